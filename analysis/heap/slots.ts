@@ -1,0 +1,157 @@
+// Reads and writes the origins of properties, following the language's rules for prototypes, lengths and `delete`.
+import { getPrototypeOf, hasOwn, isObject, isProxy, safeDescriptor } from '../intrinsics.ts';
+import { join, joinAll } from '../record/steps.ts';
+import { logBlur, logChange, logRewrite, values } from '../record/values.ts';
+import { EntryKind, presenceOf, type Origin } from '../trace/format.ts';
+import { ABSENT } from './entries.ts';
+import { extraOf, linkParent, newSlots, NO_LENGTH, shadowOf, slotOf, type Key, type Shadow } from './shadow.ts';
+
+const STRING_PROTOTYPE = String.prototype;
+const NUMBER_PROTOTYPE = Number.prototype;
+
+/** Adds to an own slot's origin whatever may have changed it since. */
+export function blurred(shadow: Shadow, origin: Origin): Origin {
+  return shadow.blur > (origin < 0 ? -origin : origin) ? join(origin, shadow.blur) : origin;
+}
+
+function ownOrigin(shadow: Shadow, key: Key): Origin {
+  const { view } = shadow;
+  if (view !== undefined && typeof key === 'number') {
+    const first = key * view.width;
+    const origin = view.originAt(first);
+    for (let byte = first + 1; byte < first + view.width; byte++) {
+      if (view.originAt(byte) !== origin) return joinAll(view.origins(first, first + view.width));
+    }
+    return origin;
+  }
+  return shadow.extra?.forwarder?.originOf(key) ?? slotOf(shadow, key);
+}
+
+/** The origin of `object[key]`: its last write, on the object or a prototype, and each `delete` on the way there. */
+export function originOf(object: unknown, key: Key): Origin {
+  if (isObject(object)) return lookUp(object, shadowOf(object), key);
+  if (typeof key === 'number' || key === 'length') return 0;
+  if (typeof object === 'string') return slotOf(shadowOf(STRING_PROTOTYPE), key);
+  return typeof object === 'number' ? slotOf(shadowOf(NUMBER_PROTOTYPE), key) : 0;
+}
+
+export function lookUp(object: object, own: Shadow, key: Key): Origin {
+  let passed = 0;
+  for (let shadow: Shadow | null = own; shadow !== null; ) {
+    const origin = shadow.special ? ownOrigin(shadow, key) : slotOf(shadow, key);
+    if (origin !== 0) return passed === 0 && shadow.blur === 0 ? origin : join(passed, blurred(shadow, origin));
+    if (shadow.deleted !== undefined) passed = join(passed, shadow.deleted[key]!);
+    if (shadow.blur !== 0) passed = join(passed, shadow.blur);
+    if (shadow.length !== NO_LENGTH && (typeof key === 'number' || key === 'length')) {
+      // That there is no such element is a fact about the length.
+      return typeof key === 'number' && key >= shadow.length ? join(passed, slotOf(shadow, 'length')) : passed;
+    }
+    shadow = shadow.parent === undefined ? linkParent(object, shadow) : shadow.parent;
+  }
+  return passed;
+}
+
+/** The origin of `super[key]`, where the method's home is not known: the second holder of the key, counting from `this`. */
+export function originAbove(receiver: unknown, key: Key): Origin {
+  let found = 0;
+  for (let holder = receiver; isObject(holder) && !isProxy(holder); holder = getPrototypeOf(holder)) {
+    if (holder !== receiver && hasOwn(holder, key)) found = join(found, slotOf(shadowOf(holder), key));
+  }
+  return found;
+}
+
+export function setElement(shadow: Shadow, index: number, origin: Origin): void {
+  (shadow.elements ??= [])[index + shadow.offset] = origin;
+  shadow.written = true;
+}
+
+export function setLength(shadow: Shadow, length: number, origin: Origin): void {
+  shadow.length = length;
+  shadow.properties.length = origin;
+  shadow.written = true;
+  if (values.recording) logChange(shadow, 'length', length, origin, EntryKind.Hidden);
+}
+
+/** Sets the origin of an own slot, with none of the side effects of an assignment. */
+export function setSlot(shadow: Shadow, key: Key, origin: Origin, value: unknown): void {
+  if (typeof key === 'number') setElement(shadow, key, origin);
+  else shadow.properties[key] = origin;
+  shadow.written = true;
+  if (values.recording) logChange(shadow, key, value, origin, EntryKind.Property);
+}
+
+function truncate(array: unknown[], shadow: Shadow, origin: Origin): void {
+  const shrank = array.length < shadow.length;
+  const { elements, offset } = shadow;
+  if (elements !== undefined && elements.length > array.length + offset) elements.length = array.length + offset;
+  setLength(shadow, array.length, origin);
+  if (shrank) logRewrite(array);
+}
+
+function assignSpecial(object: object, shadow: Shadow, key: Key, origin: Origin, value: unknown): void {
+  const { view, extra } = shadow;
+  if (view !== undefined && typeof key === 'number') {
+    if (key >= view.length) return;
+    view.write(key * view.width, (key + 1) * view.width, origin);
+    shadow.written = true;
+    if (values.recording) logChange(shadow, key, (object as number[])[key], origin, EntryKind.Property);
+  } else if (extra?.forwarder?.target !== undefined) {
+    assign(extra.forwarder.target, key, origin, value);
+  } else if (!extra?.frozen || safeDescriptor(object, key)?.writable) {
+    setSlot(shadow, key, origin, value);
+  }
+}
+
+/** Records that `object[key] = value` has happened. */
+export function assign(object: object, key: Key, origin: Origin, value: unknown): void {
+  const shadow = shadowOf(object);
+  if (shadow.special) return assignSpecial(object, shadow, key, origin, value);
+  if (typeof key === 'number') {
+    // A shadow made just now already knows the new length, so a first write to the last element counts as growth.
+    const grew = shadow.length !== NO_LENGTH && key >= shadow.length - (shadow.written ? 0 : 1);
+    setSlot(shadow, key, origin, value);
+    if (grew) setLength(shadow, key + 1, presenceOf(origin));
+  } else if (key === 'length' && shadow.length !== NO_LENGTH) {
+    truncate(object as unknown[], shadow, origin);
+  } else if (key === '__proto__' && !isProxy(object) && !hasOwn(object, key)) {
+    reparent(object, origin);
+  } else {
+    setSlot(shadow, key, origin, value);
+  }
+}
+
+export function remove(object: object, key: Key, origin: Origin): void {
+  const shadow = shadowOf(object);
+  const target = shadow.extra?.forwarder?.target;
+  if (target !== undefined) return remove(target, key, origin);
+  if (typeof key === 'number') setElement(shadow, key, 0);
+  else shadow.properties[key] = 0;
+  (shadow.deleted ??= newSlots())[key] = origin;
+  shadow.written = true;
+  if (values.recording) logChange(shadow, key, ABSENT, origin, EntryKind.Hidden);
+}
+
+/** After a change of prototype, inherited reads pass through a link that remembers who made it. */
+export function reparent(object: object, origin: Origin): void {
+  const shadow = shadowOf(object);
+  if (isProxy(object)) return;
+  shadow.parent = undefined;
+  const link = shadowOf({});
+  link.parent = linkParent(object, shadow);
+  link.blur = origin;
+  shadow.parent = link;
+}
+
+/** Records that `origin` may have changed anything in an object. It must already depend on any earlier blur. */
+export function blur(shadow: Shadow, origin: Origin): void {
+  shadow.blur = origin;
+  shadow.written = true;
+  logBlur(shadow);
+}
+
+/** In sloppy code a write to a frozen object does nothing, and must not count. */
+export function markFrozen(object: object): void {
+  const shadow = shadowOf(object);
+  extraOf(shadow).frozen = true;
+  shadow.special = true;
+}

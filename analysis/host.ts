@@ -1,0 +1,21 @@
+import type { StreamPart } from './trace/format.ts';
+
+/** What the runtime needs from whoever installs it. */
+export interface Host {
+  /** How many steps keep their values. */
+  valueBudget: number;
+  /** Writes `bytes` bytes at `position` of a part of this thread's stream. May throw. */
+  write(part: StreamPart, data: ArrayBufferView, bytes: number, position: number): void;
+  /** Called once if recording has to stop. */
+  stopped(reason: string): void;
+  /** The original text of a function or class. */
+  textOf(site: number): string | undefined;
+  /** How V8 would quote a site in an error message. */
+  quoteOf(site: number): string | undefined;
+}
+
+export let host: Host;
+
+export function setHost(installed: Host): void {
+  host = installed;
+}

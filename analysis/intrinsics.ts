@@ -1,0 +1,106 @@
+// The program may replace any built-in, and must never see the tracer call the replacement. So code that runs
+// inside the program uses only what is captured here, and avoids `for-of`, spread and array methods.
+import { types } from 'node:util';
+
+/* eslint-disable @typescript-eslint/no-explicit-any -- the program's functions take anything */
+export type AnyFunction = (this: any, ...args: any[]) => any;
+/* eslint-enable */
+
+const { call } = Function.prototype;
+
+/** Turns a method into a function of its receiver and arguments. Such a call adds no stack frame. */
+export function uncurry<T, A extends unknown[], R>(method: (this: T, ...args: A) => R): (self: T, ...args: A) => R {
+  return call.bind(method) as (self: T, ...args: A) => R;
+}
+
+export function getterOf<R>(owner: object, key: PropertyKey): (self: object) => R {
+  return uncurry(Object.getOwnPropertyDescriptor(owner, key)!.get!);
+}
+
+export const { apply, construct, defineProperty, getOwnPropertyDescriptor, getPrototypeOf, ownKeys } = Reflect;
+export const { create, hasOwn, is, keys, setPrototypeOf } = Object;
+export const { isArray } = Array;
+export const { isView } = ArrayBuffer;
+export const { max, min, trunc } = Math;
+export const { parse: parseJson, stringify: toJson } = JSON;
+export const { isAnyArrayBuffer, isDate, isMap, isNativeError, isPromise, isProxy, isRegExp, isSet, isTypedArray } =
+  types;
+export const iteratorKey: typeof Symbol.iterator = Symbol.iterator;
+export const asyncIteratorKey: typeof Symbol.asyncIterator = Symbol.asyncIterator;
+export const captureStackTrace = Error.captureStackTrace;
+export const toText = String;
+export const realm = globalThis;
+export const SafeTypeError = TypeError;
+export const SafeInt32Array = Int32Array;
+export const SafeProxy = Proxy;
+
+export const invoke = call.bind(call) as (callee: unknown, receiver: unknown, ...args: unknown[]) => unknown;
+export const bind = uncurry(Function.prototype.bind) as (callee: unknown, ...args: unknown[]) => AnyFunction;
+export const functionText = uncurry(Function.prototype.toString) as (callee: unknown) => string;
+export const charCodeAt = uncurry(String.prototype.charCodeAt);
+export const sliceText = uncurry(String.prototype.slice);
+export const indexOf = uncurry(String.prototype.indexOf);
+export const lastIndexOf = uncurry(String.prototype.lastIndexOf);
+export const exec = uncurry(RegExp.prototype.exec);
+
+/** Gives a subclass its own copies of the inherited methods, so that later patches pass it by. */
+function detach(subclass: { prototype: object }): void {
+  const inherited = getPrototypeOf(subclass.prototype)!;
+  for (const key of ownKeys(inherited)) {
+    if (key !== 'constructor') defineProperty(subclass.prototype, key, getOwnPropertyDescriptor(inherited, key)!);
+  }
+}
+
+export class SafeMap<K, V> extends Map<K, V> {}
+export class SafeSet<T> extends Set<T> {}
+export class SafeWeakMap<K extends WeakKey, V> extends WeakMap<K, V> {}
+[SafeMap, SafeSet, SafeWeakMap].forEach(detach);
+
+export function isObject(value: unknown): value is object {
+  return typeof value === 'object' ? value !== null : typeof value === 'function';
+}
+
+/** Whether `value` is an array that can be inspected without firing a trap. */
+export function isPlainArray(value: unknown): value is unknown[] {
+  return typeof value === 'object' && !isProxy(value) && isArray(value);
+}
+
+/** The value of an own data property. Fires no getter and no trap. */
+export function peekOwn(object: unknown, key: PropertyKey): unknown {
+  if (!isObject(object) || isProxy(object)) return undefined;
+  const property = safeDescriptor(object, key);
+  return property !== undefined && hasOwn(property, 'value') ? property.value : undefined;
+}
+
+/** The value of an own or inherited data property. Fires no getter and no trap. */
+export function peek(object: unknown, key: PropertyKey): unknown {
+  for (let holder = object; isObject(holder) && !isProxy(holder); holder = getPrototypeOf(holder)) {
+    if (safeDescriptor(holder, key) !== undefined) return peekOwn(holder, key);
+  }
+  return undefined;
+}
+
+export function safeDescriptor(object: object, key: PropertyKey): PropertyDescriptor | undefined {
+  try {
+    return getOwnPropertyDescriptor(object, key);
+  } catch {
+    return undefined; // a module namespace throws for a binding that is not yet initialised
+  }
+}
+
+export function append<T>(list: T[], item: T): void {
+  list[list.length] = item;
+}
+
+export function tail<T>(list: ArrayLike<T>, from: number): T[] {
+  const rest: T[] = [];
+  for (let i = from; i < list.length; i++) append(rest, list[i]);
+  return rest;
+}
+
+/** A base class that lets its subclasses put private fields, which nothing else can see, on any object. */
+export class Stamp {
+  constructor(target: object) {
+    return target;
+  }
+}

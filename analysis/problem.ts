@@ -1,0 +1,28 @@
+/** A place in the user's source. Lines and columns count from 1. */
+export interface Place {
+  file: string;
+  line?: number;
+  column?: number;
+  /** The text of that line, for a code frame. */
+  text?: string;
+}
+
+/** Something that the user should know or mend, as data: where, why and what next. */
+export interface Problem {
+  /** Stable, so that programs can branch on it. */
+  code: string;
+  message: string;
+  place?: Place;
+  help?: string;
+}
+
+/** Bad input, or a limit that was reached. Any other error is a fault of whyslice. */
+export class WhysliceError extends Error {
+  override readonly name = 'WhysliceError';
+  readonly problem: Problem;
+
+  constructor(problem: Problem) {
+    super(problem.message);
+    this.problem = problem;
+  }
+}

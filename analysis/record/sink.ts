@@ -1,0 +1,32 @@
+// The way to disk. A fault here must never reach the program: recording stops, and the host is told.
+import { host } from '../host.ts';
+import { toJson, toText } from '../intrinsics.ts';
+import type { Note, StreamPart } from '../trace/format.ts';
+
+const encode = Buffer.from.bind(Buffer);
+const StackOverflow = RangeError;
+const written: Record<StreamPart, number> = { steps: 0, values: 0, text: 0, notes: 0 };
+let stopped = false;
+
+/** Appends to a part of the stream. If the program's stack runs out on the way, the call can be repeated. */
+export function spill(part: StreamPart, data: ArrayBufferView, bytes: number): void {
+  if (stopped || bytes === 0) return;
+  try {
+    host.write(part, data, bytes, written[part]);
+    written[part] += bytes;
+  } catch (error) {
+    if (error instanceof StackOverflow) throw error;
+    stop(toText((error as Error).message));
+  }
+}
+
+export function note(event: Note): void {
+  const line = encode(`${toJson(event)}\n`);
+  spill('notes', line, line.length);
+}
+
+export function stop(reason: string): void {
+  if (stopped) return;
+  stopped = true;
+  host.stopped(reason);
+}

@@ -1,0 +1,265 @@
+// Appends steps to the stream. This is the hottest code of a traced run, hence one tiny function for each arity and
+// a single comparison that stands for everything rare: a full buffer, values to keep, an implicit call's result.
+import { host } from '../host.ts';
+import { max } from '../intrinsics.ts';
+import {
+  ARITY_BITS,
+  ARITY_MASK,
+  COUNTED,
+  FIRST_STEP,
+  presenceOf,
+  Synthetic,
+  type Origin,
+  type StepId,
+} from '../trace/format.ts';
+import { note, spill, stop } from './sink.ts';
+import { flushValues, recordsLogged } from './value-log.ts';
+import { logValue, values } from './values.ts';
+
+const CAPACITY = 1 << 16;
+/** Room for the record that crosses the capacity, and for those made while the stack is too full to spill. */
+const SLACK = 1 << 18;
+const LAST_WORD = 2 ** 31 - 1 - CAPACITY - SLACK;
+/** Describing objects takes several records a step; this bounds the log when they are large. */
+const RECORDS_PER_STEP = 8;
+const WIDEST_JOIN = 1 << 10;
+
+const words = new Int32Array(CAPACITY + SLACK);
+const log = {
+  at: FIRST_STEP,
+  /** The id of `words[0]`. */
+  base: 0,
+  /** Steps that start before this need no attention; 0 while every step does. */
+  limit: CAPACITY,
+  /** The result of a getter or conversion that the next step has used. */
+  implicit: 0,
+  /** The latest read or write, and the end of its record: a getter or setter that starts there belongs to it. */
+  access: 0,
+  accessEnd: 0,
+};
+let valuesLeft = 0;
+let recordLimit = 0;
+/** A step from which `lastStep` can search, or the last one spilled. */
+let knownStep = 0;
+
+export function startRecording(): void {
+  valuesLeft = host.valueBudget;
+  recordLimit = valuesLeft * RECORDS_PER_STEP;
+  values.recording = valuesLeft > 0;
+  if (!values.recording) note({ type: 'values-end', step: 0 });
+  setImplicit(0);
+}
+
+export function hasUnflushed(): boolean {
+  return log.at > (log.base === 0 ? FIRST_STEP : 0);
+}
+
+export function flush(): void {
+  if (log.at > 0 && log.at < CAPACITY) lastStep();
+  flushValues();
+  spill('steps', words, log.at * 4);
+  if (log.base + log.at > LAST_WORD) stop('the run took more steps than a trace can hold (about 500 million)');
+  else log.base += log.at;
+  log.at = 0;
+}
+
+function keep(step: StepId, value: unknown): void {
+  logValue(step, value);
+  if (--valuesLeft > 0 && recordsLogged() < recordLimit) return;
+  values.recording = false;
+  setImplicit(log.implicit);
+  note({ type: 'values-end', step });
+}
+
+function spillAfter(step: StepId): StepId {
+  knownStep = step;
+  if (log.at >= CAPACITY) flush();
+  return step;
+}
+
+function attend(step: StepId, value: unknown): StepId {
+  if (values.recording) keep(step, value);
+  spillAfter(step);
+  if (log.implicit === 0) return step;
+  const joined = join(step, setImplicit(0));
+  if (values.recording) keep(joined, value);
+  return joined;
+}
+
+/** Replaces the result that the next step will take in, and returns the former one. */
+export function setImplicit(origin: Origin): Origin {
+  const former = log.implicit;
+  log.implicit = origin;
+  log.limit = values.recording || origin !== 0 ? 0 : CAPACITY;
+  return former;
+}
+
+export function step0(header: number, control: Origin, value: unknown): StepId {
+  const at = log.at;
+  words[at] = header;
+  words[at + 1] = control;
+  log.at = at + 2;
+  return at < log.limit ? log.base + at : attend(log.base + at, value);
+}
+
+export function step1(header: number, control: Origin, value: unknown, a: Origin): StepId {
+  const at = log.at;
+  words[at] = header;
+  words[at + 1] = control;
+  words[at + 2] = a;
+  log.at = at + 3;
+  return at < log.limit ? log.base + at : attend(log.base + at, value);
+}
+
+export function step2(header: number, control: Origin, value: unknown, a: Origin, b: Origin): StepId {
+  const at = log.at;
+  words[at] = header;
+  words[at + 1] = control;
+  words[at + 2] = a;
+  words[at + 3] = b;
+  log.at = at + 4;
+  return at < log.limit ? log.base + at : attend(log.base + at, value);
+}
+
+export function step3(header: number, control: Origin, value: unknown, a: Origin, b: Origin, c: Origin): StepId {
+  const at = log.at;
+  words[at] = header;
+  words[at + 1] = control;
+  words[at + 2] = a;
+  words[at + 3] = b;
+  words[at + 4] = c;
+  log.at = at + 5;
+  return at < log.limit ? log.base + at : attend(log.base + at, value);
+}
+
+function appendList(header: number, control: Origin, inputs: Origin[]): StepId {
+  const start = log.at;
+  let at = start;
+  words[at++] = header;
+  words[at++] = control;
+  if ((header & ARITY_MASK) === COUNTED) words[at++] = inputs.length;
+  for (let i = 0; i < inputs.length; i++) words[at++] = inputs[i];
+  log.at = at;
+  return log.base + start;
+}
+
+export function stepN(header: number, control: Origin, value: unknown, inputs: Origin[]): StepId {
+  const step = appendList(header, control, inputs);
+  return log.at < log.limit ? step : attend(step, value);
+}
+
+/** A step whose value is not known yet, or that has none. */
+export function bare1(header: number, control: Origin, a: Origin): StepId {
+  const at = log.at;
+  words[at] = header;
+  words[at + 1] = control;
+  words[at + 2] = a;
+  log.at = at + 3;
+  return at < CAPACITY ? log.base + at : spillAfter(log.base + at);
+}
+
+export function bare2(header: number, control: Origin, a: Origin, b: Origin): StepId {
+  const at = log.at;
+  words[at] = header;
+  words[at + 1] = control;
+  words[at + 2] = a;
+  words[at + 3] = b;
+  log.at = at + 4;
+  return at < CAPACITY ? log.base + at : spillAfter(log.base + at);
+}
+
+export function bare3(header: number, control: Origin, a: Origin, b: Origin, c: Origin): StepId {
+  const at = log.at;
+  words[at] = header;
+  words[at + 1] = control;
+  words[at + 2] = a;
+  words[at + 3] = b;
+  words[at + 4] = c;
+  log.at = at + 5;
+  return at < CAPACITY ? log.base + at : spillAfter(log.base + at);
+}
+
+/** Gives a bare step its value. */
+export function settle(step: StepId, value: unknown): StepId {
+  return log.limit !== 0 ? step : settleSlowly(step, value);
+}
+
+function settleSlowly(step: StepId, value: unknown): StepId {
+  const settled = log.implicit === 0 ? step : join(step, setImplicit(0));
+  if (values.recording) keep(settled, value);
+  return settled;
+}
+
+export const syntheticHeader = (site: number, arity: number): number => (site << ARITY_BITS) | arity;
+const JOIN_0 = syntheticHeader(Synthetic.Join, 0);
+const JOIN_2 = syntheticHeader(Synthetic.Join, 2);
+const JOIN_MANY = syntheticHeader(Synthetic.Join, COUNTED);
+const BUILTIN_1 = syntheticHeader(Synthetic.Builtin, 1);
+const BUILTIN_2 = syntheticHeader(Synthetic.Builtin, 2);
+
+export function join(a: Origin, b: Origin): Origin {
+  if (!a || a === b) return b | 0;
+  return b ? bare2(JOIN_2, 0, a, b) : a;
+}
+
+export function joinAll(origins: Origin[]): Origin {
+  let joined = 0;
+  let batch: Origin[] = [];
+  for (let i = 0; i < origins.length; i++) {
+    if (origins[i] && origins[i] !== origins[i - 1]) batch[batch.length] = origins[i];
+    if (batch.length === WIDEST_JOIN || (i === origins.length - 1 && batch.length > 0)) {
+      joined = join(joined, batch.length === 1 ? batch[0] : spillAfter(appendList(JOIN_MANY, 0, batch)));
+      batch = [];
+    }
+  }
+  return joined;
+}
+
+/** The origin of a value that no expression made, such as the result of a function that ran off its end. */
+export function governed(control: Origin): StepId {
+  return step0(JOIN_0, control, undefined);
+}
+
+/** A value that a built-in, called at step `call`, derived from `a` and `b`. */
+export function derive(call: StepId, a: Origin, b: Origin = 0): StepId {
+  return b ? bare2(BUILTIN_2, call, a, b) : bare1(BUILTIN_1, call, a);
+}
+
+/** Notes that the step just made is a read or write that may yet run a getter or setter. */
+export function beginAccess(step: StepId): StepId {
+  log.access = step;
+  log.accessEnd = log.base + log.at;
+  return step;
+}
+
+/** Ends an access, and tells whether no traced code ran during it. */
+export function endAccess(step: StepId): boolean {
+  const undisturbed = log.access === step;
+  log.access = 0;
+  return undisturbed;
+}
+
+/** The access that no step has followed yet, if any. Asking ends it. */
+export function takeAccess(): StepId {
+  const step = log.accessEnd === log.base + log.at ? log.access : 0;
+  log.access = 0;
+  return step;
+}
+
+export function lastStep(): StepId {
+  for (let at = max(knownStep - log.base, log.base === 0 ? FIRST_STEP : 0); at < log.at; ) {
+    knownStep = log.base + at;
+    const arity = words[at] & ARITY_MASK;
+    at += 2 + (arity === COUNTED ? 1 + words[at + 2] : arity);
+  }
+  return knownStep;
+}
+
+/** The best account of an error that the engine has just raised: the failed access, or else how the run got here. */
+export function faultingStep(): Origin {
+  return takeAccess() || presenceOf(lastStep());
+}
+
+export function wordsLogged(): number {
+  return log.base + log.at;
+}

@@ -1,0 +1,72 @@
+// Appends records to the value log, and strings to the text that goes with it.
+import { charCodeAt, min, SafeMap, toText } from '../intrinsics.ts';
+import { Tag, VALUE_WORDS } from '../trace/format.ts';
+import { spill } from './sink.ts';
+
+const CAPACITY = 1 << 16;
+/** A longer string is kept as a preview. */
+const LONGEST_TEXT = 256;
+/** Looking into a string flattens it, which would make a loop that appends to a huge one quadratic. */
+const LONGEST_INSPECTED = 1 << 15;
+const LONGEST_INTERNED = 32;
+const MOST_INTERNED = 1 << 14;
+
+const words = new Int32Array(CAPACITY + VALUE_WORDS);
+const doubles = new Float64Array(words.buffer);
+const units = new Uint16Array(CAPACITY + LONGEST_TEXT + 1);
+const interned = new SafeMap<string, number>();
+const state = { at: 0, spilled: 0, textAt: 0, textSpilled: 0 };
+
+export function recordsLogged(): number {
+  return (state.spilled + state.at) / VALUE_WORDS;
+}
+
+export function flushValues(): void {
+  spill('text', units, state.textAt * 2);
+  state.textSpilled += state.textAt;
+  state.textAt = 0;
+  spill('values', words, state.at * 4);
+  state.spilled += state.at;
+  state.at = 0;
+}
+
+export function logRecord(subject: number, tag: number, low: number, high: number): void {
+  if (state.at >= CAPACITY) flushValues();
+  const at = state.at;
+  words[at] = subject;
+  words[at + 1] = tag;
+  words[at + 2] = low;
+  words[at + 3] = high;
+  state.at = at + VALUE_WORDS;
+}
+
+/** Stores the start of a string, and returns its offset. */
+export function logText(text: string): number {
+  const short = text.length <= LONGEST_INTERNED;
+  const known = short ? interned.get(text) : undefined;
+  if (known !== undefined) return known;
+  if (state.textAt >= CAPACITY) flushValues();
+  const at = state.textAt;
+  const kept = min(text.length, LONGEST_TEXT);
+  units[at] = kept;
+  for (let i = 0; i < kept; i++) units[at + 1 + i] = charCodeAt(text, i);
+  state.textAt = at + 1 + kept;
+  if (short && interned.size < MOST_INTERNED) interned.set(text, state.textSpilled + at);
+  return state.textSpilled + at;
+}
+
+export function logPrimitive(subject: number, value: unknown, wanted: boolean): void {
+  if (typeof value === 'number') {
+    logRecord(subject, Tag.Number, 0, 0);
+    doubles[(state.at >> 1) - 1] = value;
+  } else if (typeof value === 'boolean') {
+    logRecord(subject, value ? Tag.True : Tag.False, 0, 0);
+  } else if (typeof value === 'string') {
+    logRecord(subject, Tag.String, logText(wanted || value.length <= LONGEST_INSPECTED ? value : ''), value.length);
+  } else if (value === undefined || value === null) {
+    logRecord(subject, value === null ? Tag.Null : Tag.Undefined, 0, 0);
+  } else {
+    const text = toText(value);
+    logRecord(subject, typeof value === 'bigint' ? Tag.BigInt : Tag.Symbol, logText(text), text.length);
+  }
+}

@@ -1,0 +1,113 @@
+// Records the values of steps. An object is described once, when first seen, and each later change is logged, so
+// that a reader can rebuild it as it was at any step.
+import { ABSENT, ACCESSOR, forEachEntry, type EntryVisitor } from '../heap/entries.ts';
+import { findShadow, shadowOf, type Shadow } from '../heap/shadow.ts';
+import { append, isObject } from '../intrinsics.ts';
+import { EntryKind, Tag, type Origin, type StepId } from '../trace/format.ts';
+import { kindOf, labelOf } from './labels.ts';
+import { logPrimitive, logRecord, logText } from './value-log.ts';
+
+/** Of an object that traced code has never touched, only this many levels and entries are described. */
+const FOREIGN_DEPTH = 2;
+const FOREIGN_ENTRIES = 24;
+/** Likewise for a watched value past the budget, which needs a preview and no more. */
+const PREVIEW_ENTRIES = 24;
+const MOST_ENTRIES = 1 << 20;
+
+export const values = { recording: false };
+
+interface Undescribed {
+  object: object;
+  depth: number;
+}
+
+let lastId = 0;
+let waiting: Undescribed[] = [];
+let depth = 0;
+let subject: Shadow;
+
+function identify(object: object): number {
+  const shadow = shadowOf(object);
+  if (shadow.id === 0) shadow.id = ++lastId;
+  const current = values.recording && shadow.described && (shadow.view === undefined || shadow.view.isCurrent());
+  if (!current) append(waiting, { object, depth });
+  return shadow.id;
+}
+
+function logOperand(step: StepId, value: unknown, wanted: boolean): void {
+  if (value === ACCESSOR) logRecord(step, Tag.Accessor, 0, 0);
+  else if (value === ABSENT) logRecord(step, Tag.Absent, 0, 0);
+  else if (isObject(value)) logRecord(step, Tag.Object, identify(value), 0);
+  else logPrimitive(step, value, wanted);
+}
+
+const logEntry: EntryVisitor = (key, value, origin, kind) => {
+  logRecord(subject.id, Tag.Entry, origin, kind);
+  logOperand(0, key, false);
+  logOperand(0, value, false);
+};
+
+function describe(object: object, level: number): void {
+  const shadow = shadowOf(object);
+  const whole = values.recording && shadow.written;
+  if (values.recording && shadow.described && shadow.view === undefined) return;
+  logRecord(shadow.id, Tag.Describe, logText(labelOf(object)), kindOf(object, shadow));
+  if (!whole && level >= FOREIGN_DEPTH) return;
+  shadow.described = true;
+  shadow.view?.markCurrent();
+  subject = shadow;
+  depth = whole ? 1 : level + 1;
+  forEachEntry(object, shadow, whole ? MOST_ENTRIES : values.recording ? FOREIGN_ENTRIES : PREVIEW_ENTRIES, logEntry);
+  if (shadow.blur !== 0) logRecord(shadow.id, Tag.Blur, shadow.blur, 0);
+}
+
+function describeWaiting(): void {
+  if (waiting.length === 0) return;
+  // Deepest last, and a fresh description empties an object, so a shallow sighting must not follow a full one.
+  const queue = waiting;
+  const round = ++rounds;
+  for (let i = 0; i < queue.length; i++) {
+    const shadow = shadowOf(queue[i].object);
+    if (shadow.round === round) continue;
+    shadow.round = round;
+    describe(queue[i].object, queue[i].depth);
+  }
+  waiting = [];
+  depth = 0;
+}
+let rounds = 0;
+
+/** `wanted` marks a criterion's value, which is kept whatever it costs. */
+export function logValue(step: StepId, value: unknown, wanted = false): void {
+  if (!isObject(value)) return logPrimitive(step, value, wanted);
+  const id = identify(value);
+  describeWaiting();
+  logRecord(step, Tag.Object, id, 0);
+}
+
+/** Tells the log that an entry has changed. */
+export function logChange(shadow: Shadow, key: unknown, value: unknown, origin: Origin, kind: EntryKind): void {
+  if (!shadow.described) return;
+  subject = shadow;
+  depth = 1;
+  logEntry(key, value, origin, kind);
+  describeWaiting();
+  depth = 0;
+}
+
+export function logShift(shadow: Shadow, by: number): void {
+  if (values.recording && shadow.described) logRecord(shadow.id, Tag.Shift, by, 0);
+}
+
+export function logBlur(shadow: Shadow): void {
+  if (values.recording && shadow.described) logRecord(shadow.id, Tag.Blur, shadow.blur, 0);
+}
+
+/** Tells the log that an object has changed in ways that were not logged one by one. */
+export function logRewrite(object: object): void {
+  const shadow = values.recording ? findShadow(object) : undefined;
+  if (!shadow?.described) return;
+  shadow.described = false;
+  identify(object);
+  describeWaiting();
+}

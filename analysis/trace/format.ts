@@ -1,0 +1,149 @@
+// The words and tables of a trace, as docs/trace-format.md describes them.
+
+export const FORMAT_VERSION = 1;
+
+/** A step's id is the offset of its first word in its stream, so every dependence points backwards. */
+export type StepId = number;
+
+/**
+ * Where a value came from: a step, or 0 if nothing that was traced made it. A negated id stands for the step's
+ * *presence*: that it ran and what it touched, without the value. `key in o` depends on no more than that.
+ */
+export type Origin = number;
+
+export const presenceOf = (origin: Origin): Origin => (origin > 0 ? -origin : origin);
+
+/** A record is `[site << 4 | arity, control parent, ...inputs]`. */
+export const ARITY_BITS = 4;
+export const ARITY_MASK = 15;
+/** With this arity, the true number of inputs is in the word before them. */
+export const COUNTED = 15;
+/** Streams open with two words of padding, so that no step has the id 0. */
+export const FIRST_STEP = 2;
+
+/** Sites that stand for no source text. */
+export const Synthetic = {
+  /** Bundles its parents. */
+  Join: 1,
+  /** A value that a built-in made or moved. It belongs to its call, which is in the control word. */
+  Builtin: 2,
+  /** Like Builtin, for a callee that has no model. */
+  Approximate: 3,
+  /** Like Builtin, for the text that `JSON.stringify` made. */
+  Serialized: 4,
+  /** The way that a text took to `JSON.parse`. Inputs: the text, and the Serialized step that it is believed to be. */
+  Carried: 5,
+} as const;
+export const FIRST_SITE = 16;
+
+/** A function's tag is `site << 4 | flags`. */
+export const FunctionFlag = { Async: 1, Generator: 2, Constructor: 4, Conversion: 8 } as const;
+
+/** Offsets into a source's text: start and end. */
+export type Span = [start: number, end: number];
+
+export type SiteKind =
+  | 'write'
+  | 'parameter'
+  | 'element'
+  | 'read'
+  | 'value'
+  | 'argument'
+  | 'call'
+  | 'return'
+  | 'yield'
+  | 'throw'
+  | 'catch'
+  | 'predicate'
+  | 'jump'
+  | 'watch'
+  | 'function'
+  | 'class';
+
+export interface Site {
+  kind: SiteKind;
+  span: Span;
+  /** The lines of the tokens that this site evaluates itself. The first is where it is reported. */
+  lines: number[];
+  /** The statement, or the head of the compound statement, that holds it. */
+  statement: Span;
+  /** For each input of its steps, the places where that input is used. */
+  inputs: Span[][];
+  /** How many leading inputs say which object and key is touched. */
+  address?: number;
+  /** What is written, or called. */
+  target?: Span;
+  /** The expression whose value a step records, if that is not the whole site. */
+  operand?: Span;
+  /** A function's name; for a predicate, what kind of test it is; for a watch, its index. */
+  name?: string;
+  /** How V8 would quote this site in a TypeError. */
+  quote?: string;
+  /** The site of the enclosing function, as an index into the source's sites. */
+  owner?: number;
+  /** Its static control dependences, as an index into the source's `guards`. */
+  guard: number;
+}
+
+export interface Source {
+  /** Relative to the working directory of the run, with `/`. */
+  path: string;
+  text: string;
+  /** Site `n` of the run is `sites[n - firstSite]`. */
+  firstSite: number;
+  sites: Site[];
+  /** Lists of predicates, as indexes into `sites`. */
+  guards: number[][];
+}
+
+/** The value log is made of records of four words: `[subject, tag, low, high]`. */
+export const VALUE_WORDS = 4;
+
+export const Tag = {
+  Undefined: 0,
+  Null: 1,
+  False: 2,
+  True: 3,
+  Number: 4,
+  String: 5,
+  BigInt: 6,
+  Symbol: 7,
+  Object: 8,
+  /** A getter, which is never fired, or a deleted entry. */
+  Accessor: 9,
+  Absent: 10,
+  /** Starts an object's entries afresh. `low` is its label, `high` its ObjectKind. */
+  Describe: 16,
+  /** Sets an entry. `low` is its origin, `high` its EntryKind. The key and the value follow. */
+  Entry: 17,
+  /** Drops an array's first `low` elements, or with a negative number makes room for more. */
+  Shift: 18,
+  /** `low` is a step that may have changed any entry. */
+  Blur: 19,
+} as const;
+
+export const ObjectKind = { Object: 0, Array: 1, Map: 2, Set: 3, Opaque: 4 } as const;
+export type ObjectKind = (typeof ObjectKind)[keyof typeof ObjectKind];
+
+/** A member is an entry of a Map or Set. A hidden entry counts as contents but is left out of previews. */
+export const EntryKind = { Property: 0, Member: 1, Hidden: 2 } as const;
+export type EntryKind = (typeof EntryKind)[keyof typeof EntryKind];
+
+/** Rare events of a stream, written as they happen. */
+export type Note =
+  | { type: 'start'; pid: number; thread: number; time: number }
+  | { type: 'values-end'; step: StepId }
+  /** The contents of a watched object were walked at exit, not when the watch fired. */
+  | { type: 'late-contents'; watch: StepId; contents: StepId }
+  | { type: 'uncaught'; step: StepId; error: string }
+  | { type: 'stopped'; reason: string }
+  | { type: 'end' };
+
+/** What one thread of one process writes. */
+export const STREAM_PARTS = ['steps', 'values', 'text', 'notes'] as const;
+export type StreamPart = (typeof STREAM_PARTS)[number];
+
+export interface Ending {
+  exitCode: number | null;
+  signal: string | null;
+}
