@@ -36,6 +36,11 @@ export const Synthetic = {
 } as const;
 export const FIRST_SITE = 16;
 
+/** The one global that instrumented code needs. Every name that the instrumenter makes up starts with it. */
+export const RUNTIME = '$$w';
+/** In a traced function's text, its tag follows the first of these. */
+export const ENTRY_MARK = `${RUNTIME}.enter(`;
+
 /** A function's tag is `site << 4 | flags`. */
 export const FunctionFlag = { Async: 1, Generator: 2, Constructor: 4, Conversion: 8 } as const;
 

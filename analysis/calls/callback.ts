@@ -1,0 +1,63 @@
+import { apply, type AnyFunction } from '../intrinsics.ts';
+import { join } from '../record/steps.ts';
+import type { Origin, StepId } from '../trace/format.ts';
+import { calleeOf } from './callee.ts';
+import { begin, done } from './dispatch.ts';
+import { argumentOrigins, frame, pass } from './frame.ts';
+import type { Invocation } from './invocation.ts';
+
+/** Calls a function for the program, as traced code would. The origin of its result is left in the frame. */
+export function callTraced(
+  step: StepId,
+  callee: AnyFunction,
+  receiver: unknown,
+  self: Origin,
+  args: unknown[],
+  origins: Origin[],
+): unknown {
+  const target = begin(step, callee, receiver, self, args, origins);
+  const { token } = frame;
+  const result: unknown = apply(target, receiver, args);
+  frame.result = done(token, result);
+  return result;
+}
+
+/** A function that the program gave to a modelled built-in. */
+export class Callback {
+  readonly #callee: AnyFunction;
+  readonly #direct: number;
+  readonly #self: Origin;
+  /** What governs its body: the call of the built-in, and how the function was chosen. */
+  control: StepId;
+
+  constructor(call: Invocation, index: number, self: Origin = 0) {
+    this.#callee = call.args[index] as AnyFunction;
+    this.#direct = calleeOf(this.#callee).direct;
+    this.#self = self;
+    this.control = call.derive(call.origin(index));
+  }
+
+  /** Takes the origins of up to four arguments. The origin of the result is left in the frame. */
+  run(receiver: unknown, args: unknown[], a: Origin, b: Origin = 0, c: Origin = 0, d: Origin = 0): unknown {
+    if (this.#direct === 0) {
+      const origins = [a, b, c, d];
+      origins.length = args.length;
+      return this.runWith(receiver, args, origins);
+    }
+    pass(this.#direct, this.control, this.#self, args.length < 4 ? args.length : 4);
+    argumentOrigins[0] = a;
+    argumentOrigins[1] = b;
+    argumentOrigins[2] = c;
+    argumentOrigins[3] = d;
+    return apply(this.#callee, receiver, args);
+  }
+
+  runWith(receiver: unknown, args: unknown[], origins: Origin[]): unknown {
+    return callTraced(this.control, this.#callee, receiver, this.#self, args, origins);
+  }
+
+  /** Adds to what governs its body. */
+  govern(origin: Origin): void {
+    this.control = join(this.control, origin);
+  }
+}

@@ -1,0 +1,107 @@
+// Tells traced functions, modelled built-ins and everything else apart.
+import {
+  exec,
+  functionText,
+  indexOf,
+  isProxy,
+  SafeMap,
+  SafeWeakMap,
+  sliceText,
+  Stamp,
+  type AnyFunction,
+} from '../intrinsics.ts';
+import { join } from '../record/steps.ts';
+import { ENTRY_MARK, FunctionFlag, type Origin } from '../trace/format.ts';
+import type { Model } from './invocation.ts';
+
+export class Callee {
+  /** Of a traced function or class; else 0. */
+  tag = 0;
+  /** The tag to expect if a call needs nothing but the registers; else 0. */
+  direct = 0;
+  /** Likewise under `new`. */
+  directNew = 0;
+  model: Model | undefined = undefined;
+  /** Given only primitives, its result depends on them all and on nothing else. */
+  pure = false;
+  /** For a class: whether it passes its arguments straight to its parent. */
+  forwards = false;
+  isClass = false;
+  /** The calls that handed this function to untraced code. */
+  registered: Origin = 0;
+  /** Told when the function is handed to untraced code. */
+  onEscape: ((origin: Origin) => void) | undefined = undefined;
+}
+
+const UNKNOWN = new Callee();
+const NUMBER = /^[\d.e]+/;
+const byTag = new SafeMap<number, Callee>();
+const unstamped = new SafeWeakMap<object, Callee>();
+let stamping: Callee;
+let recognise: (callee: AnyFunction) => Callee | undefined = () => undefined;
+
+class Classified extends Stamp {
+  #callee = stamping;
+
+  static of(this: void, callee: AnyFunction): Callee {
+    return #callee in callee ? callee.#callee : (unstamped.get(callee) ?? classify(callee));
+  }
+}
+
+export const calleeOf = Classified.of;
+
+export function define(callee: object, description: Callee): Callee {
+  stamping = description;
+  try {
+    new Classified(callee);
+  } catch {
+    unstamped.set(callee, description); // newer engines refuse private fields on non-extensible objects
+  }
+  return description;
+}
+
+/** Sets how to find the model of a function that is not traced. */
+export function recogniseWith(recogniser: typeof recognise): void {
+  recognise = recogniser;
+}
+
+/** All closures of one site share this. */
+export function calleeAt(tag: number): Callee {
+  let callee = byTag.get(tag);
+  if (callee === undefined) {
+    byTag.set(tag, (callee = new Callee()));
+    callee.tag = tag;
+    callee.direct = callee.directNew = tag & (FunctionFlag.Async | FunctionFlag.Generator) ? 0 : tag;
+  }
+  return callee;
+}
+
+/** A traced function's first probe names its tag, so closures cost nothing until they are called. */
+function classify(callee: AnyFunction): Callee {
+  if (isProxy(callee)) return define(callee, UNKNOWN);
+  const known = recognise(callee);
+  if (known !== undefined) return define(callee, known);
+  const text = functionText(callee);
+  const at = indexOf(text, ENTRY_MARK) + ENTRY_MARK.length;
+  const digits = at < ENTRY_MARK.length ? null : exec(NUMBER, sliceText(text, at, at + 12));
+  return define(callee, digits === null ? UNKNOWN : calleeAt(+digits[0]));
+}
+
+/** `constructorTag` is 0 for a class that declares none. */
+export function defineClass(made: object, tag: number, constructorTag: number, hasFields: boolean): void {
+  const callee = calleeAt(tag);
+  callee.isClass = true;
+  callee.forwards = constructorTag === 0;
+  callee.direct = 0;
+  // Field initialisers run before the constructor, and would overwrite the registers.
+  callee.directNew = hasFields ? 0 : constructorTag;
+  define(made, callee);
+}
+
+/** Notes that untraced code may call `value` later, because of `origin`. */
+export function escape(value: unknown, origin: Origin): void {
+  if (typeof value !== 'function') return;
+  const callee = calleeOf(value as AnyFunction);
+  if (callee.tag !== 0) callee.registered = join(callee.registered, origin);
+  else callee.onEscape?.(origin);
+}

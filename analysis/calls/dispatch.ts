@@ -1,0 +1,212 @@
+// The caller's side of a call. Each probe returns the function to call, and leaves a token in the frame.
+import { host } from '../host.ts';
+import { construct, getPrototypeOf, isProxy, SafeProxy, type AnyFunction } from '../intrinsics.ts';
+import { bare1, bare2, derive, join, settle } from '../record/steps.ts';
+import { ARITY_BITS, FunctionFlag, type Origin, type StepId } from '../trace/format.ts';
+import { approximate } from './approximate.ts';
+import { calleeOf, type Callee } from './callee.ts';
+import { Coroutine } from './coroutine.ts';
+import { raise } from './exceptions.ts';
+import { argumentOrigins, frame, pass, passList, type Token } from './frame.ts';
+import { Invocation, type Finish } from './invocation.ts';
+
+function start(call: Invocation, finish: Finish | undefined): AnyFunction {
+  call.finish = finish ?? approximate(call);
+  frame.token = call;
+  return call.target;
+}
+
+export function begin(
+  step: StepId,
+  callee: AnyFunction,
+  receiver: unknown,
+  self: Origin,
+  args: unknown[],
+  origins: Origin[],
+): AnyFunction {
+  const known = calleeOf(callee);
+  if (known.tag !== 0 && !known.isClass) {
+    frame.token = known.direct !== 0 ? 0 : new Coroutine(known.tag, step, self, origins);
+    if (known.direct !== 0) passList(known.tag, step, self, origins);
+    else (frame.token as Coroutine).prepare();
+    return callee;
+  }
+  const call = (frame.invocation = new Invocation(step, callee, receiver, self, args, origins, false));
+  return start(call, known.model?.(call));
+}
+
+export function done(token: Token, result: unknown): Origin {
+  return token === 0 ? frame.result : finish(token, result);
+}
+
+function finish(token: Token, result: unknown): Origin {
+  if (typeof token !== 'number') return token.done(result);
+  if (token > 0) return settle(token, result);
+  // A constructor that returns a value may have replaced `this`.
+  return settle(frame.result > 0 ? join(-token, frame.result) : -token, result);
+}
+
+function refuse(header: number, step: StepId, what: string): never {
+  return raise(step, `${host.quoteOf(header >> ARITY_BITS)} is not a ${what}`);
+}
+
+function knownAs(header: number, step: StepId, callee: unknown): Callee {
+  return typeof callee === 'function' ? calleeOf(callee as AnyFunction) : refuse(header, step, 'function');
+}
+
+const isPrimitive = (value: unknown): boolean => typeof value !== 'object' && typeof value !== 'function';
+
+function beginPure(step: StepId, callee: AnyFunction, a: Origin, b: Origin): AnyFunction {
+  frame.token = derive(step, a, b);
+  return callee;
+}
+
+// One probe for each small number of arguments, so that the common calls allocate nothing.
+
+export function call0(header: number, control: Origin, f: AnyFunction, from: Origin, o: unknown, self: Origin): unknown {
+  const step = bare2(header, control, from, self);
+  const known = knownAs(header, step, f);
+  if (known.direct === 0) return known.pure ? beginPure(step, f, 0, 0) : begin(step, f, o, self, [], []);
+  pass(known.direct, step, self, 0);
+  frame.token = 0;
+  return f;
+}
+
+// prettier-ignore
+export function call1(
+  header: number, control: Origin, f: AnyFunction, from: Origin, o: unknown, self: Origin,
+  x: unknown, a: Origin,
+): unknown {
+  const step = bare2(header, control, from, self);
+  const known = knownAs(header, step, f);
+  if (known.direct === 0) {
+    return known.pure && isPrimitive(x) ? beginPure(step, f, a, 0) : begin(step, f, o, self, [x], [a]);
+  }
+  pass(known.direct, step, self, 1);
+  argumentOrigins[0] = a;
+  frame.token = 0;
+  return f;
+}
+
+// prettier-ignore
+export function call2(
+  header: number, control: Origin, f: AnyFunction, from: Origin, o: unknown, self: Origin,
+  x: unknown, a: Origin, y: unknown, b: Origin,
+): unknown {
+  const step = bare2(header, control, from, self);
+  const known = knownAs(header, step, f);
+  if (known.direct === 0) {
+    const pure = known.pure && isPrimitive(x) && isPrimitive(y);
+    return pure ? beginPure(step, f, a, b) : begin(step, f, o, self, [x, y], [a, b]);
+  }
+  pass(known.direct, step, self, 2);
+  argumentOrigins[0] = a;
+  argumentOrigins[1] = b;
+  frame.token = 0;
+  return f;
+}
+
+// prettier-ignore
+export function call4(
+  header: number, control: Origin, f: AnyFunction, from: Origin, o: unknown, self: Origin,
+  count: 3 | 4, x: unknown, a: Origin, y: unknown, b: Origin, z: unknown, c: Origin, w: unknown, d: Origin,
+): unknown {
+  const step = bare2(header, control, from, self);
+  const known = knownAs(header, step, f);
+  if (known.direct === 0) {
+    if (count === 3) return begin(step, f, o, self, [x, y, z], [a, b, c]);
+    return begin(step, f, o, self, [x, y, z, w], [a, b, c, d]);
+  }
+  pass(known.direct, step, self, count);
+  argumentOrigins[0] = a;
+  argumentOrigins[1] = b;
+  argumentOrigins[2] = c;
+  argumentOrigins[3] = d;
+  frame.token = 0;
+  return f;
+}
+
+// prettier-ignore
+export function callN(
+  header: number, control: Origin, f: AnyFunction, from: Origin, o: unknown, self: Origin,
+  args: unknown[], origins: Origin[],
+): unknown {
+  const step = bare2(header, control, from, self);
+  knownAs(header, step, f);
+  return begin(step, f, o, self, args, origins);
+}
+
+const CONSTRUCT_NOTHING = { __proto__: null, construct: () => CONSTRUCT_NOTHING };
+const constructible = new (class extends WeakSet<object> {
+  override has = WeakSet.prototype.has;
+  override add = WeakSet.prototype.add;
+})();
+
+export function isConstructor(value: unknown): value is AnyFunction {
+  if (typeof value !== 'function') return false;
+  if (constructible.has(value)) return true;
+  try {
+    construct(new SafeProxy(value, CONSTRUCT_NOTHING), []);
+  } catch {
+    return false;
+  }
+  constructible.add(value);
+  return true;
+}
+
+/** The first constructor, from `callee` upwards, that has code of its own. */
+function receiverOfArguments(callee: AnyFunction): Callee | undefined {
+  for (let current: unknown = callee; typeof current === 'function'; current = getPrototypeOf(current)) {
+    const known = calleeOf(current as AnyFunction);
+    if (!known.forwards) return isConstructor(current) ? known : undefined;
+  }
+  return undefined;
+}
+
+function beginClass(call: Invocation, isSuper: boolean): AnyFunction {
+  const known = receiverOfArguments(call.callee);
+  frame.invocation = call;
+  if (known !== undefined && known.tag === 0) {
+    const modelled = known.model?.(call);
+    // The arguments of `super` cannot be replaced.
+    return start(call, isSuper && call.target !== call.callee ? undefined : modelled);
+  }
+  const { step, origins } = call;
+  call.onEnter = () => passList(0, step, step, origins);
+  return start(call, () => (known !== undefined && frame.result > step ? join(step, frame.result) : step));
+}
+
+export function beginNew(step: StepId, callee: AnyFunction, args: unknown[], origins: Origin[]): AnyFunction {
+  const { directNew } = calleeOf(callee);
+  if (directNew === 0) return beginClass(new Invocation(step, callee, undefined, 0, args, origins, true), false);
+  passList(directNew, step, step, origins);
+  frame.token = -step;
+  return callee;
+}
+
+// prettier-ignore
+export function create(
+  header: number, control: Origin, f: unknown, from: Origin, args: unknown[], origins: Origin[],
+): unknown {
+  const step = bare1(header, control, from);
+  const certain = typeof f === 'function' && calleeOf(f as AnyFunction).tag & FunctionFlag.Constructor;
+  if (!certain && !isConstructor(f)) refuse(header, step, 'constructor');
+  return beginNew(step, f as AnyFunction, args, origins);
+}
+
+/** `super(...)` in the class tagged `tag`, which is `newTarget` or one of its ancestors. Returns the token. */
+// prettier-ignore
+export function callSuper(
+  header: number, control: Origin, tag: number, newTarget: AnyFunction, args: unknown[], origins: Origin[],
+): Token {
+  const step = bare1(header, control, 0);
+  let own: unknown = newTarget;
+  while (typeof own === 'function' && !isProxy(own) && calleeOf(own as AnyFunction).tag !== tag) {
+    own = getPrototypeOf(own);
+  }
+  const parent = typeof own === 'function' && !isProxy(own) ? getPrototypeOf(own) : undefined;
+  const call = new Invocation(step, parent as AnyFunction, undefined, 0, args, origins, true);
+  if (typeof parent === 'function') beginClass(call, true);
+  else start((frame.invocation = call), undefined);
+  return call;
+}

@@ -1,0 +1,74 @@
+// The callee's side of a call.
+import { shadowOf } from '../heap/shadow.ts';
+import { setElement } from '../heap/slots.ts';
+import { derive, governed, join, lastStep, setImplicit, step1, takeAccess } from '../record/steps.ts';
+import { FunctionFlag, presenceOf, type Origin } from '../trace/format.ts';
+import { guess } from './approximate.ts';
+import { calleeAt } from './callee.ts';
+import { argumentOrigin, frame, passBlanket } from './frame.ts';
+
+/** The conversion that is starting, if the engine called it: what was pending for the step that needs it. */
+let pending: Origin | undefined;
+
+/** Starts a function, and returns the step that governs its body. */
+export function enter(tag: number): Origin {
+  if (frame.expected !== tag) enterUnannounced(tag);
+  frame.expected = 0;
+  return frame.call;
+}
+
+function enterUnannounced(tag: number): void {
+  frame.coroutine = undefined;
+  // A getter, a setter or a proxy's trap.
+  const access = takeAccess();
+  if (access !== 0) {
+    passBlanket(access, access);
+    frame.self = presenceOf(access);
+    return;
+  }
+  const { invocation } = frame;
+  const { registered } = calleeAt(tag);
+  if (tag & FunctionFlag.Conversion) pending = setImplicit(0);
+  invocation?.noteEntry();
+  if (invocation?.onEnter !== undefined) invocation.onEnter(tag);
+  else if (invocation !== undefined) {
+    const { inputs, step } = invocation;
+    passBlanket(join(step, registered), join(inputs, registered));
+  } else if (registered !== 0) passBlanket(registered, guess(registered, 0));
+  else passBlanket(tag & FunctionFlag.Conversion ? presenceOf(lastStep()) : 0, 0);
+}
+
+/** For `valueOf`, `toString` and the like, just after `enter`: what to hand to `converted`. */
+export function converting(): Origin | undefined {
+  const taken = pending;
+  pending = undefined;
+  return taken;
+}
+
+/** If the engine called the conversion, no traced caller takes its result: the next step does. */
+export function converted(taken: Origin | undefined): void {
+  if (taken !== undefined) setImplicit(join(taken, frame.result));
+}
+
+export function parameter(header: number, control: Origin, value: unknown, index: number): Origin {
+  return step1(header, control, value, argumentOrigin(index));
+}
+
+/** Gives origins to the elements of a rest parameter, or of `arguments`, and returns them. */
+export function collect(list: ArrayLike<unknown>, first: number): Origin[] {
+  const shadow = shadowOf(list);
+  shadow.elements = [];
+  for (let i = 0; i < list.length; i++) setElement(shadow, i, argumentOrigin(first + i));
+  shadow.properties.length = derive(frame.call, frame.others);
+  return shadow.elements;
+}
+
+/** Ends a function that gives no value. */
+export function leave(control: Origin): void {
+  frame.result = -governed(control);
+}
+
+/** The step that governs the initialisers of an instance's fields. */
+export function constructing(): Origin {
+  return frame.invocation?.step ?? 0;
+}

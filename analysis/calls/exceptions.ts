@@ -1,0 +1,62 @@
+// Carries the origin of an error from where it is raised to where it is caught.
+import { is, isObject, SafeTypeError, SafeWeakMap } from '../intrinsics.ts';
+import { faultingStep, join, setImplicit, step1, takeAccess } from '../record/steps.ts';
+import type { Origin, StepId } from '../trace/format.ts';
+import type { Coroutine } from './coroutine.ts';
+import { frame } from './frame.ts';
+import type { Invocation } from './invocation.ts';
+
+const thrownObjects = new SafeWeakMap<object, Origin>();
+const thrownPrimitive = { value: undefined as unknown, origin: 0 };
+/** An access or call that failed, kept while `finally` blocks run. */
+let fault: Origin = 0;
+
+export function thrown<T>(origin: Origin, error: T): T {
+  if (isObject(error)) thrownObjects.set(error, origin);
+  else {
+    thrownPrimitive.value = error;
+    thrownPrimitive.origin = origin;
+  }
+  return error;
+}
+
+/** Throws what the engine would have thrown at `step`, had it seen the original text. */
+export function raise(step: Origin, message: string): never {
+  throw thrown(step, new SafeTypeError(message));
+}
+
+/** Drops the calls that an error has cut short, and returns the innermost one's inputs. */
+function unwind(invocation: Invocation | undefined): Origin {
+  const failed = frame.invocation;
+  frame.invocation = invocation;
+  frame.expected = 0;
+  return takeAccess() || (failed !== invocation && failed !== undefined ? failed.inputs : 0);
+}
+
+/** `invocation` is the one that was running when the `try` began. */
+export function originOfError(error: unknown, invocation: Invocation | undefined, coroutine?: Coroutine): Origin {
+  const awaited = coroutine?.interrupted() ?? 0;
+  const failure = unwind(awaited === 0 ? invocation : frame.invocation) || fault;
+  const primitive = is(thrownPrimitive.value, error) ? thrownPrimitive.origin : 0;
+  const known = isObject(error) ? thrownObjects.get(error) : primitive;
+  fault = 0;
+  setImplicit(0);
+  const origin = join(known || (awaited === 0 ? failure || faultingStep() : 0), awaited);
+  thrown(origin, error);
+  return origin;
+}
+
+// prettier-ignore
+export function caught(
+  header: number, error: unknown, invocation: Invocation | undefined, coroutine?: Coroutine,
+): StepId {
+  const origin = originOfError(error, invocation, coroutine);
+  return step1(header, origin, error, origin);
+}
+
+/** Starts a `finally` block, and returns the result that it must put back. */
+export function finalize(invocation: Invocation | undefined, coroutine?: Coroutine): Origin {
+  // After a suspension, the invocation of before is long gone.
+  fault = unwind(coroutine === undefined ? invocation : frame.invocation) || fault;
+  return frame.result;
+}

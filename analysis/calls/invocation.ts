@@ -1,0 +1,104 @@
+import { apply, bind, construct, tail, type AnyFunction } from '../intrinsics.ts';
+import { derive, join, joinAll, settle } from '../record/steps.ts';
+import type { Origin, StepId } from '../trace/format.ts';
+import { frame } from './frame.ts';
+
+/** Runs after the callee has returned, and gives the origin of its result. */
+export type Finish = (result: never) => Origin;
+
+/** Runs just before a built-in does. It declines a call that it cannot follow by returning nothing. */
+export type Model = (call: Invocation) => Finish | undefined;
+
+/** A call whose callee is not simply a traced function. */
+export class Invocation {
+  readonly step: StepId;
+  readonly callee: AnyFunction;
+  readonly receiver: unknown;
+  /** The origin of the receiver. */
+  readonly self: Origin;
+  readonly args: unknown[];
+  readonly origins: Origin[];
+  readonly constructs: boolean;
+  readonly outer = frame.invocation;
+  /** What the caller is to call, with its own arguments, in place of the callee. */
+  target: AnyFunction;
+  finish: Finish | undefined = undefined;
+  /** Fills the registers for a traced function that the callee calls by itself. */
+  onEnter: ((tag: number) => void) | undefined = undefined;
+  /** What such a function's arguments, or an error, depend on. */
+  #inputs: Origin = 0;
+  #collected: Origin = 0;
+  #entered = false;
+  #replaced: unknown[] | undefined = undefined;
+
+  constructor(
+    step: StepId,
+    callee: AnyFunction,
+    receiver: unknown,
+    self: Origin,
+    args: unknown[],
+    origins: Origin[],
+    constructs: boolean,
+  ) {
+    this.step = step;
+    this.callee = this.target = callee;
+    this.receiver = receiver;
+    this.self = self;
+    this.args = args;
+    this.origins = origins;
+    this.constructs = constructs;
+  }
+
+  /** The origin of an argument, which may be missing. */
+  origin(index: number): Origin {
+    return index < this.origins.length ? this.origins[index] : 0;
+  }
+
+  /** The origin of all arguments from `index` on. */
+  originsFrom(index: number): Origin {
+    return index < this.origins.length ? joinAll(tail(this.origins, index)) : 0;
+  }
+
+  /** A value that this call made from `a` and `b`. */
+  derive(a: Origin, b: Origin = 0): StepId {
+    return derive(this.step, a, b);
+  }
+
+  get inputs(): Origin {
+    return (this.#inputs ||= this.derive(this.originsFrom(0)));
+  }
+
+  set inputs(origin: Origin) {
+    this.#inputs = origin;
+  }
+
+  /** Hands the callee something else as one of its arguments. */
+  replace(index: number, value: unknown): void {
+    const args = (this.#replaced ??= tail(this.args, 0));
+    args[index] = value;
+    const { callee } = this;
+    this.target = this.constructs
+      ? function () {
+          return construct(callee, args);
+        }
+      : bind(apply, undefined, callee, this.receiver, args);
+  }
+
+  /** Notes that traced code starts under this call. No traced code has run since the last such code ended. */
+  noteEntry(): void {
+    if (this.#entered) this.#collected = join(this.#collected, frame.result);
+    this.#entered = true;
+  }
+
+  /** The results of the traced functions that the callee called by itself. Valid once it has returned. */
+  get collected(): Origin {
+    return this.#collected;
+  }
+
+  done(result: unknown): Origin {
+    frame.invocation = this.outer;
+    if (this.#entered) this.noteEntry();
+    const origin = this.finish!(result as never);
+    return origin >= this.step ? settle(origin, result) : origin;
+  }
+}

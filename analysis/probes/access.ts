@@ -1,0 +1,167 @@
+// Reads and writes of properties. The access itself stays in the program's code, between two probes.
+import { frame } from '../calls/frame.ts';
+import { contentsOf, removalsOf } from '../heap/contents.ts';
+import { extraOf, isIndex, newSlots, normalKey, shadowOf, type Key, type Slots } from '../heap/shadow.ts';
+import { assign, lookUp, originAbove, originOf, remove, setSlot } from '../heap/slots.ts';
+import { isObject, isProxy, ownKeys, peekOwn, realm } from '../intrinsics.ts';
+import {
+  bare2,
+  bare3,
+  beginAccess,
+  derive,
+  endAccess,
+  join,
+  setImplicit,
+  settle,
+  step2,
+} from '../record/steps.ts';
+import { values } from '../record/values.ts';
+import { presenceOf, type Origin, type StepId } from '../trace/format.ts';
+
+const NO_SLOTS = newSlots<Origin>();
+/** Entries that are followed when an operator converts an object. */
+const CONVERSION_LIMIT = 4096;
+
+/** An object's own slots, for the program's code to read by name: V8 then caches the lookup at each site. */
+export function own(object: unknown): Slots<Origin> {
+  if (typeof object !== 'object' || object === null) return NO_SLOTS;
+  const shadow = shadowOf(object);
+  return shadow.blur === 0 && !shadow.special ? shadow.properties : NO_SLOTS;
+}
+
+// prettier-ignore
+export function get(
+  header: number, control: Origin, from: Origin, object: unknown, name: string, slot: Origin | undefined,
+): StepId {
+  return beginAccess(bare2(header, control, from, slot || originOf(object, name)));
+}
+
+// prettier-ignore
+export function getAt(
+  header: number, control: Origin, from: Origin, keyFrom: Origin, object: unknown, key: unknown,
+): StepId {
+  return beginAccess(bare3(header, control, from, keyFrom, originAt(object, key)));
+}
+
+function originAt(object: unknown, key: unknown): Origin {
+  if (typeof object !== 'object' || object === null) return isObject(key) ? 0 : originOf(object, normalKey(key));
+  const shadow = shadowOf(object);
+  if (!isIndex(key)) return lookUp(object, shadow, normalKey(key));
+  const { elements } = shadow;
+  return (elements !== undefined && shadow.blur === 0 && elements[key + shadow.offset]) || lookUp(object, shadow, key);
+}
+
+// prettier-ignore
+export function getSuper(
+  header: number, control: Origin, from: Origin, keyFrom: Origin, receiver: unknown, key: unknown,
+): StepId {
+  return beginAccess(bare3(header, control, from, keyFrom, originAbove(receiver, normalKey(key))));
+}
+
+/** `key in object`. */
+// prettier-ignore
+export function has(
+  header: number, control: Origin, from: Origin, keyFrom: Origin, object: unknown, key: unknown,
+): StepId {
+  return beginAccess(bare3(header, control, from, keyFrom, isObject(object) ? presenceOf(originAt(object, key)) : 0));
+}
+
+/** Ends a read. If a getter or trap ran, the value is its result. */
+export function got(step: StepId, value: unknown): Origin {
+  return settle(endAccess(step) ? step : join(step, frame.result), value);
+}
+
+/** Converts an object to a key, so that this happens once. The engine first rejects a missing base. */
+export function key(object: unknown, given: unknown): unknown {
+  return isObject(given) && object !== undefined && object !== null ? convertKey(given) : given;
+}
+
+function convertKey(given: object): unknown {
+  return ownKeys({ [operand(given) as never]: 0 })[0];
+}
+
+/** An operator is about to convert this value, and an object converts by its contents. */
+export function operand<T>(value: T): T {
+  return typeof value === 'object' ? convert(value) : value;
+}
+
+function convert<T>(value: T): T {
+  if (value !== null) setImplicit(join(setImplicit(0), contentsOf([value], CONVERSION_LIMIT).origin));
+  return value;
+}
+
+/** Takes what conversions have left for the next step, when other steps will come first. */
+export function taken(): Origin {
+  return setImplicit(0);
+}
+
+/** Ends a write. If a setter ran, that did the writing. */
+export function wrote(step: StepId, object: unknown, given: unknown, value: unknown): void {
+  if (endAccess(step) ? isObject(object) : isProxy(object)) assign(object as object, normalKey(given), step, value);
+}
+
+/** Ends a write by name, and returns the slots for the program's code to put the step in, as with `own`. */
+export function wroteNamed(step: StepId, object: unknown, name: string, value: unknown): Slots<Origin> {
+  if (typeof object === 'object' && !values.recording) {
+    const shadow = shadowOf(object!);
+    if (shadow.written && !shadow.special) return endAccess(step) ? shadow.properties : DISCARDED;
+  }
+  wrote(step, object, name, value);
+  return DISCARDED;
+}
+const DISCARDED = newSlots<Origin>();
+
+export function wroteAt(step: StepId, object: unknown, given: unknown, value: unknown): void {
+  if (typeof object === 'object' && isIndex(given) && !values.recording) {
+    const shadow = shadowOf(object!);
+    if (given < shadow.length && shadow.elements !== undefined && !shadow.special) {
+      if (endAccess(step)) shadow.elements[given + shadow.offset] = step;
+      return;
+    }
+  }
+  wrote(step, object, given, value);
+}
+
+/** A class field, or a write to a private one. */
+export function define(step: StepId, object: object, given: unknown, value: unknown, isPrivate: boolean): void {
+  const shadow = shadowOf(object);
+  const slot = normalKey(given);
+  if (isPrivate && (isObject(value) || shadow.extra?.privates !== undefined)) {
+    (extraOf(shadow).privates ??= newSlots())[slot] = value;
+  }
+  setSlot(shadow, slot, step, value);
+}
+
+export function wrotePrivate(step: StepId, object: object, name: string, value: unknown): void {
+  if (endAccess(step)) define(step, object, name, value, true);
+}
+
+export function deleted(step: StepId, object: unknown, given: unknown, succeeded: boolean): Origin {
+  const origin = got(step, succeeded);
+  if (succeeded && isObject(object)) remove(object, normalKey(given), step);
+  return origin;
+}
+
+/** One round of `for-in`; `name` is undefined at the end. */
+export function enumerate(header: number, control: Origin, from: Origin, object: unknown, name?: string): StepId {
+  if (!isObject(object)) return step2(header, control, name !== undefined, from, 0);
+  const origin = name === undefined ? removalsOf(object) : presenceOf(originOf(object, normalKey(name)));
+  return step2(header, control, name !== undefined, from, origin);
+}
+
+export const readGlobal = (name: string): Origin => originOf(realm, name);
+
+export function wroteGlobal(step: StepId, name: string): StepId {
+  assign(realm, name, step, peekOwn(realm, name));
+  return step;
+}
+
+export const lastRead = { origin: 0 };
+
+/** Reads a property for the program, on behalf of the call at `step`. */
+export function readTraced(step: StepId, object: object, name: Key): unknown {
+  const read = beginAccess(derive(step, originOf(object, normalKey(name))));
+  const value = (object as Slots<unknown>)[name];
+  lastRead.origin = got(read, value);
+  return value;
+}

@@ -1,0 +1,36 @@
+// Everything that instrumented code can call, under the one global name that whyslice adds.
+import { opaque } from '../calls/approximate.ts';
+import { defineClass } from '../calls/callee.ts';
+import { Coroutine } from '../calls/coroutine.ts';
+import { AsyncCursor, iterate } from '../calls/cursor.ts';
+import { call0, call1, call2, call4, callN, callSuper, create, done } from '../calls/dispatch.ts';
+import * as entry from '../calls/entry.ts';
+import { caught, finalize, thrown } from '../calls/exceptions.ts';
+import { argumentOrigin, frame } from '../calls/frame.ts';
+import { append, apply, construct, invoke, tail } from '../intrinsics.ts';
+import { bare1, beginAccess, governed, join, joinAll, step0, step1, step2, step3, stepN } from '../record/steps.ts';
+import * as access from './access.ts';
+import * as literals from './literals.ts';
+import * as modules from './modules.ts';
+import { watch, watchPath, watchStep } from './watch.ts';
+
+const table = {
+  ...{ step0, step1, step2, step3, stepN, bare1, beginAccess, governed, join, joinAll },
+  ...{ call0, call1, call2, call4, callN, callSuper, create, done, defineClass, opaque, argumentOrigin },
+  ...{ append, apply, construct, invoke, tail, iterate, caught, finalize, thrown, watch, watchPath, watchStep },
+  ...access,
+  ...entry,
+  ...literals,
+  ...modules,
+  coroutine: Coroutine.start,
+  iterateAsync: (...args: ConstructorParameters<typeof AsyncCursor>) => new AsyncCursor(args[0], args[1], args[2], args[3]),
+  frame,
+  /** Assigning a function to a key here makes V8 infer that key as its name in stack traces. */
+  $$wnames: Object.create(null) as Record<string, unknown>,
+};
+
+export type Probe = keyof typeof table;
+
+// V8 keeps a prototype in fast mode and treats its fields as constants, so that hot probes are inlined.
+export const probes: typeof table = Object.freeze(table);
+Object.create(probes);

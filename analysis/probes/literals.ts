@@ -1,0 +1,104 @@
+// Object and array literals fill a shadow as they are evaluated, and the finished object takes it.
+import { describeValue, type Cursor } from '../calls/cursor.ts';
+import { raise } from '../calls/exceptions.ts';
+import { attach, normalKey, Shadow, shadowOf } from '../heap/shadow.ts';
+import { reparent, setSlot } from '../heap/slots.ts';
+import { host } from '../host.ts';
+import { create, defineProperty, getOwnPropertyDescriptor, iteratorKey, ownKeys } from '../intrinsics.ts';
+import { bare1, derive } from '../record/steps.ts';
+import { ARITY_BITS, type Origin, type StepId } from '../trace/format.ts';
+import { lastRead, readTraced } from './access.ts';
+
+const toObject = Object;
+
+export const newShadow = (): Shadow => new Shadow();
+
+export function put(shadow: Shadow, key: unknown, origin: Origin): void {
+  setSlot(shadow, normalKey(key), origin, undefined);
+}
+
+export function madeObject<T extends object>(object: T, shadow: Shadow): T {
+  shadow.written = true;
+  attach(object, shadow);
+  return object;
+}
+
+export { reparent };
+
+/** `extent` is what its length depends on. */
+export function madeArray<T>(array: T[], origins: Origin[], extent: Origin): T[] {
+  const shadow = new Shadow();
+  shadow.elements = origins;
+  shadow.length = array.length;
+  if (extent !== 0) shadow.properties.length = extent;
+  return madeObject(array, shadow);
+}
+
+export function spread(cursor: Cursor, origins: Origin[]): Cursor {
+  cursor.sink = origins;
+  return cursor;
+}
+
+/** The rest of an array pattern. */
+export function drain(cursor: Cursor): unknown[] {
+  const items: unknown[] = [];
+  const origins = (cursor.sink = []);
+  while (!cursor.done && !cursor.next().done) {
+    defineProperty(items, items.length, { value: cursor.value, writable: true, enumerable: true, configurable: true });
+  }
+  return madeArray(items, origins, cursor.more);
+}
+
+function isAmong(key: PropertyKey, keys: unknown[]): boolean {
+  for (let i = 0; i < keys.length; i++) if (normalKey(keys[i]) === normalKey(key)) return true;
+  return false;
+}
+
+/** Reads what `...source` would, in the same order, into an object that the engine can spread unobserved. */
+export function copy(shadow: Shadow, step: StepId, source: unknown, excluded: unknown[] = []): object {
+  const copied = create(null) as Record<PropertyKey, unknown>;
+  if (source === undefined || source === null) return copied;
+  const object = toObject(source) as object;
+  const keys = ownKeys(object);
+  for (let i = 0; i < keys.length; i++) {
+    if (isAmong(keys[i], excluded) || !getOwnPropertyDescriptor(object, keys[i])?.enumerable) continue;
+    copied[keys[i]] = readTraced(step, object, keys[i]);
+    put(shadow, keys[i], lastRead.origin);
+  }
+  // A key that the copy lacks may be missing because it was deleted from the source.
+  const { deleted } = shadowOf(object);
+  const gone = deleted === undefined ? [] : ownKeys(deleted);
+  for (let i = 0; i < gone.length; i++) {
+    (shadow.deleted ??= create(null))![gone[i]] = derive(step, deleted![gone[i]]!);
+  }
+  return copied;
+}
+
+/** The rest of an object pattern. */
+export function copyRest(step: StepId, source: unknown, excluded: unknown[]): object {
+  const shadow = new Shadow();
+  return madeObject({ ...copy(shadow, step, source, excluded) }, shadow);
+}
+
+/** An object pattern has met `null` or `undefined`. */
+export function refusePattern(header: number, control: Origin, source: unknown, origin: Origin): never {
+  const message = host.quoteOf(header >> ARITY_BITS) ?? '';
+  const filled = message.replace('\x01', describeValue(source)).replace('\x02', `${source as null}`);
+  return raise(bare1(header, control, origin), filled);
+}
+
+/** Lets the engine spread a list without the array iterator, which the program may have replaced. */
+export function each(list: unknown[]): object {
+  let index = 0;
+  const iterator = {
+    [iteratorKey]: (): object => iterator,
+    next: () => ({ done: index >= list.length, value: list[index++] }),
+  };
+  return iterator;
+}
+
+/** As a tag, gives the strings of a tagged template, with their identity kept. */
+export const strings = (parts: TemplateStringsArray): TemplateStringsArray => parts;
+
+/** Passing a function through a call keeps the engine from naming it after a temporary. */
+export const same = <T>(value: T): T => value;

@@ -1,0 +1,83 @@
+// Origins across modules. An import is a live view of a variable in another file, found by that file's path.
+import { attachCell, Cell } from '../calls/promises.ts';
+import { extraOf, normalKey, shadowOf } from '../heap/shadow.ts';
+import { originOf } from '../heap/slots.ts';
+import { append, hasOwn, is, isObject, peekOwn, SafeMap } from '../intrinsics.ts';
+import { join } from '../record/steps.ts';
+import type { Origin, StepId } from '../trace/format.ts';
+
+interface Exports {
+  /** For each name, a function that gives its origin, or the path and name that it is passed on from. */
+  names: Record<string, (() => Origin) | [path: string, name: string]>;
+  /** The files of `export *`. */
+  stars: string[];
+}
+
+const esModules = new SafeMap<string, Exports>();
+const commonModules = new SafeMap<string, object>();
+const commonList: object[] = [];
+const DEEPEST_REEXPORT = 32;
+
+export function exporting(path: string, names: Exports['names'], stars: string[]): void {
+  esModules.set(path, { names, stars });
+}
+
+export function commonModule(path: string, module: unknown): void {
+  if (!isObject(module)) return;
+  commonModules.set(path, module);
+  append(commonList, module);
+}
+
+function find(path: string, name: string, depth: number): Origin | undefined {
+  const exports = esModules.get(path);
+  if (exports === undefined) {
+    const module = commonModules.get(path);
+    if (module === undefined) return undefined;
+    const whole = originOf(module, 'exports');
+    return name === 'default' ? whole : join(whole, originOf(peekOwn(module, 'exports'), normalKey(name))) || undefined;
+  }
+  if (depth > DEEPEST_REEXPORT) return undefined;
+  if (hasOwn(exports.names, name)) {
+    const entry = exports.names[name];
+    return typeof entry === 'function' ? entry() : find(entry[0], entry[1], depth + 1);
+  }
+  for (let i = 0; i < exports.stars.length; i++) {
+    const origin = find(exports.stars[i], name, depth + 1);
+    if (origin !== undefined) return origin;
+  }
+  return undefined;
+}
+
+export function imported(path: string, name: string): Origin {
+  return find(path, name, 0)! | 0;
+}
+
+/** Makes reads from `object` lead to the exports of the file at `path`. */
+export function namespace<T>(object: T, path: string): T {
+  if (!isObject(object) || !(esModules.has(path) || commonModules.has(path))) return object;
+  const shadow = shadowOf(object);
+  if (shadow.special) return object;
+  shadow.special = true;
+  extraOf(shadow).forwarder = { originOf: (key) => (typeof key === 'symbol' ? 0 : imported(path, `${key}`)) };
+  return object;
+}
+
+/** For the loader: `require` has loaded a file, which may be an ES module. */
+export function required(exports: unknown, path: string): void {
+  if (esModules.has(path)) namespace(exports, path);
+}
+
+export function importing<T>(promise: T, step: StepId, path: string): T {
+  const cell = new Cell(step);
+  cell.fill = (object) => (namespace(object, path), 0);
+  attachCell(promise, cell);
+  return promise;
+}
+
+/** The write to `module.exports` behind a result of `require`. */
+export function originOfExports(exports: unknown): Origin {
+  for (let i = commonList.length - 1; i >= 0; i--) {
+    if (is(peekOwn(commonList[i], 'exports'), exports)) return originOf(commonList[i], 'exports');
+  }
+  return 0;
+}
