@@ -12,6 +12,8 @@ export interface Host {
   textOf(site: number): string | undefined;
   /** How V8 would quote a site in an error message. */
   quoteOf(site: number): string | undefined;
+  /** Where a position in an instrumented file is in the original; nothing for other files. */
+  locate(file: string, line: number, column: number): { line: number; column: number } | undefined;
 }
 
 export let host: Host;

@@ -1,6 +1,6 @@
 // The caller's side of a call. Each probe returns the function to call, and leaves a token in the frame.
 import { host } from '../host.ts';
-import { construct, getPrototypeOf, isProxy, SafeProxy, type AnyFunction } from '../intrinsics.ts';
+import { construct, getPrototypeOf, isProxy, SafeProxy, SafeWeakMap, type AnyFunction } from '../intrinsics.ts';
 import { bare1, bare2, derive, join, settle } from '../record/steps.ts';
 import { ARITY_BITS, FunctionFlag, type Origin, type StepId } from '../trace/format.ts';
 import { approximate } from './approximate.ts';
@@ -137,10 +137,7 @@ export function callN(
 }
 
 const CONSTRUCT_NOTHING = { __proto__: null, construct: () => CONSTRUCT_NOTHING };
-const constructible = new (class extends WeakSet<object> {
-  override has = WeakSet.prototype.has;
-  override add = WeakSet.prototype.add;
-})();
+const constructible = new SafeWeakMap<object, true>();
 
 export function isConstructor(value: unknown): value is AnyFunction {
   if (typeof value !== 'function') return false;
@@ -150,7 +147,7 @@ export function isConstructor(value: unknown): value is AnyFunction {
   } catch {
     return false;
   }
-  constructible.add(value);
+  constructible.set(value, true);
   return true;
 }
 

@@ -1,0 +1,82 @@
+// The engine's own iterators, and generators.
+import { coroutineOf, describeResult } from '../calls/coroutine.ts';
+import { thrown } from '../calls/exceptions.ts';
+import type { Invocation, Model } from '../calls/invocation.ts';
+import { attachCell } from '../calls/promises.ts';
+import { extraOf, shadowOf } from '../heap/shadow.ts';
+import { isObject, peekOwn, SafeWeakMap } from '../intrinsics.ts';
+import { join } from '../record/steps.ts';
+import type { Origin } from '../trace/format.ts';
+import { deepOrigin, mark, type Models } from './common.ts';
+import { extentOf, itemOf, onList } from './lists.ts';
+
+/** Follows an iterator: the origins of its next entry, and of whether there is one. */
+export interface Stepper {
+  next(): { key: Origin; value: Origin };
+  extent(): Origin;
+}
+export type Part = 'key' | 'value' | 'entry';
+
+const steppers = new SafeWeakMap<object, { stepper: Stepper; part: Part }>();
+
+export function follow(call: Invocation, iterator: object, stepper: Stepper, part: Part): Origin {
+  steppers.set(iterator, { stepper, part });
+  // Untraced code that is given the iterator can reach the collection.
+  const shadow = shadowOf(iterator);
+  (extraOf(shadow).privates ??= {})['[[source]]'] = call.receiver;
+  shadow.properties['[[source]]'] = call.step;
+  shadow.written = true;
+  return call.step;
+}
+
+const next: Model = (call) => (result: IteratorResult<unknown>) => {
+  const followed = isObject(call.receiver) ? steppers.get(call.receiver) : undefined;
+  if (followed === undefined) return call.derive(deepOrigin([call.receiver]));
+  const { stepper, part } = followed;
+  mark(result, 'done', call.derive(stepper.extent()));
+  if (result.done) return call.step;
+  const entry = stepper.next();
+  if (part !== 'entry') mark(result, 'value', call.derive(entry[part]));
+  else {
+    mark(result.value as object, 0, call.derive(entry.key));
+    mark(result.value as object, 1, call.derive(entry.value));
+  }
+  return call.step;
+};
+
+const itself: Model = (call) => () => call.step;
+
+export const iteratorMethods: Models = { next };
+export const iterableMethods: Models = { [Symbol.iterator]: itself, [Symbol.asyncIterator]: itself };
+
+function overList(part: Part): Model {
+  return onList((call, list) => (iterator: object) => {
+    let index = 0;
+    const stepper = { next: () => ({ key: 0, value: itemOf(list, index++) }), extent: () => extentOf(list) };
+    return follow(call, iterator, stepper, part);
+  });
+}
+
+export const listIterators: Models = { keys: overList('key'), values: overList('value'), entries: overList('entry') };
+
+function resuming(isAsync: boolean, how: 'next' | 'return' | 'throw'): Model {
+  return (call) => {
+    const coroutine = coroutineOf(call.receiver);
+    if (coroutine === undefined) return undefined;
+    if (how === 'throw') thrown(call.inputs, call.args[0]);
+    const cell = isAsync ? coroutine.request(call.step) : undefined;
+    coroutine.resume(call.step, call.origin(0));
+    return (result: object) => {
+      if (cell !== undefined) attachCell(result, cell);
+      else {
+        const given = how === 'return' && peekOwn(result, 'value') === call.args[0] ? call.origin(0) : 0;
+        describeResult(result, join(coroutine.produced(), given));
+      }
+      return call.step;
+    };
+  };
+}
+
+export function generatorMethods(isAsync: boolean): Models {
+  return { next: resuming(isAsync, 'next'), return: resuming(isAsync, 'return'), throw: resuming(isAsync, 'throw') };
+}

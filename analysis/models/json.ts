@@ -1,0 +1,100 @@
+// Copies that keep the origin of each path: a JSON round trip, and `structuredClone`.
+import type { Invocation, Model } from '../calls/invocation.ts';
+import { contentsOf } from '../heap/contents.ts';
+import { normalKey, type Key } from '../heap/shadow.ts';
+import { originOf, remove } from '../heap/slots.ts';
+import { append, getPrototypeOf, hasOwn, isArray, isObject, isProxy, keys, peekOwn, SafeMap, SafeSet } from '../intrinsics.ts';
+import { bare1, bare2, join, syntheticHeader } from '../record/steps.ts';
+import { Synthetic, type Origin, type StepId } from '../trace/format.ts';
+import { mark, pure, type Models } from './common.ts';
+
+interface Branch {
+  key: Key;
+  origin: Origin;
+  branches: Branch[];
+}
+
+/** Texts whose paths are remembered, and the entries that these may add up to. The oldest go first. */
+const MOST_TEXTS = 256;
+const MOST_ENTRIES = 1 << 20;
+const DEEPEST = 200;
+const OBJECT_PROTOTYPE = Object.prototype;
+
+const serialized = new SafeMap<string, { step: StepId; branches: Branch[]; size: number }>();
+let remembered = 0;
+
+function isRecord(value: object): boolean {
+  if (isProxy(value)) return false;
+  const prototype = getPrototypeOf(value);
+  return isArray(value) || prototype === OBJECT_PROTOTYPE || prototype === null;
+}
+
+/** The origins of all paths in a value. Anything but a plain object or array is a leaf, with its contents. */
+function branchesOf(value: unknown, ancestors: SafeSet<object>): Branch[] {
+  const branches: Branch[] = [];
+  if (!isObject(value) || isProxy(value) || ancestors.has(value)) return branches;
+  ancestors.add(value);
+  const names = keys(value);
+  if (isArray(value)) append(names, 'length');
+  for (let i = 0; i < names.length; i++) {
+    const key = normalKey(names[i]);
+    const child = peekOwn(value, key);
+    const descends = isObject(child) && isRecord(child) && ancestors.size < DEEPEST;
+    const inner = isObject(child) && !descends ? contentsOf([child], Infinity).origin : 0;
+    append(branches, { key, origin: join(originOf(value, key), inner), branches: descends ? branchesOf(child, ancestors) : [] });
+  }
+  ancestors.delete(value);
+  return branches;
+}
+
+function graft(call: Invocation, copy: unknown, branches: Branch[]): void {
+  if (!isObject(copy)) return;
+  for (let i = 0; i < branches.length; i++) {
+    const { key, origin } = branches[i];
+    // A path that the text left out, being undefined, is missing for that reason.
+    if (hasOwn(copy, key)) mark(copy, key, call.derive(origin));
+    else remove(copy, key, call.derive(origin));
+    graft(call, peekOwn(copy, key), branches[i].branches);
+  }
+}
+
+function remember(text: string, step: StepId, branches: Branch[], size: number): void {
+  remembered += size - (serialized.get(text)?.size ?? 0);
+  serialized.set(text, { step, branches, size });
+  serialized.forEach((entry, old) => {
+    if (old === text || (serialized.size <= MOST_TEXTS && remembered <= MOST_ENTRIES)) return;
+    serialized.delete(old);
+    remembered -= entry.size;
+  });
+}
+
+const stringify: Model = (call) => (text: string | undefined) => {
+  const value = call.args[0];
+  const contents = contentsOf(call.args, Infinity);
+  const all = join(join(call.originsFrom(0), contents.origin), call.collected);
+  const plain = isObject(value) && isRecord(value) && call.collected === 0 && !isObject(call.args[1]);
+  if (!plain || text === undefined) return call.derive(all);
+  const step = bare1(syntheticHeader(Synthetic.Serialized, 1), call.derive(call.origin(0)), all);
+  remember(text, step, branchesOf(value, new SafeSet()), contents.size);
+  return step;
+};
+
+const parse: Model = (call) => {
+  const known = typeof call.args[0] === 'string' && call.args[1] === undefined ? serialized.get(call.args[0]) : undefined;
+  if (known === undefined) return pure(call);
+  return (copy: unknown) => {
+    graft(call, copy, known.branches);
+    return call.derive(bare2(syntheticHeader(Synthetic.Carried, 2), 0, call.origin(0), known.step));
+  };
+};
+
+export const jsonFunctions: Models = { stringify, parse };
+
+export const clone: Model = (call) => {
+  const value = call.args[0];
+  if (!isObject(value) || !isRecord(value)) return pure(call);
+  return (copy: unknown) => {
+    graft(call, copy, branchesOf(value, new SafeSet()));
+    return call.derive(call.origin(0), call.collected);
+  };
+};

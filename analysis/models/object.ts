@@ -1,0 +1,209 @@
+// Object and Reflect, property by property.
+import { escape } from '../calls/callee.ts';
+import type { Finish, Invocation, Model } from '../calls/invocation.ts';
+import { removalsOf } from '../heap/contents.ts';
+import { ACCESSOR, ownValue } from '../heap/entries.ts';
+import { extraOf, normalKey, shadowOf, type Key } from '../heap/shadow.ts';
+import { assign, markFrozen, originOf, remove, reparent } from '../heap/slots.ts';
+import { append, isObject, isProxy, keys, ownKeys, peekOwn, safeDescriptor } from '../intrinsics.ts';
+import { join, joinAll } from '../record/steps.ts';
+import { presenceOf, type Origin } from '../trace/format.ts';
+import { grouping } from './collections.ts';
+import { halfOf, mark, recordItems, shallow, type Models } from './common.ts';
+import { fresh, type List } from './lists.ts';
+
+/** What stands behind a proxy, as far as is known. */
+function behind(object: object): object | undefined {
+  let current: object | undefined = object;
+  while (current !== undefined && isProxy(current)) current = shadowOf(current).extra?.forwarder?.target;
+  return current;
+}
+
+/** A model of a function whose first argument is an object. Of a primitive, there is nothing more to know. */
+function onObject(model: (call: Invocation, object: object) => Finish | undefined): Model {
+  return (call) => (isObject(call.args[0]) ? model(call, call.args[0]) : shallow(call));
+}
+
+function onProperty(model: (call: Invocation, object: object, key: Key) => Finish): Model {
+  return onObject((call, object) => (isObject(call.args[1]) ? undefined : model(call, object, normalKey(call.args[1]))));
+}
+
+/** The origin of a value that a built-in has read. A getter's result is among those that the call collected. */
+function valueOf(call: Invocation, object: object, key: Key): Origin {
+  const computed = isProxy(object) || ownValue(object, key) === ACCESSOR;
+  return join(originOf(object, key), computed ? call.collected : 0);
+}
+
+function listing(part: 'key' | 'value' | 'entry'): Model {
+  return onObject((call, object) => (result: List) => {
+    const holder = behind(object);
+    const names = part === 'key' ? result : holder === undefined ? [] : keysQuietly(holder);
+    if (names.length !== result.length) return wholesale(call, object);
+    const presences: Origin[] = [];
+    const origins: Origin[] = [];
+    for (let i = 0; i < names.length; i++) {
+      const key = normalKey(names[i]);
+      append(presences, presenceOf(originOf(object, key)));
+      append(origins, part === 'value' ? valueOf(call, object, key) : presences[i]);
+      if (part === 'entry') fresh(call, result[i] as List, [presences[i], valueOf(call, object, key)], 0, 0);
+    }
+    const traps = isProxy(object) ? call.collected : 0;
+    return fresh(call, result, origins, join(call.origin(0), traps), join(joinAll(presences), removalsOf(object)));
+  });
+}
+
+function keysQuietly(object: object): string[] {
+  try {
+    return keys(object);
+  } catch {
+    return []; // a namespace with a binding that is not yet initialised
+  }
+}
+
+/** For a result that cannot be matched to the keys one by one. */
+function wholesale(call: Invocation, object: object): Origin {
+  const origins = [call.origin(0), call.collected];
+  const holder = behind(object);
+  const names = holder === undefined ? [] : ownKeys(holder);
+  for (let i = 0; i < names.length; i++) append(origins, originOf(holder, normalKey(names[i])));
+  return call.derive(joinAll(origins));
+}
+
+function defineFrom(call: Invocation, object: object, key: Key, descriptor: unknown, path: Origin): void {
+  if (!isObject(descriptor)) return;
+
+  const accessor = peekOwn(descriptor, 'get') ?? peekOwn(descriptor, 'set');
+  const unchanged = accessor === undefined && safeDescriptor(descriptor, 'value') === undefined;
+  const holder = behind(object);
+  const origin = call.derive(path, unchanged ? originOf(object, key) : originOf(descriptor, 'value'));
+  if (holder !== undefined) assign(holder, key, origin, peekOwn(holder, key));
+}
+
+function defineAll(call: Invocation, object: object, descriptors: unknown): void {
+  const names = isObject(descriptors) && !isProxy(descriptors) ? ownKeys(descriptors) : [];
+  for (let i = 0; i < names.length; i++) {
+    const key = normalKey(names[i]);
+    defineFrom(call, object, key, peekOwn(descriptors, key), join(call.origin(1), originOf(descriptors, key)));
+  }
+}
+
+function describe(call: Invocation, descriptor: unknown, origin: Origin): Origin {
+  if (isObject(descriptor)) mark(descriptor, 'value', call.derive(origin));
+  return call.derive(presenceOf(origin), call.originsFrom(0));
+}
+
+const sameObject = (call: Invocation): Origin => call.derive(call.origin(0));
+
+const hasKey = onProperty(
+  (call, object, key) => () => call.derive(presenceOf(originOf(object, key)), join(call.originsFrom(0), call.collected)),
+);
+
+const shared: Models = {
+  defineProperty: onProperty((call, object, key) => (result: unknown) => {
+    if (result !== false) defineFrom(call, object, key, call.args[2], call.originsFrom(0));
+    return sameObject(call);
+  }),
+  getOwnPropertyDescriptor: onProperty(
+    (call, object, key) => (result: unknown) => describe(call, result, originOf(object, key)),
+  ),
+  setPrototypeOf: onObject((call, object) => () => {
+    reparent(object, call.derive(call.originsFrom(0)));
+    return sameObject(call);
+  }),
+  'getPrototypeOf isExtensible preventExtensions': shallow,
+};
+
+export const objectFunctions: Models = {
+  ...shared,
+  'keys getOwnPropertyNames getOwnPropertySymbols': listing('key'),
+  values: listing('value'),
+  entries: listing('entry'),
+  hasOwn: hasKey,
+  'is isFrozen isSealed seal': shallow,
+  freeze: onObject((call, object) => () => {
+    if (!isProxy(object)) markFrozen(object);
+    return sameObject(call);
+  }),
+  assign: onObject((call, target) => () => {
+    for (let i = 1; i < call.args.length; i++) {
+      const source = call.args[i];
+      const holder = isObject(source) ? behind(source) : undefined;
+      const names = holder === undefined ? [] : ownKeys(holder);
+      const path = join(call.origin(0), call.origins[i]);
+      for (let j = 0; j < names.length; j++) {
+        if (!safeDescriptor(holder!, names[j])?.enumerable) continue;
+        const key = normalKey(names[j]);
+        assign(target, key, call.derive(valueOf(call, source as object, key), path), peekOwn(target, key));
+      }
+    }
+    return sameObject(call);
+  }),
+  create: (call) => (object: object) => {
+    defineAll(call, object, call.args[1]);
+    return sameObject(call);
+  },
+  defineProperties: onObject((call, object) => () => {
+    defineAll(call, object, call.args[1]);
+    return sameObject(call);
+  }),
+  getOwnPropertyDescriptors: onObject((call, object) => (result: object) => {
+    const names = ownKeys(result);
+    for (let i = 0; i < names.length; i++) {
+      const key = normalKey(names[i]);
+      mark(result, key, describe(call, peekOwn(result, key), originOf(object, key)));
+    }
+    return sameObject(call);
+  }),
+  fromEntries(call) {
+    const items = recordItems(call, 0);
+    if (items === undefined) return undefined;
+    return (object: object) => {
+      for (let i = 0; i < items.values.length; i++) {
+        const key = peekOwn(items.values[i], 0);
+        if (!isObject(key)) mark(object, normalKey(key), call.derive(halfOf(items, i, 0), halfOf(items, i, 1)));
+      }
+      return call.derive(call.origin(0));
+    };
+  },
+  groupBy: grouping((groups, given, origin) => {
+    const key = isObject(given) ? '' : normalKey(given);
+    mark(groups, key, origin);
+    return peekOwn(groups, key);
+  }),
+};
+
+export const objectMethods: Models = {
+  'hasOwnProperty propertyIsEnumerable'(call) {
+    if (isObject(call.args[0])) return undefined;
+    return () => call.derive(presenceOf(originOf(call.receiver, normalKey(call.args[0]))), call.origin(0));
+  },
+  'toString toLocaleString valueOf isPrototypeOf': shallow,
+};
+
+export const reflectFunctions: Models = {
+  ...shared,
+  ownKeys: listing('key'),
+  has: hasKey,
+  get: onProperty((call, object, key) => () => call.derive(originOf(object, key), join(call.originsFrom(0), call.collected))),
+  set: onProperty((call, object, key) => (succeeded: boolean) => {
+    const receiver = call.args.length > 3 ? call.args[3] : object;
+    if (succeeded && isObject(receiver)) assign(receiver, key, call.derive(call.originsFrom(0)), call.args[2]);
+    return call.step;
+  }),
+  deleteProperty: onProperty((call, object, key) => (succeeded: boolean) => {
+    if (succeeded) remove(object, key, call.derive(call.originsFrom(0)));
+    return call.step;
+  }),
+};
+
+function forward(call: Invocation, proxy: object): Origin {
+  const target = call.args[0] as object;
+  const shadow = shadowOf(proxy);
+  shadow.special = true;
+  extraOf(shadow).forwarder = { target, originOf: (key) => originOf(target, key) };
+  escape(target, call.step);
+  return call.derive(call.originsFrom(0));
+}
+
+export const newProxy: Model = (call) => (proxy: object) => forward(call, proxy);
+export const proxyFunctions: Models = { revocable: (call) => (made: { proxy: object }) => forward(call, made.proxy) };

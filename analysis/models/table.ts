@@ -1,0 +1,145 @@
+// Which built-in has which model. To add one, write the model and name it here.
+import assert from 'node:assert';
+import { EventEmitter } from 'node:events';
+import path from 'node:path';
+import url from 'node:url';
+import util from 'node:util';
+import { Callee, recogniseWith } from '../calls/callee.ts';
+import type { Model } from '../calls/invocation.ts';
+import { keepUnstamped } from '../heap/shadow.ts';
+import { getPrototypeOf, hasOwn, ownKeys, peekOwn, SafeWeakMap, type AnyFunction } from '../intrinsics.ts';
+import { arrayCallbacks } from './array-callbacks.ts';
+import { arrayFunctions, arrayMethods, newArray } from './array.ts';
+import { bufferFunctions, bufferMethods, newView, numberAccess, typedArrayMethods } from './binary.ts';
+import { collectionMethods, mapFunctions, newCollection } from './collections.ts';
+import { pure, reads, shallow, type Models } from './common.ts';
+import { functionMethods, reflectCalls } from './function.ts';
+import { generatorMethods, iterableMethods, iteratorMethods, listIterators } from './iterators.ts';
+import { clone, jsonFunctions } from './json.ts';
+import { deferring, emitterMethods, requiring } from './node.ts';
+import { newProxy, objectFunctions, objectMethods, proxyFunctions, reflectFunctions } from './object.ts';
+import { newPromise, promiseFunctions, promiseMethods } from './promise.ts';
+import { readsDate, regExpMethods, setsDate, stringMethods } from './text.ts';
+
+const modelled = new SafeWeakMap<object, Callee>();
+
+/** The first model given for a function stands. */
+function model(callee: unknown, its: Model | undefined): void {
+  if (typeof callee !== 'function' || its === undefined || modelled.has(callee)) return;
+  const known = new Callee();
+  known.model = its;
+  known.pure = its === pure;
+  modelled.set(callee, known);
+}
+
+function methods(owner: object, ...tables: Models[]): void {
+  for (const table of tables) {
+    for (const names of ownKeys(table)) {
+      for (const name of typeof names === 'string' ? names.split(' ') : [names]) {
+        // Reading the property, not peeking at it, loads those of Node's globals that are lazy.
+        if (hasOwn(owner, name)) model((owner as Record<PropertyKey, unknown>)[name], table[names]);
+      }
+    }
+  }
+}
+
+function remaining(owner: object, choose: (name: string) => Model | undefined): void {
+  for (const name of ownKeys(owner)) if (name !== 'constructor') model(peekOwn(owner, name), choose(String(name)));
+}
+
+const prototypeOf = (value: object): object => getPrototypeOf(value)!;
+
+function modelLanguage(realm: typeof globalThis): void {
+  const TypedArray = prototypeOf(realm.Int8Array) as AnyFunction;
+  const generator = prototypeOf(prototypeOf((function* () {})()));
+  const asyncGenerator = prototypeOf(prototypeOf((async function* () {})()));
+  const iterators = [new realm.Array().keys(), new realm.Map().keys(), new realm.Set().keys()].map(prototypeOf);
+
+  methods(realm, {
+    Array: newArray,
+    'Map WeakMap': newCollection(true),
+    'Set WeakSet': newCollection(false),
+    Promise: newPromise,
+    Proxy: newProxy,
+    'Int8Array Uint8Array Uint8ClampedArray Int16Array Uint16Array Int32Array Uint32Array': newView,
+    'Float16Array Float32Array Float64Array BigInt64Array BigUint64Array': newView,
+    'Object Boolean ArrayBuffer SharedArrayBuffer DataView WeakRef': shallow,
+    'Error TypeError RangeError SyntaxError ReferenceError EvalError URIError AggregateError': pure,
+    'String Number BigInt Symbol RegExp Date parseInt parseFloat isNaN isFinite escape unescape': pure,
+    'encodeURI encodeURIComponent decodeURI decodeURIComponent': pure,
+  });
+  methods(realm.Array, arrayFunctions);
+  methods(realm.Array.prototype, arrayMethods, arrayCallbacks, listIterators);
+  methods(TypedArray, arrayFunctions);
+  methods(TypedArray.prototype as object, typedArrayMethods, arrayMethods, arrayCallbacks, listIterators);
+  remaining(realm.DataView.prototype, numberAccess);
+  methods(realm.ArrayBuffer, { isView: shallow });
+  methods(realm.Object, objectFunctions);
+  methods(realm.Object.prototype, objectMethods);
+  methods(realm.Reflect, reflectFunctions, reflectCalls);
+  methods(realm.Proxy, proxyFunctions);
+  methods(realm.Function.prototype, functionMethods);
+  methods(realm.Map, mapFunctions);
+  for (const { prototype } of [realm.Map, realm.Set, realm.WeakMap, realm.WeakSet]) methods(prototype, collectionMethods);
+  methods(realm.Promise, promiseFunctions);
+  methods(realm.Promise.prototype, promiseMethods);
+  methods(realm.JSON, jsonFunctions);
+  methods(realm.RegExp.prototype, regExpMethods);
+  methods(realm.String.prototype, stringMethods);
+  methods(realm.Error, { captureStackTrace: shallow });
+  methods(realm.Error.prototype, { toString: reads });
+  remaining(realm.Date.prototype, (name) => (name.startsWith('set') ? setsDate : readsDate));
+  for (const owner of [realm.Math, realm.Date, realm.RegExp]) remaining(owner, () => pure);
+  for (const type of [realm.String, realm.Number, realm.Boolean, realm.BigInt, realm.Symbol]) {
+    remaining(type, () => pure);
+    remaining(type.prototype, () => pure);
+  }
+  methods(generator, generatorMethods(false));
+  methods(asyncGenerator, generatorMethods(true));
+  for (const owner of [prototypeOf(generator), prototypeOf(asyncGenerator)]) methods(owner, iterableMethods);
+  for (const owner of [...iterators, prototypeOf(''[Symbol.iterator]()), prototypeOf(''.matchAll(/(?:)/g))]) {
+    methods(owner, iteratorMethods);
+    keepUnstamped(owner);
+  }
+  for (const type of [realm.Object, realm.Array, realm.String, realm.Number, realm.RegExp, realm.Promise, realm.Map, realm.Set]) {
+    keepUnstamped(type);
+    keepUnstamped(type.prototype);
+  }
+}
+
+function modelNode(): void {
+  methods(globalThis, {
+    'setTimeout setInterval': deferring(2),
+    'setImmediate queueMicrotask': deferring(1),
+    'clearTimeout clearInterval clearImmediate': shallow,
+    structuredClone: clone,
+    'atob btoa': pure,
+  });
+  methods(process, { nextTick: deferring(1), 'exit cwd hrtime uptime cpuUsage memoryUsage': shallow });
+  methods(Buffer, bufferFunctions);
+  methods(Buffer.prototype as object, bufferMethods);
+  remaining(Buffer.prototype as object, numberAccess);
+  methods(EventEmitter.prototype, emitterMethods);
+  model(EventEmitter, shallow);
+  remaining(console, () => shallow);
+  for (const owner of [assert, assert.strict]) {
+    model(owner, pure);
+    remaining(owner, () => pure);
+  }
+  for (const owner of [path.posix, path.win32]) remaining(owner, () => pure);
+  remaining(util.types, () => shallow);
+  methods(util, { 'format inspect isDeepStrictEqual': pure });
+  methods(url, { 'fileURLToPath pathToFileURL': pure });
+}
+
+const REQUIRE = new Callee();
+REQUIRE.model = requiring;
+
+/** Each module has a `require` of its own. */
+const isRequire = (callee: AnyFunction): boolean => hasOwn(callee, 'resolve') && hasOwn(callee, 'extensions');
+
+export function installModels(): void {
+  modelLanguage(globalThis);
+  modelNode();
+  recogniseWith((callee) => modelled.get(callee) ?? (isRequire(callee) ? REQUIRE : undefined));
+}
