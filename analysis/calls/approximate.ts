@@ -6,7 +6,8 @@ import { append, tail } from '../intrinsics.ts';
 import { bare1, bare2, join, syntheticHeader } from '../record/steps.ts';
 import { Synthetic, type Origin, type StepId } from '../trace/format.ts';
 import { escape } from './callee.ts';
-import type { Finish, Invocation } from './invocation.ts';
+import { frame } from './frame.ts';
+import { Invocation, type Finish } from './invocation.ts';
 
 /** Entries that are followed from the arguments of one call. */
 export const WALK_LIMIT = 4096;
@@ -39,10 +40,20 @@ export function approximate(call: Invocation): Finish {
   };
 }
 
-/** For `eval` and `with`, whose code is not traced: `step` holds the variables that it can see. */
-export function opaque(step: StepId, values: unknown[]): Origin {
-  const contents = contentsOf(values, WALK_LIMIT);
-  const origin = guess(step, contents.origin);
-  blurContents(contents, origin);
-  return origin;
+/**
+ * Starts code that stays as the user wrote it: `eval`, `with` or a JSX element. `step` holds the variables that it can
+ * see, and `readers` give their values.
+ */
+export function opaque(step: StepId, readers: (() => unknown)[]): Invocation {
+  const values: unknown[] = [];
+  for (let i = 0; i < readers.length; i++) {
+    try {
+      append(values, readers[i]());
+    } catch {
+      continue; // not initialised yet
+    }
+  }
+  const call = (frame.invocation = new Invocation(step, opaque, undefined, 0, values, [], false));
+  call.finish = approximate(call);
+  return call;
 }

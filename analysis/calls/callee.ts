@@ -34,6 +34,7 @@ export class Callee {
 }
 
 const UNKNOWN = new Callee();
+const CLASS = /^class[\s{]/;
 const NUMBER = /^[\d.e]+/;
 const byTag = new SafeMap<number, Callee>();
 const unstamped = new SafeWeakMap<object, Callee>();
@@ -82,6 +83,7 @@ function classify(callee: AnyFunction): Callee {
   const known = recognise(callee);
   if (known !== undefined) return define(callee, known);
   const text = functionText(callee);
+  if (exec(CLASS, text) !== null) return define(callee, UNKNOWN);
   const at = indexOf(text, ENTRY_MARK) + ENTRY_MARK.length;
   const digits = at < ENTRY_MARK.length ? null : exec(NUMBER, sliceText(text, at, at + 12));
   return define(callee, digits === null ? UNKNOWN : calleeAt(+digits[0]));

@@ -33,7 +33,8 @@ export class Coroutine {
   readonly #self: Origin;
   /** A generator's arguments wait here until its body starts. */
   #origins: Origin[] | undefined;
-  readonly #outer = frame.invocation;
+  /** The one under which its body last started or resumed. */
+  invocation = frame.invocation;
   /** For an async function's promise. */
   readonly #cell: Cell;
   /** For the promises that an async generator still has to settle. */
@@ -60,6 +61,7 @@ export class Coroutine {
     const coroutine = frame.coroutine ?? new Coroutine(tag, frame.call, frame.self, undefined);
     frame.coroutine = undefined;
     coroutine.#origins = undefined;
+    coroutine.invocation = frame.invocation;
     return coroutine;
   }
 
@@ -84,6 +86,7 @@ export class Coroutine {
   /** Traced code, at `step`, is about to resume this generator. */
   resume(step: StepId, sent: Origin): void {
     this.#resumer = step;
+    this.invocation = frame.invocation;
     this.sent = sent;
     this.#produced = step;
     if (this.#origins !== undefined) this.prepare();
@@ -130,7 +133,7 @@ export class Coroutine {
   resumed(): Origin {
     const resumer = this.#resumer;
     this.#resumer = 0;
-    const { invocation } = frame;
+    const invocation = (this.invocation = frame.invocation);
     if (resumer !== 0 || invocation === undefined) return resumer;
     invocation.noteEntry();
     this.sent = invocation.inputs;
@@ -162,6 +165,7 @@ export class Coroutine {
     const awaited = this.#awaited;
     this.#awaited = undefined;
     this.#suspended = false;
+    this.invocation = frame.invocation;
     return step2(header, control, result, this.#awaitedOrigin, settledOrigin(awaited, result));
   }
 
@@ -170,13 +174,13 @@ export class Coroutine {
     this.#delegate = undefined;
     if (!this.#suspended) return 0;
     this.#suspended = false;
+    this.invocation = frame.invocation;
     return join(this.#awaitedOrigin, settledOrigin(this.#awaited, undefined)) || this.#call;
   }
 
   /** An error leaves an async function. */
   fail<T>(error: T): T {
-    const stillCalled = this.#awaitedOrigin === 0 && !this.#suspended;
-    this.#cell.resolve(originOfError(error, stillCalled ? this.#outer : undefined, this), undefined);
+    this.#cell.resolve(originOfError(error, undefined, this), undefined);
     return error;
   }
 }

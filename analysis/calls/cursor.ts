@@ -17,7 +17,7 @@ import {
 } from '../intrinsics.ts';
 import { lastRead, readTraced } from '../probes/access.ts';
 import { bare1, derive, join } from '../record/steps.ts';
-import { ARITY_BITS, type Origin, type StepId } from '../trace/format.ts';
+import { ARITY_BITS, DESCRIBED, NULLISH, NULLISH_FORM, type Origin, type StepId } from '../trace/format.ts';
 import { callTraced } from './callback.ts';
 import { raise } from './exceptions.ts';
 import { frame } from './frame.ts';
@@ -30,7 +30,7 @@ const ARRAY_NEXT = ARRAY_ITERATOR.next;
 type Source = Record<PropertyKey, unknown>;
 
 /** How V8 names a value in an error message. */
-export function describeValue(value: unknown): string {
+function describeValue(value: unknown): string {
   if (value === undefined) return 'undefined';
   if (value === null) return 'object null';
   if (typeof value === 'string') return `string "${value}"`;
@@ -134,7 +134,8 @@ export class Cursor {
   }
 
   return(): unknown {
-    return this.close();
+    const result = this.close();
+    return isObject(result) ? result : raise(this.step, `Iterator result ${toText(result)} is not an object`);
   }
 
   /** An endless run of `undefined`. A pattern over it runs its defaults, then closes this cursor as it should. */
@@ -155,12 +156,12 @@ export class Cursor {
   }
 }
 
-function refuse(header: number, step: StepId, source: unknown): never {
-  // The quote is the message, with a mark where V8 names the value, and another for null and undefined.
-  const quote = host.quoteOf(header >> ARITY_BITS) ?? '';
-  const forms = quote.split('\0');
-  const form = source === undefined || source === null ? forms[forms.length - 1] : forms[0];
-  return raise(step, form.replace('\x01', describeValue(source)).replace('\x02', toText(source === null ? null : undefined)));
+/** Throws the message that a site holds for a value that it cannot take apart. */
+export function refuse(header: number, step: StepId, source: unknown): never {
+  const forms = (host.quoteOf(header >> ARITY_BITS) ?? '').split(NULLISH_FORM);
+  const isNullish = source === undefined || source === null;
+  const form = isNullish ? forms[forms.length - 1].replace(NULLISH, toText(source)) : forms[0];
+  return raise(step, form.replace(DESCRIBED, () => describeValue(source)));
 }
 
 export function iterate(header: number, control: Origin, source: unknown, origin: Origin): Cursor {

@@ -36,7 +36,7 @@ function unwind(invocation: Invocation | undefined): Origin {
 /** `invocation` is the one that was running when the `try` began. */
 export function originOfError(error: unknown, invocation: Invocation | undefined, coroutine?: Coroutine): Origin {
   const awaited = coroutine?.interrupted() ?? 0;
-  const failure = unwind(awaited === 0 ? invocation : frame.invocation) || fault;
+  const failure = unwind(coroutine === undefined ? invocation : coroutine.invocation) || fault;
   const primitive = is(thrownPrimitive.value, error) ? thrownPrimitive.origin : 0;
   const known = isObject(error) ? thrownObjects.get(error) : primitive;
   fault = 0;
@@ -56,7 +56,7 @@ export function caught(
 
 /** Starts a `finally` block, and returns the result that it must put back. */
 export function finalize(invocation: Invocation | undefined, coroutine?: Coroutine): Origin {
-  // After a suspension, the invocation of before is long gone.
-  fault = unwind(coroutine === undefined ? invocation : frame.invocation) || fault;
+  const awaited = coroutine?.interrupted() ?? 0;
+  fault = unwind(coroutine === undefined ? invocation : coroutine.invocation) || awaited || fault;
   return frame.result;
 }

@@ -8,7 +8,7 @@ type Prepare = (error: Error, frames: NodeJS.CallSite[]) => unknown;
 /** The folder of the compiled runtime, as a URL. */
 const OWN_FILES = new URL('../../', import.meta.url).href;
 const MADE_UP_NAMES = /(?:\$\$w\w*\.?)+/g;
-const replace = uncurry(RegExp.prototype[Symbol.replace]) as (pattern: RegExp, text: string, by: string) => string;
+const replace = uncurry<RegExp, [string, string], string>(RegExp.prototype[Symbol.replace]);
 const errorText = uncurry(Error.prototype.toString);
 
 const METHODS = [

@@ -1,12 +1,10 @@
 // Object and array literals fill a shadow as they are evaluated, and the finished object takes it.
-import { describeValue, type Cursor } from '../calls/cursor.ts';
-import { raise } from '../calls/exceptions.ts';
+import { refuse, type Cursor } from '../calls/cursor.ts';
 import { attach, normalKey, Shadow, shadowOf } from '../heap/shadow.ts';
 import { reparent, setSlot } from '../heap/slots.ts';
-import { host } from '../host.ts';
 import { create, defineProperty, getOwnPropertyDescriptor, iteratorKey, ownKeys } from '../intrinsics.ts';
 import { bare1, derive } from '../record/steps.ts';
-import { ARITY_BITS, type Origin, type StepId } from '../trace/format.ts';
+import type { Origin, StepId } from '../trace/format.ts';
 import { lastRead, readTraced } from './access.ts';
 
 const toObject = Object;
@@ -82,9 +80,7 @@ export function copyRest(step: StepId, source: unknown, excluded: unknown[]): ob
 
 /** An object pattern has met `null` or `undefined`. */
 export function refusePattern(header: number, control: Origin, source: unknown, origin: Origin): never {
-  const message = host.quoteOf(header >> ARITY_BITS) ?? '';
-  const filled = message.replace('\x01', describeValue(source)).replace('\x02', `${source as null}`);
-  return raise(bare1(header, control, origin), filled);
+  return refuse(header, bare1(header, control, origin), source);
 }
 
 /** Lets the engine spread a list without the array iterator, which the program may have replaced. */

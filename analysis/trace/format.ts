@@ -65,6 +65,12 @@ export type SiteKind =
   | 'function'
   | 'class';
 
+/** In a site's `quote`, these stand for the value as V8 describes it, and for `null` or `undefined`. */
+export const DESCRIBED = '\u0001';
+export const NULLISH = '\u0002';
+/** What follows this, if anything, is the whole message for `null` and `undefined`. */
+export const NULLISH_FORM = '\u0003';
+
 export interface Site {
   kind: SiteKind;
   span: Span;

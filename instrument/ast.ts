@@ -1,0 +1,84 @@
+import estraverse from 'estraverse';
+import { visitorKeys, type Node } from 'oxc-parser';
+import type { Span } from '../analysis/trace/format.ts';
+
+export type { Node };
+export type NodeOf<T extends Node['type']> = Node & { type: T };
+export type FunctionNode = NodeOf<'FunctionDeclaration' | 'FunctionExpression' | 'ArrowFunctionExpression'>;
+export type ClassNode = NodeOf<'ClassDeclaration' | 'ClassExpression'>;
+
+export const spanOf = (node: Node): Span => [node.start, node.end];
+
+/** Visits a tree from the top. `enter` returns false to skip a node's children. */
+export function walk(root: Node, enter: (node: Node, parent: Node | null) => boolean | void): void {
+  estraverse.traverse(root as never, {
+    keys: visitorKeys,
+    enter: (node, parent) => (enter(node as Node, parent as Node | null) === false ? estraverse.VisitorOption.Skip : undefined),
+  });
+}
+
+export function childrenOf(node: Node): Node[] {
+  const fields = node as unknown as Record<string, Node | (Node | null)[] | null | undefined>;
+  return visitorKeys[node.type].flatMap((key) => fields[key] ?? []).filter((child) => child !== null);
+}
+
+/** Set by `parse`. */
+export const parentOf = (node: Node): Node | undefined => node.parent ?? undefined;
+
+export function isFunction(node: Node): node is FunctionNode {
+  return node.type === 'FunctionDeclaration' || node.type === 'FunctionExpression' || node.type === 'ArrowFunctionExpression';
+}
+
+export function isLoop(node: Node): boolean {
+  return /^(For|ForIn|ForOf|While|DoWhile)Statement$/.test(node.type);
+}
+
+/** Looks through what TypeScript wraps around an expression. */
+export function unwrap(node: Node): Node {
+  switch (node.type) {
+    case 'TSAsExpression':
+    case 'TSSatisfiesExpression':
+    case 'TSTypeAssertion':
+    case 'TSNonNullExpression':
+    case 'TSInstantiationExpression':
+      return unwrap(node.expression);
+    default:
+      return node;
+  }
+}
+
+/** Whether nothing of this node is left once types are erased. */
+export function isTypeOnly(node: Node): boolean {
+  if ('declare' in node && node.declare) return true;
+  if (node.type === 'ExportNamedDeclaration' || node.type === 'ExportDefaultDeclaration') {
+    return node.declaration ? isTypeOnly(node.declaration) : node.exportKind === 'type';
+  }
+  if (node.type === 'TSModuleDeclaration') return node.body?.body.every(isTypeOnly) ?? true;
+  return /^TS(Type(Annotation|Parameter|Alias)|Interface|DeclareFunction|Abstract|IndexSignature|ClassImplements)/.test(node.type);
+}
+
+/** The identifiers and member expressions that a pattern writes to. */
+export function targetsOf(pattern: Node): Node[] {
+  switch (pattern.type) {
+    case 'ArrayPattern':
+      return pattern.elements.flatMap((element) => (element === null ? [] : targetsOf(element)));
+    case 'ObjectPattern':
+      return pattern.properties.flatMap((property) => targetsOf(property.type === 'Property' ? property.value : property));
+    case 'AssignmentPattern':
+      return targetsOf(pattern.left);
+    case 'RestElement':
+      return targetsOf(pattern.argument);
+    case 'TSParameterProperty':
+      return targetsOf(pattern.parameter);
+    case 'VariableDeclaration':
+      return pattern.declarations.flatMap((declarator) => targetsOf(declarator.id));
+    default:
+      return [unwrap(pattern)];
+  }
+}
+
+/** The name that a key which is not computed stands for. */
+export function keyName(key: Node): string {
+  if (key.type === 'PrivateIdentifier') return `#${key.name}`;
+  return key.type === 'Identifier' ? key.name : String((key as NodeOf<'Literal'>).value);
+}

@@ -1,0 +1,73 @@
+import { parseSync, type ParserOptions, type ParseResult, type Program } from 'oxc-parser';
+import { LineIndex } from '../analysis/line-index.ts';
+import { WhysliceError } from '../analysis/problem.ts';
+import { walk, type Node } from './ast.ts';
+
+export type ModuleKind = 'module' | 'commonjs';
+
+export interface Parsed {
+  /** As the user knows it. */
+  path: string;
+  text: string;
+  lines: LineIndex;
+  program: Program;
+  kind: ModuleKind;
+  /** Whether it has TypeScript or JSX, which Node cannot run. */
+  needsCompiling: boolean;
+  /** Whether it has something that CommonJS cannot express. */
+  needsModule: boolean;
+}
+
+function languageOf(path: string): ParserOptions['lang'] {
+  return /\.[cm]?ts$/.test(path) ? 'ts' : path.endsWith('.tsx') ? 'tsx' : 'jsx';
+}
+
+function attempt(path: string, text: string, sourceType: ModuleKind): ParseResult {
+  return parseSync(path, text, { lang: languageOf(path), sourceType, preserveParens: false, range: true, showSemanticErrors: true });
+}
+
+const errorsOf = (result: ParseResult): ParseResult['errors'] => result.errors.filter((error) => error.severity === ('Error' as never));
+const positionOf = (result: ParseResult): number => errorsOf(result)[0].labels.at(-1)?.start ?? 0;
+
+/** Without `expected`, a file is CommonJS unless only a module can hold it, as in Node. */
+export function parse(path: string, text: string, expected?: ModuleKind): Parsed {
+  const lines = new LineIndex(text);
+  let kind = expected ?? 'commonjs';
+  let result = attempt(path, text, kind);
+  if (kind === 'commonjs' && (errorsOf(result).length > 0 || result.module.hasModuleSyntax)) {
+    const asModule = attempt(path, text, 'module');
+    const better = errorsOf(asModule).length === 0 || (errorsOf(result).length > 0 && positionOf(asModule) > positionOf(result));
+    if (better) [kind, result] = ['module', asModule];
+  }
+  if (errorsOf(result).length > 0) {
+    const offset = positionOf(result);
+    const line = lines.lineOf(offset);
+    throw new WhysliceError({
+      code: 'syntax-error',
+      message: `Syntax error: ${errorsOf(result)[0].message}`,
+      place: { file: path, line, column: lines.columnOf(offset), text: lines.textOf(line) },
+      help: errorsOf(result)[0].helpMessage ?? 'Mend the file, and run again.',
+    });
+  }
+
+  const { program } = result;
+  let needsCompiling = languageOf(path) !== 'jsx' || path.endsWith('.jsx');
+  let needsModule = result.module.importMetas.length > 0;
+  const inFunction = new Set<Node | null>();
+  walk(program, (node, parent) => {
+    (node as { parent?: Node | null }).parent = parent;
+    if (node.type.startsWith('JSX')) needsCompiling = true;
+    if (node.type.includes('Function') || inFunction.has(parent)) inFunction.add(node);
+    else if (node.type === 'AwaitExpression' || (node.type === 'ForOfStatement' && node.await)) needsModule = true;
+  });
+  return { path, text, lines, program, kind, needsCompiling, needsModule };
+}
+
+/** Parses what a user typed as an expression; nothing if it is not one. */
+export function parseExpression(text: string): Node | undefined {
+  const result = parseSync('expression.ts', `(${text}\n)`, { preserveParens: false });
+  const [statement, ...more] = result.program.body;
+  return errorsOf(result).length === 0 && more.length === 0 && statement?.type === 'ExpressionStatement'
+    ? statement.expression
+    : undefined;
+}

@@ -1,0 +1,142 @@
+// Resolves each identifier to its variable, and decides where that variable's shadow lives.
+import { analyze, type Scope, type ScopeManager, type Variable } from '@typescript-eslint/scope-manager';
+import { visitorKeys } from 'oxc-parser';
+import { isLoop, parentOf, walk, type Node, type NodeOf } from './ast.ts';
+import type { Parsed } from './parse.ts';
+
+export interface Binding {
+  name: string;
+  /** Unique in its file. */
+  id: number;
+  /** The function, program or block that declares its shadow. */
+  home: Node;
+  /** Whether it keeps the value that it is initialised with. */
+  stable: boolean;
+  /** Whether any step writes it. A function, class or import has no origin of its own. */
+  written: boolean;
+  constant: boolean;
+  /** How often it is declared. */
+  declarations: number;
+  isParameter: boolean;
+  importedBy?: NodeOf<'ImportSpecifier' | 'ImportDefaultSpecifier' | 'ImportNamespaceSpecifier'>;
+}
+
+const blockOf = (scope: Scope): Node => scope.block as unknown as Node;
+
+/** A block in a loop makes fresh variables on each pass, which only a closure can tell. */
+function homeOf(variable: Variable): Node {
+  const { scope } = variable;
+  const owner = blockOf(scope.variableScope);
+  const captured = variable.references.some(({ from }) => from.variableScope !== scope.variableScope);
+  if (!captured || !/^(block|for|switch|catch)$/.test(scope.type)) return owner;
+  for (let node = blockOf(scope); node !== owner; node = parentOf(node)!) if (isLoop(node)) return blockOf(scope);
+  return owner;
+}
+
+export function isDirectEval(node: Node): boolean {
+  return node.type === 'CallExpression' && !node.optional && node.callee.type === 'Identifier' && node.callee.name === 'eval';
+}
+
+export class Scopes {
+  readonly #manager: ScopeManager;
+  readonly #variables = new Map<unknown, Variable>();
+  readonly #bindings = new Map<Variable, Binding>();
+  /** Scopes whose variables `eval` or `with` can reach. */
+  readonly #exposed = new Set<Scope>();
+
+  constructor({ program, kind }: Parsed) {
+    this.#manager = analyze(program as never, {
+      sourceType: kind === 'module' ? 'module' : 'script',
+      globalReturn: kind === 'commonjs',
+      childVisitorKeys: visitorKeys,
+      jsxPragma: null,
+      lib: [],
+    });
+    for (const scope of this.#manager.scopes) {
+      for (const variable of scope.variables) for (const name of variable.identifiers) this.#variables.set(name, variable);
+      for (const { identifier, resolved } of scope.references) if (resolved) this.#variables.set(identifier, resolved);
+    }
+    walk(program, (node) => {
+      if (!isDirectEval(node) && node.type !== 'WithStatement') return;
+      for (let scope: Scope | null = this.#scopeAt(node); scope !== null; scope = scope.upper) this.#exposed.add(scope);
+    });
+  }
+
+  /** Nothing for a global. */
+  resolve(identifier: Node): Binding | undefined {
+    const variable = this.#variables.get(identifier);
+    return variable && this.#bindingOf(variable);
+  }
+
+  /** The variables that code at `node` can name, nearest first. */
+  visibleAt(node: Node): Binding[] {
+    const visible = new Map<string, Binding>();
+    for (let scope: Scope | null = this.#scopeAt(node); scope !== null; scope = scope.upper) {
+      for (const variable of scope.variables) {
+        const binding = variable.defs.length > 0 && variable.isValueVariable ? this.#bindingOf(variable) : undefined;
+        if (binding && !visible.has(variable.name)) visible.set(variable.name, binding);
+      }
+    }
+    return [...visible.values()];
+  }
+
+  /** The parameters and top-level declarations of a function. */
+  declaredBy(node: Node): Binding[] {
+    return this.#own(node).variables.flatMap((variable) => (variable.defs.length > 0 ? (this.#bindingOf(variable) ?? []) : []));
+  }
+
+  usesArguments(node: Node): boolean {
+    const variable = this.#own(node).set.get('arguments');
+    return variable !== undefined && variable.defs.length === 0 && variable.references.length > 0;
+  }
+
+  isStrict(node: Node): boolean {
+    return this.#own(node).isStrict;
+  }
+
+  isExposed(node: Node): boolean {
+    return this.#exposed.has(this.#own(node));
+  }
+
+  #own(node: Node): Scope {
+    return this.#manager.acquire(node as never, true)!;
+  }
+
+  #scopeAt(node: Node): Scope {
+    for (let above = parentOf(node)!; ; above = parentOf(above)!) {
+      const scope = this.#manager.acquire(above as never, true);
+      if (scope !== null) return scope;
+    }
+  }
+
+  #bindingOf(variable: Variable): Binding | undefined {
+    const { defs, references, scope } = variable;
+    // `declare const x` only describes a global.
+    if (defs.length > 0 && defs.every(({ node, parent }) => 'declare' in (parent ?? node) && (parent ?? node)['declare' as never])) {
+      return undefined;
+    }
+    let binding = this.#bindings.get(variable);
+    if (binding !== undefined) return binding;
+    const [first] = defs as Partial<typeof defs>;
+    const declaredAs = first?.type === ('Variable' as never) ? (first!.parent as unknown as NodeOf<'VariableDeclaration'>).kind : undefined;
+    const isParameter = defs.some(({ type }) => type === ('Parameter' as never));
+    const importedBy = /^Import.*Specifier$/.test(first?.node.type ?? '') ? (first!.node as never) : undefined;
+    const constant = importedBy !== undefined || (declaredAs !== undefined && declaredAs !== 'var' && declaredAs !== 'let');
+    const reassigned = references.some((reference) => reference.isWrite() && !reference.init) || this.#exposed.has(scope);
+    const aliased = isParameter && !scope.isStrict && (scope.set.get('arguments')?.references.length ?? 0) > 0;
+    const initialised = defs.some(({ type }) => /^(Variable|Parameter|CatchClause)$/.test(type));
+    binding = {
+      name: variable.name,
+      id: this.#bindings.size,
+      home: homeOf(variable),
+      stable: importedBy === undefined && (constant || (!reassigned && !aliased && declaredAs !== 'var' && defs.length <= 1)),
+      written: initialised || (reassigned && !constant),
+      constant,
+      declarations: defs.length,
+      isParameter,
+      importedBy,
+    };
+    this.#bindings.set(variable, binding);
+    return binding;
+  }
+}

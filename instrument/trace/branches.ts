@@ -1,0 +1,88 @@
+// Branches inside expressions. The predicate's step governs its side of the branch through a temporary.
+import { spanOf, type Node, type NodeOf } from '../ast.ts';
+import type { Context } from './context.ts';
+import { expression } from './expressions.ts';
+import { hold, sequence, step, stepped, type Traced } from './traced.ts';
+
+/** Emits code that the latest site, a predicate whose step is in `predicate`, governs. */
+export function governed<T>(context: Context, predicate: string, site: number, emit: () => T): T {
+  const { control, guard } = context;
+  context.control = predicate;
+  context.guard = [site];
+  const result = context.fn.scoped(emit);
+  context.control = control;
+  context.guard = guard;
+  return result;
+}
+
+export interface Fork {
+  before: string[];
+  /** Temporaries for the result. Until a side is taken they hold the tested value and the predicate's step. */
+  value: string;
+  origin: string;
+  /** Code that takes a side. */
+  side(node: Node, emit: () => Traced): string;
+  result(): Traced;
+}
+
+/** Evaluates `tested` as a predicate. `name` says what kind it is. */
+export function fork(context: Context, whole: Node, tested: Node, name: string, emit: () => Traced): Fork {
+  const { before, code, made, line } = context.fn.scoped(() => {
+    const test = hold(context, emit());
+    return { ...test, line: test.lines[0], made: step(context, 'predicate', tested, test, { name }) };
+  });
+  const site = context.sites.length - 1;
+  const [value, origin] = [context.fn.value(), context.fn.origin()];
+  before.push(`${origin}=${made}`);
+  if (value !== code) before.push(`${value}=${code}`);
+  return {
+    before,
+    value,
+    origin,
+    side: (node, emitSide) =>
+      governed(context, origin, site, () => {
+        const taken = hold(context, emitSide());
+        return sequence([...taken.before, `${origin}=${step(context, 'value', node, taken)}`, `${value}=${taken.code}`]);
+      }),
+    result: () => stepped(before, value, origin, whole, line),
+  };
+}
+
+export function logical(context: Context, node: NodeOf<'LogicalExpression'>): Traced {
+  const branch = fork(context, node, node.left, node.operator, () => expression(context, node.left));
+  branch.before.push(`${branch.value}${node.operator}${branch.side(node.right, () => expression(context, node.right))}`);
+  return branch.result();
+}
+
+export function conditional(context: Context, node: NodeOf<'ConditionalExpression'>): Traced {
+  const branch = fork(context, node, node.test, '?:', () => expression(context, node.test));
+  const [yes, no] = [node.consequent, node.alternate].map((side) => branch.side(side, () => expression(context, side)));
+  branch.before.push(`${branch.value}?${yes}:${no}`);
+  return branch.result();
+}
+
+/** In a `before` list, this and a condition mean that the rest of the chain is skipped if the condition holds. */
+const CUT = '?.';
+
+/** The object of a `?.`, which must be held. What follows in the chain depends on it. */
+export function optionalLink(context: Context, node: Node, object: Traced): Traced {
+  const predicate = context.chain!;
+  object.before.push(`${predicate}=${step(context, 'predicate', node, object, { name: '?.' })}`, `${CUT}${object.code}==null`);
+  context.control = predicate;
+  context.guard = [context.sites.length - 1];
+  return object;
+}
+
+export function chain(context: Context, node: Node, emit: () => Traced, skipped = 'void 0'): Traced {
+  const { control, guard, chain: outer } = context;
+  const [value, origin] = [context.fn.value(), context.fn.origin()];
+  context.chain = origin;
+  const end = hold(context, emit());
+  let rest = [`${value}=${end.code}`, `${origin}=${step(context, 'value', node, end)}`];
+  for (const part of end.before.toReversed()) {
+    if (part.startsWith(CUT)) rest = [`${part.slice(CUT.length)}?${value}=${skipped}:${sequence(rest.reverse())}`];
+    else rest.push(part);
+  }
+  Object.assign(context, { control, guard, chain: outer });
+  return stepped(rest.reverse(), value, origin, spanOf(node), context.lineAt(node.start));
+}

@@ -1,0 +1,175 @@
+// A call is a probe that passes the origins, the call itself, and a probe that takes the result's origin.
+import { spanOf, unwrap, type Node, type NodeOf } from '../ast.ts';
+import { notSpreadable, quote } from '../quotes.ts';
+import { isDirectEval } from '../scopes.ts';
+import { chain, optionalLink } from './branches.ts';
+import { FRAME, probe, type Context } from './context.ts';
+import { expression, operands } from './expressions.ts';
+import { list } from './literals.ts';
+import { member, read } from './members.ts';
+import { directEval } from './opaque.ts';
+import { combine, Effects, effectsOf, hold, leaf, pin, single, step, stepped, watched, type Traced } from './traced.ts';
+
+interface Callee {
+  value: Traced;
+  receiver?: Traced;
+  /** Where V8 would report the call. */
+  at: number;
+}
+
+export interface Arguments {
+  before: string[];
+  /** Each value and its origin, unless some are spread. */
+  each?: [value: string, origin: string][];
+  /** Both, as arrays. */
+  values: string;
+  origins: string;
+}
+
+const effectsOfAll = (context: Context, nodes: Node[]): number =>
+  nodes.reduce<number>((most, node) => Math.max(most, effectsOf(context, node)), nodes.length > 0 ? Effects.Steps : Effects.None);
+
+function callee(context: Context, given: Node, later: number): Callee {
+  const node = unwrap(given);
+  if (node.type === 'MemberExpression') {
+    // A getter for the method may change the variable that held the receiver.
+    const target = member(context, node, Math.max(later, Effects.Steps));
+    const value = watched(context, node, read(context, target));
+    target.before.push(...value.before);
+    return { value: { ...value, before: target.before }, receiver: target.object, at: target.at };
+  }
+  if (node.type === 'ChainExpression' && unwrap(node.expression).type === 'MemberExpression') {
+    const receiver = leaf(context, node, context.fn.value());
+    const value = chain(context, node, () => {
+      const inner = callee(context, node.expression, later);
+      inner.value.before.push(`${receiver.code}=${inner.receiver!.code}`);
+      return inner.value;
+    });
+    return { value, receiver, at: node.end };
+  }
+  return { value: hold(context, pin(context, expression(context, given), later)), at: node.type === 'Identifier' ? node.start : node.end };
+}
+
+/** Passing an argument is a step on the call's line. */
+export function argumentsOf(context: Context, nodes: Node[], line: number): Arguments {
+  if (nodes.some(({ type }) => type === 'SpreadElement')) {
+    const { before, code, origins } = list(context, nodes, 'argument', { lines: [line] }, notSpreadable);
+    return { before, values: code, origins };
+  }
+  const before: string[] = [];
+  const each = nodes.map((node, i): [string, string] => {
+    const emitted = context.fn.scoped(() => {
+      const value = hold(context, expression(context, node));
+      return { value, made: step(context, 'argument', node, value, { lines: [value.lines[0], line] }) };
+    });
+    const { value, made } = emitted;
+    const isConstant = unwrap(node).type === 'Literal' && value.isPrimitive;
+    const isVariable = value.before.length === 0 && (value.atom === 'stable' || (value.atom === 'variable' && i === nodes.length - 1));
+    const [kept, origin] = [isConstant || isVariable ? value.code : context.fn.value(), context.fn.origin()];
+    before.push(...value.before, `${origin}=${made}`, ...(kept === value.code ? [] : [`${kept}=${value.code}`]));
+    return [kept, origin];
+  });
+  return listed(before, each);
+}
+
+function listed(before: string[], each: [string, string][]): Arguments {
+  return { before, each, values: `[${each.map(([value]) => value).join()}]`, origins: `[${each.map(([, origin]) => origin).join()}]` };
+}
+
+interface Prepared {
+  before: string[];
+  token: string;
+  /** The call itself. */
+  code: string;
+  line: number;
+}
+
+/** Makes the call. Its result takes the place of the temporaries that `prepare` used. */
+function complete(context: Context, node: Node, prepare: () => Prepared): Traced {
+  const { before, token, code, line } = context.fn.scoped(prepare);
+  const [value, origin] = [context.fn.value(), context.fn.origin()];
+  before.push(`${value}=${code}`, `${origin}=${probe('done', token, value)}`);
+  return stepped(before, value, origin, node, line);
+}
+
+function invocation(context: Context, node: Node, target: Node, { value, receiver, at }: Callee, args: Arguments): Prepared {
+  const [from, self] = [single(value), single(receiver ?? { uses: [] })];
+  const line = context.lineAt(at);
+  const details = { inputs: [from.spans, self.spans], lines: [line, ...value.lines], target: spanOf(target), quote: quote(target) };
+  const given = [context.header('call', node, details), context.control, value.code, from.origin, receiver?.code ?? 'void 0', self.origin];
+  const { each } = args;
+  let begin = probe('callN', ...given, args.values, args.origins);
+  if (each && each.length <= 2) begin = probe(`call${each.length as 0 | 1 | 2}`, ...given, ...each.flat());
+  else if (each && each.length <= 4) begin = probe('call4', ...given, each.length, ...each.flat(), ...(each.length === 3 ? [0, 0] : []));
+
+  const [called, token] = [context.fn.value(), context.fn.value()];
+  const values = each?.map(([argument]) => argument) ?? [];
+  let code = probe('apply', called, receiver?.code ?? 'void 0', args.values);
+  if (each) code = receiver ? probe('invoke', called, receiver.code, ...values) : `${called}(${values.join()})`;
+  const { before } = value;
+  before.push(...args.before, `${called}=${context.mark(at)}${begin}`, `${token}=${FRAME}.token`);
+  return { before, token, code, line };
+}
+
+export function call(context: Context, node: NodeOf<'CallExpression'>): Traced {
+  if (node.callee.type === 'Super') return superCall(context, node);
+  if (isDirectEval(node)) return directEval(context, node);
+  return complete(context, node, () => {
+    const called = callee(context, node.callee, effectsOfAll(context, node.arguments));
+    if (node.optional) optionalLink(context, node.callee, called.value);
+    return invocation(context, node, node.callee, called, argumentsOf(context, node.arguments, context.lineAt(called.at)));
+  });
+}
+
+export function taggedTemplate(context: Context, node: NodeOf<'TaggedTemplateExpression'>): Traced {
+  const { quasis, expressions } = node.quasi;
+  return complete(context, node, () => {
+    const called = callee(context, node.tag, effectsOfAll(context, expressions));
+    const strings = context.fn.value();
+    const { before, each } = argumentsOf(context, expressions, context.lineAt(called.at));
+    before.push(`${strings}=${probe('strings').slice(0, -2)}\`${quasis.map(({ value }) => value.raw).join('${0}')}\``);
+    return invocation(context, node, node.tag, called, listed(before, [[strings, '0'], ...each!]));
+  });
+}
+
+export function construction(context: Context, node: NodeOf<'NewExpression'>): Traced {
+  return complete(context, node, () => {
+    const value = hold(context, pin(context, expression(context, node.callee), effectsOfAll(context, node.arguments)));
+    const line = context.lineAt(node.start);
+    const args = argumentsOf(context, node.arguments, line);
+    const { origin, spans } = single(value);
+    const details = { inputs: [spans], lines: [line, ...value.lines], target: spanOf(node.callee), quote: quote(node.callee) };
+    const begin = probe('create', context.header('call', node, details), context.control, value.code, origin, args.values, args.origins);
+    const [called, token] = [context.fn.value(), context.fn.value()];
+    const code = args.each ? `new ${called}(${args.each.map(([each]) => each).join()})` : probe('construct', called, args.values);
+    const before = [...value.before, ...args.before, `${called}=${context.mark(node)}${begin}`, `${token}=${FRAME}.token`];
+    return { before, token, code, line };
+  });
+}
+
+function superCall(context: Context, node: NodeOf<'CallExpression'>): Traced {
+  const { classTag, afterSuper } = context.fn.method;
+  const result = complete(context, node, () => {
+    const line = context.lineAt(node.start);
+    const args = argumentsOf(context, node.arguments, line);
+    const header = context.header('call', node, { inputs: [[]], target: spanOf(node.callee) });
+    // The result goes to the first free temporary, which must not be the token's.
+    const [, token] = [context.fn.value(), context.fn.value()];
+    const begin = probe('callSuper', header, context.control, classTag, 'new.target', args.values, args.origins);
+    const values = args.each?.map(([each]) => each).join() ?? `...${probe('each', args.values)}`;
+    return { before: [...args.before, `${token}=${begin}`], token, code: `${context.mark(node)}super(${values})`, line };
+  });
+  result.before.push(...afterSuper);
+  return result;
+}
+
+export function dynamicImport(context: Context, node: NodeOf<'ImportExpression'>): Traced {
+  const parts = operands(context, node.options ? [node.source, node.options] : [node.source], Effects.Steps);
+  const code = `${context.mark(node)}import${node.phase ? `.${node.phase}` : ''}(${parts.map((part) => part.code).join()})`;
+  const specifier = combine(parts, parts[0].code);
+  const origin = context.fn.origin();
+  specifier.before.push(`${origin}=${step(context, 'value', node, specifier)}`);
+  const id = node.source.type === 'Literal' ? context.options.resolve(String(node.source.value)) : undefined;
+  const promise = stepped(specifier.before, probe('importing', code, origin, context.quote(id ?? '')), origin, node, context.lineAt(node.start));
+  return hold(context, { ...promise, atom: undefined });
+}

@@ -1,0 +1,146 @@
+// What the visitors of the trace mode share: the file, the function being rewritten, and the table of sites.
+import type { Probe } from '../../analysis/probes/index.ts';
+import { ARITY_BITS, COUNTED, RUNTIME, type Site, type SiteKind, type Span } from '../../analysis/trace/format.ts';
+import { spanOf, type Node } from '../ast.ts';
+import type { Key } from '../control/dependence.ts';
+import type { Target } from '../criterion.ts';
+import { Output } from '../output.ts';
+import type { Parsed } from '../parse.ts';
+import type { Binding, Scopes } from '../scopes.ts';
+import type { Activation } from './activation.ts';
+
+export interface TraceOptions {
+  /** The id of this file's first site. */
+  firstSite: number;
+  /** The file's identity among the modules of a run. */
+  id: string;
+  /** The identity of the module that a specifier names, if that can be told. */
+  resolve(specifier: string): string | undefined;
+  /** What to watch, for each criterion by its index. */
+  watches: Map<number, Target[]>;
+}
+
+export interface SiteDetails extends Partial<Pick<Site, 'address' | 'target' | 'operand' | 'name' | 'quote'>> {
+  lines?: number[];
+  inputs?: Span[][];
+}
+
+export const probe = (name: Probe, ...args: (string | number | boolean)[]): string => `${RUNTIME}.${name}(${args.join(',')})`;
+export const FRAME = `${RUNTIME}.frame`;
+
+export class Context {
+  readonly file: Parsed;
+  readonly scopes: Scopes;
+  readonly options: TraceOptions;
+  readonly output: Output;
+  readonly sites: Site[] = [];
+  fn!: Activation;
+  /** Code for the step that governs what is being emitted. */
+  control = '0';
+  /** The predicates that may govern it: keys of the function's control dependence, or sites. */
+  guard: Guard = [];
+  statement: Span = [0, 0];
+  /** In an optional chain, the temporary for the link that may cut it short. */
+  chain: string | undefined;
+  /** How much each node does; see `effectsOf`. */
+  readonly effects = new Map<Node, number>();
+  readonly #guards = new Map<Guard, number>();
+  readonly #predicates = new Map<Key, number | Guard>();
+  readonly #shadows = new Map<Node, Set<string>>();
+  readonly #aliases = new Map<Binding, string>();
+  readonly #watches = new Map<Node, [criterion: number, Target][]>();
+
+  constructor(file: Parsed, scopes: Scopes, options: TraceOptions) {
+    this.file = file;
+    this.scopes = scopes;
+    this.options = options;
+    this.output = new Output(file);
+    for (const [criterion, targets] of options.watches) {
+      for (const target of targets) this.#watches.set(target.node, [...(this.#watches.get(target.node) ?? []), [criterion, target]]);
+    }
+  }
+
+  lineAt(offset: number): number {
+    return this.file.lines.lineOf(offset);
+  }
+
+  mark(node: Node | number): string {
+    return this.output.mark(typeof node === 'number' ? node : node.start);
+  }
+
+  quote(text: string): string {
+    return this.output.quote(text);
+  }
+
+  /** Adds a site, and returns its id. */
+  site(kind: SiteKind, node: Node | Span, { lines = [], inputs = [], ...details }: SiteDetails = {}): number {
+    const span = Array.isArray(node) ? node : spanOf(node);
+    if (!this.#guards.has(this.guard)) this.#guards.set(this.guard, this.#guards.size);
+    this.sites.push({
+      kind,
+      span,
+      lines: lines.length > 0 ? [...new Set(lines)] : [this.lineAt(span[0])],
+      statement: this.statement,
+      inputs,
+      ...details,
+      owner: this.fn.site,
+      guard: this.#guards.get(this.guard)!,
+    });
+    return this.options.firstSite + this.sites.length - 1;
+  }
+
+  /** Adds a site, and returns the first word of its steps. */
+  header(kind: SiteKind, node: Node | Span, details: SiteDetails & { inputs: Span[][] }): number {
+    return (this.site(kind, node, details) << ARITY_BITS) | Math.min(details.inputs.length, COUNTED);
+  }
+
+  /** Moves to a point of the function's flow graph. */
+  enter(key: Key, statement?: Span): void {
+    const region = this.fn.dependence.regionOf(key);
+    this.control = region ? this.fn.regionName(region) : '0';
+    this.guard = region?.predicates ?? [];
+    this.statement = statement ?? this.statement;
+  }
+
+  /** Says what a point of the flow graph is: the latest site, or merely a stand-in for its own guard. */
+  definePredicate(key: Key, as: 'latest site' | 'transparent'): void {
+    this.#predicates.set(key, as === 'transparent' ? this.guard : this.sites.length - 1);
+  }
+
+  /** The lists of predicate sites that `Site.guard` points into. */
+  guards(): number[][] {
+    const expand = (guard: Guard, seen: Set<Guard>): number[] => {
+      if (seen.has(guard)) return [];
+      seen.add(guard);
+      return guard.flatMap((key) => {
+        const meaning = typeof key === 'number' ? key : (this.#predicates.get(key) ?? []);
+        return typeof meaning === 'number' ? meaning : expand(meaning, seen);
+      });
+    };
+    return [...this.#guards.keys()].map((guard) => [...new Set(expand(guard, new Set()))]);
+  }
+
+  /** The place that holds a variable's origin. */
+  shadowOf(binding: Binding): string {
+    const alias = this.#aliases.get(binding);
+    if (alias !== undefined) return alias;
+    const name = `${RUNTIME}s${binding.id}`;
+    this.#shadows.set(binding.home, (this.#shadows.get(binding.home) ?? new Set<string>()).add(name));
+    return name;
+  }
+
+  aliasShadow(binding: Binding, place: string): void {
+    this.#aliases.set(binding, place);
+  }
+
+  /** Call it once everything inside `home` has been emitted. */
+  shadowsIn(home: Node): string[] {
+    return [...(this.#shadows.get(home) ?? [])].map((name) => `${name}=0`);
+  }
+
+  watchesOf<K extends Target['kind']>(node: Node, kind: K): [criterion: number, Target & { kind: K }][] {
+    return (this.#watches.get(node) ?? []).filter((entry): entry is [number, Target & { kind: K }] => entry[1].kind === kind);
+  }
+}
+
+export type Guard = (Key | number)[];

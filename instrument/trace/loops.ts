@@ -1,0 +1,134 @@
+import type { Span } from '../../analysis/trace/format.ts';
+import { targetsOf, walk, type Node, type NodeOf } from '../ast.ts';
+import { notIterable } from '../quotes.ts';
+import { probe, type Context } from './context.ts';
+import { expression } from './expressions.ts';
+import { declare } from './functions.ts';
+import { watchesBefore } from './paths.ts';
+import { Bindings, destructure, itemUses, openCursor } from './patterns.ts';
+import { declarators, nested, predicate } from './statements.ts';
+import { discard, Effects, leaf, pin, sequence, single, step, type Traced, type Use } from './traced.ts';
+
+type Loop = NodeOf<'ForStatement' | 'ForInStatement' | 'ForOfStatement' | 'WhileStatement' | 'DoWhileStatement'>;
+type EachLoop = NodeOf<'ForInStatement' | 'ForOfStatement'>;
+
+const headOf = (node: Loop): Span => (node.type === 'DoWhileStatement' ? [node.body.end, node.end] : [node.start, node.body.start]);
+const prefixOf = (labels: string[]): string => labels.map((label) => `${label}:`).join('');
+
+function bodyOf(context: Context, node: Loop, labels: string[], exit?: string): string {
+  context.fn.jumps.push({ labels, exit });
+  const code = nested(context, node.body);
+  context.fn.jumps.pop();
+  return code;
+}
+
+export function loop(context: Context, given: Node, labels: string[]): string {
+  const node = given as Loop;
+  const first = node.type === 'ForStatement' ? (node.init ?? node) : 'right' in node ? node.right : node;
+  context.enter(first, headOf(node));
+  const watches = watchesBefore(context, node);
+  switch (node.type) {
+    case 'WhileStatement':
+      return `${watches}${prefixOf(labels)}while(${predicate(context, node, node.test, 'while')})${bodyOf(context, node, labels)}`;
+    case 'DoWhileStatement': {
+      const body = bodyOf(context, node, labels);
+      context.enter(node, headOf(node));
+      return `${watches}${prefixOf(labels)}do${body.startsWith('{') ? body : `{${body}}`}while(${predicate(context, node, node.test, 'while')});`;
+    }
+    case 'ForStatement':
+      return watches + forLoop(context, node, labels);
+    default:
+      return watches + eachLoop(context, node, labels);
+  }
+}
+
+function forLoop(context: Context, node: NodeOf<'ForStatement'>, labels: string[]): string {
+  const { init, test, update } = node;
+  const effects = (part: Node): string => sequence([...context.fn.scoped(() => discard(expression(context, part))), '0']);
+  const declared = init?.type === 'VariableDeclaration' ? declarators(context, init) : undefined;
+  let start = init && !declared ? effects(init) : '';
+
+  context.enter(node);
+  if (!test) context.definePredicate(node, 'transparent');
+  const condition = test ? predicate(context, node, test, 'for') : `(${context.fn.govern(node, context.control)},true)`;
+  if (update) context.enter(update);
+  const next = update ? effects(update) : '';
+  const body = bodyOf(context, node, labels);
+
+  if (init?.type !== 'VariableDeclaration') return `${prefixOf(labels)}for(${start};${condition};${next})${body}`;
+  // In a `let` head, shadows are copied for each pass along with their variables. Constants need only one.
+  const shadows = context.shadowsIn(node);
+  start = `${init.kind} ${[...(init.kind === 'let' ? shadows : []), ...declared!].join()}`;
+  const code = `${prefixOf(labels)}for(${start};${condition};${next})${body}`;
+  return init.kind === 'let' || shadows.length === 0 ? code : `{${declare('let', shadows)}${code}}`;
+}
+
+/** How a `for-in` or `for-of` loop gets its items. */
+interface Rounds {
+  before: string[];
+  head: string;
+  /** Code for the predicate's step, once an item has arrived or it is known that none will. */
+  test(more: boolean): string[];
+  uses: Use[];
+}
+
+function enumeration(context: Context, node: EachLoop, source: Traced, item: string, made: string): Rounds {
+  const { origin, spans } = single(source);
+  context.enter(node);
+  const header = context.header('predicate', headOf(node), { inputs: [spans, spans], lines: source.lines, name: 'for-in' });
+  const { control } = context;
+  return {
+    before: [],
+    head: `for(${item} in ${source.code})`,
+    test: (more) => [`${made}=${probe('enumerate', header, control, origin, source.code, ...(more ? [item] : []))}`],
+    uses: [{ origin: made, spans }],
+  };
+}
+
+function iteration(context: Context, node: NodeOf<'ForOfStatement'>, source: Traced, item: string, made: string): Rounds {
+  const cursor = openCursor(context, node.right, source, notIterable(node.right, node.await), node.await);
+  context.enter(node);
+  const more = context.fn.value();
+  const tested = leaf(context, node, more, { uses: itemUses(cursor.name, source, 'more') });
+  const code = `${made}=${step(context, 'predicate', headOf(node), tested, { name: 'for-of' })}`;
+  return {
+    before: [cursor.open],
+    head: node.await ? `for await(${item} of ${cursor.name}.source)` : `for(${item} of ${cursor.name})`,
+    test(another) {
+      const arrival = node.await ? [`${cursor.name}.arrived(${another ? item : ''})`] : [];
+      return [...arrival, `${more}=${another}`, code];
+    },
+    uses: itemUses(cursor.name, source),
+  };
+}
+
+/** While its source is evaluated, a loop's own variables exist but are not initialised. */
+function deadZone({ left, right }: EachLoop): string {
+  if (left.type !== 'VariableDeclaration' || left.kind === 'var') return '';
+  const names = targetsOf(left).map((target) => (target as NodeOf<'Identifier'>).name);
+  let mentioned = false;
+  walk(right, (each) => void (mentioned ||= each.type === 'Identifier' && names.includes(each.name)));
+  return mentioned ? declare('let', names) : '';
+}
+
+function eachLoop(context: Context, node: EachLoop, labels: string[]): string {
+  const { left } = node;
+  const declaration = left.type === 'VariableDeclaration' ? left : undefined;
+  const initialiser = declaration?.declarations[0].init ? declare('var', declarators(context, declaration)) : '';
+  const source = pin(context, expression(context, node.right), Effects.Writes);
+  const [item, made] = [context.fn.value(), context.fn.origin()];
+  const rounds = node.type === 'ForInStatement' ? enumeration(context, node, source, item, made) : iteration(context, node, source, item, made);
+  context.definePredicate(node, 'latest site');
+  const test = (more: boolean): string => `${[...rounds.test(more), context.fn.govern(node, made)].join()};`;
+
+  Object.assign(context, { control: made, guard: [node] });
+  const bindings = new Bindings(declaration ? 'declare' : 'assign');
+  const value = leaf(context, left, item, { atom: 'fixed', uses: rounds.uses });
+  context.fn.scoped(() => destructure(context, bindings, declaration?.declarations[0].id ?? left, value, '.for'));
+  const exit = context.fn.name(`exit${node.start}`);
+  const body = bodyOf(context, node, labels, exit);
+
+  const setUp = `{${[...source.before, ...rounds.before, '0'].join()};${deadZone(node)}}`;
+  const pass = `${declare('let', context.shadowsIn(node))}${test(true)}${bindings.statement(declaration?.kind ?? '')}${body}`;
+  return `{${declare('let', deadZone(node) ? context.shadowsIn(node) : [])}${initialiser}${setUp}${exit}:{${prefixOf(labels)}${context.mark(node)}${rounds.head}{${pass}}${test(false)}}}`;
+}

@@ -1,0 +1,163 @@
+// Reads, writes and deletions of properties.
+import type { Span } from '../../analysis/trace/format.ts';
+import { parentOf, spanOf, unwrap, type Node, type NodeOf } from '../ast.ts';
+import { chain, optionalLink } from './branches.ts';
+import { probe, type Context } from './context.ts';
+import { expression } from './expressions.ts';
+import { combine, discard, Effects, effectsOf, hold, leaf, pin, single, step, stepped, watchedWrite } from './traced.ts';
+import type { Traced, Use } from './traced.ts';
+import { thisUses } from './variables.ts';
+
+export type PropertyKey = { name: string } | { private: string; slot: string } | { computed: Traced };
+
+/** A property whose object and key have been evaluated, by `before`. */
+export interface Member {
+  before: string[];
+  node: Node;
+  object: Traced;
+  isSuper?: boolean;
+  key: PropertyKey;
+  /** Where V8 would report a fault. */
+  at: number;
+}
+
+/** Two classes can each put a `#name` on one object. */
+export function privateSlot(context: Context, identifier: NodeOf<'PrivateIdentifier'>): string {
+  let owner = parentOf(identifier)!;
+  const declares = (element: Node): boolean =>
+    'key' in element && element.key.type === 'PrivateIdentifier' && element.key.name === identifier.name;
+  while (owner.type !== 'ClassBody' || !owner.body.some(declares)) owner = parentOf(owner)!;
+  return context.quote(`#${identifier.name}@${owner.start}`);
+}
+
+/** `later` is the effects of what runs between this and the access. */
+export function member(context: Context, node: NodeOf<'MemberExpression'>, later: number): Member {
+  const { property } = node;
+  const isSuper = node.object.type === 'Super';
+  const base = isSuper
+    ? leaf(context, node, 'this', { atom: 'stable', uses: thisUses(context, node.object) })
+    : expression(context, node.object);
+  let object = hold(context, pin(context, base, Math.max(later, node.computed ? effectsOf(context, property) : 0)));
+  if (node.optional) object = optionalLink(context, node.object, object);
+  const { before } = object;
+  if (node.computed) {
+    const computed = hold(context, pin(context, expression(context, property), later));
+    before.push(...computed.before);
+    return { before, node, object, isSuper, key: { computed }, at: node.object.end };
+  }
+  const key =
+    property.type === 'PrivateIdentifier'
+      ? { private: property.name, slot: privateSlot(context, property) }
+      : { name: (property as NodeOf<'Identifier'>).name };
+  return { before, node, object, isSuper, key, at: property.start };
+}
+
+interface Access {
+  /** Converts the key, if it may be an object. */
+  before: string[];
+  /** The access itself. */
+  code: string;
+  key: string;
+  addresses: Use[];
+  lines: number[];
+}
+
+function access(context: Context, { object, isSuper, key, at }: Member): Access {
+  const base = `${context.mark(at)}${isSuper ? 'super' : object.code}`;
+  const lines = [context.lineAt(at), ...object.lines];
+  const addresses = [single(object)];
+  if ('name' in key) return { before: [], code: `${base}.${key.name}`, key: context.quote(key.name), addresses, lines };
+  if ('private' in key) return { before: [], code: `${base}.#${key.private}`, key: key.slot, addresses, lines };
+  const { computed } = key;
+  const code = computed.isPrimitive ? computed.code : context.fn.value();
+  const before = computed.isPrimitive ? [] : [`${code}=${probe('key', object.code, computed.code)}`];
+  return { before, code: `${base}[${code}]`, key: code, addresses: [...addresses, single(computed)], lines: [...lines, ...computed.lines] };
+}
+
+/** Emits the read, and returns a function that puts the result in temporaries, which may be the member's own. */
+function reading(context: Context, target: Member): () => Traced {
+  const { object, key, node, isSuper } = target;
+  const { before, code, key: name, addresses, lines } = access(context, target);
+  if (isSuper && addresses.length === 1) addresses.push(single({ uses: [] }));
+  const inputs: Span[][] = [...addresses.map(({ spans }) => spans), [spanOf(node)]];
+  const given = [context.header('read', node, { inputs, lines, address: addresses.length }), context.control];
+  given.push(...addresses.map(({ origin }) => origin), object.code, name);
+  const slot = 'name' in key ? `${probe('own', object.code)}.${key.name}` : `${probe('own', object.code)}[${name}]`;
+  const begin = isSuper ? probe('getSuper', ...given) : 'computed' in key ? probe('getAt', ...given) : probe('get', ...given, slot);
+  return () => {
+    const [value, origin] = [context.fn.value(), context.fn.origin()];
+    before.push(`${origin}=${begin}`, `${value}=${code}`, `${origin}=${probe('got', origin, value)}`);
+    return stepped(before, value, origin, node, lines[0]);
+  };
+}
+
+/** Does not include the member's `before`. */
+export const read = (context: Context, target: Member): Traced => reading(context, target)();
+
+export function memberRead(context: Context, node: NodeOf<'MemberExpression'>): Traced {
+  const { before, finish } = context.fn.scoped(() => {
+    const target = member(context, node, Effects.None);
+    return { before: target.before, finish: reading(context, target) };
+  });
+  const value = finish();
+  before.push(...value.before);
+  return { ...value, before };
+}
+
+/** Writes a held value. Includes neither the member's `before` nor the value's. */
+export function write(context: Context, target: Member, whole: Node, value: Traced): Traced {
+  const { object, key, node } = target;
+  const { before, code, key: name, addresses, lines } = access(context, target);
+  const origin = context.fn.origin();
+  const made = step(context, 'write', whole, value, { addresses, lines, target: spanOf(node) });
+  const args = [origin, object.code, name, value.code];
+  const isPlainName = 'name' in key && key.name !== 'length' && key.name !== '__proto__';
+  const record = isPlainName
+    ? `${probe('wroteNamed', ...args)}.${key.name}=${origin}`
+    : probe('private' in key ? 'wrotePrivate' : 'wroteAt', ...args);
+  before.push(`${origin}=${probe('beginAccess', made)}`, `${code}=${value.code}`, record);
+  const watch = watchedWrite(context, node, value.code, origin);
+  if (watch !== origin) before.push(watch);
+  return { ...stepped(before, value.code, origin, whole, lines[0]), atom: value.atom, isPrimitive: value.isPrimitive };
+}
+
+export function deletion(context: Context, node: NodeOf<'UnaryExpression'>): Traced {
+  const operand = unwrap(node.argument);
+  const remove = (property: Node): Traced => {
+    if (property.type === 'Identifier') return hold(context, leaf(context, node, `(delete ${property.name})`));
+    if (property.type !== 'MemberExpression') {
+      return leaf(context, node, 'true', { before: discard(expression(context, property)), atom: 'fixed' });
+    }
+    const target = member(context, property, Effects.None);
+    const { before, code, key, addresses, lines } = access(context, target);
+    const [result, origin] = [context.fn.value(), context.fn.origin()];
+    const made = step(context, 'write', node, leaf(context, node, 'void 0'), { addresses, lines, name: 'delete' });
+    target.before.push(...before, `${origin}=${probe('beginAccess', made)}`, `${result}=delete ${code}`);
+    target.before.push(`${origin}=${probe('deleted', origin, target.object.code, key, result)}`);
+    return stepped(target.before, result, origin, node, lines[0]);
+  };
+  return operand.type === 'ChainExpression' ? chain(context, node, () => remove(unwrap(operand.expression)), 'true') : remove(operand);
+}
+
+/** `key in object`. */
+export function membership(context: Context, node: NodeOf<'BinaryExpression'>): Traced {
+  if (node.left.type === 'PrivateIdentifier') {
+    const object = expression(context, node.right);
+    return combine([object], `(#${node.left.name} in ${object.code})`, { isPrimitive: true });
+  }
+  const given = hold(context, pin(context, expression(context, node.left), effectsOf(context, node.right)));
+  const object = hold(context, expression(context, node.right));
+  const [from, keyFrom] = [single(object), single(given)];
+  const [key, result, origin] = [context.fn.value(), context.fn.value(), context.fn.origin()];
+  const lines = [...given.lines, ...object.lines];
+  const header = context.header('read', node, { inputs: [from.spans, keyFrom.spans, [spanOf(node)]], lines, address: 2 });
+  const before = [
+    ...given.before,
+    ...object.before,
+    `${key}=${probe('key', object.code, given.code)}`,
+    `${origin}=${probe('has', header, context.control, from.origin, keyFrom.origin, object.code, key)}`,
+    `${result}=(${key} ${context.mark(context.file.text.indexOf('in', node.left.end))}in ${object.code})`,
+    `${origin}=${probe('got', origin, result)}`,
+  ];
+  return { ...stepped(before, result, origin, node, lines[0]), isPrimitive: true };
+}

@@ -1,0 +1,78 @@
+// Code that stays as the user wrote it, and is approximated like a call into a library.
+import { walk, type Node, type NodeOf } from '../ast.ts';
+import type { Binding } from '../scopes.ts';
+import { FRAME, probe, type Context } from './context.ts';
+import { operands } from './expressions.ts';
+import { combine, Effects, leaf, step, stepped, type Traced } from './traced.ts';
+import { originOfVariable } from './variables.ts';
+
+/** The variables from outside that code mentions. */
+export function freeVariables(context: Context, root: Node): Binding[] {
+  const visible = new Set(context.scopes.visibleAt(root));
+  const names = new Set<string>();
+  walk(root, (node) => void (node.type === 'Identifier' || node.type === 'JSXIdentifier' ? names.add(node.name) : 0));
+  return [...visible].filter(({ name }) => names.has(name));
+}
+
+interface Opaque {
+  before: string[];
+  /** Code that ends it, given its result, and evaluates to the result's origin. */
+  finish(result: string): string;
+}
+
+/** `parts` were evaluated for it; it may read `variables`, and write those of them that are `writable`. */
+export function beginOpaque(context: Context, node: Node, name: string, parts: Traced[], variables: Binding[], writable: boolean): Opaque {
+  const readers = [...parts.map(({ code }) => code), ...variables.map((variable) => variable.name)];
+  const uses = variables.flatMap((variable) => {
+    const origin = originOfVariable(context, variable.name, variable);
+    return origin === undefined ? [] : { origin, spans: [] };
+  });
+  const first = context.lineAt(node.start);
+  const lines = Array.from({ length: context.lineAt(node.end) - first + 1 }, (_, i) => first + i);
+  const inputs = combine([leaf(context, node, '', { uses, lines }), ...parts], 'void 0');
+  const token = context.fn.value();
+  const made = step(context, 'call', node, inputs, { name });
+  const written = variables.filter((variable) => writable && variable.written && !variable.constant);
+  return {
+    before: [...inputs.before, `${token}=${probe('opaque', made, `[${readers.map((code) => `()=>${code}`).join()}]`)}`],
+    finish: (result) => [...written.map((variable) => context.shadowOf(variable)), probe('done', token, result)].join('='),
+  };
+}
+
+function evaluate(context: Context, node: Node, { before, finish }: Opaque, code: string): Traced {
+  const [value, origin] = [context.fn.value(), context.fn.origin()];
+  return stepped([...before, `${value}=${code}`, `${origin}=${finish(value)}`], value, origin, node, context.lineAt(node.start));
+}
+
+export function directEval(context: Context, node: NodeOf<'CallExpression'>): Traced {
+  const sources = node.arguments.map((each) => (each.type === 'SpreadElement' ? each.argument : each));
+  const parts = operands(context, sources, Effects.Writes);
+  const args = parts.map(({ code }, i) => (sources[i] === node.arguments[i] ? code : `...${code}`));
+  const opaque = beginOpaque(context, node, 'eval', parts, context.scopes.visibleAt(node), true);
+  return evaluate(context, node, opaque, `${context.mark(node)}eval(${args.join()})`);
+}
+
+/** Any name in its body may be a property, which even a probe's name would be looked up as. */
+export function withStatement(context: Context, node: NodeOf<'WithStatement'>): string {
+  const parts = operands(context, [node.object], Effects.Writes);
+  const code = context.output.splice(node, [[node.object, parts[0].code]]);
+  const { before, finish } = beginOpaque(context, node, 'with', parts, freeVariables(context, node), true);
+  return `${before.join()};try{${code}\n}finally{${FRAME}.result=${finish('void 0')}}`;
+}
+
+/** The expressions in braces are traced. What the element turns into is up to the compiler. */
+export function jsx(context: Context, node: NodeOf<'JSXElement' | 'JSXFragment'>): Traced {
+  const holes: Node[] = [];
+  const components = new Set<Binding>();
+  walk(node, (each, parent) => {
+    const binding = each.type === 'JSXIdentifier' && parent?.type !== 'JSXAttribute' ? context.scopes.resolve(each) : undefined;
+    if (binding) components.add(binding);
+    if (each.type.startsWith('JSX')) return true;
+    if (!each.type.startsWith('TSType') && (parent!.type !== 'JSXAttribute' || each.type !== 'Literal')) holes.push(each);
+    return false;
+  });
+  holes.sort((a, b) => a.start - b.start);
+  const parts = operands(context, holes, Effects.Writes);
+  const code = context.output.splice(node, holes.map((hole, i) => [hole, parts[i].code]));
+  return evaluate(context, node, beginOpaque(context, node, 'JSX', parts, [...components], false), `(${code})`);
+}

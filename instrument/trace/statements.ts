@@ -1,0 +1,178 @@
+import type { Span } from '../../analysis/trace/format.ts';
+import { isFunction, isLoop, isTypeOnly, spanOf, type Node, type NodeOf } from '../ast.ts';
+import type { Key } from '../control/dependence.ts';
+import { classCode } from './classes.ts';
+import { FRAME, probe, type Context } from './context.ts';
+import { expression, namedAs } from './expressions.ts';
+import { declare, functionCode, handOver, returning } from './functions.ts';
+import { loop } from './loops.ts';
+import { moduleDeclaration } from './modules.ts';
+import { withStatement } from './opaque.ts';
+import { watchesBefore } from './paths.ts';
+import { Bindings, destructure } from './patterns.ts';
+import { combine, discard, Effects, hold, leaf, pin, sequence, step } from './traced.ts';
+import { enumDeclaration, namespace } from './typescript.ts';
+import { recordWrite } from './variables.ts';
+
+export const statements = (context: Context, body: Node[]): string => body.map((node) => statement(context, node)).join('');
+
+/** `labels` are those that stand directly before it. */
+export function statement(context: Context, node: Node, labels: string[] = []): string {
+  if (isTypeOnly(node)) return `${context.output.copy(node)};`;
+  if (node.type === 'LabeledStatement') return statement(context, node.body, [...labels, node.label.name]);
+  if (isLoop(node)) return context.fn.scoped(() => loop(context, node, labels));
+  context.enter(node, spanOf(node));
+  const watches = watchesBefore(context, node);
+  const code = context.fn.scoped(() => visit(context, node));
+  // A label on a declaration does nothing, and braces around one would change its scope.
+  if (labels.length === 0 || isFunction(node)) return watches + code;
+  return `${labels.map((label) => `${label}:`).join('')}{${watches}${code}}`;
+}
+
+/** The body of an `if` or a loop. */
+export function nested(context: Context, node: Node): string {
+  const code = statement(context, node);
+  const isOne = node.type === 'BlockStatement' || (node.type === 'IfStatement' && code.startsWith('if'));
+  return isOne ? code : `{${code}}`;
+}
+
+export function block(context: Context, node: NodeOf<'BlockStatement'>): string {
+  const code = statements(context, node.body);
+  return `{${declare('let', context.shadowsIn(node))}${code}}`;
+}
+
+/** Evaluates the test of `key`, a point of the flow graph. */
+export function predicate(context: Context, key: Key, test: Node, name: string): string {
+  return context.fn.scoped(() => {
+    const value = hold(context, expression(context, test));
+    const made = step(context, 'predicate', test, value, { name });
+    context.definePredicate(key, 'latest site');
+    return sequence([...value.before, context.fn.govern(key, made), value.code]);
+  });
+}
+
+export function declarators(context: Context, node: NodeOf<'VariableDeclaration'>): string[] {
+  return node.declarations.flatMap((declarator) =>
+    context.fn.scoped(() => {
+      const { id, init } = declarator;
+      if (init === null && node.kind === 'var') return (id as NodeOf<'Identifier'>).name;
+      const naming = id.type === 'Identifier' ? namedAs(context, id.name) : undefined;
+      const value = init ? expression(context, init, naming) : leaf(context, id, '(void 0)', { atom: 'fixed' });
+      const bindings = new Bindings('declare');
+      destructure(context, bindings, id, value, init ?? id, declarator);
+      return bindings.items();
+    }),
+  );
+}
+
+const jump = (context: Context, node: Node): string => step(context, 'jump', node, leaf(context, node, 'void 0'));
+
+function visit(context: Context, node: Node): string {
+  switch (node.type) {
+    case 'BlockStatement':
+      return block(context, node);
+    case 'EmptyStatement':
+      return ';';
+    case 'DebuggerStatement':
+      return 'debugger;';
+    case 'ExpressionStatement':
+      return `(${[...discard(expression(context, node.expression)), '0'].join()});`;
+    case 'VariableDeclaration':
+      return declare(node.kind, declarators(context, node));
+    case 'FunctionDeclaration':
+      return functionCode(context, node, 'default');
+    case 'ClassDeclaration':
+      return classCode(context, node, 'default');
+    case 'IfStatement': {
+      context.statement = [node.start, node.consequent.start];
+      const test = predicate(context, node, node.test, 'if');
+      const consequent = statement(context, node.consequent);
+      return `if(${test}){${consequent}}${node.alternate ? `else ${nested(context, node.alternate)}` : ''}`;
+    }
+    case 'ReturnStatement':
+      if (node.argument) return returning(context, node, node.argument);
+      return `${[jump(context, node), ...handOver(context)].join()};return;`;
+    case 'ThrowStatement': {
+      const value = hold(context, expression(context, node.argument));
+      const made = step(context, 'throw', node, value, { operand: spanOf(node.argument), lines: [context.lineAt(node.start)] });
+      return `${context.mark(node)}throw(${[...value.before, probe('thrown', made, value.code)].join()});`;
+    }
+    case 'BreakStatement': {
+      const label = node.label?.name;
+      const target = context.fn.jumps.findLast(({ labels }) => label === undefined || labels.includes(label));
+      return `${jump(context, node)};break ${target?.exit ?? label ?? ''};`;
+    }
+    case 'ContinueStatement':
+      return `${jump(context, node)};continue ${node.label?.name ?? ''};`;
+    case 'SwitchStatement':
+      return switchStatement(context, node);
+    case 'TryStatement':
+      return tryStatement(context, node);
+    case 'WithStatement':
+      return withStatement(context, node);
+    case 'TSEnumDeclaration':
+      return enumDeclaration(context, node);
+    case 'TSModuleDeclaration':
+      return namespace(context, node as Parameters<typeof namespace>[1]);
+    default:
+      return moduleDeclaration(context, node, (declaration) => visit(context, declaration));
+  }
+}
+
+function switchStatement(context: Context, node: NodeOf<'SwitchStatement'>): string {
+  context.statement = [node.start, node.discriminant.end + 1];
+  const subject = pin(context, expression(context, node.discriminant), Effects.Writes);
+  const origin = context.fn.origin();
+  subject.before.push(`${origin}=${step(context, 'value', node.discriminant, subject)}`);
+  const uses = [{ origin, spans: [spanOf(node.discriminant)] }];
+
+  context.fn.jumps.push({ labels: [] });
+  const cases = node.cases.map((each) => {
+    const { test } = each;
+    if (test === null) return `default:${statements(context, each.consequent)}`;
+    const head: Span = [each.start, test.end];
+    context.enter(each, head);
+    const label = context.fn.scoped(() => {
+      const value = hold(context, expression(context, test));
+      const comparison = combine([leaf(context, each, '', { uses: [...uses] }), value], `${subject.code}===${value.code}`);
+      const made = step(context, 'predicate', head, comparison, { name: 'case' });
+      context.definePredicate(each, 'latest site');
+      return sequence([...comparison.before, context.fn.govern(each, made), value.code]);
+    });
+    return `case ${label}:${statements(context, each.consequent)}`;
+  });
+  context.fn.jumps.pop();
+  return `{${declare('let', context.shadowsIn(node))}switch(${[...subject.before, subject.code].join()}){${cases.join('')}}}`;
+}
+
+function tryStatement(context: Context, node: NodeOf<'TryStatement'>): string {
+  const { fn } = context;
+  const [invocation, control] = [fn.value(), fn.origin()];
+  const state = fn.has('co') ? [invocation, fn.coroutine] : [invocation];
+  for (const key of [node, node.finalizer]) if (key) context.definePredicate(key, 'transparent');
+  let code = `${invocation}=${FRAME}.invocation;${control}=${fn.govern(node, context.control)};try${block(context, node.block)}`;
+
+  const { handler, finalizer } = node;
+  if (handler) {
+    const { param } = handler;
+    context.enter(handler, [handler.start, handler.body.start]);
+    const error = param?.type === 'Identifier' ? param.name : fn.name('error');
+    const caught = fn.origin();
+    const header = context.header('catch', context.statement, { inputs: [[]] });
+    context.definePredicate(handler, 'latest site');
+    const bindings = new Bindings('declare');
+    bindings.run(`${caught}=${fn.govern(node, fn.govern(handler, probe('caught', header, error, ...state)))}`);
+    context.control = caught;
+    const value = leaf(context, param ?? handler, error, { atom: 'fixed', uses: [{ origin: caught, spans: [] }] });
+    if (param?.type === 'Identifier') bindings.run(recordWrite(context, param, param, value));
+    else if (param) destructure(context, bindings, param, value, '.catch');
+    const body = block(context, handler.body);
+    code += `catch(${error}){${declare('let', context.shadowsIn(handler))}${bindings.statement('let')}${body}}`;
+  }
+  if (finalizer) {
+    const result = fn.origin();
+    const start = `${fn.govern(finalizer, control)};${result}=${probe('finalize', ...state)};`;
+    code += `finally{${start}${block(context, finalizer)}${FRAME}.result=${result}}`;
+  }
+  return code;
+}
