@@ -4,6 +4,8 @@ import type { StreamPart } from './trace/format.ts';
 export interface Host {
   /** How many steps keep their values. */
   valueBudget: number;
+  /** The one occurrence of the watches that matters, if that is known. */
+  occurrence?: number;
   /** Writes `bytes` bytes at `position` of a part of this thread's stream. May throw. */
   write(part: StreamPart, data: ArrayBufferView, bytes: number, position: number): void;
   /** Called once if recording has to stop. */

@@ -21,9 +21,9 @@ export function install(host: Host): void {
   Object.defineProperty(globalThis, RUNTIME, { value: probes });
 }
 
-export function noteUncaught(error: unknown): void {
+export function noteUncaught(error: unknown, at?: [source: number, line: number]): void {
   const step = originOfError(error, undefined);
-  note({ type: 'uncaught', step, error: isObject(error) ? errorLabel(error) : toText(error) });
+  note({ type: 'uncaught', step, error: isObject(error) ? errorLabel(error) : toText(error), at });
 }
 
 /** Writes out all that is known so far. The program may still go on. */

@@ -1,10 +1,10 @@
 import estraverse from 'estraverse';
-import { visitorKeys, type Node } from 'oxc-parser';
+import { visitorKeys, type ArrowFunctionExpression, type Function as FunctionLike, type Node } from 'oxc-parser';
 import type { Span } from '../analysis/trace/format.ts';
 
 export type { Node };
 export type NodeOf<T extends Node['type']> = Node & { type: T };
-export type FunctionNode = NodeOf<'FunctionDeclaration' | 'FunctionExpression' | 'ArrowFunctionExpression'>;
+export type FunctionNode = FunctionLike | ArrowFunctionExpression;
 export type ClassNode = NodeOf<'ClassDeclaration' | 'ClassExpression'>;
 
 export const spanOf = (node: Node): Span => [node.start, node.end];

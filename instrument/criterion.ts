@@ -1,5 +1,5 @@
 // Works out, from the text alone, what `FILE:LINE[:EXPR]` asks for.
-import { distance } from 'fastest-levenshtein';
+import { nearest } from '../analysis/nearest.ts';
 import { WhysliceError } from '../analysis/problem.ts';
 import { isFunction, isTypeOnly, parentOf, targetsOf, unwrap, walk, type Node } from './ast.ts';
 import { parseExpression, type Parsed } from './parse.ts';
@@ -109,16 +109,6 @@ export function variablesOf(path: Node): string[] | undefined {
   const before = variablesOf(path.object);
   if (!path.computed || path.property.type === 'Literal') return before;
   return before && path.property.type === 'Identifier' ? [...before, path.property.name] : undefined;
-}
-
-export function nearest(name: string, candidates: string[]): string[] {
-  const limit = Math.max(2, Math.floor(name.length / 3));
-  return [...new Set(candidates)]
-    .map((candidate) => ({ candidate, away: distance(name.toLowerCase(), candidate.toLowerCase()) }))
-    .filter(({ away }) => away <= limit && away < name.length)
-    .sort((a, b) => a.away - b.away)
-    .slice(0, 3)
-    .map(({ candidate }) => candidate);
 }
 
 export function resolveCriterion(parsed: Parsed, scopes: () => Scopes, line: number, expression?: string): Target[] {

@@ -3,6 +3,7 @@
 import { blurContents, contentsOf } from '../heap/contents.ts';
 import { shadowOf } from '../heap/shadow.ts';
 import { append, tail } from '../intrinsics.ts';
+import { checkpoint } from '../record/checkpoint.ts';
 import { bare1, bare2, join, syntheticHeader } from '../record/steps.ts';
 import { Synthetic, type Origin, type StepId } from '../trace/format.ts';
 import { escape } from './callee.ts';
@@ -27,6 +28,8 @@ export function approximate(call: Invocation): Finish {
   const before = guess(call.step, call.originsFrom(0), contents.origin);
   call.inputs = before;
   for (let i = 0; i < objects.length; i++) escape(objects[i], before);
+
+  checkpoint();
 
   return () => {
     let since = call.collected;

@@ -1,6 +1,6 @@
 // Stack traces show the user's own positions and names, and none of the runtime's frames.
-import { host } from '../host.ts';
-import { append, apply, indexOf, lastIndexOf, sliceText, toText, uncurry } from '../intrinsics.ts';
+import { host, type Host } from '../host.ts';
+import { append, apply, indexOf, isNativeError, lastIndexOf, SafeWeakMap, sliceText, toText, uncurry } from '../intrinsics.ts';
 import { RUNTIME } from '../trace/format.ts';
 
 type Prepare = (error: Error, frames: NodeJS.CallSite[]) => unknown;
@@ -35,13 +35,24 @@ function relocated(frame: NodeJS.CallSite, line: number, column: number): NodeJS
   return copy as unknown as NodeJS.CallSite;
 }
 
-function restore(frames: NodeJS.CallSite[]): NodeJS.CallSite[] {
+type TracedFrame = { file: string } & NonNullable<ReturnType<Host['locate']>>;
+const firstFrames = new SafeWeakMap<object, TracedFrame>();
+
+/** The first frame of an error's stack that is in an instrumented file. */
+export function firstTracedFrame(error: object): TracedFrame | undefined {
+  // V8 formats a stack when it is first looked at, and some versions keep it behind a getter.
+  if (isNativeError(error)) void error.stack;
+  return firstFrames.get(error);
+}
+
+function restore(error: Error, frames: NodeJS.CallSite[]): NodeJS.CallSite[] {
   const restored: NodeJS.CallSite[] = [];
   for (let i = 0; i < frames.length; i++) {
     const frame = frames[i];
     const file = frame.getFileName() ?? '';
     if (lastIndexOf(file, OWN_FILES, 0) === 0) continue;
     const place = host.locate(file, frame.getLineNumber() ?? 0, frame.getColumnNumber() ?? 0);
+    if (place !== undefined && !firstFrames.has(error)) firstFrames.set(error, { file, ...place });
     append(restored, place === undefined ? frame : relocated(frame, place.line, place.column));
   }
   return restored;
@@ -59,6 +70,6 @@ function format(error: Error, frames: NodeJS.CallSite[]): string {
  */
 export function disguiseStacks(): void {
   const formatter = (Error as { prepareStackTrace?: Prepare }).prepareStackTrace ?? format;
-  const prepareStackTrace: Prepare = (error, frames) => apply(formatter, Error, [error, restore(frames)]);
+  const prepareStackTrace: Prepare = (error, frames) => apply(formatter, Error, [error, restore(error, frames)]);
   Object.defineProperty(Error, 'prepareStackTrace', { value: prepareStackTrace, writable: true, configurable: true });
 }

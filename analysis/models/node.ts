@@ -7,6 +7,7 @@ import { contentsOf } from '../heap/contents.ts';
 import { Members } from '../heap/members.ts';
 import { isObject, SafeMap, SafeWeakMap, tail } from '../intrinsics.ts';
 import { originOfExports } from '../probes/modules.ts';
+import { checkpoint } from '../record/checkpoint.ts';
 import { join } from '../record/steps.ts';
 import type { Origin } from '../trace/format.ts';
 import { isCallable, shallow, type Models } from './common.ts';
@@ -59,6 +60,11 @@ export const emitterMethods: Models = {
   'on once prependListener prependOnceListener': listen,
   emit,
   'removeListener removeAllListeners setMaxListeners getMaxListeners': shallow,
+};
+
+export const printing: Model = (call) => {
+  checkpoint();
+  return shallow(call);
 };
 
 export const requiring: Model = (call) => (exports: unknown) => call.derive(call.origin(0), originOfExports(exports));

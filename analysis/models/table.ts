@@ -16,7 +16,7 @@ import { pure, reads, shallow, type Models } from './common.ts';
 import { functionMethods, reflectCalls } from './function.ts';
 import { generatorMethods, iterableMethods, iteratorMethods, listIterators } from './iterators.ts';
 import { clone, jsonFunctions } from './json.ts';
-import { deferring, emitterMethods, requiring } from './node.ts';
+import { deferring, emitterMethods, printing, requiring } from './node.ts';
 import { newProxy, objectFunctions, objectMethods, proxyFunctions, reflectFunctions } from './object.ts';
 import { newPromise, promiseFunctions, promiseMethods } from './promise.ts';
 import { readsDate, regExpMethods, setsDate, stringMethods } from './text.ts';
@@ -121,7 +121,7 @@ function modelNode(): void {
   remaining(Buffer.prototype as object, numberAccess);
   methods(EventEmitter.prototype, emitterMethods);
   model(EventEmitter, shallow);
-  remaining(console, () => shallow);
+  remaining(console, () => printing);
   for (const owner of [assert, assert.strict]) {
     model(owner, pure);
     remaining(owner, () => pure);

@@ -2,6 +2,7 @@
 import { contentsOf } from '../heap/contents.ts';
 import { normalKey } from '../heap/shadow.ts';
 import { originOf } from '../heap/slots.ts';
+import { host } from '../host.ts';
 import { isObject, peek, SafeMap } from '../intrinsics.ts';
 import { note } from '../record/sink.ts';
 import { bare2, join, setImplicit, wordsLogged } from '../record/steps.ts';
@@ -16,10 +17,21 @@ let walked = 0;
 /** For each watch, its latest occurrence if that was not walked. */
 const late = new SafeMap<number, { step: StepId; value: object }>();
 
+const counts = new SafeMap<number, number>();
+
+function isWorthWalking(header: number): boolean {
+  let total = 1;
+  counts.forEach((count) => (total += count));
+  // Where a line has several watches, only the slicer can tell which pass each belongs to.
+  const mayBeWanted = total === host.occurrence || (counts.get(header) ?? 0) + 1 === host.occurrence;
+  return mayBeWanted || walked < FIRST_ALLOWANCE + wordsLogged() / WORDS_PER_ENTRY;
+}
+
 export function watch(header: number, control: Origin, value: unknown, origin: Origin): void {
   const pending = setImplicit(0);
-  const affordable = walked < FIRST_ALLOWANCE + wordsLogged() / WORDS_PER_ENTRY;
-  const contents = isObject(value) && affordable ? contentsOf([value], Infinity) : undefined;
+  const affordable = isObject(value) && isWorthWalking(header);
+  if (host.occurrence !== undefined) counts.set(header, (counts.get(header) ?? 0) + 1);
+  const contents = affordable ? contentsOf([value], Infinity) : undefined;
   walked += contents?.size ?? 0;
   const step = bare2(header, control, join(origin, pending), contents?.origin ?? 0);
   logValue(step, value, true);

@@ -146,7 +146,8 @@ export type Note =
   | { type: 'values-end'; step: StepId }
   /** The contents of a watched object were walked at exit, not when the watch fired. */
   | { type: 'late-contents'; watch: StepId; contents: StepId }
-  | { type: 'uncaught'; step: StepId; error: string }
+  /** `at` is the first traced frame of the error's stack, as a source's `firstSite` and a line. */
+  | { type: 'uncaught'; step: Origin; error: string; at?: [source: number, line: number] }
   | { type: 'stopped'; reason: string }
   | { type: 'end' };
 

@@ -139,8 +139,8 @@ export function step(context: Context, kind: SiteKind, node: Node | Span, value:
   return probe(`step${origins.length as 0 | 1 | 2 | 3}`, header, context.control, value.code, ...origins);
 }
 
-function watchHeader(context: Context, node: Node, criterion: number, lines: number[], spans: Span[]): number {
-  return context.header('watch', node, { name: String(criterion), lines: [context.lineAt(node.start), ...lines], inputs: [spans, []] });
+function watchHeader(context: Context, node: Node, criterion: number, lines: number[], spans: Span[], target?: Span): number {
+  return context.header('watch', node, { name: String(criterion), target, lines: [context.lineAt(node.start), ...lines], inputs: [spans, []] });
 }
 
 /** Adds the watches that criteria have put on an expression. */
@@ -154,7 +154,8 @@ export function watched(context: Context, node: Node, value: Traced): Traced {
 
 /** Likewise, around the step that writes to `target`. */
 export function watchedWrite(context: Context, target: Node, value: string, write: string): string {
+  const span: Span = target.type === 'Identifier' ? [target.start, target.start + target.name.length] : spanOf(target);
   return context
     .watchesOf(target, 'write')
-    .reduce((code, [criterion]) => probe('watchStep', watchHeader(context, target, criterion, [], []), context.control, value, code), write);
+    .reduce((code, [criterion]) => probe('watchStep', watchHeader(context, target, criterion, [], [], span), context.control, value, code), write);
 }

@@ -1,0 +1,122 @@
+// A recorded run, in memory.
+import { LineIndex } from '../line-index.ts';
+import { ARITY_BITS, ARITY_MASK, COUNTED, FIRST_SITE, FIRST_STEP, type Ending, type Note, type Site, type Source } from './format.ts';
+import type { Origin, Span, StepId } from './format.ts';
+import { ValueLog } from './value-reader.ts';
+
+export type StreamBytes = Record<'steps' | 'values' | 'text' | 'notes', Uint8Array>;
+
+const wordsOf = ({ buffer, byteOffset, length }: Uint8Array): Int32Array => new Int32Array(buffer, byteOffset, Math.floor(length / 4));
+
+/** What one thread recorded. It may end in the middle of a record, if the process was killed. */
+export class Stream {
+  readonly words: Int32Array;
+  readonly notes: Note[];
+  readonly values: ValueLog;
+
+  constructor({ steps, values, text, notes }: StreamBytes) {
+    this.words = wordsOf(steps);
+    this.values = new ValueLog(wordsOf(values), new Uint16Array(text.buffer, text.byteOffset, Math.floor(text.length / 2)));
+    this.notes = new TextDecoder().decode(notes).split('\n').slice(0, -1).map((line) => JSON.parse(line) as Note);
+  }
+
+  notesOf<T extends Note['type']>(type: T): (Note & { type: T })[] {
+    return this.notes.filter((note): note is Note & { type: T } => note.type === type);
+  }
+
+  siteOf(step: StepId): number {
+    return this.words[step] >> ARITY_BITS;
+  }
+
+  controlOf(step: StepId): Origin {
+    return this.words[step + 1];
+  }
+
+  /** The index of the first input's word. */
+  firstInput(step: StepId): number {
+    return step + ((this.words[step] & ARITY_MASK) === COUNTED ? 3 : 2);
+  }
+
+  /** The index after the last input's word, which is the next step. */
+  endOf(step: StepId): number {
+    const arity = this.words[step] & ARITY_MASK;
+    return arity === COUNTED ? step + 3 + this.words[step + 2] : step + 2 + arity;
+  }
+
+  inputsOf(step: StepId): Int32Array {
+    return this.words.subarray(this.firstInput(step), this.endOf(step));
+  }
+
+  /** The step of the program's own that a synthetic one is mainly about; 0 if there is none. */
+  ownStep(from: Origin): StepId {
+    let step = Math.abs(from);
+    while (step > 0 && this.siteOf(step) < FIRST_SITE) step = Math.abs(this.controlOf(step) || (this.inputsOf(step)[0] ?? 0));
+    return step;
+  }
+
+  forEachStep(visit: (step: StepId, site: number) => void): void {
+    for (let step = FIRST_STEP, end = this.endOf(step); end <= this.words.length; step = end, end = this.endOf(step)) {
+      visit(step, this.siteOf(step));
+    }
+  }
+}
+
+export class SourceFile {
+  readonly source: Source;
+  #lines: LineIndex | undefined;
+
+  constructor(source: Source) {
+    this.source = source;
+  }
+
+  get path(): string {
+    return this.source.path;
+  }
+
+  get lines(): LineIndex {
+    return (this.#lines ??= new LineIndex(this.source.text));
+  }
+
+  /** The text of a span, on one line. */
+  quote([start, end]: Span, width = 60): string {
+    const text = this.source.text.slice(start, Math.min(end, start + 4 * width)).replace(/\s+/g, ' ').trim();
+    return text.length > width || end > start + 4 * width ? `${text.slice(0, width - 1)}…` : text;
+  }
+
+  /** The name of the function that holds a site; nothing at the top level. */
+  functionOf({ owner }: Site): string | undefined {
+    if (owner === undefined) return undefined;
+    const { name, lines } = this.source.sites[owner];
+    return name || `(anonymous):${lines[0]}`;
+  }
+}
+
+export interface Located {
+  id: number;
+  site: Site;
+  file: SourceFile;
+}
+
+export class Trace {
+  readonly files: SourceFile[];
+  /** In the order that they started. */
+  readonly streams: Stream[];
+  readonly ending: Ending;
+  /** By id. Synthetic sites are missing. */
+  readonly sites: (Located | undefined)[] = [];
+
+  constructor(sources: Source[], streams: StreamBytes[], ending: Ending) {
+    this.files = sources.map((source) => new SourceFile(source));
+    const started = (stream: Stream): number => stream.notesOf('start')[0]?.time ?? 0;
+    this.streams = streams.map((bytes) => new Stream(bytes)).sort((a, b) => started(a) - started(b));
+    this.ending = ending;
+    for (const file of this.files) {
+      const { firstSite, sites } = file.source;
+      sites.forEach((site, i) => (this.sites[firstSite + i] = { id: firstSite + i, site, file }));
+    }
+  }
+
+  sitesOf({ source }: SourceFile): Located[] {
+    return this.sites.slice(source.firstSite, source.firstSite + source.sites.length) as Located[];
+  }
+}

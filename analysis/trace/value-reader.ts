@@ -1,0 +1,139 @@
+// Reads the value log: the value of a step, and what an object held at that moment.
+import { EntryKind, ObjectKind, Tag, VALUE_WORDS, type Origin, type StepId } from './format.ts';
+
+export type Value =
+  | { type: 'primitive'; value: undefined | null | boolean | number }
+  /** `text` may be only the start. */
+  | { type: 'string'; text: string; length: number }
+  | { type: 'bigint' | 'symbol'; text: string }
+  | { type: 'accessor' | 'absent' }
+  /** `time` is a position in the log. */
+  | { type: 'object'; id: number; time: number };
+
+export interface Entry {
+  key: Value;
+  value: Value;
+  origin: Origin;
+  kind: EntryKind;
+}
+
+export interface ObjectState {
+  label: string;
+  kind: ObjectKind;
+  entries: Entry[];
+  /** Steps that may have changed any entry. */
+  blurs: Origin[];
+}
+
+const CONSTANTS = [undefined, null, false, true];
+
+export class ValueLog {
+  readonly #words: Int32Array;
+  readonly #text: Uint16Array;
+  #index: { steps: Map<StepId, number>; objects: Map<number, number[]> } | undefined;
+
+  constructor(words: Int32Array, text: Uint16Array) {
+    this.#words = words;
+    this.#text = text;
+  }
+
+  get #indexed(): { steps: Map<StepId, number>; objects: Map<number, number[]> } {
+    if (this.#index !== undefined) return this.#index;
+    const words = this.#words;
+    const { steps, objects } = (this.#index = { steps: new Map<StepId, number>(), objects: new Map<number, number[]>() });
+    for (let at = 0; at + VALUE_WORDS <= words.length; at += VALUE_WORDS) {
+      const subject = words[at];
+      if (words[at + 1] < Tag.Describe) steps.set(subject, at);
+      else if (objects.has(subject)) objects.get(subject)!.push(at);
+      else objects.set(subject, [at]);
+    }
+    steps.delete(0);
+    return this.#index;
+  }
+
+  /** Nothing if it was not recorded. */
+  valueOf(step: StepId): Value | undefined {
+    const at = this.#indexed.steps.get(step);
+    return at === undefined ? undefined : this.#read(at, at);
+  }
+
+  /** The position in the log just after the last value up to `step`. */
+  timeOf(step: StepId): number {
+    const { steps } = this.#indexed;
+    let earlier = step;
+    while (earlier > 0 && !steps.has(earlier)) earlier--;
+    return steps.get(earlier) ?? 0;
+  }
+
+  #textAt(offset: number): string {
+    return String.fromCharCode(...this.#text.subarray(offset + 1, offset + 1 + this.#text[offset]));
+  }
+
+  #read(at: number, time: number): Value {
+    const [, tag, low, high] = this.#words.subarray(at, at + VALUE_WORDS);
+    switch (tag) {
+      case Tag.Number:
+        return { type: 'primitive', value: new Float64Array(Int32Array.of(low, high).buffer)[0] };
+      case Tag.String:
+        return { type: 'string', text: this.#textAt(low), length: high };
+      case Tag.BigInt:
+      case Tag.Symbol:
+        return { type: tag === Tag.BigInt ? 'bigint' : 'symbol', text: this.#textAt(low) };
+      case Tag.Object:
+        return { type: 'object', id: low, time };
+      case Tag.Accessor:
+      case Tag.Absent:
+        return { type: tag === Tag.Accessor ? 'accessor' : 'absent' };
+      default:
+        return { type: 'primitive', value: CONSTANTS[tag] };
+    }
+  }
+
+  /** Replays an object's changes, from its last description up to `time`. */
+  stateOf({ id, time }: Value & { type: 'object' }): ObjectState {
+    const words = this.#words;
+    const events = (this.#indexed.objects.get(id) ?? []).filter((at) => at < time);
+    const first = events.findLastIndex((at) => words[at + 1] === Tag.Describe);
+    if (first < 0) return { label: '', kind: ObjectKind.Opaque, entries: [], blurs: [] };
+    const kind = words[events[first] + 3] as ObjectKind;
+    const entries = new Map<string, Entry>();
+    const blurs: Origin[] = [];
+    let shifted = 0;
+
+    for (const at of events.slice(first + 1)) {
+      const [, tag, low, high] = words.subarray(at, at + VALUE_WORDS);
+      if (tag === Tag.Blur) blurs.push(low);
+      else if (tag === Tag.Shift) shifted += low;
+      else {
+        let key = this.#read(at + VALUE_WORDS, time);
+        if (high !== EntryKind.Member && indexIn(key) >= 0) key = { type: 'primitive', value: indexIn(key) + shifted };
+        const name = `${high === EntryKind.Member}${JSON.stringify(key)}`;
+        const value = this.#read(at + 2 * VALUE_WORDS, time);
+        // A key that comes back after its removal goes to the end.
+        if (entries.get(name)?.value.type === 'absent') entries.delete(name);
+        entries.set(name, { key, value, origin: low, kind: high as EntryKind });
+      }
+    }
+    const all = [...entries.values()];
+    return { label: this.#textAt(words[events[first] + 2]), kind, entries: kind === ObjectKind.Array ? inRange(all, shifted) : all, blurs };
+  }
+}
+
+export function indexIn(key: Value): number {
+  return key.type === 'primitive' && typeof key.value === 'number' ? key.value : -1;
+}
+
+export function lengthIn(entries: Entry[]): number {
+  const length = entries.find(({ key }) => key.type === 'string' && key.text === 'length');
+  return length === undefined ? Infinity : indexIn(length.value);
+}
+
+/** Drops the elements that were shifted out or cut off. */
+function inRange(entries: Entry[], shifted: number): Entry[] {
+  const length = lengthIn(entries);
+  return entries.flatMap((entry): Entry | Entry[] => {
+    if (indexIn(entry.key) < 0) return entry;
+    const index = indexIn(entry.key) - shifted;
+    return index >= 0 && index < length ? { ...entry, key: { type: 'primitive', value: index } } : [];
+  });
+}

@@ -1,0 +1,18 @@
+import { constants } from 'node:os';
+import { Option, type Command } from 'commander';
+import { run } from '../index.ts';
+import { tell } from './console.ts';
+import { programOf, withProgram, type CommonFlags } from './options.ts';
+
+export function addRun(cli: Command, command: string[]): void {
+  const subcommand = cli
+    .command('run')
+    .description('run a program instrumented, passing on its output and exit code')
+    .option('--out <trace>', 'save the trace, for `slice --trace`')
+    .addOption(new Option('--mode <mode>', 'what to record').choices(['trace']).default('trace'));
+  withProgram(subcommand).action(async (operands: string[], flags: CommonFlags & { out?: string }) => {
+    const { exitCode, signal, warnings } = await run({ ...programOf(operands, command, flags), out: flags.out, valueBudget: flags.valueBudget });
+    for (const warning of warnings) tell(warning, 'warning');
+    process.exitCode = exitCode ?? 128 + constants.signals[signal as NodeJS.Signals];
+  });
+}

@@ -1,0 +1,77 @@
+// Hooks `require`.
+import fs from 'node:fs';
+import Module from 'node:module';
+import { replaceMethod } from '../../analysis/disguise/function-text.ts';
+import { apply, type AnyFunction } from '../../analysis/intrinsics.ts';
+import { required } from '../../analysis/probes/modules.ts';
+import { needsCompiler, type Loaded } from '../protocol.ts';
+import { ask } from './client.ts';
+import { isSelected } from './host.ts';
+
+interface Internals {
+  _resolveFilename(request: string, parent?: { filename?: string | null }, ...rest: unknown[]): string;
+  prototype: { load(path: string): void; _compile(text: string, path: string, format?: string): unknown };
+}
+const internals = Module as unknown as Internals;
+
+/** The file being loaded, until it starts to run. */
+let pending: { path: string; loaded: Loaded; restore(): void } | undefined;
+
+/**
+ * A transformer of the user's, such as tsx or Babel, reads the file itself. For that one read it gets the instrumented
+ * text. Patching reads for good would let a build step write instrumented code into the user's files.
+ */
+function intercept(path: string, loaded: Loaded): void {
+  const { readFileSync } = fs;
+  const reader = function (this: unknown, ...args: unknown[]): unknown {
+    if (args[0] !== path) return apply(readFileSync as AnyFunction, this, args);
+    return args[1] === undefined ? Buffer.from(loaded.code) : loaded.code;
+  };
+  fs.readFileSync = reader as typeof readFileSync;
+  const outer = pending;
+  const restore = (): void => {
+    if (fs.readFileSync === reader) fs.readFileSync = readFileSync;
+    if (pending?.restore === restore) pending = outer;
+  };
+  pending = { path, loaded, restore };
+}
+
+export function hookRequire(): void {
+  const { load, _compile: compile } = internals.prototype;
+  const { _resolveFilename: resolve } = internals;
+
+  replaceMethod(internals.prototype, 'load', function (this: { exports: unknown }, path: string) {
+    const loaded = isSelected(path) || needsCompiler(path) ? ask('load', { path, by: 'require' }) : null;
+    if (loaded === null || loaded === 'abort') return apply(load, this, [path]);
+    intercept(path, loaded);
+    const { restore } = pending!;
+    try {
+      apply(load, this, [path]);
+    } finally {
+      restore();
+    }
+    required(this.exports, path);
+  });
+
+  replaceMethod(internals.prototype, '_compile', function (this: object, text: string, path: string, format?: string) {
+    if (pending?.path !== path) return apply(compile, this, [text, path, format]);
+    const { loaded, restore } = pending;
+    restore();
+    // After an `import`, Node has read the file already.
+    const isOriginal = text.length - (text[0] === '\ufeff' ? 1 : 0) === loaded.originalLength;
+    const isOurs = isOriginal || text === loaded.code;
+    return apply(compile, this, isOurs ? [loaded.code, path, needsCompiler(path) ? loaded.format : format] : [text, path, format]);
+  });
+
+  replaceMethod(internals, '_resolveFilename', function (this: unknown, ...args: Parameters<Internals['_resolveFilename']>) {
+    const from = args[1]?.filename;
+    if (!from || !needsCompiler(from)) return apply(resolve, this, args);
+    try {
+      return apply(resolve, this, args);
+    } catch (error) {
+      const path = ask('resolve', { specifier: args[0], from });
+      if (path === null) throw error;
+      return path;
+    }
+  });
+}

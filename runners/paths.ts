@@ -1,0 +1,48 @@
+// The files that the user names, and the globs that choose others.
+import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
+import path from 'node:path';
+import picomatch from 'picomatch';
+import { nearest } from '../analysis/nearest.ts';
+import { WhysliceError } from '../analysis/problem.ts';
+import { slashed, type Selection } from './protocol.ts';
+
+/** The real path of a file that must exist. */
+export function existingFile(cwd: string, name: string): string {
+  const file = path.resolve(cwd, name);
+  const isFolder = existsSync(file) && statSync(file).isDirectory();
+  if (existsSync(file) && !isFolder) return realpathSync(file);
+  const folder = path.dirname(file);
+  const siblings = existsSync(folder) && statSync(folder).isDirectory() ? readdirSync(folder) : [];
+  const [near] = nearest(path.basename(file), siblings);
+  const help = near && !isFolder ? `Did you mean ${slashed(path.join(path.dirname(name), near))}?` : 'Give the path of a file, from the working directory.';
+  throw new WhysliceError({ code: 'missing-file', message: isFolder ? `${name} is a folder` : `There is no file ${name}`, help });
+}
+
+/** The repository or the outermost package around a folder, so that a monorepo's other packages count as the user's. */
+function rootOf(folder: string): string {
+  let root = folder;
+  for (let above = folder; above !== path.dirname(above) && path.basename(above) !== 'node_modules'; above = path.dirname(above)) {
+    if (existsSync(path.join(above, '.git'))) return above;
+    if (existsSync(path.join(above, 'package.json'))) root = above;
+  }
+  return root;
+}
+
+/** A glob stands for what it matches, and for all inside that. Links are resolved, as they are in loaded paths. */
+export function globPattern(cwd: string, glob: string): string {
+  const { base, glob: rest } = picomatch.scan(slashed(glob).replace(/\/+$/, ''), { unescape: true });
+  const anchor = path.resolve(cwd, base);
+  const real = base === '' && rest.startsWith('**') ? '' : slashed(existsSync(anchor) ? realpathSync(anchor) : anchor);
+  const pattern = [real.replace(/[!$()*+?@[\]^{|}]/g, '\\$&'), rest].filter(Boolean).join('/');
+  return [pattern, `${pattern}/**`].map((each) => picomatch.makeRe(each, { dot: true }).source).join('|');
+}
+
+export function selectionFor(cwd: string, named: string[], include: string[], exclude: string[]): Selection {
+  const own = slashed(path.resolve(import.meta.dirname, '..'));
+  return {
+    roots: [...new Set([cwd, ...named.map((file) => path.dirname(file))].map((folder) => slashed(rootOf(folder))))],
+    always: named.map(slashed),
+    include: include.map((glob) => globPattern(cwd, glob)),
+    exclude: [...exclude.map((glob) => globPattern(cwd, glob)), `^${own.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&')}/`],
+  };
+}

@@ -1,0 +1,83 @@
+// How the processes of a run talk to the one instrumenter that serves them all. Loading a module is synchronous, so
+// they exchange files in the run's folder, which works alike on every platform and in every thread.
+
+/** Holds a run's Settings, as JSON. */
+export const SETTINGS_VARIABLE = 'WHYSLICE_RUN';
+
+export interface Selection {
+  /** Absolute paths, with `/`. */
+  roots: string[];
+  always: string[];
+  /** Sources of regular expressions for such paths. */
+  include: string[];
+  exclude: string[];
+}
+
+export interface Settings {
+  directory: string;
+  /** The process that answers. */
+  server: number;
+  selection: Selection;
+  /** Whether steps are wanted at all. */
+  records: boolean;
+  valueBudget: number;
+  occurrence?: number;
+  /** Node options that whyslice added to the command line, and hides from the program. */
+  added: string[];
+}
+
+export type Loading = 'require' | 'import' | 'entry';
+
+export interface Loaded {
+  code: string;
+  format: 'module' | 'commonjs';
+  /** Of its Source, if it is traced. */
+  firstSite?: number;
+  /** The length of the original text, which tells it from a transformer's output. */
+  originalLength: number;
+}
+
+export interface Position {
+  source: number;
+  line: number;
+  column: number;
+}
+
+export interface Exchanges {
+  /** Null if the file is to run as it is. */
+  load: { ask: { path: string; by: Loading }; answer: Loaded | null | 'abort' };
+  resolve: { ask: { specifier: string; from: string }; answer: string | null };
+  text: { ask: { site: number }; answer: string | null };
+  quote: { ask: { site: number }; answer: string | null };
+  locate: { ask: { path: string; line: number; column: number }; answer: Position | null };
+  stopped: { ask: { reason: string }; answer: null };
+}
+
+export type Question = { [K in keyof Exchanges]: { type: K } & Exchanges[K]['ask'] }[keyof Exchanges];
+
+export const QUESTIONS = 'questions';
+export const ANSWERS = 'answers';
+/** A thread checks in by making its stream's files here. */
+export const STREAMS = 'streams';
+
+/** Whether Node needs whyslice to run it at all. */
+export const needsCompiler = (path: string): boolean => /\.(?:[cm]?ts|[jt]sx)$/.test(path) && !/[\\/]node_modules[\\/]/.test(path);
+
+export const slashed = (path: string): string => (process.platform === 'win32' ? path.replaceAll('\\', '/') : path);
+
+/** Tells which files are traced. It runs inside the program too, so it calls nothing that may have been patched. */
+export function selector({ roots, always, include, exclude }: Selection): (path: string) => boolean {
+  const literal = (text: string): string => text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&');
+  const anyOf = (sources: string[]): ((path: string) => unknown) => {
+    const pattern = new RegExp(sources.map((source) => `(?:${source})`).join('|') || '(?!)');
+    return RegExp.prototype.exec.bind(pattern);
+  };
+  const isNamed = anyOf(always.map((path) => `^${literal(path)}$`));
+  const isOwn = anyOf(roots.map((root) => `^${literal(root.replace(/\/$/, ''))}(?!.*/(?:node_modules|\\.yarn|\\.pnp\\.\\w+(?:\\.mjs)?)(?:/|$))/`));
+  const isIncluded = anyOf(include);
+  const isExcluded = anyOf([...exclude, '\\.(?:json|node|wasm)$']);
+  return (given) => {
+    const path = slashed(given);
+    return isNamed(path) !== null || ((isOwn(path) !== null || isIncluded(path) !== null) && isExcluded(path) === null);
+  };
+}

@@ -1,0 +1,90 @@
+// The instrumenter's thread: it answers the questions of a run's processes until it is told to finish.
+import { readdirSync, readFileSync, renameSync, rmSync, watch, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { parentPort, workerData } from 'node:worker_threads';
+import { WhysliceError, type Problem } from '../../analysis/problem.ts';
+import type { Source } from '../../analysis/trace/format.ts';
+import { ANSWERS, QUESTIONS, type Question } from '../protocol.ts';
+import { Files, type Plan } from './files.ts';
+import { resolveModule } from './resolve.ts';
+
+export interface Task extends Plan {
+  directory: string;
+  /** Files to instrument before anything runs. */
+  named: string[];
+  strict: boolean;
+}
+
+export type Report =
+  | { type: 'ready' }
+  | { type: 'refused'; problem: Problem }
+  | { type: 'finished'; sources: Source[]; warnings: Problem[] };
+
+/** In case the system has no file watches left. */
+const POLL_MS = 20;
+
+const task = workerData as Task;
+const warnings: Problem[] = [];
+const report = (message: Report): void => parentPort!.postMessage(message);
+let refused = false;
+
+const files = new Files(task, (problem) => {
+  refused ||= task.strict;
+  if (task.strict) report({ type: 'refused', problem: { ...problem, help: 'Leave it out with `--exclude`, or drop `--strict` to run it plain.' } });
+  else warnings.push(problem);
+});
+
+async function answer(question: Question): Promise<unknown> {
+  switch (question.type) {
+    case 'load': {
+      const loaded = await files.load(question.path, question.by);
+      return refused ? 'abort' : loaded;
+    }
+    case 'resolve':
+      return resolveModule(question.specifier, question.from);
+    case 'text':
+      return files.textOf(question.site);
+    case 'quote':
+      return files.siteAt(question.site)?.site.quote;
+    case 'locate':
+      return files.locate(question.path, question.line, question.column);
+    case 'stopped':
+      warnings.push({
+        code: 'recording-stopped',
+        message: `Recording stopped early: ${question.reason}`,
+        help: 'The program ran on, and answers cover only the part before. Steps are kept in TMPDIR; trace less with `--exclude`.',
+      });
+      return undefined;
+  }
+}
+
+function serve(): void {
+  const questions = path.join(task.directory, QUESTIONS);
+  for (const name of readdirSync(questions)) {
+    const question = JSON.parse(readFileSync(path.join(questions, name), 'utf8')) as Question;
+    rmSync(path.join(questions, name));
+    void answer(question).then((result) => {
+      const draft = path.join(task.directory, `${name}.answer`);
+      writeFileSync(draft, JSON.stringify(result ?? null));
+      renameSync(draft, path.join(task.directory, ANSWERS, name));
+    });
+  }
+}
+
+try {
+  for (const file of task.named) files.check(file);
+  setInterval(serve, POLL_MS);
+  try {
+    watch(path.join(task.directory, QUESTIONS), serve);
+  } catch {
+    // Polling will do.
+  }
+  parentPort!.once('message', () => {
+    const sources = files.sources.filter((source) => files.loaded.has(source.path));
+    report({ type: 'finished', sources, warnings });
+  });
+  report({ type: 'ready' });
+} catch (error) {
+  if (!(error instanceof WhysliceError)) throw error;
+  report({ type: 'refused', problem: error.problem });
+}

@@ -1,0 +1,72 @@
+// The backward closure of some steps over their dependences.
+import { FIRST_SITE, Synthetic, type Origin, type StepId } from '../analysis/trace/format.ts';
+import type { Stream, Trace } from '../analysis/trace/trace.ts';
+
+export type SliceKind = 'full' | 'data';
+
+/** How much of a step is needed. A step can be reached in several ways. */
+export const Need = {
+  Value: 1,
+  /** Only that it ran, and what it touched. */
+  Presence: 2,
+  /** Its value, as the carrier of a JSON text whose paths are followed one by one. */
+  Carriage: 4,
+} as const;
+
+export class Closure {
+  readonly stream: Stream;
+  /** The Needs of each step, by its id. */
+  readonly needs: Uint8Array;
+  readonly #trace: Trace;
+  readonly #kind: SliceKind;
+  /** The texts that Carried steps stand for. */
+  readonly #carried = new Set<StepId>();
+
+  constructor(trace: Trace, stream: Stream, kind: SliceKind, roots: Origin[]) {
+    this.#trace = trace;
+    this.stream = stream;
+    this.#kind = kind;
+    const needs = (this.needs = new Uint8Array(stream.words.length));
+    let last = 0;
+    const reach = (step: StepId, need: number): void => void (needs[step] |= need);
+    for (const root of roots) {
+      reach(Math.abs(root), root < 0 ? Need.Presence : Need.Value);
+      last = Math.max(last, Math.abs(root));
+    }
+    // Every dependence points backwards, so one sweep finds them all.
+    for (let step = Math.min(last, needs.length - 1); step > 0; step--) if (needs[step] !== 0) this.forEachDependence(step, reach);
+  }
+
+  /** Visits what a step of the closure depends on. `input` is its index, or -1 for the control parent. */
+  forEachDependence(step: StepId, visit: (step: StepId, need: number, input: number) => void): void {
+    const { stream } = this;
+    const { words } = stream;
+    const site = stream.siteOf(step);
+    const needs = this.needs[step];
+    const first = stream.firstInput(step);
+    let end = stream.endOf(step);
+    let need: number = needs & Need.Value ? Need.Value : needs & Need.Carriage ? Need.Carriage : Need.Presence;
+
+    // What a built-in makes belongs to its call, even in a data slice.
+    const control = words[step + 1];
+    if (control !== 0 && (this.#kind === 'full' || (site < FIRST_SITE && site !== Synthetic.Join))) {
+      visit(Math.abs(control), control < 0 ? Need.Presence : site < FIRST_SITE && need === Need.Carriage ? need : Need.Value, -1);
+    }
+    if (need === Need.Presence && site !== Synthetic.Join) {
+      if (site !== Synthetic.Approximate) end = first + (this.#trace.sites[site]?.site.address ?? 0);
+      need = Need.Value;
+    } else if (site === Synthetic.Carried) {
+      this.#carried.add(words[--end]);
+      need = Need.Carriage;
+    } else if (need === Need.Carriage && this.#carried.has(step)) end = first;
+    for (let at = first; at < end; at++) {
+      if (words[at] !== 0) visit(Math.abs(words[at]), words[at] < 0 ? Need.Presence : need, at - first);
+    }
+  }
+
+  /** In the order of the run. */
+  forEachStep(visit: (step: StepId) => void): void {
+    const { needs } = this;
+    for (let step = 1; step < needs.length; step++) if (needs[step] !== 0) visit(step);
+  }
+}

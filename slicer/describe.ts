@@ -1,0 +1,66 @@
+// What a step did, in a few words.
+import type { StepId } from '../analysis/trace/format.ts';
+import type { Located, Stream } from '../analysis/trace/trace.ts';
+import type { Value } from '../analysis/trace/value-reader.ts';
+import { preview } from './preview.ts';
+
+const MOST_OPERANDS = 3;
+
+function isTruthy(value: Value): boolean {
+  if (value.type === 'primitive') return Boolean(value.value);
+  return value.type === 'string' ? value.length > 0 : value.type !== 'bigint' || value.text !== '0';
+}
+
+/** The named values that a step used. */
+function operandsOf({ site, file }: Located, stream: Stream, step: StepId): string[] {
+  const operands = [...stream.inputsOf(step)].flatMap((origin, i) => {
+    const [span] = site.inputs[i];
+    const value = span && stream.values.valueOf(origin);
+    const isWhole = span?.[0] === site.span[0] && span[1] === site.span[1];
+    return value && !isWhole ? `${file.quote(span, 30)} = ${preview(stream.values, value, 24)}` : [];
+  });
+  return [...new Set(operands)].slice(0, MOST_OPERANDS);
+}
+
+/** How a predicate came out, and why; nothing if its value was not recorded. */
+export function describeOutcome(located: Located, stream: Stream, step: StepId): string | undefined {
+  const value = stream.values.valueOf(step);
+  if (value === undefined) return undefined;
+  const { name } = located.site;
+  if (name === 'for-of' || name === 'for-in') return isTruthy(value) ? 'given another item' : 'out of items';
+  const isBoolean = value.type === 'primitive' && typeof value.value === 'boolean';
+  const text = preview(stream.values, value, 24);
+  if (name === '??' || name === '?.' || name === 'default') return text;
+  const operands = operandsOf(located, stream, step);
+  const outcome = isBoolean ? text : `${isTruthy(value) ? 'truthy' : 'falsy'} (${text})`;
+  return operands.length > 0 ? `${outcome}, as ${operands.join(' and ')}` : outcome;
+}
+
+export function describeStep(located: Located, stream: Stream, step: StepId): string {
+  const { site, file } = located;
+  const value = stream.values.valueOf(step);
+  const text = value && preview(stream.values, value, 40);
+  const named = (name: string): string => (text === undefined ? name : name.replaceAll("'", '"') === text ? text : `${name} = ${text}`);
+  const subject = file.quote(site.target ?? site.operand ?? site.span, 30);
+  switch (site.kind) {
+    case 'predicate': {
+      const outcome = describeOutcome(located, stream, step) ?? '';
+      const isWhole = /^(if|while|for|for-of|for-in|case)$/.test(site.name ?? '');
+      return isWhole || outcome === '' ? outcome : `${subject} is ${outcome}`;
+    }
+    case 'return':
+    case 'yield':
+    case 'throw':
+      return `${site.kind}s ${text ?? subject}`;
+    case 'catch':
+      return `catches ${text ?? 'an error'}`;
+    case 'call':
+      return site.name === 'iterator' ? `iterates over ${subject}` : `calls ${site.name ?? subject}`;
+    case 'argument':
+      return `passes ${/^(async\b|function\b|[([{])/.test(subject) && text ? text : named(subject)}`;
+    case 'write':
+      return site.name === 'delete' ? subject : named(subject);
+    default:
+      return named(subject);
+  }
+}

@@ -1,0 +1,169 @@
+// The dependence graph of a slice. Edges run from a cause to what depends on it.
+import { Graph } from '@dagrejs/graphlib';
+import type { StepId } from '../analysis/trace/format.ts';
+import type { Located, Trace } from '../analysis/trace/trace.ts';
+import type { Closure } from './closure.ts';
+import type { Finding } from './criterion.ts';
+import { describeStep } from './describe.ts';
+import { byTelling, type Contribution } from './lines.ts';
+import { siteEdges, stepCauses, type Dependence } from './projection.ts';
+import type { SliceLine } from './result.ts';
+
+export interface GraphOptions {
+  /** What a node stands for. The default is a statement, with all its executions. */
+  nodes?: 'statement' | 'step';
+  /** Beyond this many, the nodes furthest from the criterion are left out. The default is 60. */
+  maxNodes?: number;
+}
+
+export interface GraphNode extends SliceLine {
+  /** Lines of source. */
+  code: string[];
+  /** What it did, the last time that it mattered. */
+  detail: string;
+  /** Nothing at the top level. */
+  function?: string;
+  isPredicate: boolean;
+  isCriterion: boolean;
+  /** In edges, to the nearest criterion. */
+  distance: number;
+}
+
+export interface GraphEdge {
+  kind: 'data' | 'control';
+  /** For a data edge, the variables or expressions that carried the value. */
+  labels: string[];
+}
+
+export interface GraphSummary {
+  nodes: 'statement' | 'step';
+  /** How many nodes the whole slice has; the graph has fewer if it was cut. */
+  total: number;
+}
+
+/** A multigraph: each edge is named after its kind. */
+export type SliceGraph = Graph<GraphSummary, GraphNode, GraphEdge>;
+
+const MAX_NODES = 60;
+const CODE_LINES = 4;
+const CODE_WIDTH = 56;
+
+/** A graph before it is cut. */
+interface Projection {
+  total: number;
+  /** The criteria's nodes, with what to say about each. */
+  roots: Map<string, string>;
+  causes(node: string): { from: string; dependence: Dependence }[];
+  describe(node: string): Omit<GraphNode, 'isCriterion' | 'distance'>;
+}
+
+export interface GraphInput {
+  trace: Trace;
+  closures: Closure[];
+  sites: Contribution[];
+  findings: Finding[];
+  /** One for each finding. */
+  answers: string[];
+}
+
+const clip = (text: string): string => (text.length > CODE_WIDTH ? `${text.slice(0, CODE_WIDTH - 1)}…` : text);
+
+function placeOf({ site, file }: Located, line: number): Pick<GraphNode, 'file' | 'line' | 'function'> {
+  return { file: file.path, line, function: file.functionOf(site) };
+}
+
+/** The lines of a statement that the slice uses. */
+function codeOf({ site, file }: Located, used: number[]): string[] {
+  const [start, end] = site.statement;
+  const [first, last] = [file.lines.lineOf(start), file.lines.lineOf(end)];
+  const lines = [...new Set([first, ...used])].filter((line) => line >= first && line <= last).sort((a, b) => a - b);
+  const textOf = (line: number): string => file.quote([Math.max(start, file.lines.startOf(line)), Math.min(end, file.lines.startOf(line + 1))], CODE_WIDTH);
+  const code = lines.slice(0, CODE_LINES).map((line, i) => (i > 0 ? `  ${textOf(line)}` : textOf(line)));
+  return lines.length > CODE_LINES ? [...code, '  …'] : code;
+}
+
+function statements({ trace, closures, sites, findings, answers }: GraphInput): Projection {
+  const keyOf = ({ file, site }: Located): string => `${file.path}@${site.statement[0]}-${site.statement[1]}`;
+  const members = new Map<string, Contribution[]>();
+  const add = (each: Contribution): string => {
+    const key = keyOf(each.located);
+    (members.has(key) ? members : members.set(key, [])).get(key)!.push(each);
+    return key;
+  };
+  sites.forEach(add);
+  const roots = new Map<string, string>();
+  findings.forEach(({ stream, steps }, i) => {
+    for (const last of steps) roots.set(add({ located: trace.sites[stream.siteOf(last)]!, stream, count: 1, last }), answers[i]);
+  });
+
+  const causes = new Map<string, ReturnType<Projection['causes']>>();
+  for (const closure of closures) {
+    for (const { from, to, dependence } of siteEdges(trace, closure, findings)) {
+      // Within a statement only a value that goes round a loop is worth an edge.
+      if (keyOf(from) === keyOf(to) && (dependence.kind === 'control' || from.site.kind !== 'write' || to.site.kind === 'watch')) continue;
+      (causes.has(keyOf(to)) ? causes : causes.set(keyOf(to), [])).get(keyOf(to))!.push({ from: keyOf(from), dependence });
+    }
+  }
+  return {
+    total: members.size,
+    roots,
+    causes: (node) => causes.get(node) ?? [],
+    describe(node) {
+      const all = members.get(node)!.sort(byTelling);
+      const { located, stream, last, count } = all[0];
+      return {
+        ...placeOf(located, located.file.lines.lineOf(located.site.statement[0])),
+        code: codeOf(located, all.flatMap((each) => each.located.site.lines)),
+        detail: clip(`${describeStep(located, stream, last)}${count > 1 ? ` (${count} times)` : ''}`.trim()),
+        isPredicate: located.site.kind === 'predicate',
+      };
+    },
+  };
+}
+
+function steps({ trace, closures, sites, findings, answers }: GraphInput): Projection {
+  const keyOf = (closure: Closure, step: StepId): string => `${closures.indexOf(closure)}:${step}`;
+  const stepOf = (key: string): [Closure, StepId] => [closures[Number(key.split(':')[0])], Number(key.split(':')[1])];
+  const roots = findings.flatMap(({ stream, steps: marked }, i) =>
+    marked.map((step): [string, string] => [keyOf(closures.find((closure) => closure.stream === stream)!, step), answers[i]]),
+  );
+  return {
+    total: sites.reduce((total, { count }) => total + count, 0),
+    roots: new Map(roots),
+    causes(node) {
+      const [closure, step] = stepOf(node);
+      return stepCauses(trace, closure, findings, step).map(({ from, dependence }) => ({ from: keyOf(closure, from), dependence }));
+    },
+    describe(node) {
+      const [{ stream }, step] = stepOf(node);
+      const located = trace.sites[stream.siteOf(step)]!;
+      const { site, file } = located;
+      const code = [file.quote(site.span, CODE_WIDTH)];
+      return { ...placeOf(located, site.lines[0]), code, detail: clip(describeStep(located, stream, step)), isPredicate: site.kind === 'predicate' };
+    },
+  };
+}
+
+export function buildGraph(input: GraphInput, { nodes = 'statement', maxNodes = MAX_NODES }: GraphOptions): SliceGraph {
+  const projection = nodes === 'statement' ? statements(input) : steps(input);
+  const graph: SliceGraph = new Graph({ multigraph: true });
+  const distances = new Map([...projection.roots.keys()].map((root) => [root, 0]));
+  const edges: [string, string, Dependence][] = [];
+  for (const [node, distance] of distances) {
+    for (const { from, dependence } of projection.causes(node)) {
+      if (!distances.has(from) && distances.size < maxNodes) distances.set(from, distance + 1);
+      if (distances.has(from)) edges.push([from, node, dependence]);
+    }
+  }
+
+  for (const [node, distance] of distances) {
+    const description = projection.describe(node);
+    const answer = projection.roots.get(node);
+    graph.setNode(node, { ...description, detail: clip(answer ?? description.detail), isCriterion: answer !== undefined, distance });
+  }
+  for (const [from, to, { kind, label }] of edges) {
+    const labels = graph.edge(from, to, kind)?.labels ?? [];
+    graph.setEdge(from, to, { kind, labels: label === '' || labels.includes(label) ? labels : [...labels, label] }, kind);
+  }
+  return graph.setGraph({ nodes, total: Math.max(projection.total, distances.size) });
+}

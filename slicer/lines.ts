@@ -1,0 +1,86 @@
+// From the steps of a slice to the user's lines.
+import { FIRST_SITE, Synthetic, type SiteKind, type StepId } from '../analysis/trace/format.ts';
+import type { Located, SourceFile, Stream } from '../analysis/trace/trace.ts';
+import type { Census } from './census.ts';
+import type { Closure } from './closure.ts';
+import type { Finding } from './criterion.ts';
+import { describeStep } from './describe.ts';
+import type { Approximation, ExplainedLine, SliceLine } from './result.ts';
+
+/** A site of the slice. */
+export interface Contribution {
+  located: Located;
+  stream: Stream;
+  count: number;
+  last: StepId;
+}
+
+/** Of the sites on a line, the first kind here says best what the line did. */
+const TELLING: SiteKind[] = ['write', 'return', 'throw', 'yield', 'predicate', 'element', 'catch', 'argument', 'call', 'parameter', 'read', 'value', 'jump', 'watch'];
+
+export const byTelling = (a: Contribution, b: Contribution): number =>
+  TELLING.indexOf(a.located.site.kind) - TELLING.indexOf(b.located.site.kind) || b.last - a.last;
+
+const byPlace = (a: SliceLine, b: SliceLine): number => (a.file === b.file ? a.line - b.line : a.file < b.file ? -1 : 1);
+
+export function contributionsOf({ trace }: Census, closures: Closure[]): { sites: Contribution[]; approximate: Approximation[] } {
+  const sites: Contribution[] = [];
+  const guessed = new Set<Located | undefined>();
+  for (const closure of closures) {
+    const { stream } = closure;
+    const counts = new Uint32Array(trace.sites.length);
+    const last = new Int32Array(trace.sites.length);
+    closure.forEachStep((step) => {
+      const site = stream.siteOf(step);
+      counts[site]++;
+      last[site] = step;
+      if (site === Synthetic.Approximate) guessed.add(trace.sites[stream.siteOf(stream.ownStep(step))]);
+    });
+    counts.forEach((count, id) => count > 0 && id >= FIRST_SITE && sites.push({ located: trace.sites[id]!, stream, count, last: last[id] }));
+  }
+  const named = new Map<string, Approximation>();
+  for (const { site, file } of [...guessed].filter((located) => located !== undefined)) {
+    const entry = { file: file.path, line: site.lines[0], name: site.name ?? file.quote(site.target ?? site.span) };
+    named.set(JSON.stringify(entry), entry);
+  }
+  return { sites, approximate: [...named.values()].sort(byPlace) };
+}
+
+export function countExecutedLines(census: Census): number {
+  const count = (file: SourceFile): number =>
+    new Set(census.trace.sitesOf(file).flatMap(({ id, site }) => (census.countOf(id) > 0 ? site.lines : []))).size;
+  return census.trace.files.reduce((total, file) => total + count(file), 0);
+}
+
+/** Each line of the slice, with the sites that evaluate something on it. */
+export function groupByLine(sites: Contribution[], findings: Finding[]): [SourceFile, number, Contribution[]][] {
+  const groups = new Map<string, [SourceFile, number, Contribution[]]>();
+  const group = (file: SourceFile, line: number): Contribution[] => {
+    const key = `${line}:${file.path}`;
+    return (groups.has(key) ? groups : groups.set(key, [file, line, []])).get(key)![2];
+  };
+  for (const { file, line } of findings) group(file, line);
+  for (const each of sites) for (const line of each.located.site.lines) group(each.located.file, line).push(each);
+  return [...groups.values()].sort(([a, line], [b, other]) => byPlace({ file: a.path, line }, { file: b.path, line: other }));
+}
+
+export function explainLine(census: Census, file: SourceFile, line: number, sites: Contribution[], asked: string | undefined): ExplainedLine {
+  const reported = sites.filter(({ located }) => located.site.lines[0] === line);
+  // A one-line callback shares its line with the code around it, which says more.
+  const outermost = Math.min(...reported.map(({ located }) => located.site.owner ?? -1));
+  const own = reported.filter(({ located }) => (located.site.owner ?? -1) === outermost);
+  const main = own.sort(byTelling).at(0);
+  const kind = main?.located.site.kind;
+  const passesOn = kind === 'argument' || (kind === 'call' && main!.located.site.name !== 'iterator');
+  const anchor = main ?? sites.at(0);
+  return {
+    file: file.path,
+    line,
+    text: file.lines.textOf(line),
+    reason: asked !== undefined ? 'asked' : kind === 'predicate' || kind === 'catch' || kind === 'throw' ? 'control' : passesOn ? 'call' : 'data',
+    detail: asked ?? (main ? describeStep(main.located, main.stream, main.last) : ''),
+    relevant: main?.count ?? 1,
+    executions: main ? census.tallies.get(main.stream)!.counts[main.located.id] : 1,
+    function: anchor && file.functionOf(anchor.located.site),
+  };
+}

@@ -1,0 +1,92 @@
+// Dependences between the program's own steps and sites, looking through the synthetic steps between them.
+import { FIRST_SITE, type StepId } from '../analysis/trace/format.ts';
+import type { Located, Trace } from '../analysis/trace/trace.ts';
+import type { Closure } from './closure.ts';
+import type { Finding } from './criterion.ts';
+
+export interface Dependence {
+  kind: 'data' | 'control';
+  label: string;
+}
+
+const CONTROL = -1;
+/** Stands for the input of what a criterion depends on apart from its own step: an object's contents, say. */
+const ASKED = -2;
+const LABEL_WIDTH = 24;
+
+function dependenceOf({ site, file }: Located, input: number): Dependence {
+  if (input === CONTROL) return { kind: 'control', label: '' };
+  const span = site.inputs[input]?.[0] ?? (site.kind === 'watch' || site.kind === 'parameter' ? (site.target ?? site.span) : undefined);
+  return { kind: 'data', label: span === undefined ? '' : file.quote(span, LABEL_WIDTH) };
+}
+
+/** A criterion's roots that its marked step does not lead to. */
+function extraRoots(closure: Closure, findings: Finding[], step: StepId): StepId[] {
+  const marked = findings.filter(({ stream, steps }) => stream === closure.stream && steps[0] === step);
+  return marked.flatMap(({ roots, steps }) => roots.map(Math.abs).filter((root) => root !== 0 && !steps.includes(root)));
+}
+
+export function stepCauses(trace: Trace, closure: Closure, findings: Finding[], step: StepId): { from: StepId; dependence: Dependence }[] {
+  const { stream } = closure;
+  const located = trace.sites[stream.siteOf(step)]!;
+  const reached = new Map(extraRoots(closure, findings, step).map((root) => [root, ASKED]));
+  if (closure.needs[step] !== 0) closure.forEachDependence(step, (from, _, input) => reached.set(from, input));
+  const causes = [];
+  for (const [from, input] of reached) {
+    if (stream.siteOf(from) >= FIRST_SITE) causes.push({ from, dependence: dependenceOf(located, input) });
+    else closure.forEachDependence(from, (further) => reached.has(further) || reached.set(further, input));
+  }
+  return causes;
+}
+
+/** Sets of sites, each stored once and known by a number: a long run has millions of joins but few different sets. */
+class SiteSets {
+  readonly members: number[][] = [[]];
+  readonly #byMembers = new Map([['', 0]]);
+  readonly #unions = new Map<number, Map<number, number>>();
+  readonly #singles: number[] = [];
+
+  #intern(members: number[]): number {
+    const key = members.join();
+    if (!this.#byMembers.has(key)) this.#byMembers.set(key, this.members.push(members) - 1);
+    return this.#byMembers.get(key)!;
+  }
+
+  of(site: number): number {
+    return (this.#singles[site] ??= this.#intern([site]));
+  }
+
+  union(a: number, b: number): number {
+    if (a === b || a === 0 || b === 0) return a || b;
+    const known = (this.#unions.has(a) ? this.#unions : this.#unions.set(a, new Map())).get(a)!;
+    if (!known.has(b)) known.set(b, this.#intern([...new Set([...this.members[a], ...this.members[b]])].sort((x, y) => x - y)));
+    return known.get(b)!;
+  }
+}
+
+export function siteEdges(trace: Trace, closure: Closure, findings: Finding[]): { from: Located; to: Located; dependence: Dependence }[] {
+  const { stream } = closure;
+  const sets = new SiteSets();
+  const behind = new Int32Array(stream.words.length);
+  const setOf = (step: StepId): number => (stream.siteOf(step) >= FIRST_SITE ? sets.of(stream.siteOf(step)) : behind[step]);
+  /** For each site, the set that each input led to, from ASKED upwards. */
+  const inputs = new Map<number, number[]>();
+  const note = (site: number, input: number, from: StepId): void => {
+    const known = (inputs.has(site) ? inputs : inputs.set(site, [])).get(site)!;
+    known[input - ASKED] = sets.union(known[input - ASKED] ?? 0, setOf(from));
+  };
+
+  closure.forEachStep((step) => {
+    const site = stream.siteOf(step);
+    if (site >= FIRST_SITE) closure.forEachDependence(step, (from, _, input) => note(site, input, from));
+    else closure.forEachDependence(step, (from) => (behind[step] = sets.union(behind[step], setOf(from))));
+  });
+  for (const step of findings.flatMap(({ steps }) => steps.slice(0, 1))) {
+    for (const root of extraRoots(closure, findings, step)) note(stream.siteOf(step), ASKED, root);
+  }
+
+  return [...inputs].flatMap(([site, known]) => {
+    const to = trace.sites[site]!;
+    return known.flatMap((set, i) => sets.members[set].map((from) => ({ from: trace.sites[from]!, to, dependence: dependenceOf(to, i + ASKED) })));
+  });
+}

@@ -1,0 +1,50 @@
+// A slice as plain data.
+import type { SliceKind } from './closure.ts';
+
+export interface SliceLine {
+  /** Relative to the working directory, with `/`. */
+  file: string;
+  line: number;
+}
+
+export interface SliceCriterion extends SliceLine {
+  expression: string;
+  /** Which execution of the line, from 1, and how many there were. */
+  occurrence: number;
+  occurrences: number;
+  /** A preview; for an uncaught error, its name and message. Null if it was not recorded. */
+  value: string | null;
+  /** Set if the criterion is an uncaught error. */
+  uncaught?: true;
+  /** Which of the traced processes and threads, from 1 in the order that they started, if there were several. */
+  process?: number;
+}
+
+/** A call whose effects were guessed, on the safe side. */
+export interface Approximation extends SliceLine {
+  name: string;
+}
+
+export interface SliceData {
+  version: 1;
+  kind: SliceKind;
+  /** Empty if the run gave nothing to slice from. */
+  criteria: SliceCriterion[];
+  lines: SliceLine[];
+  approximate: Approximation[];
+  /** How many lines of traced files ran at all. */
+  executedLines: number;
+}
+
+/** A line of a slice, with why it is there. */
+export interface ExplainedLine extends SliceLine {
+  text: string;
+  reason: 'asked' | 'data' | 'control' | 'call';
+  /** What it did, the last time that it mattered. */
+  detail: string;
+  /** How many of its executions are in the slice, and how many there were. */
+  relevant: number;
+  executions: number;
+  /** Nothing at the top level. */
+  function?: string;
+}

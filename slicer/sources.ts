@@ -1,0 +1,67 @@
+// Gets a trace, by running the program or from a file, and finds the criteria in it.
+import path from 'node:path';
+import { nearest } from '../analysis/nearest.ts';
+import { WhysliceError, type Problem } from '../analysis/problem.ts';
+import { loadStream, openTrace } from '../analysis/trace/file.ts';
+import { Trace, type SourceFile } from '../analysis/trace/trace.ts';
+import { existingFile } from '../runners/paths.ts';
+import { slashed } from '../runners/protocol.ts';
+import { record, workingDirectory, type ProgramOptions } from '../runners/record.ts';
+import { Census } from './census.ts';
+import type { SliceKind } from './closure.ts';
+import type { Criterion, Finding } from './criterion.ts';
+import { howItEnded } from './never-ran.ts';
+import { findWatch } from './watches.ts';
+
+export interface Query {
+  criteria: Criterion[];
+  occurrence?: number;
+  kind: SliceKind;
+}
+
+export interface Found {
+  census: Census;
+  findings: Finding[];
+  warnings: Problem[];
+}
+
+const fileNamed = (trace: Trace, name: string): SourceFile | undefined => trace.files.findLast((file) => file.path === name);
+
+export function fromRun(options: ProgramOptions, { criteria, occurrence }: Query, valueBudget: number): Promise<Found> {
+  const cwd = workingDirectory(options);
+  const watches = criteria.map(({ file, line, expression }) => ({ path: existingFile(cwd, file), line, expression }));
+  return record(options, { watches, valueBudget, occurrence }, ({ sources, streams, ending, warnings }) => {
+    const census = new Census(new Trace(sources, streams.map(loadStream), ending));
+    const findings = criteria.map((criterion, i) => {
+      const name = slashed(path.relative(cwd, watches[i].path));
+      const file = fileNamed(census.trace, name);
+      if (file !== undefined) return findWatch(census, file, i, criterion, occurrence);
+      throw new WhysliceError({
+        code: 'never-loaded',
+        message: `The program never loaded ${name}, as far as whyslice could see; ${howItEnded(census)}`,
+        place: { file: name, line: criterion.line },
+        help: 'If a built copy of it is what runs, slice that copy. A script that sets NODE_OPTIONS must keep the old value.',
+      });
+    });
+    return { census, findings, warnings };
+  });
+}
+
+export async function fromFile(cwd: string, name: string, { criteria, occurrence, kind }: Query): Promise<Found> {
+  const census = new Census(openTrace(existingFile(cwd, name), name));
+  // The parser is slow to load, and a live run has it in another thread.
+  const { findSaved } = await import('./saved.ts');
+  const findings = criteria.map((criterion) => {
+    const given = slashed(path.relative(cwd, path.resolve(cwd, criterion.file)));
+    const file = fileNamed(census.trace, given);
+    if (file !== undefined) return findSaved(census, file, criterion, occurrence, kind === 'full');
+    const paths = census.trace.files.map((each) => each.path);
+    const [near] = [...paths.filter((each) => path.posix.basename(each) === path.basename(given)), ...nearest(given, paths)];
+    const help = near ? `Did you mean ${near}?` : `It holds ${paths.slice(0, 5).join(', ') || 'no file'}${paths.length > 5 ? ' and more' : ''}.`;
+    throw new WhysliceError({ code: 'not-in-trace', message: `The trace has no file ${given}`, place: { file: name }, help });
+  });
+  const warnings = census.trace.streams
+    .flatMap((stream) => stream.notesOf('stopped'))
+    .map(({ reason }) => ({ code: 'recording-stopped', message: `Recording stopped early: ${reason}` }));
+  return { census, findings, warnings };
+}

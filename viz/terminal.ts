@@ -1,0 +1,100 @@
+// A slice for the terminal: the answer, then the lines, each with why it is there.
+import picocolors from 'picocolors';
+import type { ExplainedLine, SliceData } from '../slicer/result.ts';
+import { headingOf } from './heading.ts';
+import { plural, printable } from './printable.ts';
+
+export interface TextOptions {
+  color?: boolean;
+  /** In columns. The default is 120. */
+  width?: number;
+}
+
+type Colors = ReturnType<typeof picocolors.createColors>;
+
+const WIDTH = 120;
+const WIDEST_CODE = 72;
+const REASON_WIDTH = 9;
+/** With less room than this beside the code, the reason goes under it. */
+const NARROWEST_DETAIL = 24;
+const MOST_APPROXIMATIONS = 5;
+
+const segmenter = new Intl.Segmenter();
+const WIDE = /^[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff00-\uff60]|\p{Emoji_Presentation}|\ufe0f/u;
+
+/** Cuts text to at most `columns`, and tells how many it takes. */
+function fit(text: string, columns: number): { text: string; width: number } {
+  if (/^[ -~]*$/.test(text)) return text.length <= columns ? { text, width: text.length } : { text: `${text.slice(0, columns - 1)}…`, width: columns };
+  const cells = [...segmenter.segment(text.slice(0, 8 * columns))].map(({ segment }) => ({ segment, width: WIDE.test(segment) ? 2 : 1 }));
+  let width = cells.reduce((total, cell) => total + cell.width, 0);
+  if (width <= columns) return { text: text.slice(0, 8 * columns), width };
+  while (width >= columns) width -= cells.pop()!.width;
+  return { text: `${cells.map(({ segment }) => segment).join('')}…`, width: width + 1 };
+}
+
+function detailOf({ detail, relevant, executions, reason }: ExplainedLine, room: number): string {
+  const count = relevant === executions ? `${relevant} times` : `${relevant} of ${executions} times`;
+  const suffix = executions > 1 && reason !== 'asked' ? `${detail ? ' ' : ''}(${count})` : '';
+  return fit(printable(detail), Math.max(room - suffix.length, NARROWEST_DETAIL)).text + suffix;
+}
+
+function listing(lines: ExplainedLine[], colors: Colors, width: number): string[] {
+  const paint = { asked: colors.red, data: colors.cyan, control: colors.yellow, call: colors.magenta };
+  const indent = Math.min(...lines.map(({ text }) => printable(text).search(/\S|$/)));
+  const codeOf = ({ text }: ExplainedLine): string => printable(text).slice(indent).trimEnd();
+  const digits = String(lines.at(-1)!.line).length;
+  const room = width - digits - 5;
+  const longest = Math.max(...lines.map((line) => fit(codeOf(line), WIDEST_CODE).width));
+  const column = Math.min(longest, Math.floor(room * 0.56));
+  const beside = room - column - 2 - REASON_WIDTH >= NARROWEST_DETAIL;
+  const gutter = (mark: string): string => colors.dim(`  ${' '.repeat(digits)} ${mark} `);
+
+  return lines.flatMap((line, i) => {
+    const rows: string[] = [];
+    const skipped = i > 0 ? line.line - lines[i - 1].line - 1 : 0;
+    const isNewFunction = line.function !== undefined && line.function !== lines[i - 1]?.function && (i === 0 || skipped > 0);
+    const notes = [skipped > 0 && `${plural(skipped, 'line')} not in the slice`, isNewFunction && `in ${printable(line.function!)}`];
+    if (skipped > 0 || isNewFunction) rows.push(gutter(':') + colors.dim(notes.filter(Boolean).join('; ')));
+
+    const isAsked = line.reason === 'asked';
+    const whole = fit(codeOf(line), room);
+    const number = `${isAsked ? colors.red('>') : ' '} ${colors.dim(`${String(line.line).padStart(digits)} |`)} `;
+    const code = number + (isAsked ? colors.bold(whole.text) : whole.text);
+    const why = (space: number): string => paint[line.reason](line.reason.padEnd(REASON_WIDTH)) + detailOf(line, space - REASON_WIDTH);
+    if (!beside) rows.push(code, `${gutter('|')}  ${why(room - 2)}`);
+    else if (whole.width <= column) rows.push(code + ' '.repeat(column - whole.width + 2) + why(room - column - 2));
+    else rows.push(code, gutter('|') + ' '.repeat(column + 2) + why(room - column - 2));
+    return rows.map((row) => row.trimEnd());
+  });
+}
+
+function approximations({ approximate }: SliceData, colors: Colors): string[] {
+  if (approximate.length === 0) return [];
+  const shown = approximate.slice(0, MOST_APPROXIMATIONS).map(({ file, line, name }) => printable(`  ${name} at ${file}:${line}`));
+  const more = approximate.length - shown.length;
+  return [
+    '',
+    `${colors.yellow('approximate:')} the slice may be larger than it need be, since whyslice could not see inside`,
+    ...shown,
+    ...(more > 0 ? [`  and ${more} more, which \`--format json\` lists`] : []),
+    colors.dim('For a package, `--include node_modules/NAME` traces it too.'),
+  ];
+}
+
+export function renderText(slice: SliceData, lines: ExplainedLine[], { color = false, width = WIDTH }: TextOptions): string {
+  if (slice.criteria.length === 0) return '';
+  const colors = picocolors.createColors(color);
+  const files = [...new Set(lines.map(({ file }) => file))];
+  const share = `${lines.length} of ${plural(slice.executedLines, 'executed line')} contributed`;
+  const rows = [
+    ...slice.criteria.map((criterion) => colors.bold(printable(headingOf(criterion)))),
+    `${share}${files.length > 1 ? `, in ${files.length} files` : ''}${slice.kind === 'data' ? ', by data alone' : ''}`,
+    ...files.flatMap((file) => [
+      '',
+      ...(files.length > 1 ? [colors.underline(printable(file))] : []),
+      ...listing(lines.filter((line) => line.file === file), colors, Math.max(width, 40)),
+    ]),
+    ...approximations(slice, colors),
+  ];
+  return `${rows.join('\n')}\n`;
+}
