@@ -62,7 +62,11 @@ function demand(condition: boolean, message: string, help: string): void {
 }
 
 function demandCount(name: string, value: number | undefined, least: number): void {
-  demand(value === undefined || (Number.isSafeInteger(value) && value >= least), `${value} is no valid ${name}`, `Give a whole number from ${least}.`);
+  demand(
+    value === undefined || (Number.isSafeInteger(value) && value >= least),
+    `${value} is no valid ${name}`,
+    `Give a whole number from ${least}.`,
+  );
 }
 
 /** Refuses before the run, so that the run is not wasted. */
@@ -98,16 +102,26 @@ export async function slice(options: SliceOptions): Promise<Slice> {
   demandCount('value budget', valueBudget, 0);
   demand(kind === 'full' || kind === 'data', `There is no kind of slice \`${String(kind)}\``, 'Pick `full` or `data`.');
   demand(occurrence === undefined || criteria.length > 0, 'An occurrence needs a line', 'Add `--at FILE:LINE`.');
-  demand(trace === undefined || (options.program === undefined && !options.command?.length), 'Both a trace and a program were given', 'Leave out one of them.');
+  demand(
+    trace === undefined || (options.program === undefined && !options.command?.length),
+    'Both a trace and a program were given',
+    'Leave out one of them.',
+  );
 
   const query = { criteria, occurrence, kind };
   const { census, findings, warnings } =
-    trace === undefined ? await fromRun({ output: 'stderr', ...options }, query, valueBudget) : await fromFile(workingDirectory(options), trace, query);
+    trace === undefined
+      ? await fromRun({ output: 'stderr', ...options }, query, valueBudget)
+      : await fromFile(workingDirectory(options), trace, query);
   const crash = criteria.length === 0 ? findUncaught(census) : undefined;
   if (crash !== undefined) findings.push(crash);
   if (findings.length === 0) {
     const message = `There is nothing to slice from: ${howItEnded(census)}, and no error of traced code went uncaught`;
-    warnings.push({ code: 'no-criterion', message, help: 'Say which value is wrong, with `--at FILE:LINE:EXPRESSION`.' });
+    warnings.push({
+      code: 'no-criterion',
+      message,
+      help: 'Say which value is wrong, with `--at FILE:LINE:EXPRESSION`.',
+    });
   } else if (census.trace.ending.signal !== null) {
     warnings.push({ code: 'interrupted', message: `The slice covers what was recorded until ${howItEnded(census)}` });
   }
@@ -121,7 +135,11 @@ export async function slice(options: SliceOptions): Promise<Slice> {
     async render(format, renderOptions = {}) {
       if (format === 'json') return `${JSON.stringify(data, null, 2)}\n`;
       if (format === 'text') return renderText(data, slicing.explain(), renderOptions);
-      demand(format === 'dot' || format === 'svg', `There is no format \`${String(format)}\``, 'Pick `text`, `json`, `dot` or `svg`.');
+      demand(
+        format === 'dot' || format === 'svg',
+        `There is no format \`${String(format)}\``,
+        'Pick `text`, `json`, `dot` or `svg`.',
+      );
       const dot = renderDot(data, slicing.graph(renderOptions));
       return format === 'dot' ? dot : renderSvg(dot);
     },

@@ -4,7 +4,9 @@ import { renderProblem } from '../viz/problem.ts';
 export function wantsColor(stream: NodeJS.WriteStream): boolean {
   const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
   if (NO_COLOR) return false;
-  return FORCE_COLOR === undefined ? stream.isTTY === true && TERM !== 'dumb' : FORCE_COLOR !== '0' && FORCE_COLOR !== 'false';
+  return FORCE_COLOR === undefined
+    ? stream.isTTY === true && TERM !== 'dumb'
+    : FORCE_COLOR !== '0' && FORCE_COLOR !== 'false';
 }
 
 export function tell(problem: Problem, severity: 'error' | 'warning'): void {

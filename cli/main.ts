@@ -11,7 +11,11 @@ const { version, description } = createRequire(import.meta.url)('../../package.j
 
 const args = process.argv.slice(2);
 const split = args.includes('--') ? args.indexOf('--') : args.length;
-const cli = new Command('whyslice').description(description).version(version).exitOverride().showHelpAfterError('Add --help for the options.');
+const cli = new Command('whyslice')
+  .description(description)
+  .version(version)
+  .exitOverride()
+  .showHelpAfterError('Add --help for the options.');
 addSlice(cli, args.slice(split + 1));
 addRun(cli, args.slice(split + 1));
 
@@ -24,9 +28,17 @@ try {
   process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : BAD_USAGE;
   const { syscall, message, stack } = error as NodeJS.ErrnoException;
   if (error instanceof WhysliceError) tell(error.problem, 'error');
-  else if (syscall !== undefined) tell({ code: 'system', message, help: 'Check the path, its permissions, and the space on its disk.' }, 'error');
+  else if (syscall !== undefined)
+    tell({ code: 'system', message, help: 'Check the path, its permissions, and the space on its disk.' }, 'error');
   else if (!(error instanceof CommanderError)) {
-    tell({ code: 'internal', message: `whyslice failed: ${message}`, help: 'This is a fault of whyslice. WHYSLICE_DEBUG=1 shows where.' }, 'error');
+    tell(
+      {
+        code: 'internal',
+        message: `whyslice failed: ${message}`,
+        help: 'This is a fault of whyslice. WHYSLICE_DEBUG=1 shows where.',
+      },
+      'error',
+    );
     if (process.env.WHYSLICE_DEBUG) console.error(stack);
   }
 }

@@ -13,7 +13,8 @@ export const repeatable = (value: string, earlier: string[] = []): string[] => [
 
 export function wholeNumber(least: number): (text: string) => number {
   return (text) => {
-    if (!/^\d+$/.test(text) || Number(text) < least) throw new InvalidArgumentError(`Give a whole number from ${least}.`);
+    if (!/^\d+$/.test(text) || Number(text) < least)
+      throw new InvalidArgumentError(`Give a whole number from ${least}.`);
     return Number(text);
   };
 }
@@ -28,7 +29,11 @@ export function withProgram(command: Command): Command {
     .option('--value-budget <steps>', 'how many steps keep their values', wholeNumber(0));
 }
 
-export function programOf(operands: string[], command: string[], { include, exclude, strict }: CommonFlags): ProgramOptions {
+export function programOf(
+  operands: string[],
+  command: string[],
+  { include, exclude, strict }: CommonFlags,
+): ProgramOptions {
   if (operands.length > 1) {
     const words = /\.[cm]?[jt]sx?$/.test(operands[0]) ? ['node', ...operands] : operands;
     const help = `To give the program arguments, put a whole command last: \`-- ${words.join(' ')}\`. Quote a glob or an expression with spaces.`;

@@ -11,7 +11,11 @@ export function addRun(cli: Command, command: string[]): void {
     .option('--out <trace>', 'save the trace, for `slice --trace`')
     .addOption(new Option('--mode <mode>', 'what to record').choices(['trace']).default('trace'));
   withProgram(subcommand).action(async (operands: string[], flags: CommonFlags & { out?: string }) => {
-    const { exitCode, signal, warnings } = await run({ ...programOf(operands, command, flags), out: flags.out, valueBudget: flags.valueBudget });
+    const { exitCode, signal, warnings } = await run({
+      ...programOf(operands, command, flags),
+      out: flags.out,
+      valueBudget: flags.valueBudget,
+    });
     for (const warning of warnings) tell(warning, 'warning');
     process.exitCode = exitCode ?? 128 + constants.signals[signal as NodeJS.Signals];
   });

@@ -22,15 +22,20 @@ function refuse(message: string, help: string): never {
 
 /** Refuses before the run, so that the run is not wasted. */
 function formatFor(file: string, { format, trace }: Flags): Format {
-  const isInput = /\.[cm]?[jt]sx?$|(^|[\\/])(package|tsconfig)\.json$/.test(file) || (trace !== undefined && path.resolve(trace) === path.resolve(file));
-  if (existsSync(file) && (isInput || statSync(file).isDirectory())) refuse(`whyslice will not write over ${file}`, 'Give `-o` another file.');
+  const isInput =
+    /\.[cm]?[jt]sx?$|(^|[\\/])(package|tsconfig)\.json$/.test(file) ||
+    (trace !== undefined && path.resolve(trace) === path.resolve(file));
+  if (existsSync(file) && (isInput || statSync(file).isDirectory()))
+    refuse(`whyslice will not write over ${file}`, 'Give `-o` another file.');
   try {
     accessSync(path.dirname(file), constants.W_OK);
   } catch {
     refuse(`Cannot write to the folder of ${file}`, 'Give `-o` a file in a folder that you can write to.');
   }
   const help = `End its name in ${Object.keys(FORMATS).join(', ')}, or add \`--format\`.`;
-  return format ?? FORMATS[path.extname(file).toLowerCase()] ?? refuse(`Cannot tell the format from the name ${file}`, help);
+  return (
+    format ?? FORMATS[path.extname(file).toLowerCase()] ?? refuse(`Cannot tell the format from the name ${file}`, help)
+  );
 }
 
 async function answer(operands: string[], command: string[], flags: Flags): Promise<void> {
@@ -42,7 +47,10 @@ async function answer(operands: string[], command: string[], flags: Flags): Prom
   process.exitCode = isEmpty ? 1 : 0;
   if (isEmpty && format !== 'json') return;
 
-  const terminal = file === undefined ? { color: wantsColor(process.stdout), width: process.stdout.columns || Number(process.env.COLUMNS) || undefined } : {};
+  const terminal =
+    file === undefined
+      ? { color: wantsColor(process.stdout), width: process.stdout.columns || Number(process.env.COLUMNS) || undefined }
+      : {};
   const rendered = await result.render(format, { nodes, maxNodes, ...terminal });
   if (file === undefined) process.stdout.write(rendered);
   else {
@@ -61,7 +69,11 @@ export function addSlice(cli: Command, command: string[]): void {
     .option('--trace <trace>', 'read a saved trace in place of a run')
     .addOption(new Option('--format <format>', 'how to answer (default: text)').choices(['text', 'json', 'dot', 'svg']))
     .option('-o <file>', 'write the answer to a file, in the format that its name implies')
-    .addOption(new Option('--nodes <unit>', 'what a node of the graph stands for').choices(['statement', 'step']).default('statement'))
+    .addOption(
+      new Option('--nodes <unit>', 'what a node of the graph stands for')
+        .choices(['statement', 'step'])
+        .default('statement'),
+    )
     .option('--max-nodes <n>', 'cut the graph to this many nodes (default: 60)', wholeNumber(1));
   withProgram(subcommand).action((operands: string[], flags: Flags) => answer(operands, command, flags));
 }

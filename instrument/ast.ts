@@ -13,7 +13,8 @@ export const spanOf = (node: Node): Span => [node.start, node.end];
 export function walk(root: Node, enter: (node: Node, parent: Node | null) => boolean | void): void {
   estraverse.traverse(root as never, {
     keys: visitorKeys,
-    enter: (node, parent) => (enter(node as Node, parent as Node | null) === false ? estraverse.VisitorOption.Skip : undefined),
+    enter: (node, parent) =>
+      enter(node as Node, parent as Node | null) === false ? estraverse.VisitorOption.Skip : undefined,
   });
 }
 
@@ -26,7 +27,9 @@ export function childrenOf(node: Node): Node[] {
 export const parentOf = (node: Node): Node | undefined => node.parent ?? undefined;
 
 export function isFunction(node: Node): node is FunctionNode {
-  return node.type === 'FunctionDeclaration' || node.type === 'FunctionExpression' || node.type === 'ArrowFunctionExpression';
+  return (
+    node.type === 'FunctionDeclaration' || node.type === 'FunctionExpression' || node.type === 'ArrowFunctionExpression'
+  );
 }
 
 export function isLoop(node: Node): boolean {
@@ -54,7 +57,9 @@ export function isTypeOnly(node: Node): boolean {
     return node.declaration ? isTypeOnly(node.declaration) : node.exportKind === 'type';
   }
   if (node.type === 'TSModuleDeclaration') return node.body?.body.every(isTypeOnly) ?? true;
-  return /^TS(Type(Annotation|Parameter|Alias)|Interface|DeclareFunction|Abstract|IndexSignature|ClassImplements)/.test(node.type);
+  return /^TS(Type(Annotation|Parameter|Alias)|Interface|DeclareFunction|Abstract|IndexSignature|ClassImplements)/.test(
+    node.type,
+  );
 }
 
 /** The identifiers and member expressions that a pattern writes to. */
@@ -63,7 +68,9 @@ export function targetsOf(pattern: Node): Node[] {
     case 'ArrayPattern':
       return pattern.elements.flatMap((element) => (element === null ? [] : targetsOf(element)));
     case 'ObjectPattern':
-      return pattern.properties.flatMap((property) => targetsOf(property.type === 'Property' ? property.value : property));
+      return pattern.properties.flatMap((property) =>
+        targetsOf(property.type === 'Property' ? property.value : property),
+      );
     case 'AssignmentPattern':
       return targetsOf(pattern.left);
     case 'RestElement':

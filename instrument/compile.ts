@@ -7,20 +7,37 @@ import type { ModuleKind } from './parse.ts';
 
 const tsconfigs = new Map<string, unknown>();
 
-export const tsconfigOf = (file: string): ReturnType<typeof getTsconfig> => getTsconfig(file, 'tsconfig.json', tsconfigs);
+export const tsconfigOf = (file: string): ReturnType<typeof getTsconfig> =>
+  getTsconfig(file, 'tsconfig.json', tsconfigs);
 
 function optionsFor(file: string): TransformOptions {
   const compilerOptions = { ...tsconfigOf(file)?.config.compilerOptions };
   // Someone has to compile JSX for Node to run it.
   if (compilerOptions.jsx === 'preserve' || compilerOptions.jsx === 'react-native') compilerOptions.jsx = 'react-jsx';
   const loader: Loader = /\.[cm]?ts$/.test(file) ? 'ts' : file.endsWith('.tsx') ? 'tsx' : 'jsx';
-  return { loader, target: `node${process.versions.node}`, tsconfigRaw: { compilerOptions } as TransformOptions['tsconfigRaw'] };
+  return {
+    loader,
+    target: `node${process.versions.node}`,
+    tsconfigRaw: { compilerOptions } as TransformOptions['tsconfigRaw'],
+  };
 }
 
 /** `locate` maps the result's positions to those of `code`. */
-export async function compile(file: string, code: string, kind: ModuleKind | undefined): Promise<{ code: string; locate: Locator }> {
+export async function compile(
+  file: string,
+  code: string,
+  kind: ModuleKind | undefined,
+): Promise<{ code: string; locate: Locator }> {
   const format = kind === undefined ? undefined : kind === 'module' ? 'esm' : 'cjs';
-  const result = await transform(code, { ...optionsFor(file), format, platform: 'node', keepNames: true, sourcemap: 'external', sourcesContent: false, sourcefile: file });
+  const result = await transform(code, {
+    ...optionsFor(file),
+    format,
+    platform: 'node',
+    keepNames: true,
+    sourcemap: 'external',
+    sourcesContent: false,
+    sourcefile: file,
+  });
   let map: SourceMap | undefined;
   return {
     // The pragma is for a loader of the user's, such as ts-node, which takes this for TypeScript.
@@ -28,7 +45,9 @@ export async function compile(file: string, code: string, kind: ModuleKind | und
     locate(line, column) {
       map ??= new SourceMap(JSON.parse(result.map) as SourceMap['payload']);
       const entry = map.findEntry(line - 2, column - 1);
-      return 'originalLine' in entry ? { line: entry.originalLine + 1, column: entry.originalColumn + 1 } : { line: 1, column: 1 };
+      return 'originalLine' in entry
+        ? { line: entry.originalLine + 1, column: entry.originalColumn + 1 }
+        : { line: 1, column: 1 };
     },
   };
 }

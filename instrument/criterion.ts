@@ -27,7 +27,9 @@ export const sameText = (a: string, b: string): boolean => squeeze(a) === squeez
 
 /** Spacing and the style of quotes make no difference. */
 function squeeze(text: string): string {
-  return text.replace(/(['"])((?:\\.|(?!\1).)*)\1|\s+/g, (_, quote?: string, inside?: string) => (quote ? `"${inside}"` : ''));
+  return text.replace(/(['"])((?:\\.|(?!\1).)*)\1|\s+/g, (_, quote?: string, inside?: string) =>
+    quote ? `"${inside}"` : '',
+  );
 }
 
 function writtenBy(node: Node): Node[] {
@@ -65,7 +67,12 @@ function scan({ program, lines }: Parsed, line: number): Line {
     const isCall = node.type === 'CallExpression' && lines.lineOf(node.callee.end) === line;
     if (lines.lineOf(node.start) !== line && !isLink && !isCall) return true;
     if (targets.has(node)) found.writes.push(node);
-    else if (EXPRESSION.test(node.type) && !isName(node, parent!) && !isMethod(parent!) && parent!.type !== 'ChainExpression') {
+    else if (
+      EXPRESSION.test(node.type) &&
+      !isName(node, parent!) &&
+      !isMethod(parent!) &&
+      parent!.type !== 'ChainExpression'
+    ) {
       found.values.push(node);
     }
     return true;
@@ -74,7 +81,9 @@ function scan({ program, lines }: Parsed, line: number): Line {
 }
 
 function isMethod(parent: Node): boolean {
-  return parent.type === 'MethodDefinition' || (parent.type === 'Property' && (parent.method || parent.kind !== 'init'));
+  return (
+    parent.type === 'MethodDefinition' || (parent.type === 'Property' && (parent.method || parent.kind !== 'init'))
+  );
 }
 
 const contains = (outer: Node, inner: Node): boolean => outer.start <= inner.start && inner.end <= outer.end;
@@ -94,11 +103,16 @@ function principal(found: Line, startsHere: (node: Node) => boolean): Target[] {
   const tops = found.values.filter((node) => !found.values.some((other) => other !== node && contains(other, node)));
   const values = tops.flatMap((node) => {
     const isStatement = node.type === 'CallExpression' && parentOf(node)!.type === 'ExpressionStatement';
-    const given = isStatement ? node.arguments.map((each) => (each.type === 'SpreadElement' ? each.argument : each)) : [];
+    const given = isStatement
+      ? node.arguments.map((each) => (each.type === 'SpreadElement' ? each.argument : each))
+      : [];
     return given.length > 0 ? given : [node];
   });
   if (values.length > 0) return values.map((node) => ({ kind: 'value', node }));
-  return found.statements.filter(startsHere).slice(-1).map((node) => ({ kind: 'before', node }));
+  return found.statements
+    .filter(startsHere)
+    .slice(-1)
+    .map((node) => ({ kind: 'before', node }));
 }
 
 /** The variables of a path such as `a.b[i]`; nothing if it is no path. */
@@ -114,18 +128,35 @@ export function variablesOf(path: Node): string[] | undefined {
 export function resolveCriterion(parsed: Parsed, scopes: () => Scopes, line: number, expression?: string): Target[] {
   const { path: file, lines, text } = parsed;
   const refuse = (code: string, message: string, help: string): never => {
-    throw new WhysliceError({ code, message, help, place: { file, line, text: line <= lines.count ? lines.textOf(line) : undefined } });
+    throw new WhysliceError({
+      code,
+      message,
+      help,
+      place: { file, line, text: line <= lines.count ? lines.textOf(line) : undefined },
+    });
   };
-  if (line > lines.count) refuse('no-such-line', `${file} has only ${lines.count} lines`, 'Check the line number, and that the file is saved.');
+  if (line > lines.count)
+    refuse(
+      'no-such-line',
+      `${file} has only ${lines.count} lines`,
+      'Check the line number, and that the file is saved.',
+    );
 
   const found = scan(parsed, line);
   const startsHere = (node: Node): boolean => lines.lineOf(node.start) === line;
   const fallback = principal(found, startsHere);
   if (fallback.length === 0) {
-    const hasCode = (at: number): boolean => principal(scan(parsed, at), (node) => lines.lineOf(node.start) === at).length > 0;
-    const near = [1, -1, 2, -2, 3, -3, 4, -4].map((by) => line + by).find((at) => at >= 1 && at <= lines.count && hasCode(at));
+    const hasCode = (at: number): boolean =>
+      principal(scan(parsed, at), (node) => lines.lineOf(node.start) === at).length > 0;
+    const near = [1, -1, 2, -2, 3, -3, 4, -4]
+      .map((by) => line + by)
+      .find((at) => at >= 1 && at <= lines.count && hasCode(at));
     const message = lines.textOf(line).trim() === '' ? `Line ${line} is blank` : `Line ${line} has no code that runs`;
-    refuse('no-code', message, near === undefined ? 'Pick a line with a statement.' : `The nearest line with code is ${near}.`);
+    refuse(
+      'no-code',
+      message,
+      near === undefined ? 'Pick a line with a statement.' : `The nearest line with code is ${near}.`,
+    );
   }
   if (expression === undefined) return fallback;
 
@@ -136,7 +167,11 @@ export function resolveCriterion(parsed: Parsed, scopes: () => Scopes, line: num
   if (found.values.some(matches)) return found.values.filter(matches).map((node) => ({ kind: 'value', node }));
   const property = found.values.find((node) => {
     const parent = parentOf(node)!;
-    return (parent.type === 'Property' || parent.type === 'PropertyDefinition') && parent.value === node && matches(parent.key);
+    return (
+      (parent.type === 'Property' || parent.type === 'PropertyDefinition') &&
+      parent.value === node &&
+      matches(parent.key)
+    );
   });
   if (property) return [{ kind: 'value', node: property }];
 
@@ -144,10 +179,18 @@ export function resolveCriterion(parsed: Parsed, scopes: () => Scopes, line: num
   const names = path && variablesOf(unwrap(path));
   const statement = found.statements.find(startsHere) ?? found.statements.at(-1);
   if (!path || !names || !statement) {
-    return refuse('unknown-expression', `\`${expression}\` is not part of this line`, 'Give a variable, a path such as `order.items[0]`, or a piece of the line.');
+    return refuse(
+      'unknown-expression',
+      `\`${expression}\` is not part of this line`,
+      'Give a variable, a path such as `order.items[0]`, or a piece of the line.',
+    );
   }
-  const visible = scopes().visibleAt(statement).map(({ name }) => name);
-  const unknown = names.find((name) => !visible.includes(name) && !(name in globalThis) && name !== 'module' && name !== 'exports');
+  const visible = scopes()
+    .visibleAt(statement)
+    .map(({ name }) => name);
+  const unknown = names.find(
+    (name) => !visible.includes(name) && !(name in globalThis) && name !== 'module' && name !== 'exports',
+  );
   if (unknown !== undefined) {
     const onLine = [...found.writes, ...found.values].flatMap((node) => (node.type === 'Identifier' ? node.name : []));
     const near = nearest(unknown, [...onLine, ...visible]).map((name) => `\`${name}\``);

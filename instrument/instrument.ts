@@ -23,7 +23,13 @@ export function instrument(file: Parsed, scopes: Scopes, options: TraceOptions):
   const { code, positions } = context.output.finish(marked);
   return {
     code,
-    source: { path: file.path, text: file.text, firstSite: options.firstSite, sites: context.sites, guards: context.guards() },
+    source: {
+      path: file.path,
+      text: file.text,
+      firstSite: options.firstSite,
+      sites: context.sites,
+      guards: context.guards(),
+    },
     locate: locator(code, positions, file.lines),
   };
 }

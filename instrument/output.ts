@@ -82,7 +82,9 @@ export function locator(code: string, positions: PositionMap, original: LineInde
     // Text that was copied whole has one mark for many lines.
     const further = index < 0 ? 0 : line - lines.lineOf(positions.generated[index]);
     const isCopy = further > 0 && lines.textOf(line).startsWith(original.textOf(original.lineOf(mark) + further));
-    return isCopy ? { line: original.lineOf(mark) + further, column } : { line: original.lineOf(mark), column: original.columnOf(mark) };
+    return isCopy
+      ? { line: original.lineOf(mark) + further, column }
+      : { line: original.lineOf(mark), column: original.columnOf(mark) };
   };
 }
 

@@ -23,10 +23,19 @@ function languageOf(path: string): ParserOptions['lang'] {
 }
 
 function attempt(path: string, text: string, sourceType: ModuleKind): ParseResult {
-  return parseSync(path, text, { lang: languageOf(path), sourceType, preserveParens: false, range: true, showSemanticErrors: true });
+  return parseSync(path, text, {
+    lang: languageOf(path),
+    sourceType,
+    // The scope manager expects TypeScript's fields on every node.
+    astType: 'ts',
+    preserveParens: false,
+    range: true,
+    showSemanticErrors: true,
+  });
 }
 
-const errorsOf = (result: ParseResult): ParseResult['errors'] => result.errors.filter((error) => error.severity === ('Error' as never));
+const errorsOf = (result: ParseResult): ParseResult['errors'] =>
+  result.errors.filter((error) => error.severity === ('Error' as never));
 const positionOf = (result: ParseResult): number => errorsOf(result)[0].labels.at(-1)?.start ?? 0;
 
 /** Without `expected`, a file is CommonJS unless only a module can hold it, as in Node. */
@@ -36,7 +45,8 @@ export function parse(path: string, text: string, expected?: ModuleKind): Parsed
   let result = attempt(path, text, kind);
   if (kind === 'commonjs' && (errorsOf(result).length > 0 || result.module.hasModuleSyntax)) {
     const asModule = attempt(path, text, 'module');
-    const better = errorsOf(asModule).length === 0 || (errorsOf(result).length > 0 && positionOf(asModule) > positionOf(result));
+    const better =
+      errorsOf(asModule).length === 0 || (errorsOf(result).length > 0 && positionOf(asModule) > positionOf(result));
     if (better) [kind, result] = ['module', asModule];
   }
   if (errorsOf(result).length > 0) {

@@ -10,7 +10,8 @@ const DEEPEST = 40;
 /** An expression as V8's CallPrinter shows it. */
 export function quote(given: Node, depth = 0): string {
   const node = unwrap(given);
-  const inner = (child: Node | null): string => (child === null || depth > DEEPEST ? INTERMEDIATE : quote(child, depth + 1));
+  const inner = (child: Node | null): string =>
+    child === null || depth > DEEPEST ? INTERMEDIATE : quote(child, depth + 1);
   switch (node.type) {
     case 'Identifier':
       return node.name;
@@ -25,7 +26,9 @@ export function quote(given: Node, depth = 0): string {
       return depth === 0 ? inner(node.expression) : INTERMEDIATE;
     case 'MemberExpression': {
       const { property, optional } = node;
-      const named = node.computed ? property.type === 'Literal' && typeof property.value === 'string' : property.type === 'Identifier';
+      const named = node.computed
+        ? property.type === 'Literal' && typeof property.value === 'string'
+        : property.type === 'Identifier';
       if (named) return `${inner(node.object)}${optional ? '?.' : '.'}${keyName(property)}`;
       return `${inner(node.object)}${optional ? '?.' : ''}[${node.computed ? inner(property) : keyName(property)}]`;
     }
@@ -83,6 +86,7 @@ export function objectPatternError(pattern: NodeOf<'ObjectPattern'>, source: Pat
   const [first] = pattern.properties as Partial<typeof pattern.properties>;
   const name = first?.type === 'Property' && !first.computed ? keyName(first.key) : undefined;
   if (source === 'nested' && name !== undefined) return `Cannot read properties of ${NULLISH} (reading '${name}')`;
-  const quoted = source === 'parameter' || source === 'nested' ? DESCRIBED : typeof source === 'string' ? source : quote(source);
+  const quoted =
+    source === 'parameter' || source === 'nested' ? DESCRIBED : typeof source === 'string' ? source : quote(source);
   return `Cannot destructure ${name === undefined ? '' : `property '${name}' of `}'${quoted}' as it is ${NULLISH}.`;
 }

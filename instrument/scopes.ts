@@ -34,7 +34,9 @@ function homeOf(variable: Variable): Node {
 }
 
 export function isDirectEval(node: Node): boolean {
-  return node.type === 'CallExpression' && !node.optional && node.callee.type === 'Identifier' && node.callee.name === 'eval';
+  return (
+    node.type === 'CallExpression' && !node.optional && node.callee.type === 'Identifier' && node.callee.name === 'eval'
+  );
 }
 
 export class Scopes {
@@ -53,7 +55,8 @@ export class Scopes {
       lib: [],
     });
     for (const scope of this.#manager.scopes) {
-      for (const variable of scope.variables) for (const name of variable.identifiers) this.#variables.set(name, variable);
+      for (const variable of scope.variables)
+        for (const name of variable.identifiers) this.#variables.set(name, variable);
       for (const { identifier, resolved } of scope.references) if (resolved) this.#variables.set(identifier, resolved);
     }
     walk(program, (node) => {
@@ -82,7 +85,9 @@ export class Scopes {
 
   /** The parameters and top-level declarations of a function. */
   declaredBy(node: Node): Binding[] {
-    return this.#own(node).variables.flatMap((variable) => (variable.defs.length > 0 ? (this.#bindingOf(variable) ?? []) : []));
+    return this.#own(node).variables.flatMap((variable) =>
+      variable.defs.length > 0 ? (this.#bindingOf(variable) ?? []) : [],
+    );
   }
 
   usesArguments(node: Node): boolean {
@@ -112,24 +117,33 @@ export class Scopes {
   #bindingOf(variable: Variable): Binding | undefined {
     const { defs, references, scope } = variable;
     // `declare const x` only describes a global.
-    if (defs.length > 0 && defs.every(({ node, parent }) => 'declare' in (parent ?? node) && (parent ?? node)['declare' as never])) {
+    if (
+      defs.length > 0 &&
+      defs.every(({ node, parent }) => 'declare' in (parent ?? node) && (parent ?? node)['declare' as never])
+    ) {
       return undefined;
     }
     let binding = this.#bindings.get(variable);
     if (binding !== undefined) return binding;
     const [first] = defs as Partial<typeof defs>;
-    const declaredAs = first?.type === ('Variable' as never) ? (first!.parent as unknown as NodeOf<'VariableDeclaration'>).kind : undefined;
+    const declaredAs =
+      first?.type === ('Variable' as never)
+        ? (first!.parent as unknown as NodeOf<'VariableDeclaration'>).kind
+        : undefined;
     const isParameter = defs.some(({ type }) => type === ('Parameter' as never));
     const importedBy = /^Import.*Specifier$/.test(first?.node.type ?? '') ? (first!.node as never) : undefined;
-    const constant = importedBy !== undefined || (declaredAs !== undefined && declaredAs !== 'var' && declaredAs !== 'let');
-    const reassigned = references.some((reference) => reference.isWrite() && !reference.init) || this.#exposed.has(scope);
+    const constant =
+      importedBy !== undefined || (declaredAs !== undefined && declaredAs !== 'var' && declaredAs !== 'let');
+    const reassigned =
+      references.some((reference) => reference.isWrite() && !reference.init) || this.#exposed.has(scope);
     const aliased = isParameter && !scope.isStrict && (scope.set.get('arguments')?.references.length ?? 0) > 0;
     const initialised = defs.some(({ type }) => /^(Variable|Parameter|CatchClause)$/.test(type));
     binding = {
       name: variable.name,
       id: this.#bindings.size,
       home: homeOf(variable),
-      stable: importedBy === undefined && (constant || (!reassigned && !aliased && declaredAs !== 'var' && defs.length <= 1)),
+      stable:
+        importedBy === undefined && (constant || (!reassigned && !aliased && declaredAs !== 'var' && defs.length <= 1)),
       written: initialised || (reassigned && !constant),
       constant,
       declarations: defs.length,

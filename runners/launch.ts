@@ -16,17 +16,25 @@ const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 /** Traced frames are larger, so the stack is made about four times as large; systems give a main thread 8 MB. */
 const STACK_KB = 3900;
 
-const isNode = (executable: string): boolean => executable === process.execPath || /^node(js)?(\.exe)?$/.test(path.basename(executable));
+const isNode = (executable: string): boolean =>
+  executable === process.execPath || /^node(js)?(\.exe)?$/.test(path.basename(executable));
 
 /** Options that Node accepts only on its command line. */
 export function optionsFor([executable, ...args]: string[]): string[] {
   if (!isNode(executable)) return [];
   const stack = process.platform === 'win32' ? [] : [`--stack-size=${STACK_KB}`];
   // With an import pending, Node asks the hooks what kind of module the entry is.
-  return needsCompiler(args.find((arg) => !arg.startsWith('-')) ?? '') ? [...stack, '--import=data:text/javascript,'] : stack;
+  return needsCompiler(args.find((arg) => !arg.startsWith('-')) ?? '')
+    ? [...stack, '--import=data:text/javascript,']
+    : stack;
 }
 
-export function launch([executable, ...args]: string[], cwd: string, output: ProgramOutput, settings: Settings): { child: ChildProcess; ended: Promise<Ending> } {
+export function launch(
+  [executable, ...args]: string[],
+  cwd: string,
+  output: ProgramOutput,
+  settings: Settings,
+): { child: ChildProcess; ended: Promise<Ending> } {
   const env = {
     ...process.env,
     NODE_OPTIONS: `--require ${JSON.stringify(PRELOAD)} ${process.env.NODE_OPTIONS ?? ''}`.trim(),
@@ -41,7 +49,13 @@ export function launch([executable, ...args]: string[], cwd: string, output: Pro
     child.on('exit', (exitCode, signal) => resolve({ exitCode, signal }));
     child.on('error', (error: NodeJS.ErrnoException) => {
       const message = `Cannot start \`${executable}\`: ${error.code === 'ENOENT' ? 'there is no such command' : error.message}`;
-      reject(new WhysliceError({ code: 'cannot-start', message, help: 'After `--` comes a command, such as `node app.js` or `npm start`.' }));
+      reject(
+        new WhysliceError({
+          code: 'cannot-start',
+          message,
+          help: 'After `--` comes a command, such as `node app.js` or `npm start`.',
+        }),
+      );
     });
   });
   return { child, ended: ended.finally(() => SIGNALS.forEach((signal) => process.off(signal, forward))) };

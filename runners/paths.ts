@@ -14,14 +14,25 @@ export function existingFile(cwd: string, name: string): string {
   const folder = path.dirname(file);
   const siblings = existsSync(folder) && statSync(folder).isDirectory() ? readdirSync(folder) : [];
   const [near] = nearest(path.basename(file), siblings);
-  const help = near && !isFolder ? `Did you mean ${slashed(path.join(path.dirname(name), near))}?` : 'Give the path of a file, from the working directory.';
-  throw new WhysliceError({ code: 'missing-file', message: isFolder ? `${name} is a folder` : `There is no file ${name}`, help });
+  const help =
+    near && !isFolder
+      ? `Did you mean ${slashed(path.join(path.dirname(name), near))}?`
+      : 'Give the path of a file, from the working directory.';
+  throw new WhysliceError({
+    code: 'missing-file',
+    message: isFolder ? `${name} is a folder` : `There is no file ${name}`,
+    help,
+  });
 }
 
 /** The repository or the outermost package around a folder, so that a monorepo's other packages count as the user's. */
 function rootOf(folder: string): string {
   let root = folder;
-  for (let above = folder; above !== path.dirname(above) && path.basename(above) !== 'node_modules'; above = path.dirname(above)) {
+  for (
+    let above = folder;
+    above !== path.dirname(above) && path.basename(above) !== 'node_modules';
+    above = path.dirname(above)
+  ) {
     if (existsSync(path.join(above, '.git'))) return above;
     if (existsSync(path.join(above, 'package.json'))) root = above;
   }

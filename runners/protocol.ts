@@ -61,7 +61,8 @@ export const ANSWERS = 'answers';
 export const STREAMS = 'streams';
 
 /** Whether Node needs whyslice to run it at all. */
-export const needsCompiler = (path: string): boolean => /\.(?:[cm]?ts|[jt]sx)$/.test(path) && !/[\\/]node_modules[\\/]/.test(path);
+export const needsCompiler = (path: string): boolean =>
+  /\.(?:[cm]?ts|[jt]sx)$/.test(path) && !/[\\/]node_modules[\\/]/.test(path);
 
 export const slashed = (path: string): string => (process.platform === 'win32' ? path.replaceAll('\\', '/') : path);
 
@@ -73,7 +74,11 @@ export function selector({ roots, always, include, exclude }: Selection): (path:
     return RegExp.prototype.exec.bind(pattern);
   };
   const isNamed = anyOf(always.map((path) => `^${literal(path)}$`));
-  const isOwn = anyOf(roots.map((root) => `^${literal(root.replace(/\/$/, ''))}(?!.*/(?:node_modules|\\.yarn|\\.pnp\\.\\w+(?:\\.mjs)?)(?:/|$))/`));
+  const isOwn = anyOf(
+    roots.map(
+      (root) => `^${literal(root.replace(/\/$/, ''))}(?!.*/(?:node_modules|\\.yarn|\\.pnp\\.\\w+(?:\\.mjs)?)(?:/|$))/`,
+    ),
+  );
   const isIncluded = anyOf(include);
   const isExcluded = anyOf([...exclude, '\\.(?:json|node|wasm)$']);
   return (given) => {

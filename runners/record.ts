@@ -49,18 +49,26 @@ export const workingDirectory = ({ cwd }: ProgramOptions): string => realpathSyn
 function commandOf({ program, command }: ProgramOptions, cwd: string): { command: string[]; entry: string[] } {
   if ((program === undefined) === !command?.length) {
     const message = program === undefined ? 'There is nothing to run' : 'Both a program and a command were given';
-    const help = 'Name a file, as in `app.js`, or put a command with its arguments after `--`, as in `-- node app.js input.txt`.';
+    const help =
+      'Name a file, as in `app.js`, or put a command with its arguments after `--`, as in `-- node app.js input.txt`.';
     throw new WhysliceError({ code: 'usage', message, help });
   }
-  if (program !== undefined) return { command: [process.execPath, path.resolve(cwd, program)], entry: [existingFile(cwd, program)] };
+  if (program !== undefined)
+    return { command: [process.execPath, path.resolve(cwd, program)], entry: [existingFile(cwd, program)] };
   const script = command![1] ?? '';
-  const isScript = optionsFor(command!).length > 0 && /\.[cm]?[jt]sx?$/.test(script) && existsSync(path.resolve(cwd, script));
+  const isScript =
+    optionsFor(command!).length > 0 && /\.[cm]?[jt]sx?$/.test(script) && existsSync(path.resolve(cwd, script));
   return { command: command!, entry: isScript && !script.includes('node_modules') ? [existingFile(cwd, script)] : [] };
 }
 
 function streamsIn(directory: string): StreamFiles[] {
   const names = readdirSync(directory).filter((name) => name.endsWith(`.${STREAM_PARTS.at(-1)}`));
-  return names.map((name) => Object.fromEntries(STREAM_PARTS.map((part) => [part, path.join(directory, name.replace(/\w+$/, part))])) as StreamFiles);
+  return names.map(
+    (name) =>
+      Object.fromEntries(
+        STREAM_PARTS.map((part) => [part, path.join(directory, name.replace(/\w+$/, part))]),
+      ) as StreamFiles,
+  );
 }
 
 function unmatched(cwd: string, include: string[], sources: Source[]): Problem[] {
@@ -74,7 +82,11 @@ function unmatched(cwd: string, include: string[], sources: Source[]): Problem[]
     }));
 }
 
-export async function record<T>(options: ProgramOptions, { watches, valueBudget, occurrence }: Wanted, use: (recording: Recording) => T): Promise<T> {
+export async function record<T>(
+  options: ProgramOptions,
+  { watches, valueBudget, occurrence }: Wanted,
+  use: (recording: Recording) => T,
+): Promise<T> {
   const cwd = workingDirectory(options);
   const { include = [], exclude = [], strict = false, output = 'inherit' } = options;
   const { command, entry } = commandOf(options, cwd);
@@ -87,18 +99,31 @@ export async function record<T>(options: ProgramOptions, { watches, valueBudget,
   try {
     await server.ready();
     const records = valueBudget !== undefined;
-    const settings = { directory, server: process.pid, selection, records, valueBudget: valueBudget ?? 0, occurrence, added: optionsFor(command) };
+    const settings = {
+      directory,
+      server: process.pid,
+      selection,
+      records,
+      valueBudget: valueBudget ?? 0,
+      occurrence,
+      added: optionsFor(command),
+    };
     const { child, ended } = launch(command, cwd, output, settings);
     server.failure.catch(() => child.kill('SIGKILL'));
     const ending = await ended;
     const { sources, warnings } = await server.finish();
     const streams = streamsIn(path.join(directory, STREAMS));
     if (streams.length === 0 && ending.signal === null) {
-      const help = 'whyslice reaches Node through NODE_OPTIONS. If a script sets that variable, make it keep the old value, or run the file directly.';
-      throw new WhysliceError({ code: 'no-process', message: `No Node process checked in from \`${command.join(' ')}\``, help });
+      const help =
+        'whyslice reaches Node through NODE_OPTIONS. If a script sets that variable, make it keep the old value, or run the file directly.';
+      throw new WhysliceError({
+        code: 'no-process',
+        message: `No Node process checked in from \`${command.join(' ')}\``,
+        help,
+      });
     }
     if (sources.length === 0 && warnings.length === 0) {
-      const help = "Files in node_modules need `--include`. A script that sets NODE_OPTIONS must keep the old value.";
+      const help = 'Files in node_modules need `--include`. A script that sets NODE_OPTIONS must keep the old value.';
       warnings.push({ code: 'nothing-traced', message: 'The command loaded no file that whyslice traces', help });
     }
     return use({ sources, streams, ending, warnings: [...warnings, ...unmatched(cwd, include, sources)] });

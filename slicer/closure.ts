@@ -34,7 +34,8 @@ export class Closure {
       last = Math.max(last, Math.abs(root));
     }
     // Every dependence points backwards, so one sweep finds them all.
-    for (let step = Math.min(last, needs.length - 1); step > 0; step--) if (needs[step] !== 0) this.forEachDependence(step, reach);
+    for (let step = Math.min(last, needs.length - 1); step > 0; step--)
+      if (needs[step] !== 0) this.forEachDependence(step, reach);
   }
 
   /** Visits what a step of the closure depends on. `input` is its index, or -1 for the control parent. */
@@ -50,7 +51,11 @@ export class Closure {
     // What a built-in makes belongs to its call, even in a data slice.
     const control = words[step + 1];
     if (control !== 0 && (this.#kind === 'full' || (site < FIRST_SITE && site !== Synthetic.Join))) {
-      visit(Math.abs(control), control < 0 ? Need.Presence : site < FIRST_SITE && need === Need.Carriage ? need : Need.Value, -1);
+      visit(
+        Math.abs(control),
+        control < 0 ? Need.Presence : site < FIRST_SITE && need === Need.Carriage ? need : Need.Value,
+        -1,
+      );
     }
     if (need === Need.Presence && site !== Synthetic.Join) {
       if (site !== Synthetic.Approximate) end = first + (this.#trace.sites[site]?.site.address ?? 0);

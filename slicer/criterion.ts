@@ -85,7 +85,11 @@ function scan(stream: Stream, question: Question, wanted: number | undefined): {
 }
 
 /** Of several processes, the last to start that has the occurrence. */
-export function findOccurrence(census: Census, question: Question, wanted: number | undefined): { stream: Stream; hits: Hit[]; count: number } {
+export function findOccurrence(
+  census: Census,
+  question: Question,
+  wanted: number | undefined,
+): { stream: Stream; hits: Hit[]; count: number } {
   const { file, line } = question;
   let most = 0;
   for (const [stream, { counts }] of [...census.tallies].reverse()) {

@@ -40,7 +40,8 @@ export function describeStep(located: Located, stream: Stream, step: StepId): st
   const { site, file } = located;
   const value = stream.values.valueOf(step);
   const text = value && preview(stream.values, value, 40);
-  const named = (name: string): string => (text === undefined ? name : name.replaceAll("'", '"') === text ? text : `${name} = ${text}`);
+  const named = (name: string): string =>
+    text === undefined ? name : name.replaceAll("'", '"') === text ? text : `${name} = ${text}`;
   const subject = file.quote(site.target ?? site.operand ?? site.span, 30);
   switch (site.kind) {
     case 'predicate': {

@@ -77,7 +77,8 @@ function codeOf({ site, file }: Located, used: number[]): string[] {
   const [start, end] = site.statement;
   const [first, last] = [file.lines.lineOf(start), file.lines.lineOf(end)];
   const lines = [...new Set([first, ...used])].filter((line) => line >= first && line <= last).sort((a, b) => a - b);
-  const textOf = (line: number): string => file.quote([Math.max(start, file.lines.startOf(line)), Math.min(end, file.lines.startOf(line + 1))], CODE_WIDTH);
+  const textOf = (line: number): string =>
+    file.quote([Math.max(start, file.lines.startOf(line)), Math.min(end, file.lines.startOf(line + 1))], CODE_WIDTH);
   const code = lines.slice(0, CODE_LINES).map((line, i) => (i > 0 ? `  ${textOf(line)}` : textOf(line)));
   return lines.length > CODE_LINES ? [...code, '  …'] : code;
 }
@@ -93,15 +94,22 @@ function statements({ trace, closures, sites, findings, answers }: GraphInput): 
   sites.forEach(add);
   const roots = new Map<string, string>();
   findings.forEach(({ stream, steps }, i) => {
-    for (const last of steps) roots.set(add({ located: trace.sites[stream.siteOf(last)]!, stream, count: 1, last }), answers[i]);
+    for (const last of steps)
+      roots.set(add({ located: trace.sites[stream.siteOf(last)]!, stream, count: 1, last }), answers[i]);
   });
 
   const causes = new Map<string, ReturnType<Projection['causes']>>();
   for (const closure of closures) {
     for (const { from, to, dependence } of siteEdges(trace, closure, findings)) {
       // Within a statement only a value that goes round a loop is worth an edge.
-      if (keyOf(from) === keyOf(to) && (dependence.kind === 'control' || from.site.kind !== 'write' || to.site.kind === 'watch')) continue;
-      (causes.has(keyOf(to)) ? causes : causes.set(keyOf(to), [])).get(keyOf(to))!.push({ from: keyOf(from), dependence });
+      if (
+        keyOf(from) === keyOf(to) &&
+        (dependence.kind === 'control' || from.site.kind !== 'write' || to.site.kind === 'watch')
+      )
+        continue;
+      (causes.has(keyOf(to)) ? causes : causes.set(keyOf(to), []))
+        .get(keyOf(to))!
+        .push({ from: keyOf(from), dependence });
     }
   }
   return {
@@ -113,7 +121,10 @@ function statements({ trace, closures, sites, findings, answers }: GraphInput): 
       const { located, stream, last, count } = all[0];
       return {
         ...placeOf(located, located.file.lines.lineOf(located.site.statement[0])),
-        code: codeOf(located, all.flatMap((each) => each.located.site.lines)),
+        code: codeOf(
+          located,
+          all.flatMap((each) => each.located.site.lines),
+        ),
         detail: clip(`${describeStep(located, stream, last)}${count > 1 ? ` (${count} times)` : ''}`.trim()),
         isPredicate: located.site.kind === 'predicate',
       };
@@ -125,21 +136,35 @@ function steps({ trace, closures, sites, findings, answers }: GraphInput): Proje
   const keyOf = (closure: Closure, step: StepId): string => `${closures.indexOf(closure)}:${step}`;
   const stepOf = (key: string): [Closure, StepId] => [closures[Number(key.split(':')[0])], Number(key.split(':')[1])];
   const roots = findings.flatMap(({ stream, steps: marked }, i) =>
-    marked.map((step): [string, string] => [keyOf(closures.find((closure) => closure.stream === stream)!, step), answers[i]]),
+    marked.map((step): [string, string] => [
+      keyOf(
+        closures.find((closure) => closure.stream === stream)!,
+        step,
+      ),
+      answers[i],
+    ]),
   );
   return {
     total: sites.reduce((total, { count }) => total + count, 0),
     roots: new Map(roots),
     causes(node) {
       const [closure, step] = stepOf(node);
-      return stepCauses(trace, closure, findings, step).map(({ from, dependence }) => ({ from: keyOf(closure, from), dependence }));
+      return stepCauses(trace, closure, findings, step).map(({ from, dependence }) => ({
+        from: keyOf(closure, from),
+        dependence,
+      }));
     },
     describe(node) {
       const [{ stream }, step] = stepOf(node);
       const located = trace.sites[stream.siteOf(step)]!;
       const { site, file } = located;
       const code = [file.quote(site.span, CODE_WIDTH)];
-      return { ...placeOf(located, site.lines[0]), code, detail: clip(describeStep(located, stream, step)), isPredicate: site.kind === 'predicate' };
+      return {
+        ...placeOf(located, site.lines[0]),
+        code,
+        detail: clip(describeStep(located, stream, step)),
+        isPredicate: site.kind === 'predicate',
+      };
     },
   };
 }
@@ -159,11 +184,21 @@ export function buildGraph(input: GraphInput, { nodes = 'statement', maxNodes = 
   for (const [node, distance] of distances) {
     const description = projection.describe(node);
     const answer = projection.roots.get(node);
-    graph.setNode(node, { ...description, detail: clip(answer ?? description.detail), isCriterion: answer !== undefined, distance });
+    graph.setNode(node, {
+      ...description,
+      detail: clip(answer ?? description.detail),
+      isCriterion: answer !== undefined,
+      distance,
+    });
   }
   for (const [from, to, { kind, label }] of edges) {
     const labels = graph.edge(from, to, kind)?.labels ?? [];
-    graph.setEdge(from, to, { kind, labels: label === '' || labels.includes(label) ? labels : [...labels, label] }, kind);
+    graph.setEdge(
+      from,
+      to,
+      { kind, labels: label === '' || labels.includes(label) ? labels : [...labels, label] },
+      kind,
+    );
   }
   return graph.setGraph({ nodes, total: Math.max(projection.total, distances.size) });
 }

@@ -16,14 +16,33 @@ export interface Contribution {
 }
 
 /** Of the sites on a line, the first kind here says best what the line did. */
-const TELLING: SiteKind[] = ['write', 'return', 'throw', 'yield', 'predicate', 'element', 'catch', 'argument', 'call', 'parameter', 'read', 'value', 'jump', 'watch'];
+const TELLING: SiteKind[] = [
+  'write',
+  'return',
+  'throw',
+  'yield',
+  'predicate',
+  'element',
+  'catch',
+  'argument',
+  'call',
+  'parameter',
+  'read',
+  'value',
+  'jump',
+  'watch',
+];
 
 export const byTelling = (a: Contribution, b: Contribution): number =>
   TELLING.indexOf(a.located.site.kind) - TELLING.indexOf(b.located.site.kind) || b.last - a.last;
 
-const byPlace = (a: SliceLine, b: SliceLine): number => (a.file === b.file ? a.line - b.line : a.file < b.file ? -1 : 1);
+const byPlace = (a: SliceLine, b: SliceLine): number =>
+  a.file === b.file ? a.line - b.line : a.file < b.file ? -1 : 1;
 
-export function contributionsOf({ trace }: Census, closures: Closure[]): { sites: Contribution[]; approximate: Approximation[] } {
+export function contributionsOf(
+  { trace }: Census,
+  closures: Closure[],
+): { sites: Contribution[]; approximate: Approximation[] } {
   const sites: Contribution[] = [];
   const guessed = new Set<Located | undefined>();
   for (const closure of closures) {
@@ -36,7 +55,10 @@ export function contributionsOf({ trace }: Census, closures: Closure[]): { sites
       last[site] = step;
       if (site === Synthetic.Approximate) guessed.add(trace.sites[stream.siteOf(stream.ownStep(step))]);
     });
-    counts.forEach((count, id) => count > 0 && id >= FIRST_SITE && sites.push({ located: trace.sites[id]!, stream, count, last: last[id] }));
+    counts.forEach(
+      (count, id) =>
+        count > 0 && id >= FIRST_SITE && sites.push({ located: trace.sites[id]!, stream, count, last: last[id] }),
+    );
   }
   const named = new Map<string, Approximation>();
   for (const { site, file } of [...guessed].filter((located) => located !== undefined)) {
@@ -61,10 +83,18 @@ export function groupByLine(sites: Contribution[], findings: Finding[]): [Source
   };
   for (const { file, line } of findings) group(file, line);
   for (const each of sites) for (const line of each.located.site.lines) group(each.located.file, line).push(each);
-  return [...groups.values()].sort(([a, line], [b, other]) => byPlace({ file: a.path, line }, { file: b.path, line: other }));
+  return [...groups.values()].sort(([a, line], [b, other]) =>
+    byPlace({ file: a.path, line }, { file: b.path, line: other }),
+  );
 }
 
-export function explainLine(census: Census, file: SourceFile, line: number, sites: Contribution[], asked: string | undefined): ExplainedLine {
+export function explainLine(
+  census: Census,
+  file: SourceFile,
+  line: number,
+  sites: Contribution[],
+  asked: string | undefined,
+): ExplainedLine {
   const reported = sites.filter(({ located }) => located.site.lines[0] === line);
   // A one-line callback shares its line with the code around it, which says more.
   const outermost = Math.min(...reported.map(({ located }) => located.site.owner ?? -1));
@@ -77,7 +107,14 @@ export function explainLine(census: Census, file: SourceFile, line: number, site
     file: file.path,
     line,
     text: file.lines.textOf(line),
-    reason: asked !== undefined ? 'asked' : kind === 'predicate' || kind === 'catch' || kind === 'throw' ? 'control' : passesOn ? 'call' : 'data',
+    reason:
+      asked !== undefined
+        ? 'asked'
+        : kind === 'predicate' || kind === 'catch' || kind === 'throw'
+          ? 'control'
+          : passesOn
+            ? 'call'
+            : 'data',
     detail: asked ?? (main ? describeStep(main.located, main.stream, main.last) : ''),
     relevant: main?.count ?? 1,
     executions: main ? census.tallies.get(main.stream)!.counts[main.located.id] : 1,

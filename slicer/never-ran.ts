@@ -10,7 +10,9 @@ function blocker(census: Census, start: Located[]): Located | undefined {
   const seen = new Set(start);
   for (const { site, file } of seen) {
     const guards = file.source.guards[site.guard].map((index) => census.trace.sites[file.source.firstSite + index]!);
-    const ran = guards.filter(({ id }) => census.countOf(id) > 0).sort((a, b) => census.lastOf(b.id)!.step - census.lastOf(a.id)!.step);
+    const ran = guards
+      .filter(({ id }) => census.countOf(id) > 0)
+      .sort((a, b) => census.lastOf(b.id)!.step - census.lastOf(a.id)!.step);
     if (ran.length > 0) return ran[0];
     for (const guard of guards) {
       if (guard.site.kind === 'catch' && seen.size === start.length) return guard;
@@ -28,8 +30,12 @@ export function howItEnded({ trace }: Census): string {
 }
 
 function cause(census: Census, { file, taps }: Question): Pick<Problem, 'message' | 'help'> {
-  const predicate = blocker(census, taps.map(({ located }) => located));
-  if (predicate?.site.kind === 'catch') return { message: 'nothing was thrown in its `try` block', help: 'Pick a line that ran.' };
+  const predicate = blocker(
+    census,
+    taps.map(({ located }) => located),
+  );
+  if (predicate?.site.kind === 'catch')
+    return { message: 'nothing was thrown in its `try` block', help: 'Pick a line that ran.' };
   if (predicate !== undefined) {
     const where = `${file.path}:${predicate.site.lines[0]}`;
     const { stream, step } = census.lastOf(predicate.id)!;
@@ -40,11 +46,19 @@ function cause(census: Census, { file, taps }: Question): Pick<Problem, 'message
     return { message, help: `To see why, slice from the condition: \`--at ${where}\`.` };
   }
   const { site } = taps[0].located;
-  const entered = census.trace.sitesOf(file).some((other) => other.site.owner === site.owner && census.countOf(other.id) > 0);
+  const entered = census.trace
+    .sitesOf(file)
+    .some((other) => other.site.owner === site.owner && census.countOf(other.id) > 0);
   if (site.owner !== undefined && !entered) {
-    return { message: `its function, \`${file.functionOf(site)}\`, was never called`, help: 'Slice from the place that should have called it.' };
+    return {
+      message: `its function, \`${file.functionOf(site)}\`, was never called`,
+      help: 'Slice from the place that should have called it.',
+    };
   }
-  const message = site.owner === undefined ? `${howItEnded(census)} before it` : `its function was cut short before it, and ${howItEnded(census)}`;
+  const message =
+    site.owner === undefined
+      ? `${howItEnded(census)} before it`
+      : `its function was cut short before it, and ${howItEnded(census)}`;
   return { message, help: 'Pick an earlier line. After a crash, leave out `--at` to slice from the error.' };
 }
 
@@ -53,6 +67,8 @@ export function whyNeverRan(census: Census, question: Question): Problem {
   const place = { file: file.path, line, text: file.lines.textOf(line) };
   const lineRan = census.trace.sitesOf(file).some(({ id, site }) => site.lines[0] === line && census.countOf(id) > 0);
   const { message, help } = cause(census, question);
-  const subject = lineRan ? `Line ${line} ran, but never evaluated ${expression === undefined ? 'its value' : `\`${expression}\``}` : `Line ${line} never ran`;
+  const subject = lineRan
+    ? `Line ${line} ran, but never evaluated ${expression === undefined ? 'its value' : `\`${expression}\``}`
+    : `Line ${line} never ran`;
   return { code: 'never-ran', message: `${subject}: ${message}`, place, help };
 }

@@ -11,7 +11,9 @@ export function preview(log: ValueLog, value: Value, room = 60, depth = 0): stri
       return Object.is(value.value, -0) ? '-0' : String(value.value);
     case 'string': {
       const shown = value.text.slice(0, Math.max(room, 12));
-      return shown.length === value.length ? JSON.stringify(shown) : `${JSON.stringify(`${shown}…`)} (${value.length} characters)`;
+      return shown.length === value.length
+        ? JSON.stringify(shown)
+        : `${JSON.stringify(`${shown}…`)} (${value.length} characters)`;
     }
     case 'bigint':
       return `${value.text}n`;
@@ -34,15 +36,27 @@ function previewObject(log: ValueLog, value: Value & { type: 'object' }, room: n
   const part = ({ key, value: held, kind: entryKind }: Entry, left: number): string => {
     const text = preview(log, held, left, depth + 1);
     if (kind === ObjectKind.Set || (isList && indexIn(key) >= 0)) return text;
-    const name = key.type === 'string' && entryKind === EntryKind.Property && /^[\w$]+$/.test(key.text) ? key.text : preview(log, key, 20, DEEPEST);
+    const name =
+      key.type === 'string' && entryKind === EntryKind.Property && /^[\w$]+$/.test(key.text)
+        ? key.text
+        : preview(log, key, 20, DEEPEST);
     return `${name}${entryKind === EntryKind.Member ? ' =>' : ':'} ${text}`;
   };
   const parts: string[] = [];
-  for (let left = depth < DEEPEST ? room : 0; parts.length < shown.length && left > 0; left -= parts.at(-1)!.length + 2) {
+  for (
+    let left = depth < DEEPEST ? room : 0;
+    parts.length < shown.length && left > 0;
+    left -= parts.at(-1)!.length + 2
+  ) {
     parts.push(part(shown[parts.length], left - 8));
   }
   const total = isList && lengthIn(entries) < Infinity ? lengthIn(entries) : shown.length;
-  if (parts.length < total) parts.push(parts.length === 0 && !isList ? '…' : `… ${total - parts.length} ${parts.length > 0 ? 'more' : total === 1 ? 'item' : 'items'}`);
+  if (parts.length < total)
+    parts.push(
+      parts.length === 0 && !isList
+        ? '…'
+        : `… ${total - parts.length} ${parts.length > 0 ? 'more' : total === 1 ? 'item' : 'items'}`,
+    );
   const body = isList ? `[${parts.join(', ')}]` : parts.length > 0 ? `{ ${parts.join(', ')} }` : '{}';
   return label ? `${label} ${body}` : body;
 }
@@ -51,7 +65,7 @@ function previewObject(log: ValueLog, value: Value & { type: 'object' }, room: n
 export function contentsOf(log: ValueLog, root: Value): Origin[] {
   const origins: Origin[] = [];
   const seen = new Set<number>();
-  for (const queue = [root]; queue.length > 0; ) {
+  for (const queue = [root]; queue.length > 0;) {
     const value = queue.pop()!;
     if (value.type !== 'object' || seen.has(value.id)) continue;
     seen.add(value.id);

@@ -16,17 +16,26 @@ const LABEL_WIDTH = 24;
 
 function dependenceOf({ site, file }: Located, input: number): Dependence {
   if (input === CONTROL) return { kind: 'control', label: '' };
-  const span = site.inputs[input]?.[0] ?? (site.kind === 'watch' || site.kind === 'parameter' ? (site.target ?? site.span) : undefined);
+  const span =
+    site.inputs[input]?.[0] ??
+    (site.kind === 'watch' || site.kind === 'parameter' ? (site.target ?? site.span) : undefined);
   return { kind: 'data', label: span === undefined ? '' : file.quote(span, LABEL_WIDTH) };
 }
 
 /** A criterion's roots that its marked step does not lead to. */
 function extraRoots(closure: Closure, findings: Finding[], step: StepId): StepId[] {
   const marked = findings.filter(({ stream, steps }) => stream === closure.stream && steps[0] === step);
-  return marked.flatMap(({ roots, steps }) => roots.map(Math.abs).filter((root) => root !== 0 && !steps.includes(root)));
+  return marked.flatMap(({ roots, steps }) =>
+    roots.map(Math.abs).filter((root) => root !== 0 && !steps.includes(root)),
+  );
 }
 
-export function stepCauses(trace: Trace, closure: Closure, findings: Finding[], step: StepId): { from: StepId; dependence: Dependence }[] {
+export function stepCauses(
+  trace: Trace,
+  closure: Closure,
+  findings: Finding[],
+  step: StepId,
+): { from: StepId; dependence: Dependence }[] {
   const { stream } = closure;
   const located = trace.sites[stream.siteOf(step)]!;
   const reached = new Map(extraRoots(closure, findings, step).map((root) => [root, ASKED]));
@@ -59,16 +68,22 @@ class SiteSets {
   union(a: number, b: number): number {
     if (a === b || a === 0 || b === 0) return a || b;
     const known = (this.#unions.has(a) ? this.#unions : this.#unions.set(a, new Map())).get(a)!;
-    if (!known.has(b)) known.set(b, this.#intern([...new Set([...this.members[a], ...this.members[b]])].sort((x, y) => x - y)));
+    if (!known.has(b))
+      known.set(b, this.#intern([...new Set([...this.members[a], ...this.members[b]])].sort((x, y) => x - y)));
     return known.get(b)!;
   }
 }
 
-export function siteEdges(trace: Trace, closure: Closure, findings: Finding[]): { from: Located; to: Located; dependence: Dependence }[] {
+export function siteEdges(
+  trace: Trace,
+  closure: Closure,
+  findings: Finding[],
+): { from: Located; to: Located; dependence: Dependence }[] {
   const { stream } = closure;
   const sets = new SiteSets();
   const behind = new Int32Array(stream.words.length);
-  const setOf = (step: StepId): number => (stream.siteOf(step) >= FIRST_SITE ? sets.of(stream.siteOf(step)) : behind[step]);
+  const setOf = (step: StepId): number =>
+    stream.siteOf(step) >= FIRST_SITE ? sets.of(stream.siteOf(step)) : behind[step];
   /** For each site, the set that each input led to, from ASKED upwards. */
   const inputs = new Map<number, number[]>();
   const note = (site: number, input: number, from: StepId): void => {
@@ -87,6 +102,8 @@ export function siteEdges(trace: Trace, closure: Closure, findings: Finding[]): 
 
   return [...inputs].flatMap(([site, known]) => {
     const to = trace.sites[site]!;
-    return known.flatMap((set, i) => sets.members[set].map((from) => ({ from: trace.sites[from]!, to, dependence: dependenceOf(to, i + ASKED) })));
+    return known.flatMap((set, i) =>
+      sets.members[set].map((from) => ({ from: trace.sites[from]!, to, dependence: dependenceOf(to, i + ASKED) })),
+    );
   });
 }

@@ -11,7 +11,9 @@ const VALUE_WIDTH = 200;
 
 function valueOf({ error, values, stream }: Finding, room: number): string | null {
   if (error !== undefined) return error;
-  return values.every((value) => value !== undefined) ? values.map((value) => preview(stream.values, value, room)).join(', ') : null;
+  return values.every((value) => value !== undefined)
+    ? values.map((value) => preview(stream.values, value, room)).join(', ')
+    : null;
 }
 
 function criterionOf(census: Census, finding: Finding): SliceCriterion {
@@ -47,18 +49,40 @@ export class Slicing {
     this.#sites = sites;
     const lines = groupByLine(sites, findings).map(([file, line]) => ({ file: file.path, line }));
     const criteria = findings.map((finding) => criterionOf(census, finding));
-    this.data = { version: 1, kind, criteria, lines, approximate, executedLines: Math.max(countExecutedLines(census), lines.length) };
+    this.data = {
+      version: 1,
+      kind,
+      criteria,
+      lines,
+      approximate,
+      executedLines: Math.max(countExecutedLines(census), lines.length),
+    };
   }
 
   explain(): ExplainedLine[] {
     return groupByLine(this.#sites, this.#findings).map(([file, line, sites]) => {
       const asked = this.#findings.filter((finding) => finding.file === file && finding.line === line);
-      return explainLine(this.#census, file, line, sites, asked.length > 0 ? asked.map(answerOf).join('; ') : undefined);
+      return explainLine(
+        this.#census,
+        file,
+        line,
+        sites,
+        asked.length > 0 ? asked.map(answerOf).join('; ') : undefined,
+      );
     });
   }
 
   graph(options: GraphOptions): SliceGraph {
     const findings = this.#findings;
-    return buildGraph({ trace: this.#census.trace, closures: this.#closures, sites: this.#sites, findings, answers: findings.map(answerOf) }, options);
+    return buildGraph(
+      {
+        trace: this.#census.trace,
+        closures: this.#closures,
+        sites: this.#sites,
+        findings,
+        answers: findings.map(answerOf),
+      },
+      options,
+    );
   }
 }

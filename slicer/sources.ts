@@ -25,7 +25,8 @@ export interface Found {
   warnings: Problem[];
 }
 
-const fileNamed = (trace: Trace, name: string): SourceFile | undefined => trace.files.findLast((file) => file.path === name);
+const fileNamed = (trace: Trace, name: string): SourceFile | undefined =>
+  trace.files.findLast((file) => file.path === name);
 
 export function fromRun(options: ProgramOptions, { criteria, occurrence }: Query, valueBudget: number): Promise<Found> {
   const cwd = workingDirectory(options);
@@ -56,9 +57,19 @@ export async function fromFile(cwd: string, name: string, { criteria, occurrence
     const file = fileNamed(census.trace, given);
     if (file !== undefined) return findSaved(census, file, criterion, occurrence, kind === 'full');
     const paths = census.trace.files.map((each) => each.path);
-    const [near] = [...paths.filter((each) => path.posix.basename(each) === path.basename(given)), ...nearest(given, paths)];
-    const help = near ? `Did you mean ${near}?` : `It holds ${paths.slice(0, 5).join(', ') || 'no file'}${paths.length > 5 ? ' and more' : ''}.`;
-    throw new WhysliceError({ code: 'not-in-trace', message: `The trace has no file ${given}`, place: { file: name }, help });
+    const [near] = [
+      ...paths.filter((each) => path.posix.basename(each) === path.basename(given)),
+      ...nearest(given, paths),
+    ];
+    const help = near
+      ? `Did you mean ${near}?`
+      : `It holds ${paths.slice(0, 5).join(', ') || 'no file'}${paths.length > 5 ? ' and more' : ''}.`;
+    throw new WhysliceError({
+      code: 'not-in-trace',
+      message: `The trace has no file ${given}`,
+      place: { file: name },
+      help,
+    });
   });
   const warnings = census.trace.streams
     .flatMap((stream) => stream.notesOf('stopped'))

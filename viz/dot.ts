@@ -16,12 +16,17 @@ const quoted = (text: string): string => `"${escape(text)}"`;
 const leftAligned = (rows: string[]): string => `"${rows.map((row) => `${escape(row)}\\l`).join('')}"`;
 
 const attributes = (all: Record<string, string | number>): string =>
-  Object.entries(all).map(([name, value]) => `${name}=${value}`).join(', ');
+  Object.entries(all)
+    .map(([name, value]) => `${name}=${value}`)
+    .join(', ');
 
 function nodeStyle({ file, line, code, detail, isCriterion, isPredicate }: GraphNode): string {
   const indent = ' '.repeat(String(line).length + 2);
-  const rows = [...code.map((text, i) => (i === 0 ? `${line}  ${text}` : indent + text)), ...(detail ? [`${indent}» ${detail}`] : [])];
-  const look = isCriterion
+  const rows = [
+    ...code.map((text, i) => (i === 0 ? `${line}  ${text}` : indent + text)),
+    ...(detail ? [`${indent}» ${detail}`] : []),
+  ];
+  const look: Record<string, string | number> | false = isCriterion
     ? { color: quoted(CRITERION), fillcolor: '"#fdeaea"', penwidth: 2, peripheries: 2 }
     : isPredicate && { color: quoted(CONTROL), fillcolor: '"#fff5e0"', style: '"filled,rounded"' };
   return attributes({ label: leftAligned(rows), tooltip: quoted(`${file}:${line}`), ...look });
@@ -30,7 +35,12 @@ function nodeStyle({ file, line, code, detail, isCriterion, isPredicate }: Graph
 function edgeStyle({ kind, labels }: GraphEdge): string {
   if (kind === 'control') return attributes({ style: 'dashed', color: quoted(CONTROL), arrowhead: 'empty' });
   const shown = labels.length > MOST_LABELS ? [...labels.slice(0, MOST_LABELS), '…'] : labels;
-  return attributes({ style: 'solid', color: quoted(DATA), fontcolor: quoted(DATA), label: leftAligned(shown.map((label) => ` ${label}`)) });
+  return attributes({
+    style: 'solid',
+    color: quoted(DATA),
+    fontcolor: quoted(DATA),
+    label: leftAligned(shown.map((label) => ` ${label}`)),
+  });
 }
 
 function caption(slice: SliceData, graph: SliceGraph): string[] {
@@ -41,18 +51,24 @@ function caption(slice: SliceData, graph: SliceGraph): string[] {
       ? `Cut: the ${graph.nodeCount()} of ${plural(total, nodes)} nearest to the criterion, up to ${plural(furthest, 'edge')} away`
       : plural(total, nodes);
   const legend = slice.kind === 'data' ? 'Data dependences only.' : 'Solid: data. Dashed: control.';
-  const guessed = slice.approximate.length > 0 ? [`Approximate at ${plural(slice.approximate.length, 'call')} into code that is not traced.`] : [];
+  const guessed =
+    slice.approximate.length > 0
+      ? [`Approximate at ${plural(slice.approximate.length, 'call')} into code that is not traced.`]
+      : [];
   return [...slice.criteria.map(headingOf), `${size}. ${legend}`, ...guessed, ' '];
 }
 
 export function renderDot(slice: SliceData, graph: SliceGraph): string {
-  const ids = graph.nodes().sort((a, b) => graph.node(a).file.localeCompare(graph.node(b).file) || graph.node(a).line - graph.node(b).line);
+  const ids = graph
+    .nodes()
+    .sort((a, b) => graph.node(a).file.localeCompare(graph.node(b).file) || graph.node(a).line - graph.node(b).line);
   const names = new Map(ids.map((id, i) => [id, `n${i}`]));
   const manyFiles = new Set(ids.map((id) => graph.node(id).file)).size > 1;
   const clusters = new Map<string, string[]>();
   for (const id of ids) {
     const node = graph.node(id);
-    const title = node.function === undefined ? node.file : manyFiles ? `${node.function} in ${node.file}` : node.function;
+    const title =
+      node.function === undefined ? node.file : manyFiles ? `${node.function} in ${node.file}` : node.function;
     // The top level of a single file frames nothing, and the layout is better without the box.
     const key = node.function === undefined && !manyFiles ? '' : title;
     clusters.set(key, [...(clusters.get(key) ?? []), `${names.get(id)} [${nodeStyle(node)}];`]);
@@ -65,7 +81,13 @@ export function renderDot(slice: SliceData, graph: SliceGraph): string {
     `edge [${attributes({ fontname: '"Courier"', fontsize: 10, arrowsize: 0.7 })}];`,
     ...[...clusters].flatMap(([title, nodes], i) => {
       if (title === '') return nodes;
-      const look = attributes({ label: quoted(title), fontsize: 11, style: '"filled,rounded"', fillcolor: '"#f3f5f7"', color: '"#cbd2d9"' });
+      const look = attributes({
+        label: quoted(title),
+        fontsize: 11,
+        style: '"filled,rounded"',
+        fillcolor: '"#f3f5f7"',
+        color: '"#cbd2d9"',
+      });
       return [`subgraph cluster_${i} {`, `  graph [${look}];`, ...nodes.map((node) => `  ${node}`), '}'];
     }),
     ...graph.edges().map((edge) => `${names.get(edge.v)} -> ${names.get(edge.w)} [${edgeStyle(graph.edge(edge))}];`),

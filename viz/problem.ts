@@ -5,11 +5,16 @@ import { printable } from './printable.ts';
 /** Of a long line, such as a minified one, only this much around the place is shown. */
 const EXCERPT = 100;
 
-export function renderProblem({ message, place, help }: Problem, severity: 'error' | 'warning', color: boolean): string {
+export function renderProblem(
+  { message, place, help }: Problem,
+  severity: 'error' | 'warning',
+  color: boolean,
+): string {
   const colors = picocolors.createColors(color);
   const paint = severity === 'error' ? colors.red : colors.yellow;
   const rows = [`${paint(colors.bold(`${severity}:`))} ${printable(message)}`];
-  if (place !== undefined) rows.push(`  at ${printable([place.file, place.line, place.column].filter(Boolean).join(':'))}`);
+  if (place !== undefined)
+    rows.push(`  at ${printable([place.file, place.line, place.column].filter(Boolean).join(':'))}`);
   if (place?.text?.trim()) {
     const from = Math.max((place.column ?? 0) - EXCERPT / 2, 0) * Number(place.text.length > EXCERPT);
     rows.push(`  ${colors.dim(`${place.line} |`)} ${printable(place.text.slice(from, from + EXCERPT))}`);

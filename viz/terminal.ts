@@ -24,8 +24,14 @@ const WIDE = /^[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff00-\uff6
 
 /** Cuts text to at most `columns`, and tells how many it takes. */
 function fit(text: string, columns: number): { text: string; width: number } {
-  if (/^[ -~]*$/.test(text)) return text.length <= columns ? { text, width: text.length } : { text: `${text.slice(0, columns - 1)}…`, width: columns };
-  const cells = [...segmenter.segment(text.slice(0, 8 * columns))].map(({ segment }) => ({ segment, width: WIDE.test(segment) ? 2 : 1 }));
+  if (/^[ -~]*$/.test(text))
+    return text.length <= columns
+      ? { text, width: text.length }
+      : { text: `${text.slice(0, columns - 1)}…`, width: columns };
+  const cells = [...segmenter.segment(text.slice(0, 8 * columns))].map(({ segment }) => ({
+    segment,
+    width: WIDE.test(segment) ? 2 : 1,
+  }));
   let width = cells.reduce((total, cell) => total + cell.width, 0);
   if (width <= columns) return { text: text.slice(0, 8 * columns), width };
   while (width >= columns) width -= cells.pop()!.width;
@@ -52,15 +58,20 @@ function listing(lines: ExplainedLine[], colors: Colors, width: number): string[
   return lines.flatMap((line, i) => {
     const rows: string[] = [];
     const skipped = i > 0 ? line.line - lines[i - 1].line - 1 : 0;
-    const isNewFunction = line.function !== undefined && line.function !== lines[i - 1]?.function && (i === 0 || skipped > 0);
-    const notes = [skipped > 0 && `${plural(skipped, 'line')} not in the slice`, isNewFunction && `in ${printable(line.function!)}`];
+    const isNewFunction =
+      line.function !== undefined && line.function !== lines[i - 1]?.function && (i === 0 || skipped > 0);
+    const notes = [
+      skipped > 0 && `${plural(skipped, 'line')} not in the slice`,
+      isNewFunction && `in ${printable(line.function!)}`,
+    ];
     if (skipped > 0 || isNewFunction) rows.push(gutter(':') + colors.dim(notes.filter(Boolean).join('; ')));
 
     const isAsked = line.reason === 'asked';
     const whole = fit(codeOf(line), room);
     const number = `${isAsked ? colors.red('>') : ' '} ${colors.dim(`${String(line.line).padStart(digits)} |`)} `;
     const code = number + (isAsked ? colors.bold(whole.text) : whole.text);
-    const why = (space: number): string => paint[line.reason](line.reason.padEnd(REASON_WIDTH)) + detailOf(line, space - REASON_WIDTH);
+    const why = (space: number): string =>
+      paint[line.reason](line.reason.padEnd(REASON_WIDTH)) + detailOf(line, space - REASON_WIDTH);
     if (!beside) rows.push(code, `${gutter('|')}  ${why(room - 2)}`);
     else if (whole.width <= column) rows.push(code + ' '.repeat(column - whole.width + 2) + why(room - column - 2));
     else rows.push(code, gutter('|') + ' '.repeat(column + 2) + why(room - column - 2));
@@ -70,7 +81,9 @@ function listing(lines: ExplainedLine[], colors: Colors, width: number): string[
 
 function approximations({ approximate }: SliceData, colors: Colors): string[] {
   if (approximate.length === 0) return [];
-  const shown = approximate.slice(0, MOST_APPROXIMATIONS).map(({ file, line, name }) => printable(`  ${name} at ${file}:${line}`));
+  const shown = approximate
+    .slice(0, MOST_APPROXIMATIONS)
+    .map(({ file, line, name }) => printable(`  ${name} at ${file}:${line}`));
   const more = approximate.length - shown.length;
   return [
     '',
@@ -81,7 +94,11 @@ function approximations({ approximate }: SliceData, colors: Colors): string[] {
   ];
 }
 
-export function renderText(slice: SliceData, lines: ExplainedLine[], { color = false, width = WIDTH }: TextOptions): string {
+export function renderText(
+  slice: SliceData,
+  lines: ExplainedLine[],
+  { color = false, width = WIDTH }: TextOptions,
+): string {
   if (slice.criteria.length === 0) return '';
   const colors = picocolors.createColors(color);
   const files = [...new Set(lines.map(({ file }) => file))];
@@ -92,7 +109,11 @@ export function renderText(slice: SliceData, lines: ExplainedLine[], { color = f
     ...files.flatMap((file) => [
       '',
       ...(files.length > 1 ? [colors.underline(printable(file))] : []),
-      ...listing(lines.filter((line) => line.file === file), colors, Math.max(width, 40)),
+      ...listing(
+        lines.filter((line) => line.file === file),
+        colors,
+        Math.max(width, 40),
+      ),
     ]),
     ...approximations(slice, colors),
   ];

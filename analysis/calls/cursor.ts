@@ -161,7 +161,10 @@ export function refuse(header: number, step: StepId, source: unknown): never {
   const forms = (host.quoteOf(header >> ARITY_BITS) ?? '').split(NULLISH_FORM);
   const isNullish = source === undefined || source === null;
   const form = isNullish ? forms[forms.length - 1].replace(NULLISH, toText(source)) : forms[0];
-  return raise(step, form.replace(DESCRIBED, () => describeValue(source)));
+  return raise(
+    step,
+    form.replace(DESCRIBED, () => describeValue(source)),
+  );
 }
 
 export function iterate(header: number, control: Origin, source: unknown, origin: Origin): Cursor {

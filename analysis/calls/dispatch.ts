@@ -63,7 +63,14 @@ function beginPure(step: StepId, callee: AnyFunction, a: Origin, b: Origin): Any
 
 // One probe for each small number of arguments, so that the common calls allocate nothing.
 
-export function call0(header: number, control: Origin, f: AnyFunction, from: Origin, o: unknown, self: Origin): unknown {
+export function call0(
+  header: number,
+  control: Origin,
+  f: AnyFunction,
+  from: Origin,
+  o: unknown,
+  self: Origin,
+): unknown {
   const step = bare2(header, control, from, self);
   const known = knownAs(header, step, f);
   if (known.direct === 0) return known.pure ? beginPure(step, f, 0, 0) : begin(step, f, o, self, [], []);

@@ -9,7 +9,11 @@ const texts = new SafeMap<number, string | undefined>();
 const originals = new SafeMap<unknown, AnyFunction>();
 
 /** Puts `replacement` in the place of a method, looking as the method did. */
-export function replaceMethod<T extends object, K extends keyof T>(owner: T, key: K, replacement: T[K] & AnyFunction): void {
+export function replaceMethod<T extends object, K extends keyof T>(
+  owner: T,
+  key: K,
+  replacement: T[K] & AnyFunction,
+): void {
   const original = owner[key] as AnyFunction;
   originals.set(replacement, original);
   Object.defineProperty(replacement, 'name', { value: original.name });

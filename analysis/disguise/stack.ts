@@ -1,6 +1,16 @@
 // Stack traces show the user's own positions and names, and none of the runtime's frames.
 import { host, type Host } from '../host.ts';
-import { append, apply, indexOf, isNativeError, lastIndexOf, SafeWeakMap, sliceText, toText, uncurry } from '../intrinsics.ts';
+import {
+  append,
+  apply,
+  indexOf,
+  isNativeError,
+  lastIndexOf,
+  SafeWeakMap,
+  sliceText,
+  toText,
+  uncurry,
+} from '../intrinsics.ts';
 import { RUNTIME } from '../trace/format.ts';
 
 type Prepare = (error: Error, frames: NodeJS.CallSite[]) => unknown;
@@ -17,7 +27,8 @@ const METHODS = [
   ...['isToplevel', 'isEval', 'isNative', 'isConstructor', 'isAsync', 'isPromiseAll'],
 ];
 
-const withoutMadeUpNames = (text: string): string => (indexOf(text, RUNTIME) < 0 ? text : replace(MADE_UP_NAMES, text, ''));
+const withoutMadeUpNames = (text: string): string =>
+  indexOf(text, RUNTIME) < 0 ? text : replace(MADE_UP_NAMES, text, '');
 
 function relocated(frame: NodeJS.CallSite, line: number, column: number): NodeJS.CallSite {
   const copy: Record<string, unknown> = {
@@ -31,7 +42,8 @@ function relocated(frame: NodeJS.CallSite, line: number, column: number): NodeJS
       return at < 0 ? text : `${sliceText(text, 0, at)}:${line}:${column}${sliceText(text, at + position.length)}`;
     },
   };
-  for (let i = 0; i < METHODS.length; i++) copy[METHODS[i]] = () => (frame as never as Record<string, () => unknown>)[METHODS[i]]();
+  for (let i = 0; i < METHODS.length; i++)
+    copy[METHODS[i]] = () => (frame as never as Record<string, () => unknown>)[METHODS[i]]();
   return copy as unknown as NodeJS.CallSite;
 }
 

@@ -100,7 +100,12 @@ export function forEachEntry(object: object, shadow: Shadow, limit: number, visi
     for (let i = 0, end = min(keys.length, limit); i < end; i++) {
       if (!safeDescriptor(object, keys[i])?.enumerable) continue;
       const key = normalKey(keys[i]);
-      visit(key, ownValue(object, key), shadow.extra?.forwarder?.originOf(key) ?? slotOf(shadow, key), EntryKind.Property);
+      visit(
+        key,
+        ownValue(object, key),
+        shadow.extra?.forwarder?.originOf(key) ?? slotOf(shadow, key),
+        EntryKind.Property,
+      );
     }
   }
   if (shadow.written) visitHidden(object, shadow, visit);

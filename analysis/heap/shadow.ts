@@ -127,7 +127,7 @@ export function keepUnstamped(object: object): void {
 
 export function linkParent(object: object, shadow: Shadow): Shadow | null {
   // The whole chain is linked at once, since a shadow does not lead back to its object.
-  for (let child = shadow, holder: object | null = object; child.parent === undefined; ) {
+  for (let child = shadow, holder: object | null = object; child.parent === undefined;) {
     holder = getPrototypeOf(holder!);
     child.parent = holder === null ? null : shadowOf(holder);
     if (child.parent === null) break;

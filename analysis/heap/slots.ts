@@ -37,7 +37,7 @@ export function originOf(object: unknown, key: Key): Origin {
 
 export function lookUp(object: object, own: Shadow, key: Key): Origin {
   let passed = 0;
-  for (let shadow: Shadow | null = own; shadow !== null; ) {
+  for (let shadow: Shadow | null = own; shadow !== null;) {
     const origin = shadow.special ? ownOrigin(shadow, key) : slotOf(shadow, key);
     if (origin !== 0) return passed === 0 && shadow.blur === 0 ? origin : join(passed, blurred(shadow, origin));
     if (shadow.deleted !== undefined) passed = join(passed, shadow.deleted[key]!);

@@ -89,7 +89,7 @@ export class View {
       bytes.epoch++;
       if (wasCurrent) this.markCurrent();
     }
-    for (let at = this.#start + from, end = this.#start + to; at < end; ) {
+    for (let at = this.#start + from, end = this.#start + to; at < end;) {
       const page = (bytes.pages[at >>> PAGE_BITS] ??= new SafeInt32Array(PAGE_MASK + 1));
       const first = at & PAGE_MASK;
       const count = min(end - at, PAGE_MASK + 1 - first);

@@ -140,7 +140,9 @@ export const arrayCallbacks: Models = {
         else for (let i = 0; i < value.length; i++) if (i in value) append(origins, join(result, itemOf(value, i)));
       },
       finish: (result: List) =>
-        origins.length === lengthOf(result) ? fresh(call, result, origins, 0, extent) : call.derive(joinAll(origins), extent),
+        origins.length === lengthOf(result)
+          ? fresh(call, result, origins, 0, extent)
+          : call.derive(joinAll(origins), extent),
     };
   }),
   'find findLast': scanning(true, true),

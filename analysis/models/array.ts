@@ -47,7 +47,8 @@ const shift = onList((call, list, length) => {
 function spliced(call: Invocation, list: List, length: number): { start: number; end: number; placed: Origin } {
   const start = relativeIndex(call.args[0], length, 0);
   const given = call.args[1];
-  const count = call.args.length === 1 ? length : typeof given === 'number' && given < 0 ? 0 : relativeIndex(given, length, 0);
+  const count =
+    call.args.length === 1 ? length : typeof given === 'number' && given < 0 ? 0 : relativeIndex(given, length, 0);
   const fromEnd = typeof call.args[0] === 'number' && call.args[0] < 0 ? extentOf(list) : 0;
   return { start, end: min(start + count, length), placed: joinAll([call.origin(0), call.origin(1), fromEnd]) };
 }
@@ -71,7 +72,8 @@ function search(backwards: boolean): Model {
       if (is(peekOwn(list, i), call.args[0]) || peekOwn(list, i) === call.args[0]) found = i;
     }
     if (found < 0) return call.derive(call.originsFrom(0), join(rangeOf(list, 0, length), extentOf(list)));
-    const read = result === true ? itemOf(list, found) : backwards ? rangeOf(list, found, length) : rangeOf(list, 0, found + 1);
+    const read =
+      result === true ? itemOf(list, found) : backwards ? rangeOf(list, found, length) : rangeOf(list, 0, found + 1);
     return call.derive(call.originsFrom(0), read);
   });
 }
@@ -127,7 +129,8 @@ export const arrayMethods: Models = {
     const from = relativeIndex(call.args[0], length, 0);
     const to = relativeIndex(call.args[1], length, length);
     if (from !== from || to !== to) return undefined;
-    return (result: List) => fresh(call, result, itemsOf(list, from, to), call.origin(0), join(extentOf(list), call.origin(1)));
+    return (result: List) =>
+      fresh(call, result, itemsOf(list, from, to), call.origin(0), join(extentOf(list), call.origin(1)));
   }),
   concat: onList((call, list) => {
     const origins: Origin[] = [];
@@ -156,7 +159,8 @@ export const arrayMethods: Models = {
     return () => (place(call, list, 0, origins, 0), call.step);
   }),
   toReversed: onList(
-    (call, list, length) => (result: List) => fresh(call, result, reversed(itemsOf(list, 0, length)), 0, extentOf(list)),
+    (call, list, length) => (result: List) =>
+      fresh(call, result, reversed(itemsOf(list, 0, length)), 0, extentOf(list)),
   ),
   fill: onList((call, list, length) => {
     const from = relativeIndex(call.args[1], length, 0);
@@ -209,7 +213,9 @@ const from: Model = (call) => {
   const length = lengthOf(source);
   if (recorded === undefined && length === NO_LENGTH) return undefined;
   const origins = recorded?.origins ?? itemsOf(source, 0, length);
-  const mapped = isCallable(call.args[1]) ? mapItems(call, 1, (i) => call.derive(origins[i], call.origin(0))) : undefined;
+  const mapped = isCallable(call.args[1])
+    ? mapItems(call, 1, (i) => call.derive(origins[i], call.origin(0)))
+    : undefined;
   return (result: List) =>
     fresh(call, result, mapped?.origins ?? origins, call.origin(0), recorded?.extent ?? extentOf(source));
 };

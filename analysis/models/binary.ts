@@ -28,7 +28,15 @@ function write(object: unknown, from: number, to: number, origin: Origin): void 
 }
 
 /** Copies origins in runs, so that a large buffer with one origin costs one step. */
-function copyBytes(call: Invocation, source: View, from: number, count: number, target: View, at: number, placed: Origin): void {
+function copyBytes(
+  call: Invocation,
+  source: View,
+  from: number,
+  count: number,
+  target: View,
+  at: number,
+  placed: Origin,
+): void {
   const runs: [start: number, origin: Origin][] = [];
   for (let i = 0; i < count; i++) {
     const origin = source.originAt(from + i);
@@ -53,7 +61,8 @@ export const newView: Model = (call) => {
   if (length < 0) return arrayFunctions.from(call);
   return (made: List) => {
     const view = viewOf(source);
-    if (view?.width === 1 && viewOf(made)?.width === 1) copyBytes(call, view, 0, length, viewOf(made)!, 0, call.origin(0));
+    if (view?.width === 1 && viewOf(made)?.width === 1)
+      copyBytes(call, view, 0, length, viewOf(made)!, 0, call.origin(0));
     else place(call, made, 0, itemsOf(source as List, 0, length), call.origin(0));
     markCopied(made);
     return call.derive(call.origin(0));
@@ -66,7 +75,10 @@ export const typedArrayMethods: Models = {
     const length = lengthOf(call.args[0]);
     if (length < 0) return undefined;
     const origins = itemsOf(call.args[0] as List, 0, length);
-    return () => (place(call, call.receiver as List, numberOr(call.args[1], 0), origins, call.originsFrom(0)), call.step);
+    return () => (
+      place(call, call.receiver as List, numberOr(call.args[1], 0), origins, call.originsFrom(0)),
+      call.step
+    );
   }),
 };
 
@@ -110,7 +122,15 @@ export const bufferMethods: Models = {
     return call.step;
   }),
   copy: onView((call, view) => (count: number) => {
-    copyBytes(call, view, numberOr(call.args[2], 0), count, viewOf(call.args[0])!, numberOr(call.args[1], 0), call.inputs);
+    copyBytes(
+      call,
+      view,
+      numberOr(call.args[2], 0),
+      count,
+      viewOf(call.args[0])!,
+      numberOr(call.args[1], 0),
+      call.inputs,
+    );
     markCopied(call.args[0] as object);
     return call.inputs;
   }),

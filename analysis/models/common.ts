@@ -7,7 +7,18 @@ import type { Invocation, Model } from '../calls/invocation.ts';
 import { contentsOf } from '../heap/contents.ts';
 import { shadowOf, type Key } from '../heap/shadow.ts';
 import { originOf, setSlot } from '../heap/slots.ts';
-import { append, isObject, iteratorKey, max, min, peek, peekOwn, tail, trunc, type AnyFunction } from '../intrinsics.ts';
+import {
+  append,
+  isObject,
+  iteratorKey,
+  max,
+  min,
+  peek,
+  peekOwn,
+  tail,
+  trunc,
+  type AnyFunction,
+} from '../intrinsics.ts';
 import { join } from '../record/steps.ts';
 import type { Origin } from '../trace/format.ts';
 

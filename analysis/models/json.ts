@@ -3,7 +3,18 @@ import type { Invocation, Model } from '../calls/invocation.ts';
 import { contentsOf } from '../heap/contents.ts';
 import { normalKey, type Key } from '../heap/shadow.ts';
 import { originOf, remove } from '../heap/slots.ts';
-import { append, getPrototypeOf, hasOwn, isArray, isObject, isProxy, keys, peekOwn, SafeMap, SafeSet } from '../intrinsics.ts';
+import {
+  append,
+  getPrototypeOf,
+  hasOwn,
+  isArray,
+  isObject,
+  isProxy,
+  keys,
+  peekOwn,
+  SafeMap,
+  SafeSet,
+} from '../intrinsics.ts';
 import { bare1, bare2, join, syntheticHeader } from '../record/steps.ts';
 import { Synthetic, type Origin, type StepId } from '../trace/format.ts';
 import { mark, pure, type Models } from './common.ts';
@@ -41,7 +52,11 @@ function branchesOf(value: unknown, ancestors: SafeSet<object>): Branch[] {
     const child = peekOwn(value, key);
     const descends = isObject(child) && isRecord(child) && ancestors.size < DEEPEST;
     const inner = isObject(child) && !descends ? contentsOf([child], Infinity).origin : 0;
-    append(branches, { key, origin: join(originOf(value, key), inner), branches: descends ? branchesOf(child, ancestors) : [] });
+    append(branches, {
+      key,
+      origin: join(originOf(value, key), inner),
+      branches: descends ? branchesOf(child, ancestors) : [],
+    });
   }
   ancestors.delete(value);
   return branches;
@@ -80,7 +95,8 @@ const stringify: Model = (call) => (text: string | undefined) => {
 };
 
 const parse: Model = (call) => {
-  const known = typeof call.args[0] === 'string' && call.args[1] === undefined ? serialized.get(call.args[0]) : undefined;
+  const known =
+    typeof call.args[0] === 'string' && call.args[1] === undefined ? serialized.get(call.args[0]) : undefined;
   if (known === undefined) return pure(call);
   return (copy: unknown) => {
     graft(call, copy, known.branches);

@@ -25,7 +25,9 @@ function onObject(model: (call: Invocation, object: object) => Finish | undefine
 }
 
 function onProperty(model: (call: Invocation, object: object, key: Key) => Finish): Model {
-  return onObject((call, object) => (isObject(call.args[1]) ? undefined : model(call, object, normalKey(call.args[1]))));
+  return onObject((call, object) =>
+    isObject(call.args[1]) ? undefined : model(call, object, normalKey(call.args[1])),
+  );
 }
 
 /** The origin of a value that a built-in has read. A getter's result is among those that the call collected. */
@@ -95,7 +97,8 @@ function describe(call: Invocation, descriptor: unknown, origin: Origin): Origin
 const sameObject = (call: Invocation): Origin => call.derive(call.origin(0));
 
 const hasKey = onProperty(
-  (call, object, key) => () => call.derive(presenceOf(originOf(object, key)), join(call.originsFrom(0), call.collected)),
+  (call, object, key) => () =>
+    call.derive(presenceOf(originOf(object, key)), join(call.originsFrom(0), call.collected)),
 );
 
 const shared: Models = {
@@ -184,7 +187,9 @@ export const reflectFunctions: Models = {
   ...shared,
   ownKeys: listing('key'),
   has: hasKey,
-  get: onProperty((call, object, key) => () => call.derive(originOf(object, key), join(call.originsFrom(0), call.collected))),
+  get: onProperty(
+    (call, object, key) => () => call.derive(originOf(object, key), join(call.originsFrom(0), call.collected)),
+  ),
   set: onProperty((call, object, key) => (succeeded: boolean) => {
     const receiver = call.args.length > 3 ? call.args[3] : object;
     if (succeeded && isObject(receiver)) assign(receiver, key, call.derive(call.originsFrom(0)), call.args[2]);

@@ -80,7 +80,8 @@ function modelLanguage(realm: typeof globalThis): void {
   methods(realm.Proxy, proxyFunctions);
   methods(realm.Function.prototype, functionMethods);
   methods(realm.Map, mapFunctions);
-  for (const { prototype } of [realm.Map, realm.Set, realm.WeakMap, realm.WeakSet]) methods(prototype, collectionMethods);
+  for (const { prototype } of [realm.Map, realm.Set, realm.WeakMap, realm.WeakSet])
+    methods(prototype, collectionMethods);
   methods(realm.Promise, promiseFunctions);
   methods(realm.Promise.prototype, promiseMethods);
   methods(realm.JSON, jsonFunctions);
@@ -101,7 +102,16 @@ function modelLanguage(realm: typeof globalThis): void {
     methods(owner, iteratorMethods);
     keepUnstamped(owner);
   }
-  for (const type of [realm.Object, realm.Array, realm.String, realm.Number, realm.RegExp, realm.Promise, realm.Map, realm.Set]) {
+  for (const type of [
+    realm.Object,
+    realm.Array,
+    realm.String,
+    realm.Number,
+    realm.RegExp,
+    realm.Promise,
+    realm.Map,
+    realm.Set,
+  ]) {
     keepUnstamped(type);
     keepUnstamped(type.prototype);
   }

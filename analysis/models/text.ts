@@ -16,7 +16,8 @@ const isSticky = getterOf<boolean>(RegExp.prototype, 'sticky');
 /** A global or sticky pattern reads its `lastIndex`, and writes it. */
 const matching: Model = (call) => () => {
   const pattern = call.receiver as RegExp;
-  if (!isRegExp(pattern) || !(isGlobal(pattern) || isSticky(pattern))) return call.derive(call.origin(0), call.collected);
+  if (!isRegExp(pattern) || !(isGlobal(pattern) || isSticky(pattern)))
+    return call.derive(call.origin(0), call.collected);
   const origin = call.derive(call.origin(0), originOf(pattern, 'lastIndex'));
   mark(pattern, 'lastIndex', origin);
   return origin;

@@ -4,17 +4,7 @@ import { contentsOf, removalsOf } from '../heap/contents.ts';
 import { extraOf, isIndex, newSlots, normalKey, shadowOf, type Key, type Slots } from '../heap/shadow.ts';
 import { assign, lookUp, originAbove, originOf, remove, setSlot } from '../heap/slots.ts';
 import { isObject, isProxy, ownKeys, peekOwn, realm } from '../intrinsics.ts';
-import {
-  bare2,
-  bare3,
-  beginAccess,
-  derive,
-  endAccess,
-  join,
-  setImplicit,
-  settle,
-  step2,
-} from '../record/steps.ts';
+import { bare2, bare3, beginAccess, derive, endAccess, join, setImplicit, settle, step2 } from '../record/steps.ts';
 import { values } from '../record/values.ts';
 import { presenceOf, type Origin, type StepId } from '../trace/format.ts';
 

@@ -23,7 +23,8 @@ const table = {
   ...literals,
   ...modules,
   coroutine: Coroutine.start,
-  iterateAsync: (...args: ConstructorParameters<typeof AsyncCursor>) => new AsyncCursor(args[0], args[1], args[2], args[3]),
+  iterateAsync: (...args: ConstructorParameters<typeof AsyncCursor>) =>
+    new AsyncCursor(args[0], args[1], args[2], args[3]),
   frame,
   /** Assigning a function to a key here makes V8 infer that key as its name in stack traces. */
   $$wnames: Object.create(null) as Record<string, unknown>,

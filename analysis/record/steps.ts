@@ -247,7 +247,7 @@ export function takeAccess(): StepId {
 }
 
 export function lastStep(): StepId {
-  for (let at = max(knownStep - log.base, log.base === 0 ? FIRST_STEP : 0); at < log.at; ) {
+  for (let at = max(knownStep - log.base, log.base === 0 ? FIRST_STEP : 0); at < log.at;) {
     knownStep = log.base + at;
     const arity = words[at] & ARITY_MASK;
     at += 2 + (arity === COUNTED ? 1 + words[at + 2] : arity);

@@ -40,7 +40,7 @@ function readRange(file: number, position: number, length: number): Uint8Array {
 }
 
 function writeAll(file: number, bytes: Uint8Array): void {
-  for (let at = 0; at < bytes.length; ) at += writeSync(file, bytes, at);
+  for (let at = 0; at < bytes.length;) at += writeSync(file, bytes, at);
 }
 
 function checksum(bytes: Uint8Array): number {
@@ -77,7 +77,11 @@ export function saveTrace(path: string, sources: Source[], streams: StreamFiles[
   try {
     withFile(partial, 'wx', (file) => {
       writeAll(file, Buffer.concat([MAGIC, pair(FORMAT_VERSION, 0)], HEAD_BYTES));
-      const index: Index = { ending, sources, streams: streams.map((files) => eachPart((part) => appendFile(file, files[part]))) };
+      const index: Index = {
+        ending,
+        sources,
+        streams: streams.map((files) => eachPart((part) => appendFile(file, files[part]))),
+      };
       const json = Buffer.from(JSON.stringify(index));
       writeAll(file, Buffer.concat([json, pair(json.length, checksum(json))]));
     });
@@ -97,8 +101,13 @@ export function openTrace(path: string, name: string): Trace {
     throw new WhysliceError({ code, message, help, place: { file: name } });
   };
   const damaged = (why: string): never =>
-    refuse('damaged-trace', `The trace is damaged: ${why}`, 'Copy it again as a binary file, or record it again with `whyslice run --out`.');
-  if (!isTraceFile(path)) refuse('not-a-trace', 'This file is not a whyslice trace', 'Record one with `whyslice run --out FILE PROGRAM`.');
+    refuse(
+      'damaged-trace',
+      `The trace is damaged: ${why}`,
+      'Copy it again as a binary file, or record it again with `whyslice run --out`.',
+    );
+  if (!isTraceFile(path))
+    refuse('not-a-trace', 'This file is not a whyslice trace', 'Record one with `whyslice run --out FILE PROGRAM`.');
 
   return withFile(path, 'r', (file) => {
     const { size } = fstatSync(file);

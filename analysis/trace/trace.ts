@@ -1,12 +1,23 @@
 // A recorded run, in memory.
 import { LineIndex } from '../line-index.ts';
-import { ARITY_BITS, ARITY_MASK, COUNTED, FIRST_SITE, FIRST_STEP, type Ending, type Note, type Site, type Source } from './format.ts';
+import {
+  ARITY_BITS,
+  ARITY_MASK,
+  COUNTED,
+  FIRST_SITE,
+  FIRST_STEP,
+  type Ending,
+  type Note,
+  type Site,
+  type Source,
+} from './format.ts';
 import type { Origin, Span, StepId } from './format.ts';
 import { ValueLog } from './value-reader.ts';
 
 export type StreamBytes = Record<'steps' | 'values' | 'text' | 'notes', Uint8Array>;
 
-const wordsOf = ({ buffer, byteOffset, length }: Uint8Array): Int32Array => new Int32Array(buffer, byteOffset, Math.floor(length / 4));
+const wordsOf = ({ buffer, byteOffset, length }: Uint8Array): Int32Array =>
+  new Int32Array(buffer, byteOffset, Math.floor(length / 4));
 
 /** What one thread recorded. It may end in the middle of a record, if the process was killed. */
 export class Stream {
@@ -16,8 +27,15 @@ export class Stream {
 
   constructor({ steps, values, text, notes }: StreamBytes) {
     this.words = wordsOf(steps);
-    this.values = new ValueLog(wordsOf(values), new Uint16Array(text.buffer, text.byteOffset, Math.floor(text.length / 2)));
-    this.notes = new TextDecoder().decode(notes).split('\n').slice(0, -1).map((line) => JSON.parse(line) as Note);
+    this.values = new ValueLog(
+      wordsOf(values),
+      new Uint16Array(text.buffer, text.byteOffset, Math.floor(text.length / 2)),
+    );
+    this.notes = new TextDecoder()
+      .decode(notes)
+      .split('\n')
+      .slice(0, -1)
+      .map((line) => JSON.parse(line) as Note);
   }
 
   notesOf<T extends Note['type']>(type: T): (Note & { type: T })[] {
@@ -50,7 +68,8 @@ export class Stream {
   /** The step of the program's own that a synthetic one is mainly about; 0 if there is none. */
   ownStep(from: Origin): StepId {
     let step = Math.abs(from);
-    while (step > 0 && this.siteOf(step) < FIRST_SITE) step = Math.abs(this.controlOf(step) || (this.inputsOf(step)[0] ?? 0));
+    while (step > 0 && this.siteOf(step) < FIRST_SITE)
+      step = Math.abs(this.controlOf(step) || (this.inputsOf(step)[0] ?? 0));
     return step;
   }
 
@@ -79,7 +98,10 @@ export class SourceFile {
 
   /** The text of a span, on one line. */
   quote([start, end]: Span, width = 60): string {
-    const text = this.source.text.slice(start, Math.min(end, start + 4 * width)).replace(/\s+/g, ' ').trim();
+    const text = this.source.text
+      .slice(start, Math.min(end, start + 4 * width))
+      .replace(/\s+/g, ' ')
+      .trim();
     return text.length > width || end > start + 4 * width ? `${text.slice(0, width - 1)}…` : text;
   }
 

@@ -40,7 +40,10 @@ export class ValueLog {
   get #indexed(): { steps: Map<StepId, number>; objects: Map<number, number[]> } {
     if (this.#index !== undefined) return this.#index;
     const words = this.#words;
-    const { steps, objects } = (this.#index = { steps: new Map<StepId, number>(), objects: new Map<number, number[]>() });
+    const { steps, objects } = (this.#index = {
+      steps: new Map<StepId, number>(),
+      objects: new Map<number, number[]>(),
+    });
     for (let at = 0; at + VALUE_WORDS <= words.length; at += VALUE_WORDS) {
       const subject = words[at];
       if (words[at + 1] < Tag.Describe) steps.set(subject, at);
@@ -115,7 +118,12 @@ export class ValueLog {
       }
     }
     const all = [...entries.values()];
-    return { label: this.#textAt(words[events[first] + 2]), kind, entries: kind === ObjectKind.Array ? inRange(all, shifted) : all, blurs };
+    return {
+      label: this.#textAt(words[events[first] + 2]),
+      kind,
+      entries: kind === ObjectKind.Array ? inRange(all, shifted) : all,
+      blurs,
+    };
   }
 }
 

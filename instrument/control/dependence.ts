@@ -16,7 +16,7 @@ function postOrder({ exit, points }: FlowGraph): Point[] {
   for (const point of points) for (const successor of point.successors) predecessors.get(successor)!.push(point);
   const order: Point[] = [];
   const seen = new Set([exit]);
-  for (const path = [exit]; path.length > 0; ) {
+  for (const path = [exit]; path.length > 0;) {
     const next = predecessors.get(path.at(-1)!)!.pop();
     if (next === undefined) order.push(path.pop()!);
     else if (!seen.has(next)) {
@@ -40,7 +40,7 @@ function postDominators(graph: FlowGraph): Map<Point, Point> {
     return a;
   };
   const downwards = order.toReversed().slice(1);
-  for (let changed = true; changed; ) {
+  for (let changed = true; changed;) {
     changed = false;
     for (const point of downwards) {
       const parent = point.successors.filter((successor) => parents.has(successor)).reduce(meet);
@@ -62,7 +62,8 @@ export class ControlDependence {
     const governors = new Map(graph.points.map((point) => [point, new Set<number>()]));
     graph.points.forEach((predicate, id) => {
       for (const successor of predicate.successors) {
-        for (let point = successor; point !== parents.get(predicate); point = parents.get(point)!) governors.get(point)!.add(id);
+        for (let point = successor; point !== parents.get(predicate); point = parents.get(point)!)
+          governors.get(point)!.add(id);
       }
     });
 

@@ -41,7 +41,12 @@ export function flowOf(body: Node[]): FlowGraph {
     const test = point(node);
     const again = node.type === 'ForStatement' && node.update ? point(node.update, test) : test;
     const breaks = extended(jumps.breaks, [''], next);
-    const first = link(node.body, again, { ...jumps, breaks, continues: extended(jumps.continues, ['', ...labels], again) }, []);
+    const first = link(
+      node.body,
+      again,
+      { ...jumps, breaks, continues: extended(jumps.continues, ['', ...labels], again) },
+      [],
+    );
     test.successors.push(first, next);
     if (node.type === 'DoWhileStatement') return first;
     if (node.type === 'ForInStatement' || node.type === 'ForOfStatement') return point(node.right, test);
@@ -53,7 +58,10 @@ export function flowOf(body: Node[]): FlowGraph {
     const bodies: Point[] = [];
     node.cases.reduceRight((following, { consequent }, i) => (bodies[i] = list(consequent, following, inner)), next);
     const otherwise = bodies[node.cases.findIndex(({ test }) => test === null)] ?? next;
-    return point(node, node.cases.reduceRight((miss, each, i) => (each.test ? point(each, bodies[i], miss) : miss), otherwise));
+    return point(
+      node,
+      node.cases.reduceRight((miss, each, i) => (each.test ? point(each, bodies[i], miss) : miss), otherwise),
+    );
   }
 
   /** `try`, `catch` and `finally` each branch past their block, so that the block depends on how it was entered. */
@@ -74,7 +82,11 @@ export function flowOf(body: Node[]): FlowGraph {
         return link(node.body, next, { ...jumps, breaks }, [...labels, node.label.name]);
       }
       case 'IfStatement':
-        return point(node, link(node.consequent, next, jumps, []), node.alternate ? link(node.alternate, next, jumps, []) : next);
+        return point(
+          node,
+          link(node.consequent, next, jumps, []),
+          node.alternate ? link(node.alternate, next, jumps, []) : next,
+        );
       case 'SwitchStatement':
         return cases(node, next, jumps);
       case 'TryStatement':

@@ -117,6 +117,11 @@ export class Activation {
 
   /** Call it once the function has been emitted. */
   declarators(): string[] {
-    return [...this.regionNames.map((name) => `${name}=0`), ...this.#locals, ...this.#values.names, ...this.#origins.names];
+    return [
+      ...this.regionNames.map((name) => `${name}=0`),
+      ...this.#locals,
+      ...this.#values.names,
+      ...this.#origins.names,
+    ];
   }
 }

@@ -24,7 +24,11 @@ export function reference(context: Context, given: Node, later: number): Referen
       read: () => read(context, target),
       write(whole, value) {
         // A setter may change the variable that the value came from.
-        const held = pin(context, value.converts ? hold(context, value) : value, value.atom === 'fixed' ? Effects.None : Effects.Steps);
+        const held = pin(
+          context,
+          value.converts ? hold(context, value) : value,
+          value.atom === 'fixed' ? Effects.None : Effects.Steps,
+        );
         const written = write(context, target, whole, held);
         return { ...written, before: [...held.before, ...written.before] };
       },
@@ -47,7 +51,12 @@ export function reference(context: Context, given: Node, later: number): Referen
 function labelOf(target: Node): string {
   if (target.type !== 'MemberExpression') return target.type === 'Identifier' ? target.name : '';
   const { property, computed } = target;
-  const key = property.type === 'Literal' ? String(property.value) : computed ? '<computed>' : (property as NodeOf<'Identifier'>).name;
+  const key =
+    property.type === 'Literal'
+      ? String(property.value)
+      : computed
+        ? '<computed>'
+        : (property as NodeOf<'Identifier'>).name;
   return [labelOf(target.object), key === 'prototype' ? '' : key].filter(Boolean).join('.');
 }
 
@@ -78,7 +87,10 @@ export function assignment(context: Context, node: NodeOf<'AssignmentExpression'
     return after(target.before, branch.result());
   }
   const old = pin(context, target.read(), later);
-  return after(target.before, target.write(node, operate(context, old, operator, expression(context, right), left.end)));
+  return after(
+    target.before,
+    target.write(node, operate(context, old, operator, expression(context, right), left.end)),
+  );
 }
 
 export function update(context: Context, node: NodeOf<'UpdateExpression'>): Traced {
@@ -88,5 +100,10 @@ export function update(context: Context, node: NodeOf<'UpdateExpression'>): Trac
   const operation = node.prefix ? `${node.operator}${changed}` : `${changed}${node.operator}`;
   old.before.push(`${changed}=${old.code}`, `${result}=${operation}`);
   const written = target.write(node, combine([old], changed, { atom: 'fixed' }));
-  return after(target.before, { ...written, code: result, uses: [{ ...written.uses[0], spans: [spanOf(node)] }], isPrimitive: true });
+  return after(target.before, {
+    ...written,
+    code: result,
+    uses: [{ ...written.uses[0], spans: [spanOf(node)] }],
+    isPrimitive: true,
+  });
 }

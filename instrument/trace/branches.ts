@@ -42,7 +42,11 @@ export function fork(context: Context, whole: Node, tested: Node, name: string, 
     side: (node, emitSide) =>
       governed(context, origin, site, () => {
         const taken = hold(context, emitSide());
-        return sequence([...taken.before, `${origin}=${step(context, 'value', node, taken)}`, `${value}=${taken.code}`]);
+        return sequence([
+          ...taken.before,
+          `${origin}=${step(context, 'value', node, taken)}`,
+          `${value}=${taken.code}`,
+        ]);
       }),
     result: () => stepped(before, value, origin, whole, line),
   };
@@ -50,7 +54,9 @@ export function fork(context: Context, whole: Node, tested: Node, name: string, 
 
 export function logical(context: Context, node: NodeOf<'LogicalExpression'>): Traced {
   const branch = fork(context, node, node.left, node.operator, () => expression(context, node.left));
-  branch.before.push(`${branch.value}${node.operator}${branch.side(node.right, () => expression(context, node.right))}`);
+  branch.before.push(
+    `${branch.value}${node.operator}${branch.side(node.right, () => expression(context, node.right))}`,
+  );
   return branch.result();
 }
 
@@ -67,7 +73,10 @@ const CUT = '?.';
 /** The object of a `?.`, which must be held. What follows in the chain depends on it. */
 export function optionalLink(context: Context, node: Node, object: Traced): Traced {
   const predicate = context.chain!;
-  object.before.push(`${predicate}=${step(context, 'predicate', node, object, { name: '?.' })}`, `${CUT}${object.code}==null`);
+  object.before.push(
+    `${predicate}=${step(context, 'predicate', node, object, { name: '?.' })}`,
+    `${CUT}${object.code}==null`,
+  );
   context.control = predicate;
   context.guard = [context.sites.length - 1];
   return object;

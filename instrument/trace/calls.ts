@@ -27,7 +27,10 @@ export interface Arguments {
 }
 
 const effectsOfAll = (context: Context, nodes: Node[]): number =>
-  nodes.reduce<number>((most, node) => Math.max(most, effectsOf(context, node)), nodes.length > 0 ? Effects.Steps : Effects.None);
+  nodes.reduce<number>(
+    (most, node) => Math.max(most, effectsOf(context, node)),
+    nodes.length > 0 ? Effects.Steps : Effects.None,
+  );
 
 function callee(context: Context, given: Node, later: number): Callee {
   const node = unwrap(given);
@@ -47,7 +50,10 @@ function callee(context: Context, given: Node, later: number): Callee {
     });
     return { value, receiver, at: node.end };
   }
-  return { value: hold(context, pin(context, expression(context, given), later)), at: node.type === 'Identifier' ? node.start : node.end };
+  return {
+    value: hold(context, pin(context, expression(context, given), later)),
+    at: node.type === 'Identifier' ? node.start : node.end,
+  };
 }
 
 /** Passing an argument is a step on the call's line. */
@@ -64,7 +70,8 @@ export function argumentsOf(context: Context, nodes: Node[], line: number): Argu
     });
     const { value, made } = emitted;
     const isConstant = unwrap(node).type === 'Literal' && value.isPrimitive;
-    const isVariable = value.before.length === 0 && (value.atom === 'stable' || (value.atom === 'variable' && i === nodes.length - 1));
+    const isVariable =
+      value.before.length === 0 && (value.atom === 'stable' || (value.atom === 'variable' && i === nodes.length - 1));
     const [kept, origin] = [isConstant || isVariable ? value.code : context.fn.value(), context.fn.origin()];
     before.push(...value.before, `${origin}=${made}`, ...(kept === value.code ? [] : [`${kept}=${value.code}`]));
     return [kept, origin];
@@ -73,7 +80,12 @@ export function argumentsOf(context: Context, nodes: Node[], line: number): Argu
 }
 
 function listed(before: string[], each: [string, string][]): Arguments {
-  return { before, each, values: `[${each.map(([value]) => value).join()}]`, origins: `[${each.map(([, origin]) => origin).join()}]` };
+  return {
+    before,
+    each,
+    values: `[${each.map(([value]) => value).join()}]`,
+    origins: `[${each.map(([, origin]) => origin).join()}]`,
+  };
 }
 
 interface Prepared {
@@ -92,15 +104,34 @@ function complete(context: Context, node: Node, prepare: () => Prepared): Traced
   return stepped(before, value, origin, node, line);
 }
 
-function invocation(context: Context, node: Node, target: Node, { value, receiver, at }: Callee, args: Arguments): Prepared {
+function invocation(
+  context: Context,
+  node: Node,
+  target: Node,
+  { value, receiver, at }: Callee,
+  args: Arguments,
+): Prepared {
   const [from, self] = [single(value), single(receiver ?? { uses: [] })];
   const line = context.lineAt(at);
-  const details = { inputs: [from.spans, self.spans], lines: [line, ...value.lines], target: spanOf(target), quote: quote(target) };
-  const given = [context.header('call', node, details), context.control, value.code, from.origin, receiver?.code ?? 'void 0', self.origin];
+  const details = {
+    inputs: [from.spans, self.spans],
+    lines: [line, ...value.lines],
+    target: spanOf(target),
+    quote: quote(target),
+  };
+  const given = [
+    context.header('call', node, details),
+    context.control,
+    value.code,
+    from.origin,
+    receiver?.code ?? 'void 0',
+    self.origin,
+  ];
   const { each } = args;
   let begin = probe('callN', ...given, args.values, args.origins);
   if (each && each.length <= 2) begin = probe(`call${each.length as 0 | 1 | 2}`, ...given, ...each.flat());
-  else if (each && each.length <= 4) begin = probe('call4', ...given, each.length, ...each.flat(), ...(each.length === 3 ? [0, 0] : []));
+  else if (each && each.length <= 4)
+    begin = probe('call4', ...given, each.length, ...each.flat(), ...(each.length === 3 ? [0, 0] : []));
 
   const [called, token] = [context.fn.value(), context.fn.value()];
   const values = each?.map(([argument]) => argument) ?? [];
@@ -117,7 +148,13 @@ export function call(context: Context, node: NodeOf<'CallExpression'>): Traced {
   return complete(context, node, () => {
     const called = callee(context, node.callee, effectsOfAll(context, node.arguments));
     if (node.optional) optionalLink(context, node.callee, called.value);
-    return invocation(context, node, node.callee, called, argumentsOf(context, node.arguments, context.lineAt(called.at)));
+    return invocation(
+      context,
+      node,
+      node.callee,
+      called,
+      argumentsOf(context, node.arguments, context.lineAt(called.at)),
+    );
   });
 }
 
@@ -138,11 +175,31 @@ export function construction(context: Context, node: NodeOf<'NewExpression'>): T
     const line = context.lineAt(node.start);
     const args = argumentsOf(context, node.arguments, line);
     const { origin, spans } = single(value);
-    const details = { inputs: [spans], lines: [line, ...value.lines], target: spanOf(node.callee), quote: quote(node.callee) };
-    const begin = probe('create', context.header('call', node, details), context.control, value.code, origin, args.values, args.origins);
+    const details = {
+      inputs: [spans],
+      lines: [line, ...value.lines],
+      target: spanOf(node.callee),
+      quote: quote(node.callee),
+    };
+    const begin = probe(
+      'create',
+      context.header('call', node, details),
+      context.control,
+      value.code,
+      origin,
+      args.values,
+      args.origins,
+    );
     const [called, token] = [context.fn.value(), context.fn.value()];
-    const code = args.each ? `new ${called}(${args.each.map(([each]) => each).join()})` : probe('construct', called, args.values);
-    const before = [...value.before, ...args.before, `${called}=${context.mark(node)}${begin}`, `${token}=${FRAME}.token`];
+    const code = args.each
+      ? `new ${called}(${args.each.map(([each]) => each).join()})`
+      : probe('construct', called, args.values);
+    const before = [
+      ...value.before,
+      ...args.before,
+      `${called}=${context.mark(node)}${begin}`,
+      `${token}=${FRAME}.token`,
+    ];
     return { before, token, code, line };
   });
 }
@@ -157,7 +214,12 @@ function superCall(context: Context, node: NodeOf<'CallExpression'>): Traced {
     const [, token] = [context.fn.value(), context.fn.value()];
     const begin = probe('callSuper', header, context.control, classTag, 'new.target', args.values, args.origins);
     const values = args.each?.map(([each]) => each).join() ?? `...${probe('each', args.values)}`;
-    return { before: [...args.before, `${token}=${begin}`], token, code: `${context.mark(node)}super(${values})`, line };
+    return {
+      before: [...args.before, `${token}=${begin}`],
+      token,
+      code: `${context.mark(node)}super(${values})`,
+      line,
+    };
   });
   result.before.push(...afterSuper);
   return result;
@@ -170,6 +232,12 @@ export function dynamicImport(context: Context, node: NodeOf<'ImportExpression'>
   const origin = context.fn.origin();
   specifier.before.push(`${origin}=${step(context, 'value', node, specifier)}`);
   const id = node.source.type === 'Literal' ? context.options.resolve(String(node.source.value)) : undefined;
-  const promise = stepped(specifier.before, probe('importing', code, origin, context.quote(id ?? '')), origin, node, context.lineAt(node.start));
+  const promise = stepped(
+    specifier.before,
+    probe('importing', code, origin, context.quote(id ?? '')),
+    origin,
+    node,
+    context.lineAt(node.start),
+  );
   return hold(context, { ...promise, atom: undefined });
 }

@@ -16,21 +16,28 @@ export function classCode(context: Context, node: ClassNode, label = ''): string
   const tag = (context.site('class', node, { name: node.id?.name ?? label }) << ARITY_BITS) | FunctionFlag.Constructor;
   let constructorTag = 0;
   const owner = { node, tag, onTag: (its: number): void => void (constructorTag = its) };
-  const inside = (expressionNode: Node): string => context.fn.scoped(() => `(${inline(expression(context, expressionNode))})`);
+  const inside = (expressionNode: Node): string =>
+    context.fn.scoped(() => `(${inline(expression(context, expressionNode))})`);
   const heritage: Replacement[] = node.superClass ? [[node.superClass, inside(node.superClass)]] : [];
 
   const members = node.body.body.flatMap((member): Replacement[] => {
     if (isTypeOnly(member)) return [];
-    if (member.type === 'StaticBlock') return [[member, `static{${scopedBody(context, member, member.body, context.control)}}`]];
+    if (member.type === 'StaticBlock')
+      return [[member, `static{${scopedBody(context, member, member.body, context.control)}}`]];
     if (member.type === 'MethodDefinition') {
       if (member.value.body === null) return [];
       const key: Replacement[] = member.computed ? [[member.key, inside(member.key)]] : [];
-      return [...key, [member.value, methodCode(context, member.value, member, member.kind === 'constructor' ? { owner } : {})]];
+      return [
+        ...key,
+        [member.value, methodCode(context, member.value, member, member.kind === 'constructor' ? { owner } : {})],
+      ];
     }
     return field(context, member as Field);
   });
 
-  const hasFields = node.body.body.some((member) => 'value' in member && member.type !== 'MethodDefinition' && !member.static && member.value);
+  const hasFields = node.body.body.some(
+    (member) => 'value' in member && member.type !== 'MethodDefinition' && !member.static && member.value,
+  );
   const opening = { start: node.body.start + 1, end: node.body.start + 1 };
   const stamp: Replacement = [opening, `static{${probe('defineClass', 'this', tag, constructorTag, hasFields)}}`];
   return context.output.splice(node, [...heritage, stamp, ...members]);
@@ -46,7 +53,12 @@ export function scopedBody(context: Context, home: Node, body: Node[], control: 
 
 function field(context: Context, node: Field): Replacement[] {
   const replacements: Replacement[] = [];
-  let key = node.key.type === 'PrivateIdentifier' ? privateSlot(context, node.key) : node.computed ? '' : context.quote(keyName(node.key));
+  let key =
+    node.key.type === 'PrivateIdentifier'
+      ? privateSlot(context, node.key)
+      : node.computed
+        ? ''
+        : context.quote(keyName(node.key));
   if (node.computed) {
     key = context.fn.local(`key${node.start}`);
     const computed = context.fn.scoped(() => computedKey(context, node.key));
@@ -60,13 +72,24 @@ function field(context: Context, node: Field): Replacement[] {
     const entry = fn.local('this');
     Object.assign(context, { control: entry, guard: [], statement: spanOf(node) });
     const label = node.computed ? '[computed]' : keyName(node.key);
-    const value = hold(context, expression(context, initial, { key: node.computed ? key : context.quote(label), label }));
-    const made = step(context, 'write', node, value, { target: spanOf(node.key), operand: spanOf(initial), lines: [context.lineAt(node.key.start)] });
+    const value = hold(
+      context,
+      expression(context, initial, { key: node.computed ? key : context.quote(label), label }),
+    );
+    const made = step(context, 'write', node, value, {
+      target: spanOf(node.key),
+      operand: spanOf(initial),
+      lines: [context.lineAt(node.key.start)],
+    });
     const record = probe('define', made, 'this', key, value.code, node.key.type === 'PrivateIdentifier');
     const start = `${entry}=${node.static ? outerControl : probe('constructing')}`;
     // An initialiser has no place for locals, but an arrow function does, and keeps its `this` and `super`.
     return `(()=>{${declare('var', locals(context, initial))}return(${[start, ...value.before, record, value.code].join()})})()`;
   });
   const ends = context.file.text[node.end - 1] === ';';
-  return [...replacements, [initial, code], ...(ends ? [] : [[{ start: node.end, end: node.end }, ';'] as Replacement])];
+  return [
+    ...replacements,
+    [initial, code],
+    ...(ends ? [] : [[{ start: node.end, end: node.end }, ';'] as Replacement]),
+  ];
 }

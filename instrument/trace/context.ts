@@ -25,7 +25,8 @@ export interface SiteDetails extends Partial<Pick<Site, 'address' | 'target' | '
   inputs?: Span[][];
 }
 
-export const probe = (name: Probe, ...args: (string | number | boolean)[]): string => `${RUNTIME}.${name}(${args.join(',')})`;
+export const probe = (name: Probe, ...args: (string | number | boolean)[]): string =>
+  `${RUNTIME}.${name}(${args.join(',')})`;
 export const FRAME = `${RUNTIME}.frame`;
 
 export class Context {
@@ -56,7 +57,8 @@ export class Context {
     this.options = options;
     this.output = new Output(file);
     for (const [criterion, targets] of options.watches) {
-      for (const target of targets) this.#watches.set(target.node, [...(this.#watches.get(target.node) ?? []), [criterion, target]]);
+      for (const target of targets)
+        this.#watches.set(target.node, [...(this.#watches.get(target.node) ?? []), [criterion, target]]);
     }
   }
 
@@ -139,7 +141,9 @@ export class Context {
   }
 
   watchesOf<K extends Target['kind']>(node: Node, kind: K): [criterion: number, Target & { kind: K }][] {
-    return (this.#watches.get(node) ?? []).filter((entry): entry is [number, Target & { kind: K }] => entry[1].kind === kind);
+    return (this.#watches.get(node) ?? []).filter(
+      (entry): entry is [number, Target & { kind: K }] => entry[1].kind === kind,
+    );
   }
 }
 

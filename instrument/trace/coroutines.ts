@@ -28,8 +28,13 @@ export function resumption(context: Context): string[] {
 export function yielding(context: Context, node: NodeOf<'YieldExpression'>): Traced {
   const { coroutine } = context.fn;
   const line = context.lineAt(node.start);
-  const given = node.argument ? pin(context, expression(context, node.argument), Effects.Steps) : leaf(context, node, '(void 0)');
-  const made = step(context, 'yield', node, given, { lines: [line], operand: node.argument ? spanOf(node.argument) : undefined });
+  const given = node.argument
+    ? pin(context, expression(context, node.argument), Effects.Steps)
+    : leaf(context, node, '(void 0)');
+  const made = step(context, 'yield', node, given, {
+    lines: [line],
+    operand: node.argument ? spanOf(node.argument) : undefined,
+  });
   const [value, origin] = [context.fn.value(), context.fn.origin()];
   const at = context.mark(node);
   if (node.delegate) {

@@ -24,17 +24,28 @@ export function expression(context: Context, given: Node, naming?: Naming): Trac
 }
 
 /** Rewrites expressions that are evaluated in order. `later` is the effects of what follows them. */
-export function operands(context: Context, nodes: Node[], later: number = Effects.None, each = (value: Traced): Traced => value): Traced[] {
+export function operands(
+  context: Context,
+  nodes: Node[],
+  later: number = Effects.None,
+  each = (value: Traced): Traced => value,
+): Traced[] {
   const following: number[] = [];
   nodes.reduceRight((effects, node, i) => Math.max((following[i] = effects), effectsOf(context, node)), later);
   return nodes.map((node, i) => pin(context, each(expression(context, node)), following[i]));
 }
 
 function visit(context: Context, node: Node, naming?: Naming): Traced {
-  if (isFunction(node)) return leaf(context, node, named(context, node, functionCode(context, node, naming?.label), naming));
+  if (isFunction(node))
+    return leaf(context, node, named(context, node, functionCode(context, node, naming?.label), naming));
   switch (node.type) {
     case 'Literal':
-      return leaf(context, node, `(${context.output.copy(node)})`, 'regex' in node ? {} : { atom: 'fixed', isPrimitive: true });
+      return leaf(
+        context,
+        node,
+        `(${context.output.copy(node)})`,
+        'regex' in node ? {} : { atom: 'fixed', isPrimitive: true },
+      );
     case 'Identifier':
       return variable(context, node);
     case 'ThisExpression':
@@ -50,7 +61,9 @@ function visit(context: Context, node: Node, naming?: Naming): Traced {
     case 'BinaryExpression':
       return node.operator === 'in' ? membership(context, node) : binary(context, node);
     case 'SequenceExpression': {
-      const before = node.expressions.slice(0, -1).flatMap((each) => context.fn.scoped(() => discard(expression(context, each))));
+      const before = node.expressions
+        .slice(0, -1)
+        .flatMap((each) => context.fn.scoped(() => discard(expression(context, each))));
       const last = expression(context, node.expressions.at(-1)!);
       return { ...last, before: [...before, ...last.before] };
     }
@@ -110,7 +123,14 @@ export function converted(value: Traced): string {
 /** Those that are used on dates and arrays, whose contents then count. */
 const CONVERTING = new Set(['+', '-', '<', '>', '<=', '>=', '==', '!=']);
 
-export function operate(context: Context, left: Traced, operator: string, right: Traced, at: number, leftOperator?: string): Traced {
+export function operate(
+  context: Context,
+  left: Traced,
+  operator: string,
+  right: Traced,
+  at: number,
+  leftOperator?: string,
+): Traced {
   const converts = CONVERTING.has(operator) && !/^\(?.*\bnull\)$/.test(right.atom === 'fixed' ? right.code : '');
   let a = converts ? converted(left) : left.code;
   const b = converts ? converted(right) : right.code;
@@ -123,7 +143,14 @@ function binary(context: Context, node: NodeOf<'BinaryExpression'>): Traced {
   const [left, right] = operands(context, [node.left, node.right]);
   const inner = unwrap(node.left);
   const at = context.file.text.indexOf(node.operator, node.left.end);
-  return operate(context, left, node.operator, right, at, inner.type === 'BinaryExpression' ? inner.operator : undefined);
+  return operate(
+    context,
+    left,
+    node.operator,
+    right,
+    at,
+    inner.type === 'BinaryExpression' ? inner.operator : undefined,
+  );
 }
 
 function unary(context: Context, node: NodeOf<'UnaryExpression'>): Traced {

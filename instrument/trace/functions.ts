@@ -1,3 +1,4 @@
+import type { MethodDefinition } from 'oxc-parser';
 import { ARITY_BITS, FunctionFlag } from '../../analysis/trace/format.ts';
 import { keyName, parentOf, spanOf, type ClassNode, type FunctionNode, type Node, type NodeOf } from '../ast.ts';
 import { Activation } from './activation.ts';
@@ -56,7 +57,9 @@ export function returning(context: Context, node: Node, argument: Node): string 
 /** In a block, a function declaration may not share its name with another declaration. */
 function survivesWrapping(context: Context, body: Node[]): boolean {
   const declared = (node: Node): Node => (node.type === 'LabeledStatement' ? declared(node.body) : node);
-  return body.map(declared).every((node) => node.type !== 'FunctionDeclaration' || context.scopes.resolve(node.id!)!.declarations === 1);
+  return body
+    .map(declared)
+    .every((node) => node.type !== 'FunctionDeclaration' || context.scopes.resolve(node.id!)!.declarations === 1);
 }
 
 function flagsOf(node: FunctionNode, whole: Node, name: string, method: Method): number {
@@ -70,7 +73,13 @@ function flagsOf(node: FunctionNode, whole: Node, name: string, method: Method):
 }
 
 /** The parameters, in parentheses, and the body. `whole` is what `toString` shows. */
-function signatureAndBody(context: Context, node: FunctionNode, whole: Node, name: string, method: Method): [string, string] {
+function signatureAndBody(
+  context: Context,
+  node: FunctionNode,
+  whole: Node,
+  name: string,
+  method: Method,
+): [string, string] {
   const block = node.body!;
   const all = block.type === 'BlockStatement' ? block.body : [block];
   const directives = directivesOf(all);
@@ -112,7 +121,10 @@ function signatureAndBody(context: Context, node: FunctionNode, whole: Node, nam
     const prologue = directives.map((each) => `${context.output.copy(each)};`).join('');
     if (place === 'head') {
       const items = [...locals(context, node), `{}=${sequence([...start, '0'])}`, ...bindings.items()];
-      return [`(${[...list, `...{${items.map((item) => `${fn.name('none')}:${item}`).join()}}`].join()})`, `{${prologue}${code}}`];
+      return [
+        `(${[...list, `...{${items.map((item) => `${fn.name('none')}:${item}`).join()}}`].join()})`,
+        `{${prologue}${code}}`,
+      ];
     }
     const setUp = `${declare('var', locals(context, node))}${start.join()};${bindings.statement('let')}`;
     return [`(${list.join()})`, `{${prologue}${setUp}${code}}`];
@@ -127,7 +139,12 @@ export function functionCode(context: Context, node: FunctionNode, label = ''): 
 }
 
 /** What follows the key of a method. */
-export function methodCode(context: Context, node: FunctionNode, holder: NodeOf<'Property' | 'MethodDefinition'>, method: Method = {}): string {
+export function methodCode(
+  context: Context,
+  node: FunctionNode,
+  holder: NodeOf<'Property'> | MethodDefinition,
+  method: Method = {},
+): string {
   const { key } = holder;
   const own = holder.computed ? `[${context.file.text.slice(key.start, key.end)}]` : keyName(key);
   const owner = holder.type === 'MethodDefinition' ? (parentOf(parentOf(holder)!) as ClassNode).id?.name : undefined;

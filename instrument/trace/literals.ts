@@ -17,7 +17,13 @@ export interface List {
 }
 
 /** The elements of an array, or arguments of which some are spread. */
-export function list(context: Context, items: (Node | null)[], kind: 'element' | 'argument', details: StepDetails, refusal: (source: Node) => string): List {
+export function list(
+  context: Context,
+  items: (Node | null)[],
+  kind: 'element' | 'argument',
+  details: StepDetails,
+  refusal: (source: Node) => string,
+): List {
   const origins = context.fn.value();
   const spreads = items.some((item) => item?.type === 'SpreadElement');
   const extent = spreads ? context.fn.origin() : '0';
@@ -36,8 +42,16 @@ export function list(context: Context, items: (Node | null)[], kind: 'element' |
     }
     return context.fn.scoped(() => {
       const value = hold(context, expression(context, item));
-      const made = step(context, kind, item, value, { ...details, lines: [context.lineAt(item.start), ...(details.lines ?? [])] });
-      return sequence([...skip, ...value.before, spreads ? probe('append', origins, made) : `${origins}[${i}]=${made}`, value.code]);
+      const made = step(context, kind, item, value, {
+        ...details,
+        lines: [context.lineAt(item.start), ...(details.lines ?? [])],
+      });
+      return sequence([
+        ...skip,
+        ...value.before,
+        spreads ? probe('append', origins, made) : `${origins}[${i}]=${made}`,
+        value.code,
+      ]);
     });
   });
   const code = `[${parts.join()}${items.at(-1) === null ? ',' : ''}]`;
@@ -70,7 +84,8 @@ export function object(context: Context, node: NodeOf<'ObjectExpression'>): Trac
     const parts = node.properties.map((each, i) =>
       context.fn.scoped(() => {
         if (each.type === 'SpreadElement') return spread(context, each, shadow);
-        if (each.method || each.kind !== 'init') return method(context, each, shadow, afterSpread >= 0 && afterSpread < i);
+        if (each.method || each.kind !== 'init')
+          return method(context, each, shadow, afterSpread >= 0 && afterSpread < i);
         return property(context, each, shadow, prototype);
       }),
     );
@@ -97,7 +112,8 @@ function method(context: Context, node: NodeOf<'Property'>, shadow: string, over
   const prefix = node.kind === 'init' ? `${value.async ? 'async ' : ''}${value.generator ? '*' : ''}` : `${node.kind} `;
   let key = context.file.text.slice(node.key.start, node.key.end);
   if (node.computed) key = `[${inline(expression(context, node.key))}]`;
-  else if (overrides) key = `[(${probe('put', shadow, context.quote(keyName(node.key)), 0)},${context.quote(keyName(node.key))})]`;
+  else if (overrides)
+    key = `[(${probe('put', shadow, context.quote(keyName(node.key)), 0)},${context.quote(keyName(node.key))})]`;
   return `${context.mark(node)}${prefix}${key}${methodCode(context, value, node)}`;
 }
 
@@ -106,7 +122,10 @@ function property(context: Context, node: NodeOf<'Property'>, shadow: string, pr
   const name = key ? '[computed]' : keyName(node.key);
   const naming = setsPrototype(node) ? undefined : key ? { key: key.code, label: name } : namedAs(context, name);
   const value = hold(context, expression(context, node.value, naming));
-  const inputs = combine([{ ...value, before: [], uses: [...value.uses] }, ...(key ? [{ ...key, before: [] }] : [])], value.code);
+  const inputs = combine(
+    [{ ...value, before: [], uses: [...value.uses] }, ...(key ? [{ ...key, before: [] }] : [])],
+    value.code,
+  );
   const details = { target: spanOf(node.key), operand: spanOf(node.value), lines: [context.lineAt(node.start)] };
   const made = step(context, 'element', node, inputs, details);
 

@@ -12,7 +12,8 @@ import { discard, Effects, leaf, pin, sequence, single, step, type Traced, type 
 type Loop = NodeOf<'ForStatement' | 'ForInStatement' | 'ForOfStatement' | 'WhileStatement' | 'DoWhileStatement'>;
 type EachLoop = NodeOf<'ForInStatement' | 'ForOfStatement'>;
 
-const headOf = (node: Loop): Span => (node.type === 'DoWhileStatement' ? [node.body.end, node.end] : [node.start, node.body.start]);
+const headOf = (node: Loop): Span =>
+  node.type === 'DoWhileStatement' ? [node.body.end, node.end] : [node.start, node.body.start];
 const prefixOf = (labels: string[]): string => labels.map((label) => `${label}:`).join('');
 
 function bodyOf(context: Context, node: Loop, labels: string[], exit?: string): string {
@@ -44,7 +45,8 @@ export function loop(context: Context, given: Node, labels: string[]): string {
 
 function forLoop(context: Context, node: NodeOf<'ForStatement'>, labels: string[]): string {
   const { init, test, update } = node;
-  const effects = (part: Node): string => sequence([...context.fn.scoped(() => discard(expression(context, part))), '0']);
+  const effects = (part: Node): string =>
+    sequence([...context.fn.scoped(() => discard(expression(context, part))), '0']);
   const declared = init?.type === 'VariableDeclaration' ? declarators(context, init) : undefined;
   let start = init && !declared ? effects(init) : '';
 
@@ -75,7 +77,11 @@ interface Rounds {
 function enumeration(context: Context, node: EachLoop, source: Traced, item: string, made: string): Rounds {
   const { origin, spans } = single(source);
   context.enter(node);
-  const header = context.header('predicate', headOf(node), { inputs: [spans, spans], lines: source.lines, name: 'for-in' });
+  const header = context.header('predicate', headOf(node), {
+    inputs: [spans, spans],
+    lines: source.lines,
+    name: 'for-in',
+  });
   const { control } = context;
   return {
     before: [],
@@ -85,7 +91,13 @@ function enumeration(context: Context, node: EachLoop, source: Traced, item: str
   };
 }
 
-function iteration(context: Context, node: NodeOf<'ForOfStatement'>, source: Traced, item: string, made: string): Rounds {
+function iteration(
+  context: Context,
+  node: NodeOf<'ForOfStatement'>,
+  source: Traced,
+  item: string,
+  made: string,
+): Rounds {
   const cursor = openCursor(context, node.right, source, notIterable(node.right, node.await), node.await);
   context.enter(node);
   const more = context.fn.value();
@@ -117,7 +129,10 @@ function eachLoop(context: Context, node: EachLoop, labels: string[]): string {
   const initialiser = declaration?.declarations[0].init ? declare('var', declarators(context, declaration)) : '';
   const source = pin(context, expression(context, node.right), Effects.Writes);
   const [item, made] = [context.fn.value(), context.fn.origin()];
-  const rounds = node.type === 'ForInStatement' ? enumeration(context, node, source, item, made) : iteration(context, node, source, item, made);
+  const rounds =
+    node.type === 'ForInStatement'
+      ? enumeration(context, node, source, item, made)
+      : iteration(context, node, source, item, made);
   context.definePredicate(node, 'latest site');
   const test = (more: boolean): string => `${[...rounds.test(more), context.fn.govern(node, made)].join()};`;
 

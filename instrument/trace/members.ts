@@ -4,7 +4,19 @@ import { parentOf, spanOf, unwrap, type Node, type NodeOf } from '../ast.ts';
 import { chain, optionalLink } from './branches.ts';
 import { probe, type Context } from './context.ts';
 import { expression } from './expressions.ts';
-import { combine, discard, Effects, effectsOf, hold, leaf, pin, single, step, stepped, watchedWrite } from './traced.ts';
+import {
+  combine,
+  discard,
+  Effects,
+  effectsOf,
+  hold,
+  leaf,
+  pin,
+  single,
+  step,
+  stepped,
+  watchedWrite,
+} from './traced.ts';
 import type { Traced, Use } from './traced.ts';
 import { thisUses } from './variables.ts';
 
@@ -71,7 +83,13 @@ function access(context: Context, { object, isSuper, key, at }: Member): Access 
   const { computed } = key;
   const code = computed.isPrimitive ? computed.code : context.fn.value();
   const before = computed.isPrimitive ? [] : [`${code}=${probe('key', object.code, computed.code)}`];
-  return { before, code: `${base}[${code}]`, key: code, addresses: [...addresses, single(computed)], lines: [...lines, ...computed.lines] };
+  return {
+    before,
+    code: `${base}[${code}]`,
+    key: code,
+    addresses: [...addresses, single(computed)],
+    lines: [...lines, ...computed.lines],
+  };
 }
 
 /** Emits the read, and returns a function that puts the result in temporaries, which may be the member's own. */
@@ -83,7 +101,11 @@ function reading(context: Context, target: Member): () => Traced {
   const given = [context.header('read', node, { inputs, lines, address: addresses.length }), context.control];
   given.push(...addresses.map(({ origin }) => origin), object.code, name);
   const slot = 'name' in key ? `${probe('own', object.code)}.${key.name}` : `${probe('own', object.code)}[${name}]`;
-  const begin = isSuper ? probe('getSuper', ...given) : 'computed' in key ? probe('getAt', ...given) : probe('get', ...given, slot);
+  const begin = isSuper
+    ? probe('getSuper', ...given)
+    : 'computed' in key
+      ? probe('getAt', ...given)
+      : probe('get', ...given, slot);
   return () => {
     const [value, origin] = [context.fn.value(), context.fn.origin()];
     before.push(`${origin}=${begin}`, `${value}=${code}`, `${origin}=${probe('got', origin, value)}`);
@@ -136,7 +158,9 @@ export function deletion(context: Context, node: NodeOf<'UnaryExpression'>): Tra
     target.before.push(`${origin}=${probe('deleted', origin, target.object.code, key, result)}`);
     return stepped(target.before, result, origin, node, lines[0]);
   };
-  return operand.type === 'ChainExpression' ? chain(context, node, () => remove(unwrap(operand.expression)), 'true') : remove(operand);
+  return operand.type === 'ChainExpression'
+    ? chain(context, node, () => remove(unwrap(operand.expression)), 'true')
+    : remove(operand);
 }
 
 /** `key in object`. */
@@ -150,7 +174,11 @@ export function membership(context: Context, node: NodeOf<'BinaryExpression'>): 
   const [from, keyFrom] = [single(object), single(given)];
   const [key, result, origin] = [context.fn.value(), context.fn.value(), context.fn.origin()];
   const lines = [...given.lines, ...object.lines];
-  const header = context.header('read', node, { inputs: [from.spans, keyFrom.spans, [spanOf(node)]], lines, address: 2 });
+  const header = context.header('read', node, {
+    inputs: [from.spans, keyFrom.spans, [spanOf(node)]],
+    lines,
+    address: 2,
+  });
   const before = [
     ...given.before,
     ...object.before,

@@ -12,12 +12,14 @@ import { originOfVariable } from './variables.ts';
 export function moduleDeclaration(context: Context, node: Node, visit: (declaration: Node) => string): string {
   if (node.type === 'ExportNamedDeclaration' && node.declaration) {
     const owner = parentOf(parentOf(node)!);
-    const properties = owner?.type === 'TSModuleDeclaration' ? exportedProperties(context, owner, node.declaration) : '';
+    const properties =
+      owner?.type === 'TSModuleDeclaration' ? exportedProperties(context, owner, node.declaration) : '';
     return `${exported(context, node, node.declaration, visit)}${properties}`;
   }
   if (node.type === 'ExportDefaultDeclaration') {
     const { declaration } = node;
-    if (declaration.type === 'FunctionDeclaration' || declaration.type === 'ClassDeclaration') return exported(context, node, declaration, visit);
+    if (declaration.type === 'FunctionDeclaration' || declaration.type === 'ClassDeclaration')
+      return exported(context, node, declaration, visit);
     const value = hold(context, expression(context, declaration, namedAs(context, 'default')));
     const made = step(context, 'write', node, value, { operand: spanOf(declaration) });
     return `export default ${sequence([...value.before, `${context.fn.local('default')}=${made}`, value.code])};`;
@@ -31,7 +33,10 @@ export function moduleDeclaration(context: Context, node: Node, visit: (declarat
 
 function exported(context: Context, node: Node, declaration: Node, visit: (declaration: Node) => string): string {
   // Decorators may stand before `export`.
-  const decorators = declaration.type === 'ClassDeclaration' ? declaration.decorators.filter(({ start }) => start < declaration.start) : [];
+  const decorators =
+    declaration.type === 'ClassDeclaration'
+      ? declaration.decorators.filter(({ start }) => start < declaration.start)
+      : [];
   const prefix = decorators.map((decorator) => `${context.output.copy(decorator)} `).join('');
   return `${prefix}export ${node.type === 'ExportDefaultDeclaration' ? 'default ' : ''}${visit(declaration)}`;
 }
@@ -41,14 +46,28 @@ function exportsOf(context: Context, node: Node): [name: string, entry: string][
   const local = (identifier: Node): string =>
     `()=>${originOfVariable(context, keyName(identifier), context.scopes.resolve(identifier)) ?? 0}`;
   if (node.type === 'ExportDefaultDeclaration') {
-    return [['default', isFunction(node.declaration) && node.declaration.id ? local(node.declaration.id) : `()=>${context.fn.local('default')}`]];
+    return [
+      [
+        'default',
+        isFunction(node.declaration) && node.declaration.id
+          ? local(node.declaration.id)
+          : `()=>${context.fn.local('default')}`,
+      ],
+    ];
   }
   if (node.type !== 'ExportNamedDeclaration') return [];
   const { declaration, source, specifiers } = node;
-  if (declaration?.type === 'VariableDeclaration') return targetsOf(declaration).map((target) => [keyName(target), local(target)]);
-  if (declaration) return 'id' in declaration && declaration.id?.type === 'Identifier' ? [[declaration.id.name, local(declaration.id)]] : [];
+  if (declaration?.type === 'VariableDeclaration')
+    return targetsOf(declaration).map((target) => [keyName(target), local(target)]);
+  if (declaration)
+    return 'id' in declaration && declaration.id?.type === 'Identifier'
+      ? [[declaration.id.name, local(declaration.id)]]
+      : [];
   const module = source && context.quote(context.options.resolve(source.value) ?? '');
-  return specifiers.map((each) => [keyName(each.exported), module ? `[${module},${context.quote(keyName(each.local))}]` : local(each.local)]);
+  return specifiers.map((each) => [
+    keyName(each.exported),
+    module ? `[${module},${context.quote(keyName(each.local))}]` : local(each.local),
+  ]);
 }
 
 function registration(context: Context, body: Node[]): string {
@@ -58,8 +77,12 @@ function registration(context: Context, body: Node[]): string {
     return isHidden ? '' : `${probe('commonModule', id, 'typeof module=="object"&&module')};`;
   }
   const values = body.filter((node) => !isTypeOnly(node));
-  const names = values.flatMap((node) => exportsOf(context, node)).map(([name, entry]) => `[${context.quote(name)}]:${entry}`);
-  const stars = values.flatMap((node) => (node.type === 'ExportAllDeclaration' && !node.exported ? (context.options.resolve(node.source.value) ?? []) : []));
+  const names = values
+    .flatMap((node) => exportsOf(context, node))
+    .map(([name, entry]) => `[${context.quote(name)}]:${entry}`);
+  const stars = values.flatMap((node) =>
+    node.type === 'ExportAllDeclaration' && !node.exported ? (context.options.resolve(node.source.value) ?? []) : [],
+  );
   return `${probe('exporting', id, `{${names.join()}}`, `[${stars.map((star) => context.quote(star)).join()}]`)};`;
 }
 

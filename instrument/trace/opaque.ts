@@ -21,7 +21,14 @@ interface Opaque {
 }
 
 /** `parts` were evaluated for it; it may read `variables`, and write those of them that are `writable`. */
-export function beginOpaque(context: Context, node: Node, name: string, parts: Traced[], variables: Binding[], writable: boolean): Opaque {
+export function beginOpaque(
+  context: Context,
+  node: Node,
+  name: string,
+  parts: Traced[],
+  variables: Binding[],
+  writable: boolean,
+): Opaque {
   const readers = [...parts.map(({ code }) => code), ...variables.map((variable) => variable.name)];
   const uses = variables.flatMap((variable) => {
     const origin = originOfVariable(context, variable.name, variable);
@@ -35,13 +42,20 @@ export function beginOpaque(context: Context, node: Node, name: string, parts: T
   const written = variables.filter((variable) => writable && variable.written && !variable.constant);
   return {
     before: [...inputs.before, `${token}=${probe('opaque', made, `[${readers.map((code) => `()=>${code}`).join()}]`)}`],
-    finish: (result) => [...written.map((variable) => context.shadowOf(variable)), probe('done', token, result)].join('='),
+    finish: (result) =>
+      [...written.map((variable) => context.shadowOf(variable)), probe('done', token, result)].join('='),
   };
 }
 
 function evaluate(context: Context, node: Node, { before, finish }: Opaque, code: string): Traced {
   const [value, origin] = [context.fn.value(), context.fn.origin()];
-  return stepped([...before, `${value}=${code}`, `${origin}=${finish(value)}`], value, origin, node, context.lineAt(node.start));
+  return stepped(
+    [...before, `${value}=${code}`, `${origin}=${finish(value)}`],
+    value,
+    origin,
+    node,
+    context.lineAt(node.start),
+  );
 }
 
 export function directEval(context: Context, node: NodeOf<'CallExpression'>): Traced {
@@ -65,14 +79,19 @@ export function jsx(context: Context, node: NodeOf<'JSXElement' | 'JSXFragment'>
   const holes: Node[] = [];
   const components = new Set<Binding>();
   walk(node, (each, parent) => {
-    const binding = each.type === 'JSXIdentifier' && parent?.type !== 'JSXAttribute' ? context.scopes.resolve(each) : undefined;
+    const binding =
+      each.type === 'JSXIdentifier' && parent?.type !== 'JSXAttribute' ? context.scopes.resolve(each) : undefined;
     if (binding) components.add(binding);
     if (each.type.startsWith('JSX')) return true;
-    if (!each.type.startsWith('TSType') && (parent!.type !== 'JSXAttribute' || each.type !== 'Literal')) holes.push(each);
+    if (!each.type.startsWith('TSType') && (parent!.type !== 'JSXAttribute' || each.type !== 'Literal'))
+      holes.push(each);
     return false;
   });
   holes.sort((a, b) => a.start - b.start);
   const parts = operands(context, holes, Effects.Writes);
-  const code = context.output.splice(node, holes.map((hole, i) => [hole, parts[i].code]));
+  const code = context.output.splice(
+    node,
+    holes.map((hole, i) => [hole, parts[i].code]),
+  );
   return evaluate(context, node, beginOpaque(context, node, 'JSX', parts, [...components], false), `(${code})`);
 }

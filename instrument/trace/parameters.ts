@@ -22,7 +22,8 @@ const isPlain = (node: Node): boolean => (node.type === 'RestElement' ? node.arg
 /** Whether moving the parameters into the body would change what a name means. */
 function conflicts(context: Context, node: FunctionNode): boolean {
   const mentioned = new Set<string>();
-  for (const parameter of node.params) walk(parameter, (each) => void (each.type === 'Identifier' && mentioned.add(each.name)));
+  for (const parameter of node.params)
+    walk(parameter, (each) => void (each.type === 'Identifier' && mentioned.add(each.name)));
   const inBody = context.scopes.declaredBy(node).filter((binding) => !binding.isParameter || binding.declarations > 1);
   return context.scopes.isExposed(node) || inBody.some(({ name }) => mentioned.has(name));
 }
@@ -33,7 +34,8 @@ export function parameters(context: Context, node: FunctionNode, isSetter: boole
   const isAnnotated = given.some((each) => each.type === 'TSParameterProperty' || each.decorators?.length);
   const hasRest = given.at(-1)?.type === 'RestElement';
   const needsHead = !given.every(isPlain) && (node.generator || conflicts(context, node));
-  const canUseHead = !isSetter && !(hasRest && node.type === 'ArrowFunctionExpression') && !context.scopes.isExposed(node);
+  const canUseHead =
+    !isSetter && !(hasRest && node.type === 'ArrowFunctionExpression') && !context.scopes.isExposed(node);
 
   if (node.type !== 'ArrowFunctionExpression' && context.scopes.usesArguments(node)) {
     const origins = context.fn.local('arguments');
@@ -65,12 +67,26 @@ function inPlace(context: Context, bindings: Bindings, parameter: Node, index: n
   // The engine has already taken this one apart, unobserved.
   const targets = targetsOf(node) as NodeOf<'Identifier'>[];
   const uses = [{ origin: probe('argumentOrigin', index), spans: [] }];
-  const opaque = beginOpaque(context, node, 'parameter', [leaf(context, node, '0', { uses })], freeVariables(context, node), false);
+  const opaque = beginOpaque(
+    context,
+    node,
+    'parameter',
+    [leaf(context, node, '0', { uses })],
+    freeVariables(context, node),
+    false,
+  );
   const origin = context.fn.origin();
   bindings.run(...opaque.before, `${origin}=${opaque.finish('void 0')}`);
   for (const target of targets) {
     const value = leaf(context, target, target.name, { uses: [{ origin, spans: [] }] });
-    bindings.run(storeOrigin(context, target, target.name, step(context, 'parameter', target, value, { target: nameSpan(target) })));
+    bindings.run(
+      storeOrigin(
+        context,
+        target,
+        target.name,
+        step(context, 'parameter', target, value, { target: nameSpan(target) }),
+      ),
+    );
   }
 }
 
@@ -102,6 +118,13 @@ export function parameterProperties(context: Context, node: FunctionNode): strin
   return node.params.flatMap((parameter) => {
     if (parameter.type !== 'TSParameterProperty') return [];
     const [target] = targetsOf(parameter) as NodeOf<'Identifier'>[];
-    return probe('define', context.shadowOf(context.scopes.resolve(target)!), 'this', context.quote(target.name), target.name, false);
+    return probe(
+      'define',
+      context.shadowOf(context.scopes.resolve(target)!),
+      'this',
+      context.quote(target.name),
+      target.name,
+      false,
+    );
   });
 }

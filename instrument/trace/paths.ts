@@ -9,14 +9,21 @@ function partsOf(context: Context, statement: Node, path: Node, uses: Use[]): st
   if (path.type === 'MemberExpression') {
     const isVariable = path.computed && path.property.type === 'Identifier';
     const before = partsOf(context, statement, path.object, uses);
-    return [...before, ...(isVariable ? partsOf(context, statement, path.property, uses) : [context.quote(keyName(path.property))])];
+    return [
+      ...before,
+      ...(isVariable ? partsOf(context, statement, path.property, uses) : [context.quote(keyName(path.property))]),
+    ];
   }
   if (path.type === 'ThisExpression') {
     uses.push(...thisUses(context, statement));
     return ['this'];
   }
   const { name } = path as NodeOf<'Identifier'>;
-  const origin = originOfVariable(context, name, context.scopes.visibleAt(statement).find((binding) => binding.name === name));
+  const origin = originOfVariable(
+    context,
+    name,
+    context.scopes.visibleAt(statement).find((binding) => binding.name === name),
+  );
   if (origin !== undefined) uses.push({ origin, spans: [] });
   return [name];
 }

@@ -43,7 +43,14 @@ export class Bindings {
 }
 
 /** Evaluates `value`, and binds it to a name or a pattern. `whole` is the site of a plain write. */
-export function destructure(context: Context, bindings: Bindings, pattern: Node, value: Traced, source: PatternSource, whole = pattern): void {
+export function destructure(
+  context: Context,
+  bindings: Bindings,
+  pattern: Node,
+  value: Traced,
+  source: PatternSource,
+  whole = pattern,
+): void {
   if (pattern.type === 'ObjectPattern' || pattern.type === 'ArrayPattern') {
     const pinned = pin(context, value, Effects.Writes);
     bindings.run(...pinned.before);
@@ -52,13 +59,22 @@ export function destructure(context: Context, bindings: Bindings, pattern: Node,
     else arrayPattern(context, bindings, pattern, held, source);
   } else if (pattern.type === 'Identifier' && bindings.mode !== 'assign') {
     const { before, code } = hold(context, value);
-    bindings.run(...before, recordWrite(context, pattern, whole, value, bindings.mode === 'parameter' ? 'parameter' : 'write'));
+    bindings.run(
+      ...before,
+      recordWrite(context, pattern, whole, value, bindings.mode === 'parameter' ? 'parameter' : 'write'),
+    );
     bindings.bind(pattern.name, code);
   } else element(context, bindings, pattern, () => value, source);
 }
 
 /** One part of a pattern: its target is evaluated, then its value, then its default. */
-export function element(context: Context, bindings: Bindings, node: Node, emit: () => Traced, source: PatternSource = 'nested'): void {
+export function element(
+  context: Context,
+  bindings: Bindings,
+  node: Node,
+  emit: () => Traced,
+  source: PatternSource = 'nested',
+): void {
   const left = node.type === 'AssignmentPattern' ? node.left : node;
   const isReference = bindings.mode === 'assign' && left.type !== 'ObjectPattern' && left.type !== 'ArrayPattern';
   context.fn.scoped(() => {
@@ -80,20 +96,32 @@ function withDefault(context: Context, node: NodeOf<'AssignmentPattern'>, emit: 
 /** A computed key, evaluated and converted. */
 export function computedKey(context: Context, node: Node): Traced {
   const given = expression(context, node);
-  const key = given.isPrimitive ? given : { ...given, code: probe('key', 0, given.code), atom: undefined, converts: true };
+  const key = given.isPrimitive
+    ? given
+    : { ...given, code: probe('key', 0, given.code), atom: undefined, converts: true };
   return { ...pin(context, key, Effects.Writes), isPrimitive: true };
 }
 
-function objectPattern(context: Context, bindings: Bindings, pattern: NodeOf<'ObjectPattern'>, object: Traced, source: PatternSource): void {
+function objectPattern(
+  context: Context,
+  bindings: Bindings,
+  pattern: NodeOf<'ObjectPattern'>,
+  object: Traced,
+  source: PatternSource,
+): void {
   const { origin, spans } = single(object);
   const header = context.header('value', pattern, { inputs: [spans], quote: objectPatternError(pattern, source) });
-  bindings.run(`${object.code}==null&&${context.mark(pattern)}${probe('refusePattern', header, context.control, object.code, origin)}`);
+  bindings.run(
+    `${object.code}==null&&${context.mark(pattern)}${probe('refusePattern', header, context.control, object.code, origin)}`,
+  );
   const taken: string[] = [];
   for (const property of pattern.properties) {
     if (property.type === 'RestElement') {
       element(context, bindings, property.argument, () => {
         const made = context.fn.origin();
-        const before = [`${made}=${step(context, 'value', property, object, { lines: [context.lineAt(property.start)] })}`];
+        const before = [
+          `${made}=${step(context, 'value', property, object, { lines: [context.lineAt(property.start)] })}`,
+        ];
         const uses = [{ origin: made, spans: [spanOf(property)] }];
         return leaf(context, property, probe('copyRest', made, object.code, `[${taken.join()}]`), { before, uses });
       });
@@ -103,34 +131,59 @@ function objectPattern(context: Context, bindings: Bindings, pattern: NodeOf<'Ob
     const computed = property.computed || key.type !== 'Identifier' ? computedKey(context, key) : undefined;
     bindings.run(...(computed?.before ?? []));
     taken.push(computed?.code ?? context.quote(keyName(key)));
-    const target = { before: [], node: key, object, key: computed ? { computed } : { name: keyName(key) }, at: key.start };
+    const target = {
+      before: [],
+      node: key,
+      object,
+      key: computed ? { computed } : { name: keyName(key) },
+      at: key.start,
+    };
     element(context, bindings, value, () => read(context, target));
   }
 }
 
-function arrayPattern(context: Context, outer: Bindings, pattern: NodeOf<'ArrayPattern'>, list: Traced, source: PatternSource): void {
+function arrayPattern(
+  context: Context,
+  outer: Bindings,
+  pattern: NodeOf<'ArrayPattern'>,
+  list: Traced,
+  source: PatternSource,
+): void {
   const cursor = openCursor(context, pattern, list, arrayPatternError(source, outer.mode === 'declare'));
   outer.run(cursor.open);
   // If something between the items can throw, a real pattern around them closes the iterator.
-  const isPlain = outer.mode !== 'assign' && pattern.elements.every((each) => each === null || each.type === 'Identifier');
+  const isPlain =
+    outer.mode !== 'assign' && pattern.elements.every((each) => each === null || each.type === 'Identifier');
   const bindings = isPlain ? outer : new Bindings(outer.mode);
   for (const each of pattern.elements) {
     if (each === null) bindings.run(`${cursor.name}.skip()`);
     else if (each.type === 'RestElement') {
       const uses = [{ origin: `${cursor.name}.step`, spans: single(list).spans }];
       element(context, bindings, each.argument, () => leaf(context, each, probe('drain', cursor.name), { uses }));
-    } else element(context, bindings, each, () => leaf(context, each, `${cursor.name}.take()`, { uses: itemUses(cursor.name, list) }));
+    } else
+      element(context, bindings, each, () =>
+        leaf(context, each, `${cursor.name}.take()`, { uses: itemUses(cursor.name, list) }),
+      );
   }
   if (isPlain) outer.run(`${cursor.name}.return()`);
   else outer.bind(`[${bindings.items().join()}]`, `${cursor.name}.guard()`);
 }
 
 /** Code that starts to iterate over a held value, and the temporary that the cursor goes to. */
-export function openCursor(context: Context, node: Node, source: Traced, quote: string, isAsync = false): { open: string; name: string } {
+export function openCursor(
+  context: Context,
+  node: Node,
+  source: Traced,
+  quote: string,
+  isAsync = false,
+): { open: string; name: string } {
   const { origin, spans } = single(source);
   const header = context.header('call', node, { inputs: [spans], lines: source.lines, quote, name: 'iterator' });
   const name = context.fn.value();
-  return { name, open: `${name}=${context.mark(node)}${probe(isAsync ? 'iterateAsync' : 'iterate', header, context.control, source.code, origin)}` };
+  return {
+    name,
+    open: `${name}=${context.mark(node)}${probe(isAsync ? 'iterateAsync' : 'iterate', header, context.control, source.code, origin)}`,
+  };
 }
 
 export function itemUses(cursor: string, source: Traced, part: 'origin' | 'more' = 'origin'): Traced['uses'] {

@@ -14,7 +14,8 @@ import { combine, discard, Effects, hold, leaf, pin, sequence, step } from './tr
 import { enumDeclaration, namespace } from './typescript.ts';
 import { recordWrite } from './variables.ts';
 
-export const statements = (context: Context, body: Node[]): string => body.map((node) => statement(context, node)).join('');
+export const statements = (context: Context, body: Node[]): string =>
+  body.map((node) => statement(context, node)).join('');
 
 /** `labels` are those that stand directly before it. */
 export function statement(context: Context, node: Node, labels: string[] = []): string {
@@ -94,7 +95,10 @@ function visit(context: Context, node: Node): string {
       return `${[jump(context, node), ...handOver(context)].join()};return;`;
     case 'ThrowStatement': {
       const value = hold(context, expression(context, node.argument));
-      const made = step(context, 'throw', node, value, { operand: spanOf(node.argument), lines: [context.lineAt(node.start)] });
+      const made = step(context, 'throw', node, value, {
+        operand: spanOf(node.argument),
+        lines: [context.lineAt(node.start)],
+      });
       return `${context.mark(node)}throw(${[...value.before, probe('thrown', made, value.code)].join()});`;
     }
     case 'BreakStatement': {
@@ -134,7 +138,10 @@ function switchStatement(context: Context, node: NodeOf<'SwitchStatement'>): str
     context.enter(each, head);
     const label = context.fn.scoped(() => {
       const value = hold(context, expression(context, test));
-      const comparison = combine([leaf(context, each, '', { uses: [...uses] }), value], `${subject.code}===${value.code}`);
+      const comparison = combine(
+        [leaf(context, each, '', { uses: [...uses] }), value],
+        `${subject.code}===${value.code}`,
+      );
       const made = step(context, 'predicate', head, comparison, { name: 'case' });
       context.definePredicate(each, 'latest site');
       return sequence([...comparison.before, context.fn.govern(each, made), value.code]);

@@ -57,7 +57,13 @@ export function leaf(context: Context, node: Node, code: string, more: Partial<T
 
 /** A value that a step has left in two temporaries. */
 export function stepped(before: string[], code: string, origin: string, node: Node | Span, line: number): Traced {
-  return { before, code, uses: [{ origin, spans: [Array.isArray(node) ? node : spanOf(node)] }], lines: [line], atom: 'fixed' };
+  return {
+    before,
+    code,
+    uses: [{ origin, spans: [Array.isArray(node) ? node : spanOf(node)] }],
+    lines: [line],
+    atom: 'fixed',
+  };
 }
 
 function spill(context: Context, value: Traced): void {
@@ -125,7 +131,13 @@ export interface StepDetails extends SiteDetails {
 }
 
 /** Code that makes a step from a held value, and evaluates to it. */
-export function step(context: Context, kind: SiteKind, node: Node | Span, value: Traced, details: StepDetails = {}): string {
+export function step(
+  context: Context,
+  kind: SiteKind,
+  node: Node | Span,
+  value: Traced,
+  details: StepDetails = {},
+): string {
   const { addresses = [], lines = [], ...rest } = details;
   const inputs = [...addresses, ...distinct(value.uses)];
   const header = context.header(kind, node, {
@@ -139,15 +151,29 @@ export function step(context: Context, kind: SiteKind, node: Node | Span, value:
   return probe(`step${origins.length as 0 | 1 | 2 | 3}`, header, context.control, value.code, ...origins);
 }
 
-function watchHeader(context: Context, node: Node, criterion: number, lines: number[], spans: Span[], target?: Span): number {
-  return context.header('watch', node, { name: String(criterion), target, lines: [context.lineAt(node.start), ...lines], inputs: [spans, []] });
+function watchHeader(
+  context: Context,
+  node: Node,
+  criterion: number,
+  lines: number[],
+  spans: Span[],
+  target?: Span,
+): number {
+  return context.header('watch', node, {
+    name: String(criterion),
+    target,
+    lines: [context.lineAt(node.start), ...lines],
+    inputs: [spans, []],
+  });
 }
 
 /** Adds the watches that criteria have put on an expression. */
 export function watched(context: Context, node: Node, value: Traced): Traced {
   for (const [criterion] of context.watchesOf(node, 'value')) {
     const { origin, spans } = single(hold(context, value));
-    value.before.push(probe('watch', watchHeader(context, node, criterion, value.lines, spans), context.control, value.code, origin));
+    value.before.push(
+      probe('watch', watchHeader(context, node, criterion, value.lines, spans), context.control, value.code, origin),
+    );
   }
   return value;
 }
@@ -157,5 +183,9 @@ export function watchedWrite(context: Context, target: Node, value: string, writ
   const span: Span = target.type === 'Identifier' ? [target.start, target.start + target.name.length] : spanOf(target);
   return context
     .watchesOf(target, 'write')
-    .reduce((code, [criterion]) => probe('watchStep', watchHeader(context, target, criterion, [], [], span), context.control, value, code), write);
+    .reduce(
+      (code, [criterion]) =>
+        probe('watchStep', watchHeader(context, target, criterion, [], [], span), context.control, value, code),
+      write,
+    );
 }

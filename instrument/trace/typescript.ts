@@ -18,18 +18,30 @@ export function enumDeclaration(context: Context, node: NodeOf<'TSEnumDeclaratio
     walk(member.initializer ?? member.id, (each) => {
       if (each.type !== 'Identifier' || each === member.id) return;
       const binding = visible.find((candidate) => candidate.name === each.name);
-      const origin = names.includes(each.name) ? slotOf(each.name) : binding && originOfVariable(context, each.name, binding);
+      const origin = names.includes(each.name)
+        ? slotOf(each.name)
+        : binding && originOfVariable(context, each.name, binding);
       if (origin !== undefined) uses.push({ origin, spans: [spanOf(each)] });
     });
     const value = leaf(context, member, `${name}[${context.quote(names[i])}]`, { uses });
     context.statement = spanOf(member);
-    return probe('define', step(context, 'element', member, value, { target: spanOf(member.id) }), name, context.quote(names[i]), value.code, false);
+    return probe(
+      'define',
+      step(context, 'element', member, value, { target: spanOf(member.id) }),
+      name,
+      context.quote(names[i]),
+      value.code,
+      false,
+    );
   });
   // A `const enum` would leave no object for the origins to be on.
   return `${context.output.splice(node, [[{ start: node.start, end: node.id.start }, 'enum ']])};${steps.join()};`;
 }
 
-export function namespace(context: Context, node: NodeOf<'TSModuleDeclaration'> & { body: NodeOf<'TSModuleBlock'> }): string {
+export function namespace(
+  context: Context,
+  node: NodeOf<'TSModuleDeclaration'> & { body: NodeOf<'TSModuleBlock'> },
+): string {
   return context.output.splice(node, [[node.body, `{${scopedBody(context, node, node.body.body, context.control)}}`]]);
 }
 
@@ -40,6 +52,9 @@ export function exportedProperties(context: Context, owner: NodeOf<'TSModuleDecl
   const targets = targetsOf(declaration) as NodeOf<'Identifier'>[];
   const isHidden = context.scopes.declaredBy(owner).some(({ name }) => name === object);
   return (isHidden ? [] : targets)
-    .map((target) => `${probe('define', context.shadowOf(context.scopes.resolve(target)!), object, context.quote(target.name), target.name, false)};`)
+    .map(
+      (target) =>
+        `${probe('define', context.shadowOf(context.scopes.resolve(target)!), object, context.quote(target.name), target.name, false)};`,
+    )
     .join('');
 }

@@ -43,7 +43,8 @@ function wrapperShadow(context: Context, name: string): string {
 export function variable(context: Context, node: NodeOf<'Identifier'>): Traced {
   const { name } = node;
   const binding = context.scopes.resolve(node);
-  if (binding === undefined && CONSTANTS.has(name)) return leaf(context, node, name, { atom: 'stable', isPrimitive: true });
+  if (binding === undefined && CONSTANTS.has(name))
+    return leaf(context, node, name, { atom: 'stable', isPrimitive: true });
   const origin = originOfVariable(context, name, binding);
   const uses = origin === undefined ? [] : [{ origin, spans: [spanOf(node)], volatile: !binding?.stable }];
   const module = binding?.importedBy?.type === 'ImportNamespaceSpecifier' ? moduleOf(context, binding) : undefined;
@@ -54,7 +55,13 @@ export function variable(context: Context, node: NodeOf<'Identifier'>): Traced {
 }
 
 /** Code that records a write of a held value to a variable, and evaluates to the step. */
-export function recordWrite(context: Context, target: NodeOf<'Identifier'>, whole: Node, value: Traced, kind: 'write' | 'parameter' = 'write'): string {
+export function recordWrite(
+  context: Context,
+  target: NodeOf<'Identifier'>,
+  whole: Node,
+  value: Traced,
+  kind: 'write' | 'parameter' = 'write',
+): string {
   const details = { target: nameSpan(target), lines: [context.lineAt(target.start)] };
   return storeOrigin(context, target, value.code, step(context, kind, whole, value, details));
 }
@@ -63,7 +70,8 @@ export function storeOrigin(context: Context, target: NodeOf<'Identifier'>, valu
   const binding = context.scopes.resolve(target);
   const origin = watchedWrite(context, target, value, write);
   if (binding !== undefined) return binding.written ? `${context.shadowOf(binding)}=${origin}` : origin;
-  if (context.file.kind === 'commonjs' && WRAPPER_NAMES.has(target.name)) return `${wrapperShadow(context, target.name)}=${origin}`;
+  if (context.file.kind === 'commonjs' && WRAPPER_NAMES.has(target.name))
+    return `${wrapperShadow(context, target.name)}=${origin}`;
   return probe('wroteGlobal', origin, context.quote(target.name));
 }
 

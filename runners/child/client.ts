@@ -41,7 +41,7 @@ function post(name: string, text: string): void {
 function take(path: string): unknown {
   const file = openSync(path, 'r');
   const bytes = allocUnsafeSlow(fstatSync(file).size);
-  for (let at = 0; at < bytes.length; ) at += readSync(file, bytes, at, bytes.length - at, at);
+  for (let at = 0; at < bytes.length;) at += readSync(file, bytes, at, bytes.length - at, at);
   closeSync(file);
   unlinkSync(path);
   return parseJson(decode(bytes));

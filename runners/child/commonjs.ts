@@ -60,18 +60,26 @@ export function hookRequire(): void {
     // After an `import`, Node has read the file already.
     const isOriginal = text.length - (text[0] === '\ufeff' ? 1 : 0) === loaded.originalLength;
     const isOurs = isOriginal || text === loaded.code;
-    return apply(compile, this, isOurs ? [loaded.code, path, needsCompiler(path) ? loaded.format : format] : [text, path, format]);
+    return apply(
+      compile,
+      this,
+      isOurs ? [loaded.code, path, needsCompiler(path) ? loaded.format : format] : [text, path, format],
+    );
   });
 
-  replaceMethod(internals, '_resolveFilename', function (this: unknown, ...args: Parameters<Internals['_resolveFilename']>) {
-    const from = args[1]?.filename;
-    if (!from || !needsCompiler(from)) return apply(resolve, this, args);
-    try {
-      return apply(resolve, this, args);
-    } catch (error) {
-      const path = ask('resolve', { specifier: args[0], from });
-      if (path === null) throw error;
-      return path;
-    }
-  });
+  replaceMethod(
+    internals,
+    '_resolveFilename',
+    function (this: unknown, ...args: Parameters<Internals['_resolveFilename']>) {
+      const from = args[1]?.filename;
+      if (!from || !needsCompiler(from)) return apply(resolve, this, args);
+      try {
+        return apply(resolve, this, args);
+      } catch (error) {
+        const path = ask('resolve', { specifier: args[0], from });
+        if (path === null) throw error;
+        return path;
+      }
+    },
+  );
 }

@@ -20,7 +20,9 @@ function report(error: unknown, frame: ({ file: string } & Position) | undefined
   let quoted = '';
   if (frame !== undefined) {
     const { file, line, column } = frame;
-    const text = new LineIndex(readFileSync(file.startsWith('file:') ? fileURLToPath(file) : file, 'utf8')).textOf(line);
+    const text = new LineIndex(readFileSync(file.startsWith('file:') ? fileURLToPath(file) : file, 'utf8')).textOf(
+      line,
+    );
     quoted = `${file}:${line}\n${text}\n${text.slice(0, column - 1).replace(/[^\t]/g, ' ')}^\n\n`;
   }
   writeSync(2, `${quoted}${typeof error === 'string' ? error : inspect(error)}\n\nNode.js ${process.version}\n`);

@@ -1,5 +1,10 @@
 // Hooks `import`. These serve both `module.register`, which runs them in a thread of its own, and `registerHooks`.
-import Module, { type LoadFnOutput, type LoadHookContext, type ResolveFnOutput, type ResolveHookContext } from 'node:module';
+import Module, {
+  type LoadFnOutput,
+  type LoadHookContext,
+  type ResolveFnOutput,
+  type ResolveHookContext,
+} from 'node:module';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { needsCompiler, selector } from '../protocol.ts';
 import { ask, settings } from './client.ts';
@@ -7,11 +12,17 @@ import { ask, settings } from './client.ts';
 type Next<Context, Output> = (target: string, context: Context) => Output | Promise<Output>;
 
 const isSelected = selector(settings.selection);
-const pathOf = (url: string | undefined): string | undefined => (url?.startsWith('file:') ? fileURLToPath(url) : undefined);
-const isRequire = ({ conditions }: { conditions: Iterable<string> }): boolean => [...(conditions ?? [])].includes('require');
+const pathOf = (url: string | undefined): string | undefined =>
+  url?.startsWith('file:') ? fileURLToPath(url) : undefined;
+const isRequire = ({ conditions }: { conditions: Iterable<string> }): boolean =>
+  [...(conditions ?? [])].includes('require');
 let hasEntry = false;
 
-export function resolve(specifier: string, context: ResolveHookContext, next: Next<ResolveHookContext, ResolveFnOutput>): ReturnType<typeof next> {
+export function resolve(
+  specifier: string,
+  context: ResolveHookContext,
+  next: Next<ResolveHookContext, ResolveFnOutput>,
+): ReturnType<typeof next> {
   const from = pathOf(context.parentURL);
   if (from === undefined || !needsCompiler(from)) return next(specifier, context);
   // TypeScript's own rules apply only where Node's find nothing.
@@ -28,7 +39,11 @@ export function resolve(specifier: string, context: ResolveHookContext, next: Ne
   }
 }
 
-export function load(url: string, context: LoadHookContext, next: Next<LoadHookContext, LoadFnOutput>): ReturnType<typeof next> {
+export function load(
+  url: string,
+  context: LoadHookContext,
+  next: Next<LoadHookContext, LoadFnOutput>,
+): ReturnType<typeof next> {
   const path = pathOf(url);
   if (path === undefined || isRequire(context) || !(isSelected(path) || needsCompiler(path))) return next(url, context);
   const by = !hasEntry && settings.selection.always[0] === path ? 'entry' : 'import';
@@ -37,5 +52,7 @@ export function load(url: string, context: LoadHookContext, next: Next<LoadHookC
   if (loaded === null || loaded === 'abort') return next(url, context);
   if (loaded.format === 'module') return { format: 'module', source: loaded.code, shortCircuit: true };
   // Without a source, the file goes to the real CommonJS loader, whose `require` is complete.
-  return needsCompiler(path) ? { format: 'commonjs', source: 'registerHooks' in Module ? '' : undefined, shortCircuit: true } : next(url, context);
+  return needsCompiler(path)
+    ? { format: 'commonjs', source: 'registerHooks' in Module ? '' : undefined, shortCircuit: true }
+    : next(url, context);
 }

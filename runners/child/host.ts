@@ -23,13 +23,16 @@ export function locate(file: string, line: number, column: number): Position | u
 
 /** Throws if the run is over. */
 export function createHost(): Host {
-  const files = Object.fromEntries(STREAM_PARTS.map((part) => [part, openSync(`${settings.directory}/${STREAMS}/${identity}.${part}`, 'w')]));
+  const files = Object.fromEntries(
+    STREAM_PARTS.map((part) => [part, openSync(`${settings.directory}/${STREAMS}/${identity}.${part}`, 'w')]),
+  );
   return {
     valueBudget: settings.valueBudget,
     occurrence: settings.occurrence,
     write(part, data, bytes, position) {
       if (!settings.records) return;
-      for (let at = 0; at < bytes; ) at += writeSync(files[part], data as NodeJS.ArrayBufferView, at, bytes - at, position + at);
+      for (let at = 0; at < bytes;)
+        at += writeSync(files[part], data as NodeJS.ArrayBufferView, at, bytes - at, position + at);
     },
     stopped: (reason) => void ask('stopped', { reason }),
     textOf: (site) => ask('text', { site }) ?? undefined,

@@ -15,7 +15,8 @@ export function start(): void {
   } catch {
     return; // a process that started after the run had ended
   }
-  if (settings.added.every((option, i) => process.execArgv[i] === option)) process.execArgv.splice(0, settings.added.length);
+  if (settings.added.every((option, i) => process.execArgv[i] === option))
+    process.execArgv.splice(0, settings.added.length);
   install(host);
   note({ type: 'start', pid: process.pid, thread: threadId, time: performance.timeOrigin });
   hookEnding();

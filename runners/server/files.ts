@@ -10,7 +10,15 @@ import { instrument, type Instrumented } from '../../instrument/instrument.ts';
 import type { Locator } from '../../instrument/output.ts';
 import { parse, type ModuleKind, type Parsed } from '../../instrument/parse.ts';
 import { Scopes } from '../../instrument/scopes.ts';
-import { needsCompiler, selector, slashed, type Loaded, type Loading, type Position, type Selection } from '../protocol.ts';
+import {
+  needsCompiler,
+  selector,
+  slashed,
+  type Loaded,
+  type Loading,
+  type Position,
+  type Selection,
+} from '../protocol.ts';
 import { resolveModule } from './resolve.ts';
 
 export interface Watch {
@@ -117,7 +125,9 @@ export class Files {
   #instrument(file: string, parsed: Parsed): Instrumented {
     const scopes = new Scopes(parsed);
     const asked = [...this.#plan.watches.entries()].filter(([, watch]) => watch.path === file);
-    const watches = new Map(asked.map(([i, { line, expression }]) => [i, resolveCriterion(parsed, () => scopes, line, expression)]));
+    const watches = new Map(
+      asked.map(([i, { line, expression }]) => [i, resolveCriterion(parsed, () => scopes, line, expression)]),
+    );
     const resolved = new Map<string, string | undefined>();
     const resolve = (specifier: string): string | undefined =>
       (resolved.has(specifier) ? resolved : resolved.set(specifier, resolveModule(specifier, file))).get(specifier);
@@ -162,8 +172,15 @@ export class Files {
     const format = known.isConvertible && (by !== 'import' || /\.cts$/.test(file)) ? 'commonjs' : known.kind;
     if (!known.outputs.has(format)) {
       const input = instrumented?.code ?? text;
-      const compiled = known.needsCompiling ? await compile(file, input, format === known.kind ? undefined : format) : undefined;
-      known.outputs.set(format, { code: compiled?.code ?? input, format, firstSite: instrumented?.source.firstSite, originalLength: text.length });
+      const compiled = known.needsCompiling
+        ? await compile(file, input, format === known.kind ? undefined : format)
+        : undefined;
+      known.outputs.set(format, {
+        code: compiled?.code ?? input,
+        format,
+        firstSite: instrumented?.source.firstSite,
+        originalLength: text.length,
+      });
       known.locate = (line, column) => {
         const inInput = compiled?.locate(line, column) ?? { line, column };
         return instrumented?.locate(inInput.line, inInput.column) ?? inInput;

@@ -9,11 +9,17 @@ const EXTENSIONS = ['.ts', '.tsx', '.js', '.jsx', '.json'];
 
 function candidatesFor(base: string): string[] {
   const sources = [base.replace(/\.([cm]?)js(x?)$/, '.$1ts$2'), base.replace(/\.js$/, '.tsx')];
-  return [base, ...sources, ...EXTENSIONS.map((extension) => base + extension), ...EXTENSIONS.map((extension) => path.join(base, `index${extension}`))];
+  return [
+    base,
+    ...sources,
+    ...EXTENSIONS.map((extension) => base + extension),
+    ...EXTENSIONS.map((extension) => path.join(base, `index${extension}`)),
+  ];
 }
 
 function basesFor(specifier: string, from: string): string[] {
-  if (/^\.{1,2}(\/|$)/.test(specifier) || path.isAbsolute(specifier)) return [path.resolve(path.dirname(from), specifier)];
+  if (/^\.{1,2}(\/|$)/.test(specifier) || path.isAbsolute(specifier))
+    return [path.resolve(path.dirname(from), specifier)];
   const tsconfig = tsconfigOf(from);
   return (tsconfig && createPathsMatcher(tsconfig)?.(specifier)) ?? [];
 }

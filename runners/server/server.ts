@@ -16,7 +16,10 @@ export class Server {
     this.#worker = new Worker(new URL('./worker.js', import.meta.url), options);
     this.failure = new Promise((_, reject) => {
       this.#worker.on('error', reject);
-      this.#worker.on('message', (report: Report) => report.type === 'refused' && reject(new WhysliceError(report.problem)));
+      this.#worker.on(
+        'message',
+        (report: Report) => report.type === 'refused' && reject(new WhysliceError(report.problem)),
+      );
     });
     this.failure.catch(() => {});
   }

@@ -30,7 +30,11 @@ let refused = false;
 
 const files = new Files(task, (problem) => {
   refused ||= task.strict;
-  if (task.strict) report({ type: 'refused', problem: { ...problem, help: 'Leave it out with `--exclude`, or drop `--strict` to run it plain.' } });
+  if (task.strict)
+    report({
+      type: 'refused',
+      problem: { ...problem, help: 'Leave it out with `--exclude`, or drop `--strict` to run it plain.' },
+    });
   else warnings.push(problem);
 });
 
