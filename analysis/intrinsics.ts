@@ -51,9 +51,22 @@ function detach(subclass: { prototype: object }): void {
   }
 }
 
-export class SafeMap<K, V> extends Map<K, V> {}
-export class SafeSet<T> extends Set<T> {}
-export class SafeWeakMap<K extends WeakKey, V> extends WeakMap<K, V> {}
+// In Node 20 an implicit constructor passes its arguments on through the array iterator, so each one is written out.
+export class SafeMap<K, V> extends Map<K, V> {
+  constructor() {
+    super();
+  }
+}
+export class SafeSet<T> extends Set<T> {
+  constructor() {
+    super();
+  }
+}
+export class SafeWeakMap<K extends WeakKey, V> extends WeakMap<K, V> {
+  constructor() {
+    super();
+  }
+}
 [SafeMap, SafeSet, SafeWeakMap].forEach(detach);
 
 export function isObject(value: unknown): value is object {
@@ -98,7 +111,7 @@ export function tail<T>(list: ArrayLike<T>, from: number): T[] {
   return rest;
 }
 
-/** A base class that lets its subclasses put private fields, which nothing else can see, on any object. */
+/** Lets its subclasses put private fields, which nothing else can see, on any object. They too need a constructor. */
 export class Stamp {
   constructor(target: object) {
     return target;

@@ -38,11 +38,15 @@ const CLASS = /^class[\s{]/;
 const NUMBER = /^[\d.e]+/;
 const byTag = new SafeMap<number, Callee>();
 const unstamped = new SafeWeakMap<object, Callee>();
-let stamping: Callee;
 let recognise: (callee: AnyFunction) => Callee | undefined = () => undefined;
 
 class Classified extends Stamp {
-  #callee = stamping;
+  #callee: Callee;
+
+  constructor(callee: object, description: Callee) {
+    super(callee);
+    this.#callee = description;
+  }
 
   static of(this: void, callee: AnyFunction): Callee {
     return #callee in callee ? callee.#callee : (unstamped.get(callee) ?? classify(callee));
@@ -52,9 +56,8 @@ class Classified extends Stamp {
 export const calleeOf = Classified.of;
 
 export function define(callee: object, description: Callee): Callee {
-  stamping = description;
   try {
-    new Classified(callee);
+    new Classified(callee, description);
   } catch {
     unstamped.set(callee, description); // newer engines refuse private fields on non-extensible objects
   }

@@ -77,10 +77,14 @@ export function extraOf(shadow: Shadow): Extra {
 
 /** Objects that must not be stamped, because V8's fast paths check their shape, or because they refuse. */
 const unstamped = new SafeWeakMap<object, Shadow>();
-let stamping: Shadow;
 
 class Shadowed extends Stamp {
-  #shadow = stamping;
+  #shadow: Shadow;
+
+  constructor(object: object, shadow: Shadow) {
+    super(object);
+    this.#shadow = shadow;
+  }
 
   static find(this: void, object: object): Shadow | undefined {
     return #shadow in object ? object.#shadow : unstamped.get(object);
@@ -96,8 +100,7 @@ export const shadowOf = Shadowed.of;
 
 /** Gives a new object a shadow that was prepared for it. */
 export function attach(object: object, shadow: Shadow): void {
-  stamping = shadow;
-  new Shadowed(object);
+  new Shadowed(object, shadow);
 }
 
 function adopt(object: object): Shadow {

@@ -65,7 +65,8 @@ function visit(context: Context, node: Node, naming?: Naming): Traced {
         .slice(0, -1)
         .flatMap((each) => context.fn.scoped(() => discard(expression(context, each))));
       const last = expression(context, node.expressions.at(-1)!);
-      return { ...last, before: [...before, ...last.before] };
+      // The comma makes a value of a reference, which `typeof` can tell.
+      return { ...last, before: [...before, ...last.before], code: last.atom ? last.code : `(0,${last.code})` };
     }
     case 'LogicalExpression':
       return logical(context, node);

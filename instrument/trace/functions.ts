@@ -40,6 +40,10 @@ export function directivesOf(body: Node[]): Node[] {
   return body.slice(0, end < 0 ? body.length : end);
 }
 
+export function prologueOf(context: Context, directives: Node[]): string {
+  return directives.map((each) => `${context.output.copy((each as NodeOf<'ExpressionStatement'>).expression)};`).join('');
+}
+
 /** Code that hands over a function's result, given as a step, or that says that there is none. */
 export function handOver(context: Context, made?: string, value = 'void 0'): string[] {
   const { fn } = context;
@@ -118,7 +122,7 @@ function signatureAndBody(
     }
 
     if (fn.has('this')) start.push(`${fn.local('this')}=${FRAME}.self`);
-    const prologue = directives.map((each) => `${context.output.copy(each)};`).join('');
+    const prologue = prologueOf(context, directives);
     if (place === 'head') {
       const items = [...locals(context, node), `{}=${sequence([...start, '0'])}`, ...bindings.items()];
       return [

@@ -3,7 +3,7 @@ import { isFunction, isTypeOnly, keyName, parentOf, spanOf, targetsOf, type Node
 import { Activation } from './activation.ts';
 import { probe, type Context } from './context.ts';
 import { expression, namedAs } from './expressions.ts';
-import { declare, directivesOf, locals } from './functions.ts';
+import { declare, directivesOf, locals, prologueOf } from './functions.ts';
 import { statements } from './statements.ts';
 import { hold, sequence, step } from './traced.ts';
 import { exportedProperties } from './typescript.ts';
@@ -93,6 +93,6 @@ export function program(context: Context, node: NodeOf<'Program'>): string {
   const start = context.file.needsModule ? `${fn.coroutine}=${probe('coroutine', 0)};` : '';
   const code = statements(context, body);
   const register = registration(context, body);
-  const prologue = directives.map((each) => `${context.output.copy(each)};`).join('');
+  const prologue = prologueOf(context, directives);
   return `${prologue}${declare('var', locals(context, node))}${start}${register}${code}`;
 }

@@ -50,7 +50,12 @@ export function load(
   hasEntry = true;
   const loaded = ask('load', { path, by });
   if (loaded === null || loaded === 'abort') return next(url, context);
-  if (loaded.format === 'module') return { format: 'module', source: loaded.code, shortCircuit: true };
+  if (loaded.format === 'module') {
+    // Node still checks the import's attributes.
+    const ours: LoadFnOutput = { format: 'module', source: loaded.code };
+    const theirs = next(url, { ...context, format: 'module' });
+    return theirs instanceof Promise ? theirs.then(() => ours) : ours;
+  }
   // Without a source, the file goes to the real CommonJS loader, whose `require` is complete.
   return needsCompiler(path)
     ? { format: 'commonjs', source: 'registerHooks' in Module ? '' : undefined, shortCircuit: true }
