@@ -111,9 +111,3 @@ export function tail<T>(list: ArrayLike<T>, from: number): T[] {
   return rest;
 }
 
-/** Lets its subclasses put private fields, which nothing else can see, on any object. They too need a constructor. */
-export class Stamp {
-  constructor(target: object) {
-    return target;
-  }
-}

@@ -1,5 +1,5 @@
 // The backward closure of some steps over their dependences.
-import { FIRST_SITE, Synthetic, type Origin, type StepId } from '../analysis/trace/format.ts';
+import { FIRST_SITE, FIRST_STEP, Synthetic, type Origin, type StepId } from '../analysis/trace/format.ts';
 import type { Stream, Trace } from '../analysis/trace/trace.ts';
 
 export type SliceKind = 'full' | 'data';
@@ -34,7 +34,7 @@ export class Closure {
       last = Math.max(last, Math.abs(root));
     }
     // Every dependence points backwards, so one sweep finds them all.
-    for (let step = Math.min(last, needs.length - 1); step > 0; step--)
+    for (let step = Math.min(last, needs.length - 1); step >= FIRST_STEP; step--)
       if (needs[step] !== 0) this.forEachDependence(step, reach);
   }
 
@@ -50,7 +50,7 @@ export class Closure {
 
     // What a built-in makes belongs to its call, even in a data slice.
     const control = words[step + 1];
-    if (control !== 0 && (this.#kind === 'full' || (site < FIRST_SITE && site !== Synthetic.Join))) {
+    if (Math.abs(control) >= FIRST_STEP && (this.#kind === 'full' || (site < FIRST_SITE && site !== Synthetic.Join))) {
       visit(
         Math.abs(control),
         control < 0 ? Need.Presence : site < FIRST_SITE && need === Need.Carriage ? need : Need.Value,
@@ -65,13 +65,13 @@ export class Closure {
       need = Need.Carriage;
     } else if (need === Need.Carriage && this.#carried.has(step)) end = first;
     for (let at = first; at < end; at++) {
-      if (words[at] !== 0) visit(Math.abs(words[at]), words[at] < 0 ? Need.Presence : need, at - first);
+      if (Math.abs(words[at]) >= FIRST_STEP) visit(Math.abs(words[at]), words[at] < 0 ? Need.Presence : need, at - first);
     }
   }
 
   /** In the order of the run. */
   forEachStep(visit: (step: StepId) => void): void {
     const { needs } = this;
-    for (let step = 1; step < needs.length; step++) if (needs[step] !== 0) visit(step);
+    for (let step = FIRST_STEP; step < needs.length; step++) if (needs[step] !== 0) visit(step);
   }
 }

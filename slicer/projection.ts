@@ -1,5 +1,5 @@
 // Dependences between the program's own steps and sites, looking through the synthetic steps between them.
-import { FIRST_SITE, type StepId } from '../analysis/trace/format.ts';
+import { FIRST_SITE, FIRST_STEP, type StepId } from '../analysis/trace/format.ts';
 import type { Located, Trace } from '../analysis/trace/trace.ts';
 import type { Closure } from './closure.ts';
 import type { Finding } from './criterion.ts';
@@ -26,7 +26,7 @@ function dependenceOf({ site, file }: Located, input: number): Dependence {
 function extraRoots(closure: Closure, findings: Finding[], step: StepId): StepId[] {
   const marked = findings.filter(({ stream, steps }) => stream === closure.stream && steps[0] === step);
   return marked.flatMap(({ roots, steps }) =>
-    roots.map(Math.abs).filter((root) => root !== 0 && !steps.includes(root)),
+    roots.map(Math.abs).filter((root) => root >= FIRST_STEP && !steps.includes(root)),
   );
 }
 

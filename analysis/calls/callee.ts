@@ -7,9 +7,9 @@ import {
   SafeMap,
   SafeWeakMap,
   sliceText,
-  Stamp,
   type AnyFunction,
 } from '../intrinsics.ts';
+import { CALLEE } from '../heap/hidden-key.ts';
 import { join } from '../record/steps.ts';
 import { ENTRY_MARK, FunctionFlag, type Origin } from '../trace/format.ts';
 import type { Model } from './invocation.ts';
@@ -35,32 +35,21 @@ export class Callee {
 
 const UNKNOWN = new Callee();
 const CLASS = /^class[\s{]/;
+const SAFE_PROMISE: object = Promise;
+const SAFE_REGEXP: object = RegExp;
 const NUMBER = /^[\d.e]+/;
 const byTag = new SafeMap<number, Callee>();
 const unstamped = new SafeWeakMap<object, Callee>();
 let recognise: (callee: AnyFunction) => Callee | undefined = () => undefined;
 
-class Classified extends Stamp {
-  #callee: Callee;
+type Stamped = { [CALLEE]?: Callee };
 
-  constructor(callee: object, description: Callee) {
-    super(callee);
-    this.#callee = description;
-  }
-
-  static of(this: void, callee: AnyFunction): Callee {
-    return #callee in callee ? callee.#callee : (unstamped.get(callee) ?? classify(callee));
-  }
-}
-
-export const calleeOf = Classified.of;
+export const calleeOf = (callee: AnyFunction): Callee => (callee as Stamped)[CALLEE] ?? unstamped.get(callee) ?? classify(callee);
 
 export function define(callee: object, description: Callee): Callee {
-  try {
-    new Classified(callee, description);
-  } catch {
-    unstamped.set(callee, description); // newer engines refuse private fields on non-extensible objects
-  }
+  // Some of V8's fast paths check the shape of these.
+  if (callee === SAFE_PROMISE || callee === SAFE_REGEXP || isProxy(callee)) unstamped.set(callee, description);
+  else (callee as Stamped)[CALLEE] = description;
   return description;
 }
 

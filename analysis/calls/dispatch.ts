@@ -1,4 +1,4 @@
-// The caller's side of a call. Each probe returns the function to call, and leaves a token in the frame.
+// The caller's side of a call.
 import { host } from '../host.ts';
 import { construct, getPrototypeOf, isProxy, SafeProxy, SafeWeakMap, type AnyFunction } from '../intrinsics.ts';
 import { bare1, bare2, derive, join, settle } from '../record/steps.ts';
@@ -7,7 +7,7 @@ import { approximate } from './approximate.ts';
 import { calleeOf, type Callee } from './callee.ts';
 import { Coroutine } from './coroutine.ts';
 import { raise } from './exceptions.ts';
-import { argumentOrigins, frame, pass, passList, type Token } from './frame.ts';
+import { argumentOrigins, frame, passList, type Token } from './frame.ts';
 import { Invocation, type Finish } from './invocation.ts';
 
 function start(call: Invocation, finish: Finish | undefined): AnyFunction {
@@ -36,7 +36,7 @@ export function begin(
 }
 
 export function done(token: Token, result: unknown): Origin {
-  return token === 0 ? frame.result : finish(token, result);
+  return token === 0 ? registers.result : finish(token, result);
 }
 
 function finish(token: Token, result: unknown): Origin {
@@ -50,98 +50,72 @@ function refuse(header: number, step: StepId, what: string): never {
   return raise(step, `${host.quoteOf(header >> ARITY_BITS)} is not a ${what}`);
 }
 
-function knownAs(header: number, step: StepId, callee: unknown): Callee {
-  return typeof callee === 'function' ? calleeOf(callee as AnyFunction) : refuse(header, step, 'function');
-}
-
 const isPrimitive = (value: unknown): boolean => typeof value !== 'object' && typeof value !== 'function';
 
-function beginPure(step: StepId, callee: AnyFunction, a: Origin, b: Origin): AnyFunction {
-  frame.token = derive(step, a, b);
-  return callee;
-}
-
-// One probe for each small number of arguments, so that the common calls allocate nothing.
-
-export function call0(
-  header: number,
-  control: Origin,
-  f: AnyFunction,
-  from: Origin,
-  o: unknown,
-  self: Origin,
-): unknown {
-  const step = bare2(header, control, from, self);
-  const known = knownAs(header, step, f);
-  if (known.direct === 0) return known.pure ? beginPure(step, f, 0, 0) : begin(step, f, o, self, [], []);
-  pass(known.direct, step, self, 0);
-  frame.token = 0;
-  return f;
-}
-
+/** Follows a call probe that has returned its step. Returns the function to call, and leaves a token in the frame. */
 // prettier-ignore
-export function call1(
-  header: number, control: Origin, f: AnyFunction, from: Origin, o: unknown, self: Origin,
-  x: unknown, a: Origin,
+export function indirect(
+  step: StepId, header: number, callee: unknown, known: Callee | undefined,
+  receiver: unknown, self: Origin, args: unknown[], origins: Origin[],
 ): unknown {
-  const step = bare2(header, control, from, self);
-  const known = knownAs(header, step, f);
-  if (known.direct === 0) {
-    return known.pure && isPrimitive(x) ? beginPure(step, f, a, 0) : begin(step, f, o, self, [x], [a]);
+  const count = args.length;
+  if (known?.pure && count <= 2 && (count < 1 || isPrimitive(args[0])) && (count < 2 || isPrimitive(args[1]))) {
+    frame.token = derive(step, count < 1 ? 0 : origins[0], count < 2 ? 0 : origins[1]);
+    return callee;
   }
-  pass(known.direct, step, self, 1);
-  argumentOrigins[0] = a;
-  frame.token = 0;
-  return f;
+  if (typeof callee !== 'function') refuse(header, step, 'function');
+  return begin(step, callee as AnyFunction, receiver, self, args, origins);
+}
+
+// One probe for each small number of arguments, so that the common calls allocate nothing. Each returns 0 if the
+// callee is a traced function, whose registers it has filled, and else the step. Imports would cost a load each.
+const registers = frame;
+const passed = argumentOrigins;
+
+export function call0(header: number, control: Origin, from: Origin, self: Origin, known?: Callee): StepId {
+  const step = bare2(header, control, from, self);
+  if (known === undefined || known.direct === 0) return step;
+  registers.expected = known.direct;
+  registers.call = step;
+  registers.self = self;
+  registers.count = registers.others = 0;
+  return 0;
+}
+
+export function call1(header: number, control: Origin, from: Origin, self: Origin, known: Callee, a: Origin): StepId {
+  const step = call0(header, control, from, self, known);
+  registers.count = 1;
+  passed[0] = a;
+  return step;
 }
 
 // prettier-ignore
 export function call2(
-  header: number, control: Origin, f: AnyFunction, from: Origin, o: unknown, self: Origin,
-  x: unknown, a: Origin, y: unknown, b: Origin,
-): unknown {
-  const step = bare2(header, control, from, self);
-  const known = knownAs(header, step, f);
-  if (known.direct === 0) {
-    const pure = known.pure && isPrimitive(x) && isPrimitive(y);
-    return pure ? beginPure(step, f, a, b) : begin(step, f, o, self, [x, y], [a, b]);
-  }
-  pass(known.direct, step, self, 2);
-  argumentOrigins[0] = a;
-  argumentOrigins[1] = b;
-  frame.token = 0;
-  return f;
+  header: number, control: Origin, from: Origin, self: Origin, known: Callee, a: Origin, b: Origin,
+): StepId {
+  const step = call0(header, control, from, self, known);
+  registers.count = 2;
+  passed[0] = a;
+  passed[1] = b;
+  return step;
 }
 
+/** For three arguments too, whose fourth has no origin. */
 // prettier-ignore
 export function call4(
-  header: number, control: Origin, f: AnyFunction, from: Origin, o: unknown, self: Origin,
-  count: 3 | 4, x: unknown, a: Origin, y: unknown, b: Origin, z: unknown, c: Origin, w: unknown, d: Origin,
-): unknown {
-  const step = bare2(header, control, from, self);
-  const known = knownAs(header, step, f);
-  if (known.direct === 0) {
-    if (count === 3) return begin(step, f, o, self, [x, y, z], [a, b, c]);
-    return begin(step, f, o, self, [x, y, z, w], [a, b, c, d]);
-  }
-  pass(known.direct, step, self, count);
-  argumentOrigins[0] = a;
-  argumentOrigins[1] = b;
-  argumentOrigins[2] = c;
-  argumentOrigins[3] = d;
-  frame.token = 0;
-  return f;
+  header: number, control: Origin, from: Origin, self: Origin, known: Callee,
+  a: Origin, b: Origin, c: Origin, d: Origin = 0,
+): StepId {
+  const step = call0(header, control, from, self, known);
+  registers.count = 4;
+  passed[0] = a;
+  passed[1] = b;
+  passed[2] = c;
+  passed[3] = d;
+  return step;
 }
 
-// prettier-ignore
-export function callN(
-  header: number, control: Origin, f: AnyFunction, from: Origin, o: unknown, self: Origin,
-  args: unknown[], origins: Origin[],
-): unknown {
-  const step = bare2(header, control, from, self);
-  knownAs(header, step, f);
-  return begin(step, f, o, self, args, origins);
-}
+export const callN = bare2;
 
 const CONSTRUCT_NOTHING = { __proto__: null, construct: () => CONSTRUCT_NOTHING };
 const constructible = new SafeWeakMap<object, true>();

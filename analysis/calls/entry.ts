@@ -5,16 +5,20 @@ import { derive, governed, join, lastStep, setImplicit, step1, takeAccess } from
 import { FunctionFlag, presenceOf, type Origin } from '../trace/format.ts';
 import { guess } from './approximate.ts';
 import { calleeAt } from './callee.ts';
-import { argumentOrigin, frame, passBlanket } from './frame.ts';
+import { argumentOrigin, argumentOrigins, frame, passBlanket } from './frame.ts';
 
 /** The conversion that is starting, if the engine called it: what was pending for the step that needs it. */
 let pending: Origin | undefined;
 
+// Imports would cost a load each, in the hottest probes.
+const registers = frame;
+const passed = argumentOrigins;
+
 /** Starts a function, and returns the step that governs its body. */
 export function enter(tag: number): Origin {
-  if (frame.expected !== tag) enterUnannounced(tag);
-  frame.expected = 0;
-  return frame.call;
+  if (registers.expected !== tag) enterUnannounced(tag);
+  registers.expected = 0;
+  return registers.call;
 }
 
 function enterUnannounced(tag: number): void {
@@ -51,7 +55,7 @@ export function converted(taken: Origin | undefined): void {
 }
 
 export function parameter(header: number, control: Origin, value: unknown, index: number): Origin {
-  return step1(header, control, value, argumentOrigin(index));
+  return step1(header, control, value, index < registers.count ? passed[index] : registers.others);
 }
 
 /** Gives origins to the elements of a rest parameter, or of `arguments`, and returns them. */

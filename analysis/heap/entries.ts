@@ -12,7 +12,7 @@ import {
   uncurry,
   getPrototypeOf,
 } from '../intrinsics.ts';
-import { EntryKind, type Origin } from '../trace/format.ts';
+import { EntryKind, UNWRITTEN, type Origin } from '../trace/format.ts';
 import { normalKey, slotOf, type Shadow } from './shadow.ts';
 import type { View } from './view.ts';
 
@@ -70,7 +70,7 @@ function visitHidden(object: object, shadow: Shadow, visit: EntryVisitor): void 
   const keys = ownKeys(properties);
   for (let i = 0; i < keys.length; i++) {
     const key = keys[i];
-    if (!properties[key] || safeDescriptor(object, key)?.enumerable || (key === 'length' && isArray(object))) continue;
+    if (!properties[key] || properties[key] === UNWRITTEN || safeDescriptor(object, key)?.enumerable || (key === 'length' && isArray(object))) continue;
     visit(key, extra?.privates?.[key] ?? peekOwn(object, key), properties[key], EntryKind.Hidden);
   }
   const gone = deleted === undefined ? [] : ownKeys(deleted);

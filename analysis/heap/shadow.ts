@@ -5,14 +5,13 @@ import {
   getPrototypeOf,
   isArray,
   isProxy,
-  isRegExp,
   isTypedArray,
   isView,
   SafeWeakMap,
-  Stamp,
   toText,
 } from '../intrinsics.ts';
-import type { Origin } from '../trace/format.ts';
+import { UNWRITTEN, type Origin } from '../trace/format.ts';
+import { SHADOW } from './hidden-key.ts';
 import type { Members } from './members.ts';
 import { View } from './view.ts';
 
@@ -23,6 +22,8 @@ export type Slots<T> = Record<Key, T | undefined>;
 const Table = function () {} as unknown as new <T>() => Slots<T>;
 Table.prototype = create(null);
 export const newSlots = <T>(): Slots<T> => new Table<T>();
+
+const NO_SLOTS = newSlots<Origin>();
 
 /** Not an array: no index ever reaches it. */
 export const NO_LENGTH = -1;
@@ -36,6 +37,10 @@ export interface Forwarder {
 
 export class Shadow {
   properties = new Table<Origin>();
+  /** What instrumented code reads by itself: the same slots, or none if there is more to know than they say. */
+  quick = this.properties;
+  /** The prototype's shadow, if a key that `quick` lacks can be looked for there; else BLANK. */
+  above: Shadow;
   /** Element `i` is at `i + offset`, so that `shift` moves nothing. */
   elements: Origin[] | undefined = undefined;
   offset = 0;
@@ -58,6 +63,10 @@ export class Shadow {
   described = false;
   /** The latest walk that visited it. */
   round = 0;
+
+  constructor(blank: Shadow | undefined) {
+    this.above = blank!;
+  }
 }
 
 /** What few objects need, kept apart so that the others stay small. */
@@ -75,57 +84,62 @@ export function extraOf(shadow: Shadow): Extra {
   return (shadow.extra ??= new Extra());
 }
 
-/** Objects that must not be stamped, because V8's fast paths check their shape, or because they refuse. */
-const unstamped = new SafeWeakMap<object, Shadow>();
+/** Stands in for the shadow of a primitive, or of an object that has none yet. */
+export const BLANK = new Shadow(undefined);
+BLANK.above = BLANK;
+BLANK.properties.length = UNWRITTEN;
 
-class Shadowed extends Stamp {
-  #shadow: Shadow;
+export const newShadow = (): Shadow => new Shadow(BLANK);
 
-  constructor(object: object, shadow: Shadow) {
-    super(object);
-    this.#shadow = shadow;
-  }
-
-  static find(this: void, object: object): Shadow | undefined {
-    return #shadow in object ? object.#shadow : unstamped.get(object);
-  }
-
-  static of(this: void, object: object): Shadow {
-    return #shadow in object ? object.#shadow : (unstamped.get(object) ?? adopt(object));
-  }
+/** From now on, reads of this object's slots go the long way. */
+export function leaveFastPath(shadow: Shadow): void {
+  shadow.quick = NO_SLOTS;
+  shadow.above = BLANK;
 }
 
-export const findShadow = Shadowed.find;
-export const shadowOf = Shadowed.of;
+export function makeSpecial(shadow: Shadow): void {
+  shadow.special = true;
+  leaveFastPath(shadow);
+}
+
+/** Objects that must not be stamped, because V8's fast paths check their shape, or because they refuse. */
+const unstamped = new SafeWeakMap<object, Shadow>();
+const REGEXP_PROTOTYPE = RegExp.prototype;
+const KEY: typeof SHADOW = SHADOW;
+type Stamped = { [SHADOW]?: Shadow };
+
+export const findShadow = (object: object): Shadow | undefined => (object as Stamped)[KEY] ?? unstamped.get(object);
+export const shadowOf = (object: object): Shadow => (object as Stamped)[KEY] ?? unstamped.get(object) ?? adopt(object);
 
 /** Gives a new object a shadow that was prepared for it. */
 export function attach(object: object, shadow: Shadow): void {
-  new Shadowed(object, shadow);
+  (object as Stamped)[KEY] = shadow;
 }
 
 function adopt(object: object): Shadow {
-  const shadow = new Shadow();
+  const shadow = newShadow();
   if (isProxy(object)) {
     shadow.parent = null;
   } else if (isArray(object)) {
     shadow.length = object.length;
   } else if (isView(object)) {
     shadow.view = new View(object, isTypedArray(object));
-    shadow.special = true;
-  } else if (isRegExp(object)) {
+    makeSpecial(shadow);
+  } else if (getPrototypeOf(object) === REGEXP_PROTOTYPE) {
     unstamped.set(object, shadow);
     return shadow;
   }
   try {
     attach(object, shadow);
   } catch {
-    unstamped.set(object, shadow); // newer engines refuse private fields on non-extensible objects
+    unstamped.set(object, shadow); // a proxy, or an object of WebAssembly
   }
   return shadow;
 }
 
-export function keepUnstamped(object: object): void {
-  if (!unstamped.has(object)) unstamped.set(object, new Shadow());
+export function keepUnstamped(object: object): Shadow {
+  if (!unstamped.has(object)) unstamped.set(object, newShadow());
+  return unstamped.get(object)!;
 }
 
 export function linkParent(object: object, shadow: Shadow): Shadow | null {

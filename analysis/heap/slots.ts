@@ -2,12 +2,12 @@
 import { getPrototypeOf, hasOwn, isObject, isProxy, safeDescriptor } from '../intrinsics.ts';
 import { join, joinAll } from '../record/steps.ts';
 import { logBlur, logChange, logRewrite, values } from '../record/values.ts';
-import { EntryKind, presenceOf, type Origin } from '../trace/format.ts';
+import { EntryKind, presenceOf, UNWRITTEN, type Origin } from '../trace/format.ts';
 import { ABSENT } from './entries.ts';
-import { extraOf, linkParent, newSlots, NO_LENGTH, shadowOf, slotOf, type Key, type Shadow } from './shadow.ts';
+import { BLANK, extraOf, keepUnstamped, leaveFastPath, linkParent, makeSpecial, newSlots, NO_LENGTH, shadowOf, slotOf, type Key, type Shadow } from './shadow.ts';
 
-const STRING_PROTOTYPE = String.prototype;
-const NUMBER_PROTOTYPE = Number.prototype;
+const STRING_SHADOW = keepUnstamped(String.prototype);
+const NUMBER_SHADOW = keepUnstamped(Number.prototype);
 
 /** Adds to an own slot's origin whatever may have changed it since. */
 export function blurred(shadow: Shadow, origin: Origin): Origin {
@@ -31,8 +31,24 @@ function ownOrigin(shadow: Shadow, key: Key): Origin {
 export function originOf(object: unknown, key: Key): Origin {
   if (isObject(object)) return lookUp(object, shadowOf(object), key);
   if (typeof key === 'number' || key === 'length') return 0;
-  if (typeof object === 'string') return slotOf(shadowOf(STRING_PROTOTYPE), key);
-  return typeof object === 'number' ? slotOf(shadowOf(NUMBER_PROTOTYPE), key) : 0;
+  if (typeof object === 'string') return slotOf(STRING_SHADOW, key);
+  return typeof object === 'number' ? slotOf(NUMBER_SHADOW, key) : 0;
+}
+
+/** Like `originOf`, for a site that reads by name. It prepares the shadows, so that next time the site needs no help. */
+export function originByName(object: unknown, name: string): Origin {
+  if (!isObject(object)) return STRING_SHADOW.written || NUMBER_SHADOW.written ? originOf(object, name) : 0;
+  const shadow = shadowOf(object);
+  const origin = lookUp(object, shadow, name);
+  if (shadow.quick !== shadow.properties || shadow.deleted !== undefined || !shadow.parent) return origin;
+  shadow.above = shadow.parent;
+  if (origin !== 0) return origin;
+  const prototype = getPrototypeOf(object);
+  if (safeDescriptor(object, name) !== undefined) shadow.properties[name] = UNWRITTEN;
+  else if (prototype !== null && !isProxy(prototype) && hasOwn(prototype, name)) {
+    shadowOf(prototype).properties[name] = UNWRITTEN;
+  }
+  return origin;
 }
 
 export function lookUp(object: object, own: Shadow, key: Key): Origin {
@@ -127,6 +143,7 @@ export function remove(object: object, key: Key, origin: Origin): void {
   if (typeof key === 'number') setElement(shadow, key, 0);
   else shadow.properties[key] = 0;
   (shadow.deleted ??= newSlots())[key] = origin;
+  shadow.above = BLANK;
   shadow.written = true;
   if (values.recording) logChange(shadow, key, ABSENT, origin, EntryKind.Hidden);
 }
@@ -139,12 +156,15 @@ export function reparent(object: object, origin: Origin): void {
   const link = shadowOf({});
   link.parent = linkParent(object, shadow);
   link.blur = origin;
+  leaveFastPath(link);
+  shadow.above = BLANK;
   shadow.parent = link;
 }
 
 /** Records that `origin` may have changed anything in an object. It must already depend on any earlier blur. */
 export function blur(shadow: Shadow, origin: Origin): void {
   shadow.blur = origin;
+  leaveFastPath(shadow);
   shadow.written = true;
   logBlur(shadow);
 }
@@ -153,5 +173,5 @@ export function blur(shadow: Shadow, origin: Origin): void {
 export function markFrozen(object: object): void {
   const shadow = shadowOf(object);
   extraOf(shadow).frozen = true;
-  shadow.special = true;
+  makeSpecial(shadow);
 }

@@ -3,7 +3,7 @@ import { escape } from '../calls/callee.ts';
 import type { Finish, Invocation, Model } from '../calls/invocation.ts';
 import { removalsOf } from '../heap/contents.ts';
 import { ACCESSOR, ownValue } from '../heap/entries.ts';
-import { extraOf, normalKey, shadowOf, type Key } from '../heap/shadow.ts';
+import { extraOf, makeSpecial, normalKey, shadowOf, type Key } from '../heap/shadow.ts';
 import { assign, markFrozen, originOf, remove, reparent } from '../heap/slots.ts';
 import { append, isObject, isProxy, keys, ownKeys, peekOwn, safeDescriptor } from '../intrinsics.ts';
 import { join, joinAll } from '../record/steps.ts';
@@ -204,7 +204,7 @@ export const reflectFunctions: Models = {
 function forward(call: Invocation, proxy: object): Origin {
   const target = call.args[0] as object;
   const shadow = shadowOf(proxy);
-  shadow.special = true;
+  makeSpecial(shadow);
   extraOf(shadow).forwarder = { target, originOf: (key) => originOf(target, key) };
   escape(target, call.step);
   return call.derive(call.originsFrom(0));

@@ -1,51 +1,36 @@
 // Reads and writes of properties. The access itself stays in the program's code, between two probes.
 import { frame } from '../calls/frame.ts';
 import { contentsOf, removalsOf } from '../heap/contents.ts';
-import { extraOf, isIndex, newSlots, normalKey, shadowOf, type Key, type Slots } from '../heap/shadow.ts';
-import { assign, lookUp, originAbove, originOf, remove, setSlot } from '../heap/slots.ts';
+import { extraOf, isIndex, newSlots, normalKey, shadowOf, type Key, type Shadow, type Slots } from '../heap/shadow.ts';
+import { assign, lookUp, originAbove, originByName, originOf, remove, setSlot } from '../heap/slots.ts';
 import { isObject, isProxy, ownKeys, peekOwn, realm } from '../intrinsics.ts';
-import { bare2, bare3, beginAccess, derive, endAccess, join, setImplicit, settle, step2 } from '../record/steps.ts';
-import { values } from '../record/values.ts';
+import { access2, access3, beginAccess, derive, endAccess, endQuietly, join, setImplicit, settle, step2 } from '../record/steps.ts';
 import { presenceOf, type Origin, type StepId } from '../trace/format.ts';
 
-const NO_SLOTS = newSlots<Origin>();
 /** Entries that are followed when an operator converts an object. */
 const CONVERSION_LIMIT = 4096;
 
-/** An object's own slots, for the program's code to read by name: V8 then caches the lookup at each site. */
-export function own(object: unknown): Slots<Origin> {
-  if (typeof object !== 'object' || object === null) return NO_SLOTS;
-  const shadow = shadowOf(object);
-  return shadow.blur === 0 && !shadow.special ? shadow.properties : NO_SLOTS;
+export { access2, access3, originByName };
+
+/** The origin of `object[key]`. The program's code looks the shadow up, so that V8 caches that at each site. */
+export function originAt(object: unknown, key: unknown, shadow: Shadow | undefined): Origin {
+  if (typeof key === 'number' && shadow !== undefined && shadow.blur === 0 && shadow.elements !== undefined) {
+    const origin = shadow.elements[key + shadow.offset];
+    if (origin > 0 && key >= 0) return origin;
+  }
+  return searchFor(object, key, shadow);
 }
 
-// prettier-ignore
-export function get(
-  header: number, control: Origin, from: Origin, object: unknown, name: string, slot: Origin | undefined,
-): StepId {
-  return beginAccess(bare2(header, control, from, slot || originOf(object, name)));
-}
-
-// prettier-ignore
-export function getAt(
-  header: number, control: Origin, from: Origin, keyFrom: Origin, object: unknown, key: unknown,
-): StepId {
-  return beginAccess(bare3(header, control, from, keyFrom, originAt(object, key)));
-}
-
-function originAt(object: unknown, key: unknown): Origin {
-  if (typeof object !== 'object' || object === null) return isObject(key) ? 0 : originOf(object, normalKey(key));
-  const shadow = shadowOf(object);
-  if (!isIndex(key)) return lookUp(object, shadow, normalKey(key));
-  const { elements } = shadow;
-  return (elements !== undefined && shadow.blur === 0 && elements[key + shadow.offset]) || lookUp(object, shadow, key);
+function searchFor(object: unknown, key: unknown, shadow: Shadow | undefined): Origin {
+  if (shadow !== undefined) return lookUp(object as object, shadow, normalKey(key));
+  return isObject(key) ? 0 : originOf(object, normalKey(key));
 }
 
 // prettier-ignore
 export function getSuper(
   header: number, control: Origin, from: Origin, keyFrom: Origin, receiver: unknown, key: unknown,
 ): StepId {
-  return beginAccess(bare3(header, control, from, keyFrom, originAbove(receiver, normalKey(key))));
+  return access3(header, control, from, keyFrom, originAbove(receiver, normalKey(key)));
 }
 
 /** `key in object`. */
@@ -53,20 +38,25 @@ export function getSuper(
 export function has(
   header: number, control: Origin, from: Origin, keyFrom: Origin, object: unknown, key: unknown,
 ): StepId {
-  return beginAccess(bare3(header, control, from, keyFrom, isObject(object) ? presenceOf(originAt(object, key)) : 0));
+  return access3(header, control, from, keyFrom, isObject(object) ? presenceOf(originOf(object, normalKey(key))) : 0);
 }
 
 /** Ends a read. If a getter or trap ran, the value is its result. */
 export function got(step: StepId, value: unknown): Origin {
+  return endQuietly(step) ? step : gotSlowly(step, value);
+}
+
+function gotSlowly(step: StepId, value: unknown): Origin {
   return settle(endAccess(step) ? step : join(step, frame.result), value);
 }
 
 /** Converts an object to a key, so that this happens once. The engine first rejects a missing base. */
 export function key(object: unknown, given: unknown): unknown {
-  return isObject(given) && object !== undefined && object !== null ? convertKey(given) : given;
+  return typeof given === 'number' ? given : convertKey(object, given);
 }
 
-function convertKey(given: object): unknown {
+function convertKey(object: unknown, given: unknown): unknown {
+  if (!isObject(given) || object === undefined || object === null) return given;
   return ownKeys({ [operand(given) as never]: 0 })[0];
 }
 
@@ -90,26 +80,25 @@ export function wrote(step: StepId, object: unknown, given: unknown, value: unkn
   if (endAccess(step) ? isObject(object) : isProxy(object)) assign(object as object, normalKey(given), step, value);
 }
 
-/** Ends a write by name, and returns the slots for the program's code to put the step in, as with `own`. */
-export function wroteNamed(step: StepId, object: unknown, name: string, value: unknown): Slots<Origin> {
-  if (typeof object === 'object' && !values.recording) {
-    const shadow = shadowOf(object!);
-    if (shadow.written && !shadow.special) return endAccess(step) ? shadow.properties : DISCARDED;
-  }
+const DISCARDED = newSlots<Origin>();
+
+/** Ends a write by name, and returns the slots for the program's code to put the step in. */
+// prettier-ignore
+export function wroteNamed(
+  step: StepId, object: unknown, name: string, value: unknown, shadow: Shadow | undefined,
+): Slots<Origin> {
+  if (shadow !== undefined && shadow.written && !shadow.special && endQuietly(step)) return shadow.properties;
   wrote(step, object, name, value);
   return DISCARDED;
 }
-const DISCARDED = newSlots<Origin>();
 
-export function wroteAt(step: StepId, object: unknown, given: unknown, value: unknown): void {
-  if (typeof object === 'object' && isIndex(given) && !values.recording) {
-    const shadow = shadowOf(object!);
-    if (given < shadow.length && shadow.elements !== undefined && !shadow.special) {
-      if (endAccess(step)) shadow.elements[given + shadow.offset] = step;
-      return;
-    }
-  }
-  wrote(step, object, given, value);
+export function wroteAt(step: StepId, object: unknown, given: unknown, value: unknown, shadow: Shadow | undefined): void {
+  const isPlain = shadow !== undefined && shadow.elements !== undefined && !shadow.special;
+  if (!isPlain || !isIndex(given) || shadow.length < 0 || !endQuietly(step)) return wrote(step, object, given, value);
+  shadow.elements![given + shadow.offset] = step;
+  if (given < shadow.length) return;
+  shadow.length = given + 1;
+  shadow.properties.length = -step;
 }
 
 /** A class field, or a write to a private one. */

@@ -3,10 +3,12 @@ import { opaque } from '../calls/approximate.ts';
 import { defineClass } from '../calls/callee.ts';
 import { Coroutine } from '../calls/coroutine.ts';
 import { AsyncCursor, iterate } from '../calls/cursor.ts';
-import { call0, call1, call2, call4, callN, callSuper, create, done } from '../calls/dispatch.ts';
+import { call0, call1, call2, call4, callN, indirect, callSuper, create, done } from '../calls/dispatch.ts';
 import * as entry from '../calls/entry.ts';
 import { caught, finalize, thrown } from '../calls/exceptions.ts';
 import { argumentOrigin, frame } from '../calls/frame.ts';
+import { CALLEE, SHADOW } from '../heap/hidden-key.ts';
+import { BLANK } from '../heap/shadow.ts';
 import { append, apply, construct, invoke, tail } from '../intrinsics.ts';
 import { bare1, beginAccess, governed, join, joinAll, step0, step1, step2, step3, stepN } from '../record/steps.ts';
 import * as access from './access.ts';
@@ -16,7 +18,7 @@ import { watch, watchPath, watchStep } from './watch.ts';
 
 const table = {
   ...{ step0, step1, step2, step3, stepN, bare1, beginAccess, governed, join, joinAll },
-  ...{ call0, call1, call2, call4, callN, callSuper, create, done, defineClass, opaque, argumentOrigin },
+  ...{ call0, call1, call2, call4, callN, indirect, callSuper, create, done, defineClass, opaque, argumentOrigin },
   ...{ append, apply, construct, invoke, tail, iterate, caught, finalize, thrown, watch, watchPath, watchStep },
   ...access,
   ...entry,
@@ -26,6 +28,9 @@ const table = {
   iterateAsync: (...args: ConstructorParameters<typeof AsyncCursor>) =>
     new AsyncCursor(args[0], args[1], args[2], args[3]),
   frame,
+  SHADOW,
+  CALLEE,
+  BLANK,
   /** Assigning a function to a key here makes V8 infer that key as its name in stack traces. */
   $$wnames: Object.create(null) as Record<string, unknown>,
 };

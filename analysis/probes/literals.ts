@@ -1,6 +1,6 @@
 // Object and array literals fill a shadow as they are evaluated, and the finished object takes it.
 import { refuse, type Cursor } from '../calls/cursor.ts';
-import { attach, normalKey, Shadow, shadowOf } from '../heap/shadow.ts';
+import { attach, newShadow, normalKey, shadowOf, type Shadow } from '../heap/shadow.ts';
 import { reparent, setSlot } from '../heap/slots.ts';
 import { create, defineProperty, getOwnPropertyDescriptor, iteratorKey, ownKeys } from '../intrinsics.ts';
 import { bare1, derive } from '../record/steps.ts';
@@ -8,8 +8,6 @@ import type { Origin, StepId } from '../trace/format.ts';
 import { lastRead, readTraced } from './access.ts';
 
 const toObject = Object;
-
-export const newShadow = (): Shadow => new Shadow();
 
 export function put(shadow: Shadow, key: unknown, origin: Origin): void {
   setSlot(shadow, normalKey(key), origin, undefined);
@@ -21,11 +19,11 @@ export function madeObject<T extends object>(object: T, shadow: Shadow): T {
   return object;
 }
 
-export { reparent };
+export { newShadow, reparent };
 
 /** `extent` is what its length depends on. */
 export function madeArray<T>(array: T[], origins: Origin[], extent: Origin): T[] {
-  const shadow = new Shadow();
+  const shadow = newShadow();
   shadow.elements = origins;
   shadow.length = array.length;
   if (extent !== 0) shadow.properties.length = extent;
@@ -74,7 +72,7 @@ export function copy(shadow: Shadow, step: StepId, source: unknown, excluded: un
 
 /** The rest of an object pattern. */
 export function copyRest(step: StepId, source: unknown, excluded: unknown[]): object {
-  const shadow = new Shadow();
+  const shadow = newShadow();
   return madeObject({ ...copy(shadow, step, source, excluded) }, shadow);
 }
 

@@ -1,6 +1,6 @@
 // Origins across modules. An import is a live view of a variable in another file, found by that file's path.
 import { attachCell, Cell } from '../calls/promises.ts';
-import { extraOf, normalKey, shadowOf } from '../heap/shadow.ts';
+import { extraOf, makeSpecial, normalKey, shadowOf } from '../heap/shadow.ts';
 import { originOf } from '../heap/slots.ts';
 import { append, hasOwn, is, isObject, peekOwn, SafeMap } from '../intrinsics.ts';
 import { join } from '../record/steps.ts';
@@ -57,7 +57,7 @@ export function namespace<T>(object: T, path: string): T {
   if (!isObject(object) || !(esModules.has(path) || commonModules.has(path))) return object;
   const shadow = shadowOf(object);
   if (shadow.special) return object;
-  shadow.special = true;
+  makeSpecial(shadow);
   extraOf(shadow).forwarder = { originOf: (key) => (typeof key === 'symbol' ? 0 : imported(path, `${key}`)) };
   return object;
 }

@@ -33,9 +33,8 @@ const log = {
   limit: CAPACITY,
   /** The result of a getter or conversion that the next step has used. */
   implicit: 0,
-  /** The latest read or write, and the end of its record: a getter or setter that starts there belongs to it. */
+  /** The read or write in progress: a getter or setter that starts now belongs to it. */
   access: 0,
-  accessEnd: 0,
 };
 let valuesLeft = 0;
 let recordLimit = 0;
@@ -168,7 +167,19 @@ export function bare2(header: number, control: Origin, a: Origin, b: Origin): St
   return at < CAPACITY ? log.base + at : spillAfter(log.base + at);
 }
 
-export function bare3(header: number, control: Origin, a: Origin, b: Origin, c: Origin): StepId {
+/** A bare step that begins an access. */
+export function access2(header: number, control: Origin, a: Origin, b: Origin): StepId {
+  const at = log.at;
+  words[at] = header;
+  words[at + 1] = control;
+  words[at + 2] = a;
+  words[at + 3] = b;
+  log.at = at + 4;
+  const step = (log.access = log.base + at);
+  return at < CAPACITY ? step : spillAfter(step);
+}
+
+export function access3(header: number, control: Origin, a: Origin, b: Origin, c: Origin): StepId {
   const at = log.at;
   words[at] = header;
   words[at + 1] = control;
@@ -176,7 +187,8 @@ export function bare3(header: number, control: Origin, a: Origin, b: Origin, c: 
   words[at + 3] = b;
   words[at + 4] = c;
   log.at = at + 5;
-  return at < CAPACITY ? log.base + at : spillAfter(log.base + at);
+  const step = (log.access = log.base + at);
+  return at < CAPACITY ? step : spillAfter(step);
 }
 
 /** Gives a bare step its value. */
@@ -227,9 +239,7 @@ export function derive(call: StepId, a: Origin, b: Origin = 0): StepId {
 
 /** Notes that the step just made is a read or write that may yet run a getter or setter. */
 export function beginAccess(step: StepId): StepId {
-  log.access = step;
-  log.accessEnd = log.base + log.at;
-  return step;
+  return (log.access = step);
 }
 
 /** Ends an access, and tells whether no traced code ran during it. */
@@ -239,18 +249,31 @@ export function endAccess(step: StepId): boolean {
   return undisturbed;
 }
 
+/** Ends an access if that is all there is to do: no traced code ran, and no value is wanted. */
+export function endQuietly(step: StepId): boolean {
+  if (log.access !== step || log.limit === 0) return false;
+  log.access = 0;
+  return true;
+}
+
 /** The access that no step has followed yet, if any. Asking ends it. */
 export function takeAccess(): StepId {
-  const step = log.accessEnd === log.base + log.at ? log.access : 0;
+  const step = log.access;
   log.access = 0;
-  return step;
+  if (step === 0) return 0;
+  const at = step - log.base;
+  return (at < 0 ? log.at === 0 : endOf(at) === log.at) ? step : 0;
+}
+
+function endOf(at: number): number {
+  const arity = words[at] & ARITY_MASK;
+  return at + 2 + (arity === COUNTED ? 1 + words[at + 2] : arity);
 }
 
 export function lastStep(): StepId {
   for (let at = max(knownStep - log.base, log.base === 0 ? FIRST_STEP : 0); at < log.at;) {
     knownStep = log.base + at;
-    const arity = words[at] & ARITY_MASK;
-    at += 2 + (arity === COUNTED ? 1 + words[at + 2] : arity);
+    at = endOf(at);
   }
   return knownStep;
 }

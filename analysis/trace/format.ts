@@ -11,6 +11,9 @@ export type StepId = number;
  */
 export type Origin = number;
 
+/** Like 0, for a slot that is known to exist: no step has written it. */
+export const UNWRITTEN = 1;
+
 export const presenceOf = (origin: Origin): Origin => (origin > 0 ? -origin : origin);
 
 /** A record is `[site << 4 | arity, control parent, ...inputs]`. */
@@ -18,7 +21,7 @@ export const ARITY_BITS = 4;
 export const ARITY_MASK = 15;
 /** With this arity, the true number of inputs is in the word before them. */
 export const COUNTED = 15;
-/** Streams open with two words of padding, so that no step has the id 0. */
+/** Streams open with two words of padding, so that no step has the id 0 or 1. */
 export const FIRST_STEP = 2;
 
 /** Sites that stand for no source text. */

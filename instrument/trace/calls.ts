@@ -1,4 +1,5 @@
 // A call is a probe that passes the origins, the call itself, and a probe that takes the result's origin.
+import { RUNTIME } from '../../analysis/trace/format.ts';
 import { spanOf, unwrap, type Node, type NodeOf } from '../ast.ts';
 import { notSpreadable, quote } from '../quotes.ts';
 import { isDirectEval } from '../scopes.ts';
@@ -119,26 +120,23 @@ function invocation(
     target: spanOf(target),
     quote: quote(target),
   };
-  const given = [
-    context.header('call', node, details),
-    context.control,
-    value.code,
-    from.origin,
-    receiver?.code ?? 'void 0',
-    self.origin,
-  ];
+  const header = context.header('call', node, details);
+  const given = [header, context.control, from.origin, self.origin];
   const { each } = args;
-  let begin = probe('callN', ...given, args.values, args.origins);
-  if (each && each.length <= 2) begin = probe(`call${each.length as 0 | 1 | 2}`, ...given, ...each.flat());
-  else if (each && each.length <= 4)
-    begin = probe('call4', ...given, each.length, ...each.flat(), ...(each.length === 3 ? [0, 0] : []));
+  const known = `${value.code}?.[${RUNTIME}.CALLEE]`;
+  const origins = each?.map(([, origin]) => origin) ?? [];
+  let begin = probe('callN', ...given);
+  if (each && each.length <= 4) begin = probe(each.length > 2 ? 'call4' : `call${each.length as 0 | 1 | 2}`, ...given, known, ...origins);
 
   const [called, token] = [context.fn.value(), context.fn.value()];
+  const object = receiver?.code ?? 'void 0';
   const values = each?.map(([argument]) => argument) ?? [];
-  let code = probe('apply', called, receiver?.code ?? 'void 0', args.values);
-  if (each) code = receiver ? probe('invoke', called, receiver.code, ...values) : `${called}(${values.join()})`;
+  let code = probe('apply', called, object, args.values);
+  if (each) code = receiver ? probe('invoke', called, object, ...values) : `${called}(${values.join()})`;
+  const slow = probe('indirect', token, header, called, known, object, self.origin, args.values, args.origins);
   const { before } = value;
-  before.push(...args.before, `${called}=${context.mark(at)}${begin}`, `${token}=${FRAME}.token`);
+  before.push(...args.before, `${called}=${value.code}`);
+  before.push(`(${token}=${context.mark(at)}${begin})&&(${called}=${slow},${token}=${FRAME}.token)`);
   return { before, token, code, line };
 }
 

@@ -1,5 +1,5 @@
 // Reads, writes and deletions of properties.
-import type { Span } from '../../analysis/trace/format.ts';
+import { RUNTIME, type Span } from '../../analysis/trace/format.ts';
 import { parentOf, spanOf, unwrap, type Node, type NodeOf } from '../ast.ts';
 import { chain, optionalLink } from './branches.ts';
 import { probe, type Context } from './context.ts';
@@ -92,6 +92,15 @@ function access(context: Context, { object, isSuper, key, at }: Member): Access 
   };
 }
 
+const shadowOf = (object: Traced): string => `${object.code}?.[${RUNTIME}.SHADOW]`;
+
+/** Code for the origin of a named property. It stands at the site, where V8 caches each of its lookups. */
+function slotOf(context: Context, object: Traced, name: string, accessor: string): string {
+  const shadow = context.fn.local('shadow');
+  const own = `(${shadow}=${shadowOf(object)}??${RUNTIME}.BLANK).quick${accessor}`;
+  return `${own}||${shadow}.above.quick${accessor}||${probe('originByName', object.code, name)}`;
+}
+
 /** Emits the read, and returns a function that puts the result in temporaries, which may be the member's own. */
 function reading(context: Context, target: Member): () => Traced {
   const { object, key, node, isSuper } = target;
@@ -99,13 +108,10 @@ function reading(context: Context, target: Member): () => Traced {
   if (isSuper && addresses.length === 1) addresses.push(single({ uses: [] }));
   const inputs: Span[][] = [...addresses.map(({ spans }) => spans), [spanOf(node)]];
   const given = [context.header('read', node, { inputs, lines, address: addresses.length }), context.control];
-  given.push(...addresses.map(({ origin }) => origin), object.code, name);
-  const slot = 'name' in key ? `${probe('own', object.code)}.${key.name}` : `${probe('own', object.code)}[${name}]`;
-  const begin = isSuper
-    ? probe('getSuper', ...given)
-    : 'computed' in key
-      ? probe('getAt', ...given)
-      : probe('get', ...given, slot);
+  given.push(...addresses.map(({ origin }) => origin));
+  let begin = probe('getSuper', ...given, object.code, name);
+  if ('computed' in key && !isSuper) begin = probe('access3', ...given, probe('originAt', object.code, name, shadowOf(object)));
+  else if (!isSuper) begin = probe('access2', ...given, slotOf(context, object, name, 'name' in key ? `.${key.name}` : `[${name}]`));
   return () => {
     const [value, origin] = [context.fn.value(), context.fn.origin()];
     before.push(`${origin}=${begin}`, `${value}=${code}`, `${origin}=${probe('got', origin, value)}`);
@@ -135,8 +141,8 @@ export function write(context: Context, target: Member, whole: Node, value: Trac
   const args = [origin, object.code, name, value.code];
   const isPlainName = 'name' in key && key.name !== 'length' && key.name !== '__proto__';
   const record = isPlainName
-    ? `${probe('wroteNamed', ...args)}.${key.name}=${origin}`
-    : probe('private' in key ? 'wrotePrivate' : 'wroteAt', ...args);
+    ? `${probe('wroteNamed', ...args, shadowOf(object))}.${key.name}=${origin}`
+    : 'private' in key ? probe('wrotePrivate', ...args) : probe('wroteAt', ...args, shadowOf(object));
   before.push(`${origin}=${probe('beginAccess', made)}`, `${code}=${value.code}`, record);
   const watch = watchedWrite(context, node, value.code, origin);
   if (watch !== origin) before.push(watch);

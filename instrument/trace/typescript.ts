@@ -8,7 +8,7 @@ import { originOfVariable } from './variables.ts';
 export function enumDeclaration(context: Context, node: NodeOf<'TSEnumDeclaration'>): string {
   const { name } = node.id;
   const { members } = node.body;
-  const slotOf = (member: string): string => `${probe('own', name)}[${context.quote(member)}]`;
+  const slotOf = (member: string): string => probe('originByName', name, context.quote(member));
   const names = members.map(({ id }) => keyName(id));
   const visible = context.scopes.visibleAt(node);
 
