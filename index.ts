@@ -86,8 +86,8 @@ export async function run(options: RunOptions): Promise<RunResult> {
   demandCount('value budget', options.valueBudget, 0);
   const out = options.out === undefined ? undefined : path.resolve(workingDirectory(options), options.out);
   if (out !== undefined) checkTraceTarget(out, options.out!);
-  const valueBudget = out === undefined ? undefined : (options.valueBudget ?? VALUE_BUDGET.run);
-  return record(options, { watches: [], valueBudget }, ({ sources, streams, ending, warnings }) => {
+  const valueBudget = out === undefined ? 0 : (options.valueBudget ?? VALUE_BUDGET.run);
+  return record(options, { watches: [], purpose: out === undefined ? 'run' : 'save', valueBudget }, ({ sources, streams, ending, warnings }) => {
     if (out !== undefined) saveTrace(out, sources, streams, ending);
     return { ...ending, warnings };
   });

@@ -4,6 +4,8 @@ import type { StreamPart } from './trace/format.ts';
 export interface Host {
   /** How many steps keep their values. */
   valueBudget: number;
+  /** Whether the trace has to answer criteria that are not known yet. */
+  saves: boolean;
   /** The one occurrence of the watches that matters, if that is known. */
   occurrence?: number;
   /** Writes `bytes` bytes at `position` of a part of this thread's stream. May throw. */

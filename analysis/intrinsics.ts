@@ -110,4 +110,3 @@ export function tail<T>(list: ArrayLike<T>, from: number): T[] {
   for (let i = from; i < list.length; i++) append(rest, list[i]);
   return rest;
 }
-

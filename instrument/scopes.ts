@@ -18,6 +18,8 @@ export interface Binding {
   /** How often it is declared. */
   declarations: number;
   isParameter: boolean;
+  /** Where it is first declared. */
+  start: number;
   importedBy?: NodeOf<'ImportSpecifier' | 'ImportDefaultSpecifier' | 'ImportNamespaceSpecifier'>;
 }
 
@@ -148,6 +150,7 @@ export class Scopes {
       constant,
       declarations: defs.length,
       isParameter,
+      start: first?.name.range[0] ?? 0,
       importedBy,
     };
     this.#bindings.set(variable, binding);

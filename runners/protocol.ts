@@ -13,13 +13,15 @@ export interface Selection {
   exclude: string[];
 }
 
+/** What becomes of the steps: nothing, a slice from known criteria, or a file. */
+export type Purpose = 'run' | 'slice' | 'save';
+
 export interface Settings {
   directory: string;
   /** The process that answers. */
   server: number;
   selection: Selection;
-  /** Whether steps are wanted at all. */
-  records: boolean;
+  purpose: Purpose;
   valueBudget: number;
   occurrence?: number;
   /** Node options that whyslice added to the command line, and hides from the program. */

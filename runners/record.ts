@@ -7,7 +7,7 @@ import type { StreamFiles } from '../analysis/trace/file.ts';
 import { STREAM_PARTS, type Ending, type Source } from '../analysis/trace/format.ts';
 import { launch, optionsFor, type ProgramOutput } from './launch.ts';
 import { existingFile, globPattern, selectionFor } from './paths.ts';
-import { ANSWERS, QUESTIONS, slashed, STREAMS } from './protocol.ts';
+import { ANSWERS, QUESTIONS, slashed, STREAMS, type Purpose } from './protocol.ts';
 import type { Watch } from './server/files.ts';
 import { Server } from './server/server.ts';
 
@@ -38,8 +38,8 @@ export interface Recording {
 
 export interface Wanted {
   watches: Watch[];
-  /** Nothing to record no steps at all. */
-  valueBudget?: number;
+  purpose: Purpose;
+  valueBudget: number;
   /** The one occurrence of the watches that matters, if that is known. */
   occurrence?: number;
 }
@@ -84,7 +84,7 @@ function unmatched(cwd: string, include: string[], sources: Source[]): Problem[]
 
 export async function record<T>(
   options: ProgramOptions,
-  { watches, valueBudget, occurrence }: Wanted,
+  { watches, ...wanted }: Wanted,
   use: (recording: Recording) => T,
 ): Promise<T> {
   const cwd = workingDirectory(options);
@@ -98,14 +98,11 @@ export async function record<T>(
   const server = new Server({ cwd, selection, watches, directory, named, strict });
   try {
     await server.ready();
-    const records = valueBudget !== undefined;
     const settings = {
       directory,
       server: process.pid,
       selection,
-      records,
-      valueBudget: valueBudget ?? 0,
-      occurrence,
+      ...wanted,
       added: optionsFor(command),
     };
     const { child, ended } = launch(command, cwd, output, settings);

@@ -16,8 +16,9 @@ function operandsOf({ site, file }: Located, stream: Stream, step: StepId): stri
   const operands = [...stream.inputsOf(step)].flatMap((origin, i) => {
     const [span] = site.inputs[i];
     const value = span && stream.values.valueOf(origin);
+    const isPart = site.inputs.flat().some((other) => other !== span && other[0] === span?.[0] && other[1] > span[1]);
     const isWhole = span?.[0] === site.span[0] && span[1] === site.span[1];
-    return value && !isWhole ? `${file.quote(span, 30)} = ${preview(stream.values, value, 24)}` : [];
+    return value && !isWhole && !isPart ? `${file.quote(span, 30)} = ${preview(stream.values, value, 24)}` : [];
   });
   return [...new Set(operands)].slice(0, MOST_OPERANDS);
 }

@@ -31,7 +31,7 @@ const fileNamed = (trace: Trace, name: string): SourceFile | undefined =>
 export function fromRun(options: ProgramOptions, { criteria, occurrence }: Query, valueBudget: number): Promise<Found> {
   const cwd = workingDirectory(options);
   const watches = criteria.map(({ file, line, expression }) => ({ path: existingFile(cwd, file), line, expression }));
-  return record(options, { watches, valueBudget, occurrence }, ({ sources, streams, ending, warnings }) => {
+  return record(options, { watches, purpose: 'slice', valueBudget, occurrence }, ({ sources, streams, ending, warnings }) => {
     const census = new Census(new Trace(sources, streams.map(loadStream), ending));
     const findings = criteria.map((criterion, i) => {
       const name = slashed(path.relative(cwd, watches[i].path));

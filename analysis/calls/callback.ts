@@ -52,6 +52,16 @@ export class Callback {
     return apply(this.#callee, receiver, args);
   }
 
+  /** As `run`, without an array: a sort calls it very often. */
+  compare(x: unknown, y: unknown, a: Origin, b: Origin): unknown {
+    if (this.#direct === 0) return this.runWith(undefined, [x, y], [a, b]);
+    pass(this.#direct, this.control, 0, 2);
+    argumentOrigins[0] = a;
+    argumentOrigins[1] = b;
+    const callee = this.#callee;
+    return callee(x, y);
+  }
+
   runWith(receiver: unknown, args: unknown[], origins: Origin[]): unknown {
     return callTraced(this.control, this.#callee, receiver, this.#self, args, origins);
   }

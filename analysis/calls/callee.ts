@@ -9,7 +9,7 @@ import {
   sliceText,
   type AnyFunction,
 } from '../intrinsics.ts';
-import { CALLEE } from '../heap/hidden-key.ts';
+import { CALLEE } from '../natives.ts';
 import { join } from '../record/steps.ts';
 import { ENTRY_MARK, FunctionFlag, type Origin } from '../trace/format.ts';
 import type { Model } from './invocation.ts';
@@ -44,7 +44,8 @@ let recognise: (callee: AnyFunction) => Callee | undefined = () => undefined;
 
 type Stamped = { [CALLEE]?: Callee };
 
-export const calleeOf = (callee: AnyFunction): Callee => (callee as Stamped)[CALLEE] ?? unstamped.get(callee) ?? classify(callee);
+export const calleeOf = (callee: AnyFunction): Callee =>
+  (callee as Stamped)[CALLEE] ?? unstamped.get(callee) ?? classify(callee);
 
 export function define(callee: object, description: Callee): Callee {
   // Some of V8's fast paths check the shape of these.

@@ -77,9 +77,9 @@ export class Cursor {
     const array = this.#array;
     if (array === undefined) this.#pull(true);
     else {
-      this.more = lookUp(array, this.#shadow!, 'length');
+      this.more = lookUp(this.#shadow!, 'length');
       this.done = this.#index >= array.length;
-      this.origin = this.done ? this.more : lookUp(array, this.#shadow!, this.#index);
+      this.origin = this.done ? this.more : lookUp(this.#shadow!, this.#index);
       this.value = this.done ? undefined : array[this.#index++];
     }
     if (this.sink !== undefined && !this.done) append(this.sink, derive(this.step, this.origin));
@@ -226,7 +226,7 @@ export class AsyncCursor {
     while (cellOf(result) !== undefined && result !== cellOf(result)!.value) result = cellOf(result)!.value;
     const seen = isObject(result) && peekOwn(result, 'value') === value ? result : { value };
     this.more = join(this.#pendingOrigin, settledOrigin(this.#pending, seen));
-    this.origin = join(this.more, lookUp(seen, shadowOf(seen), 'value'));
-    this.more = join(this.more, lookUp(seen, shadowOf(seen), 'done'));
+    this.origin = join(this.more, lookUp(shadowOf(seen), 'value'));
+    this.more = join(this.more, lookUp(shadowOf(seen), 'done'));
   }
 }

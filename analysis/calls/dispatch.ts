@@ -1,7 +1,7 @@
 // The caller's side of a call.
 import { host } from '../host.ts';
 import { construct, getPrototypeOf, isProxy, SafeProxy, SafeWeakMap, type AnyFunction } from '../intrinsics.ts';
-import { bare1, bare2, derive, join, settle } from '../record/steps.ts';
+import { bare1, callStep, derive, join, settle } from '../record/steps.ts';
 import { ARITY_BITS, FunctionFlag, type Origin, type StepId } from '../trace/format.ts';
 import { approximate } from './approximate.ts';
 import { calleeOf, type Callee } from './callee.ts';
@@ -73,7 +73,7 @@ const registers = frame;
 const passed = argumentOrigins;
 
 export function call0(header: number, control: Origin, from: Origin, self: Origin, known?: Callee): StepId {
-  const step = bare2(header, control, from, self);
+  const step = callStep(header, control, from, self);
   if (known === undefined || known.direct === 0) return step;
   registers.expected = known.direct;
   registers.call = step;
@@ -115,7 +115,7 @@ export function call4(
   return step;
 }
 
-export const callN = bare2;
+export const callN = callStep;
 
 const CONSTRUCT_NOTHING = { __proto__: null, construct: () => CONSTRUCT_NOTHING };
 const constructible = new SafeWeakMap<object, true>();

@@ -1,7 +1,8 @@
 // The callee's side of a call.
 import { shadowOf } from '../heap/shadow.ts';
 import { setElement } from '../heap/slots.ts';
-import { derive, governed, join, lastStep, setImplicit, step1, takeAccess } from '../record/steps.ts';
+import { keepOutOfLine } from '../natives.ts';
+import { derive, governed, join, lastStep, pace, setImplicit, step1, takeAccess } from '../record/steps.ts';
 import { FunctionFlag, presenceOf, type Origin } from '../trace/format.ts';
 import { guess } from './approximate.ts';
 import { calleeAt } from './callee.ts';
@@ -9,6 +10,8 @@ import { argumentOrigin, argumentOrigins, frame, passBlanket } from './frame.ts'
 
 /** The conversion that is starting, if the engine called it: what was pending for the step that needs it. */
 let pending: Origin | undefined;
+
+keepOutOfLine(enterUnannounced);
 
 // Imports would cost a load each, in the hottest probes.
 const registers = frame;
@@ -54,8 +57,10 @@ export function converted(taken: Origin | undefined): void {
   if (taken !== undefined) setImplicit(join(taken, frame.result));
 }
 
+/** For a parameter that is never assigned. */
 export function parameter(header: number, control: Origin, value: unknown, index: number): Origin {
-  return step1(header, control, value, index < registers.count ? passed[index] : registers.others);
+  const origin = index < registers.count ? passed[index] : registers.others;
+  return pace.lean === 0 ? step1(header, control, value, origin) : origin;
 }
 
 /** Gives origins to the elements of a rest parameter, or of `arguments`, and returns them. */

@@ -4,7 +4,7 @@ import { join, joinAll } from '../record/steps.ts';
 import { logRewrite } from '../record/values.ts';
 import type { Origin } from '../trace/format.ts';
 import { forEachEntry, type EntryVisitor } from './entries.ts';
-import { shadowOf } from './shadow.ts';
+import { isWritten, shadowOf } from './shadow.ts';
 import { blur } from './slots.ts';
 
 export interface Contents {
@@ -34,7 +34,7 @@ export function contentsOf(roots: ArrayLike<unknown>, limit: number): Contents {
   const reach = (value: unknown): void => {
     if (!isObject(value) || value === realm || value === process) return;
     const shadow = shadowOf(value);
-    if (shadow.round === round || (!shadow.written && depth > FOREIGN_DEPTH)) return;
+    if (shadow.round === round || (!isWritten(shadow) && depth > FOREIGN_DEPTH)) return;
     shadow.round = round;
     append(objects, value);
     append(depths, shadow.written ? 0 : depth);
@@ -64,7 +64,7 @@ export function blurContents({ objects }: Contents, origin: Origin): void {
     const object = objects[i];
     const shadow = shadowOf(object);
     if (shadow.extra?.frozen) continue;
-    const wasWritten = shadow.written;
+    const wasWritten = isWritten(shadow);
     blur(shadow, origin);
     shadow.written = wasWritten;
     if (isPlainArray(object)) shadow.length = object.length;

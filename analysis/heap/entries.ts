@@ -13,7 +13,7 @@ import {
   getPrototypeOf,
 } from '../intrinsics.ts';
 import { EntryKind, UNWRITTEN, type Origin } from '../trace/format.ts';
-import { normalKey, slotOf, type Shadow } from './shadow.ts';
+import { isWritten, normalKey, slotOf, type Shadow } from './shadow.ts';
 import type { View } from './view.ts';
 
 /** Stand-ins for a value that is not to be had. */
@@ -70,7 +70,13 @@ function visitHidden(object: object, shadow: Shadow, visit: EntryVisitor): void 
   const keys = ownKeys(properties);
   for (let i = 0; i < keys.length; i++) {
     const key = keys[i];
-    if (!properties[key] || properties[key] === UNWRITTEN || safeDescriptor(object, key)?.enumerable || (key === 'length' && isArray(object))) continue;
+    if (
+      !properties[key] ||
+      properties[key] === UNWRITTEN ||
+      safeDescriptor(object, key)?.enumerable ||
+      (key === 'length' && isArray(object))
+    )
+      continue;
     visit(key, extra?.privates?.[key] ?? peekOwn(object, key), properties[key], EntryKind.Hidden);
   }
   const gone = deleted === undefined ? [] : ownKeys(deleted);
@@ -108,5 +114,5 @@ export function forEachEntry(object: object, shadow: Shadow, limit: number, visi
       );
     }
   }
-  if (shadow.written) visitHidden(object, shadow, visit);
+  if (isWritten(shadow)) visitHidden(object, shadow, visit);
 }

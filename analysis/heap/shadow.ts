@@ -7,11 +7,12 @@ import {
   isProxy,
   isTypedArray,
   isView,
+  ownKeys,
   SafeWeakMap,
   toText,
 } from '../intrinsics.ts';
 import { UNWRITTEN, type Origin } from '../trace/format.ts';
-import { SHADOW } from './hidden-key.ts';
+import { SHADOW, SLOTS } from '../natives.ts';
 import type { Members } from './members.ts';
 import { View } from './view.ts';
 
@@ -23,7 +24,11 @@ const Table = function () {} as unknown as new <T>() => Slots<T>;
 Table.prototype = create(null);
 export const newSlots = <T>(): Slots<T> => new Table<T>();
 
-const NO_SLOTS = newSlots<Origin>();
+// V8 sizes instances by the first few. With room inside, reading a slot costs one cache miss, not two.
+for (let i = 0; i < 8; i++) Object.assign(new Table(), { a: 0, b: 0, c: 0, d: 0 });
+
+/** What instrumented code finds on an object whose slots alone would mislead it. */
+export const NO_SLOTS = newSlots<Origin>();
 
 /** Not an array: no index ever reaches it. */
 export const NO_LENGTH = -1;
@@ -36,11 +41,13 @@ export interface Forwarder {
 }
 
 export class Shadow {
-  properties = new Table<Origin>();
-  /** What instrumented code reads by itself: the same slots, or none if there is more to know than they say. */
-  quick = this.properties;
-  /** The prototype's shadow, if a key that `quick` lacks can be looked for there; else BLANK. */
-  above: Shadow;
+  readonly object: object;
+  /** These are also on the object itself, for instrumented code to use directly. Many objects never need more. */
+  readonly properties: Slots<Origin>;
+  /** The slots that are on the object: those above, or NO_SLOTS. */
+  quick: Slots<Origin>;
+  /** The prototype's shadow, if a key that this one lacks can simply be looked for there. */
+  above: Shadow | undefined = undefined;
   /** Element `i` is at `i + offset`, so that `shift` moves nothing. */
   elements: Origin[] | undefined = undefined;
   offset = 0;
@@ -56,7 +63,7 @@ export class Shadow {
   special = false;
   view: View | undefined = undefined;
   extra: Extra | undefined = undefined;
-  /** Whether traced code, or a model, has written to it. */
+  /** See `isWritten`. */
   written = false;
   /** Its identity in the value log, and whether the log follows its changes. */
   id = 0;
@@ -64,8 +71,9 @@ export class Shadow {
   /** The latest walk that visited it. */
   round = 0;
 
-  constructor(blank: Shadow | undefined) {
-    this.above = blank!;
+  constructor(object: object, properties: Slots<Origin>) {
+    this.object = object;
+    this.properties = this.quick = properties;
   }
 }
 
@@ -84,17 +92,21 @@ export function extraOf(shadow: Shadow): Extra {
   return (shadow.extra ??= new Extra());
 }
 
-/** Stands in for the shadow of a primitive, or of an object that has none yet. */
-export const BLANK = new Shadow(undefined);
-BLANK.above = BLANK;
-BLANK.properties.length = UNWRITTEN;
+/** Objects that must not be stamped, because V8's fast paths check their shape, or because they refuse. */
+const unstamped = new SafeWeakMap<object, Shadow>();
+const REGEXP_PROTOTYPE = RegExp.prototype;
+const KEY: typeof SHADOW = SHADOW;
+type Stamped = { [SHADOW]?: Shadow; [SLOTS]?: Slots<Origin> };
 
-export const newShadow = (): Shadow => new Shadow(BLANK);
+export const findShadow = (object: object): Shadow | undefined => (object as Stamped)[KEY] ?? unstamped.get(object);
+export const shadowOf = (object: object): Shadow => (object as Stamped)[KEY] ?? unstamped.get(object) ?? adopt(object);
 
-/** From now on, reads of this object's slots go the long way. */
+/** From now on, instrumented code leaves this object's slots to the probes. */
 export function leaveFastPath(shadow: Shadow): void {
+  const object = shadow.object as Stamped;
+  if (object[KEY] !== undefined) object[SLOTS] = NO_SLOTS;
   shadow.quick = NO_SLOTS;
-  shadow.above = BLANK;
+  shadow.above = undefined;
 }
 
 export function makeSpecial(shadow: Shadow): void {
@@ -102,55 +114,51 @@ export function makeSpecial(shadow: Shadow): void {
   leaveFastPath(shadow);
 }
 
-/** Objects that must not be stamped, because V8's fast paths check their shape, or because they refuse. */
-const unstamped = new SafeWeakMap<object, Shadow>();
-const REGEXP_PROTOTYPE = RegExp.prototype;
-const KEY: typeof SHADOW = SHADOW;
-type Stamped = { [SHADOW]?: Shadow };
+/** Whether traced code, or a model, has written to the object. */
+export function isWritten(shadow: Shadow): boolean {
+  // Instrumented code fills slots without a word.
+  const keys = shadow.written ? [] : ownKeys(shadow.properties);
+  for (let i = 0; i < keys.length; i++) shadow.written ||= shadow.properties[keys[i]] !== UNWRITTEN;
+  return shadow.written;
+}
 
-export const findShadow = (object: object): Shadow | undefined => (object as Stamped)[KEY] ?? unstamped.get(object);
-export const shadowOf = (object: object): Shadow => (object as Stamped)[KEY] ?? unstamped.get(object) ?? adopt(object);
+const canStamp = (object: object): boolean => !isProxy(object) && getPrototypeOf(object) !== REGEXP_PROTOTYPE;
 
-/** Gives a new object a shadow that was prepared for it. */
-export function attach(object: object, shadow: Shadow): void {
-  (object as Stamped)[KEY] = shadow;
+/** Gives an object that has no slots yet its slots, if nothing but them is needed to follow writes by name. */
+export function stampSlots(object: object): Slots<Origin> | undefined {
+  return canStamp(object) && !unstamped.has(object) ? ((object as Stamped)[SLOTS] = new Table()) : undefined;
 }
 
 function adopt(object: object): Shadow {
-  const shadow = newShadow();
-  if (isProxy(object)) {
-    shadow.parent = null;
-  } else if (isArray(object)) {
-    shadow.length = object.length;
-  } else if (isView(object)) {
-    shadow.view = new View(object, isTypedArray(object));
-    makeSpecial(shadow);
-  } else if (getPrototypeOf(object) === REGEXP_PROTOTYPE) {
+  const stamps = canStamp(object);
+  const shadow = new Shadow(object, (object as Stamped)[SLOTS] ?? new Table());
+  if (!stamps) {
+    if (isProxy(object)) shadow.parent = null;
     unstamped.set(object, shadow);
     return shadow;
   }
   try {
-    attach(object, shadow);
+    (object as Stamped)[KEY] = shadow;
+    (object as Stamped)[SLOTS] = shadow.properties;
   } catch {
-    unstamped.set(object, shadow); // a proxy, or an object of WebAssembly
+    unstamped.set(object, shadow); // an object of WebAssembly
+  }
+  if (isArray(object)) shadow.length = object.length;
+  else if (isView(object)) {
+    shadow.view = new View(object, isTypedArray(object));
+    makeSpecial(shadow);
   }
   return shadow;
 }
 
 export function keepUnstamped(object: object): Shadow {
-  if (!unstamped.has(object)) unstamped.set(object, newShadow());
+  if (!unstamped.has(object)) unstamped.set(object, new Shadow(object, new Table()));
   return unstamped.get(object)!;
 }
 
-export function linkParent(object: object, shadow: Shadow): Shadow | null {
-  // The whole chain is linked at once, since a shadow does not lead back to its object.
-  for (let child = shadow, holder: object | null = object; child.parent === undefined;) {
-    holder = getPrototypeOf(holder!);
-    child.parent = holder === null ? null : shadowOf(holder);
-    if (child.parent === null) break;
-    child = child.parent;
-  }
-  return shadow.parent!;
+export function linkParent(shadow: Shadow): Shadow | null {
+  const prototype = getPrototypeOf(shadow.object);
+  return (shadow.parent = prototype === null ? null : shadowOf(prototype));
 }
 
 export function isIndex(key: unknown): key is number {

@@ -3,8 +3,20 @@ import { getPrototypeOf, hasOwn, isObject, isProxy, safeDescriptor } from '../in
 import { join, joinAll } from '../record/steps.ts';
 import { logBlur, logChange, logRewrite, values } from '../record/values.ts';
 import { EntryKind, presenceOf, UNWRITTEN, type Origin } from '../trace/format.ts';
-import { ABSENT } from './entries.ts';
-import { BLANK, extraOf, keepUnstamped, leaveFastPath, linkParent, makeSpecial, newSlots, NO_LENGTH, shadowOf, slotOf, type Key, type Shadow } from './shadow.ts';
+import { ABSENT, ACCESSOR, ownValue } from './entries.ts';
+import {
+  extraOf,
+  keepUnstamped,
+  leaveFastPath,
+  linkParent,
+  makeSpecial,
+  newSlots,
+  NO_LENGTH,
+  shadowOf,
+  slotOf,
+  type Key,
+  type Shadow,
+} from './shadow.ts';
 
 const STRING_SHADOW = keepUnstamped(String.prototype);
 const NUMBER_SHADOW = keepUnstamped(Number.prototype);
@@ -29,7 +41,7 @@ function ownOrigin(shadow: Shadow, key: Key): Origin {
 
 /** The origin of `object[key]`: its last write, on the object or a prototype, and each `delete` on the way there. */
 export function originOf(object: unknown, key: Key): Origin {
-  if (isObject(object)) return lookUp(object, shadowOf(object), key);
+  if (isObject(object)) return lookUp(shadowOf(object), key);
   if (typeof key === 'number' || key === 'length') return 0;
   if (typeof object === 'string') return slotOf(STRING_SHADOW, key);
   return typeof object === 'number' ? slotOf(NUMBER_SHADOW, key) : 0;
@@ -39,19 +51,18 @@ export function originOf(object: unknown, key: Key): Origin {
 export function originByName(object: unknown, name: string): Origin {
   if (!isObject(object)) return STRING_SHADOW.written || NUMBER_SHADOW.written ? originOf(object, name) : 0;
   const shadow = shadowOf(object);
-  const origin = lookUp(object, shadow, name);
+  const origin = lookUp(shadow, name);
   if (shadow.quick !== shadow.properties || shadow.deleted !== undefined || !shadow.parent) return origin;
   shadow.above = shadow.parent;
   if (origin !== 0) return origin;
   const prototype = getPrototypeOf(object);
-  if (safeDescriptor(object, name) !== undefined) shadow.properties[name] = UNWRITTEN;
-  else if (prototype !== null && !isProxy(prototype) && hasOwn(prototype, name)) {
-    shadowOf(prototype).properties[name] = UNWRITTEN;
-  }
+  const holder = safeDescriptor(object, name) === undefined ? prototype : object;
+  const value = holder === null || isProxy(holder) ? ABSENT : ownValue(holder, name);
+  if (value !== ABSENT && value !== ACCESSOR) shadowOf(holder!).properties[name] = UNWRITTEN;
   return origin;
 }
 
-export function lookUp(object: object, own: Shadow, key: Key): Origin {
+export function lookUp(own: Shadow, key: Key): Origin {
   let passed = 0;
   for (let shadow: Shadow | null = own; shadow !== null;) {
     const origin = shadow.special ? ownOrigin(shadow, key) : slotOf(shadow, key);
@@ -62,7 +73,7 @@ export function lookUp(object: object, own: Shadow, key: Key): Origin {
       // That there is no such element is a fact about the length.
       return typeof key === 'number' && key >= shadow.length ? join(passed, slotOf(shadow, 'length')) : passed;
     }
-    shadow = shadow.parent === undefined ? linkParent(object, shadow) : shadow.parent;
+    shadow = shadow.parent === undefined ? linkParent(shadow) : shadow.parent;
   }
   return passed;
 }
@@ -143,7 +154,7 @@ export function remove(object: object, key: Key, origin: Origin): void {
   if (typeof key === 'number') setElement(shadow, key, 0);
   else shadow.properties[key] = 0;
   (shadow.deleted ??= newSlots())[key] = origin;
-  shadow.above = BLANK;
+  shadow.above = undefined;
   shadow.written = true;
   if (values.recording) logChange(shadow, key, ABSENT, origin, EntryKind.Hidden);
 }
@@ -154,10 +165,10 @@ export function reparent(object: object, origin: Origin): void {
   if (isProxy(object)) return;
   shadow.parent = undefined;
   const link = shadowOf({});
-  link.parent = linkParent(object, shadow);
+  link.parent = linkParent(shadow);
   link.blur = origin;
   leaveFastPath(link);
-  shadow.above = BLANK;
+  shadow.above = undefined;
   shadow.parent = link;
 }
 

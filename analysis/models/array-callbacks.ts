@@ -81,15 +81,19 @@ function sorting(inPlace: boolean): Model {
         known.all = join(known.all, origins[i]);
       }
     }
-    const comparisons: Origin[] = [];
+    let compared = 0;
     if (isCallable(call.args[0])) {
       const callback = new Callback(call, 0);
-      call.replace(0, (...args: unknown[]) => {
-        const order = callback.run(undefined, args, twins.get(args[0])?.all ?? 0, twins.get(args[1])?.all ?? 0);
-        append(comparisons, frame.result);
+      // One side of a comparison is nearly always that of the comparison before.
+      const last = { a: {} as unknown, b: {} as unknown, left: 0, right: 0 };
+      call.replace(0, (a: unknown, b: unknown) => {
+        if (a !== last.a) last.left = twins.get((last.a = a))?.all ?? 0;
+        if (b !== last.b) last.right = twins.get((last.b = b))?.all ?? 0;
+        const order = callback.compare(a, b, last.left, last.right);
+        compared = join(compared, frame.result);
         return order;
       });
-    } else append(comparisons, join(joinAll(origins), deepOrigin([list])));
+    } else compared = join(joinAll(origins), deepOrigin([list]));
 
     return (result: List) => {
       const sorted: Origin[] = [];
@@ -97,8 +101,8 @@ function sorting(inPlace: boolean): Model {
         const known = twins.get(peekOwn(result, i));
         append(sorted, known?.origins[known.taken++] ?? 0);
       }
-      if (!inPlace) return fresh(call, result, sorted, joinAll(comparisons), extentOf(list));
-      place(call, list, 0, sorted, joinAll(comparisons));
+      if (!inPlace) return fresh(call, result, sorted, compared, extentOf(list));
+      place(call, list, 0, sorted, compared);
       return call.step;
     };
   });

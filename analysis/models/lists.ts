@@ -19,13 +19,13 @@ export function lengthOf(list: unknown): number {
   return typeof length === 'number' && length >= 0 && length <= LONGEST ? length : NO_LENGTH;
 }
 
-export const itemOf = (list: List, index: number): Origin => lookUp(list, shadowOf(list), index);
-export const extentOf = (list: List): Origin => lookUp(list, shadowOf(list), 'length');
+export const itemOf = (list: List, index: number): Origin => lookUp(shadowOf(list), index);
+export const extentOf = (list: List): Origin => lookUp(shadowOf(list), 'length');
 
 export function itemsOf(list: List, from: number, to: number): Origin[] {
   const shadow = shadowOf(list);
   const origins: Origin[] = [];
-  for (let i = from; i < to; i++) append(origins, lookUp(list, shadow, i));
+  for (let i = from; i < to; i++) append(origins, lookUp(shadow, i));
   return origins;
 }
 

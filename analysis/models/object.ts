@@ -3,7 +3,7 @@ import { escape } from '../calls/callee.ts';
 import type { Finish, Invocation, Model } from '../calls/invocation.ts';
 import { removalsOf } from '../heap/contents.ts';
 import { ACCESSOR, ownValue } from '../heap/entries.ts';
-import { extraOf, makeSpecial, normalKey, shadowOf, type Key } from '../heap/shadow.ts';
+import { extraOf, leaveFastPath, makeSpecial, normalKey, shadowOf, type Key } from '../heap/shadow.ts';
 import { assign, markFrozen, originOf, remove, reparent } from '../heap/slots.ts';
 import { append, isObject, isProxy, keys, ownKeys, peekOwn, safeDescriptor } from '../intrinsics.ts';
 import { join, joinAll } from '../record/steps.ts';
@@ -78,7 +78,10 @@ function defineFrom(call: Invocation, object: object, key: Key, descriptor: unkn
   const unchanged = accessor === undefined && safeDescriptor(descriptor, 'value') === undefined;
   const holder = behind(object);
   const origin = call.derive(path, unchanged ? originOf(object, key) : originOf(descriptor, 'value'));
-  if (holder !== undefined) assign(holder, key, origin, peekOwn(holder, key));
+  if (holder === undefined) return;
+  assign(holder, key, origin, peekOwn(holder, key));
+  // Instrumented code takes a slot for a sign that no getter will run.
+  if (accessor !== undefined) leaveFastPath(shadowOf(holder));
 }
 
 function defineAll(call: Invocation, object: object, descriptors: unknown): void {

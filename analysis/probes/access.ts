@@ -1,30 +1,59 @@
 // Reads and writes of properties. The access itself stays in the program's code, between two probes.
 import { frame } from '../calls/frame.ts';
 import { contentsOf, removalsOf } from '../heap/contents.ts';
-import { extraOf, isIndex, newSlots, normalKey, shadowOf, type Key, type Shadow, type Slots } from '../heap/shadow.ts';
-import { assign, lookUp, originAbove, originByName, originOf, remove, setSlot } from '../heap/slots.ts';
+import {
+  extraOf,
+  isIndex,
+  newSlots,
+  NO_SLOTS,
+  normalKey,
+  shadowOf,
+  stampSlots,
+  type Key,
+  type Shadow,
+  type Slots,
+} from '../heap/shadow.ts';
+import { assign, originAbove, originByName, originOf, remove, setSlot } from '../heap/slots.ts';
 import { isObject, isProxy, ownKeys, peekOwn, realm } from '../intrinsics.ts';
-import { access2, access3, beginAccess, derive, endAccess, endQuietly, join, setImplicit, settle, step2 } from '../record/steps.ts';
+import {
+  access2,
+  access3,
+  beginAccess,
+  derive,
+  endAccess,
+  endQuietly,
+  join,
+  setImplicit,
+  settle,
+  step2,
+} from '../record/steps.ts';
+import { keepOutOfLine } from '../natives.ts';
 import { presenceOf, type Origin, type StepId } from '../trace/format.ts';
 
 /** Entries that are followed when an operator converts an object. */
 const CONVERSION_LIMIT = 4096;
 
-export { access2, access3, originByName };
+export { originByName };
 
-/** The origin of `object[key]`. The program's code looks the shadow up, so that V8 caches that at each site. */
-export function originAt(object: unknown, key: unknown, shadow: Shadow | undefined): Origin {
-  if (typeof key === 'number' && shadow !== undefined && shadow.blur === 0 && shadow.elements !== undefined) {
-    const origin = shadow.elements[key + shadow.offset];
-    if (origin > 0 && key >= 0) return origin;
-  }
-  return searchFor(object, key, shadow);
+/** The origin of `object[key]` if that is a slot that was simply written, which no getter stands behind; else 0. */
+export function slotAt(shadow: Shadow | undefined, key: unknown): Origin | undefined {
+  if (shadow === undefined || shadow.quick !== shadow.properties) return 0;
+  if (typeof key === 'string') return shadow.properties[key];
+  return typeof key === 'number' && key >= 0 && shadow.elements !== undefined ? shadow.elements[key + shadow.offset] : 0;
 }
 
-function searchFor(object: unknown, key: unknown, shadow: Shadow | undefined): Origin {
-  if (shadow !== undefined) return lookUp(object as object, shadow, normalKey(key));
-  return isObject(key) ? 0 : originOf(object, normalKey(key));
+export function get(header: number, control: Origin, from: Origin, object: unknown, name: string): StepId {
+  return access2(header, control, from, originByName(object, name));
 }
+
+// prettier-ignore
+export function getAt(
+  header: number, control: Origin, from: Origin, keyFrom: Origin, object: unknown, key: unknown,
+): StepId {
+  return access3(header, control, from, keyFrom, isObject(key) ? 0 : originOf(object, normalKey(key)));
+}
+
+keepOutOfLine(get, getAt, gotSlowly, wroteSlowly, wrote, convert);
 
 // prettier-ignore
 export function getSuper(
@@ -85,14 +114,29 @@ const DISCARDED = newSlots<Origin>();
 /** Ends a write by name, and returns the slots for the program's code to put the step in. */
 // prettier-ignore
 export function wroteNamed(
-  step: StepId, object: unknown, name: string, value: unknown, shadow: Shadow | undefined,
+  step: StepId, object: unknown, name: string, value: unknown, slots: Slots<Origin> | undefined,
 ): Slots<Origin> {
-  if (shadow !== undefined && shadow.written && !shadow.special && endQuietly(step)) return shadow.properties;
+  return slots !== undefined && slots !== NO_SLOTS && endQuietly(step) ? slots : wroteSlowly(step, object, name, value, slots);
+}
+
+// prettier-ignore
+function wroteSlowly(
+  step: StepId, object: unknown, name: string, value: unknown, slots: Slots<Origin> | undefined,
+): Slots<Origin> {
+  const first = slots === undefined && isObject(object) ? stampSlots(object) : undefined;
+  if (first !== undefined && endQuietly(step)) return first;
   wrote(step, object, name, value);
   return DISCARDED;
 }
 
-export function wroteAt(step: StepId, object: unknown, given: unknown, value: unknown, shadow: Shadow | undefined): void {
+export function wroteAt(
+  step: StepId,
+  object: unknown,
+  given: unknown,
+  value: unknown,
+  shadow: Shadow | undefined,
+): void {
+  if (typeof given === 'string' && shadow?.quick[given] && endQuietly(step)) return void (shadow.properties[given] = step);
   const isPlain = shadow !== undefined && shadow.elements !== undefined && !shadow.special;
   if (!isPlain || !isIndex(given) || shadow.length < 0 || !endQuietly(step)) return wrote(step, object, given, value);
   shadow.elements![given + shadow.offset] = step;

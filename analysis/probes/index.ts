@@ -7,17 +7,16 @@ import { call0, call1, call2, call4, callN, indirect, callSuper, create, done } 
 import * as entry from '../calls/entry.ts';
 import { caught, finalize, thrown } from '../calls/exceptions.ts';
 import { argumentOrigin, frame } from '../calls/frame.ts';
-import { CALLEE, SHADOW } from '../heap/hidden-key.ts';
-import { BLANK } from '../heap/shadow.ts';
+import { CALLEE, SHADOW, SLOTS, toFast } from '../natives.ts';
 import { append, apply, construct, invoke, tail } from '../intrinsics.ts';
-import { bare1, beginAccess, governed, join, joinAll, step0, step1, step2, step3, stepN } from '../record/steps.ts';
+import { bare1, beginAccess, governed, join, joinAll, pace, step0, step1, step2, step3, step6, stepN } from '../record/steps.ts';
 import * as access from './access.ts';
 import * as literals from './literals.ts';
 import * as modules from './modules.ts';
 import { watch, watchPath, watchStep } from './watch.ts';
 
 const table = {
-  ...{ step0, step1, step2, step3, stepN, bare1, beginAccess, governed, join, joinAll },
+  ...{ step0, step1, step2, step3, step6, stepN, bare1, beginAccess, governed, join, joinAll },
   ...{ call0, call1, call2, call4, callN, indirect, callSuper, create, done, defineClass, opaque, argumentOrigin },
   ...{ append, apply, construct, invoke, tail, iterate, caught, finalize, thrown, watch, watchPath, watchStep },
   ...access,
@@ -28,15 +27,14 @@ const table = {
   iterateAsync: (...args: ConstructorParameters<typeof AsyncCursor>) =>
     new AsyncCursor(args[0], args[1], args[2], args[3]),
   frame,
+  pace,
   SHADOW,
   CALLEE,
-  BLANK,
+  SLOTS,
   /** Assigning a function to a key here makes V8 infer that key as its name in stack traces. */
   $$wnames: Object.create(null) as Record<string, unknown>,
 };
 
 export type Probe = keyof typeof table;
 
-// V8 keeps a prototype in fast mode and treats its fields as constants, so that hot probes are inlined.
-export const probes: typeof table = Object.freeze(table);
-Object.create(probes);
+export const probes: typeof table = Object.freeze(toFast(table));

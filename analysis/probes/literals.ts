@@ -1,6 +1,7 @@
-// Object and array literals fill a shadow as they are evaluated, and the finished object takes it.
+// Object and array literals collect origins as they are evaluated, and the finished object takes them.
 import { refuse, type Cursor } from '../calls/cursor.ts';
-import { attach, newShadow, normalKey, shadowOf, type Shadow } from '../heap/shadow.ts';
+import { SLOTS } from '../natives.ts';
+import { newSlots, normalKey, shadowOf } from '../heap/shadow.ts';
 import { reparent, setSlot } from '../heap/slots.ts';
 import { create, defineProperty, getOwnPropertyDescriptor, iteratorKey, ownKeys } from '../intrinsics.ts';
 import { bare1, derive } from '../record/steps.ts';
@@ -9,25 +10,33 @@ import { lastRead, readTraced } from './access.ts';
 
 const toObject = Object;
 
-export function put(shadow: Shadow, key: unknown, origin: Origin): void {
-  setSlot(shadow, normalKey(key), origin, undefined);
+export { newSlots, reparent };
+
+/** For a literal with more than plain names: an object that collects the origins until the literal is made. */
+export const draft = (): object => ({});
+
+export function put(collector: object, key: unknown, origin: Origin): void {
+  setSlot(shadowOf(collector), normalKey(key), origin, undefined);
 }
 
-export function madeObject<T extends object>(object: T, shadow: Shadow): T {
+export function madeObject<T extends object>(object: T, collector: object): T {
+  const { properties, elements, deleted } = shadowOf(collector);
+  (object as { [SLOTS]?: unknown })[SLOTS] = properties;
+  if (elements === undefined && deleted === undefined) return object;
+  const shadow = shadowOf(object);
+  shadow.elements = elements;
+  shadow.deleted = deleted;
   shadow.written = true;
-  attach(object, shadow);
   return object;
 }
 
-export { newShadow, reparent };
-
 /** `extent` is what its length depends on. */
 export function madeArray<T>(array: T[], origins: Origin[], extent: Origin): T[] {
-  const shadow = newShadow();
+  const shadow = shadowOf(array);
   shadow.elements = origins;
-  shadow.length = array.length;
+  shadow.written = true;
   if (extent !== 0) shadow.properties.length = extent;
-  return madeObject(array, shadow);
+  return array;
 }
 
 export function spread(cursor: Cursor, origins: Origin[]): Cursor {
@@ -51,7 +60,7 @@ function isAmong(key: PropertyKey, keys: unknown[]): boolean {
 }
 
 /** Reads what `...source` would, in the same order, into an object that the engine can spread unobserved. */
-export function copy(shadow: Shadow, step: StepId, source: unknown, excluded: unknown[] = []): object {
+export function copy(collector: object, step: StepId, source: unknown, excluded: unknown[] = []): object {
   const copied = create(null) as Record<PropertyKey, unknown>;
   if (source === undefined || source === null) return copied;
   const object = toObject(source) as object;
@@ -59,21 +68,21 @@ export function copy(shadow: Shadow, step: StepId, source: unknown, excluded: un
   for (let i = 0; i < keys.length; i++) {
     if (isAmong(keys[i], excluded) || !getOwnPropertyDescriptor(object, keys[i])?.enumerable) continue;
     copied[keys[i]] = readTraced(step, object, keys[i]);
-    put(shadow, keys[i], lastRead.origin);
+    put(collector, keys[i], lastRead.origin);
   }
   // A key that the copy lacks may be missing because it was deleted from the source.
   const { deleted } = shadowOf(object);
   const gone = deleted === undefined ? [] : ownKeys(deleted);
   for (let i = 0; i < gone.length; i++) {
-    (shadow.deleted ??= create(null))![gone[i]] = derive(step, deleted![gone[i]]!);
+    (shadowOf(collector).deleted ??= newSlots())[gone[i]] = derive(step, deleted![gone[i]]!);
   }
   return copied;
 }
 
 /** The rest of an object pattern. */
 export function copyRest(step: StepId, source: unknown, excluded: unknown[]): object {
-  const shadow = newShadow();
-  return madeObject({ ...copy(shadow, step, source, excluded) }, shadow);
+  const collector = draft();
+  return madeObject({ ...copy(collector, step, source, excluded) }, collector);
 }
 
 /** An object pattern has met `null` or `undefined`. */

@@ -2,6 +2,7 @@
 // a single comparison that stands for everything rare: a full buffer, values to keep, an implicit call's result.
 import { host } from '../host.ts';
 import { max } from '../intrinsics.ts';
+import { keepOutOfLine } from '../natives.ts';
 import {
   ARITY_BITS,
   ARITY_MASK,
@@ -36,6 +37,14 @@ const log = {
   /** The read or write in progress: a getter or setter that starts now belongs to it. */
   access: 0,
 };
+/**
+ * Once values are no longer kept, a step that only passes an origin on is left out, unless the trace is to be saved.
+ * The step that takes the origin names the same lines either way.
+ */
+export const pace = { lean: 0 };
+
+keepOutOfLine(attend, spillAfter, settleSlowly);
+
 let valuesLeft = 0;
 let recordLimit = 0;
 /** A step from which `lastStep` can search, or the last one spilled. */
@@ -45,8 +54,15 @@ export function startRecording(): void {
   valuesLeft = host.valueBudget;
   recordLimit = valuesLeft * RECORDS_PER_STEP;
   values.recording = valuesLeft > 0;
-  if (!values.recording) note({ type: 'values-end', step: 0 });
-  setImplicit(0);
+  if (values.recording) setImplicit(0);
+  else endValues(0);
+}
+
+function endValues(step: StepId): void {
+  values.recording = false;
+  pace.lean = host.saves ? 0 : 1;
+  setImplicit(log.implicit);
+  note({ type: 'values-end', step });
 }
 
 export function hasUnflushed(): boolean {
@@ -64,10 +80,7 @@ export function flush(): void {
 
 function keep(step: StepId, value: unknown): void {
   logValue(step, value);
-  if (--valuesLeft > 0 && recordsLogged() < recordLimit) return;
-  values.recording = false;
-  setImplicit(log.implicit);
-  note({ type: 'values-end', step });
+  if (--valuesLeft <= 0 || recordsLogged() >= recordLimit) endValues(step);
 }
 
 function spillAfter(step: StepId): StepId {
@@ -98,7 +111,8 @@ export function step0(header: number, control: Origin, value: unknown): StepId {
   words[at] = header;
   words[at + 1] = control;
   log.at = at + 2;
-  return at < log.limit ? log.base + at : attend(log.base + at, value);
+  const step = log.base + at;
+  return at < log.limit ? step : attend(step, value);
 }
 
 export function step1(header: number, control: Origin, value: unknown, a: Origin): StepId {
@@ -107,7 +121,8 @@ export function step1(header: number, control: Origin, value: unknown, a: Origin
   words[at + 1] = control;
   words[at + 2] = a;
   log.at = at + 3;
-  return at < log.limit ? log.base + at : attend(log.base + at, value);
+  const step = log.base + at;
+  return at < log.limit ? step : attend(step, value);
 }
 
 export function step2(header: number, control: Origin, value: unknown, a: Origin, b: Origin): StepId {
@@ -117,7 +132,8 @@ export function step2(header: number, control: Origin, value: unknown, a: Origin
   words[at + 2] = a;
   words[at + 3] = b;
   log.at = at + 4;
-  return at < log.limit ? log.base + at : attend(log.base + at, value);
+  const step = log.base + at;
+  return at < log.limit ? step : attend(step, value);
 }
 
 export function step3(header: number, control: Origin, value: unknown, a: Origin, b: Origin, c: Origin): StepId {
@@ -128,7 +144,27 @@ export function step3(header: number, control: Origin, value: unknown, a: Origin
   words[at + 3] = b;
   words[at + 4] = c;
   log.at = at + 5;
-  return at < log.limit ? log.base + at : attend(log.base + at, value);
+  const step = log.base + at;
+  return at < log.limit ? step : attend(step, value);
+}
+
+// prettier-ignore
+export function step6(
+  header: number, control: Origin, value: unknown, a: Origin, b: Origin, c: Origin, d: Origin, e: Origin, f: Origin,
+): StepId {
+  const at = log.at;
+  words[at] = header;
+  words[at + 1] = control;
+  words[at + 2] = a;
+  words[at + 3] = b;
+  words[at + 4] = c;
+  words[at + 5] = d;
+  words[at + 6] = e;
+  words[at + 7] = f;
+  // It also serves for four and five inputs.
+  log.at = at + 2 + (header & 7);
+  const step = log.base + at;
+  return at < log.limit ? step : attend(step, value);
 }
 
 function appendList(header: number, control: Origin, inputs: Origin[]): StepId {
@@ -154,7 +190,8 @@ export function bare1(header: number, control: Origin, a: Origin): StepId {
   words[at + 1] = control;
   words[at + 2] = a;
   log.at = at + 3;
-  return at < CAPACITY ? log.base + at : spillAfter(log.base + at);
+  const step = log.base + at;
+  return at < CAPACITY ? step : spillAfter(step);
 }
 
 export function bare2(header: number, control: Origin, a: Origin, b: Origin): StepId {
@@ -164,7 +201,20 @@ export function bare2(header: number, control: Origin, a: Origin, b: Origin): St
   words[at + 2] = a;
   words[at + 3] = b;
   log.at = at + 4;
-  return at < CAPACITY ? log.base + at : spillAfter(log.base + at);
+  const step = log.base + at;
+  return at < CAPACITY ? step : spillAfter(step);
+}
+
+/** A call. Its header says how many of the two inputs it has, as most calls need neither. */
+export function callStep(header: number, control: Origin, from: Origin, self: Origin): StepId {
+  const at = log.at;
+  words[at] = header;
+  words[at + 1] = control;
+  words[at + 2] = from;
+  words[at + 3] = self;
+  log.at = at + 2 + (header & 3);
+  const step = log.base + at;
+  return at < CAPACITY ? step : spillAfter(step);
 }
 
 /** A bare step that begins an access. */

@@ -1,7 +1,7 @@
 // Records the values of steps. An object is described once, when first seen, and each later change is logged, so
 // that a reader can rebuild it as it was at any step.
 import { ABSENT, ACCESSOR, forEachEntry, type EntryVisitor } from '../heap/entries.ts';
-import { findShadow, shadowOf, type Shadow } from '../heap/shadow.ts';
+import { findShadow, isWritten, shadowOf, type Shadow } from '../heap/shadow.ts';
 import { append, isObject } from '../intrinsics.ts';
 import { EntryKind, Tag, type Origin, type StepId } from '../trace/format.ts';
 import { kindOf, labelOf } from './labels.ts';
@@ -49,7 +49,7 @@ const logEntry: EntryVisitor = (key, value, origin, kind) => {
 
 function describe(object: object, level: number): void {
   const shadow = shadowOf(object);
-  const whole = values.recording && shadow.written;
+  const whole = values.recording && isWritten(shadow);
   if (values.recording && shadow.described && shadow.view === undefined) return;
   logRecord(shadow.id, Tag.Describe, logText(labelOf(object)), kindOf(object, shadow));
   if (!whole && level >= FOREIGN_DEPTH) return;

@@ -38,7 +38,7 @@ function callee(context: Context, given: Node, later: number): Callee {
   if (node.type === 'MemberExpression') {
     // A getter for the method may change the variable that held the receiver.
     const target = member(context, node, Math.max(later, Effects.Steps));
-    const value = watched(context, node, read(context, target));
+    const value = pin(context, watched(context, node, read(context, target)), later);
     target.before.push(...value.before);
     return { value: { ...value, before: target.before }, receiver: target.object, at: target.at };
   }
@@ -112,10 +112,17 @@ function invocation(
   { value, receiver, at }: Callee,
   args: Arguments,
 ): Prepared {
-  const [from, self] = [single(value), single(receiver ?? { uses: [] })];
+  const ofReceiver = new Set(receiver?.uses.map(({ origin }) => origin));
+  const from = single({ uses: value.uses.filter(({ origin }) => !ofReceiver.has(origin)) });
+  const self = single(receiver ?? { uses: [] });
+  if (ofReceiver.size > 1) {
+    const joined = context.fn.origin();
+    args.before.push(`${joined}=${self.origin}`);
+    self.origin = joined;
+  }
   const line = context.lineAt(at);
   const details = {
-    inputs: [from.spans, self.spans],
+    inputs: [from.spans, self.spans].slice(0, self.origin !== '0' ? 2 : from.origin !== '0' ? 1 : 0),
     lines: [line, ...value.lines],
     target: spanOf(target),
     quote: quote(target),
@@ -126,7 +133,8 @@ function invocation(
   const known = `${value.code}?.[${RUNTIME}.CALLEE]`;
   const origins = each?.map(([, origin]) => origin) ?? [];
   let begin = probe('callN', ...given);
-  if (each && each.length <= 4) begin = probe(each.length > 2 ? 'call4' : `call${each.length as 0 | 1 | 2}`, ...given, known, ...origins);
+  if (each && each.length <= 4)
+    begin = probe(each.length > 2 ? 'call4' : `call${each.length as 0 | 1 | 2}`, ...given, known, ...origins);
 
   const [called, token] = [context.fn.value(), context.fn.value()];
   const object = receiver?.code ?? 'void 0';

@@ -41,7 +41,9 @@ export function directivesOf(body: Node[]): Node[] {
 }
 
 export function prologueOf(context: Context, directives: Node[]): string {
-  return directives.map((each) => `${context.output.copy((each as NodeOf<'ExpressionStatement'>).expression)};`).join('');
+  return directives
+    .map((each) => `${context.output.copy((each as NodeOf<'ExpressionStatement'>).expression)};`)
+    .join('');
 }
 
 /** Code that hands over a function's result, given as a step, or that says that there is none. */

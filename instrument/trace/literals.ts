@@ -1,4 +1,5 @@
 // Arrays and objects: each element and property is a step of its own.
+import { RUNTIME } from '../../analysis/trace/format.ts';
 import { keyName, spanOf, type Node, type NodeOf } from '../ast.ts';
 import { notIterable } from '../quotes.ts';
 import { probe, type Context } from './context.ts';
@@ -80,20 +81,22 @@ export function object(context: Context, node: NodeOf<'ObjectExpression'>): Trac
   return built(context, node, () => {
     const shadow = context.fn.value();
     const prototype = node.properties.some(setsPrototype) ? context.fn.origin() : undefined;
+    const isPlain = node.properties.every(
+      (each) => each.type === 'Property' && !each.computed && !/^\d/.test(keyName(each.key)),
+    );
     const afterSpread = node.properties.findIndex(({ type }) => type === 'SpreadElement');
     const parts = node.properties.map((each, i) =>
       context.fn.scoped(() => {
         if (each.type === 'SpreadElement') return spread(context, each, shadow);
         if (each.method || each.kind !== 'init')
           return method(context, each, shadow, afterSpread >= 0 && afterSpread < i);
-        return property(context, each, shadow, prototype);
+        return property(context, each, shadow, isPlain, prototype);
       }),
     );
-    const code = probe('madeObject', `{${parts.join()}}`, shadow);
-    const before = [`${shadow}=${probe('newShadow')}`];
-    if (prototype === undefined) return { before, code };
     const made = context.fn.value();
-    return { before: [...before, `${made}=${code}`, probe('reparent', made, prototype)], code: made };
+    const before = [`${shadow}=${probe(isPlain ? 'newSlots' : 'draft')}`, `${made}={${parts.join()}}`];
+    before.push(isPlain ? `${made}[${RUNTIME}.SLOTS]=${shadow}` : probe('madeObject', made, shadow));
+    return { before: prototype === undefined ? before : [...before, probe('reparent', made, prototype)], code: made };
   });
 }
 
@@ -117,7 +120,13 @@ function method(context: Context, node: NodeOf<'Property'>, shadow: string, over
   return `${context.mark(node)}${prefix}${key}${methodCode(context, value, node)}`;
 }
 
-function property(context: Context, node: NodeOf<'Property'>, shadow: string, prototype: string | undefined): string {
+function property(
+  context: Context,
+  node: NodeOf<'Property'>,
+  shadow: string,
+  isPlain: boolean,
+  prototype: string | undefined,
+): string {
   const key = node.computed ? computedKey(context, node.key) : undefined;
   const name = key ? '[computed]' : keyName(node.key);
   const naming = setsPrototype(node) ? undefined : key ? { key: key.code, label: name } : namedAs(context, name);
@@ -131,7 +140,7 @@ function property(context: Context, node: NodeOf<'Property'>, shadow: string, pr
 
   let record = probe('put', shadow, key?.code ?? context.quote(name), made);
   if (setsPrototype(node)) record = `${prototype}=${made}`;
-  else if (!key && node.key.type === 'Identifier') record = `${shadow}.properties.${name}=${made}`;
+  else if (isPlain) record = `${shadow}[${context.quote(name)}]=${made}`;
   const isShorthandProto = node.shorthand && name === '__proto__';
   const keyCode = key ? `[${inline(key)}]` : isShorthandProto ? '["__proto__"]' : context.output.copy(node.key);
   return `${keyCode}:${sequence([...value.before, record, value.code])}`;

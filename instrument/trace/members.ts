@@ -1,5 +1,5 @@
 // Reads, writes and deletions of properties.
-import { RUNTIME, type Span } from '../../analysis/trace/format.ts';
+import { RUNTIME, UNWRITTEN, type Span } from '../../analysis/trace/format.ts';
 import { parentOf, spanOf, unwrap, type Node, type NodeOf } from '../ast.ts';
 import { chain, optionalLink } from './branches.ts';
 import { probe, type Context } from './context.ts';
@@ -7,6 +7,7 @@ import { expression } from './expressions.ts';
 import {
   combine,
   discard,
+  distinct,
   Effects,
   effectsOf,
   hold,
@@ -94,55 +95,67 @@ function access(context: Context, { object, isSuper, key, at }: Member): Access 
 
 const shadowOf = (object: Traced): string => `${object.code}?.[${RUNTIME}.SHADOW]`;
 
-/** Code for the origin of a named property. It stands at the site, where V8 caches each of its lookups. */
-function slotOf(context: Context, object: Traced, name: string, accessor: string): string {
-  const shadow = context.fn.local('shadow');
-  const own = `(${shadow}=${shadowOf(object)}??${RUNTIME}.BLANK).quick${accessor}`;
-  return `${own}||${shadow}.above.quick${accessor}||${probe('originByName', object.code, name)}`;
+const slotsOf = (object: Traced): string => `${object.code}?.[${RUNTIME}.SLOTS]`;
+
+/** Code for the origin of a plain slot, else something falsy. It stands at the site, where V8 caches its lookups. */
+function slotOf({ object, key, node }: Member): string {
+  if ('computed' in key) return probe('slotAt', shadowOf(object), key.computed.code);
+  if ('private' in key) return `${slotsOf(object)}?.[${key.slot}]`;
+  const parent = parentOf(node);
+  const isMethod = parent?.type === 'CallExpression' && parent.callee === node;
+  const inherited = isMethod ? [`${shadowOf(object)}?.above?.quick.${key.name}`] : [];
+  const ofString = Object.hasOwn(String.prototype, key.name) ? [`typeof ${object.code}=="string"&&${UNWRITTEN}`] : [];
+  return [`${slotsOf(object)}?.${key.name}`, ...inherited, ...ofString].join('||');
 }
 
-/** Emits the read, and returns a function that puts the result in temporaries, which may be the member's own. */
-function reading(context: Context, target: Member): () => Traced {
+const addressOf = ({ object, key }: Member): Use[] => distinct([...object.uses, ...('computed' in key ? key.computed.uses : [])]);
+
+/** With more inputs than this, a chain of reads bundles them. */
+const MOST_USES = 6;
+
+/**
+ * Does not include the member's `before`. The step that takes the value also takes the origins of the object and the
+ * key, so at a lean pace the read of a plain slot needs no step of its own. The slot's origin is the last use.
+ */
+export function read(context: Context, target: Member): Traced {
   const { object, key, node, isSuper } = target;
-  const { before, code, key: name, addresses, lines } = access(context, target);
+  const [value, origin] = [context.fn.value(), context.fn.origin()];
+  const { before, code, key: name, addresses, lines } = context.fn.scoped(() => access(context, target));
   if (isSuper && addresses.length === 1) addresses.push(single({ uses: [] }));
   const inputs: Span[][] = [...addresses.map(({ spans }) => spans), [spanOf(node)]];
-  const given = [context.header('read', node, { inputs, lines, address: addresses.length }), context.control];
-  given.push(...addresses.map(({ origin }) => origin));
-  let begin = probe('getSuper', ...given, object.code, name);
-  if ('computed' in key && !isSuper) begin = probe('access3', ...given, probe('originAt', object.code, name, shadowOf(object)));
-  else if (!isSuper) begin = probe('access2', ...given, slotOf(context, object, name, 'name' in key ? `.${key.name}` : `[${name}]`));
-  return () => {
-    const [value, origin] = [context.fn.value(), context.fn.origin()];
-    before.push(`${origin}=${begin}`, `${value}=${code}`, `${origin}=${probe('got', origin, value)}`);
-    return stepped(before, value, origin, node, lines[0]);
-  };
+  const header = context.header('read', node, { inputs, lines, address: addresses.length });
+  const given = [header, context.control, ...addresses.map((address) => address.origin), object.code, name];
+  const begin = probe(isSuper ? 'getSuper' : 'computed' in key ? 'getAt' : 'get', ...given);
+  const asStep = [...before, `${origin}=${begin}`, `${value}=${code}`, `${origin}=${probe('got', origin, value)}`];
+  const uses = addressOf(target);
+  if (isSuper || uses.length >= MOST_USES) return stepped(asStep, value, origin, node, lines[0]);
+
+  const plain = 'computed' in key ? `${context.mark(target.at)}${object.code}[${key.computed.code}]` : code;
+  const either = `(${origin}=${RUNTIME}.pace.lean&&(${slotOf(target)}))?${value}=${plain}:(${asStep.join()})`;
+  return { before: [either], code: value, uses: [...uses, { origin, spans: [spanOf(node)] }], lines, atom: 'fixed' };
 }
 
-/** Does not include the member's `before`. */
-export const read = (context: Context, target: Member): Traced => reading(context, target)();
-
 export function memberRead(context: Context, node: NodeOf<'MemberExpression'>): Traced {
-  const { before, finish } = context.fn.scoped(() => {
-    const target = member(context, node, Effects.None);
-    return { before: target.before, finish: reading(context, target) };
-  });
-  const value = finish();
-  before.push(...value.before);
-  return { ...value, before };
+  const target = member(context, node, Effects.None);
+  const value = read(context, target);
+  target.before.push(...value.before);
+  return { ...value, before: target.before };
 }
 
 /** Writes a held value. Includes neither the member's `before` nor the value's. */
 export function write(context: Context, target: Member, whole: Node, value: Traced): Traced {
   const { object, key, node } = target;
-  const { before, code, key: name, addresses, lines } = access(context, target);
+  const { before, code, key: name, lines } = access(context, target);
   const origin = context.fn.origin();
+  const addresses = addressOf(target);
   const made = step(context, 'write', whole, value, { addresses, lines, target: spanOf(node) });
   const args = [origin, object.code, name, value.code];
   const isPlainName = 'name' in key && key.name !== 'length' && key.name !== '__proto__';
   const record = isPlainName
-    ? `${probe('wroteNamed', ...args, shadowOf(object))}.${key.name}=${origin}`
-    : 'private' in key ? probe('wrotePrivate', ...args) : probe('wroteAt', ...args, shadowOf(object));
+    ? `${probe('wroteNamed', ...args, slotsOf(object))}.${key.name}=${origin}`
+    : 'private' in key
+      ? probe('wrotePrivate', ...args)
+      : probe('wroteAt', ...args, shadowOf(object));
   before.push(`${origin}=${probe('beginAccess', made)}`, `${code}=${value.code}`, record);
   const watch = watchedWrite(context, node, value.code, origin);
   if (watch !== origin) before.push(watch);

@@ -60,8 +60,19 @@ function inPlace(context: Context, bindings: Bindings, parameter: Node, index: n
     bindings.run(probe('collect', (node as NodeOf<'Identifier'>).name, index));
   }
   if (node.type === 'Identifier') {
-    const header = context.header('parameter', node, { target: nameSpan(node), inputs: [[]] });
-    bindings.run(storeOrigin(context, node, node.name, probe('parameter', header, context.control, node.name, index)));
+    const details = { target: nameSpan(node) };
+    const value = leaf(context, node, node.name, { uses: [{ origin: probe('argumentOrigin', index), spans: [] }] });
+    const made =
+      context.scopes.resolve(node)!.stable && parameter.type !== 'TSParameterProperty'
+        ? probe(
+            'parameter',
+            context.header('parameter', node, { ...details, inputs: [[]] }),
+            context.control,
+            node.name,
+            index,
+          )
+        : step(context, 'parameter', node, value, details);
+    bindings.run(storeOrigin(context, node, node.name, made));
     return;
   }
   // The engine has already taken this one apart, unobserved.

@@ -110,8 +110,8 @@ export function combine(parts: Traced[], code: string, more: Partial<Traced> = {
 
 export function distinct(uses: Use[]): Use[] {
   const byOrigin = new Map<string, Use>();
-  for (const { origin, spans } of uses) {
-    if (!byOrigin.has(origin)) byOrigin.set(origin, { origin, spans: [] });
+  for (const { origin, spans, volatile } of uses) {
+    if (!byOrigin.has(origin)) byOrigin.set(origin, { origin, spans: [], volatile });
     byOrigin.get(origin)!.spans.push(...spans);
   }
   return [...byOrigin.values()];
@@ -139,7 +139,7 @@ export function step(
   details: StepDetails = {},
 ): string {
   const { addresses = [], lines = [], ...rest } = details;
-  const inputs = [...addresses, ...distinct(value.uses)];
+  const inputs = distinct([...addresses, ...value.uses]);
   const header = context.header(kind, node, {
     ...rest,
     ...(addresses.length > 0 && { address: addresses.length }),
@@ -147,7 +147,8 @@ export function step(
     inputs: inputs.map(({ spans }) => spans),
   });
   const origins = inputs.map(({ origin }) => origin);
-  if (origins.length > 3) return probe('stepN', header, context.control, value.code, `[${origins.join()}]`);
+  if (origins.length > 6) return probe('stepN', header, context.control, value.code, `[${origins.join()}]`);
+  if (origins.length > 3) return probe('step6', header, context.control, value.code, ...[...origins, 0, 0].slice(0, 6));
   return probe(`step${origins.length as 0 | 1 | 2 | 3}`, header, context.control, value.code, ...origins);
 }
 

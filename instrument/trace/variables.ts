@@ -51,7 +51,10 @@ export function variable(context: Context, node: NodeOf<'Identifier'>): Traced {
   if (module !== undefined) return leaf(context, node, probe('namespace', name, module));
   // Only a variable that may be missing, or not yet initialised, can be the place of an error.
   const code = binding?.isParameter ? name : context.mark(node) + name;
-  return leaf(context, node, code, { uses, atom: binding && (binding.stable ? 'stable' : 'variable') });
+  const lines = [node.start, ...(binding?.isParameter && binding.stable ? [binding.start] : [])].map((offset) =>
+    context.lineAt(offset),
+  );
+  return leaf(context, node, code, { uses, lines, atom: binding && (binding.stable ? 'stable' : 'variable') });
 }
 
 /** Code that records a write of a held value to a variable, and evaluates to the step. */

@@ -28,9 +28,10 @@ export function createHost(): Host {
   );
   return {
     valueBudget: settings.valueBudget,
+    saves: settings.purpose === 'save',
     occurrence: settings.occurrence,
     write(part, data, bytes, position) {
-      if (!settings.records) return;
+      if (settings.purpose === 'run') return;
       for (let at = 0; at < bytes;)
         at += writeSync(files[part], data as NodeJS.ArrayBufferView, at, bytes - at, position + at);
     },
