@@ -19,7 +19,7 @@ export { WhysliceError };
 export type { Criterion, GraphOptions, Problem, ProgramOptions, SliceGraph, SliceKind };
 
 /** Values cost far more time and space than steps. A saved trace keeps more, as it has no watches to fall back on. */
-const VALUE_BUDGET = { slice: 100_000, run: 2_000_000 };
+const VALUE_BUDGET = { slice: 50_000, run: 2_000_000 };
 
 export interface RunOptions extends ProgramOptions {
   /** Where to save the trace. */

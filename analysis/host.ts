@@ -1,11 +1,17 @@
 import type { StreamPart } from './trace/format.ts';
 
+/**
+ * Which steps are left out once values are no longer kept. They only pass an origin on, so the lines of a slice stay
+ * the same. A saved trace needs them all, for criteria that are not known yet, and a data slice needs arguments.
+ */
+export const Thrift = { None: 0, Reads: 1, Arguments: 2 } as const;
+export type Thrift = (typeof Thrift)[keyof typeof Thrift];
+
 /** What the runtime needs from whoever installs it. */
 export interface Host {
   /** How many steps keep their values. */
   valueBudget: number;
-  /** Whether the trace has to answer criteria that are not known yet. */
-  saves: boolean;
+  thrift: Thrift;
   /** The one occurrence of the watches that matters, if that is known. */
   occurrence?: number;
   /** Writes `bytes` bytes at `position` of a part of this thread's stream. May throw. */

@@ -13,8 +13,8 @@ export interface Selection {
   exclude: string[];
 }
 
-/** What becomes of the steps: nothing, a slice from known criteria, or a file. */
-export type Purpose = 'run' | 'slice' | 'save';
+/** What becomes of the steps: nothing, a slice of either kind, or a file. */
+export type Purpose = 'run' | 'full' | 'data' | 'save';
 
 export interface Settings {
   directory: string;

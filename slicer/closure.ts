@@ -65,7 +65,8 @@ export class Closure {
       need = Need.Carriage;
     } else if (need === Need.Carriage && this.#carried.has(step)) end = first;
     for (let at = first; at < end; at++) {
-      if (Math.abs(words[at]) >= FIRST_STEP) visit(Math.abs(words[at]), words[at] < 0 ? Need.Presence : need, at - first);
+      if (Math.abs(words[at]) >= FIRST_STEP)
+        visit(Math.abs(words[at]), words[at] < 0 ? Need.Presence : need, at - first);
     }
   }
 

@@ -82,7 +82,12 @@ export function groupByLine(sites: Contribution[], findings: Finding[]): [Source
     return (groups.has(key) ? groups : groups.set(key, [file, line, []])).get(key)![2];
   };
   for (const { file, line } of findings) group(file, line);
-  for (const each of sites) for (const line of each.located.site.lines) group(each.located.file, line).push(each);
+  // A plain parameter has a step only while values are kept, so it explains its line but does not put it in the slice.
+  const isOptional = ({ located }: Contribution): boolean => located.site.name === 'optional';
+  for (const each of sites) {
+    if (!isOptional(each)) for (const line of each.located.site.lines) group(each.located.file, line).push(each);
+  }
+  for (const each of sites.filter(isOptional)) groups.get(`${each.located.site.lines[0]}:${each.located.file.path}`)?.[2].push(each);
   return [...groups.values()].sort(([a, line], [b, other]) =>
     byPlace({ file: a.path, line }, { file: b.path, line: other }),
   );

@@ -28,24 +28,28 @@ export interface Found {
 const fileNamed = (trace: Trace, name: string): SourceFile | undefined =>
   trace.files.findLast((file) => file.path === name);
 
-export function fromRun(options: ProgramOptions, { criteria, occurrence }: Query, valueBudget: number): Promise<Found> {
+export function fromRun(options: ProgramOptions, { criteria, occurrence, kind }: Query, valueBudget: number): Promise<Found> {
   const cwd = workingDirectory(options);
   const watches = criteria.map(({ file, line, expression }) => ({ path: existingFile(cwd, file), line, expression }));
-  return record(options, { watches, purpose: 'slice', valueBudget, occurrence }, ({ sources, streams, ending, warnings }) => {
-    const census = new Census(new Trace(sources, streams.map(loadStream), ending));
-    const findings = criteria.map((criterion, i) => {
-      const name = slashed(path.relative(cwd, watches[i].path));
-      const file = fileNamed(census.trace, name);
-      if (file !== undefined) return findWatch(census, file, i, criterion, occurrence);
-      throw new WhysliceError({
-        code: 'never-loaded',
-        message: `The program never loaded ${name}, as far as whyslice could see; ${howItEnded(census)}`,
-        place: { file: name, line: criterion.line },
-        help: 'If a built copy of it is what runs, slice that copy. A script that sets NODE_OPTIONS must keep the old value.',
+  return record(
+    options,
+    { watches, purpose: kind, valueBudget, occurrence },
+    ({ sources, streams, ending, warnings }) => {
+      const census = new Census(new Trace(sources, streams.map(loadStream), ending));
+      const findings = criteria.map((criterion, i) => {
+        const name = slashed(path.relative(cwd, watches[i].path));
+        const file = fileNamed(census.trace, name);
+        if (file !== undefined) return findWatch(census, file, i, criterion, occurrence);
+        throw new WhysliceError({
+          code: 'never-loaded',
+          message: `The program never loaded ${name}, as far as whyslice could see; ${howItEnded(census)}`,
+          place: { file: name, line: criterion.line },
+          help: 'If a built copy of it is what runs, slice that copy. A script that sets NODE_OPTIONS must keep the old value.',
+        });
       });
-    });
-    return { census, findings, warnings };
-  });
+      return { census, findings, warnings };
+    },
+  );
 }
 
 export async function fromFile(cwd: string, name: string, { criteria, occurrence, kind }: Query): Promise<Found> {

@@ -12,7 +12,7 @@ import {
 import { CALLEE } from '../natives.ts';
 import { join } from '../record/steps.ts';
 import { ENTRY_MARK, FunctionFlag, type Origin } from '../trace/format.ts';
-import type { Model } from './invocation.ts';
+import type { Model, Shortcut } from './invocation.ts';
 
 export class Callee {
   /** Of a traced function or class; else 0. */
@@ -24,6 +24,7 @@ export class Callee {
   model: Model | undefined = undefined;
   /** Given only primitives, its result depends on them all and on nothing else. */
   pure = false;
+  shortcut: Shortcut | undefined = undefined;
   /** For a class: whether it passes its arguments straight to its parent. */
   forwards = false;
   isClass = false;

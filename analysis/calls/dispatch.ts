@@ -1,6 +1,7 @@
 // The caller's side of a call.
 import { host } from '../host.ts';
 import { construct, getPrototypeOf, isProxy, SafeProxy, SafeWeakMap, type AnyFunction } from '../intrinsics.ts';
+import { keepOutOfLine } from '../natives.ts';
 import { bare1, callStep, derive, join, settle } from '../record/steps.ts';
 import { ARITY_BITS, FunctionFlag, type Origin, type StepId } from '../trace/format.ts';
 import { approximate } from './approximate.ts';
@@ -31,17 +32,19 @@ export function begin(
     else (frame.token as Coroutine).prepare();
     return callee;
   }
+  frame.token = known.shortcut?.(step, receiver, origins) ?? 0;
+  if (frame.token !== 0) return callee;
   const call = (frame.invocation = new Invocation(step, callee, receiver, self, args, origins, false));
   return start(call, known.model?.(call));
 }
 
 export function done(token: Token, result: unknown): Origin {
-  return token === 0 ? registers.result : finish(token, result);
+  if (token === 0) return registers.result;
+  return typeof token === 'number' && token > 0 ? settle(token, result) : finish(token, result);
 }
 
 function finish(token: Token, result: unknown): Origin {
   if (typeof token !== 'number') return token.done(result);
-  if (token > 0) return settle(token, result);
   // A constructor that returns a value may have replaced `this`.
   return settle(frame.result > 0 ? join(-token, frame.result) : -token, result);
 }
@@ -63,9 +66,18 @@ export function indirect(
     frame.token = derive(step, count < 1 ? 0 : origins[0], count < 2 ? 0 : origins[1]);
     return callee;
   }
+  return beginChecked(step, header, callee, receiver, self, args, origins);
+}
+
+// prettier-ignore
+function beginChecked(
+  step: StepId, header: number, callee: unknown, receiver: unknown, self: Origin, args: unknown[], origins: Origin[],
+): unknown {
   if (typeof callee !== 'function') refuse(header, step, 'function');
   return begin(step, callee as AnyFunction, receiver, self, args, origins);
 }
+
+keepOutOfLine(beginChecked, finish, create);
 
 // One probe for each small number of arguments, so that the common calls allocate nothing. Each returns 0 if the
 // callee is a traced function, whose registers it has filled, and else the step. Imports would cost a load each.

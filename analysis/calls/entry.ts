@@ -2,7 +2,7 @@
 import { shadowOf } from '../heap/shadow.ts';
 import { setElement } from '../heap/slots.ts';
 import { keepOutOfLine } from '../natives.ts';
-import { derive, governed, join, lastStep, pace, setImplicit, step1, takeAccess } from '../record/steps.ts';
+import { derive, governed, join, lastStep, pace, relayAsStep, setImplicit, takeAccess } from '../record/steps.ts';
 import { FunctionFlag, presenceOf, type Origin } from '../trace/format.ts';
 import { guess } from './approximate.ts';
 import { calleeAt } from './callee.ts';
@@ -60,7 +60,7 @@ export function converted(taken: Origin | undefined): void {
 /** For a parameter that is never assigned. */
 export function parameter(header: number, control: Origin, value: unknown, index: number): Origin {
   const origin = index < registers.count ? passed[index] : registers.others;
-  return pace.lean === 0 ? step1(header, control, value, origin) : origin;
+  return pace.lean === 0 ? relayAsStep(header, control, value, origin) : origin;
 }
 
 /** Gives origins to the elements of a rest parameter, or of `arguments`, and returns them. */

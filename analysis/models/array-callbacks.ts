@@ -2,11 +2,13 @@
 import { Callback } from '../calls/callback.ts';
 import { frame } from '../calls/frame.ts';
 import type { Invocation, Model } from '../calls/invocation.ts';
-import { append, isPlainArray, peekOwn, SafeMap } from '../intrinsics.ts';
+import { shadowOf } from '../heap/shadow.ts';
+import { lookUp } from '../heap/slots.ts';
+import { append, isPlainArray } from '../intrinsics.ts';
 import { join, joinAll } from '../record/steps.ts';
 import type { Origin } from '../trace/format.ts';
-import { deepOrigin, isCallable, type Models } from './common.ts';
-import { extentOf, fresh, itemOf, itemsOf, lengthOf, onList, place, setExtent, setItem, type List } from './lists.ts';
+import { isCallable, type Models } from './common.ts';
+import { extentOf, fresh, itemOf, lengthOf, onList, setExtent, setItem, type List } from './lists.ts';
 
 interface Visit {
   index: number;
@@ -25,9 +27,10 @@ function visiting(visitor: Visitor): Model {
     if (!isCallable(call.args[0])) return undefined;
     const callback = new Callback(call, 0, call.origin(1));
     const { visit, finish } = visitor(call, list);
+    const shadow = shadowOf(list);
     call.replace(0, function (this: unknown, ...args: unknown[]) {
       const index = args[1] as number;
-      const item = call.derive(itemOf(list, index));
+      const item = call.derive(lookUp(shadow, index));
       const value = callback.run(this, args, item, call.step, call.step);
       visit({ index, item, value, result: frame.result });
       return value;
@@ -63,48 +66,6 @@ function reducing(backwards: boolean): Model {
       return value;
     });
     return () => call.derive(total, extentOf(list));
-  });
-}
-
-/** Every comparison may have had a part in where an element ends up. */
-function sorting(inPlace: boolean): Model {
-  return onList((call, list, length) => {
-    const origins = itemsOf(list, 0, length);
-    // Equal values are told apart by their order, since the sort is stable.
-    const twins = new SafeMap<unknown, { origins: Origin[]; all: Origin; taken: number }>();
-    for (let i = 0; i < length; i++) {
-      const value = peekOwn(list, i);
-      const known = twins.get(value);
-      if (known === undefined) twins.set(value, { origins: [origins[i]], all: call.derive(origins[i]), taken: 0 });
-      else {
-        append(known.origins, origins[i]);
-        known.all = join(known.all, origins[i]);
-      }
-    }
-    let compared = 0;
-    if (isCallable(call.args[0])) {
-      const callback = new Callback(call, 0);
-      // One side of a comparison is nearly always that of the comparison before.
-      const last = { a: {} as unknown, b: {} as unknown, left: 0, right: 0 };
-      call.replace(0, (a: unknown, b: unknown) => {
-        if (a !== last.a) last.left = twins.get((last.a = a))?.all ?? 0;
-        if (b !== last.b) last.right = twins.get((last.b = b))?.all ?? 0;
-        const order = callback.compare(a, b, last.left, last.right);
-        compared = join(compared, frame.result);
-        return order;
-      });
-    } else compared = join(joinAll(origins), deepOrigin([list]));
-
-    return (result: List) => {
-      const sorted: Origin[] = [];
-      for (let i = 0; i < length; i++) {
-        const known = twins.get(peekOwn(result, i));
-        append(sorted, known?.origins[known.taken++] ?? 0);
-      }
-      if (!inPlace) return fresh(call, result, sorted, compared, extentOf(list));
-      place(call, list, 0, sorted, compared);
-      return call.step;
-    };
   });
 }
 
@@ -154,6 +115,4 @@ export const arrayCallbacks: Models = {
   every: scanning(false, false),
   reduce: reducing(false),
   reduceRight: reducing(true),
-  sort: sorting(true),
-  toSorted: sorting(false),
 };

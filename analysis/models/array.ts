@@ -1,10 +1,10 @@
 // Array methods that copy, move or find elements. Typed arrays share those that they have.
-import type { Invocation, Model } from '../calls/invocation.ts';
-import { NO_LENGTH, shadowOf } from '../heap/shadow.ts';
+import type { Invocation, Model, Shortcut } from '../calls/invocation.ts';
+import { findShadow, NO_LENGTH, shadowOf } from '../heap/shadow.ts';
 import { blur } from '../heap/slots.ts';
 import { append, hasOwn, is, isObject, isPlainArray, isProxy, min, peek, peekOwn, tail, trunc } from '../intrinsics.ts';
-import { join, joinAll } from '../record/steps.ts';
-import { logRewrite, logShift } from '../record/values.ts';
+import { derive, join, joinAll } from '../record/steps.ts';
+import { logRewrite, logShift, values } from '../record/values.ts';
 import type { Origin } from '../trace/format.ts';
 import { isCallable, mapItems, reads, recordItems, relativeIndex, shallow, type Models } from './common.ts';
 import { extentOf, fresh, itemOf, itemsOf, lengthOf, onList, place, rangeOf, setExtent, setItem } from './lists.ts';
@@ -77,6 +77,15 @@ function search(backwards: boolean): Model {
     return call.derive(call.originsFrom(0), read);
   });
 }
+
+export const pushShortcut: Shortcut = (step, list, origins) => {
+  const shadow = isObject(list) && !values.recording && origins.length === 1 ? findShadow(list) : undefined;
+  if (shadow?.elements === undefined || shadow.length === NO_LENGTH || shadow.quick !== shadow.properties) return 0;
+  const { length } = list as unknown[];
+  shadow.elements[length + shadow.offset] = derive(step, origins[0]);
+  shadow.length = length + 1;
+  return (shadow.properties.length = derive(step, shadow.properties.length! | 0));
+};
 
 export const arrayMethods: Models = {
   push: onList((call, list, length) => {

@@ -1,9 +1,10 @@
 // Arrays, typed arrays and array-likes, as the array models see them.
 import type { Invocation, Model, Finish } from '../calls/invocation.ts';
 import { NO_LENGTH, shadowOf } from '../heap/shadow.ts';
-import { assign, lookUp, setLength } from '../heap/slots.ts';
+import { assign, lookUp, setElement, setLength } from '../heap/slots.ts';
 import { append, isArray, isObject, isProxy, peekOwn } from '../intrinsics.ts';
 import { joinAll } from '../record/steps.ts';
+import { values } from '../record/values.ts';
 import type { Origin } from '../trace/format.ts';
 import { mark } from './common.ts';
 
@@ -47,7 +48,12 @@ export function setExtent(list: List, origin: Origin): void {
 
 /** Puts elements that `call` copied or moved, steered by `placed`, at `at` and onwards. */
 export function place(call: Invocation, list: List, at: number, origins: Origin[], placed: Origin): void {
-  for (let i = 0; i < origins.length; i++) setItem(list, at + i, call.derive(origins[i], placed));
+  const shadow = shadowOf(list);
+  const isQuiet = shadow.view === undefined && !values.recording;
+  for (let i = 0; i < origins.length; i++) {
+    if (isQuiet) setElement(shadow, at + i, call.derive(origins[i], placed));
+    else setItem(list, at + i, call.derive(origins[i], placed));
+  }
 }
 
 /** Gives a list that `call` made its elements and length, and returns its own origin. */

@@ -9,7 +9,7 @@ import type { Model } from '../calls/invocation.ts';
 import { keepUnstamped } from '../heap/shadow.ts';
 import { getPrototypeOf, hasOwn, ownKeys, peekOwn, SafeWeakMap, type AnyFunction } from '../intrinsics.ts';
 import { arrayCallbacks } from './array-callbacks.ts';
-import { arrayFunctions, arrayMethods, newArray } from './array.ts';
+import { arrayFunctions, arrayMethods, newArray, pushShortcut } from './array.ts';
 import { bufferFunctions, bufferMethods, newView, numberAccess, typedArrayMethods } from './binary.ts';
 import { collectionMethods, mapFunctions, newCollection } from './collections.ts';
 import { pure, reads, shallow, type Models } from './common.ts';
@@ -19,6 +19,7 @@ import { clone, jsonFunctions } from './json.ts';
 import { deferring, emitterMethods, printing, requiring } from './node.ts';
 import { newProxy, objectFunctions, objectMethods, proxyFunctions, reflectFunctions } from './object.ts';
 import { newPromise, promiseFunctions, promiseMethods } from './promise.ts';
+import { sortMethods } from './sort.ts';
 import { readsDate, regExpMethods, setsDate, stringMethods } from './text.ts';
 
 const modelled = new SafeWeakMap<object, Callee>();
@@ -69,9 +70,10 @@ function modelLanguage(realm: typeof globalThis): void {
     'encodeURI encodeURIComponent decodeURI decodeURIComponent': pure,
   });
   methods(realm.Array, arrayFunctions);
-  methods(realm.Array.prototype, arrayMethods, arrayCallbacks, listIterators);
+  methods(realm.Array.prototype, arrayMethods, arrayCallbacks, sortMethods, listIterators);
+  modelled.get(realm.Array.prototype.push)!.shortcut = pushShortcut;
   methods(TypedArray, arrayFunctions);
-  methods(TypedArray.prototype as object, typedArrayMethods, arrayMethods, arrayCallbacks, listIterators);
+  methods(TypedArray.prototype as object, typedArrayMethods, arrayMethods, arrayCallbacks, sortMethods, listIterators);
   remaining(realm.DataView.prototype, numberAccess);
   methods(realm.ArrayBuffer, { isView: shallow });
   methods(realm.Object, objectFunctions);

@@ -39,7 +39,9 @@ export { originByName };
 export function slotAt(shadow: Shadow | undefined, key: unknown): Origin | undefined {
   if (shadow === undefined || shadow.quick !== shadow.properties) return 0;
   if (typeof key === 'string') return shadow.properties[key];
-  return typeof key === 'number' && key >= 0 && shadow.elements !== undefined ? shadow.elements[key + shadow.offset] : 0;
+  return typeof key === 'number' && key >= 0 && shadow.elements !== undefined
+    ? shadow.elements[key + shadow.offset]
+    : 0;
 }
 
 export function get(header: number, control: Origin, from: Origin, object: unknown, name: string): StepId {
@@ -53,7 +55,7 @@ export function getAt(
   return access3(header, control, from, keyFrom, isObject(key) ? 0 : originOf(object, normalKey(key)));
 }
 
-keepOutOfLine(get, getAt, gotSlowly, wroteSlowly, wrote, convert);
+keepOutOfLine(get, getAt, got, convertKey, wroteSlowly, wrote, convert);
 
 // prettier-ignore
 export function getSuper(
@@ -72,16 +74,12 @@ export function has(
 
 /** Ends a read. If a getter or trap ran, the value is its result. */
 export function got(step: StepId, value: unknown): Origin {
-  return endQuietly(step) ? step : gotSlowly(step, value);
-}
-
-function gotSlowly(step: StepId, value: unknown): Origin {
   return settle(endAccess(step) ? step : join(step, frame.result), value);
 }
 
 /** Converts an object to a key, so that this happens once. The engine first rejects a missing base. */
 export function key(object: unknown, given: unknown): unknown {
-  return typeof given === 'number' ? given : convertKey(object, given);
+  return typeof given === 'number' || typeof given === 'string' ? given : convertKey(object, given);
 }
 
 function convertKey(object: unknown, given: unknown): unknown {
@@ -136,7 +134,8 @@ export function wroteAt(
   value: unknown,
   shadow: Shadow | undefined,
 ): void {
-  if (typeof given === 'string' && shadow?.quick[given] && endQuietly(step)) return void (shadow.properties[given] = step);
+  if (typeof given === 'string' && shadow?.quick[given] && endQuietly(step))
+    return void (shadow.properties[given] = step);
   const isPlain = shadow !== undefined && shadow.elements !== undefined && !shadow.special;
   if (!isPlain || !isIndex(given) || shadow.length < 0 || !endQuietly(step)) return wrote(step, object, given, value);
   shadow.elements![given + shadow.offset] = step;

@@ -9,7 +9,21 @@ import { caught, finalize, thrown } from '../calls/exceptions.ts';
 import { argumentOrigin, frame } from '../calls/frame.ts';
 import { CALLEE, SHADOW, SLOTS, toFast } from '../natives.ts';
 import { append, apply, construct, invoke, tail } from '../intrinsics.ts';
-import { bare1, beginAccess, governed, join, joinAll, pace, step0, step1, step2, step3, step6, stepN } from '../record/steps.ts';
+import {
+  bare1,
+  beginAccess,
+  governed,
+  join,
+  joinAll,
+  pace,
+  relay,
+  step0,
+  step1,
+  step2,
+  step3,
+  step6,
+  stepN,
+} from '../record/steps.ts';
 import * as access from './access.ts';
 import * as literals from './literals.ts';
 import * as modules from './modules.ts';
@@ -28,6 +42,7 @@ const table = {
     new AsyncCursor(args[0], args[1], args[2], args[3]),
   frame,
   pace,
+  relay,
   SHADOW,
   CALLEE,
   SLOTS,

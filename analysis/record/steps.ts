@@ -1,6 +1,6 @@
 // Appends steps to the stream. This is the hottest code of a traced run, hence one tiny function for each arity and
 // a single comparison that stands for everything rare: a full buffer, values to keep, an implicit call's result.
-import { host } from '../host.ts';
+import { host, Thrift } from '../host.ts';
 import { max } from '../intrinsics.ts';
 import { keepOutOfLine } from '../natives.ts';
 import {
@@ -34,16 +34,15 @@ const log = {
   limit: CAPACITY,
   /** The result of a getter or conversion that the next step has used. */
   implicit: 0,
+  /** Whether arguments make no steps. */
+  relays: false,
   /** The read or write in progress: a getter or setter that starts now belongs to it. */
   access: 0,
 };
-/**
- * Once values are no longer kept, a step that only passes an origin on is left out, unless the trace is to be saved.
- * The step that takes the origin names the same lines either way.
- */
+/** `lean` is set once values are no longer kept: reads of plain slots, and parameters, then make no steps. */
 export const pace = { lean: 0 };
 
-keepOutOfLine(attend, spillAfter, settleSlowly);
+keepOutOfLine(relayAsStep, attend, spillAfter, settleSlowly);
 
 let valuesLeft = 0;
 let recordLimit = 0;
@@ -60,7 +59,7 @@ export function startRecording(): void {
 
 function endValues(step: StepId): void {
   values.recording = false;
-  pace.lean = host.saves ? 0 : 1;
+  pace.lean = host.thrift >= Thrift.Reads ? 1 : 0;
   setImplicit(log.implicit);
   note({ type: 'values-end', step });
 }
@@ -103,6 +102,7 @@ export function setImplicit(origin: Origin): Origin {
   const former = log.implicit;
   log.implicit = origin;
   log.limit = values.recording || origin !== 0 ? 0 : CAPACITY;
+  log.relays = log.limit !== 0 && host.thrift >= Thrift.Arguments;
   return former;
 }
 
@@ -123,6 +123,15 @@ export function step1(header: number, control: Origin, value: unknown, a: Origin
   log.at = at + 3;
   const step = log.base + at;
   return at < log.limit ? step : attend(step, value);
+}
+
+/** For an argument on its call's line. What takes it depends on the call anyway, unless control is left out. */
+export function relay(header: number, control: Origin, value: unknown, a: Origin): Origin {
+  return log.relays ? a : relayAsStep(header, control, value, a);
+}
+
+export function relayAsStep(header: number, control: Origin, value: unknown, a: Origin): StepId {
+  return step1(header, control, value, a);
 }
 
 export function step2(header: number, control: Origin, value: unknown, a: Origin, b: Origin): StepId {

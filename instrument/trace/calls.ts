@@ -9,7 +9,7 @@ import { expression, operands } from './expressions.ts';
 import { list } from './literals.ts';
 import { member, read } from './members.ts';
 import { directEval } from './opaque.ts';
-import { combine, Effects, effectsOf, hold, leaf, pin, single, step, stepped, watched, type Traced } from './traced.ts';
+import { combine, distinct, Effects, effectsOf, hold, leaf, pin, single, step, stepped, watched, type Traced } from './traced.ts';
 
 interface Callee {
   value: Traced;
@@ -58,6 +58,13 @@ function callee(context: Context, given: Node, later: number): Callee {
 }
 
 /** Passing an argument is a step on the call's line. */
+function passing(context: Context, node: Node, value: Traced, line: number): string {
+  const isOnLine = context.lineAt(node.start) === line && context.lineAt(node.end) === line;
+  if (!isOnLine || distinct(value.uses).length > 1) return step(context, 'argument', node, value, { lines: [value.lines[0], line] });
+  const { origin, spans } = single(value);
+  return probe('relay', context.header('argument', node, { inputs: [spans] }), context.control, value.code, origin);
+}
+
 export function argumentsOf(context: Context, nodes: Node[], line: number): Arguments {
   if (nodes.some(({ type }) => type === 'SpreadElement')) {
     const { before, code, origins } = list(context, nodes, 'argument', { lines: [line] }, notSpreadable);
@@ -67,7 +74,7 @@ export function argumentsOf(context: Context, nodes: Node[], line: number): Argu
   const each = nodes.map((node, i): [string, string] => {
     const emitted = context.fn.scoped(() => {
       const value = hold(context, expression(context, node));
-      return { value, made: step(context, 'argument', node, value, { lines: [value.lines[0], line] }) };
+      return { value, made: passing(context, node, value, line) };
     });
     const { value, made } = emitted;
     const isConstant = unwrap(node).type === 'Literal' && value.isPrimitive;

@@ -108,7 +108,8 @@ function slotOf({ object, key, node }: Member): string {
   return [`${slotsOf(object)}?.${key.name}`, ...inherited, ...ofString].join('||');
 }
 
-const addressOf = ({ object, key }: Member): Use[] => distinct([...object.uses, ...('computed' in key ? key.computed.uses : [])]);
+const addressOf = ({ object, key }: Member): Use[] =>
+  distinct([...object.uses, ...('computed' in key ? key.computed.uses : [])]);
 
 /** With more inputs than this, a chain of reads bundles them. */
 const MOST_USES = 6;

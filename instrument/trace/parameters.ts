@@ -66,7 +66,7 @@ function inPlace(context: Context, bindings: Bindings, parameter: Node, index: n
       context.scopes.resolve(node)!.stable && parameter.type !== 'TSParameterProperty'
         ? probe(
             'parameter',
-            context.header('parameter', node, { ...details, inputs: [[]] }),
+            context.header('parameter', node, { ...details, inputs: [[]], name: 'optional' }),
             context.control,
             node.name,
             index,

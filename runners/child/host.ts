@@ -1,7 +1,7 @@
 // What the tracer needs from a Node process.
 import fs from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import type { Host } from '../../analysis/host.ts';
+import { Thrift, type Host } from '../../analysis/host.ts';
 import { lastIndexOf, SafeMap } from '../../analysis/intrinsics.ts';
 import { STREAM_PARTS } from '../../analysis/trace/format.ts';
 import { needsCompiler, selector, STREAMS, type Position } from '../protocol.ts';
@@ -9,6 +9,8 @@ import { ask, identity, settings } from './client.ts';
 
 const { openSync, writeSync } = fs;
 export const isSelected = selector(settings.selection);
+
+const THRIFT = { save: Thrift.None, data: Thrift.Reads, full: Thrift.Arguments, run: Thrift.Arguments };
 
 const quotes = new SafeMap<number, string | undefined>();
 const positions = new SafeMap<string, Position | undefined>();
@@ -28,7 +30,7 @@ export function createHost(): Host {
   );
   return {
     valueBudget: settings.valueBudget,
-    saves: settings.purpose === 'save',
+    thrift: THRIFT[settings.purpose],
     occurrence: settings.occurrence,
     write(part, data, bytes, position) {
       if (settings.purpose === 'run') return;
