@@ -4,7 +4,7 @@ import { probe, type Context } from './context.ts';
 import { beginOpaque, freeVariables } from './opaque.ts';
 import { Bindings, destructure, element } from './patterns.ts';
 import { leaf, step, type Traced } from './traced.ts';
-import { nameSpan, storeOrigin } from './variables.ts';
+import { nameSpan, recordWrite, storeOrigin } from './variables.ts';
 
 export interface Parameters {
   list: string[];
@@ -56,8 +56,9 @@ function inPlace(context: Context, bindings: Bindings, parameter: Node, index: n
   let node = parameter.type === 'TSParameterProperty' ? parameter.parameter : parameter;
   if (node.type === 'AssignmentPattern' && node.right.type === 'Literal') node = node.left;
   if (node.type === 'RestElement' && node.argument.type === 'Identifier') {
-    node = node.argument;
-    bindings.run(probe('collect', (node as NodeOf<'Identifier'>).name, index));
+    const { argument } = node;
+    bindings.run(probe('collect', argument.name, index), recordWrite(context, argument, node, leaf(context, node, argument.name), 'parameter'));
+    return;
   }
   if (node.type === 'Identifier') {
     const details = { target: nameSpan(node) };
@@ -109,6 +110,7 @@ function moved(context: Context, bindings: Bindings, given: Node[], inHead: bool
     if (each.type === 'RestElement') {
       if (inHead) bindings.bind(names[i], probe('tail', 'arguments', i));
       bindings.run(probe('collect', names[i], i));
+      return leaf(context, each, names[i], { atom: 'fixed' });
     }
     bindings.run(`${origin}=${probe('argumentOrigin', i)}`);
     return leaf(context, each, names[i], { atom: 'fixed', uses: [{ origin, spans: [spanOf(each)] }] });

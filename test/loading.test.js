@@ -1,0 +1,112 @@
+import { once } from 'node:events';
+import t from 'tap';
+import { slice } from '../dist/index.js';
+import { CLI, linesOf, node, placesOf, project, start, whyslice } from './support/project.js';
+
+const sliceOf = (files, options) => slice({ cwd: project(files), output: 'ignore', strict: true, ...options });
+
+for (const type of ['commonjs', 'module']) {
+  t.test(`TypeScript imports in a ${type} package`, async (t) => {
+    const files = {
+      'package.json': JSON.stringify({ type }),
+      'tsconfig.json': '{ /* comment */ "compilerOptions": { "paths": { "@lib/*": ["./lib/*"] } } }',
+      'lib/rates.ts': ['export const rate: number = 2;', 'export const unused = 3;'],
+      'lib/index.ts': ['export * from "./rates.js";', 'export default 10;'],
+      'app.ts': ['import base from "./lib";', 'import * as lib from "@lib/index";', 'const total = base * lib.rate;'],
+    };
+    const result = await sliceOf(files, { program: 'app.ts', at: 'app.ts:3:total' });
+    t.match(result.criteria, [{ value: '20' }]);
+    t.same(placesOf(result), ['app.ts:3', 'lib/index.ts:2', 'lib/rates.ts:1']);
+  });
+}
+
+t.test('an .mts entry with top-level await imports CommonJS', async (t) => {
+  const files = {
+    'rates.cjs': ['exports.rate = 2;', 'exports.unused = 3;'],
+    'app.mts': ['const { rate } = await import("./rates.cjs");', 'const total: number = rate * 2;'],
+  };
+  t.same(placesOf(await sliceOf(files, { program: 'app.mts', at: 'app.mts:2' })), ['app.mts:1', 'app.mts:2', 'rates.cjs:1']);
+});
+
+t.test('JSX', async (t) => {
+  const source = [
+    '/** @jsx h */',
+    'const h = (tag: string, props: object, ...children: unknown[]) => ({ tag, props, children });',
+    'const name = "Ada";',
+    'const unused = 1;',
+    'const view = <p title={name.length}>Hi <b>{name}</b></p>;',
+  ];
+  const result = await sliceOf({ 'app.tsx': source }, { program: 'app.tsx', at: 'app.tsx:5:view' });
+  t.match(result.criteria, [{ value: /tag: "p", props: { title: 3 }/ }]);
+  t.same(linesOf(result), [2, 3, 5]);
+});
+
+t.test('npm start, its children and their threads', async (t) => {
+  const files = {
+    'package.json': JSON.stringify({ scripts: { start: 'node parent.js' } }),
+    'parent.js': ['require("child_process").fork("child.js");'],
+    'child.js': ['const { Worker } = require("worker_threads");', 'const file = "./thread.mjs";', 'new Worker(file);'],
+    'thread.mjs': ['const a = 1;', 'const b = 2;', 'const c = a + 1;'],
+  };
+  const result = await sliceOf(files, { command: ['npm', 'start'], at: ['child.js:3:file', 'thread.mjs:3:c'] });
+  t.match(result.criteria, [{ process: 2 }, { process: 3, value: '2' }]);
+  t.same(placesOf(result), ['child.js:2', 'child.js:3', 'thread.mjs:1', 'thread.mjs:3']);
+});
+
+t.test('node_modules is approximated unless included', async (t) => {
+  const files = {
+    'node_modules/twice/index.js': ['module.exports = (box) => {', '  box.n *= 2;', '};'],
+    'app.js': ['const twice = require("twice");', 'const box = { n: 1 };', 'twice(box);', 'const n = box.n;'],
+  };
+  const options = { program: 'app.js', at: 'app.js:4:n' };
+  const guessed = await sliceOf(files, options);
+  t.same(linesOf(guessed), [1, 2, 3, 4]);
+  t.same(guessed.approximate, [{ file: 'app.js', line: 3, name: 'twice' }]);
+  const included = await sliceOf(files, { ...options, include: ['node_modules/twice'] });
+  t.ok(placesOf(included).includes('node_modules/twice/index.js:2'));
+  t.same(included.approximate, []);
+  const excluded = await sliceOf(files, { ...options, include: ['node_modules/**', 'typo'], exclude: ['**/index.js'] });
+  t.same(excluded.lines, guessed.lines);
+  t.match(excluded.warnings, [{ code: 'nothing-included' }, { message: /typo/ }]);
+});
+
+t.test('files as people save them', async (t) => {
+  const lines = ['#!/usr/bin/env node', 'const é = "😀";', 'const b = 2;', 'const c = `${é}', '`.length;'];
+  for (const text of [lines.join('\n'), `${lines.join('\r\n')}\r\n\r\n`, `\ufeff${lines.with(0, '').join('\r\n')}`]) {
+    const result = await sliceOf({ 'my app (1).js': text }, { program: 'my app (1).js', at: 'my app (1).js:4:c' });
+    t.match(result.criteria, [{ value: '3' }]);
+    t.same(linesOf(result), [2, 4, 5]);
+  }
+});
+
+t.test('a crash is reported as Node reports it', async (t) => {
+  const cwd = project({ 'app.js': ['function fail(user) {', '  return user.name.first;', '}', 'fail({});'] });
+  const ownPart = ({ stderr, status }) => [status, stderr.split('\n').filter((line) => !line.includes('node:'))];
+  t.same(ownPart(await whyslice(cwd, 'run', 'app.js')), ownPart(await node(cwd, 'app.js')));
+});
+
+t.test('process.exit keeps the recording', async (t) => {
+  const files = { 'app.js': ['const a = 1;', 'process.on("exit", () => {', '  const b = a + 1;', '  process.exit(4);', '});'] };
+  t.same(linesOf(await sliceOf(files, { program: 'app.js', at: 'app.js:3:b' })), [1, 2, 3]);
+});
+
+for (const waiting of ['setInterval(() => {}, 1000);', 'for (;;);']) {
+  t.test(`Ctrl-C keeps the recording, during ${waiting}`, async (t) => {
+    const cwd = project({ 'app.js': ['const a = 1;', 'const b = a + 1;', 'console.log("ready");', waiting] });
+    const { child, ended } = start(cwd, [CLI, 'slice', 'app.js', '--at', 'app.js:2:b', '--format', 'json']);
+    await once(child.stderr, 'data');
+    child.kill('SIGINT');
+    const { status, stdout, stderr } = await ended;
+    t.equal(status, 0);
+    t.same(linesOf(JSON.parse(stdout)), [1, 2]);
+    t.match(stderr, /stopped by SIGINT/);
+  });
+}
+
+t.test('a full disk stops the recording, not the program', { skip: process.platform !== 'linux' }, async (t) => {
+  const source = ['let sum = 0;', 'try { for (let i = 0; i < 3e6; i++) sum += i; } catch { sum = -1; }', 'console.log(sum);'];
+  const limited = 'trap "" XFSZ; ulimit -f 2048; exec "$0" app.js';
+  const { stdout, stderr } = await whyslice(project({ 'app.js': source }), 'run', '--out', 'app.trace', '--', 'sh', '-c', limited, process.execPath);
+  t.equal(stdout, '4499998500000\n');
+  t.match(stderr, /Recording stopped early/);
+});

@@ -1,0 +1,66 @@
+// The two promises of a slicer, on generated programs. SEED and PROGRAMS widen the search.
+import t from 'tap';
+import { slice } from '../dist/index.js';
+import { generate, randomSource } from './support/programs.js';
+import { linesOf, node, project, whyslice } from './support/project.js';
+
+const SEED = Number(process.env.SEED ?? 1);
+const PROGRAMS = Number(process.env.PROGRAMS ?? 60);
+const LITERAL = /#(\d)#/g;
+
+const random = randomSource(SEED);
+const text = [];
+const programs = Array.from({ length: PROGRAMS }, () => {
+  const lines = generate(random);
+  text.push('console.log(JSON.stringify((() => {');
+  const first = text.length + 1;
+  text.push(...lines.map((line) => line.replace(LITERAL, '$1').replace(/\b[WT]\(/g, '(')), '})()));');
+  return { lines, first, criterion: first + lines.length - 2 };
+});
+const cwd = project({ 'main.cjs': text });
+
+/** Runs a program uninstrumented, and notes each decision that it takes. */
+function observe(lines) {
+  const decisions = [];
+  const body = lines.join('\n').replace(LITERAL, '$1');
+  const [result] = new Function('W', 'T', body)(
+    (value) => (decisions.push(value), value),
+    (value) => (decisions.push(!!value), value),
+  );
+  return { result, decisions: decisions.join() };
+}
+
+/** Each way to change one literal on the lines that `isChosen` picks, and whether it changes only the result. */
+function* perturbations({ lines, first }, isChosen) {
+  const original = observe(lines);
+  for (const [i, line] of lines.entries()) {
+    for (const match of isChosen(first + i) ? line.matchAll(LITERAL) : []) {
+      const changed = `${line.slice(0, match.index)}${Number(match[1]) + 2}${line.slice(match.index + 3)}`;
+      const { result, decisions } = observe(lines.with(i, changed));
+      if (decisions === original.decisions) yield { line: first + i, changed, matters: result !== original.result };
+    }
+  }
+}
+
+t.test('the instrumented run prints what the plain one prints', async (t) => {
+  const plain = await node(cwd, 'main.cjs');
+  t.equal(plain.stdout.split('\n').length, PROGRAMS + 1);
+  t.equal((await whyslice(cwd, 'run', 'main.cjs', '--strict')).stdout, plain.stdout);
+  t.equal((await whyslice(cwd, 'run', 'main.cjs', '--strict', '--out', 'run.trace')).stdout, plain.stdout);
+});
+
+for (const [kind, valueBudget] of [['full', 0], ['full', 1e7], ['data', 0]]) {
+  t.test(`a literal outside a ${kind} slice does not change the value (value budget ${valueBudget})`, async (t) => {
+    const at = programs.map(({ criterion }) => `main.cjs:${criterion}:result`);
+    const result = await slice({ cwd, program: 'main.cjs', at, kind, valueBudget, output: 'ignore' });
+    const inSlice = new Set(linesOf(result));
+    const values = programs.map(({ lines }) => observe(lines).result);
+    t.same(result.criteria.map(({ value }) => Number(value)), values);
+
+    const outside = programs.flatMap((program) => [...perturbations(program, (line) => !inSlice.has(line))]);
+    const inside = programs.flatMap((program) => [...perturbations(program, (line) => inSlice.has(line))]);
+    t.same(outside.filter(({ matters }) => matters), []);
+    t.ok(outside.length > 10 * PROGRAMS, 'the slices leave much out');
+    t.ok(inside.filter(({ matters }) => matters).length > PROGRAMS / 2, 'literals inside do change the value');
+  });
+}

@@ -1,0 +1,22 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import t from 'tap';
+import { casesIn } from './support/cases.js';
+import { node, whyslice } from './support/project.js';
+
+const behaviour = ({ stdout, status }) => ({ stdout, status });
+
+for (const { name, folder, entry, stage } of casesIn('transparent')) {
+  t.test(name, async (t) => {
+    const cwd = stage();
+    const expected = entry.endsWith('.ts')
+      ? { stdout: fs.readFileSync(path.join(folder, entry.replace(/ts$/, 'out')), 'utf8'), status: 0 }
+      : behaviour(await node(cwd, entry));
+    const [lean, saving] = await Promise.all([
+      whyslice(cwd, 'run', entry, '--strict'),
+      whyslice(cwd, 'run', entry, '--strict', '--out', 'run.trace'),
+    ]);
+    t.strictSame(behaviour(lean), expected);
+    t.strictSame(behaviour(saving), expected, 'also while values are kept');
+  });
+}
