@@ -87,10 +87,14 @@ export async function run(options: RunOptions): Promise<RunResult> {
   const out = options.out === undefined ? undefined : path.resolve(workingDirectory(options), options.out);
   if (out !== undefined) checkTraceTarget(out, options.out!);
   const valueBudget = out === undefined ? 0 : (options.valueBudget ?? VALUE_BUDGET.run);
-  return record(options, { watches: [], purpose: out === undefined ? 'run' : 'save', valueBudget }, ({ sources, streams, ending, warnings }) => {
-    if (out !== undefined) saveTrace(out, sources, streams, ending);
-    return { ...ending, warnings };
-  });
+  return record(
+    options,
+    { watches: [], purpose: out === undefined ? 'run' : 'save', valueBudget },
+    ({ sources, streams, ending, warnings }) => {
+      if (out !== undefined) saveTrace(out, sources, streams, ending);
+      return { ...ending, warnings };
+    },
+  );
 }
 
 /** Runs a program once, or reads a trace, and slices backwards. Rejects with a WhysliceError on bad input. */

@@ -16,7 +16,9 @@ function measure(args, workload) {
 }
 
 const chosen = process.argv.slice(2);
-const workloads = fs.readdirSync(path.join(cwd, 'workloads')).filter((name) => chosen.length === 0 || chosen.includes(path.parse(name).name));
+const workloads = fs
+  .readdirSync(path.join(cwd, 'workloads'))
+  .filter((name) => chosen.length === 0 || chosen.includes(path.parse(name).name));
 const rows = workloads.map((name) => {
   const workload = `./workloads/${name}`;
   const lastLine = fs.readFileSync(path.join(cwd, workload), 'utf8').trimEnd().split('\n').length;
@@ -27,6 +29,9 @@ const rows = workloads.map((name) => {
 });
 
 const mean = (key) => Math.exp(rows.reduce((sum, row) => sum + Math.log(row[key]), 0) / rows.length);
-for (const { name, tracing, command } of [...rows, { name: 'geometric mean', tracing: mean('tracing'), command: mean('command') }]) {
+for (const { name, tracing, command } of [
+  ...rows,
+  { name: 'geometric mean', tracing: mean('tracing'), command: mean('command') },
+]) {
   console.log(`${name.padEnd(16)} tracing ${tracing.toFixed(1)}x CPU, whole command ${command.toFixed(1)}x wall`);
 }

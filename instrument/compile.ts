@@ -1,6 +1,6 @@
 // Turns instrumented TypeScript and JSX into JavaScript, as the project's tsconfig.json asks.
 import { SourceMap } from 'node:module';
-import { transform, type Loader, type TransformOptions } from 'esbuild';
+import type { Loader, TransformOptions, TransformResult } from 'esbuild';
 import { getTsconfig } from 'get-tsconfig';
 import type { Locator } from './output.ts';
 import type { ModuleKind } from './parse.ts';
@@ -9,6 +9,11 @@ const tsconfigs = new Map<string, unknown>();
 
 export const tsconfigOf = (file: string): ReturnType<typeof getTsconfig> =>
   getTsconfig(file, 'tsconfig.json', tsconfigs);
+
+/** A project in plain JavaScript never pays for loading the compiler. */
+async function transform(code: string, options: TransformOptions): Promise<TransformResult<{ sourcemap: 'external' }>> {
+  return (await import('esbuild')).transform(code, options);
+}
 
 function optionsFor(file: string): TransformOptions {
   const compilerOptions = { ...tsconfigOf(file)?.config.compilerOptions };

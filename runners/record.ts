@@ -97,7 +97,8 @@ export async function record<T>(
   for (const folder of [QUESTIONS, ANSWERS, STREAMS]) mkdirSync(path.join(directory, folder));
   const server = new Server({ cwd, selection, watches, directory, named, strict });
   try {
-    await server.ready();
+    // Node can start up meanwhile if the entry is ours: it runs nothing until that file is served.
+    if (entry.length === 0) await server.ready();
     const settings = {
       directory,
       server: process.pid,

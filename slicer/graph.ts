@@ -25,6 +25,8 @@ export interface GraphNode extends SliceLine {
   function?: string;
   isPredicate: boolean;
   isCriterion: boolean;
+  /** Orders the nodes by when they last mattered. */
+  time: number;
   /** In edges, to the nearest criterion. */
   distance: number;
 }
@@ -127,6 +129,7 @@ function statements({ trace, closures, sites, findings, answers }: GraphInput): 
         ),
         detail: clip(`${describeStep(located, stream, last)}${count > 1 ? ` (${count} times)` : ''}`.trim()),
         isPredicate: located.site.kind === 'predicate',
+        time: last,
       };
     },
   };
@@ -164,6 +167,7 @@ function steps({ trace, closures, sites, findings, answers }: GraphInput): Proje
         code,
         detail: clip(describeStep(located, stream, step)),
         isPredicate: site.kind === 'predicate',
+        time: step,
       };
     },
   };

@@ -33,8 +33,11 @@ const TELLING: SiteKind[] = [
   'watch',
 ];
 
-export const byTelling = (a: Contribution, b: Contribution): number =>
-  TELLING.indexOf(a.located.site.kind) - TELLING.indexOf(b.located.site.kind) || b.last - a.last;
+/** That a function was passed says less than the call that it was passed to. */
+const rankOf = ({ located: { site } }: Contribution): number =>
+  TELLING.indexOf(site.kind === 'argument' && site.name === 'function' ? 'value' : site.kind);
+
+export const byTelling = (a: Contribution, b: Contribution): number => rankOf(a) - rankOf(b) || b.last - a.last;
 
 const byPlace = (a: SliceLine, b: SliceLine): number =>
   a.file === b.file ? a.line - b.line : a.file < b.file ? -1 : 1;
@@ -87,7 +90,8 @@ export function groupByLine(sites: Contribution[], findings: Finding[]): [Source
   for (const each of sites) {
     if (!isOptional(each)) for (const line of each.located.site.lines) group(each.located.file, line).push(each);
   }
-  for (const each of sites.filter(isOptional)) groups.get(`${each.located.site.lines[0]}:${each.located.file.path}`)?.[2].push(each);
+  for (const each of sites.filter(isOptional))
+    groups.get(`${each.located.site.lines[0]}:${each.located.file.path}`)?.[2].push(each);
   return [...groups.values()].sort(([a, line], [b, other]) =>
     byPlace({ file: a.path, line }, { file: b.path, line: other }),
   );
@@ -104,7 +108,11 @@ export function explainLine(
   // A one-line callback shares its line with the code around it, which says more.
   const outermost = Math.min(...reported.map(({ located }) => located.site.owner ?? -1));
   const own = reported.filter(({ located }) => (located.site.owner ?? -1) === outermost);
-  const main = own.sort(byTelling).at(0);
+  own.sort(byTelling);
+  // `if (c) x = 1` is there for both its halves.
+  const test = own.find(({ located }) => located.site.name === 'if');
+  const told = [...new Set([test, own.at(0)])].filter((each) => each !== undefined);
+  const main = told.at(0);
   const kind = main?.located.site.kind;
   const passesOn = kind === 'argument' || (kind === 'call' && main!.located.site.name !== 'iterator');
   const anchor = main ?? sites.at(0);
@@ -120,7 +128,7 @@ export function explainLine(
           : passesOn
             ? 'call'
             : 'data',
-    detail: asked ?? (main ? describeStep(main.located, main.stream, main.last) : ''),
+    detail: asked ?? told.map(({ located, stream, last }) => describeStep(located, stream, last)).filter(Boolean).join('; '),
     relevant: main?.count ?? 1,
     executions: main ? census.tallies.get(main.stream)!.counts[main.located.id] : 1,
     function: anchor && file.functionOf(anchor.located.site),

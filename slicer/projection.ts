@@ -1,6 +1,6 @@
 // Dependences between the program's own steps and sites, looking through the synthetic steps between them.
-import { FIRST_SITE, FIRST_STEP, type StepId } from '../analysis/trace/format.ts';
-import type { Located, Trace } from '../analysis/trace/trace.ts';
+import { FIRST_SITE, FIRST_STEP, type Span, type StepId } from '../analysis/trace/format.ts';
+import type { Located, SourceFile, Trace } from '../analysis/trace/trace.ts';
 import type { Closure } from './closure.ts';
 import type { Finding } from './criterion.ts';
 
@@ -14,12 +14,18 @@ const CONTROL = -1;
 const ASKED = -2;
 const LABEL_WIDTH = 24;
 
+/** A call is labelled by its callee. */
+function labelOf(file: SourceFile, span: Span): string {
+  const [, callee] = /^((?:await |new )?[\w$.#]+)\([^]+\)$/.exec(file.source.text.slice(...span)) ?? [];
+  return callee === undefined ? file.quote(span, LABEL_WIDTH) : `${file.quote([span[0], span[0] + callee.length], LABEL_WIDTH)}(…)`;
+}
+
 function dependenceOf({ site, file }: Located, input: number): Dependence {
   if (input === CONTROL) return { kind: 'control', label: '' };
   const span =
     site.inputs[input]?.[0] ??
     (site.kind === 'watch' || site.kind === 'parameter' ? (site.target ?? site.span) : undefined);
-  return { kind: 'data', label: span === undefined ? '' : file.quote(span, LABEL_WIDTH) };
+  return { kind: 'data', label: span === undefined ? '' : labelOf(file, span) };
 }
 
 /** A criterion's roots that its marked step does not lead to. */

@@ -28,7 +28,11 @@ export interface Found {
 const fileNamed = (trace: Trace, name: string): SourceFile | undefined =>
   trace.files.findLast((file) => file.path === name);
 
-export function fromRun(options: ProgramOptions, { criteria, occurrence, kind }: Query, valueBudget: number): Promise<Found> {
+export function fromRun(
+  options: ProgramOptions,
+  { criteria, occurrence, kind }: Query,
+  valueBudget: number,
+): Promise<Found> {
   const cwd = workingDirectory(options);
   const watches = criteria.map(({ file, line, expression }) => ({ path: existingFile(cwd, file), line, expression }));
   return record(

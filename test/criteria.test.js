@@ -57,7 +57,14 @@ t.test('without a criterion, the uncaught error', async (t) => {
     t.match(result.criteria, [{ line: 4, uncaught: true, value: /^TypeError: Cannot read properties of undefined/ }]);
     t.same(linesOf(result), [1, 2, 4]);
   }
-  const rejected = await crash(['const n = 2;', 'const m = 3;', '(async () => {', 'await m;', 'if (n > 1) throw n;', '})();']);
+  const rejected = await crash([
+    'const n = 2;',
+    'const m = 3;',
+    '(async () => {',
+    'await m;',
+    'if (n > 1) throw n;',
+    '})();',
+  ]);
   t.same(linesOf(rejected), [1, 3, 5, 6]);
   t.match((await crash(['const a = 1;', '', 'missing + a;'])).criteria, [{ line: 3, value: /^ReferenceError/ }]);
   const fine = await crash(['1;']);

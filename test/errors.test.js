@@ -70,7 +70,11 @@ t.test('a file that cannot be instrumented runs plain, unless --strict', async (
     'app.js': ['require("v8").setFlagsFromString("--allow-natives-syntax");', 'console.log(require("./native.js"));'],
     'native.js': ['module.exports = %IsSmi(1);'],
   });
-  t.match(await whyslice(folder, 'run', 'app.js'), { status: 0, stdout: 'true\n', stderr: /warning: native.js cannot be/ });
+  t.match(await whyslice(folder, 'run', 'app.js'), {
+    status: 0,
+    stdout: 'true\n',
+    stderr: /warning: native.js cannot be/,
+  });
   t.match(await whyslice(folder, 'run', 'app.js', '--strict'), { status: 2, stdout: /^$/, stderr: /error: native.js/ });
 });
 

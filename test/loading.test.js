@@ -25,7 +25,11 @@ t.test('an .mts entry with top-level await imports CommonJS', async (t) => {
     'rates.cjs': ['exports.rate = 2;', 'exports.unused = 3;'],
     'app.mts': ['const { rate } = await import("./rates.cjs");', 'const total: number = rate * 2;'],
   };
-  t.same(placesOf(await sliceOf(files, { program: 'app.mts', at: 'app.mts:2' })), ['app.mts:1', 'app.mts:2', 'rates.cjs:1']);
+  t.same(placesOf(await sliceOf(files, { program: 'app.mts', at: 'app.mts:2' })), [
+    'app.mts:1',
+    'app.mts:2',
+    'rates.cjs:1',
+  ]);
 });
 
 t.test('JSX', async (t) => {
@@ -86,7 +90,9 @@ t.test('a crash is reported as Node reports it', async (t) => {
 });
 
 t.test('process.exit keeps the recording', async (t) => {
-  const files = { 'app.js': ['const a = 1;', 'process.on("exit", () => {', '  const b = a + 1;', '  process.exit(4);', '});'] };
+  const files = {
+    'app.js': ['const a = 1;', 'process.on("exit", () => {', '  const b = a + 1;', '  process.exit(4);', '});'],
+  };
   t.same(linesOf(await sliceOf(files, { program: 'app.js', at: 'app.js:3:b' })), [1, 2, 3]);
 });
 
@@ -104,9 +110,23 @@ for (const waiting of ['setInterval(() => {}, 1000);', 'for (;;);']) {
 }
 
 t.test('a full disk stops the recording, not the program', { skip: process.platform !== 'linux' }, async (t) => {
-  const source = ['let sum = 0;', 'try { for (let i = 0; i < 3e6; i++) sum += i; } catch { sum = -1; }', 'console.log(sum);'];
+  const source = [
+    'let sum = 0;',
+    'try { for (let i = 0; i < 3e6; i++) sum += i; } catch { sum = -1; }',
+    'console.log(sum);',
+  ];
   const limited = 'trap "" XFSZ; ulimit -f 2048; exec "$0" app.js';
-  const { stdout, stderr } = await whyslice(project({ 'app.js': source }), 'run', '--out', 'app.trace', '--', 'sh', '-c', limited, process.execPath);
+  const { stdout, stderr } = await whyslice(
+    project({ 'app.js': source }),
+    'run',
+    '--out',
+    'app.trace',
+    '--',
+    'sh',
+    '-c',
+    limited,
+    process.execPath,
+  );
   t.equal(stdout, '4499998500000\n');
   t.match(stderr, /Recording stopped early/);
 });

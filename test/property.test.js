@@ -49,17 +49,27 @@ t.test('the instrumented run prints what the plain one prints', async (t) => {
   t.equal((await whyslice(cwd, 'run', 'main.cjs', '--strict', '--out', 'run.trace')).stdout, plain.stdout);
 });
 
-for (const [kind, valueBudget] of [['full', 0], ['full', 1e7], ['data', 0]]) {
+for (const [kind, valueBudget] of [
+  ['full', 0],
+  ['full', 1e7],
+  ['data', 0],
+]) {
   t.test(`a literal outside a ${kind} slice does not change the value (value budget ${valueBudget})`, async (t) => {
     const at = programs.map(({ criterion }) => `main.cjs:${criterion}:result`);
     const result = await slice({ cwd, program: 'main.cjs', at, kind, valueBudget, output: 'ignore' });
     const inSlice = new Set(linesOf(result));
     const values = programs.map(({ lines }) => observe(lines).result);
-    t.same(result.criteria.map(({ value }) => Number(value)), values);
+    t.same(
+      result.criteria.map(({ value }) => Number(value)),
+      values,
+    );
 
     const outside = programs.flatMap((program) => [...perturbations(program, (line) => !inSlice.has(line))]);
     const inside = programs.flatMap((program) => [...perturbations(program, (line) => inSlice.has(line))]);
-    t.same(outside.filter(({ matters }) => matters), []);
+    t.same(
+      outside.filter(({ matters }) => matters),
+      [],
+    );
     t.ok(outside.length > 10 * PROGRAMS, 'the slices leave much out');
     t.ok(inside.filter(({ matters }) => matters).length > PROGRAMS / 2, 'literals inside do change the value');
   });

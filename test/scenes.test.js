@@ -12,7 +12,14 @@ for (const { name, entry, files, stage } of casesIn('scenes')) {
     t.match(await run({ cwd, program: entry, out: 'run.trace', strict: true, output: 'ignore' }), { exitCode: 0 });
     for (const [i, { scene }] of criteria.entries()) {
       const saved = await slice({ cwd, trace: 'run.trace', at: at[i] });
-      t.same(mismatches(marks.filter((mark) => mark.scene === scene), saved), NO_MISMATCH, at[i]);
+      t.same(
+        mismatches(
+          marks.filter((mark) => mark.scene === scene),
+          saved,
+        ),
+        NO_MISMATCH,
+        at[i],
+      );
       if (!name.startsWith('approximate')) t.same(saved.approximate, [], `${at[i]} is exact`);
     }
     const live = await slice({ cwd, program: entry, at, valueBudget: 0, output: 'ignore' });

@@ -28,7 +28,9 @@ t.test('damage is refused, wherever it is', async (t) => {
 });
 
 t.test('past the value budget, a trace still slices, and says what it lacks', async (t) => {
-  const cwd = project({ 'app.js': ['let sum = 0;', 'let other = 0;', 'for (let i = 0; i < 1e5; i++) sum += i;', 'sum;'] });
+  const cwd = project({
+    'app.js': ['let sum = 0;', 'let other = 0;', 'for (let i = 0; i < 1e5; i++) sum += i;', 'sum;'],
+  });
   await run({ cwd, program: 'app.js', out: 'a.trace', valueBudget: 100 });
   const result = await slice({ cwd, trace: 'a.trace', at: 'app.js:3:sum' });
   t.same(linesOf(result), [1, 3]);

@@ -32,8 +32,9 @@ function nodeStyle({ file, line, code, detail, isCriterion, isPredicate }: Graph
   return attributes({ label: leftAligned(rows), tooltip: quoted(`${file}:${line}`), ...look });
 }
 
-function edgeStyle({ kind, labels }: GraphEdge): string {
-  if (kind === 'control') return attributes({ style: 'dashed', color: quoted(CONTROL), arrowhead: 'empty' });
+function edgeStyle({ kind, labels: all }: GraphEdge): string {
+  if (kind === 'control') return attributes({ style: 'dashed', color: quoted(CONTROL), arrowhead: 'empty', arrowtail: 'empty' });
+  const labels = all.filter((label) => !all.some((other) => other.startsWith(`${label}.`) || other.startsWith(`${label}[`)));
   const shown = labels.length > MOST_LABELS ? [...labels.slice(0, MOST_LABELS), '…'] : labels;
   return attributes({
     style: 'solid',
@@ -58,6 +59,25 @@ function caption(slice: SliceData, graph: SliceGraph): string[] {
   return [...slice.criteria.map(headingOf), `${size}. ${legend}`, ...guessed, ' '];
 }
 
+function edgeRows(graph: SliceGraph, names: Map<string, string>, clusterOf: (id: string) => number): string[] {
+  const timeOf = (id: string): number => graph.node(id).time;
+  const calls = new Set<string>();
+  return graph
+    .edges()
+    .sort((a, b) => timeOf(a.w) - timeOf(b.w))
+    .flatMap(({ v: from, w: to, name: kind }) => {
+      // A call governs a whole body, which one edge to the function's box says best.
+      const isCall = kind === 'control' && clusterOf(to) !== clusterOf(from) && graph.node(to).function !== undefined;
+      if (isCall && calls.has(`${from}>${clusterOf(to)}`)) return [];
+      if (isCall) calls.add(`${from}>${clusterOf(to)}`);
+      // Time runs down the page, so an edge that goes against it is laid out in reverse.
+      const isBack = timeOf(from) > timeOf(to);
+      const [upper, lower] = (isBack ? [to, from] : [from, to]).map((id) => names.get(id));
+      const extra = [...(isBack ? ['dir=back'] : []), ...(isCall ? [`${isBack ? 'ltail' : 'lhead'}=cluster_${clusterOf(to)}`] : [])];
+      return `${upper} -> ${lower} [${[edgeStyle(graph.edge(from, to, kind)), ...extra].join(', ')}];`;
+    });
+}
+
 export function renderDot(slice: SliceData, graph: SliceGraph): string {
   const ids = graph
     .nodes()
@@ -65,18 +85,21 @@ export function renderDot(slice: SliceData, graph: SliceGraph): string {
   const names = new Map(ids.map((id, i) => [id, `n${i}`]));
   const manyFiles = new Set(ids.map((id) => graph.node(id).file)).size > 1;
   const clusters = new Map<string, string[]>();
+  const clusterOf = new Map<string, string>();
   for (const id of ids) {
     const node = graph.node(id);
     const title =
       node.function === undefined ? node.file : manyFiles ? `${node.function} in ${node.file}` : node.function;
     // The top level of a single file frames nothing, and the layout is better without the box.
     const key = node.function === undefined && !manyFiles ? '' : title;
+    clusterOf.set(id, key);
     clusters.set(key, [...(clusters.get(key) ?? []), `${names.get(id)} [${nodeStyle(node)}];`]);
   }
 
+  const titles = [...clusters.keys()];
   const common = { fontname: '"Helvetica"', fontcolor: quoted(INK) };
   const rows = [
-    `graph [${attributes({ ...common, label: leftAligned(caption(slice, graph)), labelloc: 't', labeljust: 'l', fontsize: 13, pad: 0.25, nodesep: 0.3, ranksep: 0.35, newrank: 'true' })}];`,
+    `graph [${attributes({ ...common, label: leftAligned(caption(slice, graph)), labelloc: 't', labeljust: 'l', fontsize: 13, pad: 0.25, nodesep: 0.3, ranksep: 0.35, newrank: 'true', compound: 'true' })}];`,
     `node [${attributes({ ...common, fontname: '"Courier"', fontsize: 11, shape: 'box', style: 'filled', fillcolor: 'white', color: '"#7b8794"', margin: '"0.12,0.07"' })}];`,
     `edge [${attributes({ fontname: '"Courier"', fontsize: 10, arrowsize: 0.7 })}];`,
     ...[...clusters].flatMap(([title, nodes], i) => {
@@ -90,7 +113,7 @@ export function renderDot(slice: SliceData, graph: SliceGraph): string {
       });
       return [`subgraph cluster_${i} {`, `  graph [${look}];`, ...nodes.map((node) => `  ${node}`), '}'];
     }),
-    ...graph.edges().map((edge) => `${names.get(edge.v)} -> ${names.get(edge.w)} [${edgeStyle(graph.edge(edge))}];`),
+    ...edgeRows(graph, names, (id) => (clusterOf.get(id) === '' ? -1 : titles.indexOf(clusterOf.get(id)!))),
   ];
   return `digraph slice {\n${rows.map((row) => `  ${row}\n`).join('')}}\n`;
 }

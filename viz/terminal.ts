@@ -41,7 +41,7 @@ function fit(text: string, columns: number): { text: string; width: number } {
 function detailOf({ detail, relevant, executions, reason }: ExplainedLine, room: number): string {
   const count = relevant === executions ? `${relevant} times` : `${relevant} of ${executions} times`;
   const suffix = executions > 1 && reason !== 'asked' ? `${detail ? ' ' : ''}(${count})` : '';
-  return fit(printable(detail), Math.max(room - suffix.length, NARROWEST_DETAIL)).text + suffix;
+  return fit(printable(detail), Math.max(room - suffix.length, 8)).text + suffix;
 }
 
 function listing(lines: ExplainedLine[], colors: Colors, width: number): string[] {
@@ -62,7 +62,7 @@ function listing(lines: ExplainedLine[], colors: Colors, width: number): string[
       line.function !== undefined && line.function !== lines[i - 1]?.function && (i === 0 || skipped > 0);
     const notes = [
       skipped > 0 && `${plural(skipped, 'line')} not in the slice`,
-      isNewFunction && `in ${printable(line.function!)}`,
+      isNewFunction && `in function ${printable(line.function!)}`,
     ];
     if (skipped > 0 || isNewFunction) rows.push(gutter(':') + colors.dim(notes.filter(Boolean).join('; ')));
 

@@ -121,16 +121,23 @@ export class Cursor {
     else this.next();
   }
 
-  /** Calls the iterator's `return`, if it has one. */
-  close(): unknown {
+  /** Looks up the iterator's `return`, and gives a function that calls it; nothing if there is none to call. */
+  closer(): (() => unknown) | undefined {
     const method = this.done ? undefined : this.#iterator?.return;
     this.done = true;
-    if (method === undefined || method === null) return this;
-    if (typeof method !== 'function') return invoke(method, this.#iterator);
-    const { result } = frame;
-    const closed = callTraced(this.step, method as AnyFunction, this.#iterator, this.#iteratorOrigin, [], []);
-    frame.result = result;
-    return closed;
+    if (method === undefined || method === null) return undefined;
+    return () => {
+      if (typeof method !== 'function') return invoke(method, this.#iterator);
+      const { result } = frame;
+      const closed = callTraced(this.step, method as AnyFunction, this.#iterator, this.#iteratorOrigin, [], []);
+      frame.result = result;
+      return closed;
+    };
+  }
+
+  close(): unknown {
+    const closer = this.closer();
+    return closer === undefined ? this : closer();
   }
 
   return(): unknown {
@@ -149,10 +156,6 @@ export class Cursor {
       return: () => this.close(),
     };
     return guard;
-  }
-
-  get hasReturn(): boolean {
-    return this.#iterator !== undefined && this.#iterator.return !== undefined;
   }
 }
 
@@ -208,7 +211,7 @@ export class AsyncCursor {
       },
       // Without a `return` the engine awaits nothing, so one must not appear.
       get return() {
-        return cursor.hasReturn ? () => cursor.close() : undefined;
+        return cursor.closer();
       },
     };
     return iterator;

@@ -1,6 +1,6 @@
 // A call is a probe that passes the origins, the call itself, and a probe that takes the result's origin.
 import { RUNTIME } from '../../analysis/trace/format.ts';
-import { spanOf, unwrap, type Node, type NodeOf } from '../ast.ts';
+import { isFunction, spanOf, unwrap, type Node, type NodeOf } from '../ast.ts';
 import { notSpreadable, quote } from '../quotes.ts';
 import { isDirectEval } from '../scopes.ts';
 import { chain, optionalLink } from './branches.ts';
@@ -9,7 +9,20 @@ import { expression, operands } from './expressions.ts';
 import { list } from './literals.ts';
 import { member, read } from './members.ts';
 import { directEval } from './opaque.ts';
-import { combine, distinct, Effects, effectsOf, hold, leaf, pin, single, step, stepped, watched, type Traced } from './traced.ts';
+import {
+  combine,
+  distinct,
+  Effects,
+  effectsOf,
+  hold,
+  leaf,
+  pin,
+  single,
+  step,
+  stepped,
+  watched,
+  type Traced,
+} from './traced.ts';
 
 interface Callee {
   value: Traced;
@@ -59,8 +72,10 @@ function callee(context: Context, given: Node, later: number): Callee {
 
 /** Passing an argument is a step on the call's line. */
 function passing(context: Context, node: Node, value: Traced, line: number): string {
+  if (isFunction(node)) return step(context, 'argument', node, value, { lines: [value.lines[0], line], name: 'function' });
   const isOnLine = context.lineAt(node.start) === line && context.lineAt(node.end) === line;
-  if (!isOnLine || distinct(value.uses).length > 1) return step(context, 'argument', node, value, { lines: [value.lines[0], line] });
+  if (!isOnLine || distinct(value.uses).length > 1)
+    return step(context, 'argument', node, value, { lines: [value.lines[0], line] });
   const { origin, spans } = single(value);
   return probe('relay', context.header('argument', node, { inputs: [spans] }), context.control, value.code, origin);
 }

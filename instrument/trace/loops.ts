@@ -143,7 +143,8 @@ function eachLoop(context: Context, node: EachLoop, labels: string[]): string {
   const exit = context.fn.name(`exit${node.start}`);
   const body = bodyOf(context, node, labels, exit);
 
-  const setUp = `{${[...source.before, ...rounds.before, '0'].join()};${deadZone(node)}}`;
+  const unborn = deadZone(node);
+  const setUp = `${exit}:{${[...source.before, ...rounds.before, '0'].join()};${unborn && `break ${exit};${unborn}`}}`;
   const pass = `${declare('let', context.shadowsIn(node))}${test(true)}${bindings.statement(declaration?.kind ?? '')}${body}`;
-  return `{${declare('let', deadZone(node) ? context.shadowsIn(node) : [])}${initialiser}${setUp}${exit}:{${prefixOf(labels)}${context.mark(node)}${rounds.head}{${pass}}${test(false)}}}`;
+  return `{${declare('let', unborn ? context.shadowsIn(node) : [])}${initialiser}${setUp}${exit}:{${prefixOf(labels)}${context.mark(node)}${rounds.head}{${pass}}${test(false)}}}`;
 }

@@ -57,7 +57,10 @@ function inPlace(context: Context, bindings: Bindings, parameter: Node, index: n
   if (node.type === 'AssignmentPattern' && node.right.type === 'Literal') node = node.left;
   if (node.type === 'RestElement' && node.argument.type === 'Identifier') {
     const { argument } = node;
-    bindings.run(probe('collect', argument.name, index), recordWrite(context, argument, node, leaf(context, node, argument.name), 'parameter'));
+    bindings.run(
+      probe('collect', argument.name, index),
+      recordWrite(context, argument, node, leaf(context, node, argument.name), 'parameter'),
+    );
     return;
   }
   if (node.type === 'Identifier') {

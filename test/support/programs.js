@@ -19,7 +19,14 @@ export function generate(random) {
   const index = (depth) => `W(Math.abs(${value(depth)}) % 3)`;
   const property = () => `${pick(['o', 'p'])}.${pick(['x', 'y'])}`;
   const test = (depth) => `W(${value(depth)} ${pick(['<', '>', '!=='])} ${value(0)})`;
-  const place = () => choose(variable, variable, property, () => `list[${index(0)}]`, () => 'box.held');
+  const place = () =>
+    choose(
+      variable,
+      variable,
+      property,
+      () => `list[${index(0)}]`,
+      () => 'box.held',
+    );
 
   function value(depth) {
     if (depth === 0) return choose(literal, variable, variable, property);
@@ -56,8 +63,20 @@ export function generate(random) {
       () => `${place()} += ${value(1)};`,
       () => `[${variable()}, ${property()}] = [${value(1)}, ${value(0)}];`,
       () => `({ x: ${variable()}, z: ${variable()} = ${value(0)} } = o);`,
-      () => pick(['p = o;', 'p = { ...o };', `p = { x: ${value(0)}, y: ${value(0)} };`, `Object.assign(o, { y: ${value(1)} });`]),
-      () => pick(['list.reverse();', 'list.push(list.shift());', `list.splice(1, 1, ${value(0)});`, 'list.sort((x, y) => W(Math.sign(x - y)));']),
+      () =>
+        pick([
+          'p = o;',
+          'p = { ...o };',
+          `p = { x: ${value(0)}, y: ${value(0)} };`,
+          `Object.assign(o, { y: ${value(1)} });`,
+        ]),
+      () =>
+        pick([
+          'list.reverse();',
+          'list.push(list.shift());',
+          `list.splice(1, 1, ${value(0)});`,
+          'list.sort((x, y) => W(Math.sign(x - y)));',
+        ]),
       () => `list = list.map((item) => (item + ${value(0)}) % 97);`,
       () => `map.set(${index(0)}, ${value(1)});`,
       ...(jumps.length > 0 ? [() => `if (${test(1)}) ${pick(jumps)};`] : []),
@@ -68,8 +87,25 @@ export function generate(random) {
       () => [`if (${test(1)}) {`, ...block(depth, jumps), '} else {', ...block(depth, jumps), '}'],
       () => [`for (let ${name} = 0; W(${name} < #2#); ${name}++) {`, ...block(depth, inLoop), '}'],
       () => [`for (const ${name} of list.slice(1)) {`, `${variable()} += ${name};`, ...block(depth, inLoop), '}'],
-      () => [`switch (${index(1)}) {`, 'case 0:', ...block(depth, jumps), 'case 1:', ...block(depth, [...jumps, 'break']), 'default:', ...block(depth, jumps), '}'],
-      () => ['try {', ...block(depth, [...jumps, `throw ${value(0)}`]), `} catch (${name}) {`, `${variable()} = ${name};`, '} finally {', ...block(1, []), '}'],
+      () => [
+        `switch (${index(1)}) {`,
+        'case 0:',
+        ...block(depth, jumps),
+        'case 1:',
+        ...block(depth, [...jumps, 'break']),
+        'default:',
+        ...block(depth, jumps),
+        '}',
+      ],
+      () => [
+        'try {',
+        ...block(depth, [...jumps, `throw ${value(0)}`]),
+        `} catch (${name}) {`,
+        `${variable()} = ${name};`,
+        '} finally {',
+        ...block(1, []),
+        '}',
+      ],
       () => ['(() => {', ...block(depth, ['return']), '})();'],
     ];
     return depth > 0 && random(3) === 0 ? choose(...compound) : choose(...simple);
@@ -79,7 +115,13 @@ export function generate(random) {
     ...VARIABLES.map((name) => `let ${name} = ${literal()};`),
     ...['const o = {', `x: ${literal()},`, `y: ${literal()},`, '};', `let p = { x: ${literal()}, y: ${literal()} };`],
     ...['let list = [', `${literal()},`, `${literal()},`, `${literal()},`, '];', 'const map = new Map();'],
-    ...['const box = new (class {', `#v = ${literal()};`, 'get held() { return this.#v; }', 'set held(n) { this.#v = n; }', '})();'],
+    ...[
+      'const box = new (class {',
+      `#v = ${literal()};`,
+      'get held() { return this.#v; }',
+      'set held(n) { this.#v = n; }',
+      '})();',
+    ],
     ...['function mix(x, y) {', `if (W(x > ${literal()})) return y;`, `d = (d + ${literal()}) % 97;`, 'return x;', '}'],
     ...['function* pair(x, y) {', `yield x + ${literal()};`, 'yield y;', '}'],
     `const counter = ((n) => () => n++)(${literal()});`,

@@ -27,10 +27,16 @@ export function project(files) {
 }
 
 export function start(cwd, args, env = {}) {
-  const child = spawn(process.execPath, args, { cwd, env: { ...process.env, ...env }, stdio: ['ignore', 'pipe', 'pipe'] });
+  const child = spawn(process.execPath, args, {
+    cwd,
+    env: { ...process.env, ...env },
+    stdio: ['ignore', 'pipe', 'pipe'],
+  });
   const output = { stdout: '', stderr: '' };
   for (const name of ['stdout', 'stderr']) child[name].setEncoding('utf8').on('data', (text) => (output[name] += text));
-  const ended = new Promise((resolve) => child.on('close', (code, signal) => resolve({ ...output, status: code ?? signal })));
+  const ended = new Promise((resolve) =>
+    child.on('close', (code, signal) => resolve({ ...output, status: code ?? signal })),
+  );
   return { child, ended };
 }
 
