@@ -1,8 +1,8 @@
 // The safe guess about code that is neither traced nor modelled: it read all that it could reach, may have changed
 // any of it, and may call any function among it, now or later.
 import { blurContents, contentsOf } from '../heap/contents.ts';
-import { shadowOf } from '../heap/shadow.ts';
-import { append, tail } from '../intrinsics.ts';
+import { isWritten, shadowOf } from '../heap/shadow.ts';
+import { append, isObject, tail } from '../intrinsics.ts';
 import { checkpoint } from '../record/checkpoint.ts';
 import { bare1, bare2, join, syntheticHeader } from '../record/steps.ts';
 import { Synthetic, type Origin, type StepId } from '../trace/format.ts';
@@ -12,6 +12,9 @@ import { Invocation, type Finish } from './invocation.ts';
 
 /** Entries that are followed from the arguments of one call. */
 export const WALK_LIMIT = 4096;
+
+/** Entries that are searched afterwards for where the callee has kept the program's objects. */
+const SEARCH_LIMIT = 512;
 
 const APPROXIMATE_1 = syntheticHeader(Synthetic.Approximate, 1);
 const APPROXIMATE_2 = syntheticHeader(Synthetic.Approximate, 2);
@@ -23,15 +26,18 @@ export function guess(call: Origin, a: Origin, b: Origin = 0): StepId {
 export function approximate(call: Invocation): Finish {
   const roots = tail(call.args, 0);
   append(roots, call.receiver);
-  const contents = contentsOf(roots, WALK_LIMIT);
+  const contents = contentsOf(roots, WALK_LIMIT, false);
   const { objects } = contents;
   const before = guess(call.step, call.originsFrom(0), contents.origin);
   call.inputs = before;
   for (let i = 0; i < objects.length; i++) escape(objects[i], before);
 
+  let handsOver = false;
+  for (let i = 0; i < call.args.length; i++) handsOver ||= isObject(call.args[i]) && isWritten(shadowOf(call.args[i] as object));
   checkpoint();
 
-  return () => {
+  return (result: unknown) => {
+    if (handsOver) contentsOf([call.receiver, result], SEARCH_LIMIT);
     let since = call.collected;
     for (let i = 0; i < objects.length; i++) {
       const { blur } = shadowOf(objects[i]);

@@ -4,7 +4,7 @@ import { join, joinAll } from '../record/steps.ts';
 import { logRewrite } from '../record/values.ts';
 import type { Origin } from '../trace/format.ts';
 import { forEachEntry, type EntryVisitor } from './entries.ts';
-import { isWritten, shadowOf } from './shadow.ts';
+import { isWritten, matters, shadowOf } from './shadow.ts';
 import { blur } from './slots.ts';
 
 export interface Contents {
@@ -12,8 +12,6 @@ export interface Contents {
   objects: object[];
   /** How many entries were visited. */
   size: number;
-  /** False if the walk stopped at its limit. */
-  complete: boolean;
 }
 
 /** Objects that traced code never wrote to can lead anywhere, such as from a socket to the whole of Node. */
@@ -22,22 +20,29 @@ const FOREIGN_DEPTH = 3;
 // Rounds of the value log count upwards; these count down, so that the two can share a mark.
 let rounds = 0;
 
-/** Walks breadth first, through about `limit` entries. */
-export function contentsOf(roots: ArrayLike<unknown>, limit: number): Contents {
+/**
+ * Walks breadth first, through about `limit` entries. From an object that traced code never wrote to, it goes on to
+ * those that are known to matter; with `explores` also to the others, and notes which of them lead to one that does.
+ */
+export function contentsOf(roots: ArrayLike<unknown>, limit: number, explores = true): Contents {
   const round = --rounds;
   const origins: Origin[] = [];
-  const objects: object[] = [];
-  const depths: number[] = [];
+  const found: { object: object; depth: number; holder: number }[] = [];
   let size = 0;
-  let depth = 0;
+  let holder = -1;
 
   const reach = (value: unknown): void => {
     if (!isObject(value) || value === realm || value === process) return;
+    const depth = holder < 0 ? 0 : found[holder].depth;
+    if (depth > (explores ? FOREIGN_DEPTH : 0) && !matters(value)) return;
     const shadow = shadowOf(value);
-    if (shadow.round === round || (!isWritten(shadow) && depth > FOREIGN_DEPTH)) return;
+    const isOwn = isWritten(shadow);
+    for (let at = isOwn ? holder : -1; at >= 0 && found[at].depth > 0; at = found[at].holder) {
+      shadowOf(found[at].object).touched = true;
+    }
+    if (shadow.round === round) return;
     shadow.round = round;
-    append(objects, value);
-    append(depths, shadow.written ? 0 : depth);
+    append(found, { object: value, depth: isOwn ? 0 : depth + 1, holder });
   };
   const visit: EntryVisitor = (key, value, origin) => {
     size++;
@@ -47,15 +52,15 @@ export function contentsOf(roots: ArrayLike<unknown>, limit: number): Contents {
   };
 
   for (let i = 0; i < roots.length; i++) reach(roots[i]);
-  let next = 0;
-  for (; next < objects.length && size < limit; next++) {
-    const shadow = shadowOf(objects[next]);
-    depth = depths[next] + 1;
+  const objects: object[] = [];
+  for (holder = 0; holder < found.length && size < limit; holder++) {
+    const { object } = found[holder];
+    const shadow = shadowOf(object);
+    append(objects, object);
     append(origins, shadow.blur);
-    forEachEntry(objects[next], shadow, limit - size, visit);
+    forEachEntry(object, shadow, limit - size, visit);
   }
-  objects.length = next;
-  return { origin: joinAll(origins), objects, size, complete: size < limit };
+  return { origin: joinAll(origins), objects, size };
 }
 
 /** Records that `origin`, which depends on these contents, may have changed any of them. */

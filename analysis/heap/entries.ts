@@ -104,11 +104,12 @@ export function forEachEntry(object: object, shadow: Shadow, limit: number, visi
     if (isMap(object) || isSet(object)) visitMembers(object, shadow, limit, visit);
     const keys = ownKeys(object);
     for (let i = 0, end = min(keys.length, limit); i < end; i++) {
-      if (!safeDescriptor(object, keys[i])?.enumerable) continue;
+      const property = safeDescriptor(object, keys[i]);
+      if (!property?.enumerable) continue;
       const key = normalKey(keys[i]);
       visit(
         key,
-        ownValue(object, key),
+        hasOwn(property, 'value') ? property.value : ACCESSOR,
         shadow.extra?.forwarder?.originOf(key) ?? slotOf(shadow, key),
         EntryKind.Property,
       );

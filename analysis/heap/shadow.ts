@@ -65,6 +65,8 @@ export class Shadow {
   extra: Extra | undefined = undefined;
   /** See `isWritten`. */
   written = false;
+  /** Whether traced code has read it, or it leads to an object that traced code has written. */
+  touched = false;
   /** Its identity in the value log, and whether the log follows its changes. */
   id = 0;
   described = false;
@@ -120,6 +122,12 @@ export function isWritten(shadow: Shadow): boolean {
   const keys = shadow.written ? [] : ownKeys(shadow.properties);
   for (let i = 0; i < keys.length; i++) shadow.written ||= shadow.properties[keys[i]] !== UNWRITTEN;
   return shadow.written;
+}
+
+/** Whether a change to the object could concern traced code. Unlike `shadowOf`, it leaves a stranger alone. */
+export function matters(object: object): boolean {
+  const shadow = findShadow(object);
+  return shadow === undefined ? (object as Stamped)[SLOTS] !== undefined : shadow.touched || isWritten(shadow);
 }
 
 const canStamp = (object: object): boolean => !isProxy(object) && getPrototypeOf(object) !== REGEXP_PROTOTYPE;

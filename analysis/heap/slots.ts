@@ -64,6 +64,7 @@ export function originByName(object: unknown, name: string): Origin {
 
 export function lookUp(own: Shadow, key: Key): Origin {
   let passed = 0;
+  own.touched = true;
   for (let shadow: Shadow | null = own; shadow !== null;) {
     const origin = shadow.special ? ownOrigin(shadow, key) : slotOf(shadow, key);
     if (origin !== 0) return passed === 0 && shadow.blur === 0 ? origin : join(passed, blurred(shadow, origin));

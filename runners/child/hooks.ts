@@ -1,5 +1,5 @@
 // Hooks `import`. These serve both `module.register`, which runs them in a thread of its own, and `registerHooks`.
-import Module, {
+import {
   type LoadFnOutput,
   type LoadHookContext,
   type ResolveFnOutput,
@@ -56,8 +56,6 @@ export function load(
     const theirs = next(url, { ...context, format: 'module' });
     return theirs instanceof Promise ? theirs.then(() => ours) : ours;
   }
-  // Without a source, the file goes to the real CommonJS loader, whose `require` is complete.
-  return needsCompiler(path)
-    ? { format: 'commonjs', source: 'registerHooks' in Module ? '' : undefined, shortCircuit: true }
-    : next(url, context);
+  // The CommonJS loader takes it from here, and has hooks of its own.
+  return next(url, needsCompiler(path) ? { ...context, format: 'commonjs' } : context);
 }

@@ -44,3 +44,11 @@ const see = () => {};
   require('node:assert').deepStrictEqual(settings, { level: 1 }); //-
   see(settings.level); //? settings.level
 }
+
+{
+  const user = { name: 'anon' }; //+
+  const holder = new (require('node:stream').PassThrough)({ objectMode: true }); //+
+  holder.write(user); //+
+  user.name = 'Ada'; //+
+  see(holder.read().name); //? holder.read().name
+}
