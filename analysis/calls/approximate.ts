@@ -33,7 +33,8 @@ export function approximate(call: Invocation): Finish {
   for (let i = 0; i < objects.length; i++) escape(objects[i], before);
 
   let handsOver = false;
-  for (let i = 0; i < call.args.length; i++) handsOver ||= isObject(call.args[i]) && isWritten(shadowOf(call.args[i] as object));
+  for (let i = 0; i < call.args.length; i++)
+    handsOver ||= isObject(call.args[i]) && isWritten(shadowOf(call.args[i] as object));
   checkpoint();
 
   return (result: unknown) => {

@@ -32,8 +32,6 @@ export function begin(
     else (frame.token as Coroutine).prepare();
     return callee;
   }
-  frame.token = known.shortcut?.(step, receiver, origins) ?? 0;
-  if (frame.token !== 0) return callee;
   const call = (frame.invocation = new Invocation(step, callee, receiver, self, args, origins, false));
   return start(call, known.model?.(call));
 }
@@ -66,6 +64,7 @@ export function indirect(
     frame.token = derive(step, count < 1 ? 0 : origins[0], count < 2 ? 0 : origins[1]);
     return callee;
   }
+  if (count === 1 && known?.shortcut !== undefined && (frame.token = known.shortcut(step, receiver, origins[0])) !== 0) return callee;
   return beginChecked(step, header, callee, receiver, self, args, origins);
 }
 
@@ -97,7 +96,7 @@ export function call0(header: number, control: Origin, from: Origin, self: Origi
 export function call1(header: number, control: Origin, from: Origin, self: Origin, known: Callee, a: Origin): StepId {
   const step = call0(header, control, from, self, known);
   registers.count = 1;
-  passed[0] = a;
+  passed[0] = a | 0;
   return step;
 }
 
@@ -107,8 +106,8 @@ export function call2(
 ): StepId {
   const step = call0(header, control, from, self, known);
   registers.count = 2;
-  passed[0] = a;
-  passed[1] = b;
+  passed[0] = a | 0;
+  passed[1] = b | 0;
   return step;
 }
 
@@ -120,10 +119,10 @@ export function call4(
 ): StepId {
   const step = call0(header, control, from, self, known);
   registers.count = 4;
-  passed[0] = a;
-  passed[1] = b;
-  passed[2] = c;
-  passed[3] = d;
+  passed[0] = a | 0;
+  passed[1] = b | 0;
+  passed[2] = c | 0;
+  passed[3] = d | 0;
   return step;
 }
 

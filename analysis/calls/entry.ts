@@ -60,7 +60,7 @@ export function converted(taken: Origin | undefined): void {
 /** For a parameter that is never assigned. */
 export function parameter(header: number, control: Origin, value: unknown, index: number): Origin {
   const origin = index < registers.count ? passed[index] : registers.others;
-  return pace.lean === 0 ? relayAsStep(header, control, value, origin) : origin;
+  return pace.lean === 0 ? relayAsStep(header, control, value, origin) | 0 : origin;
 }
 
 /** Gives origins to the elements of a rest parameter, or of `arguments`, and returns them. */

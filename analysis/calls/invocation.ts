@@ -9,8 +9,8 @@ export type Finish = (result: never) => Origin;
 /** Runs just before a built-in does. It declines a call that it cannot follow by returning nothing. */
 export type Model = (call: Invocation) => Finish | undefined;
 
-/** Stands in for the model of a very common call that is sure to succeed. Returns the result's origin; 0 declines. */
-export type Shortcut = (step: StepId, receiver: unknown, origins: Origin[]) => Origin;
+/** Stands in for the model of a very common call of one argument that is sure to succeed. Returns the result's origin; 0 declines. */
+export type Shortcut = (step: StepId, receiver: unknown, argument: Origin) => Origin;
 
 /** A call whose callee is not simply a traced function. */
 export class Invocation {

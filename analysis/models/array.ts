@@ -78,11 +78,11 @@ function search(backwards: boolean): Model {
   });
 }
 
-export const pushShortcut: Shortcut = (step, list, origins) => {
-  const shadow = isObject(list) && !values.recording && origins.length === 1 ? findShadow(list) : undefined;
+export const pushShortcut: Shortcut = (step, list, argument) => {
+  const shadow = isObject(list) && !values.recording ? findShadow(list) : undefined;
   if (shadow?.elements === undefined || shadow.length === NO_LENGTH || shadow.quick !== shadow.properties) return 0;
   const { length } = list as unknown[];
-  shadow.elements[length + shadow.offset] = derive(step, origins[0]);
+  shadow.elements[length + shadow.offset] = derive(step, argument);
   shadow.length = length + 1;
   return (shadow.properties.length = derive(step, shadow.properties.length! | 0));
 };

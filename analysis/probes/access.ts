@@ -89,12 +89,16 @@ function convertKey(object: unknown, given: unknown): unknown {
 
 /** An operator is about to convert this value, and an object converts by its contents. */
 export function operand<T>(value: T): T {
-  return typeof value === 'object' ? convert(value) : value;
+  if (typeof value !== 'number') convertIfObject(value);
+  return value;
 }
 
-function convert<T>(value: T): T {
+function convertIfObject(value: unknown): void {
+  if (typeof value === 'object') convert(value);
+}
+
+function convert(value: object | null): void {
   if (value !== null) setImplicit(join(setImplicit(0), contentsOf([value], CONVERSION_LIMIT).origin));
-  return value;
 }
 
 /** Takes what conversions have left for the next step, when other steps will come first. */

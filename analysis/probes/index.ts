@@ -22,6 +22,7 @@ import {
   step2,
   step3,
   step6,
+  step12,
   stepN,
 } from '../record/steps.ts';
 import * as access from './access.ts';
@@ -30,7 +31,7 @@ import * as modules from './modules.ts';
 import { watch, watchPath, watchStep } from './watch.ts';
 
 const table = {
-  ...{ step0, step1, step2, step3, step6, stepN, bare1, beginAccess, governed, join, joinAll },
+  ...{ step0, step1, step2, step3, step6, step12, stepN, bare1, beginAccess, governed, join, joinAll },
   ...{ call0, call1, call2, call4, callN, indirect, callSuper, create, done, defineClass, opaque, argumentOrigin },
   ...{ append, apply, construct, invoke, tail, iterate, caught, finalize, thrown, watch, watchPath, watchStep },
   ...access,

@@ -1,5 +1,6 @@
 // Appends steps to the stream. This is the hottest code of a traced run, hence one tiny function for each arity and
 // a single comparison that stands for everything rare: a full buffer, values to keep, an implicit call's result.
+// Each `| 0` tells V8 that an origin is a small integer; without it, every store converts through a double.
 import { host, Thrift } from '../host.ts';
 import { max } from '../intrinsics.ts';
 import { keepOutOfLine } from '../natives.ts';
@@ -19,13 +20,16 @@ import { logValue, values } from './values.ts';
 
 const CAPACITY = 1 << 16;
 /** Room for the record that crosses the capacity, and for those made while the stack is too full to spill. */
-const SLACK = 1 << 18;
+const SLACK = (1 << 18) - CAPACITY;
+/** Masking an index with this changes nothing, but lets V8 drop the bounds checks. */
+const RANGE = CAPACITY + SLACK - 1;
+const LONGEST_FIXED = 16;
 const LAST_WORD = 2 ** 31 - 1 - CAPACITY - SLACK;
 /** Describing objects takes several records a step; this bounds the log when they are large. */
 const RECORDS_PER_STEP = 8;
 const WIDEST_JOIN = 1 << 10;
 
-const words = new Int32Array(CAPACITY + SLACK);
+const words = new Int32Array(CAPACITY + SLACK + LONGEST_FIXED);
 const log = {
   at: FIRST_STEP,
   /** The id of `words[0]`. */
@@ -107,27 +111,27 @@ export function setImplicit(origin: Origin): Origin {
 }
 
 export function step0(header: number, control: Origin, value: unknown): StepId {
-  const at = log.at;
-  words[at] = header;
-  words[at + 1] = control;
+  const at = log.at & RANGE;
+  words[at] = header | 0;
+  words[at + 1] = control | 0;
   log.at = at + 2;
-  const step = log.base + at;
-  return at < log.limit ? step : attend(step, value);
+  const step = (log.base + at) | 0;
+  return at < log.limit ? step : attend(step, value) | 0;
 }
 
 export function step1(header: number, control: Origin, value: unknown, a: Origin): StepId {
-  const at = log.at;
-  words[at] = header;
-  words[at + 1] = control;
-  words[at + 2] = a;
+  const at = log.at & RANGE;
+  words[at] = header | 0;
+  words[at + 1] = control | 0;
+  words[at + 2] = a | 0;
   log.at = at + 3;
-  const step = log.base + at;
-  return at < log.limit ? step : attend(step, value);
+  const step = (log.base + at) | 0;
+  return at < log.limit ? step : attend(step, value) | 0;
 }
 
 /** For an argument on its call's line. What takes it depends on the call anyway, unless control is left out. */
 export function relay(header: number, control: Origin, value: unknown, a: Origin): Origin {
-  return log.relays ? a : relayAsStep(header, control, value, a);
+  return log.relays ? a : relayAsStep(header, control, value, a) | 0;
 }
 
 export function relayAsStep(header: number, control: Origin, value: unknown, a: Origin): StepId {
@@ -135,124 +139,140 @@ export function relayAsStep(header: number, control: Origin, value: unknown, a: 
 }
 
 export function step2(header: number, control: Origin, value: unknown, a: Origin, b: Origin): StepId {
-  const at = log.at;
-  words[at] = header;
-  words[at + 1] = control;
-  words[at + 2] = a;
-  words[at + 3] = b;
+  const at = log.at & RANGE;
+  words[at] = header | 0;
+  words[at + 1] = control | 0;
+  words[at + 2] = a | 0;
+  words[at + 3] = b | 0;
   log.at = at + 4;
-  const step = log.base + at;
-  return at < log.limit ? step : attend(step, value);
+  const step = (log.base + at) | 0;
+  return at < log.limit ? step : attend(step, value) | 0;
 }
 
 export function step3(header: number, control: Origin, value: unknown, a: Origin, b: Origin, c: Origin): StepId {
-  const at = log.at;
-  words[at] = header;
-  words[at + 1] = control;
-  words[at + 2] = a;
-  words[at + 3] = b;
-  words[at + 4] = c;
+  const at = log.at & RANGE;
+  words[at] = header | 0;
+  words[at + 1] = control | 0;
+  words[at + 2] = a | 0;
+  words[at + 3] = b | 0;
+  words[at + 4] = c | 0;
   log.at = at + 5;
-  const step = log.base + at;
-  return at < log.limit ? step : attend(step, value);
+  const step = (log.base + at) | 0;
+  return at < log.limit ? step : attend(step, value) | 0;
 }
 
 // prettier-ignore
 export function step6(
   header: number, control: Origin, value: unknown, a: Origin, b: Origin, c: Origin, d: Origin, e: Origin, f: Origin,
 ): StepId {
-  const at = log.at;
-  words[at] = header;
-  words[at + 1] = control;
-  words[at + 2] = a;
-  words[at + 3] = b;
-  words[at + 4] = c;
-  words[at + 5] = d;
-  words[at + 6] = e;
-  words[at + 7] = f;
+  const at = log.at & RANGE;
+  words[at] = header | 0;
+  words[at + 1] = control | 0;
+  words[at + 2] = a | 0;
+  words[at + 3] = b | 0;
+  words[at + 4] = c | 0;
+  words[at + 5] = d | 0;
+  words[at + 6] = e | 0;
+  words[at + 7] = f | 0;
   // It also serves for four and five inputs.
   log.at = at + 2 + (header & 7);
-  const step = log.base + at;
-  return at < log.limit ? step : attend(step, value);
+  const step = (log.base + at) | 0;
+  return at < log.limit ? step : attend(step, value) | 0;
+}
+
+/** For seven to twelve inputs. */
+// prettier-ignore
+export function step12(
+  header: number, control: Origin, value: unknown, a: Origin, b: Origin, c: Origin, d: Origin, e: Origin, f: Origin,
+  g: Origin, h: Origin, i: Origin, j: Origin, k: Origin, l: Origin,
+): StepId {
+  const at = log.at & RANGE;
+  words[at] = header | 0; words[at + 1] = control | 0;
+  words[at + 2] = a | 0; words[at + 3] = b | 0; words[at + 4] = c | 0; words[at + 5] = d | 0;
+  words[at + 6] = e | 0; words[at + 7] = f | 0; words[at + 8] = g | 0; words[at + 9] = h | 0;
+  words[at + 10] = i | 0; words[at + 11] = j | 0; words[at + 12] = k | 0; words[at + 13] = l | 0;
+  log.at = at + 2 + (header & 15);
+  const step = (log.base + at) | 0;
+  return at < log.limit ? step : attend(step, value) | 0;
 }
 
 function appendList(header: number, control: Origin, inputs: Origin[]): StepId {
   const start = log.at;
   let at = start;
-  words[at++] = header;
-  words[at++] = control;
+  words[at++] = header | 0;
+  words[at++] = control | 0;
   if ((header & ARITY_MASK) === COUNTED) words[at++] = inputs.length;
-  for (let i = 0; i < inputs.length; i++) words[at++] = inputs[i];
+  for (let i = 0; i < inputs.length; i++) words[at++] = inputs[i] | 0;
   log.at = at;
   return log.base + start;
 }
 
 export function stepN(header: number, control: Origin, value: unknown, inputs: Origin[]): StepId {
   const step = appendList(header, control, inputs);
-  return log.at < log.limit ? step : attend(step, value);
+  return log.at < log.limit ? step : attend(step, value) | 0;
 }
 
 /** A step whose value is not known yet, or that has none. */
 export function bare1(header: number, control: Origin, a: Origin): StepId {
-  const at = log.at;
-  words[at] = header;
-  words[at + 1] = control;
-  words[at + 2] = a;
+  const at = log.at & RANGE;
+  words[at] = header | 0;
+  words[at + 1] = control | 0;
+  words[at + 2] = a | 0;
   log.at = at + 3;
-  const step = log.base + at;
-  return at < CAPACITY ? step : spillAfter(step);
+  const step = (log.base + at) | 0;
+  return at < CAPACITY ? step : spillAfter(step) | 0;
 }
 
 export function bare2(header: number, control: Origin, a: Origin, b: Origin): StepId {
-  const at = log.at;
-  words[at] = header;
-  words[at + 1] = control;
-  words[at + 2] = a;
-  words[at + 3] = b;
+  const at = log.at & RANGE;
+  words[at] = header | 0;
+  words[at + 1] = control | 0;
+  words[at + 2] = a | 0;
+  words[at + 3] = b | 0;
   log.at = at + 4;
-  const step = log.base + at;
-  return at < CAPACITY ? step : spillAfter(step);
+  const step = (log.base + at) | 0;
+  return at < CAPACITY ? step : spillAfter(step) | 0;
 }
 
 /** A call. Its header says how many of the two inputs it has, as most calls need neither. */
 export function callStep(header: number, control: Origin, from: Origin, self: Origin): StepId {
-  const at = log.at;
-  words[at] = header;
-  words[at + 1] = control;
-  words[at + 2] = from;
-  words[at + 3] = self;
+  const at = log.at & RANGE;
+  words[at] = header | 0;
+  words[at + 1] = control | 0;
+  words[at + 2] = from | 0;
+  words[at + 3] = self | 0;
   log.at = at + 2 + (header & 3);
-  const step = log.base + at;
-  return at < CAPACITY ? step : spillAfter(step);
+  const step = (log.base + at) | 0;
+  return at < CAPACITY ? step : spillAfter(step) | 0;
 }
 
 /** A bare step that begins an access. */
 export function access2(header: number, control: Origin, a: Origin, b: Origin): StepId {
-  const at = log.at;
-  words[at] = header;
-  words[at + 1] = control;
-  words[at + 2] = a;
-  words[at + 3] = b;
+  const at = log.at & RANGE;
+  words[at] = header | 0;
+  words[at + 1] = control | 0;
+  words[at + 2] = a | 0;
+  words[at + 3] = b | 0;
   log.at = at + 4;
-  const step = (log.access = log.base + at);
-  return at < CAPACITY ? step : spillAfter(step);
+  const step = (log.access = (log.base + at) | 0);
+  return at < CAPACITY ? step : spillAfter(step) | 0;
 }
 
 export function access3(header: number, control: Origin, a: Origin, b: Origin, c: Origin): StepId {
-  const at = log.at;
-  words[at] = header;
-  words[at + 1] = control;
-  words[at + 2] = a;
-  words[at + 3] = b;
-  words[at + 4] = c;
+  const at = log.at & RANGE;
+  words[at] = header | 0;
+  words[at + 1] = control | 0;
+  words[at + 2] = a | 0;
+  words[at + 3] = b | 0;
+  words[at + 4] = c | 0;
   log.at = at + 5;
-  const step = (log.access = log.base + at);
-  return at < CAPACITY ? step : spillAfter(step);
+  const step = (log.access = (log.base + at) | 0);
+  return at < CAPACITY ? step : spillAfter(step) | 0;
 }
 
 /** Gives a bare step its value. */
 export function settle(step: StepId, value: unknown): StepId {
-  return log.limit !== 0 ? step : settleSlowly(step, value);
+  return log.limit !== 0 ? step : settleSlowly(step, value) | 0;
 }
 
 function settleSlowly(step: StepId, value: unknown): StepId {

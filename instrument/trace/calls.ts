@@ -72,7 +72,8 @@ function callee(context: Context, given: Node, later: number): Callee {
 
 /** Passing an argument is a step on the call's line. */
 function passing(context: Context, node: Node, value: Traced, line: number): string {
-  if (isFunction(node)) return step(context, 'argument', node, value, { lines: [value.lines[0], line], name: 'function' });
+  if (isFunction(node))
+    return step(context, 'argument', node, value, { lines: [value.lines[0], line], name: 'function' });
   const isOnLine = context.lineAt(node.start) === line && context.lineAt(node.end) === line;
   if (!isOnLine || distinct(value.uses).length > 1)
     return step(context, 'argument', node, value, { lines: [value.lines[0], line] });

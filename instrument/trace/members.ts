@@ -105,7 +105,7 @@ function slotOf({ object, key, node }: Member): string {
   const isMethod = parent?.type === 'CallExpression' && parent.callee === node;
   const inherited = isMethod ? [`${shadowOf(object)}?.above?.quick.${key.name}`] : [];
   const ofString = Object.hasOwn(String.prototype, key.name) ? [`typeof ${object.code}=="string"&&${UNWRITTEN}`] : [];
-  return [`${slotsOf(object)}?.${key.name}`, ...inherited, ...ofString].join('||');
+  return [...ofString, `${slotsOf(object)}?.${key.name}`, ...inherited].join('||');
 }
 
 const addressOf = ({ object, key }: Member): Use[] =>

@@ -147,9 +147,9 @@ export function step(
     inputs: inputs.map(({ spans }) => spans),
   });
   const origins = inputs.map(({ origin }) => origin);
-  if (origins.length > 6) return probe('stepN', header, context.control, value.code, `[${origins.join()}]`);
-  if (origins.length > 3) return probe('step6', header, context.control, value.code, ...[...origins, 0, 0].slice(0, 6));
-  return probe(`step${origins.length as 0 | 1 | 2 | 3}`, header, context.control, value.code, ...origins);
+  const width = ([0, 1, 2, 3, 6, 12] as const).find((each) => each >= origins.length);
+  if (width === undefined) return probe('stepN', header, context.control, value.code, `[${origins.join()}]`);
+  return probe(`step${width}`, header, context.control, value.code, ...Array.from({ length: width }, (_, i) => origins[i] ?? 0));
 }
 
 function watchHeader(
