@@ -55,11 +55,16 @@ for (const { name, version, fault, script } of SUBJECTS) {
   fs.writeFileSync(path.join(cwd, 'show.cjs'), script);
   const at = `show.cjs:${script.split('\n').length}:shown`;
   const slicing = [cli, 'slice', 'driver.cjs', '--at', at, '--include', `node_modules/${name}`, '--format', 'json'];
-  const rounds = Array.from({ length: ROUNDS }, () => [['driver.cjs'], slicing].map((args) => execute(process.execPath, args)));
-  const ratio = (key) => (Math.min(...rounds.map((round) => round[1][key])) / Math.min(...rounds.map((round) => round[0][key]))).toFixed(1);
+  const rounds = Array.from({ length: ROUNDS }, () =>
+    [['driver.cjs'], slicing].map((args) => execute(process.execPath, args)),
+  );
+  const ratio = (key) =>
+    (Math.min(...rounds.map((round) => round[1][key])) / Math.min(...rounds.map((round) => round[0][key]))).toFixed(1);
   const { criteria, lines, executedLines, approximate } = JSON.parse(rounds[0][1].stdout);
   const holdsFault = lines.some(({ file, line }) => `${file}:${line}` === `node_modules/${name}/${fault}`);
   console.log(`${name} ${version}: shown = ${criteria[0].value}`);
-  console.log(`  ${lines.length} of ${executedLines} executed lines, ${approximate.length} approximated calls${fault ? `, faulty line ${holdsFault ? 'in' : 'NOT in'} the slice` : ''}`);
+  console.log(
+    `  ${lines.length} of ${executedLines} executed lines, ${approximate.length} approximated calls${fault ? `, faulty line ${holdsFault ? 'in' : 'NOT in'} the slice` : ''}`,
+  );
   console.log(`  tracing ${ratio('cpu')}x CPU, whole command ${ratio('wall')}x wall`);
 }

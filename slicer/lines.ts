@@ -128,7 +128,12 @@ export function explainLine(
           : passesOn
             ? 'call'
             : 'data',
-    detail: asked ?? told.map(({ located, stream, last }) => describeStep(located, stream, last)).filter(Boolean).join('; '),
+    detail:
+      asked ??
+      told
+        .map(({ located, stream, last }) => describeStep(located, stream, last))
+        .filter(Boolean)
+        .join('; '),
     relevant: main?.count ?? 1,
     executions: main ? census.tallies.get(main.stream)!.counts[main.located.id] : 1,
     function: anchor && file.functionOf(anchor.located.site),

@@ -17,7 +17,9 @@ const LABEL_WIDTH = 24;
 /** A call is labelled by its callee. */
 function labelOf(file: SourceFile, span: Span): string {
   const [, callee] = /^((?:await |new )?[\w$.#]+)\([^]+\)$/.exec(file.source.text.slice(...span)) ?? [];
-  return callee === undefined ? file.quote(span, LABEL_WIDTH) : `${file.quote([span[0], span[0] + callee.length], LABEL_WIDTH)}(…)`;
+  return callee === undefined
+    ? file.quote(span, LABEL_WIDTH)
+    : `${file.quote([span[0], span[0] + callee.length], LABEL_WIDTH)}(…)`;
 }
 
 function dependenceOf({ site, file }: Located, input: number): Dependence {

@@ -33,8 +33,11 @@ function nodeStyle({ file, line, code, detail, isCriterion, isPredicate }: Graph
 }
 
 function edgeStyle({ kind, labels: all }: GraphEdge): string {
-  if (kind === 'control') return attributes({ style: 'dashed', color: quoted(CONTROL), arrowhead: 'empty', arrowtail: 'empty' });
-  const labels = all.filter((label) => !all.some((other) => other.startsWith(`${label}.`) || other.startsWith(`${label}[`)));
+  if (kind === 'control')
+    return attributes({ style: 'dashed', color: quoted(CONTROL), arrowhead: 'empty', arrowtail: 'empty' });
+  const labels = all.filter(
+    (label) => !all.some((other) => other.startsWith(`${label}.`) || other.startsWith(`${label}[`)),
+  );
   const shown = labels.length > MOST_LABELS ? [...labels.slice(0, MOST_LABELS), '…'] : labels;
   return attributes({
     style: 'solid',
@@ -73,7 +76,10 @@ function edgeRows(graph: SliceGraph, names: Map<string, string>, clusterOf: (id:
       // Time runs down the page, so an edge that goes against it is laid out in reverse.
       const isBack = timeOf(from) > timeOf(to);
       const [upper, lower] = (isBack ? [to, from] : [from, to]).map((id) => names.get(id));
-      const extra = [...(isBack ? ['dir=back'] : []), ...(isCall ? [`${isBack ? 'ltail' : 'lhead'}=cluster_${clusterOf(to)}`] : [])];
+      const extra = [
+        ...(isBack ? ['dir=back'] : []),
+        ...(isCall ? [`${isBack ? 'ltail' : 'lhead'}=cluster_${clusterOf(to)}`] : []),
+      ];
       return `${upper} -> ${lower} [${[edgeStyle(graph.edge(from, to, kind)), ...extra].join(', ')}];`;
     });
 }

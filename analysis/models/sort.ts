@@ -3,7 +3,7 @@ import { Callback } from '../calls/callback.ts';
 import { frame } from '../calls/frame.ts';
 import type { Finish, Invocation, Model } from '../calls/invocation.ts';
 import { append, isPlainArray, peekOwn, SafeMap, uncurry } from '../intrinsics.ts';
-import { join, joinAll } from '../record/steps.ts';
+import { joinAll } from '../record/steps.ts';
 import type { Origin } from '../trace/format.ts';
 import { deepOrigin, isCallable, type Models } from './common.ts';
 import { extentOf, fresh, itemsOf, onList, place, type List } from './lists.ts';
@@ -17,7 +17,7 @@ const sort = uncurry(Array.prototype.sort);
 function sortIndexes(call: Invocation, array: unknown[], origins: Origin[]): Finish {
   const callback = new Callback(call, 0);
   const order: number[] = [];
-  let compared = 0;
+  const comparisons: Origin[] = [];
   call.target = () => {
     const items: unknown[] = [];
     const last: number[] = [];
@@ -26,7 +26,7 @@ function sortIndexes(call: Invocation, array: unknown[], origins: Origin[]): Fin
     }
     sort(order, (a: number, b: number) => {
       const result = callback.compare(items[a], items[b], origins[a], origins[b]);
-      compared = join(compared, frame.result);
+      comparisons[comparisons.length] = frame.result;
       return result as number;
     });
     for (let i = 0; i < last.length; i++) append(order, last[i]);
@@ -37,7 +37,7 @@ function sortIndexes(call: Invocation, array: unknown[], origins: Origin[]): Fin
   return () => {
     const sorted: Origin[] = [];
     for (let i = 0; i < order.length; i++) append(sorted, origins[order[i]]);
-    place(call, array, 0, sorted, compared);
+    place(call, array, 0, sorted, joinAll(comparisons));
     return call.step;
   };
 }

@@ -131,21 +131,24 @@ function wroteSlowly(
   return DISCARDED;
 }
 
+// prettier-ignore
 export function wroteAt(
-  step: StepId,
-  object: unknown,
-  given: unknown,
-  value: unknown,
-  shadow: Shadow | undefined,
+  step: StepId, object: unknown, given: unknown, value: unknown, shadow: Shadow | undefined,
 ): void {
-  if (typeof given === 'string' && shadow?.quick[given] && endQuietly(step))
-    return void (shadow.properties[given] = step);
-  const isPlain = shadow !== undefined && shadow.elements !== undefined && !shadow.special;
-  if (!isPlain || !isIndex(given) || shadow.length < 0 || !endQuietly(step)) return wrote(step, object, given, value);
-  shadow.elements![given + shadow.offset] = step;
-  if (given < shadow.length) return;
+  if (shadow === undefined || shadow.special) return wrote(step, object, given, value);
+  if (typeof given === 'string') return wroteText(step, object, given, value, shadow);
+  const { elements, length } = shadow;
+  if (elements === undefined || length < 0 || !isIndex(given) || !endQuietly(step)) return wrote(step, object, given, value);
+  elements[given + shadow.offset] = step;
+  if (given < length) return;
   shadow.length = given + 1;
   shadow.properties.length = -step;
+}
+
+function wroteText(step: StepId, object: unknown, given: string, value: unknown, shadow: Shadow): void {
+  const isName = normalKey(given) === given && given !== 'length' && given !== '__proto__';
+  if (isName && endQuietly(step)) shadow.properties[given] = step;
+  else wrote(step, object, given, value);
 }
 
 /** A class field, or a write to a private one. */

@@ -15,8 +15,8 @@ import {
   type StepId,
 } from '../trace/format.ts';
 import { note, spill, stop } from './sink.ts';
-import { flushValues, recordsLogged } from './value-log.ts';
-import { logValue, values } from './values.ts';
+import { flushValues, logPrimitive, logRecord, logText, recordsLogged } from './value-log.ts';
+import { logChange, logValue, values } from './values.ts';
 
 const CAPACITY = 1 << 16;
 /** Room for the record that crosses the capacity, and for those made while the stack is too full to spill. */
@@ -27,6 +27,8 @@ const LONGEST_FIXED = 16;
 const LAST_WORD = 2 ** 31 - 1 - CAPACITY - SLACK;
 /** Describing objects takes several records a step; this bounds the log when they are large. */
 const RECORDS_PER_STEP = 8;
+/** Up to this budget, values end before compiling the code that logs them could pay off. */
+const SHORT_BUDGET = 100_000;
 const WIDEST_JOIN = 1 << 10;
 
 const words = new Int32Array(CAPACITY + SLACK + LONGEST_FIXED);
@@ -57,6 +59,7 @@ export function startRecording(): void {
   valuesLeft = host.valueBudget;
   recordLimit = valuesLeft * RECORDS_PER_STEP;
   values.recording = valuesLeft > 0;
+  if (valuesLeft <= SHORT_BUDGET) keepOutOfLine(keep, logValue, logChange, logPrimitive, logRecord, logText);
   if (values.recording) setImplicit(0);
   else endValues(0);
 }
@@ -196,23 +199,22 @@ export function step12(
   return at < log.limit ? step : attend(step, value) | 0;
 }
 
-function appendList(header: number, control: Origin, inputs: Origin[]): StepId {
+export function stepN(header: number, control: Origin, value: unknown, inputs: Origin[]): StepId {
   const start = log.at;
   let at = start;
-  words[at++] = header | 0;
-  words[at++] = control | 0;
+  words[at++] = header;
+  words[at++] = control;
   if ((header & ARITY_MASK) === COUNTED) words[at++] = inputs.length;
-  for (let i = 0; i < inputs.length; i++) words[at++] = inputs[i] | 0;
+  for (let i = 0; i < inputs.length; i++) words[at++] = inputs[i];
   log.at = at;
-  return log.base + start;
+  const step = log.base + start;
+  return at < log.limit ? step : attend(step, value);
 }
 
-export function stepN(header: number, control: Origin, value: unknown, inputs: Origin[]): StepId {
-  const step = appendList(header, control, inputs);
-  return log.at < log.limit ? step : attend(step, value) | 0;
-}
-
-/** A step whose value is not known yet, or that has none. */
+/**
+ * A step whose value is not known yet, or that has none. It needs only the capacity checked, but with the same limit
+ * V8 sees the rare path early, and does not have to compile its callers again.
+ */
 export function bare1(header: number, control: Origin, a: Origin): StepId {
   const at = log.at & RANGE;
   words[at] = header | 0;
@@ -220,7 +222,7 @@ export function bare1(header: number, control: Origin, a: Origin): StepId {
   words[at + 2] = a | 0;
   log.at = at + 3;
   const step = (log.base + at) | 0;
-  return at < CAPACITY ? step : spillAfter(step) | 0;
+  return at < log.limit ? step : spillAfter(step) | 0;
 }
 
 export function bare2(header: number, control: Origin, a: Origin, b: Origin): StepId {
@@ -231,7 +233,7 @@ export function bare2(header: number, control: Origin, a: Origin, b: Origin): St
   words[at + 3] = b | 0;
   log.at = at + 4;
   const step = (log.base + at) | 0;
-  return at < CAPACITY ? step : spillAfter(step) | 0;
+  return at < log.limit ? step : spillAfter(step) | 0;
 }
 
 /** A call. Its header says how many of the two inputs it has, as most calls need neither. */
@@ -243,7 +245,7 @@ export function callStep(header: number, control: Origin, from: Origin, self: Or
   words[at + 3] = self | 0;
   log.at = at + 2 + (header & 3);
   const step = (log.base + at) | 0;
-  return at < CAPACITY ? step : spillAfter(step) | 0;
+  return at < log.limit ? step : spillAfter(step) | 0;
 }
 
 /** A bare step that begins an access. */
@@ -255,7 +257,7 @@ export function access2(header: number, control: Origin, a: Origin, b: Origin): 
   words[at + 3] = b | 0;
   log.at = at + 4;
   const step = (log.access = (log.base + at) | 0);
-  return at < CAPACITY ? step : spillAfter(step) | 0;
+  return at < log.limit ? step : spillAfter(step) | 0;
 }
 
 export function access3(header: number, control: Origin, a: Origin, b: Origin, c: Origin): StepId {
@@ -267,7 +269,7 @@ export function access3(header: number, control: Origin, a: Origin, b: Origin, c
   words[at + 4] = c | 0;
   log.at = at + 5;
   const step = (log.access = (log.base + at) | 0);
-  return at < CAPACITY ? step : spillAfter(step) | 0;
+  return at < log.limit ? step : spillAfter(step) | 0;
 }
 
 /** Gives a bare step its value. */
@@ -294,14 +296,24 @@ export function join(a: Origin, b: Origin): Origin {
 }
 
 export function joinAll(origins: Origin[]): Origin {
+  if (origins.length <= 2) return origins.length === 0 ? 0 : join(origins[0], origins.length > 1 ? origins[1] : 0);
   let joined = 0;
-  let batch: Origin[] = [];
-  for (let i = 0; i < origins.length; i++) {
-    if (origins[i] && origins[i] !== origins[i - 1]) batch[batch.length] = origins[i];
-    if (batch.length === WIDEST_JOIN || (i === origins.length - 1 && batch.length > 0)) {
-      joined = join(joined, batch.length === 1 ? batch[0] : spillAfter(appendList(JOIN_MANY, 0, batch)));
-      batch = [];
+  for (let next = 0; next < origins.length;) {
+    // The record is filled in place, and dropped if it turns out not to be needed.
+    const start = log.at;
+    let at = start + 3;
+    for (let last = 0; next < origins.length && at - start < WIDEST_JOIN; next++) {
+      const origin = origins[next] | 0;
+      if (origin !== 0 && origin !== last) words[at++] = last = origin;
     }
+    const count = at - start - 3;
+    if (count > 1) {
+      words[start] = JOIN_MANY;
+      words[start + 1] = 0;
+      words[start + 2] = count;
+      log.at = at;
+    }
+    if (count > 0) joined = join(joined, count === 1 ? words[start + 3] : spillAfter(log.base + start));
   }
   return joined;
 }

@@ -94,8 +94,9 @@ export function object(context: Context, node: NodeOf<'ObjectExpression'>): Trac
       }),
     );
     const made = context.fn.value();
+    if (isPlain) parts.push(`[${RUNTIME}.SLOTS]:${shadow}`);
     const before = [`${shadow}=${probe(isPlain ? 'newSlots' : 'draft')}`, `${made}={${parts.join()}}`];
-    before.push(isPlain ? `${made}[${RUNTIME}.SLOTS]=${shadow}` : probe('madeObject', made, shadow));
+    if (!isPlain) before.push(probe('madeObject', made, shadow));
     return { before: prototype === undefined ? before : [...before, probe('reparent', made, prototype)], code: made };
   });
 }

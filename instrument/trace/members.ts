@@ -199,13 +199,18 @@ export function membership(context: Context, node: NodeOf<'BinaryExpression'>): 
     lines,
     address: 2,
   });
-  const before = [
-    ...given.before,
-    ...object.before,
+  const test = (name: string): string =>
+    `${result}=(${name} ${context.mark(context.file.text.indexOf('in', node.left.end))}in ${object.code})`;
+  const asStep = [
     `${key}=${probe('key', object.code, given.code)}`,
     `${origin}=${probe('has', header, context.control, from.origin, keyFrom.origin, object.code, key)}`,
-    `${result}=(${key} ${context.mark(context.file.text.indexOf('in', node.left.end))}in ${object.code})`,
+    test(key),
     `${origin}=${probe('got', origin, result)}`,
   ];
-  return { ...stepped(before, result, origin, node, lines[0]), isPrimitive: true };
+  const slot = probe('slotAt', shadowOf(object), given.code);
+  const presence = `${origin}=${origin}>0?-${origin}:${origin}`;
+  const whole = combine([given, object], result, { atom: 'fixed', isPrimitive: true });
+  whole.before.push(`(${origin}=${RUNTIME}.pace.lean&&${slot})?(${presence},${test(given.code)}):(${asStep.join()})`);
+  whole.uses.push({ origin, spans: [spanOf(node)] });
+  return whole;
 }

@@ -149,7 +149,13 @@ export function step(
   const origins = inputs.map(({ origin }) => origin);
   const width = ([0, 1, 2, 3, 6, 12] as const).find((each) => each >= origins.length);
   if (width === undefined) return probe('stepN', header, context.control, value.code, `[${origins.join()}]`);
-  return probe(`step${width}`, header, context.control, value.code, ...Array.from({ length: width }, (_, i) => origins[i] ?? 0));
+  return probe(
+    `step${width}`,
+    header,
+    context.control,
+    value.code,
+    ...Array.from({ length: width }, (_, i) => origins[i] ?? 0),
+  );
 }
 
 function watchHeader(

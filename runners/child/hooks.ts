@@ -1,10 +1,5 @@
 // Hooks `import`. These serve both `module.register`, which runs them in a thread of its own, and `registerHooks`.
-import {
-  type LoadFnOutput,
-  type LoadHookContext,
-  type ResolveFnOutput,
-  type ResolveHookContext,
-} from 'node:module';
+import { type LoadFnOutput, type LoadHookContext, type ResolveFnOutput, type ResolveHookContext } from 'node:module';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { needsCompiler, selector } from '../protocol.ts';
 import { ask, settings } from './client.ts';
