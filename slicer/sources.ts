@@ -28,32 +28,33 @@ export interface Found {
 const fileNamed = (trace: Trace, name: string): SourceFile | undefined =>
   trace.files.findLast((file) => file.path === name);
 
-export function fromRun(
-  options: ProgramOptions,
-  { criteria, occurrence, kind }: Query,
-  valueBudget: number,
-): Promise<Found> {
+export async function fromRun(options: ProgramOptions, query: Query, valueBudget: number): Promise<Found> {
+  const { criteria, occurrence, kind: purpose } = query;
   const cwd = workingDirectory(options);
   const watches = criteria.map(({ file, line, expression }) => ({ path: existingFile(cwd, file), line, expression }));
-  return record(
-    options,
-    { watches, purpose: kind, valueBudget, occurrence },
-    ({ sources, streams, ending, warnings }) => {
-      const census = new Census(new Trace(sources, streams.map(loadStream), ending));
-      const findings = criteria.map((criterion, i) => {
-        const name = slashed(path.relative(cwd, watches[i].path));
-        const file = fileNamed(census.trace, name);
-        if (file !== undefined) return findWatch(census, file, i, criterion, occurrence);
-        throw new WhysliceError({
-          code: 'never-loaded',
-          message: `The program never loaded ${name}, as far as whyslice could see; ${howItEnded(census)}`,
-          place: { file: name, line: criterion.line },
-          help: 'If a built copy of it is what runs, slice that copy. A script that sets NODE_OPTIONS must keep the old value.',
-        });
+  const { trace, warnings } = await record(options, { watches, purpose, valueBudget, occurrence }, (recording) => ({
+    trace: new Trace(recording.sources, recording.streams.map(loadStream), recording.ending),
+    warnings: recording.warnings,
+  }));
+  const census = new Census(trace);
+  try {
+    const findings = criteria.map((criterion, i) => {
+      const name = slashed(path.relative(cwd, watches[i].path));
+      const file = fileNamed(trace, name);
+      if (file !== undefined) return findWatch(census, file, i, criterion, occurrence);
+      throw new WhysliceError({
+        code: 'never-loaded',
+        message: `The program never loaded ${name}, as far as whyslice could see; ${howItEnded(census)}`,
+        place: { file: name, line: criterion.line },
+        help: 'If a built copy of it is what runs, slice that copy. A script that sets NODE_OPTIONS must keep the old value.',
       });
-      return { census, findings, warnings };
-    },
-  );
+    });
+    return { census, findings, warnings };
+  } catch (error) {
+    // What seems never to have run may only not have been recorded.
+    const stopped = warnings.find(({ code }) => code === 'recording-stopped');
+    throw stopped === undefined ? error : new WhysliceError(stopped);
+  }
 }
 
 export async function fromFile(cwd: string, name: string, { criteria, occurrence, kind }: Query): Promise<Found> {
@@ -79,8 +80,9 @@ export async function fromFile(cwd: string, name: string, { criteria, occurrence
       help,
     });
   });
-  const warnings = census.trace.streams
-    .flatMap((stream) => stream.notesOf('stopped'))
-    .map(({ reason }) => ({ code: 'recording-stopped', message: `Recording stopped early: ${reason}` }));
+  const isCut =
+    census.trace.ending.signal === null && census.streams.some((stream) => stream.notesOf('end').length === 0);
+  const message = 'A process or thread stopped recording before its end, so the trace lacks its last steps';
+  const warnings = isCut ? [{ code: 'recording-stopped', message }] : [];
   return { census, findings, warnings };
 }

@@ -1,6 +1,6 @@
 // The safe guess about code that is neither traced nor modelled: it read all that it could reach, may have changed
 // any of it, and may call any function among it, now or later.
-import { blurContents, contentsOf } from '../heap/contents.ts';
+import { blurContents, contentsOf, WALK_LIMIT } from '../heap/contents.ts';
 import { isWritten, shadowOf } from '../heap/shadow.ts';
 import { append, isObject, tail } from '../intrinsics.ts';
 import { checkpoint } from '../record/checkpoint.ts';
@@ -9,9 +9,6 @@ import { Synthetic, type Origin, type StepId } from '../trace/format.ts';
 import { escape } from './callee.ts';
 import { frame } from './frame.ts';
 import { Invocation, type Finish } from './invocation.ts';
-
-/** Entries that are followed from the arguments of one call. */
-export const WALK_LIMIT = 4096;
 
 /** Entries that are searched afterwards for where the callee has kept the program's objects. */
 const SEARCH_LIMIT = 512;

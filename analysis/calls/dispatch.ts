@@ -1,4 +1,6 @@
 // The caller's side of a call.
+import { shadowOf } from '../heap/shadow.ts';
+import { blur } from '../heap/slots.ts';
 import { host } from '../host.ts';
 import { construct, getPrototypeOf, isProxy, SafeProxy, SafeWeakMap, type AnyFunction } from '../intrinsics.ts';
 import { keepOutOfLine } from '../natives.ts';
@@ -197,5 +199,15 @@ export function callSuper(
   const call = new Invocation(step, parent as AnyFunction, undefined, 0, args, origins, true);
   if (typeof parent === 'function') beginClass(call, true);
   else start((frame.invocation = call), undefined);
+  const built = call.finish!;
+  // The origin of `this` is fixed already, so what an untraced parent makes of its arguments goes on the object.
+  if (call.onEnter === undefined && args.length > 0) {
+    call.finish = (object: object) => {
+      const origin = built(object as never);
+      const shadow = shadowOf(object);
+      blur(shadow, call.derive(origin, shadow.blur));
+      return origin;
+    };
+  }
   return call;
 }

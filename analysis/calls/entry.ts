@@ -39,8 +39,8 @@ function enterUnannounced(tag: number): void {
   invocation?.noteEntry();
   if (invocation?.onEnter !== undefined) invocation.onEnter(tag);
   else if (invocation !== undefined) {
-    const { inputs, step } = invocation;
-    passBlanket(join(step, registered), join(inputs, registered));
+    const { contents, step } = invocation;
+    passBlanket(join(step, registered), join(contents, registered));
   } else if (registered !== 0) passBlanket(registered, guess(registered, 0));
   else passBlanket(tag & FunctionFlag.Conversion ? presenceOf(lastStep()) : 0, 0);
 }

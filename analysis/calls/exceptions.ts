@@ -30,7 +30,7 @@ function unwind(invocation: Invocation | undefined): Origin {
   const failed = frame.invocation;
   frame.invocation = invocation;
   frame.expected = 0;
-  return takeAccess() || (failed !== invocation && failed !== undefined ? failed.inputs : 0);
+  return takeAccess() || (failed !== invocation && failed !== undefined ? failed.contents : 0);
 }
 
 /** `invocation` is the one that was running when the `try` began. */

@@ -1,3 +1,4 @@
+import { contentsOf, WALK_LIMIT } from '../heap/contents.ts';
 import { apply, bind, construct, tail, type AnyFunction } from '../intrinsics.ts';
 import { derive, join, joinAll, settle } from '../record/steps.ts';
 import type { Origin, StepId } from '../trace/format.ts';
@@ -30,6 +31,7 @@ export class Invocation {
   onEnter: ((tag: number) => void) | undefined = undefined;
   /** What such a function's arguments, or an error, depend on. */
   #inputs: Origin = 0;
+  #contents: Origin = 0;
   #collected: Origin = 0;
   #entered = false;
   #replaced: unknown[] | undefined = undefined;
@@ -72,7 +74,12 @@ export class Invocation {
   }
 
   set inputs(origin: Origin) {
-    this.#inputs = origin;
+    this.#inputs = this.#contents = origin;
+  }
+
+  /** The same, with what the arguments hold: a built-in may pass any of that to a setter, say. */
+  get contents(): Origin {
+    return (this.#contents ||= join(this.inputs, contentsOf(this.args, WALK_LIMIT, false).origin));
   }
 
   /** Hands the callee something else as one of its arguments. */

@@ -14,6 +14,9 @@ export interface Contents {
   size: number;
 }
 
+/** Entries that are followed from the arguments of one call, or from one operand. */
+export const WALK_LIMIT = 4096;
+
 /** Objects that traced code never wrote to can lead anywhere, such as from a socket to the whole of Node. */
 const FOREIGN_DEPTH = 3;
 

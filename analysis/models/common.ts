@@ -1,10 +1,9 @@
 // The building blocks of models.
-import { WALK_LIMIT } from '../calls/approximate.ts';
 import { Callback } from '../calls/callback.ts';
 import { Cursor } from '../calls/cursor.ts';
 import { frame } from '../calls/frame.ts';
 import type { Invocation, Model } from '../calls/invocation.ts';
-import { contentsOf } from '../heap/contents.ts';
+import { contentsOf, WALK_LIMIT } from '../heap/contents.ts';
 import { shadowOf, type Key } from '../heap/shadow.ts';
 import { originOf, setSlot } from '../heap/slots.ts';
 import {

@@ -5,12 +5,13 @@ import { passBlanket, passList } from '../calls/frame.ts';
 import type { Model } from '../calls/invocation.ts';
 import { contentsOf } from '../heap/contents.ts';
 import { Members } from '../heap/members.ts';
+import { host } from '../host.ts';
 import { isObject, SafeMap, SafeWeakMap, tail } from '../intrinsics.ts';
 import { originOfExports } from '../probes/modules.ts';
 import { checkpoint } from '../record/checkpoint.ts';
-import { join } from '../record/steps.ts';
+import { join, siteOf } from '../record/steps.ts';
 import type { Origin } from '../trace/format.ts';
-import { isCallable, shallow, type Models } from './common.ts';
+import { isCallable, pure, shallow, type Models } from './common.ts';
 
 /** A function that calls its first argument later, with those from `first` on. */
 export function deferring(first: number): Model {
@@ -65,6 +66,24 @@ export const emitterMethods: Models = {
 export const printing: Model = (call) => {
   checkpoint();
   return shallow(call);
+};
+
+/** Without a message, `assert(x)` quotes the source at its caller's position, which is not the original one. */
+export const asserting: Model = (call) => {
+  const { callee, args } = call;
+  const source = args.length === 1 && !args[0] ? host.textOf(siteOf(call.step)) : undefined;
+  if (source === undefined) return pure(call);
+  const indent = /\n([ \t]*).*$/.exec(source)?.[1] ?? '';
+  const message = `The expression evaluated to a falsy value:\n\n  ${source.replaceAll(`\n${indent}`, '\n  ')}\n`;
+  call.target = () => {
+    try {
+      callee(args[0], message);
+    } catch (error) {
+      (error as { generatedMessage: boolean }).generatedMessage = true;
+      throw error;
+    }
+  };
+  return pure(call);
 };
 
 export const requiring: Model = (call) => (exports: unknown) => call.derive(call.origin(0), originOfExports(exports));

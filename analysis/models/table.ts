@@ -16,7 +16,7 @@ import { pure, reads, shallow, type Models } from './common.ts';
 import { functionMethods, reflectCalls } from './function.ts';
 import { generatorMethods, iterableMethods, iteratorMethods, listIterators } from './iterators.ts';
 import { clone, jsonFunctions } from './json.ts';
-import { deferring, emitterMethods, printing, requiring } from './node.ts';
+import { asserting, deferring, emitterMethods, printing, requiring } from './node.ts';
 import { newProxy, objectFunctions, objectMethods, proxyFunctions, reflectFunctions } from './object.ts';
 import { newPromise, promiseFunctions, promiseMethods } from './promise.ts';
 import { sortMethods } from './sort.ts';
@@ -135,7 +135,7 @@ function modelNode(): void {
   model(EventEmitter, shallow);
   remaining(console, () => printing);
   for (const owner of [assert, assert.strict]) {
-    model(owner, pure);
+    model(owner, asserting);
     remaining(owner, () => pure);
   }
   for (const owner of [path.posix, path.win32]) remaining(owner, () => pure);

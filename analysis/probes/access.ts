@@ -1,6 +1,6 @@
 // Reads and writes of properties. The access itself stays in the program's code, between two probes.
 import { frame } from '../calls/frame.ts';
-import { contentsOf, removalsOf } from '../heap/contents.ts';
+import { contentsOf, removalsOf, WALK_LIMIT } from '../heap/contents.ts';
 import {
   extraOf,
   isIndex,
@@ -29,9 +29,6 @@ import {
 } from '../record/steps.ts';
 import { keepOutOfLine } from '../natives.ts';
 import { presenceOf, type Origin, type StepId } from '../trace/format.ts';
-
-/** Entries that are followed when an operator converts an object. */
-const CONVERSION_LIMIT = 4096;
 
 export { originByName };
 
@@ -98,7 +95,7 @@ function convertIfObject(value: unknown): void {
 }
 
 function convert(value: object | null): void {
-  if (value !== null) setImplicit(join(setImplicit(0), contentsOf([value], CONVERSION_LIMIT).origin));
+  if (value !== null) setImplicit(join(setImplicit(0), contentsOf([value], WALK_LIMIT).origin));
 }
 
 /** Takes what conversions have left for the next step, when other steps will come first. */

@@ -374,6 +374,11 @@ export function faultingStep(): Origin {
   return takeAccess() || presenceOf(lastStep());
 }
 
+/** 0 if the step has left the buffer. */
+export function siteOf(step: StepId): number {
+  return step < log.base ? 0 : words[step - log.base] >> ARITY_BITS;
+}
+
 export function wordsLogged(): number {
   return log.base + log.at;
 }

@@ -151,7 +151,6 @@ export type Note =
   | { type: 'late-contents'; watch: StepId; contents: StepId }
   /** `at` is the first traced frame of the error's stack, as a source's `firstSite` and a line. */
   | { type: 'uncaught'; step: Origin; error: string; at?: [source: number, line: number] }
-  | { type: 'stopped'; reason: string }
   | { type: 'end' };
 
 /** What one thread of one process writes. */

@@ -168,7 +168,7 @@ function invocation(
   const { before } = value;
   before.push(...args.before, `${called}=${value.code}`);
   before.push(`(${token}=${context.mark(at)}${begin})&&(${called}=${slow},${token}=${FRAME}.token)`);
-  return { before, token, code, line };
+  return { before, token, code: context.mark(at) + code, line };
 }
 
 export function call(context: Context, node: NodeOf<'CallExpression'>): Traced {
@@ -229,7 +229,7 @@ export function construction(context: Context, node: NodeOf<'NewExpression'>): T
       `${called}=${context.mark(node)}${begin}`,
       `${token}=${FRAME}.token`,
     ];
-    return { before, token, code, line };
+    return { before, token, code: context.mark(node) + code, line };
   });
 }
 

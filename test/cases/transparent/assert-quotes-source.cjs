@@ -1,0 +1,6 @@
+// `assert` quotes the failed expression from the source, and `new` is reported at its keyword.
+const assert = require('assert');
+const stock = { bolts: 3 };
+try { assert(stock.bolts > 4); } catch (e) { console.log(e.message, e.generatedMessage); }
+try { assert(stock.nuts, 'no nuts'); } catch (e) { console.log(e.message, e.generatedMessage); }
+console.log(/:\d+:\d+/.exec(new Error('here').stack)[0]);
