@@ -16,11 +16,15 @@ export interface Instrumented {
 /** Comments that tell a compiler how to treat JSX. */
 const PRAGMAS = /@jsx(?:Frag|Runtime|ImportSource)?\s+[^\s*]+/g;
 
+const SOURCE_MAP = /^\/\/# sourceMappingURL=\S+(?=\s*(?![^]))/m;
+
 export function instrument(file: Parsed, scopes: Scopes, options: TraceOptions): Instrumented {
   const context = new Context(file, scopes, options);
   const pragmas = (file.needsCompiling && file.text.match(PRAGMAS)) || [];
   const marked = pragmas.map((pragma) => `/* ${pragma} */`).join('') + program(context, file.program);
-  const { code, positions } = context.output.finish(marked);
+  // Frames are mapped back before Node looks at them, so a built file's own source map still applies.
+  const sourceMap = file.needsCompiling ? '' : (SOURCE_MAP.exec(file.text)?.[0] ?? '');
+  const { code, positions } = context.output.finish(`${marked}\n${sourceMap}`);
   return {
     code,
     source: {

@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { transformSync } from 'esbuild';
 import t from 'tap';
 import { slice } from '../dist/index.js';
 import { CLI, linesOf, node, placesOf, project, start, whyslice } from './support/project.js';
@@ -87,6 +88,22 @@ t.test('a crash is reported as Node reports it', async (t) => {
   const cwd = project({ 'app.js': ['function fail(user) {', '  return user.name.first;', '}', 'fail({});'] });
   const ownPart = ({ stderr, status }) => [status, stderr.split('\n').filter((line) => !line.includes('node:'))];
   t.same(ownPart(await whyslice(cwd, 'run', 'app.js')), ownPart(await node(cwd, 'app.js')));
+});
+
+t.test("a built file's source map, and a formatter of the program's, see the original positions", async (t) => {
+  const source = [
+    'const made = (n: number): Error => {',
+    '  return [n].map(() => new Error("here"))[0];',
+    '};',
+    'console.log(made(1).stack.split("\\n").slice(0, 4).join());',
+    'Error.prepareStackTrace = (_, frames) => frames.slice(0, 3).map((frame) => frame.getColumnNumber());',
+    'console.log(made(1).stack);',
+  ];
+  const built = transformSync(source.join('\n'), { loader: 'ts', sourcemap: 'inline', sourcefile: 'app.ts' }).code;
+  const cwd = project({ 'app.js': built });
+  const { stdout } = await node(cwd, '--enable-source-maps', 'app.js');
+  t.match(stdout, 'app.ts:2:24');
+  t.equal((await whyslice(cwd, 'run', '--', process.execPath, '--enable-source-maps', 'app.js')).stdout, stdout);
 });
 
 t.test('process.exit keeps the recording', async (t) => {

@@ -3,6 +3,7 @@ import { host, type Host } from '../host.ts';
 import {
   append,
   apply,
+  defineProperty,
   indexOf,
   isNativeError,
   lastIndexOf,
@@ -19,6 +20,8 @@ type Prepare = (error: Error, frames: NodeJS.CallSite[]) => unknown;
 const OWN_FILES = new URL('../../', import.meta.url).href;
 const MADE_UP_NAMES = /(?:\$\$w\w*\.?)+/g;
 const replace = uncurry<RegExp, [string, string], string>(RegExp.prototype[Symbol.replace]);
+const SafeError = Error;
+const relocations = new SafeWeakMap<object, true>();
 const errorText = uncurry(Error.prototype.toString);
 
 const METHODS = [
@@ -44,6 +47,7 @@ function relocated(frame: NodeJS.CallSite, line: number, column: number): NodeJS
   };
   for (let i = 0; i < METHODS.length; i++)
     copy[METHODS[i]] = () => (frame as never as Record<string, () => unknown>)[METHODS[i]]();
+  relocations.set(copy, true);
   return copy as unknown as NodeJS.CallSite;
 }
 
@@ -63,7 +67,10 @@ function restore(error: Error, frames: NodeJS.CallSite[]): NodeJS.CallSite[] {
     const frame = frames[i];
     const file = frame.getFileName() ?? '';
     if (lastIndexOf(file, OWN_FILES, 0) === 0) continue;
-    const place = host.locate(file, frame.getLineNumber() ?? 0, frame.getColumnNumber() ?? 0);
+    // One formatter may call another.
+    const place = relocations.has(frame)
+      ? undefined
+      : host.locate(file, frame.getLineNumber() ?? 0, frame.getColumnNumber() ?? 0);
     if (place !== undefined && !firstFrames.has(error)) firstFrames.set(error, { file, ...place });
     append(restored, place === undefined ? frame : relocated(frame, place.line, place.column));
   }
@@ -76,12 +83,30 @@ function format(error: Error, frames: NodeJS.CallSite[]): string {
   return text;
 }
 
-/**
- * A formatter that the program installs later replaces this one, and sees the instrumented text's columns. Its lines
- * are right in JavaScript files, because the instrumenter keeps code on its line.
- */
+/** Whatever formatter the program installs is wrapped too, so that source maps and `callsites` keep working. */
 export function disguiseStacks(): void {
-  const formatter = (Error as { prepareStackTrace?: Prepare }).prepareStackTrace ?? format;
-  const prepareStackTrace: Prepare = (error, frames) => apply(formatter, Error, [error, restore(error, frames)]);
-  Object.defineProperty(Error, 'prepareStackTrace', { value: prepareStackTrace, writable: true, configurable: true });
+  const wrappers = new SafeWeakMap<Prepare, Prepare>();
+  const wrap = (formatter: Prepare): Prepare => {
+    if (!wrappers.has(formatter)) {
+      const prepareStackTrace: Prepare = (error, frames) => apply(formatter, Error, [error, restore(error, frames)]);
+      wrappers.set(formatter, prepareStackTrace).set(prepareStackTrace, prepareStackTrace);
+    }
+    return wrappers.get(formatter)!;
+  };
+  const standard = wrap((Error as { prepareStackTrace?: Prepare }).prepareStackTrace ?? format);
+  let current = standard;
+  Object.defineProperty(Error, 'prepareStackTrace', {
+    get: () => current,
+    set(this: unknown, value: unknown) {
+      if (this === SafeError) current = typeof value === 'function' ? wrap(value as Prepare) : standard;
+      else
+        defineProperty(this as object, 'prepareStackTrace', {
+          value,
+          writable: true,
+          enumerable: true,
+          configurable: true,
+        });
+    },
+    configurable: true,
+  });
 }

@@ -1,15 +1,16 @@
 // Object and Reflect, property by property.
 import { escape } from '../calls/callee.ts';
+import { passBlanket } from '../calls/frame.ts';
 import type { Finish, Invocation, Model } from '../calls/invocation.ts';
 import { removalsOf } from '../heap/contents.ts';
 import { ACCESSOR, ownValue } from '../heap/entries.ts';
 import { extraOf, leaveFastPath, makeSpecial, normalKey, shadowOf, type Key } from '../heap/shadow.ts';
 import { assign, markFrozen, originOf, remove, reparent } from '../heap/slots.ts';
-import { append, isObject, isProxy, keys, ownKeys, peekOwn, safeDescriptor } from '../intrinsics.ts';
+import { append, isObject, isProxy, keys, ownKeys, peekOwn, safeDescriptor, tail } from '../intrinsics.ts';
 import { join, joinAll } from '../record/steps.ts';
 import { presenceOf, type Origin } from '../trace/format.ts';
 import { grouping } from './collections.ts';
-import { halfOf, mark, recordItems, shallow, type Models } from './common.ts';
+import { deepOrigin, halfOf, mark, recordItems, shallow, type Models } from './common.ts';
 import { fresh, type List } from './lists.ts';
 
 /** What stands behind a proxy, as far as is known. */
@@ -99,6 +100,21 @@ function describe(call: Invocation, descriptor: unknown, origin: Origin): Origin
 
 const sameObject = (call: Invocation): Origin => call.derive(call.origin(0));
 
+function assignAll(call: Invocation, target: object): Origin {
+  for (let i = 1; i < call.args.length; i++) {
+    const source = call.args[i];
+    const holder = isObject(source) ? behind(source) : undefined;
+    const names = holder === undefined ? [] : ownKeys(holder);
+    const path = join(call.origin(0), call.origins[i]);
+    for (let j = 0; j < names.length; j++) {
+      if (!safeDescriptor(holder!, names[j])?.enumerable) continue;
+      const key = normalKey(names[j]);
+      assign(target, key, call.derive(valueOf(call, source as object, key), path), peekOwn(target, key));
+    }
+  }
+  return sameObject(call);
+}
+
 const hasKey = onProperty(
   (call, object, key) => () =>
     call.derive(presenceOf(originOf(object, key)), join(call.originsFrom(0), call.collected)),
@@ -130,19 +146,10 @@ export const objectFunctions: Models = {
     if (!isProxy(object)) markFrozen(object);
     return sameObject(call);
   }),
-  assign: onObject((call, target) => () => {
-    for (let i = 1; i < call.args.length; i++) {
-      const source = call.args[i];
-      const holder = isObject(source) ? behind(source) : undefined;
-      const names = holder === undefined ? [] : ownKeys(holder);
-      const path = join(call.origin(0), call.origins[i]);
-      for (let j = 0; j < names.length; j++) {
-        if (!safeDescriptor(holder!, names[j])?.enumerable) continue;
-        const key = normalKey(names[j]);
-        assign(target, key, call.derive(valueOf(call, source as object, key), path), peekOwn(target, key));
-      }
-    }
-    return sameObject(call);
+  assign: onObject((call, target) => {
+    // A setter is handed something of the sources, never of the target.
+    call.onEnter = () => passBlanket(call.step, call.derive(call.originsFrom(0), deepOrigin(tail(call.args, 1))));
+    return () => assignAll(call, target);
   }),
   create: (call) => (object: object) => {
     defineAll(call, object, call.args[1]);
