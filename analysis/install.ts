@@ -5,6 +5,7 @@ import { disguiseStacks } from './disguise/stack.ts';
 import { setHost, type Host } from './host.ts';
 import { isObject, toText } from './intrinsics.ts';
 import { installModels } from './models/table.ts';
+import { warmUp } from './probes/access.ts';
 import { probes } from './probes/index.ts';
 import { finishWatches } from './probes/watch.ts';
 import { errorLabel } from './record/labels.ts';
@@ -17,6 +18,7 @@ export function install(host: Host): void {
   disguiseFunctionText();
   disguiseStacks();
   installModels();
+  warmUp();
   startRecording();
   Object.defineProperty(globalThis, RUNTIME, { value: probes });
 }

@@ -33,6 +33,9 @@ export const frame = {
   coroutine: undefined as Coroutine | undefined,
 };
 
+// Shown early that a token can be an object, V8 need not discard compiled code when the first one is.
+frame.token = { done: () => 0 };
+
 export function pass(tag: number, call: StepId, self: Origin, count: number): void {
   frame.expected = tag;
   frame.call = call;

@@ -28,7 +28,7 @@ import {
   step2,
 } from '../record/steps.ts';
 import { keepOutOfLine } from '../natives.ts';
-import { presenceOf, type Origin, type StepId } from '../trace/format.ts';
+import { presenceOf, UNWRITTEN, type Origin, type StepId } from '../trace/format.ts';
 
 export { originByName };
 
@@ -146,6 +146,16 @@ function wroteText(step: StepId, object: unknown, given: string, value: unknown,
   const isName = normalKey(given) === given && given !== 'length' && given !== '__proto__';
   if (isName && endQuietly(step)) shadow.properties[given] = step;
   else wrote(step, object, given, value);
+}
+
+/** Runs the lean paths of writes on a dummy. Else V8 would compile callers without them, and again when the pace changes. */
+export function warmUp(): void {
+  for (let round = 0; round < 8; round++) {
+    const list: unknown[] = [];
+    const shadow = shadowOf(list);
+    shadow.elements = [];
+    for (let i = 0; i < 8; i++) wroteAt(beginAccess(UNWRITTEN), list, i % 2 === 0 ? i : 0, 0, shadow);
+  }
 }
 
 /** A class field, or a write to a private one. */

@@ -18,9 +18,9 @@ import { note, spill, stop } from './sink.ts';
 import { flushValues, logPrimitive, logRecord, logText, recordsLogged } from './value-log.ts';
 import { logChange, logValue, values } from './values.ts';
 
-const CAPACITY = 1 << 16;
+const CAPACITY = 1 << 18;
 /** Room for the record that crosses the capacity, and for those made while the stack is too full to spill. */
-const SLACK = (1 << 18) - CAPACITY;
+const SLACK = CAPACITY;
 /** Masking an index with this changes nothing, but lets V8 drop the bounds checks. */
 const RANGE = CAPACITY + SLACK - 1;
 const LONGEST_FIXED = 16;
@@ -56,6 +56,11 @@ let recordLimit = 0;
 let knownStep = 0;
 
 export function startRecording(): void {
+  // V8 takes a field that has never changed for a constant, and discards all code that read it when it does.
+  for (const changed of [1, 0]) {
+    pace.lean = log.base = log.implicit = changed;
+    log.relays = values.recording = changed === 1;
+  }
   valuesLeft = host.valueBudget;
   recordLimit = valuesLeft * RECORDS_PER_STEP;
   values.recording = valuesLeft > 0;

@@ -131,8 +131,14 @@ export function read(context: Context, target: Member): Traced {
   const uses = addressOf(target);
   if (isSuper || uses.length >= MOST_USES) return stepped(asStep, value, origin, node, lines[0]);
 
-  const plain = 'computed' in key ? `${context.mark(target.at)}${object.code}[${key.computed.code}]` : code;
-  const either = `(${origin}=${RUNTIME}.pace.lean&&(${slotOf(target)}))?${value}=${plain}:(${asStep.join()})`;
+  // One access serves both paces, so that V8 has seen it run by the time the pace changes.
+  const isLean = context.fn.local('lean');
+  const either = [
+    ...('computed' in key && name !== key.computed.code ? [`${name}=${key.computed.code}`] : []),
+    `(${isLean}=(${origin}=${slotOf(target)})&&${RUNTIME}.pace.lean)||(${asStep.slice(0, -2).join()})`,
+    asStep.at(-2),
+    `${isLean}||(${asStep.at(-1)})`,
+  ].join();
   return { before: [either], code: value, uses: [...uses, { origin, spans: [spanOf(node)] }], lines, atom: 'fixed' };
 }
 
