@@ -15,6 +15,8 @@ export interface Binding {
   /** Whether any step writes it. A function, class or import has no origin of its own. */
   written: boolean;
   constant: boolean;
+  /** Whether it can never hold an object, as a counter cannot. */
+  isPrimitive: boolean;
   /** How often it is declared. */
   declarations: number;
   isParameter: boolean;
@@ -33,6 +35,19 @@ function homeOf(variable: Variable): Node {
   if (!captured || !/^(block|for|switch|catch)$/.test(scope.type)) return owner;
   for (let node = blockOf(scope); node !== owner; node = parentOf(node)!) if (isLoop(node)) return blockOf(scope);
   return owner;
+}
+
+function yieldsPrimitive(node: Node): boolean {
+  return node.type === 'Literal'
+    ? !('regex' in node)
+    : /^((Binary|Unary|Update)Expression|TemplateLiteral)$/.test(node.type);
+}
+
+function getsPrimitive(target: Node): boolean {
+  const parent = parentOf(target)!;
+  if (parent.type === 'VariableDeclarator') return parent.init !== null && yieldsPrimitive(parent.init);
+  if (parent.type !== 'AssignmentExpression') return parent.type === 'UpdateExpression';
+  return !['=', '&&=', '||=', '??='].includes(parent.operator) || yieldsPrimitive(parent.right);
 }
 
 export function isDirectEval(node: Node): boolean {
@@ -148,6 +163,13 @@ export class Scopes {
         importedBy === undefined && (constant || (!reassigned && !aliased && declaredAs !== 'var' && defs.length <= 1)),
       written: initialised || (reassigned && !constant),
       constant,
+      isPrimitive:
+        declaredAs !== undefined &&
+        defs.length === 1 &&
+        scope.type !== ('tsModule' as never) &&
+        !this.#exposed.has(scope) &&
+        references.some((reference) => reference.init) &&
+        references.every((reference) => !reference.isWrite() || getsPrimitive(reference.identifier as unknown as Node)),
       declarations: defs.length,
       isParameter,
       start: first?.name.range[0] ?? 0,

@@ -5,7 +5,7 @@ import type { Invocation, Model } from '../calls/invocation.ts';
 import { shadowOf } from '../heap/shadow.ts';
 import { lookUp } from '../heap/slots.ts';
 import { append, isPlainArray } from '../intrinsics.ts';
-import { join, joinAll } from '../record/steps.ts';
+import { handedOver, join, joinAll } from '../record/steps.ts';
 import type { Origin } from '../trace/format.ts';
 import { isCallable, type Models } from './common.ts';
 import { extentOf, fresh, itemOf, lengthOf, onList, setExtent, setItem, type List } from './lists.ts';
@@ -30,7 +30,7 @@ function visiting(visitor: Visitor): Model {
     const shadow = shadowOf(list);
     call.replace(0, function (this: unknown, ...args: unknown[]) {
       const index = args[1] as number;
-      const item = call.derive(lookUp(shadow, index));
+      const item = handedOver(call.step, lookUp(shadow, index));
       const value = callback.run(this, args, item, call.step, call.step);
       visit({ index, item, value, result: frame.result });
       return value;
@@ -60,7 +60,7 @@ function reducing(backwards: boolean): Model {
     const callback = new Callback(call, 0);
     let total = call.args.length > 1 ? call.origins[1] : itemOf(list, backwards ? length - 1 : 0);
     call.replace(0, (...args: unknown[]) => {
-      const item = call.derive(itemOf(list, args[2] as number));
+      const item = handedOver(call.step, itemOf(list, args[2] as number));
       const value = callback.run(undefined, args, total, item, call.step, call.step);
       total = frame.result;
       return value;

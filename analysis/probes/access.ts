@@ -23,6 +23,7 @@ import {
   endAccess,
   endQuietly,
   join,
+  joinAll,
   setImplicit,
   settle,
   step2,
@@ -52,7 +53,12 @@ export function getAt(
   return access3(header, control, from, keyFrom, isObject(key) ? 0 : originOf(object, normalKey(key)));
 }
 
-keepOutOfLine(get, getAt, got, convertKey, wroteSlowly, wrote, convert);
+/** For the addresses of reads that make a step, which are rare at a lean pace. */
+export function bundle(...origins: Origin[]): Origin {
+  return joinAll(origins);
+}
+
+keepOutOfLine(bundle, get, getAt, got, convertKey, wroteSlowly, wrote, convert);
 
 // prettier-ignore
 export function getSuper(

@@ -333,6 +333,9 @@ export function derive(call: StepId, a: Origin, b: Origin = 0): StepId {
   return b ? bare2(BUILTIN_2, call, a, b) : bare1(BUILTIN_1, call, a);
 }
 
+/** Like `derive`, for a callback's argument: the callback depends on the call anyway, unless control is left out. */
+export const handedOver = (call: StepId, a: Origin): Origin => (log.relays ? a : derive(call, a));
+
 /** Notes that the step just made is a read or write that may yet run a getter or setter. */
 export function beginAccess(step: StepId): StepId {
   return (log.access = step);

@@ -75,10 +75,15 @@ interface Access {
   lines: number[];
 }
 
+function bundled(value: Traced): Use {
+  const origins = distinct(value.uses).map(({ origin }) => origin);
+  return { ...single(value), ...(origins.length > 1 && { origin: probe('bundle', ...origins) }) };
+}
+
 function access(context: Context, { object, isSuper, key, at }: Member): Access {
   const base = `${context.mark(at)}${isSuper ? 'super' : object.code}`;
   const lines = [context.lineAt(at), ...object.lines];
-  const addresses = [single(object)];
+  const addresses = [bundled(object)];
   if ('name' in key) return { before: [], code: `${base}.${key.name}`, key: context.quote(key.name), addresses, lines };
   if ('private' in key) return { before: [], code: `${base}.#${key.private}`, key: key.slot, addresses, lines };
   const { computed } = key;
@@ -88,7 +93,7 @@ function access(context: Context, { object, isSuper, key, at }: Member): Access 
     before,
     code: `${base}[${code}]`,
     key: code,
-    addresses: [...addresses, single(computed)],
+    addresses: [...addresses, bundled(computed)],
     lines: [...lines, ...computed.lines],
   };
 }

@@ -54,7 +54,12 @@ export function variable(context: Context, node: NodeOf<'Identifier'>): Traced {
   const lines = [node.start, ...(binding?.isParameter && binding.stable ? [binding.start] : [])].map((offset) =>
     context.lineAt(offset),
   );
-  return leaf(context, node, code, { uses, lines, atom: binding && (binding.stable ? 'stable' : 'variable') });
+  return leaf(context, node, code, {
+    uses,
+    lines,
+    isPrimitive: binding?.isPrimitive,
+    atom: binding && (binding.stable ? 'stable' : 'variable'),
+  });
 }
 
 /** Code that records a write of a held value to a variable, and evaluates to the step. */
