@@ -4,7 +4,7 @@ import path from 'node:path';
 import picomatch from 'picomatch';
 import { nearest } from '../analysis/nearest.ts';
 import { WhysliceError } from '../analysis/problem.ts';
-import { slashed, type Selection } from './protocol.ts';
+import { literal, slashed, type Selection } from './protocol.ts';
 
 /** The real path of a file that must exist. */
 export function existingFile(cwd: string, name: string): string {
@@ -54,6 +54,6 @@ export function selectionFor(cwd: string, named: string[], include: string[], ex
     roots: [...new Set([cwd, ...named.map((file) => path.dirname(file))].map((folder) => slashed(rootOf(folder))))],
     always: named.map(slashed),
     include: include.map((glob) => globPattern(cwd, glob)),
-    exclude: [...exclude.map((glob) => globPattern(cwd, glob)), `^${own.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&')}/`],
+    exclude: [...exclude.map((glob) => globPattern(cwd, glob)), `^${literal(own)}/`],
   };
 }

@@ -33,8 +33,6 @@ export type Loading = 'require' | 'import' | 'entry';
 export interface Loaded {
   code: string;
   format: 'module' | 'commonjs';
-  /** Of its Source, if it is traced. */
-  firstSite?: number;
   /** The length of the original text, which tells it from a transformer's output. */
   originalLength: number;
 }
@@ -68,9 +66,11 @@ export const needsCompiler = (path: string): boolean =>
 
 export const slashed = (path: string): string => (process.platform === 'win32' ? path.replaceAll('\\', '/') : path);
 
+/** The source of a regular expression that matches just this text. */
+export const literal = (text: string): string => text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&');
+
 /** Tells which files are traced. It runs inside the program too, so it calls nothing that may have been patched. */
 export function selector({ roots, always, include, exclude }: Selection): (path: string) => boolean {
-  const literal = (text: string): string => text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&');
   const anyOf = (sources: string[]): ((path: string) => unknown) => {
     const pattern = new RegExp(sources.map((source) => `(?:${source})`).join('|') || '(?!)');
     return RegExp.prototype.exec.bind(pattern);

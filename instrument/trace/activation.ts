@@ -35,7 +35,6 @@ export class Activation {
   site: number | undefined;
   /** Whether `this` is that of the outer function. */
   isArrow = false;
-  isAsync = false;
   isConversion = false;
   /** Code to run once `super()` has returned. */
   afterSuper: string[] = [];

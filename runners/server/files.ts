@@ -178,7 +178,6 @@ export class Files {
       known.outputs.set(format, {
         code: compiled?.code ?? input,
         format,
-        firstSite: instrumented?.source.firstSite,
         originalLength: text.length,
       });
       known.locate = (line, column) => {
