@@ -7,6 +7,13 @@ import type { StreamPart } from './trace/format.ts';
 export const Thrift = { None: 0, Reads: 1, Arguments: 2 } as const;
 export type Thrift = (typeof Thrift)[keyof typeof Thrift];
 
+export interface Position {
+  /** The id of the file's first site. */
+  source: number;
+  line: number;
+  column: number;
+}
+
 /** What the runtime needs from whoever installs it. */
 export interface Host {
   /** How many steps keep their values. */
@@ -14,6 +21,8 @@ export interface Host {
   thrift: Thrift;
   /** The one occurrence of the watches that matters, if that is known. */
   occurrence?: number;
+  /** Whether assertions that hold are noted too. */
+  keepsChecks?: boolean;
   /** Writes `bytes` bytes at `position` of a part of this thread's stream. May throw. */
   write(part: StreamPart, data: ArrayBufferView, bytes: number, position: number): void;
   /** Called once if recording has to stop. */
@@ -22,8 +31,11 @@ export interface Host {
   textOf(site: number): string | undefined;
   /** How V8 would quote a site in an error message. */
   quoteOf(site: number): string | undefined;
-  /** Where a position in an instrumented file is in the original; nothing for other files. */
-  locate(file: string, line: number, column: number): { line: number; column: number } | undefined;
+  /**
+   * Where a position in an instrumented file is in the original; nothing for other files. Given the hash of the script
+   * that ran, it tells if a transformer of the user's has moved the position again.
+   */
+  locate(file: string, line: number, column: number, hash?: () => string): Position | 'transformed' | undefined;
 }
 
 export let host: Host;

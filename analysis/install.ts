@@ -1,36 +1,75 @@
-// Starts the tracer in this thread.
-import { originOfError } from './calls/exceptions.ts';
+// Starts the tracer in this realm.
+import { adoptContext, blame, confirm, tests } from './calls/assertions.ts';
+import { calleeOf } from './calls/callee.ts';
+import { forgetErrors, originOfError } from './calls/exceptions.ts';
+import { frame } from './calls/frame.ts';
 import { disguiseFunctionText } from './disguise/function-text.ts';
 import { disguiseStacks } from './disguise/stack.ts';
-import { setHost, type Host } from './host.ts';
-import { isObject, toText } from './intrinsics.ts';
+import { host, setHost, type Host } from './host.ts';
+import { isObject, SafeMap, toText, type AnyFunction } from './intrinsics.ts';
 import { installModels } from './models/table.ts';
 import { warmUp } from './probes/access.ts';
 import { probes } from './probes/index.ts';
+import { required } from './probes/modules.ts';
 import { finishWatches } from './probes/watch.ts';
 import { errorLabel } from './record/labels.ts';
 import { note } from './record/sink.ts';
-import { flush, startRecording } from './record/steps.ts';
-import { RUNTIME } from './trace/format.ts';
+import { flush, hasUnflushed, startRecording, wordsLogged } from './record/steps.ts';
+import type { Runtime, Tracer } from './runtime.ts';
+import { ARITY_BITS } from './trace/format.ts';
+import type { ScopeId } from './trace/test-notes.ts';
 
-export function install(host: Host): void {
-  setHost(host);
-  disguiseFunctionText();
+const texts = new SafeMap<number, string | undefined>();
+
+function originalText(callee: AnyFunction, text: string): string {
+  const site = calleeOf(callee).tag >> ARITY_BITS;
+  if (site === 0) return text;
+  if (!texts.has(site)) texts.set(site, host.textOf(site));
+  return texts.get(site) ?? text;
+}
+
+let spanStart = 0;
+
+function attribute(scope: ScopeId): void {
+  const now = wordsLogged();
+  if (tests.scope !== 0 && now > spanStart) note({ type: 'span', scope: tests.scope, from: spanStart, to: now });
+  spanStart = now;
+  tests.scope = scope;
+}
+
+function save(): void {
+  attribute(tests.scope);
+  if (hasUnflushed()) flush();
+}
+
+const tracer: Tracer = {
+  beginTest() {
+    frame.invocation = undefined;
+    tests.start = wordsLogged();
+    forgetErrors();
+  },
+  adoptContext,
+  blame,
+  confirm,
+  required,
+  noteUncaught(error, at) {
+    const step = originOfError(error, undefined);
+    note({ type: 'uncaught', step, error: isObject(error) ? errorLabel(error) : toText(error), at });
+  },
+};
+
+export function install(given: Host): Runtime {
+  setHost(given);
+  disguiseFunctionText(Function.prototype, originalText);
   disguiseStacks();
   installModels();
   warmUp();
   startRecording();
-  Object.defineProperty(globalThis, RUNTIME, { value: probes });
-}
-
-export function noteUncaught(error: unknown, at?: [source: number, line: number]): void {
-  const step = originOfError(error, undefined);
-  note({ type: 'uncaught', step, error: isObject(error) ? errorLabel(error) : toText(error), at });
-}
-
-/** Writes out all that is known so far. The program may still go on. */
-export function finishRecording(): void {
-  finishWatches();
-  flush();
-  note({ type: 'end' });
+  const finish = (): void => {
+    finishWatches();
+    attribute(tests.scope);
+    flush();
+    note({ type: 'end' });
+  };
+  return { probes, note, attribute, save, idle: save, finish, tracer };
 }

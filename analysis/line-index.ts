@@ -32,6 +32,10 @@ export class LineIndex {
     return this.#starts[line - 1] ?? this.#text.length;
   }
 
+  slice(start: number, end: number): string {
+    return this.#text.slice(start, end);
+  }
+
   textOf(line: number): string {
     return this.#text.slice(this.startOf(line), this.startOf(line + 1)).replace(/[\n\r\u2028\u2029]+$/, '');
   }

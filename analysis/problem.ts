@@ -26,3 +26,16 @@ export class WhysliceError extends Error {
     this.problem = problem;
   }
 }
+
+/** Refuses an option that makes no sense. */
+export function demand(condition: boolean, message: string, help: string): asserts condition {
+  if (!condition) throw new WhysliceError({ code: 'usage', message, help });
+}
+
+export function demandOneOf(name: string, value: unknown, choices: readonly string[]): void {
+  const help = `Pick ${choices
+    .map((choice) => `\`${choice}\``)
+    .join(', ')
+    .replace(/, (?=[^,]*$)/, ' or ')}.`;
+  demand(choices.includes(value as string), `There is no ${name} \`${String(value)}\``, help);
+}

@@ -1,11 +1,12 @@
-// What `run` and `slice` have in common.
-import { InvalidArgumentError, type Command } from 'commander';
+// What the commands have in common.
+import { InvalidArgumentError, Option, type Command } from 'commander';
 import { WhysliceError, type ProgramOptions } from '../index.ts';
 
 export interface CommonFlags {
   include?: string[];
   exclude?: string[];
   strict?: boolean;
+  test?: string;
   valueBudget?: number;
 }
 
@@ -19,25 +20,38 @@ export function wholeNumber(least: number): (text: string) => number {
   };
 }
 
-export function withProgram(command: Command): Command {
+export const RANKING_FORMATS = ['text', 'json', 'sarif'] as const;
+
+export const kindOption = (): Option =>
+  new Option('--kind <kind>', 'what a slice follows: data alone, or control too')
+    .choices(['full', 'data'])
+    .default('full');
+
+export const topOption = (): Option =>
+  new Option('--top <n>', 'how many suspects text and SARIF show (default: 10)').argParser(wholeNumber(1));
+
+export const withValueBudget = (command: Command): Command =>
+  command.option('--value-budget <steps>', 'how many steps keep their values', wholeNumber(0));
+
+export function withProgram(command: Command, operand = 'a JavaScript or TypeScript file'): Command {
   return command
     .usage('[options] PROGRAM | [options] -- COMMAND...')
-    .argument('[program...]', 'a JavaScript or TypeScript file')
+    .argument('[program...]', operand)
+    .option('--test <name>', 'only the tests with this name, or with this in their name')
     .option('--include <glob>', 'also trace these files, such as node_modules/qs (repeatable)', repeatable)
     .option('--exclude <glob>', 'do not trace these files (repeatable)', repeatable)
-    .option('--strict', 'make a file that cannot be instrumented an error')
-    .option('--value-budget <steps>', 'how many steps keep their values', wholeNumber(0));
+    .option('--strict', 'make a file that cannot be instrumented an error');
 }
 
 export function programOf(
   operands: string[],
   command: string[],
-  { include, exclude, strict }: CommonFlags,
-): ProgramOptions {
+  { include, exclude, strict, test }: CommonFlags,
+): ProgramOptions & { test?: string } {
   if (operands.length > 1) {
     const words = /\.[cm]?[jt]sx?$/.test(operands[0]) ? ['node', ...operands] : operands;
     const help = `To give the program arguments, put a whole command last: \`-- ${words.join(' ')}\`. Quote a glob or an expression with spaces.`;
     throw new WhysliceError({ code: 'usage', message: `Expected one program, but got ${operands.join(', ')}`, help });
   }
-  return { program: operands[0], command, include, exclude, strict };
+  return { program: operands[0], command, include, exclude, strict, test };
 }

@@ -1,18 +1,21 @@
 import { constants } from 'node:os';
 import { Option, type Command } from 'commander';
-import { run } from '../index.ts';
+import { run, type RunOptions } from '../index.ts';
 import { tell } from './console.ts';
-import { programOf, withProgram, type CommonFlags } from './options.ts';
+import { programOf, withProgram, withValueBudget, type CommonFlags } from './options.ts';
+
+type Flags = CommonFlags & Pick<RunOptions, 'mode' | 'out'>;
 
 export function addRun(cli: Command, command: string[]): void {
   const subcommand = cli
     .command('run')
     .description('run a program instrumented, passing on its output and exit code')
     .option('--out <trace>', 'save the trace, for `slice --trace`')
-    .addOption(new Option('--mode <mode>', 'what to record').choices(['trace']).default('trace'));
-  withProgram(subcommand).action(async (operands: string[], flags: CommonFlags & { out?: string }) => {
+    .addOption(new Option('--mode <mode>', 'what to record').choices(['trace', 'coverage']).default('trace'));
+  withValueBudget(withProgram(subcommand)).action(async (operands: string[], flags: Flags) => {
     const { exitCode, signal, warnings } = await run({
       ...programOf(operands, command, flags),
+      mode: flags.mode,
       out: flags.out,
       valueBudget: flags.valueBudget,
     });

@@ -1,13 +1,48 @@
 // Starts the user's command with the preload attached, and waits for its end.
 import { spawn, type ChildProcess, type StdioOptions } from 'node:child_process';
+import { once } from 'node:events';
 import path from 'node:path';
 import { isatty } from 'node:tty';
 import { WhysliceError } from '../analysis/problem.ts';
 import type { Ending } from '../analysis/trace/format.ts';
-import { needsCompiler, SETTINGS_VARIABLE, type Settings } from './protocol.ts';
+import type { Launch } from '../analysis/trace/test-notes.ts';
+import type { Input } from './input.ts';
+import {
+  FILES_VARIABLE,
+  HOST_VARIABLE,
+  INSIDE_VARIABLE,
+  needsCompiler,
+  SETTINGS_VARIABLE,
+  type Orders,
+  type Settings,
+} from './protocol.ts';
 
 /** Where the program's standard output goes; with `ignore`, its standard error is dropped too. */
 export type ProgramOutput = 'inherit' | 'stderr' | 'ignore';
+
+/** One command of a run. */
+export interface Job extends Pick<Launch, 'command' | 'cwd'> {
+  /** Set if it repeats a process of an earlier run. */
+  env?: Launch['env'];
+  output: ProgramOutput;
+  /** Set for a test command. It gets this in place of a terminal, and what it prints is kept. */
+  input?: Input;
+  orders?: Orders;
+  seconds?: number;
+}
+
+export interface Finished extends Ending {
+  /** The start of the first, and the end of both together. */
+  stdout: string;
+  tail: string;
+  /** Whether the user stopped it, or its time ran out. */
+  stopped?: 'interrupted' | 'timed-out';
+}
+
+const MOST_STDOUT = 1 << 26;
+const TAIL = 1 << 14;
+/** A process that the command has left behind may hold its pipes open for ever. */
+const DRAIN_MS = 200;
 
 const STDIO: Record<ProgramOutput, StdioOptions> = { inherit: 'inherit', stderr: ['inherit', 2, 2], ignore: 'ignore' };
 const PRELOAD = path.join(import.meta.dirname, 'child', 'preload.cjs');
@@ -29,34 +64,64 @@ export function optionsFor([executable, ...args]: string[]): string[] {
     : stack;
 }
 
-export function launch(
-  [executable, ...args]: string[],
-  cwd: string,
-  output: ProgramOutput,
-  settings: Settings,
-): { child: ChildProcess; ended: Promise<Ending> } {
-  const env = {
-    ...process.env,
-    NODE_OPTIONS: `--require ${JSON.stringify(PRELOAD)} ${process.env.NODE_OPTIONS ?? ''}`.trim(),
-    [SETTINGS_VARIABLE]: JSON.stringify(settings),
-  };
-  const child = spawn(executable, [...settings.added, ...args], { cwd, env, stdio: STDIO[output] });
+function environmentFor({ env: repeated, input }: Job, settings: Settings): NodeJS.ProcessEnv {
+  const env: NodeJS.ProcessEnv = { ...(repeated ?? process.env), [SETTINGS_VARIABLE]: JSON.stringify(settings) };
+  const preload = `--require ${JSON.stringify(PRELOAD)}`;
+  if (!env.NODE_OPTIONS?.includes(PRELOAD)) env.NODE_OPTIONS = `${preload} ${env.NODE_OPTIONS ?? ''}`.trim();
+  for (const name of [INSIDE_VARIABLE, HOST_VARIABLE, FILES_VARIABLE]) delete env[name];
+  // whyslice takes the place of the runner that had started this test file.
+  if (repeated?.[FILES_VARIABLE]) env[FILES_VARIABLE] = String(process.pid);
+  // If whyslice itself is being tested, `node --test` would take itself for a test and run nothing.
+  if (repeated === undefined && input !== undefined) delete env.NODE_TEST_CONTEXT;
+  return env;
+}
 
+function capture(child: ChildProcess, output: ProgramOutput): () => Promise<Pick<Finished, 'stdout' | 'tail'>> {
+  const kept = { stdout: '', tail: '' };
+  for (const name of ['stdout', 'stderr'] as const) {
+    child[name]?.setEncoding('utf8').on('data', (text: string) => {
+      if (name === 'stdout' && kept.stdout.length < MOST_STDOUT) kept.stdout += text;
+      kept.tail = (kept.tail + text).slice(-TAIL);
+      if (output !== 'ignore') process[output === 'inherit' ? name : 'stderr'].write(text);
+    });
+  }
+  const closed = once(child, 'close').catch(() => {});
+  return async () => {
+    const timer = setTimeout(() => child.stdio.forEach((pipe) => pipe?.destroy()), DRAIN_MS);
+    await closed;
+    clearTimeout(timer);
+    return kept;
+  };
+}
+
+export function launch(job: Job, settings: Settings): { child: ChildProcess; ended: Promise<Finished> } {
+  const { command, cwd, output, input, seconds } = job;
+  const [executable, ...args] = command;
+  const stdio = input === undefined ? STDIO[output] : 'pipe';
+  const child = spawn(executable, [...settings.added, ...args], { cwd, env: environmentFor(job, settings), stdio });
+  const stopFeeding = input?.feed(child.stdin!);
+  const drained = capture(child, output);
+
+  let stopped: Finished['stopped'];
+  const timer = seconds && setTimeout(() => ((stopped = 'timed-out'), child.kill('SIGKILL')), seconds * 1000);
   // A terminal sends Ctrl-C to the program itself. Either way whyslice stays, to use what was recorded.
-  const forward = (signal: NodeJS.Signals): void => void ((signal !== 'SIGINT' || !isatty(0)) && child.kill(signal));
+  const forward = (signal: NodeJS.Signals): void => {
+    stopped = 'interrupted';
+    if (signal !== 'SIGINT' || !isatty(0)) child.kill(signal);
+  };
   for (const signal of SIGNALS) process.on(signal, forward);
-  const ended = new Promise<Ending>((resolve, reject) => {
-    child.on('exit', (exitCode, signal) => resolve({ exitCode, signal }));
+  const ended = new Promise<Finished>((resolve, reject) => {
+    child.on('exit', (exitCode, signal) => resolve(drained().then((kept) => ({ exitCode, signal, stopped, ...kept }))));
     child.on('error', (error: NodeJS.ErrnoException) => {
       const message = `Cannot start \`${executable}\`: ${error.code === 'ENOENT' ? 'there is no such command' : error.message}`;
-      reject(
-        new WhysliceError({
-          code: 'cannot-start',
-          message,
-          help: 'After `--` comes a command, such as `node app.js` or `npm start`.',
-        }),
-      );
+      const help = 'After `--` comes a command, such as `node app.js` or `npm start`.';
+      reject(new WhysliceError({ code: 'cannot-start', message, help }));
     });
   });
-  return { child, ended: ended.finally(() => SIGNALS.forEach((signal) => process.off(signal, forward))) };
+  const tidy = (): void => {
+    clearTimeout(timer);
+    stopFeeding?.();
+    for (const signal of SIGNALS) process.off(signal, forward);
+  };
+  return { child, ended: ended.finally(tidy) };
 }

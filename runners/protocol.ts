@@ -1,8 +1,17 @@
 // How the processes of a run talk to the one instrumenter that serves them all. Loading a module is synchronous, so
 // they exchange files in the run's folder, which works alike on every platform and in every thread.
+import type { Position } from '../analysis/host.ts';
 
 /** Holds a run's Settings, as JSON. */
 export const SETTINGS_VARIABLE = 'WHYSLICE_RUN';
+/** Tells a process which test has started it. */
+export const INSIDE_VARIABLE = 'WHYSLICE_TEST';
+/** Tells the workers of a test runner about its main process. */
+export const HOST_VARIABLE = 'WHYSLICE_HOST';
+/** The id of a process that starts one child for each test file. */
+export const FILES_VARIABLE = 'WHYSLICE_FILES';
+
+export type Mode = 'trace' | 'coverage';
 
 export interface Selection {
   /** Absolute paths, with `/`. */
@@ -13,22 +22,37 @@ export interface Selection {
   exclude: string[];
 }
 
-/** What becomes of the steps: nothing, a slice of either kind, or a file. */
-export type Purpose = 'run' | 'full' | 'data' | 'save';
+/** What becomes of the recording: nothing, a slice of either kind, a file, or a ranking. */
+export type Purpose = 'run' | 'full' | 'data' | 'save' | 'rank';
 
 export interface Settings {
   directory: string;
   /** The process that answers. */
   server: number;
   selection: Selection;
+  mode: Mode;
   purpose: Purpose;
   valueBudget: number;
   occurrence?: number;
+  /** Whether assertions that hold are noted too. */
+  keepsChecks?: boolean;
+  /** Which of the run's commands this is. */
+  job: number;
+  /** The file with the job's Orders, which may be too long for the environment. */
+  orders?: string;
   /** Node options that whyslice added to the command line, and hides from the program. */
   added: string[];
 }
 
-export type Loading = 'require' | 'import' | 'entry';
+export interface Orders {
+  /** The keys of the tests to run, and their files. */
+  only?: { keys: string[]; files: string[] };
+  /** What the program should print. */
+  expected?: string;
+}
+
+/** A `transformer` gets the instrumented text in its own language, and compiles it itself. */
+export type Loading = 'require' | 'import' | 'entry' | 'transformer';
 
 export interface Loaded {
   code: string;
@@ -37,19 +61,18 @@ export interface Loaded {
   originalLength: number;
 }
 
-export interface Position {
-  source: number;
-  line: number;
-  column: number;
-}
-
 export interface Exchanges {
   /** Null if the file is to run as it is. */
   load: { ask: { path: string; by: Loading }; answer: Loaded | null | 'abort' };
   resolve: { ask: { specifier: string; from: string }; answer: string | null };
   text: { ask: { site: number }; answer: string | null };
   quote: { ask: { site: number }; answer: string | null };
-  locate: { ask: { path: string; line: number; column: number }; answer: Position | null };
+  locate: {
+    ask: { path: string; line: number; column: number; hash?: string };
+    answer: Position | 'transformed' | null;
+  };
+  /** The tracer as one script, for a realm that has no modules. */
+  bundle: { ask: object; answer: string };
   stopped: { ask: { reason: string }; answer: null };
 }
 

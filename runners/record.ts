@@ -1,14 +1,25 @@
-// Runs a program once, traced.
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync } from 'node:fs';
+// Runs commands instrumented, under one instrumenter.
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
+import type { CountedSource } from '../analysis/coverage/format.ts';
 import { WhysliceError, type Problem } from '../analysis/problem.ts';
 import type { StreamFiles } from '../analysis/trace/file.ts';
-import { STREAM_PARTS, type Ending, type Source } from '../analysis/trace/format.ts';
-import { launch, optionsFor, type ProgramOutput } from './launch.ts';
+import { STREAM_PARTS, type Ending, type Note, type Source } from '../analysis/trace/format.ts';
+import { parseNotes } from '../analysis/trace/trace.ts';
+import { launch, optionsFor, type Finished, type Job, type ProgramOutput } from './launch.ts';
 import { existingFile, globPattern, selectionFor } from './paths.ts';
-import { ANSWERS, QUESTIONS, slashed, STREAMS, type Purpose } from './protocol.ts';
-import type { Watch } from './server/files.ts';
+import { ANSWERS, QUESTIONS, slashed, STREAMS, type Mode, type Purpose, type Settings } from './protocol.ts';
+import type { Watch } from './server/rewriter.ts';
 import { Server } from './server/server.ts';
 
 export interface ProgramOptions {
@@ -30,18 +41,21 @@ export interface ProgramOptions {
 
 export interface Recording {
   sources: Source[];
-  /** These files last only as long as the callback of `record`. */
+  counted: CountedSource[];
+  /** These files last only as long as the recorder. */
   streams: StreamFiles[];
   ending: Ending;
   warnings: Problem[];
 }
 
 export interface Wanted {
+  mode: Mode;
   watches: Watch[];
   purpose: Purpose;
   valueBudget: number;
   /** The one occurrence of the watches that matters, if that is known. */
   occurrence?: number;
+  keepsChecks?: boolean;
 }
 
 export const workingDirectory = ({ cwd }: ProgramOptions): string => realpathSync(cwd ?? process.cwd());
@@ -71,7 +85,7 @@ function streamsIn(directory: string): StreamFiles[] {
   );
 }
 
-function unmatched(cwd: string, include: string[], sources: Source[]): Problem[] {
+function unmatched(cwd: string, include: string[], sources: { path: string }[]): Problem[] {
   const paths = sources.map((source) => slashed(path.resolve(cwd, source.path)));
   return include
     .filter((glob) => !paths.some((each) => new RegExp(globPattern(cwd, glob)).test(each)))
@@ -82,51 +96,94 @@ function unmatched(cwd: string, include: string[], sources: Source[]): Problem[]
     }));
 }
 
-export async function record<T>(
-  options: ProgramOptions,
-  { watches, ...wanted }: Wanted,
-  use: (recording: Recording) => T,
-): Promise<T> {
-  const cwd = workingDirectory(options);
-  const { include = [], exclude = [], strict = false, output = 'inherit' } = options;
-  const { command, entry } = commandOf(options, cwd);
-  const named = [...new Set([...entry, ...watches.map((watch) => watch.path)])];
-  const selection = selectionFor(cwd, named, include, exclude);
+export function noProcess(command: string[]): WhysliceError {
+  return new WhysliceError({
+    code: 'no-process',
+    message: `No Node process checked in from \`${command.join(' ')}\``,
+    help: 'whyslice reaches Node through NODE_OPTIONS. If a script sets that variable, make it keep the old value, as in `NODE_OPTIONS="$NODE_OPTIONS --flag"`, or run the file directly.',
+  });
+}
 
-  const directory = mkdtempSync(path.join(tmpdir(), 'whyslice-'));
-  for (const folder of [QUESTIONS, ANSWERS, STREAMS]) mkdirSync(path.join(directory, folder));
-  const server = new Server({ cwd, selection, watches, directory, named, strict });
-  try {
-    // Node can start up meanwhile if the entry is ours: it runs nothing until that file is served.
-    if (entry.length === 0) await server.ready();
-    const settings = {
-      directory,
-      server: process.pid,
-      selection,
-      ...wanted,
-      added: optionsFor(command),
-    };
-    const { child, ended } = launch(command, cwd, output, settings);
-    server.failure.catch(() => child.kill('SIGKILL'));
-    const ending = await ended;
-    const { sources, warnings } = await server.finish();
-    const streams = streamsIn(path.join(directory, STREAMS));
-    if (streams.length === 0 && ending.signal === null) {
-      const help =
-        'whyslice reaches Node through NODE_OPTIONS. If a script sets that variable, make it keep the old value, or run the file directly.';
-      throw new WhysliceError({
-        code: 'no-process',
-        message: `No Node process checked in from \`${command.join(' ')}\``,
-        help,
-      });
-    }
-    if (sources.length === 0 && warnings.length === 0) {
+/** Close it when done. Its instrumenter starts at once, so making one early hides that cost. */
+export class Recorder {
+  /** What the user asked to run. */
+  readonly job: Job;
+  /** How each job has ended, by its number. */
+  readonly finished: Finished[] = [];
+  readonly #options: ProgramOptions;
+  readonly #settings: Omit<Settings, 'job' | 'added'>;
+  readonly #server: Server;
+  /** Whether Node can start up before the instrumenter has checked the files that the user has named. */
+  readonly #mayStartEarly: boolean;
+  #jobs = 0;
+
+  constructor(options: ProgramOptions, { watches, ...wanted }: Wanted) {
+    const cwd = workingDirectory(options);
+    const { include = [], exclude = [], strict = false, output = 'inherit' } = options;
+    const { command, entry } = commandOf(options, cwd);
+    const named = [...new Set([...entry, ...watches.map((watch) => watch.path)])];
+    const selection = selectionFor(cwd, named, include, exclude);
+
+    const directory = mkdtempSync(path.join(tmpdir(), 'whyslice-'));
+    for (const folder of [QUESTIONS, ANSWERS, STREAMS]) mkdirSync(path.join(directory, folder));
+    this.job = { command, cwd, output };
+    this.#options = options;
+    this.#settings = { directory, server: process.pid, selection, ...wanted };
+    this.#server = new Server({ cwd, mode: wanted.mode, selection, watches, directory, named, strict });
+    // If the entry is ours, Node runs nothing until that file is served.
+    this.#mayStartEarly = entry.length > 0 || named.length === 0;
+  }
+
+  get streams(): StreamFiles[] {
+    return streamsIn(path.join(this.#settings.directory, STREAMS));
+  }
+
+  /** Those of each stream so far. */
+  notes(): Note[][] {
+    return this.streams.map(({ notes }) => parseNotes(readFileSync(notes)));
+  }
+
+  /** Resolves to the job's number. */
+  async run(job: Job): Promise<number> {
+    const number = this.#jobs++;
+    if (!this.#mayStartEarly && number === 0) await this.#server.ready();
+    const orders = job.orders && path.join(this.#settings.directory, `orders-${number}.json`);
+    if (orders !== undefined) writeFileSync(orders, JSON.stringify(job.orders));
+    const { child, ended } = launch(job, { ...this.#settings, job: number, orders, added: optionsFor(job.command) });
+    this.#server.failure.catch(() => child.kill('SIGKILL'));
+    this.finished[number] = await ended;
+    return number;
+  }
+
+  async finish(): Promise<Recording> {
+    const { sources, counted, warnings } = await this.#server.finish();
+    const { streams } = this;
+    const { exitCode, signal } = this.finished.at(-1)!;
+    if (streams.length === 0 && signal === null) throw noProcess(this.job.command);
+    const loaded = [...sources, ...counted];
+    if (loaded.length === 0 && warnings.length === 0) {
       const help = 'Files in node_modules need `--include`. A script that sets NODE_OPTIONS must keep the old value.';
       warnings.push({ code: 'nothing-traced', message: 'The command loaded no file that whyslice traces', help });
     }
-    return use({ sources, streams, ending, warnings: [...warnings, ...unmatched(cwd, include, sources)] });
+    warnings.push(...unmatched(this.job.cwd, this.#options.include ?? [], loaded));
+    return { sources, counted, streams, ending: { exitCode, signal }, warnings };
+  }
+
+  async close(): Promise<void> {
+    await this.#server.close();
+    rmSync(this.#settings.directory, { recursive: true, force: true, maxRetries: 3 });
+  }
+}
+
+export async function withRecorder<T>(
+  options: ProgramOptions,
+  wanted: Wanted,
+  use: (recorder: Recorder) => Promise<T>,
+): Promise<T> {
+  const recorder = new Recorder(options, wanted);
+  try {
+    return await use(recorder);
   } finally {
-    await server.close();
-    rmSync(directory, { recursive: true, force: true, maxRetries: 3 });
+    await recorder.close();
   }
 }

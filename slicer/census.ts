@@ -1,5 +1,6 @@
 import type { StepId } from '../analysis/trace/format.ts';
 import type { Stream, Trace } from '../analysis/trace/trace.ts';
+import type { Test } from '../runners/tests/results.ts';
 
 /** How often each site ran in one stream, and its last step there. */
 export interface Tally {
@@ -10,9 +11,14 @@ export interface Tally {
 export class Census {
   readonly trace: Trace;
   readonly tallies = new Map<Stream, Tally>();
+  readonly tests: Test[];
+  /** Whether the user has picked those tests. */
+  readonly isFocused: boolean;
 
-  constructor(trace: Trace) {
+  constructor(trace: Trace, tests: Test[] = [], isFocused = false) {
     this.trace = trace;
+    this.tests = tests;
+    this.isFocused = isFocused;
     for (const stream of trace.streams) {
       const tally = { counts: new Uint32Array(trace.sites.length), last: new Int32Array(trace.sites.length) };
       stream.forEachStep((step, site) => {
@@ -26,6 +32,28 @@ export class Census {
   /** The streams in which traced code ran. */
   get streams(): Stream[] {
     return [...this.tallies.keys()];
+  }
+
+  streamNamed(id: string): Stream | undefined {
+    return this.trace.streams.find(({ notes }) => notes.some((note) => note.type === 'process' && note.id === id));
+  }
+
+  /** Tells which test each step belongs to, and if that had failed by then. Ask in the order of the run. */
+  testsAlong(stream: Stream): (step: StepId) => { test: Test; isLate: boolean } | undefined {
+    const id = stream.notesOf('process')[0]?.id;
+    const spans = this.tests
+      .filter((test) => test.stream === id)
+      .flatMap((test) =>
+        [test.early, test.late].flatMap((work) =>
+          work.spans.map(([from, to]) => ({ from, to, test, isLate: work === test.late })),
+        ),
+      )
+      .sort((a, b) => a.from - b.from);
+    let at = 0;
+    return (step) => {
+      while (at < spans.length && spans[at].to <= step) at++;
+      return spans[at]?.from <= step ? spans[at] : undefined;
+    };
   }
 
   countOf(site: number): number {

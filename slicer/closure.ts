@@ -13,10 +13,15 @@ export const Need = {
   Carriage: 4,
 } as const;
 
+const BLOCK_BITS = 10;
+const BLOCK_MASK = (1 << BLOCK_BITS) - 1;
+
 export class Closure {
   readonly stream: Stream;
   /** The Needs of each step, by its id. */
   readonly needs: Uint8Array;
+  /** Which stretches of the stream have any. One test's slice is a small part of a whole suite's trace. */
+  readonly #blocks: Uint8Array;
   readonly #trace: Trace;
   readonly #kind: SliceKind;
   /** The texts that Carried steps stand for. */
@@ -28,14 +33,20 @@ export class Closure {
     this.#kind = kind;
     const needs = (this.needs = new Uint8Array(stream.words.length));
     let last = 0;
-    const reach = (step: StepId, need: number): void => void (needs[step] |= need);
+    const blocks = (this.#blocks = new Uint8Array((needs.length >> BLOCK_BITS) + 1));
+    const reach = (step: StepId, need: number): void => {
+      needs[step] |= need;
+      blocks[step >> BLOCK_BITS] = 1;
+    };
     for (const root of roots) {
       reach(Math.abs(root), root < 0 ? Need.Presence : Need.Value);
       last = Math.max(last, Math.abs(root));
     }
     // Every dependence points backwards, so one sweep finds them all.
-    for (let step = Math.min(last, needs.length - 1); step >= FIRST_STEP; step--)
+    for (let step = Math.min(last, needs.length - 1); step >= FIRST_STEP; step--) {
       if (needs[step] !== 0) this.forEachDependence(step, reach);
+      else if (blocks[step >> BLOCK_BITS] === 0) step &= ~BLOCK_MASK;
+    }
   }
 
   /** Visits what a step of the closure depends on. `input` is its index, or -1 for the control parent. */
@@ -73,6 +84,9 @@ export class Closure {
   /** In the order of the run. */
   forEachStep(visit: (step: StepId) => void): void {
     const { needs } = this;
-    for (let step = FIRST_STEP; step < needs.length; step++) if (needs[step] !== 0) visit(step);
+    for (let step = FIRST_STEP; step < needs.length; step++) {
+      if (needs[step] !== 0) visit(step);
+      else if (this.#blocks[step >> BLOCK_BITS] === 0) step |= BLOCK_MASK;
+    }
   }
 }

@@ -3,6 +3,7 @@ import { WhysliceError, type Problem } from '../analysis/problem.ts';
 import type { Origin, StepId } from '../analysis/trace/format.ts';
 import type { Located, SourceFile, Stream } from '../analysis/trace/trace.ts';
 import type { Value } from '../analysis/trace/value-reader.ts';
+import { isFailing, type Test } from '../runners/tests/results.ts';
 import type { Census } from './census.ts';
 import { whyNeverRan } from './never-ran.ts';
 
@@ -59,45 +60,74 @@ export interface Finding {
   values: (Value | undefined)[];
   /** In place of values. */
   error?: string;
+  /** Whether that error was thrown here, and is not a test runner's complaint. */
+  isRaised?: boolean;
+  /** What an assertion wanted. */
+  expected?: Value;
+  test?: string;
   warnings: Problem[];
 }
 
-/** The hits of one occurrence in a stream, the last unless `wanted` says otherwise, and how many there are. */
-function scan(stream: Stream, question: Question, wanted: number | undefined): { hits: Hit[]; count: number } {
+export interface Occurrence {
+  stream: Stream;
+  hits: Hit[];
+  /** Which one it is, from 1, and how many there are. */
+  number: number;
+  count: number;
+  test?: Test;
+  /** Whether it came before the failure of its test. */
+  isSuspect: boolean;
+}
+
+/** The last occurrence in a stream, in a failing test if there is one, unless `wanted` says otherwise. */
+function scan(
+  census: Census,
+  stream: Stream,
+  question: Question,
+  wanted: number | undefined,
+  inTests: boolean,
+): Occurrence {
   const taps: Tap[][] = [];
   for (const tap of question.taps) (taps[tap.located.id] ??= []).push(tap);
-  let hits: Hit[] = [];
+  const testAt = census.testsAlong(stream);
+  let chosen: Occurrence = { stream, hits: [], number: 0, count: 0, isSuspect: false };
   let count = 0;
   let pass = new Set<Tap>();
   stream.forEachStep((step, site) => {
     if (site >= taps.length || taps[site] === undefined) return;
+    const { test, isLate } = testAt(step) ?? {};
+    if (inTests && test === undefined) return;
     for (const tap of taps[site]) {
       if (count === 0 || question.countsEachStep || pass.has(tap)) {
         count++;
         pass = new Set();
-        if (wanted === undefined) hits = [];
+        const isSuspect = test !== undefined && isFailing(test) && !isLate;
+        if (wanted === undefined ? isSuspect || !chosen.isSuspect : wanted === count)
+          chosen = { stream, hits: [], number: count, count, test, isSuspect };
       }
       pass.add(tap);
-      if (wanted === undefined || wanted === count) hits.push({ tap, step });
+      if (chosen.number === count) chosen.hits.push({ tap, step });
     }
   });
-  return { hits, count };
+  return { ...chosen, count };
 }
 
-/** Of several processes, the last to start that has the occurrence. */
-export function findOccurrence(
-  census: Census,
-  question: Question,
-  wanted: number | undefined,
-): { stream: Stream; hits: Hit[]; count: number } {
+/** Of several processes, the last to start that has the occurrence, or that has it in a failing test. */
+export function findOccurrence(census: Census, question: Question, wanted: number | undefined): Occurrence {
   const { file, line } = question;
-  let most = 0;
-  for (const [stream, { counts }] of [...census.tallies].reverse()) {
-    if (!question.taps.some(({ located }) => counts[located.id] > 0)) continue;
-    const { hits, count } = scan(stream, question, wanted);
-    if (hits.length > 0) return { stream, hits: question.expression === undefined ? hits : hits.slice(-1), count };
-    most = Math.max(most, count);
-  }
+  const streams = census.streams.filter((stream) =>
+    question.taps.some(({ located }) => census.tallies.get(stream)!.counts[located.id] > 0),
+  );
+  const scanAll = (inTests: boolean): Occurrence[] =>
+    streams.map((stream) => scan(census, stream, question, wanted, inTests));
+  let scans = scanAll(census.isFocused);
+  // A line may run only as its file is loaded.
+  if (census.isFocused && scans.every(({ count }) => count === 0)) scans = scanAll(false);
+  const found =
+    scans.findLast(({ isSuspect }) => isSuspect && wanted === undefined) ??
+    scans.findLast(({ hits }) => hits.length > 0);
+  if (found !== undefined) return question.expression === undefined ? found : { ...found, hits: found.hits.slice(-1) };
+  const most = Math.max(0, ...scans.map(({ count }) => count));
   if (most === 0) throw new WhysliceError(whyNeverRan(census, question));
   throw new WhysliceError({
     code: 'no-such-occurrence',

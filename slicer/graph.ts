@@ -7,7 +7,7 @@ import type { Finding } from './criterion.ts';
 import { describeStep } from './describe.ts';
 import { byTelling, type Contribution } from './lines.ts';
 import { siteEdges, stepCauses, type Dependence } from './projection.ts';
-import type { SliceLine } from './result.ts';
+import type { CountedLine } from './result.ts';
 
 export interface GraphOptions {
   /** What a node stands for. The default is a statement, with all its executions. */
@@ -16,7 +16,7 @@ export interface GraphOptions {
   maxNodes?: number;
 }
 
-export interface GraphNode extends SliceLine {
+export interface GraphNode extends CountedLine {
   /** Lines of source. */
   code: string[];
   /** What it did, the last time that it mattered. */
@@ -56,6 +56,8 @@ interface Projection {
   /** The criteria's nodes, with what to say about each. */
   roots: Map<string, string>;
   causes(node: string): { from: string; dependence: Dependence }[];
+  /** The file of a node, and the lines that it puts in the slice. */
+  linesOf(node: string): [file: string, lines: number[]];
   describe(node: string): Omit<GraphNode, 'isCriterion' | 'distance'>;
 }
 
@@ -66,6 +68,9 @@ export interface GraphInput {
   findings: Finding[];
   /** One for each finding. */
   answers: string[];
+  /** For an intersection: whether a node with these lines is in it. */
+  keeps?(file: string, lines: number[]): boolean;
+  countOf(file: string, lines: number[]): Pick<CountedLine, 'count'>;
 }
 
 const clip = (text: string): string => (text.length > CODE_WIDTH ? `${text.slice(0, CODE_WIDTH - 1)}…` : text);
@@ -85,7 +90,7 @@ function codeOf({ site, file }: Located, used: number[]): string[] {
   return lines.length > CODE_LINES ? [...code, '  …'] : code;
 }
 
-function statements({ trace, closures, sites, findings, answers }: GraphInput): Projection {
+function statements({ trace, closures, sites, findings, answers, keeps }: GraphInput): Projection {
   const keyOf = ({ file, site }: Located): string => `${file.path}@${site.statement[0]}-${site.statement[1]}`;
   const members = new Map<string, Contribution[]>();
   const add = (each: Contribution): string => {
@@ -114,10 +119,15 @@ function statements({ trace, closures, sites, findings, answers }: GraphInput): 
         .push({ from: keyOf(from), dependence });
     }
   }
+  const linesOf: Projection['linesOf'] = (node) => {
+    const all = members.get(node) ?? [];
+    return [all[0]?.located.file.path, all.flatMap(({ located }) => located.site.lines)];
+  };
   return {
-    total: members.size,
+    total: [...members.keys()].filter((node) => roots.has(node) || (keeps?.(...linesOf(node)) ?? true)).length,
     roots,
     causes: (node) => causes.get(node) ?? [],
+    linesOf,
     describe(node) {
       const all = members.get(node)!.sort(byTelling);
       const { located, stream, last, count } = all[0];
@@ -135,7 +145,7 @@ function statements({ trace, closures, sites, findings, answers }: GraphInput): 
   };
 }
 
-function steps({ trace, closures, sites, findings, answers }: GraphInput): Projection {
+function steps({ trace, closures, sites, findings, answers, keeps }: GraphInput): Projection {
   const keyOf = (closure: Closure, step: StepId): string => `${closures.indexOf(closure)}:${step}`;
   const stepOf = (key: string): [Closure, StepId] => [closures[Number(key.split(':')[0])], Number(key.split(':')[1])];
   const roots = findings.flatMap(({ stream, steps: marked }, i) =>
@@ -148,7 +158,9 @@ function steps({ trace, closures, sites, findings, answers }: GraphInput): Proje
     ]),
   );
   return {
-    total: sites.reduce((total, { count }) => total + count, 0),
+    total: sites
+      .filter(({ located }) => keeps?.(located.file.path, located.site.lines) ?? true)
+      .reduce((total, { count }) => total + count, 0),
     roots: new Map(roots),
     causes(node) {
       const [closure, step] = stepOf(node);
@@ -156,6 +168,11 @@ function steps({ trace, closures, sites, findings, answers }: GraphInput): Proje
         from: keyOf(closure, from),
         dependence,
       }));
+    },
+    linesOf(node) {
+      const [{ stream }, step] = stepOf(node);
+      const { site, file } = trace.sites[stream.siteOf(step)]!;
+      return [file.path, site.isMadeUp ? [] : site.lines];
     },
     describe(node) {
       const [{ stream }, step] = stepOf(node);
@@ -173,13 +190,33 @@ function steps({ trace, closures, sites, findings, answers }: GraphInput): Proje
   };
 }
 
+/** Leaves out nodes, and joins what they depend on to what depends on them. The criteria stay. */
+function narrowed(projection: Projection, keeps: NonNullable<GraphInput['keeps']>): Projection['causes'] {
+  const isShown = (node: string): boolean => {
+    const [file, lines] = projection.linesOf(node);
+    return projection.roots.has(node) || (lines.length > 0 && keeps(file, lines));
+  };
+  return (node) => {
+    const reached = projection.causes(node).slice();
+    const passed = new Set<string>();
+    for (const { from, dependence } of reached) {
+      if (isShown(from) || passed.has(from)) continue;
+      passed.add(from);
+      for (const further of projection.causes(from))
+        reached.push(dependence.kind === 'control' ? { ...further, dependence } : further);
+    }
+    return reached.filter(({ from }) => isShown(from));
+  };
+}
+
 export function buildGraph(input: GraphInput, { nodes = 'statement', maxNodes = MAX_NODES }: GraphOptions): SliceGraph {
   const projection = nodes === 'statement' ? statements(input) : steps(input);
+  const causesOf = narrowed(projection, input.keeps ?? (() => true));
   const graph: SliceGraph = new Graph({ multigraph: true });
   const distances = new Map([...projection.roots.keys()].map((root) => [root, 0]));
   const edges: [string, string, Dependence][] = [];
   for (const [node, distance] of distances) {
-    for (const { from, dependence } of projection.causes(node)) {
+    for (const { from, dependence } of causesOf(node)) {
       if (!distances.has(from) && distances.size < maxNodes) distances.set(from, distance + 1);
       if (distances.has(from)) edges.push([from, node, dependence]);
     }
@@ -190,6 +227,7 @@ export function buildGraph(input: GraphInput, { nodes = 'statement', maxNodes = 
     const answer = projection.roots.get(node);
     graph.setNode(node, {
       ...description,
+      ...input.countOf(...projection.linesOf(node)),
       detail: clip(answer ?? description.detail),
       isCriterion: answer !== undefined,
       distance,

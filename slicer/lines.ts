@@ -60,7 +60,10 @@ export function contributionsOf(
     });
     counts.forEach(
       (count, id) =>
-        count > 0 && id >= FIRST_SITE && sites.push({ located: trace.sites[id]!, stream, count, last: last[id] }),
+        count > 0 &&
+        id >= FIRST_SITE &&
+        !trace.sites[id]!.site.isMadeUp &&
+        sites.push({ located: trace.sites[id]!, stream, count, last: last[id] }),
     );
   }
   const named = new Map<string, Approximation>();

@@ -1,6 +1,7 @@
 // Says what kept a line from running.
 import type { Problem } from '../analysis/problem.ts';
 import type { Located } from '../analysis/trace/trace.ts';
+import { isFailing } from '../runners/tests/results.ts';
 import type { Census } from './census.ts';
 import type { Question } from './criterion.ts';
 import { describeOutcome } from './describe.ts';
@@ -27,6 +28,17 @@ export function howItEnded({ trace }: Census): string {
   const uncaught = trace.streams.flatMap((stream) => stream.notesOf('uncaught')).at(0);
   if (uncaught !== undefined) return `the program crashed with ${uncaught.error}`;
   return signal === null ? `the program ended with exit code ${exitCode}` : `the program was stopped by ${signal}`;
+}
+
+export function nothingToSlice(census: Census): Problem {
+  const why =
+    census.tests.length === 0
+      ? `${howItEnded(census)}, and no error of traced code went uncaught`
+      : census.tests.some(isFailing)
+        ? 'no failure of a test could be traced'
+        : 'no test fails';
+  const help = 'Say which value is wrong, with `--at FILE:LINE:EXPRESSION`.';
+  return { code: 'no-criterion', message: `There is nothing to slice from: ${why}`, help };
 }
 
 function cause(census: Census, { file, taps }: Question): Pick<Problem, 'message' | 'help'> {

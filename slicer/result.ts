@@ -7,6 +7,14 @@ export interface SliceLine {
   line: number;
 }
 
+/** How the slices of several criteria become one. */
+export type Combination = 'union' | 'intersection' | 'frequency';
+
+export interface CountedLine extends SliceLine {
+  /** Under `frequency`: how many of the slices hold it. */
+  count?: number;
+}
+
 export interface SliceCriterion extends SliceLine {
   expression: string;
   /** Which execution of the line, from 1, and how many there were. */
@@ -16,6 +24,12 @@ export interface SliceCriterion extends SliceLine {
   value: string | null;
   /** Set if the criterion is an uncaught error. */
   uncaught?: true;
+  /** Set if it is a failure of a test that has no value to show. `value` is then the message. */
+  failed?: true;
+  /** What a failed assertion wanted. */
+  expected?: string;
+  /** The test that was running. */
+  test?: string;
   /** Which of the traced processes and threads, from 1 in the order that they started, if there were several. */
   process?: number;
 }
@@ -28,16 +42,18 @@ export interface Approximation extends SliceLine {
 export interface SliceData {
   version: 1;
   kind: SliceKind;
+  /** Missing for a union. */
+  combine?: Combination;
   /** Empty if the run gave nothing to slice from. */
   criteria: SliceCriterion[];
-  lines: SliceLine[];
+  lines: CountedLine[];
   approximate: Approximation[];
   /** How many lines of traced files ran at all. */
   executedLines: number;
 }
 
 /** A line of a slice, with why it is there. */
-export interface ExplainedLine extends SliceLine {
+export interface ExplainedLine extends CountedLine {
   text: string;
   reason: 'asked' | 'data' | 'control' | 'call';
   /** What it did, the last time that it mattered. */

@@ -89,7 +89,11 @@ export function findSaved(
     });
   }
   const countsEachStep = expression !== undefined && targets[0].kind === 'write';
-  const { stream, hits, count } = findOccurrence(census, { file, line, expression, taps, countsEachStep }, wanted);
+  const { stream, hits, number, count, test } = findOccurrence(
+    census,
+    { file, line, expression, taps, countsEachStep },
+    wanted,
+  );
 
   const readings = hits.map((hit) => read(stream, hit));
   const partial = hits.filter(({ tap }) => tap.inputs !== undefined);
@@ -109,7 +113,8 @@ export function findSaved(
     line,
     expression: expression ?? hits.map(({ tap }) => file.quote((tap as SavedTap).span)).join(', '),
     stream,
-    occurrence: wanted ?? count,
+    test: test?.name,
+    occurrence: number,
     occurrences: count,
     steps: hits.map(({ step }) => step),
     roots: [

@@ -5,7 +5,7 @@ import type { Finding } from './criterion.ts';
 import { buildGraph, type GraphOptions, type SliceGraph } from './graph.ts';
 import { contributionsOf, countExecutedLines, explainLine, groupByLine, type Contribution } from './lines.ts';
 import { preview } from './preview.ts';
-import type { ExplainedLine, SliceCriterion, SliceData } from './result.ts';
+import type { Combination, ExplainedLine, SliceCriterion, SliceData } from './result.ts';
 
 const VALUE_WIDTH = 200;
 
@@ -17,18 +17,33 @@ function valueOf({ error, values, stream }: Finding, room: number): string | nul
 }
 
 function criterionOf(census: Census, finding: Finding): SliceCriterion {
-  const { file, line, expression, occurrence, occurrences, stream, error } = finding;
+  const { file, line, expression, occurrence, occurrences, stream, error, isRaised, expected, test } = finding;
   return {
     ...{ file: file.path, line, expression, occurrence, occurrences, value: valueOf(finding, VALUE_WIDTH) },
-    ...(error !== undefined && { uncaught: true }),
+    ...(error !== undefined && (isRaised ? { uncaught: true } : { failed: true })),
+    ...(expected !== undefined && { expected: preview(stream.values, expected, VALUE_WIDTH) }),
+    ...(test !== undefined && { test }),
     ...(census.streams.length > 1 && { process: census.streams.indexOf(stream) + 1 }),
   };
 }
 
 function answerOf(finding: Finding): string {
   const value = valueOf(finding, 40);
-  if (finding.error !== undefined) return `throws ${value}`;
+  if (finding.error !== undefined) return `${finding.isRaised ? 'throws' : 'fails:'} ${value}`;
   return value === null ? finding.expression : `${finding.expression} = ${value}`;
+}
+
+const keyOf = (file: string, line: number): string => `${line}:${file}`;
+
+/** For each line, how many of the findings have it in a slice of their own. */
+function countLines(census: Census, findings: Finding[], kind: SliceKind): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const finding of findings) {
+    const { sites } = contributionsOf(census, [new Closure(census.trace, finding.stream, kind, finding.roots)]);
+    for (const [{ path }, line] of groupByLine(sites, [finding]))
+      counts.set(keyOf(path, line), (counts.get(keyOf(path, line)) ?? 0) + 1);
+  }
+  return counts;
 }
 
 export class Slicing {
@@ -37,9 +52,13 @@ export class Slicing {
   readonly #findings: Finding[];
   readonly #closures: Closure[];
   readonly #sites: Contribution[];
+  readonly #combine: Combination;
+  readonly #counts: Map<string, number> | undefined;
 
-  constructor(census: Census, findings: Finding[], kind: SliceKind) {
+  constructor(census: Census, findings: Finding[], kind: SliceKind, combine: Combination = 'union') {
     this.#census = census;
+    this.#combine = combine;
+    this.#counts = combine === 'union' ? undefined : countLines(census, findings, kind);
     this.#findings = findings;
     this.#closures = [...new Set(findings.map(({ stream }) => stream))].map((stream) => {
       const roots = findings.flatMap((finding) => (finding.stream === stream ? finding.roots : []));
@@ -47,11 +66,12 @@ export class Slicing {
     });
     const { sites, approximate } = contributionsOf(census, this.#closures);
     this.#sites = sites;
-    const lines = groupByLine(sites, findings).map(([file, line]) => ({ file: file.path, line }));
+    const lines = this.#lines().map(([{ path }, line]) => ({ file: path, line, ...this.#countOf(path, [line]) }));
     const criteria = findings.map((finding) => criterionOf(census, finding));
     this.data = {
       version: 1,
       kind,
+      ...(combine !== 'union' && { combine }),
       criteria,
       lines,
       approximate,
@@ -59,16 +79,28 @@ export class Slicing {
     };
   }
 
+  /** Of a statement's lines, the one that most slices hold speaks for it. */
+  #mostOf(file: string, lines: number[]): number {
+    return Math.max(...lines.map((line) => this.#counts!.get(keyOf(file, line)) ?? 0));
+  }
+
+  #countOf(file: string, lines: number[]): { count?: number } {
+    return this.#combine === 'frequency' ? { count: this.#mostOf(file, lines) } : {};
+  }
+
+  #keeps(file: string, lines: number[]): boolean {
+    return this.#combine !== 'intersection' || this.#mostOf(file, lines) === this.#findings.length;
+  }
+
+  #lines(): ReturnType<typeof groupByLine> {
+    return groupByLine(this.#sites, this.#findings).filter(([{ path }, line]) => this.#keeps(path, [line]));
+  }
+
   explain(): ExplainedLine[] {
-    return groupByLine(this.#sites, this.#findings).map(([file, line, sites]) => {
+    return this.#lines().map(([file, line, sites]) => {
       const asked = this.#findings.filter((finding) => finding.file === file && finding.line === line);
-      return explainLine(
-        this.#census,
-        file,
-        line,
-        sites,
-        asked.length > 0 ? asked.map(answerOf).join('; ') : undefined,
-      );
+      const answer = asked.length > 0 ? [...new Set(asked.map(answerOf))].join('; ') : undefined;
+      return { ...explainLine(this.#census, file, line, sites, answer), ...this.#countOf(file.path, [line]) };
     });
   }
 
@@ -81,6 +113,8 @@ export class Slicing {
         sites: this.#sites,
         findings,
         answers: findings.map(answerOf),
+        keeps: this.#combine === 'intersection' ? (file, lines) => this.#keeps(file, lines) : undefined,
+        countOf: (file, lines) => this.#countOf(file, lines),
       },
       options,
     );

@@ -6,17 +6,25 @@ import { loadStream, openTrace } from '../analysis/trace/file.ts';
 import { Trace, type SourceFile } from '../analysis/trace/trace.ts';
 import { existingFile } from '../runners/paths.ts';
 import { slashed } from '../runners/protocol.ts';
-import { record, workingDirectory, type ProgramOptions } from '../runners/record.ts';
+import { withRecorder, workingDirectory, type Recorder } from '../runners/record.ts';
+import { isFailing, Results, type Test } from '../runners/tests/results.ts';
+import type { SuiteOptions } from '../runners/tests/suite.ts';
+import { looksLikeTests, survey, testsNamed } from '../runners/tests/survey.ts';
 import { Census } from './census.ts';
 import type { SliceKind } from './closure.ts';
 import type { Criterion, Finding } from './criterion.ts';
+import { findFailure } from './failures.ts';
 import { howItEnded } from './never-ran.ts';
+import { traceTests } from './traced-tests.ts';
+import { findUncaught } from './uncaught.ts';
 import { findWatch } from './watches.ts';
 
 export interface Query {
   criteria: Criterion[];
   occurrence?: number;
   kind: SliceKind;
+  /** Whether a crash in built code is reported on its sources, as the failures of tests are. */
+  wantsSources?: boolean;
 }
 
 export interface Found {
@@ -25,18 +33,66 @@ export interface Found {
   warnings: Problem[];
 }
 
+interface Recorded {
+  trace: Trace;
+  tests: Test[];
+  warnings: Problem[];
+}
+
 const fileNamed = (trace: Trace, name: string): SourceFile | undefined =>
   trace.files.findLast((file) => file.path === name);
 
-export async function fromRun(options: ProgramOptions, query: Query, valueBudget: number): Promise<Found> {
+function reportedIn(trace: Trace, name: string | undefined): Test[] {
+  const tests = new Results(trace.streams.map(({ notes }) => notes)).reported(0, trace.ending.signal !== null);
+  for (const test of tests) test.name ||= path.basename(test.file ?? 'the program');
+  return name === undefined ? tests : testsNamed(tests, name);
+}
+
+async function traceOnce(recorder: Recorder): Promise<Recorded> {
+  await recorder.run(recorder.job);
+  const { sources, streams, ending, warnings } = await recorder.finish();
+  const trace = new Trace(sources, streams.map(loadStream), ending);
+  return { trace, tests: reportedIn(trace, undefined), warnings };
+}
+
+/** Counters find the tests that matter, and only those are traced. */
+async function traceChosen(recorder: Recorder, options: SuiteOptions): Promise<Recorded> {
+  const surveyed = await survey(options);
+  const { tests, finished, warnings } = surveyed;
+  const wanted = options.test === undefined ? tests.filter(isFailing) : testsNamed(tests, options.test);
+  if (wanted.length === 0 || finished.stopped === 'interrupted')
+    return { trace: new Trace([], [], finished), tests: tests.filter((test) => !isFailing(test)), warnings };
+  const traced = await traceTests(recorder, surveyed, wanted, options);
+  return { trace: traced.trace, tests: [...traced.tests.values()], warnings: [...warnings, ...traced.warnings] };
+}
+
+/** Without criteria: each failing test, or else the uncaught error. */
+function findFailures(census: Census, warnings: Problem[]): Finding[] {
+  const failing = census.tests.filter(isFailing);
+  if (failing.length === 0) return [findUncaught(census) ?? []].flat();
+  return failing.flatMap((test) => {
+    const finding = findFailure(census, test);
+    if (finding === undefined)
+      warnings.push({ code: 'no-slice', message: `No traced code had a part in the failure of "${test.name}"` });
+    return finding ?? [];
+  });
+}
+
+export async function fromRun(options: SuiteOptions, query: Query, valueBudget: number): Promise<Found> {
   const { criteria, occurrence, kind: purpose } = query;
   const cwd = workingDirectory(options);
   const watches = criteria.map(({ file, line, expression }) => ({ path: existingFile(cwd, file), line, expression }));
-  const { trace, warnings } = await record(options, { watches, purpose, valueBudget, occurrence }, (recording) => ({
-    trace: new Trace(recording.sources, recording.streams.map(loadStream), recording.ending),
-    warnings: recording.warnings,
-  }));
-  const census = new Census(trace);
+  const isChosen = options.test !== undefined || options.inputs !== undefined;
+  const wanted = { mode: 'trace' as const, watches, purpose, valueBudget, occurrence };
+  const { trace, tests, warnings } = await withRecorder({ output: 'stderr', ...options }, wanted, (recorder) =>
+    isChosen || (criteria.length === 0 && looksLikeTests(options))
+      ? traceChosen(recorder, options)
+      : traceOnce(recorder),
+  );
+  if (criteria.length === 0 && (tests.length > 0 || query.wantsSources))
+    (await import('./built.ts')).reportOnSources(trace, cwd);
+  const census = new Census(trace, tests, options.test !== undefined);
+  if (criteria.length === 0) return { census, findings: findFailures(census, warnings), warnings };
   try {
     const findings = criteria.map((criterion, i) => {
       const name = slashed(path.relative(cwd, watches[i].path));
@@ -57,8 +113,11 @@ export async function fromRun(options: ProgramOptions, query: Query, valueBudget
   }
 }
 
-export async function fromFile(cwd: string, name: string, { criteria, occurrence, kind }: Query): Promise<Found> {
-  const census = new Census(openTrace(existingFile(cwd, name), name));
+export async function fromFile(options: SuiteOptions, name: string, query: Query): Promise<Found> {
+  const { criteria, occurrence, kind } = query;
+  const cwd = workingDirectory(options);
+  const trace = openTrace(existingFile(cwd, name), name);
+  const census = new Census(trace, reportedIn(trace, options.test), options.test !== undefined);
   // The parser is slow to load, and a live run has it in another thread.
   const { findSaved } = await import('./saved.ts');
   const findings = criteria.map((criterion) => {
@@ -81,8 +140,11 @@ export async function fromFile(cwd: string, name: string, { criteria, occurrence
     });
   });
   const isCut =
-    census.trace.ending.signal === null && census.streams.some((stream) => stream.notesOf('end').length === 0);
+    trace.ending.signal === null &&
+    // Test runners kill their workers.
+    census.tests.length === 0 &&
+    census.streams.some((stream) => stream.notesOf('end').length === 0);
   const message = 'A process or thread stopped recording before its end, so the trace lacks its last steps';
   const warnings = isCut ? [{ code: 'recording-stopped', message }] : [];
-  return { census, findings, warnings };
+  return { census, findings: criteria.length > 0 ? findings : findFailures(census, warnings), warnings };
 }

@@ -26,6 +26,7 @@ export function findUncaught(census: Census): Finding | undefined {
       roots: [note.step],
       values: [],
       error: note.error,
+      isRaised: true,
       warnings: [],
     };
   }

@@ -20,7 +20,11 @@ export function findWatch(
   }
   const countsEachStep = expression !== undefined && sites.every(({ site }) => site.target !== undefined);
   const taps = sites.map((located) => ({ located }));
-  const { stream, hits, count } = findOccurrence(census, { file, line, expression, taps, countsEachStep }, wanted);
+  const { stream, hits, number, count, test } = findOccurrence(
+    census,
+    { file, line, expression, taps, countsEachStep },
+    wanted,
+  );
 
   const steps = hits.map(({ step }) => step);
   const values = steps.map((step) => stream.values.valueOf(step));
@@ -33,7 +37,7 @@ export function findWatch(
       code: 'late-contents',
       message,
       place,
-      help: `For an exact answer, add \`--occurrence ${wanted ?? count}\`.`,
+      help: `For an exact answer, add \`--occurrence ${number}\`.`,
     });
   }
   return {
@@ -42,7 +46,8 @@ export function findWatch(
     expression:
       expression ?? hits.map(({ tap: { located } }) => file.quote(located.site.target ?? located.site.span)).join(', '),
     stream,
-    occurrence: wanted ?? count,
+    test: test?.name,
+    occurrence: number,
     occurrences: count,
     steps,
     roots: [...steps, ...late.map(({ contents }) => contents)],

@@ -1,8 +1,9 @@
 // A slice's graph for Graphviz.
+import { plural } from '../analysis/plural.ts';
 import type { GraphEdge, GraphNode, SliceGraph } from '../slicer/graph.ts';
 import type { SliceData } from '../slicer/result.ts';
-import { headingOf } from './heading.ts';
-import { plural, printable } from './printable.ts';
+import { headingsOf } from './heading.ts';
+import { printable } from './printable.ts';
 
 const INK = '#1f2933';
 const DATA = '#1565a8';
@@ -20,16 +21,18 @@ const attributes = (all: Record<string, string | number>): string =>
     .map(([name, value]) => `${name}=${value}`)
     .join(', ');
 
-function nodeStyle({ file, line, code, detail, isCriterion, isPredicate }: GraphNode): string {
+function nodeStyle({ file, line, code, detail, isCriterion, isPredicate, count }: GraphNode, slices: number): string {
   const indent = ' '.repeat(String(line).length + 2);
   const rows = [
     ...code.map((text, i) => (i === 0 ? `${line}  ${text}` : indent + text)),
     ...(detail ? [`${indent}» ${detail}`] : []),
+    ...(count === undefined ? [] : [`${indent}in ${count} of ${plural(slices, 'slice')}`]),
   ];
+  const weight = count !== undefined && { penwidth: (0.5 + (2.5 * count) / slices).toFixed(1) };
   const look: Record<string, string | number> | false = isCriterion
     ? { color: quoted(CRITERION), fillcolor: '"#fdeaea"', penwidth: 2, peripheries: 2 }
     : isPredicate && { color: quoted(CONTROL), fillcolor: '"#fff5e0"', style: '"filled,rounded"' };
-  return attributes({ label: leftAligned(rows), tooltip: quoted(`${file}:${line}`), ...look });
+  return attributes({ label: leftAligned(rows), tooltip: quoted(`${file}:${line}`), ...weight, ...look });
 }
 
 function edgeStyle({ kind, labels: all }: GraphEdge): string {
@@ -54,12 +57,13 @@ function caption(slice: SliceData, graph: SliceGraph): string[] {
     graph.nodeCount() < total
       ? `Cut: the ${graph.nodeCount()} of ${plural(total, nodes)} nearest to the criterion, up to ${plural(furthest, 'edge')} away`
       : plural(total, nodes);
+  const shared = slice.combine === 'intersection' ? ': the criteria, and what all their slices hold' : '';
   const legend = slice.kind === 'data' ? 'Data dependences only.' : 'Solid: data. Dashed: control.';
   const guessed =
     slice.approximate.length > 0
       ? [`Approximate at ${plural(slice.approximate.length, 'call')} into code that is not traced.`]
       : [];
-  return [...slice.criteria.map(headingOf), `${size}. ${legend}`, ...guessed, ' '];
+  return [...headingsOf(slice), `${size}${shared}. ${legend}`, ...guessed, ' '];
 }
 
 function edgeRows(graph: SliceGraph, names: Map<string, string>, clusterOf: (id: string) => number): string[] {
@@ -99,7 +103,7 @@ export function renderDot(slice: SliceData, graph: SliceGraph): string {
     // The top level of a single file frames nothing, and the layout is better without the box.
     const key = node.function === undefined && !manyFiles ? '' : title;
     clusterOf.set(id, key);
-    clusters.set(key, [...(clusters.get(key) ?? []), `${names.get(id)} [${nodeStyle(node)}];`]);
+    clusters.set(key, [...(clusters.get(key) ?? []), `${names.get(id)} [${nodeStyle(node, slice.criteria.length)}];`]);
   }
 
   const titles = [...clusters.keys()];

@@ -1,26 +1,32 @@
-import type { SliceCriterion } from '../slicer/result.ts';
+import type { SliceCriterion, SliceData } from '../slicer/result.ts';
 
 const VALUE_WIDTH = 100;
+const MOST_HEADINGS = 8;
 
-/** The question that a slice answers. */
-export function headingOf({
-  file,
-  line,
-  expression,
-  value,
-  occurrence,
-  occurrences,
-  uncaught,
-  process,
-}: SliceCriterion): string {
+const clip = (text: string): string => (text.length > VALUE_WIDTH ? `${text.slice(0, VALUE_WIDTH - 1)}…` : text);
+
+function questionOf(criterion: SliceCriterion): string {
+  const { file, line, expression, value, occurrence, occurrences, uncaught, failed, expected, test, process } =
+    criterion;
   const which = [
     occurrences > 1 && `occurrence ${occurrence} of ${occurrences}`,
-    process !== undefined && `process ${process}`,
+    test !== undefined ? `in "${test}"` : process !== undefined && `process ${process}`,
   ].filter(Boolean);
   const where = `${file}:${line}${which.length > 0 ? ` (${which.join(', ')})` : ''}`;
-  const shown = value !== null && value.length > VALUE_WIDTH ? `${value.slice(0, VALUE_WIDTH - 1)}…` : value;
-  if (uncaught) return `Why does ${where} throw ${shown}?`;
-  return shown === null
-    ? `Where does \`${expression}\` at ${where} come from?`
-    : `Why is \`${expression}\` ${shown} at ${where}?`;
+  if (value === null) return `Where does \`${expression}\` at ${where} come from?`;
+  if (uncaught || failed) return `Why does ${where} ${uncaught ? 'throw' : 'fail with'} ${clip(value)}?`;
+  const wanted = expected === undefined || expected === value ? '' : ` (expected ${clip(expected)})`;
+  return `Why is \`${expression}\` ${clip(value)}${wanted} at ${where}?`;
+}
+
+/** The questions that a slice answers. */
+export function headingsOf({ criteria }: SliceData): string[] {
+  const more = criteria.length - MOST_HEADINGS;
+  return [...criteria.slice(0, MOST_HEADINGS).map(questionOf), ...(more > 0 ? [`And ${more} more.`] : [])];
+}
+
+/** How the slices of several criteria were joined, unless that is their union. */
+export function combinationOf({ combine, criteria: { length } }: SliceData): string {
+  if (combine === 'intersection') return length === 2 ? ' to both slices' : ` to all ${length} slices`;
+  return combine === 'frequency' ? `, each to as many of the ${length} slices as it says` : '';
 }

@@ -7,5 +7,3 @@ export function printable(text: string): string {
     .replaceAll('\t', '  ')
     .replace(unsafe, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }
-
-export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;

@@ -1,8 +1,10 @@
 // A slice for the terminal: the answer, then the lines, each with why it is there.
 import picocolors from 'picocolors';
+import { plural } from '../analysis/plural.ts';
 import type { ExplainedLine, SliceData } from '../slicer/result.ts';
-import { headingOf } from './heading.ts';
-import { plural, printable } from './printable.ts';
+import { fit } from './fit.ts';
+import { combinationOf, headingsOf } from './heading.ts';
+import { printable } from './printable.ts';
 
 export interface TextOptions {
   color?: boolean;
@@ -10,33 +12,14 @@ export interface TextOptions {
   width?: number;
 }
 
-type Colors = ReturnType<typeof picocolors.createColors>;
+export type Colors = ReturnType<typeof picocolors.createColors>;
 
-const WIDTH = 120;
+export const WIDTH = 120;
 const WIDEST_CODE = 72;
 const REASON_WIDTH = 9;
 /** With less room than this beside the code, the reason goes under it. */
 const NARROWEST_DETAIL = 24;
 const MOST_APPROXIMATIONS = 5;
-
-const segmenter = new Intl.Segmenter();
-const WIDE = /^[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff00-\uff60]|\p{Emoji_Presentation}|\ufe0f/u;
-
-/** Cuts text to at most `columns`, and tells how many it takes. */
-function fit(text: string, columns: number): { text: string; width: number } {
-  if (/^[ -~]*$/.test(text))
-    return text.length <= columns
-      ? { text, width: text.length }
-      : { text: `${text.slice(0, columns - 1)}…`, width: columns };
-  const cells = [...segmenter.segment(text.slice(0, 8 * columns))].map(({ segment }) => ({
-    segment,
-    width: WIDE.test(segment) ? 2 : 1,
-  }));
-  let width = cells.reduce((total, cell) => total + cell.width, 0);
-  if (width <= columns) return { text: text.slice(0, 8 * columns), width };
-  while (width >= columns) width -= cells.pop()!.width;
-  return { text: `${cells.map(({ segment }) => segment).join('')}…`, width: width + 1 };
-}
 
 function detailOf({ detail, relevant, executions, reason }: ExplainedLine, room: number): string {
   const count = relevant === executions ? `${relevant} times` : `${relevant} of ${executions} times`;
@@ -44,16 +27,19 @@ function detailOf({ detail, relevant, executions, reason }: ExplainedLine, room:
   return fit(printable(detail), Math.max(room - suffix.length, 8)).text + suffix;
 }
 
-function listing(lines: ExplainedLine[], colors: Colors, width: number): string[] {
+function listing(lines: ExplainedLine[], colors: Colors, width: number, slices: number): string[] {
   const paint = { asked: colors.red, data: colors.cyan, control: colors.yellow, call: colors.magenta };
   const indent = Math.min(...lines.map(({ text }) => printable(text).search(/\S|$/)));
   const codeOf = ({ text }: ExplainedLine): string => printable(text).slice(indent).trimEnd();
   const digits = String(lines.at(-1)!.line).length;
-  const room = width - digits - 5;
+  const shareWidth = lines[0].count === undefined ? 0 : 2 * String(slices).length + 2;
+  const shareOf = ({ count }: ExplainedLine): string =>
+    count === undefined ? '' : `${count}/${slices} `.padStart(shareWidth);
+  const room = width - digits - 5 - shareWidth;
   const longest = Math.max(...lines.map((line) => fit(codeOf(line), WIDEST_CODE).width));
   const column = Math.min(longest, Math.floor(room * 0.56));
   const beside = room - column - 2 - REASON_WIDTH >= NARROWEST_DETAIL;
-  const gutter = (mark: string): string => colors.dim(`  ${' '.repeat(digits)} ${mark} `);
+  const gutter = (mark: string): string => colors.dim(`  ${' '.repeat(digits + shareWidth)} ${mark} `);
 
   return lines.flatMap((line, i) => {
     const rows: string[] = [];
@@ -68,7 +54,7 @@ function listing(lines: ExplainedLine[], colors: Colors, width: number): string[
 
     const isAsked = line.reason === 'asked';
     const whole = fit(codeOf(line), room);
-    const number = `${isAsked ? colors.red('>') : ' '} ${colors.dim(`${String(line.line).padStart(digits)} |`)} `;
+    const number = `${shareOf(line)}${isAsked ? colors.red('>') : ' '} ${colors.dim(`${String(line.line).padStart(digits)} |`)} `;
     const code = number + (isAsked ? colors.bold(whole.text) : whole.text);
     const why = (space: number): string =>
       paint[line.reason](line.reason.padEnd(REASON_WIDTH)) + detailOf(line, space - REASON_WIDTH);
@@ -98,21 +84,23 @@ export function renderText(
   slice: SliceData,
   lines: ExplainedLine[],
   { color = false, width = WIDTH }: TextOptions,
+  headings = headingsOf(slice),
 ): string {
   if (slice.criteria.length === 0) return '';
   const colors = picocolors.createColors(color);
   const files = [...new Set(lines.map(({ file }) => file))];
-  const share = `${lines.length} of ${plural(slice.executedLines, 'executed line')} contributed`;
+  const share = `${lines.length} of ${plural(slice.executedLines, 'executed line')} contributed${combinationOf(slice)}`;
   const rows = [
-    ...slice.criteria.map((criterion) => colors.bold(printable(headingOf(criterion)))),
+    ...headings.map((heading) => colors.bold(printable(heading))),
     `${share}${files.length > 1 ? `, in ${files.length} files` : ''}${slice.kind === 'data' ? ', by data alone' : ''}`,
     ...files.flatMap((file) => [
       '',
-      ...(files.length > 1 ? [colors.underline(printable(file))] : []),
+      ...(files.length > 1 || file !== slice.criteria[0].file ? [colors.underline(printable(file))] : []),
       ...listing(
         lines.filter((line) => line.file === file),
         colors,
         Math.max(width, 40),
+        slice.criteria.length,
       ),
     ]),
     ...approximations(slice, colors),

@@ -28,6 +28,8 @@ export class Callee {
   /** For a class: whether it passes its arguments straight to its parent. */
   forwards = false;
   isClass = false;
+  /** Whether it is the body of a test or a hook. */
+  isTest = false;
   /** The calls that handed this function to untraced code. */
   registered: Origin = 0;
   /** Told when the function is handed to untraced code. */

@@ -7,6 +7,7 @@ import { keepOutOfLine } from '../natives.ts';
 import { bare1, callStep, derive, join, settle } from '../record/steps.ts';
 import { ARITY_BITS, FunctionFlag, type Origin, type StepId } from '../trace/format.ts';
 import { approximate } from './approximate.ts';
+import { assertionModel } from './assertions.ts';
 import { calleeOf, type Callee } from './callee.ts';
 import { Coroutine } from './coroutine.ts';
 import { raise } from './exceptions.ts';
@@ -35,7 +36,7 @@ export function begin(
     return callee;
   }
   const call = (frame.invocation = new Invocation(step, callee, receiver, self, args, origins, false));
-  return start(call, known.model?.(call));
+  return start(call, (known.model ?? assertionModel(receiver))?.(call));
 }
 
 export function done(token: Token, result: unknown): Origin {

@@ -34,10 +34,11 @@ function enterUnannounced(tag: number): void {
     return;
   }
   const { invocation } = frame;
-  const { registered } = calleeAt(tag);
+  const { registered, isTest } = calleeAt(tag);
   if (tag & FunctionFlag.Conversion) pending = setImplicit(0);
   invocation?.noteEntry();
-  if (invocation?.onEnter !== undefined) invocation.onEnter(tag);
+  if (isTest) passBlanket(registered, 0);
+  else if (invocation?.onEnter !== undefined) invocation.onEnter(tag);
   else if (invocation !== undefined) {
     const { contents, step } = invocation;
     passBlanket(join(step, registered), join(contents, registered));

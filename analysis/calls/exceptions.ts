@@ -1,6 +1,6 @@
 // Carries the origin of an error from where it is raised to where it is caught.
-import { is, isObject, SafeTypeError, SafeWeakMap } from '../intrinsics.ts';
-import { faultingStep, join, setImplicit, step1, takeAccess } from '../record/steps.ts';
+import { is, isObject, peekOwn, SafeTypeError, SafeWeakMap } from '../intrinsics.ts';
+import { faultingStep, join, lastStep, setImplicit, step1, takeAccess } from '../record/steps.ts';
 import type { Origin, StepId } from '../trace/format.ts';
 import type { Coroutine } from './coroutine.ts';
 import { frame } from './frame.ts';
@@ -10,8 +10,29 @@ const thrownObjects = new SafeWeakMap<object, Origin>();
 const thrownPrimitive = { value: undefined as unknown, origin: 0 };
 /** An access or call that failed, kept while `finally` blocks run. */
 let fault: Origin = 0;
+let latest: unknown;
+
+/** The origin of an error that traced code has seen. A test runner may hand over a copy of the latest one. */
+export function knownOrigin(error: unknown): Origin | undefined {
+  if (!isObject(error)) return is(thrownPrimitive.value, error) ? thrownPrimitive.origin || undefined : undefined;
+  const message = peekOwn(error, 'message');
+  const isCopy = typeof message === 'string' && message === peekOwn(latest, 'message');
+  return thrownObjects.get(error) ?? (isCopy ? thrownObjects.get(latest as object) : undefined);
+}
+
+/** The origin of an error that no step has followed, if there is one: code that is not traced has caught it. */
+export function unansweredError(): Origin {
+  const origin = takeAccess() || (knownOrigin(latest) ?? 0);
+  return origin >= lastStep() ? origin : 0;
+}
+
+export function forgetErrors(): void {
+  latest = undefined;
+  fault = 0;
+}
 
 export function thrown<T>(origin: Origin, error: T): T {
+  latest = error;
   if (isObject(error)) thrownObjects.set(error, origin);
   else {
     thrownPrimitive.value = error;
@@ -30,7 +51,7 @@ function unwind(invocation: Invocation | undefined): Origin {
   const failed = frame.invocation;
   frame.invocation = invocation;
   frame.expected = 0;
-  return takeAccess() || (failed !== invocation && failed !== undefined ? failed.contents : 0);
+  return takeAccess() || (failed !== invocation && failed !== undefined ? (failed.explain?.() ?? failed.contents) : 0);
 }
 
 /** `invocation` is the one that was running when the `try` began. */

@@ -29,6 +29,8 @@ export class Invocation {
   finish: Finish | undefined = undefined;
   /** Fills the registers for a traced function that the callee calls by itself. */
   onEnter: ((tag: number) => void) | undefined = undefined;
+  /** For an assertion: what its failure depends on, which is less than all its arguments. */
+  explain: (() => Origin) | undefined = undefined;
   /** What such a function's arguments, or an error, depend on. */
   #inputs: Origin = 0;
   #contents: Origin = 0;

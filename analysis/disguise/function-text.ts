@@ -1,10 +1,6 @@
-// `toString` on a traced function gives the text that the user wrote.
-import { calleeOf } from '../calls/callee.ts';
-import { host } from '../host.ts';
-import { functionText, SafeMap, type AnyFunction } from '../intrinsics.ts';
-import { ARITY_BITS } from '../trace/format.ts';
+// `toString` on an instrumented function gives the text that the user wrote.
+import { apply, functionText, SafeMap, type AnyFunction } from '../intrinsics.ts';
 
-const texts = new SafeMap<number, string | undefined>();
 /** For each replacement, the built-in that it stands for. */
 const originals = new SafeMap<unknown, AnyFunction>();
 
@@ -22,15 +18,24 @@ export function replaceMethod<T extends object, K extends keyof T>(
   Object.defineProperty(owner, key, { value: replacement, enumerable, writable: true, configurable: true });
 }
 
-export function disguiseFunctionText(): void {
+/** Replaces a method with `around`, which gets the call to make as a function. */
+export function wrapMethod<T extends object, K extends keyof T>(
+  owner: T,
+  key: K,
+  around: (self: T, proceed: () => unknown, args: Parameters<T[K] & AnyFunction>) => unknown,
+): void {
+  const original = owner[key] as AnyFunction;
+  const replacement = function (this: T, ...args: Parameters<T[K] & AnyFunction>): unknown {
+    return around(this, () => apply(original, this, args), args);
+  };
+  replaceMethod(owner, key, replacement as T[K] & AnyFunction);
+}
+
+export function disguiseFunctionText(prototype: object, restore: (callee: AnyFunction, text: string) => string): void {
   const { toString } = {
     toString(this: AnyFunction): string {
-      const text = functionText(originals.get(this) ?? this);
-      const site = calleeOf(this).tag >> ARITY_BITS;
-      if (site === 0) return text;
-      if (!texts.has(site)) texts.set(site, host.textOf(site));
-      return texts.get(site) ?? text;
+      return restore(this, functionText(originals.get(this) ?? this));
     },
   };
-  replaceMethod(Function.prototype, 'toString', toString);
+  replaceMethod(prototype as { toString(): string }, 'toString', toString);
 }

@@ -1,5 +1,6 @@
 // Stack traces show the user's own positions and names, and none of the runtime's frames.
-import { host, type Host } from '../host.ts';
+import { pathToFileURL } from 'node:url';
+import { host, type Position } from '../host.ts';
 import {
   append,
   apply,
@@ -14,12 +15,16 @@ import {
 } from '../intrinsics.ts';
 import { RUNTIME } from '../trace/format.ts';
 
+type Methods = Record<string, () => unknown>;
 type Prepare = (error: Error, frames: NodeJS.CallSite[]) => unknown;
 
 /** The folder of the compiled runtime, as a URL. */
 const OWN_FILES = new URL('../../', import.meta.url).href;
 const MADE_UP_NAMES = /(?:\$\$w\w*\.?)+/g;
-const replace = uncurry<RegExp, [string, string], string>(RegExp.prototype[Symbol.replace]);
+const FRAME_POSITION = /^(\s*at (?:async )?(?:[^(\n]*\()?)(.+):(\d+):(\d+)(?=\)?$)/gm;
+const replace = uncurry<RegExp, [string, string | ((...groups: string[]) => string)], string>(
+  RegExp.prototype[Symbol.replace] as never,
+);
 const SafeError = Error;
 const relocations = new SafeWeakMap<object, true>();
 const errorText = uncurry(Error.prototype.toString);
@@ -33,25 +38,47 @@ const METHODS = [
 const withoutMadeUpNames = (text: string): string =>
   indexOf(text, RUNTIME) < 0 ? text : replace(MADE_UP_NAMES, text, '');
 
-function relocated(frame: NodeJS.CallSite, line: number, column: number): NodeJS.CallSite {
-  const copy: Record<string, unknown> = {
-    getLineNumber: () => line,
-    getColumnNumber: () => column,
-    getFunctionName: () => withoutMadeUpNames(frame.getFunctionName() ?? '') || null,
-    toString() {
-      const text = withoutMadeUpNames(toText(frame));
-      const position = `:${frame.getLineNumber()}:${frame.getColumnNumber()}`;
-      const at = lastIndexOf(text, position);
-      return at < 0 ? text : `${sliceText(text, 0, at)}:${line}:${column}${sliceText(text, at + position.length)}`;
-    },
-  };
-  for (let i = 0; i < METHODS.length; i++)
-    copy[METHODS[i]] = () => (frame as never as Record<string, () => unknown>)[METHODS[i]]();
-  relocations.set(copy, true);
-  return copy as unknown as NodeJS.CallSite;
+/** Its methods are on a prototype, as a real frame's are: source-map-support copies them from there. */
+class Relocated {
+  readonly #frame: NodeJS.CallSite;
+  readonly #place: Position;
+
+  constructor(frame: NodeJS.CallSite, place: Position) {
+    this.#frame = frame;
+    this.#place = place;
+    relocations.set(this, true);
+  }
+
+  getLineNumber(): number {
+    return this.#place.line;
+  }
+
+  getColumnNumber(): number {
+    return this.#place.column;
+  }
+
+  getFunctionName(): string | null {
+    return withoutMadeUpNames(this.#frame.getFunctionName() ?? '') || null;
+  }
+
+  toString(): string {
+    const text = withoutMadeUpNames(toText(this.#frame));
+    const position = `:${this.#frame.getLineNumber()}:${this.#frame.getColumnNumber()}`;
+    const at = lastIndexOf(text, position);
+    const { line, column } = this.#place;
+    return at < 0 ? text : `${sliceText(text, 0, at)}:${line}:${column}${sliceText(text, at + position.length)}`;
+  }
+
+  static {
+    for (const name of METHODS) {
+      (this.prototype as never as Methods)[name] = function (this: Relocated) {
+        return (this.#frame as never as Methods)[name]();
+      };
+    }
+  }
 }
 
-type TracedFrame = { file: string } & NonNullable<ReturnType<Host['locate']>>;
+export type TracedFrame = { file: string } & Position;
 const firstFrames = new SafeWeakMap<object, TracedFrame>();
 
 /** The first frame of an error's stack that is in an instrumented file. */
@@ -61,20 +88,50 @@ export function firstTracedFrame(error: object): TracedFrame | undefined {
   return firstFrames.get(error);
 }
 
-function restore(error: Error, frames: NodeJS.CallSite[]): NodeJS.CallSite[] {
+/** Adds to `transformed` the files whose frames can be mapped only once the formatter has applied their source maps. */
+function restore(error: Error, frames: NodeJS.CallSite[], transformed: string[]): NodeJS.CallSite[] {
   const restored: NodeJS.CallSite[] = [];
   for (let i = 0; i < frames.length; i++) {
     const frame = frames[i];
     const file = frame.getFileName() ?? '';
     if (lastIndexOf(file, OWN_FILES, 0) === 0) continue;
     // One formatter may call another.
-    const place = relocations.has(frame)
+    const found = relocations.has(frame)
       ? undefined
-      : host.locate(file, frame.getLineNumber() ?? 0, frame.getColumnNumber() ?? 0);
+      : host.locate(file, frame.getLineNumber() ?? 0, frame.getColumnNumber() ?? 0, () => frame.getScriptHash());
+    if (found === 'transformed') append(transformed, file);
+    const place = found === 'transformed' ? undefined : found;
     if (place !== undefined && !firstFrames.has(error)) firstFrames.set(error, { file, ...place });
-    append(restored, place === undefined ? frame : relocated(frame, place.line, place.column));
+    append(restored, place === undefined ? frame : (new Relocated(frame, place) as never));
   }
   return restored;
+}
+
+function restoreText(error: Error, text: string, files: string[]): string {
+  return replace(FRAME_POSITION, withoutMadeUpNames(text), (whole, before, file, line, column) => {
+    let place: ReturnType<typeof host.locate>;
+    // A source map names by its path what was loaded by its URL.
+    for (let i = 0; i < files.length; i++)
+      if (files[i] === file || files[i] === pathToFileURL(file).href) place = host.locate(file, +line, +column);
+    if (typeof place !== 'object') return whole;
+    if (!firstFrames.has(error)) firstFrames.set(error, { file, ...place });
+    return `${before}${file}:${place.line}:${place.column}`;
+  });
+}
+
+let isFormatting = false;
+
+function formatWith(formatter: Prepare, error: Error, frames: NodeJS.CallSite[]): unknown {
+  const transformed: string[] = [];
+  const restored = restore(error, frames, transformed);
+  if (transformed.length === 0 || isFormatting) return apply(formatter, Error, [error, restored]);
+  isFormatting = true;
+  try {
+    const stack: unknown = apply(formatter, Error, [error, restored]);
+    return typeof stack === 'string' ? restoreText(error, stack, transformed) : stack;
+  } finally {
+    isFormatting = false;
+  }
 }
 
 function format(error: Error, frames: NodeJS.CallSite[]): string {
@@ -88,7 +145,7 @@ export function disguiseStacks(): void {
   const wrappers = new SafeWeakMap<Prepare, Prepare>();
   const wrap = (formatter: Prepare): Prepare => {
     if (!wrappers.has(formatter)) {
-      const prepareStackTrace: Prepare = (error, frames) => apply(formatter, Error, [error, restore(error, frames)]);
+      const prepareStackTrace: Prepare = (error, frames) => formatWith(formatter, error, frames);
       wrappers.set(formatter, prepareStackTrace).set(prepareStackTrace, prepareStackTrace);
     }
     return wrappers.get(formatter)!;

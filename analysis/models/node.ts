@@ -1,4 +1,5 @@
 // Timers, events, `require` and output.
+import { checking } from '../calls/assertions.ts';
 import { Callback } from '../calls/callback.ts';
 import { calleeAt, calleeOf, escape } from '../calls/callee.ts';
 import { passBlanket, passList } from '../calls/frame.ts';
@@ -11,7 +12,7 @@ import { originOfExports } from '../probes/modules.ts';
 import { checkpoint } from '../record/checkpoint.ts';
 import { join, siteOf } from '../record/steps.ts';
 import type { Origin } from '../trace/format.ts';
-import { isCallable, pure, shallow, type Models } from './common.ts';
+import { isCallable, shallow, type Models } from './common.ts';
 
 /** A function that calls its first argument later, with those from `first` on. */
 export function deferring(first: number): Model {
@@ -72,7 +73,7 @@ export const printing: Model = (call) => {
 export const asserting: Model = (call) => {
   const { callee, args } = call;
   const source = args.length === 1 && !args[0] ? host.textOf(siteOf(call.step)) : undefined;
-  if (source === undefined) return pure(call);
+  if (source === undefined) return checking(call);
   const indent = /\n([ \t]*).*$/.exec(source)?.[1] ?? '';
   const message = `The expression evaluated to a falsy value:\n\n  ${source.replaceAll(`\n${indent}`, '\n  ')}\n`;
   call.target = () => {
@@ -83,7 +84,7 @@ export const asserting: Model = (call) => {
       throw error;
     }
   };
-  return pure(call);
+  return checking(call);
 };
 
 export const requiring: Model = (call) => (exports: unknown) => call.derive(call.origin(0), originOfExports(exports));

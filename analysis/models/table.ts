@@ -4,6 +4,7 @@ import { EventEmitter } from 'node:events';
 import path from 'node:path';
 import url from 'node:url';
 import util from 'node:util';
+import { checking } from '../calls/assertions.ts';
 import { Callee, recogniseWith } from '../calls/callee.ts';
 import type { Model } from '../calls/invocation.ts';
 import { keepUnstamped } from '../heap/shadow.ts';
@@ -136,7 +137,7 @@ function modelNode(): void {
   remaining(console, () => printing);
   for (const owner of [assert, assert.strict]) {
     model(owner, asserting);
-    remaining(owner, () => pure);
+    remaining(owner, (name) => (/^[A-Z]/.test(name) ? pure : checking));
   }
   for (const owner of [path.posix, path.win32]) remaining(owner, () => pure);
   remaining(util.types, () => shallow);

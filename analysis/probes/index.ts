@@ -1,5 +1,6 @@
 // Everything that instrumented code can call, under the one global name that whyslice adds.
 import { opaque } from '../calls/approximate.ts';
+import { announce } from '../calls/assertions.ts';
 import { defineClass } from '../calls/callee.ts';
 import { Coroutine } from '../calls/coroutine.ts';
 import { AsyncCursor, iterate } from '../calls/cursor.ts';
@@ -27,17 +28,18 @@ import {
 } from '../record/steps.ts';
 import * as access from './access.ts';
 import * as literals from './literals.ts';
-import * as modules from './modules.ts';
+import { commonModule, exporting, imported, importing, namespace } from './modules.ts';
 import { watch, watchPath, watchStep } from './watch.ts';
 
 const table = {
   ...{ step0, step1, step2, step3, step6, step12, stepN, bare1, beginAccess, governed, join, joinAll },
   ...{ call0, call1, call2, call4, callN, indirect, callSuper, create, done, defineClass, opaque, argumentOrigin },
   ...{ append, apply, construct, invoke, tail, iterate, caught, finalize, thrown, watch, watchPath, watchStep },
+  announce,
   ...access,
   ...entry,
   ...literals,
-  ...modules,
+  ...{ commonModule, exporting, imported, importing, namespace },
   coroutine: Coroutine.start,
   iterateAsync: (...args: ConstructorParameters<typeof AsyncCursor>) =>
     new AsyncCursor(args[0], args[1], args[2], args[3]),

@@ -62,7 +62,6 @@ export function namespace<T>(object: T, path: string): T {
   return object;
 }
 
-/** For the loader: `require` has loaded a file, which may be an ES module. */
 export function required(exports: unknown, path: string): void {
   if (esModules.has(path)) namespace(exports, path);
 }

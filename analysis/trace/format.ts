@@ -1,4 +1,5 @@
 // The words and tables of a trace, as docs/trace-format.md describes them.
+import type { TestNote } from './test-notes.ts';
 
 export const FORMAT_VERSION = 1;
 
@@ -46,6 +47,21 @@ export const ENTRY_MARK = `${RUNTIME}.enter(`;
 
 /** A function's tag is `site << 4 | flags`. */
 export const FunctionFlag = { Async: 1, Generator: 2, Constructor: 4, Conversion: 8 } as const;
+
+/** What a call looks like by its syntax. */
+export const Role = {
+  None: 0,
+  /** `expect(a)`, and the `.toBe(b)` after it */
+  Subject: 1,
+  Matcher: 2,
+  /** `assert.equal(a, b)` */
+  Assertion: 3,
+  /** `a.should.equal(b)` */
+  Should: 4,
+  /** `it('name', () => {})` */
+  Declaration: 5,
+} as const;
+export type Role = (typeof Role)[keyof typeof Role];
 
 /** Offsets into a source's text: start and end. */
 export type Span = [start: number, end: number];
@@ -95,6 +111,8 @@ export interface Site {
   quote?: string;
   /** The site of the enclosing function, as an index into the source's sites. */
   owner?: number;
+  /** Never saved: set on a site of a built file that its source map does not cover. */
+  isMadeUp?: boolean;
   /** Its static control dependences, as an index into the source's `guards`. */
   guard: number;
 }
@@ -145,6 +163,7 @@ export type EntryKind = (typeof EntryKind)[keyof typeof EntryKind];
 
 /** Rare events of a stream, written as they happen. */
 export type Note =
+  | TestNote
   | { type: 'start'; pid: number; thread: number; time: number }
   | { type: 'values-end'; step: StepId }
   /** The contents of a watched object were walked at exit, not when the watch fired. */

@@ -1,4 +1,5 @@
 // A recorded run, in memory.
+import { groupBy } from '../group-by.ts';
 import { LineIndex } from '../line-index.ts';
 import {
   ARITY_BITS,
@@ -19,6 +20,15 @@ export type StreamBytes = Record<'steps' | 'values' | 'text' | 'notes', Uint8Arr
 const wordsOf = ({ buffer, byteOffset, length }: Uint8Array): Int32Array =>
   new Int32Array(buffer, byteOffset, Math.floor(length / 4));
 
+/** Leaves out a last line that was cut short. */
+export function parseNotes(bytes: Uint8Array): Note[] {
+  const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  const notes: Note[] = [];
+  for (let at = 0, end; (end = buffer.indexOf('\n', at)) >= 0; at = end + 1)
+    notes.push(JSON.parse(buffer.toString('utf8', at, end)) as Note);
+  return notes;
+}
+
 /** What one thread recorded. It may end in the middle of a record, if the process was killed. */
 export class Stream {
   readonly words: Int32Array;
@@ -31,11 +41,7 @@ export class Stream {
       wordsOf(values),
       new Uint16Array(text.buffer, text.byteOffset, Math.floor(text.length / 2)),
     );
-    this.notes = new TextDecoder()
-      .decode(notes)
-      .split('\n')
-      .slice(0, -1)
-      .map((line) => JSON.parse(line) as Note);
+    this.notes = parseNotes(notes);
   }
 
   notesOf<T extends Note['type']>(type: T): (Note & { type: T })[] {
@@ -126,6 +132,7 @@ export class Trace {
   readonly ending: Ending;
   /** By id. Synthetic sites are missing. */
   readonly sites: (Located | undefined)[] = [];
+  #byFile: Map<SourceFile | undefined, (Located | undefined)[]> | undefined;
 
   constructor(sources: Source[], streams: StreamBytes[], ending: Ending) {
     this.files = sources.map((source) => new SourceFile(source));
@@ -138,7 +145,7 @@ export class Trace {
     }
   }
 
-  sitesOf({ source }: SourceFile): Located[] {
-    return this.sites.slice(source.firstSite, source.firstSite + source.sites.length) as Located[];
+  sitesOf(file: SourceFile): Located[] {
+    return ((this.#byFile ??= groupBy(this.sites, (located) => located?.file)).get(file) as Located[]) ?? [];
   }
 }

@@ -1,5 +1,5 @@
 // A call is a probe that passes the origins, the call itself, and a probe that takes the result's origin.
-import { RUNTIME } from '../../analysis/trace/format.ts';
+import { Role, RUNTIME } from '../../analysis/trace/format.ts';
 import { isFunction, spanOf, unwrap, type Node, type NodeOf } from '../ast.ts';
 import { notSpreadable, quote } from '../quotes.ts';
 import { isDirectEval } from '../scopes.ts';
@@ -9,6 +9,7 @@ import { expression, operands } from './expressions.ts';
 import { list } from './literals.ts';
 import { member, read } from './members.ts';
 import { directEval } from './opaque.ts';
+import { roleOf } from './test-code.ts';
 import {
   combine,
   distinct,
@@ -164,10 +165,12 @@ function invocation(
   const values = each?.map(([argument]) => argument) ?? [];
   let code = probe('apply', called, object, args.values);
   if (each) code = receiver ? probe('invoke', called, object, ...values) : `${called}(${values.join()})`;
-  const slow = probe('indirect', token, header, called, known, object, self.origin, args.values, args.origins);
+  let slow = `${called}=${probe('indirect', token, header, called, known, object, self.origin, args.values, args.origins)}`;
+  const role = node.type === 'CallExpression' ? roleOf(node) : Role.None;
+  if (role !== Role.None) slow = [probe('announce', role), slow, probe('announce', Role.None)].join();
   const { before } = value;
   before.push(...args.before, `${called}=${value.code}`);
-  before.push(`(${token}=${context.mark(at)}${begin})&&(${called}=${slow},${token}=${FRAME}.token)`);
+  before.push(`(${token}=${context.mark(at)}${begin})&&(${slow},${token}=${FRAME}.token)`);
   return { before, token, code: context.mark(at) + code, line };
 }
 

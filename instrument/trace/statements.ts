@@ -10,6 +10,7 @@ import { moduleDeclaration } from './modules.ts';
 import { withStatement } from './opaque.ts';
 import { watchesBefore } from './paths.ts';
 import { Bindings, destructure } from './patterns.ts';
+import { isReadByCompiler } from './test-code.ts';
 import { combine, discard, Effects, hold, leaf, pin, sequence, step } from './traced.ts';
 import { enumDeclaration, namespace } from './typescript.ts';
 import { recordWrite } from './variables.ts';
@@ -69,6 +70,7 @@ export function declarators(context: Context, node: NodeOf<'VariableDeclaration'
 const jump = (context: Context, node: Node): string => step(context, 'jump', node, leaf(context, node, 'void 0'));
 
 function visit(context: Context, node: Node): string {
+  if (isReadByCompiler(node)) return `${context.output.copy(node)};`;
   switch (node.type) {
     case 'BlockStatement':
       return block(context, node);

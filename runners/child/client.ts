@@ -2,9 +2,11 @@
 import fs from 'node:fs';
 import { threadId } from 'node:worker_threads';
 import { parseJson, toJson } from '../../analysis/intrinsics.ts';
-import { ANSWERS, QUESTIONS, SETTINGS_VARIABLE, type Exchanges, type Settings } from '../protocol.ts';
+import { ANSWERS, QUESTIONS, SETTINGS_VARIABLE, type Exchanges, type Orders, type Settings } from '../protocol.ts';
 
 export const settings = parseJson(process.env[SETTINGS_VARIABLE]!) as Settings;
+
+export const orders = (settings.orders ? parseJson(fs.readFileSync(settings.orders, 'utf8')) : {}) as Orders;
 
 const { closeSync, existsSync, fstatSync, openSync, readSync, renameSync, unlinkSync, writeSync } = fs;
 const { wait } = Atomics;

@@ -2,9 +2,9 @@
 import fs from 'node:fs';
 import Module from 'node:module';
 import { replaceMethod } from '../../analysis/disguise/function-text.ts';
-import { apply, type AnyFunction } from '../../analysis/intrinsics.ts';
-import { required } from '../../analysis/probes/modules.ts';
-import { needsCompiler, type Loaded } from '../protocol.ts';
+import { apply, exec, type AnyFunction } from '../../analysis/intrinsics.ts';
+import type { Runtime } from '../../analysis/runtime.ts';
+import { needsCompiler, slashed, type Loaded } from '../protocol.ts';
 import { ask } from './client.ts';
 import { isSelected } from './host.ts';
 
@@ -21,7 +21,7 @@ let pending: { path: string; loaded: Loaded; restore(): void } | undefined;
  * A transformer of the user's, such as tsx or Babel, reads the file itself. For that one read it gets the instrumented
  * text. Patching reads for good would let a build step write instrumented code into the user's files.
  */
-function intercept(path: string, loaded: Loaded): void {
+function intercept(path: string, loaded: Loaded): () => void {
   const { readFileSync } = fs;
   const reader = function (this: unknown, ...args: unknown[]): unknown {
     if (args[0] !== path) return apply(readFileSync as AnyFunction, this, args);
@@ -34,27 +34,40 @@ function intercept(path: string, loaded: Loaded): void {
     if (pending?.restore === restore) pending = outer;
   };
   pending = { path, loaded, restore };
+  return restore;
 }
 
-export function hookRequire(): void {
+/** A change to one module of a package, as it is loaded. */
+export interface Patch {
+  path: RegExp;
+  source?(text: string): string;
+  loaded?(exports: never, path: string): void;
+}
+
+function patchFor(patches: Patch[], path: string): Patch | undefined {
+  for (let i = 0; i < patches.length; i++) if (exec(patches[i].path, slashed(path)) !== null) return patches[i];
+  return undefined;
+}
+
+export function hookRequire(runtime: Runtime, patches: Patch[]): void {
   const { load, _compile: compile } = internals.prototype;
   const { _resolveFilename: resolve } = internals;
 
   replaceMethod(internals.prototype, 'load', function (this: { exports: unknown }, path: string) {
     const loaded = isSelected(path) || needsCompiler(path) ? ask('load', { path, by: 'require' }) : null;
-    if (loaded === null || loaded === 'abort') return apply(load, this, [path]);
-    intercept(path, loaded);
-    const { restore } = pending!;
+    const restore = loaded === null || loaded === 'abort' ? undefined : intercept(path, loaded);
     try {
       apply(load, this, [path]);
     } finally {
-      restore();
+      restore?.();
     }
-    required(this.exports, path);
+    if (restore !== undefined) runtime.tracer?.required(this.exports, path);
+    patchFor(patches, path)?.loaded?.(this.exports as never, path);
   });
 
   replaceMethod(internals.prototype, '_compile', function (this: object, text: string, path: string, format?: string) {
-    if (pending?.path !== path) return apply(compile, this, [text, path, format]);
+    if (pending?.path !== path)
+      return apply(compile, this, [patchFor(patches, path)?.source?.(text) ?? text, path, format]);
     const { loaded, restore } = pending;
     restore();
     // After an `import`, Node has read the file already.

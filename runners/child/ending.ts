@@ -3,20 +3,22 @@ import fs from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { inspect } from 'node:util';
 import { isMainThread } from 'node:worker_threads';
-import { replaceMethod } from '../../analysis/disguise/function-text.ts';
-import { firstTracedFrame } from '../../analysis/disguise/stack.ts';
-import { finishRecording, noteUncaught } from '../../analysis/install.ts';
+import { replaceMethod, wrapMethod } from '../../analysis/disguise/function-text.ts';
+import { firstTracedFrame, type TracedFrame } from '../../analysis/disguise/stack.ts';
 import { apply, isObject, type AnyFunction } from '../../analysis/intrinsics.ts';
 import { LineIndex } from '../../analysis/line-index.ts';
-import { flush, hasUnflushed } from '../../analysis/record/steps.ts';
-import type { Position } from '../protocol.ts';
+import { active, finishAll } from './runtimes.ts';
+import { abandonScopes, currentScope, root } from './scopes.ts';
 
 const IDLE_FLUSH_MS = 50;
 const { readFileSync, writeSync } = fs;
-const internals = process as unknown as Record<'emit' | 'reallyExit' | '_fatalException', AnyFunction>;
+const internals = process as unknown as Record<
+  'emit' | 'reallyExit' | 'kill' | 'abort' | '_fatalException',
+  AnyFunction
+>;
 
 /** Node would quote the instrumented line. This is the same report, with the user's line. */
-function report(error: unknown, frame: ({ file: string } & Position) | undefined): void {
+function report(error: unknown, frame: TracedFrame | undefined): void {
   let quoted = '';
   if (frame !== undefined) {
     const { file, line, column } = frame;
@@ -28,25 +30,40 @@ function report(error: unknown, frame: ({ file: string } & Position) | undefined
   writeSync(2, `${quoted}${typeof error === 'string' ? error : inspect(error)}\n\nNode.js ${process.version}\n`);
 }
 
+function finish(code: unknown): void {
+  if (code) root.fail({ message: `The process exited with code ${code as number}`, reason: 'exit' });
+  finishAll();
+}
+
 export function hookEnding(): void {
   const { emit, reallyExit, _fatalException: fatalException } = internals;
   replaceMethod(internals, 'emit', function (this: unknown, ...args: unknown[]) {
     if (args[0] !== 'exit') return apply(emit, this, args);
+    abandonScopes(args[1]);
     try {
       return apply(emit, this, args);
     } finally {
-      finishRecording();
+      finish(process.exitCode);
     }
   });
   replaceMethod(internals, 'reallyExit', function (this: unknown, ...args: unknown[]) {
-    finishRecording();
+    finish(args[0]);
     return apply(reallyExit, this, args);
   });
+  for (const method of isMainThread ? (['kill', 'abort'] as const) : []) {
+    wrapMethod(internals, method, (_, proceed) => {
+      active().save();
+      return proceed();
+    });
+  }
   replaceMethod(internals, '_fatalException', function (this: unknown, ...args: unknown[]) {
     const error = args[0];
     const isFatal = process.listenerCount('uncaughtException') === 0 && !process.hasUncaughtExceptionCaptureCallback();
-    const frame = isFatal && isObject(error) ? (firstTracedFrame(error) as Parameters<typeof report>[1]) : undefined;
-    if (isFatal) noteUncaught(error, frame && [frame.source, frame.line]);
+    const frame = isFatal && isObject(error) ? firstTracedFrame(error) : undefined;
+    if (isFatal) {
+      active().tracer?.noteUncaught(error, frame && [frame.source, frame.line]);
+      currentScope().fail({ error });
+    }
     const handled: unknown = apply(fatalException, this, args);
     if (handled || !isMainThread || (frame === undefined && isObject(error) && 'stack' in error)) return handled;
     try {
@@ -56,5 +73,5 @@ export function hookEnding(): void {
     }
     return apply(reallyExit, process, [process.exitCode ?? 1]);
   });
-  setInterval(() => hasUnflushed() && flush(), IDLE_FLUSH_MS).unref();
+  setInterval(() => active().idle(), IDLE_FLUSH_MS).unref();
 }

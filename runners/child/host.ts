@@ -4,34 +4,51 @@ import { fileURLToPath } from 'node:url';
 import { Thrift, type Host } from '../../analysis/host.ts';
 import { lastIndexOf, SafeMap } from '../../analysis/intrinsics.ts';
 import { STREAM_PARTS } from '../../analysis/trace/format.ts';
-import { needsCompiler, selector, STREAMS, type Position } from '../protocol.ts';
-import { ask, identity, settings } from './client.ts';
+import { needsCompiler, selector, STREAMS } from '../protocol.ts';
+import { ask, settings } from './client.ts';
 
 const { openSync, writeSync } = fs;
 export const isSelected = selector(settings.selection);
 
-const THRIFT = { save: Thrift.None, data: Thrift.Reads, full: Thrift.Arguments, run: Thrift.Arguments };
+const THRIFT = {
+  save: Thrift.None,
+  data: Thrift.Reads,
+  full: Thrift.Arguments,
+  run: Thrift.Arguments,
+  rank: Thrift.Arguments,
+};
 
 const quotes = new SafeMap<number, string | undefined>();
-const positions = new SafeMap<string, Position | undefined>();
+const positions = new SafeMap<string, ReturnType<Host['locate']>>();
 
-export function locate(file: string, line: number, column: number): Position | undefined {
-  const key = `${file}:${line}:${column}`;
-  if (positions.has(key) || file === '' || lastIndexOf(file, 'node:', 0) === 0) return positions.get(key);
+const paths = new SafeMap<string, string | undefined>();
+
+/** Nothing for a file that runs as it is. */
+function servedPath(file: string): string | undefined {
+  if (file === '' || lastIndexOf(file, 'node:', 0) === 0) return undefined;
   const path = lastIndexOf(file, 'file:', 0) === 0 ? fileURLToPath(file) : file;
-  positions.set(key, ((isSelected(path) || needsCompiler(path)) && ask('locate', { path, line, column })) || undefined);
-  return positions.get(key);
+  return isSelected(path) || needsCompiler(path) ? path : undefined;
 }
 
+const locate: Host['locate'] = (file, line, column, hashOf) => {
+  const path = (paths.has(file) ? paths : paths.set(file, servedPath(file))).get(file);
+  if (path === undefined) return undefined;
+  const hash = hashOf?.();
+  const key = `${file}:${line}:${column}:${hash}`;
+  if (!positions.has(key)) positions.set(key, ask('locate', { path, line, column, hash }) ?? undefined);
+  return positions.get(key);
+};
+
 /** Throws if the run is over. */
-export function createHost(): Host {
+export function createHost(stream: string): Host {
   const files = Object.fromEntries(
-    STREAM_PARTS.map((part) => [part, openSync(`${settings.directory}/${STREAMS}/${identity}.${part}`, 'w')]),
+    STREAM_PARTS.map((part) => [part, openSync(`${settings.directory}/${STREAMS}/${stream}.${part}`, 'w')]),
   );
   return {
     valueBudget: settings.valueBudget,
     thrift: THRIFT[settings.purpose],
     occurrence: settings.occurrence,
+    keepsChecks: settings.keepsChecks,
     write(part, data, bytes, position) {
       if (settings.purpose === 'run') return;
       for (let at = 0; at < bytes;)

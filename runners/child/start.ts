@@ -1,25 +1,45 @@
 // Sets up one thread of the program.
-import { threadId } from 'node:worker_threads';
-import { install } from '../../analysis/install.ts';
-import { note } from '../../analysis/record/sink.ts';
-import { settings } from './client.ts';
+import { isMainThread } from 'node:worker_threads';
+import { attachAdapters, mainScript } from '../adapters/attach.ts';
+import { hostOf } from '../adapters/adapter.ts';
+import { watchOutput } from '../adapters/output.ts';
+import { FILES_VARIABLE, INSIDE_VARIABLE } from '../protocol.ts';
+import { identity, orders, settings } from './client.ts';
 import { hookRequire } from './commonjs.ts';
 import { hookEnding } from './ending.ts';
 import { hookImport } from './esm.ts';
-import { createHost } from './host.ts';
+import { createHost, isSelected } from './host.ts';
+import { startRuntime } from './runtimes.ts';
+import { publishScopes } from './scopes.ts';
+
+/** These only start other processes, and are much faster without hooks. */
+const PACKAGE_MANAGER = /[\\/](?:np[mx]-cli\.js|(?:yarn|pnp[mx])(?:-[\d.]+)?\.c?js)$/;
 
 export function start(): void {
   let host;
   try {
-    host = createHost();
+    host = createHost(identity);
   } catch {
     return; // a process that started after the run had ended
   }
   if (settings.added.every((option, i) => process.execArgv[i] === option))
     process.execArgv.splice(0, settings.added.length);
-  install(host);
-  note({ type: 'start', pid: process.pid, thread: threadId, time: performance.timeOrigin });
+  if (PACKAGE_MANAGER.test(mainScript) && !isSelected(mainScript)) return;
+
+  const { env, execPath, execArgv, argv } = process;
+  const [stream, scope, late] = env[INSIDE_VARIABLE] ? env[INSIDE_VARIABLE].split(' ') : [];
+  const inside = stream ? { stream, scope: Number(scope), late: late === 'true' } : undefined;
+  const isTestFile =
+    isMainThread && env[FILES_VARIABLE] === String(process.ppid) && Boolean(env.TAP_CHILD_ID ?? env.NODE_TEST_CONTEXT);
+  const runtime = startRuntime(host, { inside, host: hostOf()?.stream, file: isTestFile ? mainScript : undefined });
+  // The environment may hold secrets, so it is never part of a trace.
+  if (settings.purpose === 'rank' && settings.mode === 'coverage' && isMainThread && inside === undefined)
+    runtime.note({ type: 'launch', command: [execPath, ...execArgv, ...argv.slice(1)], cwd: process.cwd(), env });
+  if (isTestFile) publishScopes({ ofRoot: true });
+  if (orders.expected !== undefined && isMainThread) watchOutput(orders.expected);
+
   hookEnding();
-  hookRequire();
+  // A runner that a test has started is part of that test.
+  hookRequire(runtime, inside === undefined ? attachAdapters() : []);
   hookImport();
 }

@@ -1,37 +1,29 @@
 // Instruments each file of a run once, for all its processes, so that they agree on the ids of sites.
+import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { compileFunction } from 'node:vm';
+import type { Position } from '../../analysis/host.ts';
 import { WhysliceError, type Problem } from '../../analysis/problem.ts';
-import { FIRST_SITE, type Site, type Source } from '../../analysis/trace/format.ts';
+import type { Site, Source } from '../../analysis/trace/format.ts';
 import { compile, compileFragment } from '../../instrument/compile.ts';
-import { resolveCriterion } from '../../instrument/criterion.ts';
-import { instrument, type Instrumented } from '../../instrument/instrument.ts';
 import type { Locator } from '../../instrument/output.ts';
-import { parse, type ModuleKind, type Parsed } from '../../instrument/parse.ts';
-import { Scopes } from '../../instrument/scopes.ts';
-import {
-  needsCompiler,
-  selector,
-  slashed,
-  type Loaded,
-  type Loading,
-  type Position,
-  type Selection,
-} from '../protocol.ts';
-import { resolveModule } from './resolve.ts';
-
-export interface Watch {
-  /** Absolute, with links resolved. */
-  path: string;
-  line: number;
-  expression?: string;
-}
+import { parse, type ModuleKind } from '../../instrument/parse.ts';
+import { needsCompiler, selector, slashed, type Loaded, type Loading, type Mode, type Selection } from '../protocol.ts';
+import type { Instrumented, Rewriter, Watch } from './rewriter.ts';
 
 export interface Plan {
   cwd: string;
+  mode: Mode;
   selection: Selection;
   watches: Watch[];
+}
+
+interface Output {
+  loaded: Loaded;
+  locate: Locator;
+  /** Of the code, as V8 gives it for a script. */
+  hash?: string;
 }
 
 interface File {
@@ -41,9 +33,8 @@ interface File {
   /** Whether a file with `import` or `export` can also run as CommonJS. */
   isConvertible: boolean;
   instrumented?: Instrumented;
-  outputs: Map<ModuleKind, Loaded>;
-  /** For the output that was served last. */
-  locate?: Locator;
+  outputs: Map<ModuleKind | 'uncompiled', Output>;
+  served?: Output;
 }
 
 function packageType(directory: string): string | undefined {
@@ -72,18 +63,18 @@ function runsAsCommonJs(text: string): boolean {
 }
 
 export class Files {
-  readonly sources: Source[] = [];
   /** Files that some process has asked for. */
   readonly loaded = new Set<string>();
   readonly #plan: Plan;
   readonly #isSelected: (file: string) => boolean;
   readonly #warn: (problem: Problem) => void;
   readonly #files = new Map<string, File | undefined>();
-  #nextSite = FIRST_SITE;
+  readonly #rewriter: Rewriter;
 
-  constructor(plan: Plan, warn: (problem: Problem) => void) {
+  constructor(plan: Plan, rewriter: Rewriter, warn: (problem: Problem) => void) {
     this.#plan = plan;
     this.#isSelected = selector(plan.selection);
+    this.#rewriter = rewriter;
     this.#warn = warn;
   }
 
@@ -118,23 +109,8 @@ export class Files {
     const parsed = parse(this.#nameOf(file), text, declared);
     const { kind, needsCompiling } = parsed;
     const isConvertible = needsCompiling && declared !== 'module' && !parsed.needsModule;
-    const instrumented = this.#isSelected(file) ? this.#instrument(file, parsed) : undefined;
+    const instrumented = this.#isSelected(file) ? this.#rewriter.rewrite(file, parsed) : undefined;
     return { text, kind, needsCompiling, isConvertible, instrumented, outputs: new Map() };
-  }
-
-  #instrument(file: string, parsed: Parsed): Instrumented {
-    const scopes = new Scopes(parsed);
-    const asked = [...this.#plan.watches.entries()].filter(([, watch]) => watch.path === file);
-    const watches = new Map(
-      asked.map(([i, { line, expression }]) => [i, resolveCriterion(parsed, () => scopes, line, expression)]),
-    );
-    const resolved = new Map<string, string | undefined>();
-    const resolve = (specifier: string): string | undefined =>
-      (resolved.has(specifier) ? resolved : resolved.set(specifier, resolveModule(specifier, file))).get(specifier);
-    const instrumented = instrument(parsed, scopes, { firstSite: this.#nextSite, id: file, resolve, watches });
-    this.#nextSite += Math.max(instrumented.source.sites.length, 1);
-    this.sources.push(instrumented.source);
-    return instrumented;
   }
 
   /** Nothing if the file is to run as it is. */
@@ -152,15 +128,16 @@ export class Files {
         this.#files.set(file, undefined).set(file, this.#prepare(file, text));
       }
       const known = this.#files.get(file);
-      return known ? await this.#output(file, known, by) : await this.#plain(file, text);
+      return known ? await this.#output(file, known, by) : await this.#plain(file, text, by);
     } catch (error) {
       // Whatever else is given to `require` or `import` is for some loader of the user's.
       if (/^(\.[cm]?[jt]sx?)?$/.test(path.extname(file))) this.#warn(this.#failure(file, error));
-      return this.#plain(file, text);
+      return this.#plain(file, text, by);
     }
   }
 
-  async #plain(file: string, text: string): Promise<Loaded | undefined> {
+  async #plain(file: string, text: string, by: Loading): Promise<Loaded | undefined> {
+    if (by === 'transformer') return undefined;
     const format = declaredKind(file) ?? 'commonjs';
     const compiled = needsCompiler(file) ? await compile(file, text, format).catch(() => undefined) : undefined;
     return compiled && { code: compiled.code, format, originalLength: text.length };
@@ -170,31 +147,34 @@ export class Files {
     const { instrumented, text } = known;
     // As under tsx and ts-node, TypeScript outside a package of modules has `require` and `__dirname`.
     const format = known.isConvertible && (by !== 'import' || /\.cts$/.test(file)) ? 'commonjs' : known.kind;
-    if (!known.outputs.has(format)) {
+    const variant = by === 'transformer' ? 'uncompiled' : format;
+    if (!known.outputs.has(variant)) {
       const input = instrumented?.code ?? text;
-      const compiled = known.needsCompiling
-        ? await compile(file, input, format === known.kind ? undefined : format)
-        : undefined;
-      known.outputs.set(format, {
-        code: compiled?.code ?? input,
-        format,
-        originalLength: text.length,
+      const compiled =
+        known.needsCompiling && by !== 'transformer'
+          ? await compile(file, input, format === known.kind ? undefined : format)
+          : undefined;
+      known.outputs.set(variant, {
+        loaded: { code: compiled?.code ?? input, format, originalLength: text.length },
+        locate(line, column) {
+          const inInput = compiled?.locate(line, column) ?? { line, column };
+          return instrumented?.locate(inInput.line, inInput.column) ?? inInput;
+        },
       });
-      known.locate = (line, column) => {
-        const inInput = compiled?.locate(line, column) ?? { line, column };
-        return instrumented?.locate(inInput.line, inInput.column) ?? inInput;
-      };
     }
-    return known.outputs.get(format)!;
+    return (known.served = known.outputs.get(variant)!).loaded;
   }
 
-  locate(file: string, line: number, column: number): Position | undefined {
-    const known = this.#files.get(file);
-    return known?.locate && { ...known.locate(line, column), source: known.instrumented?.source.firstSite ?? 0 };
+  locate(file: string, line: number, column: number, hash?: string): Position | 'transformed' | undefined {
+    const { served, instrumented } = this.#files.get(file) ?? {};
+    if (served === undefined) return undefined;
+    if (hash && hash !== (served.hash ??= createHash('sha256').update(served.loaded.code).digest('hex')))
+      return 'transformed';
+    return { ...served.locate(line, column), source: instrumented?.firstSite ?? 0 };
   }
 
   siteAt(id: number): { source: Source; site: Site } | undefined {
-    const source = this.sources.findLast(({ firstSite }) => firstSite <= id);
+    const source = this.#rewriter.sources.findLast(({ firstSite }) => firstSite <= id);
     const site = source?.sites[id - source.firstSite];
     return source && site && { source, site };
   }

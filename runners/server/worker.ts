@@ -2,11 +2,14 @@
 import { readdirSync, readFileSync, renameSync, rmSync, watch, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { parentPort, workerData } from 'node:worker_threads';
+import type { CountedSource } from '../../analysis/coverage/format.ts';
 import { WhysliceError, type Problem } from '../../analysis/problem.ts';
 import type { Source } from '../../analysis/trace/format.ts';
 import { ANSWERS, QUESTIONS, type Question } from '../protocol.ts';
+import { bundleTracer } from './bundle.ts';
 import { Files, type Plan } from './files.ts';
 import { resolveModule } from './resolve.ts';
+import { rewriterFor } from './rewriter.ts';
 
 export interface Task extends Plan {
   directory: string;
@@ -18,7 +21,7 @@ export interface Task extends Plan {
 export type Report =
   | { type: 'ready' }
   | { type: 'refused'; problem: Problem }
-  | { type: 'finished'; sources: Source[]; warnings: Problem[] };
+  | { type: 'finished'; sources: Source[]; counted: CountedSource[]; warnings: Problem[] };
 
 /** In case the system has no file watches left. */
 const POLL_MS = 20;
@@ -27,8 +30,10 @@ const task = workerData as Task;
 const warnings: Problem[] = [];
 const report = (message: Report): void => parentPort!.postMessage(message);
 let refused = false;
+let bundled: Promise<string> | undefined;
 
-const files = new Files(task, (problem) => {
+const rewriter = await rewriterFor(task);
+const files = new Files(task, rewriter, (problem) => {
   refused ||= task.strict;
   if (task.strict)
     report({
@@ -51,7 +56,9 @@ async function answer(question: Question): Promise<unknown> {
     case 'quote':
       return files.siteAt(question.site)?.site.quote;
     case 'locate':
-      return files.locate(question.path, question.line, question.column);
+      return files.locate(question.path, question.line, question.column, question.hash);
+    case 'bundle':
+      return (bundled ??= bundleTracer());
     case 'stopped':
       warnings.push({
         code: 'recording-stopped',
@@ -84,8 +91,9 @@ try {
     // Polling will do.
   }
   parentPort!.once('message', () => {
-    const sources = files.sources.filter((source) => files.loaded.has(source.path));
-    report({ type: 'finished', sources, warnings });
+    const wasLoaded = ({ path: name }: { path: string }): boolean => files.loaded.has(name);
+    const [sources, counted] = [rewriter.sources.filter(wasLoaded), rewriter.counted.filter(wasLoaded)];
+    report({ type: 'finished', sources, counted, warnings });
   });
   report({ type: 'ready' });
 } catch (error) {

@@ -1,0 +1,162 @@
+// Assertions change nothing that they are given, and a failed one depends on no more than what it found wrong.
+import { contentsOf, WALK_LIMIT } from '../heap/contents.ts';
+import { differenceOf } from '../heap/difference.ts';
+import { originOf } from '../heap/slots.ts';
+import { host } from '../host.ts';
+import { exec, isObject, isPromise, peekOwn, SafeWeakMap } from '../intrinsics.ts';
+import { errorLabel } from '../record/labels.ts';
+import { note } from '../record/sink.ts';
+import { derive, join, wordsLogged } from '../record/steps.ts';
+import { logValue } from '../record/values.ts';
+import { Role, type Origin, type StepId } from '../trace/format.ts';
+import type { Blame, ScopeId } from '../trace/test-notes.ts';
+import { calleeOf, escape } from './callee.ts';
+import { knownOrigin, originOfError, unansweredError } from './exceptions.ts';
+import { frame } from './frame.ts';
+import type { Invocation, Model } from './invocation.ts';
+import { attachCell, Cell, settledOrigin } from './promises.ts';
+
+/** The scope that is running, and the step at which the latest test began. */
+export const tests = { scope: 0 as ScopeId, start: 0 as StepId };
+
+interface Operand {
+  value: unknown;
+  origin: Origin;
+}
+
+const ASSERTION_ERROR = /^\w*Assert/;
+const contexts = new SafeWeakMap<object, true>();
+let announced: Role = Role.None;
+/** What the latest `expect` was given. */
+let subject: Operand | undefined;
+/** The latest assertion that was found to have failed. */
+let failed: Blame | undefined;
+/** Explains the latest assertion that gave a promise. */
+let awaiting: { step: StepId; explain: () => Origin } | undefined;
+
+export function adoptContext(context: object): void {
+  contexts.set(context, true);
+}
+
+/** Instrumented code says what the call that it is preparing looks like, and then takes that back. */
+export function announce(role: Role): void {
+  announced = role;
+}
+
+const operandOf = ({ args, origins }: Invocation, index: number): Operand | undefined =>
+  index < args.length ? { value: args[index], origin: origins[index] } : undefined;
+
+function blameFor(step: StepId, actual: Operand | undefined, expected: Operand | undefined): Blame {
+  if (actual === undefined) return { step, actual: step };
+  const keep = ({ value, origin }: Operand, other: unknown): StepId => {
+    const kept = derive(step, join(origin, knownOrigin(value) ?? 0), differenceOf(value, other));
+    logValue(kept, value, true);
+    return kept;
+  };
+  const { value, origin } = actual;
+  if (typeof value !== 'function' && !isPromise(value))
+    return { step, actual: keep(actual, expected?.value), expected: expected && keep(expected, value), compares: true };
+  // A function of the program's was run by the assertion. A spy or a promise has been at work for longer.
+  const from = typeof value === 'function' && calleeOf(value as () => void).tag !== 0 ? step : tests.start;
+  return { step, actual: derive(step, origin, settledOrigin(value, undefined)), during: [from, wordsLogged()] };
+}
+
+function check(call: Invocation, actual: Operand | undefined, expected: Operand | undefined): ReturnType<Model> {
+  const { step, args } = call;
+  // What it calls back depends on the call, but not on what its other arguments hold.
+  call.inputs = call.derive(0);
+  for (let i = 0; i < args.length; i++) escape(args[i], step);
+  const explain = (call.explain = () => (failed = blameFor(step, actual, expected)).actual);
+  return (result: unknown) => {
+    const isDeferred = typeof actual?.value === 'function' || isPromise(actual?.value);
+    if (isDeferred && isObject(result)) {
+      const cell = new Cell(step);
+      cell.fill = explain;
+      attachCell(result, cell);
+      awaiting = { step, explain };
+    }
+    if (host.keepsChecks && actual !== undefined)
+      note({ type: 'check', scope: tests.scope, ...blameFor(step, actual, undefined) });
+    // `throws` hands the error back.
+    return call.derive(call.originsFrom(0), join(call.collected, (isObject(result) && knownOrigin(result)) || 0));
+  };
+}
+
+/** For `assert.equal(actual, expected)` and its like. */
+export const checking: Model = (call) => check(call, operandOf(call, 0), operandOf(call, 1));
+
+const opening: Model = (call) => check(call, (subject = operandOf(call, 0)), undefined);
+
+const matching: Model = (call) => check(call, subject, operandOf(call, 0));
+
+/** Its subject is behind its receiver, and is known only from its error. */
+const shoulding: Model = (call) => check(call, undefined, undefined);
+
+/** A test depends on its declaration, and on nothing that the runner gives it. */
+const declaring: Model = (call) => {
+  const { step, args } = call;
+  for (let i = 0; i < args.length; i++) {
+    const callee = typeof args[i] === 'function' ? calleeOf(args[i] as () => void) : undefined;
+    if (!callee?.tag) continue;
+    callee.isTest = true;
+    escape(args[i], step);
+  }
+  return () => step;
+};
+
+/** The model for a callee that has none of its own, if its call is an assertion. */
+export function assertionModel(receiver: unknown): Model | undefined {
+  const role = announced;
+  announced = Role.None;
+  if (role === Role.Subject) return opening;
+  if (role === Role.Matcher) return matching;
+  if (role === Role.Declaration) return declaring;
+  if (role === Role.Should) return shoulding;
+  return role === Role.Assertion || (isObject(receiver) && contexts.has(receiver)) ? checking : undefined;
+}
+
+export function confirm(): void {
+  const { invocation } = frame;
+  if (host.keepsChecks && invocation !== undefined)
+    note({ type: 'check', scope: tests.scope, step: invocation.step, actual: invocation.contents });
+}
+
+/** Chai's `to.be.empty` and `should` show what they looked at only in their error. */
+function withActualOf(error: unknown, blamed: Blame): Blame {
+  if (blamed.compares) return blamed;
+  return { ...blamed, actual: join(blamed.actual, contentsOf([peekOwn(error, 'actual')], WALK_LIMIT).origin) };
+}
+
+function blameError(error: unknown, known: Origin | undefined): Blame {
+  const { invocation } = frame;
+  const origin = known ?? originOfError(error, undefined);
+  frame.invocation = invocation;
+  const isAssertion = known !== undefined && isObject(error) && exec(ASSERTION_ERROR, errorLabel(error)) !== null;
+  if (failed !== undefined && failed.step >= tests.start && (failed.actual === origin || isAssertion)) return failed;
+  // If no step raised it, it is a timeout or the like.
+  return {
+    step: origin,
+    actual: origin,
+    ...(origin > 0 ? { raised: true } : { during: [tests.start, wordsLogged()] }),
+  };
+}
+
+export function blame(error?: { value: unknown }): Blame {
+  const { invocation } = frame;
+  const known = error && knownOrigin(error.value);
+  // A soft assertion is still running. One that threw is left there too, if no traced code has caught its error.
+  if (known === undefined && invocation?.explain !== undefined) {
+    invocation.explain();
+    return withActualOf(error?.value, failed!);
+  }
+  if (error !== undefined) return withActualOf(error.value, blameError(error.value, known));
+  const raised = unansweredError();
+  if (raised !== 0) return { step: raised, actual: raised, raised: true };
+  if (invocation !== undefined) return { step: invocation.step, actual: invocation.contents };
+  if (awaiting !== undefined && awaiting.step >= tests.start) {
+    awaiting.explain();
+    return failed!;
+  }
+  const code = originOf(process, 'exitCode');
+  return code > 0 ? { step: code, actual: code } : { step: 0, actual: 0, during: [tests.start, wordsLogged()] };
+}

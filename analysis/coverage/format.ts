@@ -1,0 +1,41 @@
+// What the counters of the coverage mode stand for, and the code that raises them.
+import { RUNTIME, type Span } from '../trace/format.ts';
+
+export interface CountedStatement {
+  span: Span;
+  counter: number;
+  /** The function around it, as an index into `functions`. */
+  owner?: number;
+}
+
+export interface CountedPredicate {
+  span: Span;
+  /** Counts its true outcomes, and the next counter its false ones. */
+  counter: number;
+  /** An index into `statements`. */
+  statement: number;
+}
+
+/** Each list is in the order of the text, with what is outside first. */
+export interface CountedSource {
+  /** Relative to the working directory of the run, with `/`. */
+  path: string;
+  text: string;
+  statements: CountedStatement[];
+  predicates: CountedPredicate[];
+  functions: { span: Span; name: string }[];
+  /** The specifiers that it imports or requires. */
+  imports: string[];
+}
+
+const count = (counter: number): string => `${RUNTIME}.counters[${counter}]++`;
+
+/** Each insertion can be found again without a parser, which is why a predicate's ends in a name. */
+export const insertions = {
+  header: (counters: number) => `${RUNTIME}.reserve(${counters});`,
+  betweenStatements: (counter: number) => `;${count(counter)};`,
+  beforeBody: (counter: number) => `if(${count(counter)}<0);else `,
+  beforeExpression: (counter: number) => `${count(counter)}<0?0:`,
+  beforePredicate: (isNullish: boolean) => `${RUNTIME}.${isNullish ? 'present' : 'truthy'}(`,
+  afterPredicate: (counter: number) => `,${RUNTIME},${counter})`,
+};

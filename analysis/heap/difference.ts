@@ -1,0 +1,66 @@
+// Where one value differs from another, as a deep comparison sees it. Fires no getter and no trap.
+import { append, is, isObject, isProxy, isTypedArray, SafeMap } from '../intrinsics.ts';
+import { labelOf } from '../record/labels.ts';
+import { joinAll } from '../record/steps.ts';
+import { EntryKind, type Origin } from '../trace/format.ts';
+import { contentsOf } from './contents.ts';
+import { ACCESSOR, forEachEntry } from './entries.ts';
+import { shadowOf, type Key } from './shadow.ts';
+import { originOf } from './slots.ts';
+
+/** Past this depth, all that is below counts as different. */
+const DEEPEST = 200;
+
+type Entries = SafeMap<unknown, { value: unknown; origin: Origin; kind: EntryKind }>;
+
+function entriesOf(object: object): Entries {
+  const entries: Entries = new SafeMap();
+  forEachEntry(object, shadowOf(object), Infinity, (key, value, origin, kind) => {
+    if (kind !== EntryKind.Hidden || key === 'length') entries.set(key, { value, origin, kind });
+  });
+  return entries;
+}
+
+const isComparable = (value: unknown): value is object =>
+  typeof value === 'object' && value !== null && !isProxy(value);
+
+function haveSameElements(a: object, b: object): boolean {
+  const [left, right, length] = [a as number[], b as number[], shadowOf(a).view!.length];
+  for (let i = 0; i < length; i++) if (!is(left[i], right[i])) return false;
+  return length === shadowOf(b).view!.length;
+}
+
+/** The origin of the paths of `actual` that `expected` does not share; of all its contents if none can be told. */
+export function differenceOf(actual: unknown, expected: unknown): Origin {
+  const origins: Origin[] = [];
+  const compared = new SafeMap<object, object>();
+
+  function whole(value: unknown): true {
+    if (isObject(value)) append(origins, contentsOf([value], Infinity).origin);
+    return true;
+  }
+
+  function differs(a: unknown, b: unknown, depth: number): boolean {
+    if (is(a, b)) return a === ACCESSOR;
+    if (!isComparable(a) || !isComparable(b) || depth > DEEPEST || labelOf(a) !== labelOf(b)) return whole(a);
+    if (isTypedArray(a)) return !(isTypedArray(b) && haveSameElements(a, b)) && whole(a);
+    if (compared.get(a) === b) return false;
+    compared.set(a, b);
+    const before = origins.length;
+    const own = entriesOf(a);
+    const other = entriesOf(b);
+    own.forEach(({ value, origin }, key) => {
+      const wanted = other.get(key);
+      if (wanted === undefined ? whole(value) : differs(value, wanted.value, depth + 1)) append(origins, origin);
+    });
+    other.forEach(({ kind }, key) => {
+      if (!own.has(key)) append(origins, originOf(a, kind === EntryKind.Member ? 'size' : (key as Key)));
+    });
+    if (origins.length === before) return false;
+    append(origins, shadowOf(a).blur);
+    return true;
+  }
+
+  if (!differs(actual, expected, 0)) whole(actual);
+  return joinAll(origins);
+}

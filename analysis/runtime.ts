@@ -1,0 +1,32 @@
+import type { Note } from './trace/format.ts';
+import type { Blame, ScopeId } from './trace/test-notes.ts';
+
+/** What a mode's runtime offers to whoever has installed it. */
+export interface Runtime {
+  /** What instrumented code calls. */
+  probes: object;
+  note(note: Note): void;
+  /** What runs from now on belongs to this scope. */
+  attribute(scope: ScopeId): void;
+  /** Writes out all that is known so far. The program goes on. */
+  save(): void;
+  /** The same, at a moment when the program is waiting. */
+  idle(): void;
+  finish(): void;
+  /** Only where steps are recorded. */
+  tracer?: Tracer;
+}
+
+export interface Tracer {
+  /** A test starts, and owes nothing to the calls that are running. */
+  beginTest(): void;
+  /** Calls of this object's methods are assertions. */
+  adoptContext(context: object): void;
+  /** Explains a failure that is being reported. `error` is missing if nothing was thrown. */
+  blame(error?: { value: unknown }): Blame;
+  /** The call that is running has made output which is as expected. */
+  confirm(): void;
+  /** `require` has loaded a file, which may be an ES module. */
+  required(exports: unknown, path: string): void;
+  noteUncaught(error: unknown, at?: [source: number, line: number]): void;
+}

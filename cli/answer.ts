@@ -1,0 +1,65 @@
+// Where an answer goes, and in which format.
+import { accessSync, constants, existsSync, statSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { Option, type Command } from 'commander';
+import { WhysliceError } from '../index.ts';
+import { wantsColor } from './console.ts';
+
+export interface AnswerFlags<Format> {
+  format?: Format;
+  o?: string;
+  /** An input, which must not be written over. */
+  trace?: string;
+}
+
+const BY_EXTENSION = { '.txt': 'text', '.json': 'json', '.dot': 'dot', '.gv': 'dot', '.svg': 'svg', '.sarif': 'sarif' };
+
+export function withAnswer(command: Command, formats: readonly string[]): Command {
+  return command
+    .addOption(new Option('--format <format>', 'how to answer (default: text)').choices(formats))
+    .option('-o <file>', 'write the answer to a file, in the format that its name implies');
+}
+
+function refuse(message: string, help: string): never {
+  throw new WhysliceError({ code: 'cannot-write', message, help });
+}
+
+/** Refuses before the run, so that the run is not wasted. */
+export function formatOf<Format extends string>(flags: AnswerFlags<Format>, formats: readonly Format[]): Format {
+  const { format, o: file, trace } = flags;
+  if (file === undefined) return format ?? formats[0];
+  const isInput =
+    /\.[cm]?[jt]sx?$|(^|[\\/])(package|tsconfig)\.json$/.test(file) ||
+    (trace !== undefined && path.resolve(trace) === path.resolve(file));
+  if (existsSync(file) && (isInput || statSync(file).isDirectory()))
+    refuse(`whyslice will not write over ${file}`, 'Give `-o` another file.');
+  try {
+    accessSync(path.dirname(file), constants.W_OK);
+  } catch {
+    refuse(`Cannot write to the folder of ${file}`, 'Give `-o` a file in a folder that you can write to.');
+  }
+  const known = Object.entries(BY_EXTENSION).filter(([, each]) => formats.includes(each as Format));
+  const [, implied] =
+    known.findLast(([extension]) =>
+      file
+        .toLowerCase()
+        .replace(/(?<=\.sarif)\.json$/, '')
+        .endsWith(extension),
+    ) ?? [];
+  const help = `End its name in ${known.map(([extension]) => extension).join(', ')}, or add \`--format\`.`;
+  return format ?? (implied as Format | undefined) ?? refuse(`Cannot tell the format from the name ${file}`, help);
+}
+
+/** `summary` says what a file holds. */
+export async function deliver(
+  { o: file }: AnswerFlags<string>,
+  render: (terminal: { color?: boolean; width?: number }) => Promise<string>,
+  summary: string,
+): Promise<void> {
+  if (file === undefined) {
+    const width = process.stdout.columns || Number(process.env.COLUMNS) || undefined;
+    return void process.stdout.write(await render({ color: wantsColor(process.stdout), width }));
+  }
+  writeFileSync(file, await render({}));
+  process.stderr.write(`Wrote ${file}: ${summary}\n`);
+}

@@ -1,0 +1,60 @@
+// What the commands that run tests have in common.
+import { fstatSync } from 'node:fs';
+import type { Command } from 'commander';
+import type { Progress, SuiteOptions } from '../index.ts';
+import { renderProgress } from '../viz/progress.ts';
+import { programOf, wholeNumber, type CommonFlags } from './options.ts';
+
+export interface SuiteFlags extends CommonFlags {
+  inputs?: string;
+  timeout?: number;
+  verbose?: boolean;
+}
+
+export function withSuite(command: Command): Command {
+  return command
+    .option('--inputs <folder>', 'test the program with each input in this folder, against its expected output')
+    .option('--timeout <seconds>', 'how long the program has for each input (default: 10)', wholeNumber(1))
+    .option('--verbose', "show the tests' own output on a terminal, in place of the progress bar");
+}
+
+function hasInput(): boolean {
+  try {
+    return !fstatSync(0).isCharacterDevice();
+  } catch {
+    return false;
+  }
+}
+
+const CLEAR_LINE = '\r\x1b[K';
+
+/** On a terminal, a progress bar takes the place of the tests' output, and is gone before the answer comes. */
+export async function runningSuite<T>(
+  operands: string[],
+  command: string[],
+  flags: SuiteFlags,
+  use: (options: SuiteOptions) => Promise<T>,
+): Promise<T> {
+  const { inputs, timeout, verbose } = flags;
+  const { stderr } = process;
+  const started = performance.now();
+  let isShown = false;
+  const onProgress = (progress: Progress): void => {
+    isShown = true;
+    stderr.write(
+      CLEAR_LINE + renderProgress(progress, performance.now() - started).slice(0, (stderr.columns || Infinity) - 1),
+    );
+  };
+  let stdin: NodeJS.ReadStream | undefined;
+  try {
+    return await use({
+      ...{ ...programOf(operands, command, flags), inputs, timeout },
+      // Opening it is put off, since a program that runs only once reads it by itself.
+      stdin: hasInput() ? () => (stdin = process.stdin) : undefined,
+      onProgress: stderr.isTTY && process.env.TERM !== 'dumb' && !verbose ? onProgress : undefined,
+    });
+  } finally {
+    if (isShown) stderr.write(CLEAR_LINE);
+    stdin?.destroy();
+  }
+}

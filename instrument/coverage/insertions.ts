@@ -1,0 +1,53 @@
+// Text with pieces put in. No piece has a line break, so every line keeps its number.
+import type { LineIndex } from '../../analysis/line-index.ts';
+import type { Locator } from '../output.ts';
+
+interface Insertion {
+  offset: number;
+  text: string;
+  /** Orders those at one offset. */
+  order: number;
+}
+
+const WORD_END = /[\p{ID_Continue}$]/u;
+
+export class Insertions {
+  readonly #text: string;
+  readonly #all: Insertion[] = [];
+
+  constructor(text: string) {
+    this.#text = text;
+  }
+
+  /** Of several at one offset, the first to be added is outermost. */
+  open(offset: number, text: string): void {
+    const joinsWord = WORD_END.test(this.#text[offset - 1] ?? '') && WORD_END.test(text[0]);
+    this.#all.push({ offset, text: joinsWord ? ` ${text}` : text, order: this.#all.length + 1 });
+  }
+
+  /** Keeps a place for a text that is known only later. */
+  reserve(offset: number): (text: string) => void {
+    const insertion = { offset, text: '', order: this.#all.length + 1 };
+    this.#all.push(insertion);
+    return (text) => void (insertion.text = text);
+  }
+
+  close(offset: number, text: string): void {
+    this.#all.push({ offset, text, order: -this.#all.length });
+  }
+
+  finish(lines: LineIndex): { code: string; locate: Locator } {
+    const all = this.#all.sort((a, b) => a.offset - b.offset || a.order - b.order);
+    const pieces = all.map(({ offset, text }, i) => this.#text.slice(all[i - 1]?.offset ?? 0, offset) + text);
+    return {
+      code: pieces.join('') + this.#text.slice(all.at(-1)?.offset ?? 0),
+      locate(line, column) {
+        const start = lines.startOf(line);
+        let offset = start + column - 1;
+        for (const each of all)
+          if (each.offset >= start && each.offset < offset) offset = Math.max(offset - each.text.length, each.offset);
+        return { line, column: offset - start + 1 };
+      },
+    };
+  }
+}

@@ -1,0 +1,50 @@
+// What is special about the code of tests.
+import { Role } from '../../analysis/trace/format.ts';
+import { isFunction, unwrap, type Node, type NodeOf } from '../ast.ts';
+
+/** The names along `a.b(c).d`, with `()` for each call: `a.b().d`. */
+function chainOf(given: Node): string {
+  const node = unwrap(given);
+  if (node.type === 'Identifier') return node.name;
+  if (node.type === 'MetaProperty') return `${node.meta.name}.${node.property.name}`;
+  if (node.type === 'CallExpression') return `${chainOf(node.callee)}()`;
+  if (node.type === 'AwaitExpression') return chainOf(node.argument);
+  if (node.type !== 'MemberExpression') return '?';
+  return `${chainOf(node.object)}.${node.computed ? '?' : chainOf(node.property)}`;
+}
+
+/** Longer chains are no assertions, and looking at each call of one would take quadratic time. */
+const LONGEST_CHAIN = 12;
+
+function isShort(given: Node, left = LONGEST_CHAIN): boolean {
+  const node = unwrap(given);
+  const inner =
+    node.type === 'CallExpression' ? node.callee : node.type === 'MemberExpression' ? node.object : undefined;
+  return inner === undefined || (left > 0 && isShort(inner, left - 1));
+}
+
+const DECLARATION =
+  /^(?:(?:\w+\.)?test|[fx]?(?:it|describe)|tape|suite|(?:before|after)(?:All|Each)?)(?:\.(?:only|serial|concurrent))*$/;
+const SUBJECT = /^(?:(?:\w*chai\w*|vitest|Code|t|ctx|context)\.)?(?:expect|expectAsync|assume)(?:\.soft)?(?:$|\(\))/;
+
+/** It counts only where the callee turns out to be neither traced nor modelled. */
+export function roleOf({ callee, arguments: args }: NodeOf<'CallExpression'>): Role {
+  const chain = isShort(callee) ? chainOf(callee) : '';
+  if (DECLARATION.test(chain) && args.some(isFunction)) return Role.Declaration;
+  const [subject] = SUBJECT.exec(chain) ?? [];
+  if (subject !== undefined) return subject.endsWith(')') ? Role.Matcher : Role.Subject;
+  if (chain.includes('.should.')) return Role.Should;
+  return /^(?:(?:\w+\.)?assert|should)(?:\.\w+)*$/.test(chain) ? Role.Assertion : Role.None;
+}
+
+const READ_BY_COMPILER =
+  /^(?:(?:jest|vi|vitest)\.(?:mock|unmock|deepUnmock|enableAutomock|disableAutomock|hoisted)|import\.meta\.glob)\(\)/;
+
+/** Jest and Vitest find these statements by their syntax, to hoist or expand them, so they stay as they are. */
+export function isReadByCompiler(node: Node): boolean {
+  const values =
+    node.type === 'VariableDeclaration'
+      ? node.declarations.map(({ init }) => init)
+      : [node.type === 'ExpressionStatement' ? node.expression : null];
+  return values.some((value) => value !== null && isShort(value) && READ_BY_COMPILER.test(chainOf(value)));
+}

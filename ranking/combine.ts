@@ -1,0 +1,29 @@
+// One ranking out of several: a weighted mean over families, so that many formulas together have no more say than one.
+import { groupBy } from '../analysis/group-by.ts';
+import type { Scores } from '../spectrum/scores.ts';
+import type { Technique } from './techniques.ts';
+
+/** A slice or a stack holds much that is innocent, so it counts for less than the spectrum. */
+const WEIGHTS: Record<Technique['family'], number> = { spectrum: 4, slice: 2, stack: 1 };
+
+/** From 0, or from the lowest score if that is below it, to 1. */
+function scaled(scores: Scores): Map<number, number> {
+  let [low, high] = [0, -Infinity];
+  for (const { score } of scores.values()) [low, high] = [Math.min(low, score / 2), Math.max(high, score / 2)];
+  return new Map([...scores].map(([index, { score }]) => [index, high > low ? (score / 2 - low) / (high - low) : 0]));
+}
+
+export function combine(rankings: { family: Technique['family']; scores: Scores }[]): Scores {
+  const families = groupBy(
+    rankings.filter(({ scores }) => scores.size > 0),
+    ({ family }) => family,
+  );
+  const total = [...families.keys()].reduce((sum, family) => sum + WEIGHTS[family], 0);
+  const combined: Scores = new Map();
+  for (const [family, members] of families) {
+    const weight = WEIGHTS[family] / total / members.length;
+    for (const [index, share] of members.flatMap(({ scores }) => [...scaled(scores)]))
+      combined.set(index, { score: (combined.get(index)?.score ?? 0) + weight * share });
+  }
+  return combined;
+}

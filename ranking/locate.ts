@@ -1,0 +1,158 @@
+// From a test command to rankings: count all tests, trace those that a technique needs, score, and combine.
+import path from 'node:path';
+import type { LineIndex } from '../analysis/line-index.ts';
+import { demandOneOf, type Problem } from '../analysis/problem.ts';
+import { globPattern } from '../runners/paths.ts';
+import { slashed } from '../runners/protocol.ts';
+import { withRecorder, workingDirectory, type Recorder } from '../runners/record.ts';
+import { isFailing, type Test } from '../runners/tests/results.ts';
+import { isNamedAsTest, sourcesAmong } from '../runners/tests/roles.ts';
+import type { SuiteOptions } from '../runners/tests/suite.ts';
+import { survey, testsNamed, type Survey } from '../runners/tests/survey.ts';
+import type { SliceKind } from '../slicer/closure.ts';
+import { traceTests } from '../slicer/traced-tests.ts';
+import type { Formula } from '../spectrum/formulas.ts';
+import { rowOf, spectrumOf } from '../spectrum/matrix.ts';
+import { Statements } from '../spectrum/statements.ts';
+import { parseStacks } from '../stacktrace/parse.ts';
+import { Places } from '../stacktrace/places.ts';
+import { suspectsIn } from '../stacktrace/suspects.ts';
+import { combine } from './combine.ts';
+import { rankingOf, suspectsOf } from './order.ts';
+import { problemsOf } from './outcomes.ts';
+import type { Level, LocateData } from './result.ts';
+import { slicesOf, type Slices } from './slices.ts';
+import { chooseTechniques, type Evidence, type Technique } from './techniques.ts';
+
+export interface LocateOptions extends SuiteOptions {
+  /** Names of techniques, or `all`. The default is the formula, the slices of failing tests, and stack traces. */
+  technique?: string | string[];
+  /** The name of a formula, an expression over `ef`, `ep`, `nf` and `np`, or a function. The default is `ochiai`. */
+  formula?: string | Formula;
+  /** What is ranked. The default is `statement`. */
+  level?: Level;
+  /** Of slices. The default is `full`. */
+  kind?: SliceKind;
+  /** With `false`, a failing test's coverage goes on past its first failure. */
+  cut?: boolean;
+}
+
+export interface Located {
+  data: LocateData;
+  linesOf(file: string): LineIndex | undefined;
+  warnings: Problem[];
+}
+
+/** More would cost time and say the same. */
+const MOST_SLICED = 50;
+
+function statementsOf(cwd: string, { counted, tests }: Survey, include: string[]): Statements {
+  const patterns = include.map((glob) => new RegExp(globPattern(cwd, glob)));
+  const isIncluded = (file: string): boolean => patterns.some((each) => each.test(slashed(path.resolve(cwd, file))));
+  const testFiles = new Set(tests.flatMap(({ file }) => (file ? slashed(path.relative(cwd, file)) : [])));
+  return new Statements(
+    cwd,
+    sourcesAmong(counted, { testFiles, isIncluded }),
+    (file) => isIncluded(file) || !isNamedAsTest(file),
+  );
+}
+
+function afterFailure(statements: Statements, failing: Test[], cut: boolean): LocateData['afterFailure'] {
+  const extras = failing.map((test) => {
+    const early = new Set(rowOf(statements, test, test.early.counts).covered());
+    return rowOf(statements, test, test.late.counts)
+      .covered()
+      .filter((index) => !early.has(index));
+  });
+  return { tests: extras.filter(({ length }) => length > 0).length, statements: new Set(extras.flat()).size, cut };
+}
+
+function spread<T>(items: T[], most: number): T[] {
+  return items.filter((_, i) => Math.floor((i * most) / items.length) !== Math.floor(((i - 1) * most) / items.length));
+}
+
+async function rank(options: LocateOptions, techniques: Map<string, Technique>, tracer?: Recorder): Promise<Located> {
+  const { level = 'statement', kind = 'full', cut = true, include = [], onProgress } = options;
+  const cwd = workingDirectory(options);
+  const surveyed = await survey(options);
+  const { tests, finished } = surveyed;
+  const failing = (options.test === undefined ? tests : testsNamed(tests, options.test)).filter(isFailing);
+  const passing = tests.filter(({ verdict }) => verdict === 'passed');
+  const statements = statementsOf(cwd, surveyed, include);
+
+  const rows = [...failing, ...passing].map((test) =>
+    rowOf(statements, test, cut ? test.early.counts : [...test.early.counts, ...test.late.counts]),
+  );
+  const spectrum = spectrumOf(rows);
+  let slices: Slices = { rows: new Map(), warnings: [] };
+  // A test that was killed may have been looping, and would fill the disk with steps.
+  const sliceable = spread(
+    failing.filter(({ failure }) => failure!.reason !== 'killed'),
+    MOST_SLICED,
+  );
+  if (tracer && spectrum.size > 0 && sliceable.length > 0 && finished.stopped !== 'interrupted') {
+    const together = [...techniques.values()].some(({ traces }) => traces === 'all');
+    const wanted = together ? [...sliceable, ...passing] : sliceable;
+    slices = slicesOf(await traceTests(tracer, surveyed, wanted, { onProgress, together }), statements, kind);
+  }
+  const stacks = failing.flatMap(({ failure }) => parseStacks(failure!.stack));
+  const frames = suspectsIn(stacks, new Places(cwd), (file) => statements.hasFile(file));
+  const evidence: Evidence = { statements, rows, spectrum, slices: [...slices.rows.values()], frames };
+
+  const scored = [...techniques].map(([name, { family, score }]) => ({ name, family, scores: score(evidence) }));
+  const combined = suspectsOf(
+    combine(scored),
+    scored.map(({ scores }) => scores),
+    evidence,
+    level,
+  );
+  const failed = tests.filter(({ verdict }) => verdict === 'failed').length;
+  const data: LocateData = {
+    version: 1,
+    outcome:
+      combined.length > 0
+        ? 'ranked'
+        : failing.length > 0
+          ? 'no-suspect'
+          : failed + passing.length > 0
+            ? 'no-failure'
+            : 'no-tests',
+    tests: { passed: passing.length, failed, skipped: tests.length - passing.length - failed },
+    failures: failing.map((test) => ({
+      name: test.name,
+      file: test.file && slashed(path.relative(cwd, test.file)),
+      message: test.failure!.message,
+      sliced: slices.rows.has(test),
+    })),
+    level,
+    afterFailure: afterFailure(statements, failing, cut),
+    rankings: {
+      combined,
+      ...Object.fromEntries(scored.map(({ name, scores }) => [name, rankingOf(scores, evidence, level)])),
+    },
+  };
+  const texts = new Map(statements.all.map(({ file }) => [file.path, file.lines]));
+  const problems = problemsOf(data, surveyed, spectrum.size > 0);
+  return {
+    data,
+    linesOf: (file) => texts.get(file),
+    warnings: [...surveyed.warnings, ...slices.warnings, ...problems],
+  };
+}
+
+export async function locateFaults(options: LocateOptions): Promise<Located> {
+  const { kind = 'full', level = 'statement' } = options;
+  demandOneOf('kind of slice', kind, ['full', 'data']);
+  demandOneOf('level', level, ['statement', 'function', 'file']);
+  const techniques = chooseTechniques(options.technique, options.formula);
+  const traced = [...techniques.values()].flatMap(({ traces }) => traces ?? []);
+  if (traced.length === 0) return rank(options, techniques);
+  const wanted = {
+    mode: 'trace' as const,
+    watches: [],
+    purpose: kind,
+    valueBudget: 0,
+    keepsChecks: traced.includes('all'),
+  };
+  return withRecorder(options, wanted, (tracer) => rank(options, techniques, tracer));
+}

@@ -1,0 +1,50 @@
+// What to tell the user when there is little or nothing to rank by.
+import { stripVTControlCharacters } from 'node:util';
+import { plural } from '../analysis/plural.ts';
+import type { Problem } from '../analysis/problem.ts';
+import type { Survey } from '../runners/tests/survey.ts';
+import type { LocateData } from './result.ts';
+
+function lastWords({ finished }: Survey): string {
+  const lines = stripVTControlCharacters(finished.tail).split(/[\r\n]+/);
+  const telling =
+    lines.find((line) => /no test|no spec|not find|error/i.test(line)) ?? lines.findLast((line) => line.trim());
+  return telling === undefined ? '' : ` It said: ${telling.trim().slice(0, 200)}`;
+}
+
+export function problemsOf({ outcome, tests }: LocateData, survey: Survey, ranAnySource: boolean): Problem[] {
+  const { exitCode, stopped } = survey.finished;
+  switch (outcome) {
+    case 'no-tests': {
+      const skipped = tests.skipped > 0 ? `; ${plural(tests.skipped, 'test')} skipped` : '';
+      return [
+        {
+          code: outcome,
+          message: `No test ran${skipped}`,
+          help: `Check that the command finds its tests.${lastWords(survey)}`,
+        },
+      ];
+    }
+    case 'no-failure': {
+      const message = `No test fails: ${survey.isWhole ? 'the command succeeded' : `${plural(tests.passed, 'test')} passed`}`;
+      const help =
+        exitCode && stopped === undefined
+          ? `The command exited with code ${exitCode}, so something other than a test failed.${lastWords(survey)}`
+          : 'Write a test that shows the bug, or slice from a wrong value with `whyslice slice --at FILE:LINE`.';
+      return [{ code: outcome, message, help }];
+    }
+    case 'no-suspect': {
+      const message = ranAnySource
+        ? 'These techniques found no suspect'
+        : 'The failing tests ran no source that whyslice counts';
+      const help = ranAnySource
+        ? 'Leave out `--technique` for the default ones.'
+        : 'Files in node_modules need `--include`. A script that sets NODE_OPTIONS must keep the old value.';
+      return [{ code: outcome, message, help }];
+    }
+    case 'ranked': {
+      const help = 'With no passing test to compare with, coverage says little. Slices and stacks still do.';
+      return tests.passed === 0 && !survey.isWhole ? [{ code: 'all-failing', message: 'Every test fails', help }] : [];
+    }
+  }
+}

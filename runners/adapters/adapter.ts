@@ -1,0 +1,73 @@
+// What an adapter is. It finds its runner inside a process, and reports tests through `Scope`.
+import { ask, identity, orders } from '../child/client.ts';
+import type { Patch } from '../child/commonjs.ts';
+import { isSelected } from '../child/host.ts';
+import { active } from '../child/runtimes.ts';
+import { HOST_VARIABLE } from '../protocol.ts';
+
+export interface Package {
+  name: string;
+  directory: string;
+  major: number;
+}
+
+export interface Adapter {
+  /** The package whose command starts the runner. */
+  name: string;
+  /** The major versions that are known to work. Others are tried all the same. */
+  versions: [first: number, last: number];
+  /** Runs in the process of that command before its first line, and may change its arguments. */
+  prepare?(found: Package): void;
+  /** Runs in every thread before its first line. */
+  listen?(): void;
+  patches?: Patch[];
+}
+
+/** The main process of a runner whose workers cannot be started by themselves. */
+export interface RunnerHost extends Partial<Package> {
+  name: string;
+  stream: string;
+}
+
+const inherited = JSON.parse(process.env[HOST_VARIABLE] || 'null') as RunnerHost | null;
+
+export const hostOf = (): RunnerHost | undefined => inherited ?? undefined;
+
+export function becomeHost(found: Package | { name: string }): void {
+  process.env[HOST_VARIABLE] = JSON.stringify({ ...found, stream: identity });
+}
+
+/** The seams are private to each runner, so each is checked before it is used. */
+export function hasMethods(runner: string, owner: unknown, ...names: string[]): boolean {
+  const found = names.every((name) => typeof (owner as Record<string, unknown> | undefined)?.[name] === 'function');
+  if (!found) noteUnrecognised(runner);
+  return found;
+}
+
+export function noteUnrecognised(name: string): void {
+  active().note({ type: 'runner', name, isKnown: false });
+}
+
+/** Options go before a `--`, and later ones win. */
+export function addArguments(...added: string[]): void {
+  const end = process.argv.indexOf('--', 2);
+  process.argv.splice(end < 0 ? process.argv.length : end, 0, ...added);
+}
+
+/** The files of the tests that were asked for; nothing if all are to run. */
+export const wantedFiles = (): string[] | undefined => (orders.only?.files.length ? orders.only.files : undefined);
+
+const instrumented = new Map<string, string>();
+
+/** For a runner that loads and compiles files by itself. */
+export function instrumentedText(path: string, text: string): string {
+  if (!isSelected(path)) return text;
+  const key = `${path}\0${text}`;
+  if (!instrumented.has(key)) {
+    const loaded = ask('load', { path, by: 'transformer' });
+    // A plugin may have made the text up.
+    const isOriginal = typeof loaded === 'object' && loaded?.originalLength === text.replace(/^\ufeff/, '').length;
+    instrumented.set(key, isOriginal ? loaded.code : text);
+  }
+  return instrumented.get(key)!;
+}

@@ -1,0 +1,53 @@
+// Offers each thread to every adapter.
+import { readFileSync, realpathSync } from 'node:fs';
+import { isMainThread } from 'node:worker_threads';
+import type { Patch } from '../child/commonjs.ts';
+import { active } from '../child/runtimes.ts';
+import { slashed } from '../protocol.ts';
+import { hostOf, type Adapter, type Package } from './adapter.ts';
+import { ava } from './ava.ts';
+import { divertCoverageTool } from './coverage-tools.ts';
+import { jasmine } from './jasmine.ts';
+import { jest } from './jest.ts';
+import { mocha } from './mocha.ts';
+import { nodeTest } from './node-test.ts';
+import { tap } from './tap.ts';
+import { tape } from './tape.ts';
+import { vitest } from './vitest.ts';
+
+const ADAPTERS: Adapter[] = [nodeTest, tap, tape, mocha, jasmine, jest, vitest, ava];
+
+function findMainScript(): string {
+  try {
+    return isMainThread ? realpathSync(process.argv[1]) : '';
+  } catch {
+    return process.argv[1] ?? '';
+  }
+}
+
+export const mainScript = findMainScript();
+
+function mainPackage(): (Package & { version: string }) | undefined {
+  const [directory, name] = /^.*\/node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(slashed(mainScript)) ?? [];
+  if (directory === undefined) return undefined;
+  try {
+    const { version } = JSON.parse(readFileSync(`${directory}/package.json`, 'utf8')) as { version: string };
+    return { name, directory, version, major: parseInt(version) };
+  } catch {
+    return undefined;
+  }
+}
+
+/** Returns the changes to make to modules as they are loaded. */
+export function attachAdapters(): Patch[] {
+  const found = mainPackage();
+  const adapter = ADAPTERS.find(({ name }) => name === found?.name);
+  if (found !== undefined) divertCoverageTool(found);
+  if (found !== undefined && adapter !== undefined && hostOf()?.name !== found.name) {
+    const isKnown = found.major >= adapter.versions[0] && found.major <= adapter.versions[1];
+    active().note({ type: 'runner', name: found.name, version: found.version, isKnown });
+    adapter.prepare?.(found);
+  }
+  for (const each of ADAPTERS) each.listen?.();
+  return ADAPTERS.flatMap(({ patches = [] }) => patches);
+}

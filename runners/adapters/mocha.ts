@@ -1,0 +1,84 @@
+import type { EventEmitter } from 'node:events';
+import { wrapMethod } from '../../analysis/disguise/function-text.ts';
+import { root, type Scope } from '../child/scopes.ts';
+import { becomeHost, hasMethods, type Adapter } from './adapter.ts';
+
+interface Runnable {
+  type: 'test' | 'hook';
+  title: string;
+  /** A hook's, without the test that it runs for. */
+  originalTitle?: string;
+  file?: string;
+  parent: Suite;
+  retriedTest?(): Runnable | undefined;
+}
+
+interface Suite {
+  title: string;
+  file?: string;
+  tests: Runnable[];
+  suites: Suite[];
+}
+
+interface Runner extends EventEmitter {
+  suite: Suite;
+  run(): unknown;
+}
+
+function watch(runner: Runner): void {
+  const scopes = new Map<Suite | Runnable, Scope>();
+  const declare = (suite: Suite, scope: Scope): void => {
+    scopes.set(suite, scope);
+    for (const test of suite.tests) scopes.set(test, scope.add('test', test.title, test.file));
+    for (const inner of suite.suites) declare(inner, scope.add('suite', inner.title, inner.file));
+    suite.tests = suite.tests.filter((test) => scopes.get(test)!.isWanted);
+    suite.suites = suite.suites.filter((inner) => scopes.get(inner)!.isWanted);
+  };
+  // Tests and suites can still be added while others run.
+  const scopeOf = (given: (Suite | Runnable) & Partial<Runnable>): Scope => {
+    const item = given.retriedTest?.() ?? given;
+    if (!scopes.has(item))
+      scopes.set(item, scopeOf(item.parent!).add(item.type === 'test' ? 'test' : 'suite', item.title, item.file));
+    return scopes.get(item)!;
+  };
+
+  // A test stays open through its `afterEach` hooks, which come after its end.
+  let running: Scope | undefined;
+  const endTest = (): void => void (running?.close(), (running = undefined));
+  const fail = (item: Runnable, error: unknown): void => {
+    if (item.type === 'test') scopeOf(item).fail({ error });
+    else if (running === undefined) scopeOf(item.parent).fail({ error });
+    else if (item.title.startsWith('"before each"')) running.fail({ error });
+    else {
+      // Mocha counts this as one more failure.
+      const hook = running.add('test', item.originalTitle ?? item.title);
+      hook.fail({ error });
+      hook.close();
+    }
+  };
+  const listeners = {
+    start: () => declare(runner.suite, root.addFile(undefined)),
+    suite: (suite: Suite) => (endTest(), scopeOf(suite).open()),
+    test: (test: Runnable) => (endTest(), (running = scopeOf(test).open())),
+    hook: (hook: Runnable) => hook.title.startsWith('"after all"') && endTest(),
+    pending: (test: Runnable) => scopeOf(test).close('skipped'),
+    fail,
+    'suite end': (suite: Suite) => (endTest(), scopeOf(suite).close()),
+  };
+  for (const [event, listener] of Object.entries(listeners)) runner.prependListener(event, listener);
+}
+
+function watchRunners({ Runner }: { Runner?: { prototype: Runner } }): void {
+  if (!hasMethods('mocha', Runner?.prototype, 'run', 'prependListener')) return;
+  wrapMethod(Runner!.prototype, 'run', (runner, proceed) => {
+    watch(runner);
+    return proceed();
+  });
+}
+
+export const mocha: Adapter = {
+  name: 'mocha',
+  versions: [8, 12],
+  prepare: becomeHost,
+  patches: [{ path: /\/node_modules\/mocha\/lib\/mocha\.c?js$/, loaded: watchRunners }],
+};

@@ -1,0 +1,88 @@
+// Vitest compiles files in its main process, and runs them in workers. A reporter is the way into the first.
+import { writeFileSync } from 'node:fs';
+import { wrapMethod } from '../../analysis/disguise/function-text.ts';
+import { identity, settings } from '../child/client.ts';
+import {
+  addArguments,
+  becomeHost,
+  hasMethods,
+  hostOf,
+  instrumentedText,
+  wantedFiles,
+  type Adapter,
+} from './adapter.ts';
+import { watching } from './vitest-runner.ts';
+
+interface Environment {
+  pluginContainer: { transform(code: string, id: string): unknown };
+}
+
+interface Project {
+  config: { runner?: string; pool: string };
+  /** Before Vite 6, the server is the one environment. */
+  vite: Environment & { environments?: Record<string, Environment>; config: { server: { fs: { allow: string[] } } } };
+}
+
+const HOOK = 'whyslice.vitest';
+/** These pools run tests in realms of their own. */
+const PLAIN_POOLS: Record<string, string> = { vmThreads: 'threads', vmForks: 'forks' };
+
+let stubs = 0;
+
+/** Vitest takes its plug-ins only as files, which it compiles, so they merely fetch what is here. */
+function stub(head: string, argument: string): string {
+  const file = `${settings.directory}/vitest-${identity}-${stubs++}.mjs`;
+  writeFileSync(file, `${head}\nexport default process[Symbol.for('${HOOK}')](${argument});\n`);
+  return file;
+}
+
+const offer = (value: (base: never) => unknown): unknown => Object.defineProperty(process, Symbol.for(HOOK), { value });
+
+function watchProject({ config, vite }: Project, major: number): void {
+  for (const { pluginContainer } of Object.values(vite.environments ?? { vite })) {
+    if (!hasMethods('vitest', pluginContainer, 'transform')) return;
+    wrapMethod(pluginContainer, 'transform', (_, proceed, args) => {
+      args[0] = instrumentedText(args[1], args[0]);
+      return proceed();
+    });
+  }
+  vite.config.server.fs.allow.push(settings.directory);
+  config.pool = PLAIN_POOLS[config.pool] ?? config.pool;
+  if (config.runner) config.runner = stub(`import Base from ${JSON.stringify(config.runner)};`, 'Base');
+  else if (major < 4) config.runner = stub("import { VitestTestRunner as Base } from 'vitest/runners';", 'Base');
+  else {
+    const base = major < 5 ? "all.TestRunner ?? (await import('vitest/runners')).VitestTestRunner" : 'all.TestRunner';
+    config.runner = stub("import * as all from 'vitest';", base);
+  }
+}
+
+export const vitest: Adapter = {
+  name: 'vitest',
+  versions: [3, 5],
+  prepare(found) {
+    becomeHost(found);
+    offer(
+      () =>
+        class {
+          onInit({ projects }: { projects: Project[] }): void {
+            for (const project of projects) watchProject(project, found.major);
+          }
+        },
+    );
+    const hasReporter = process.argv.some((argument) => argument.startsWith('--reporter'));
+    process.argv = process.argv.filter(
+      (argument) => !/^--(no-)?(coverage|watch|cache)(\.enabled)?(=|$)/.test(argument),
+    );
+    addArguments(
+      ...(hasReporter ? [] : ['--reporter=default']),
+      `--reporter=${stub('', '')}`,
+      ...['--watch=false', '--coverage.enabled=false', '--no-cache'],
+      // Instrumented text in this cache would break the user's next run.
+      ...(found.major < 4 ? [] : [found.major < 5 ? '--experimental.fsModuleCache=false' : '--fsModuleCache=false']),
+      ...(wantedFiles() ?? []),
+    );
+  },
+  listen() {
+    if (hostOf()?.name === 'vitest' && !(Symbol.for(HOOK) in process)) offer(watching);
+  },
+};

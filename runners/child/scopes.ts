@@ -1,0 +1,169 @@
+// The tests and suites of this thread, and which of them is running. Adapters drive this, and nothing else.
+import { createHook, executionAsyncResource } from 'node:async_hooks';
+import { append, SafeMap, SafeWeakMap, toJson } from '../../analysis/intrinsics.ts';
+import type { ScopeId, Verdict } from '../../analysis/trace/test-notes.ts';
+import { INSIDE_VARIABLE } from '../protocol.ts';
+import { orders } from './client.ts';
+import { describeFailure, type Report } from './failure.ts';
+import { active, activeStream } from './runtimes.ts';
+
+let lastId = 0;
+/** In the order that they were opened. */
+let open: Scope[] = [];
+const tags = new SafeWeakMap<object, Scope>();
+
+export class Scope {
+  /** The same in every run, and a prefix of the keys of the scopes in it. */
+  readonly key: string;
+  readonly name: string;
+  readonly kind: 'suite' | 'test';
+  readonly parent: Scope | undefined;
+  readonly file: string | undefined;
+  id: ScopeId = 0;
+  isOpen = false;
+  hasFailed = false;
+  readonly #namesakes = new SafeMap<string, number>();
+
+  constructor(kind: Scope['kind'], key: string, name: string, file?: string, parent?: Scope) {
+    this.kind = kind;
+    this.key = key;
+    this.name = name;
+    this.file = file;
+    this.parent = parent;
+  }
+
+  /** Call it in an order that is the same in every run: that is how namesakes are told apart. */
+  add(kind: Scope['kind'], title: string, file = this.file): Scope {
+    const label = toJson(file === this.file ? title : [file, title]);
+    const earlier = this.#namesakes.get(label) ?? 0;
+    this.#namesakes.set(label, earlier + 1);
+    const own = earlier === 0 ? title : `${title} (${earlier + 1})`;
+    return new Scope(kind, `${this.key}${label}${earlier};`, this.name ? `${this.name} > ${own}` : own, file, this);
+  }
+
+  /** A suite without a name, for a file. `variant` tells apart the projects that run one file. */
+  addFile(file: string | undefined, variant = ''): Scope {
+    return new Scope('suite', `${toJson([file, variant])};`, '', file, this);
+  }
+
+  /** Whether it is, holds, or is inside one of the tests that were asked for. */
+  get isWanted(): boolean {
+    return orders.only?.keys.some((key) => key.startsWith(this.key) || this.key.startsWith(key)) ?? true;
+  }
+
+  /** Starts an attempt. A later attempt takes the place of an earlier one. */
+  open(file = this.file): this {
+    this.close();
+    const { kind, key, name } = this;
+    const runtime = active();
+    runtime.save();
+    this.id = ++lastId;
+    this.isOpen = true;
+    this.hasFailed = false;
+    append(open, this);
+    runtime.note({ type: 'open', scope: this.id, parent: this.parent!.id, kind, key, name, file });
+    runtime.tracer?.beginTest();
+    switchTo(this);
+    return this;
+  }
+
+  /** What runs from here to the end of this turn of the event loop, and all that it schedules, belongs to this scope. */
+  enter(): void {
+    switchTo(this);
+  }
+
+  /** Likewise for whatever runs under an async resource that was made beforehand. */
+  claim(resource: object): void {
+    tags.set(resource, this);
+  }
+
+  /** Only the first failure of an attempt counts. Call it as early as can be: the steps behind it are still at hand. */
+  fail(report: Report): void {
+    if (this.hasFailed) return;
+    const runtime = active();
+    const blame = runtime.tracer?.blame('error' in report ? { value: report.error } : undefined);
+    if (this.id === 0 && this !== root) this.open();
+    this.hasFailed = true;
+    runtime.save();
+    runtime.note({ type: 'failure', scope: this.id, ...describeFailure(report), blame });
+    publish();
+  }
+
+  close(verdict?: Verdict): void {
+    if (!this.isOpen) return;
+    this.isOpen = false;
+    const others: Scope[] = [];
+    for (let i = 0; i < open.length; i++) if (open[i] !== this) append(others, open[i]);
+    open = others;
+    switchTo(runningUnder(current));
+    active().save();
+    active().note({ type: 'close', scope: this.id, verdict });
+  }
+
+  holds(other: Scope | undefined): boolean {
+    return other !== undefined && (other === this || this.holds(other.parent));
+  }
+}
+
+/** All that is outside any test or suite. */
+export const root = new Scope('suite', '', '');
+let current = root;
+
+export const currentScope = (): Scope => current;
+
+/** Work that a suite or a finished test has left behind, such as a server, is done for the test that is running. */
+function runningUnder(scope: Scope): Scope {
+  if (!scope.isOpen && scope !== root) return runningUnder(scope.parent!);
+  for (let i = open.length - 1; i >= 0; i--) if (scope.holds(open[i])) return open[i];
+  return scope;
+}
+
+let publishing: { ofRoot: boolean; sandbox?: NodeJS.ProcessEnv } = { ofRoot: false };
+
+/** Processes that start from now on learn which scope they work for. */
+function publish(): void {
+  if (current === root && !publishing.ofRoot && lastId === 0) return;
+  const value = current === root && !publishing.ofRoot ? '' : `${activeStream()} ${current.id} ${current.hasFailed}`;
+  Reflect.set(process.env, INSIDE_VARIABLE, value);
+  if (publishing.sandbox !== undefined) Reflect.set(publishing.sandbox, INSIDE_VARIABLE, value);
+}
+
+/** `ofRoot` is for a process that is a test by itself. `sandbox` is the copy of the environment that tests see. */
+export function publishScopes(how: Partial<typeof publishing>): void {
+  publishing = { ...publishing, ...how };
+  publish();
+}
+
+function switchTo(scope: Scope): void {
+  active().attribute(scope.id);
+  current = scope;
+  publish();
+}
+
+const outer: Scope[] = [];
+const concurrency = createHook({
+  init: (_id, _type, _trigger, resource) => void tags.set(resource, current),
+  before() {
+    append(outer, current);
+    const scope = runningUnder(tags.get(executionAsyncResource()) ?? root);
+    if (scope !== current) switchTo(scope);
+  },
+  after() {
+    if (outer.length === 0) return;
+    const scope = outer[outer.length - 1];
+    outer.length--;
+    if (scope !== current && scope.isOpen) switchTo(scope);
+  },
+});
+
+/** Without this, all belongs to the scope that was opened last. It slows promises down, so it is only for overlap. */
+export function followAsyncWork(): void {
+  concurrency.enable();
+}
+
+/** The process is ending, so whatever is running has failed. */
+export function abandonScopes(code: unknown): void {
+  const scope = runningUnder(current);
+  if (scope !== root)
+    scope.fail({ message: `The process exited with code ${code as number} before this had ended`, reason: 'exit' });
+}

@@ -1,0 +1,16 @@
+import { fileURLToPath } from 'node:url';
+
+/** The tracer as the body of a CommonJS module that also takes `ownUrl`, where its modules would be. */
+export async function bundleTracer(): Promise<string> {
+  const { build } = await import('esbuild');
+  const { outputFiles } = await build({
+    entryPoints: [fileURLToPath(new URL('../../analysis/install.js', import.meta.url))],
+    bundle: true,
+    write: false,
+    platform: 'node',
+    format: 'cjs',
+    define: { 'import.meta.url': 'ownUrl' },
+    banner: { js: '"use strict";' },
+  });
+  return outputFiles[0].text;
+}

@@ -1,0 +1,132 @@
+// Runs all the tests once, with counters.
+import type { CountedSource } from '../../analysis/coverage/format.ts';
+import { nearest } from '../../analysis/nearest.ts';
+import { WhysliceError, type Problem } from '../../analysis/problem.ts';
+import type { Note } from '../../analysis/trace/format.ts';
+import type { Launch } from '../../analysis/trace/test-notes.ts';
+import type { Finished } from '../launch.ts';
+import { noProcess, withRecorder } from '../record.ts';
+import { following } from './progress.ts';
+import { isFailing, Results, type Test } from './results.ts';
+import { partsOf, testsOf, type Part, type SuiteOptions } from './suite.ts';
+
+export interface Survey {
+  /** A test's `job` is an index into these. */
+  parts: Part[];
+  tests: Test[];
+  /** Set if no runner reported a test, so that the command is one itself. */
+  isWhole: boolean;
+  counted: CountedSource[];
+  /** By stream. */
+  launches: Map<string, Launch>;
+  /** Of the last command. */
+  finished: Finished;
+  warnings: Problem[];
+}
+
+const RUNNERS = 'node:test, tap, tape, Mocha, Jasmine, Jest, Vitest and AVA';
+const TEST_COMMAND =
+  /(?:^|[\s/\\])(?:--test|t|tst|test(?::\S+)?|tape?|_?mocha|jasmine|jest|vitest|ava)(?:\.[cm]?js)?(?:\s|$)/;
+const OTHER_RUNNER =
+  /(?:^|[\s/\\])(?:uvu|qunit|lab|karma|playwright|cypress|cucumber-js|japa|wdio|nodeunit|borp)(?:\s|$)/;
+
+/** A guess, for choosing how to run it. The adapters do not depend on it. */
+export const looksLikeTests = ({ command = [] }: SuiteOptions): boolean =>
+  TEST_COMMAND.test(command.join(' ').replace(/^\S*node(\.exe)? [^-]\S*(?<!node_modules\S*)( .*)?$/, ''));
+
+function launchesIn(streams: Note[][]): Map<string, Launch> {
+  const entries = streams.flatMap((notes): [string, Launch][] => {
+    const [process, launch] = [
+      notes.find((note) => note.type === 'process'),
+      notes.find((note) => note.type === 'launch'),
+    ];
+    return process && launch ? [[process.id, launch]] : [];
+  });
+  return new Map(entries);
+}
+
+/** What to make of a command that no runner reported a test for. */
+function withoutTests(options: SuiteOptions, notes: Note[], whole: Test): { tests: Test[]; problem?: Problem } {
+  const runners = notes.filter((note) => note.type === 'runner');
+  const unknown = runners.find(({ isKnown }) => !isKnown);
+  const fallback = 'the whole command counts as one test, judged by its exit code';
+  if (unknown !== undefined) {
+    const version = runners.find(({ name, version }) => name === unknown.name && version)?.version;
+    const message = `whyslice does not recognise ${version ? `${unknown.name} ${version}` : `this version of ${unknown.name}`}, so ${fallback}`;
+    const help = 'docs/runners.md lists the versions that are known to work.';
+    return { tests: [whole], problem: { code: 'unknown-runner', message, help } };
+  }
+  // A runner that has run the user's code and failed has met an error while loading.
+  if (runners.length > 0) return { tests: whole.failure && whole.early.counts.length > 0 ? [whole] : [] };
+  if (!looksLikeTests(options) && !OTHER_RUNNER.test(options.command?.join(' ') ?? '')) return { tests: [whole] };
+  const help = `whyslice knows ${RUNNERS}. If a script sets NODE_OPTIONS, it must keep the old value.`;
+  return {
+    tests: [whole],
+    problem: { code: 'unknown-runner', message: `No known test runner ran, so ${fallback}`, help },
+  };
+}
+
+export function survey(options: SuiteOptions): Promise<Survey> {
+  const wanted = { mode: 'coverage' as const, purpose: 'rank' as const, watches: [], valueBudget: 0 };
+  const { output = options.onProgress ? 'ignore' : 'stderr' } = options;
+  return withRecorder({ ...options, output }, wanted, async (recorder) => {
+    const { parts, warnings } = partsOf(options, recorder.job);
+    const { finished } = recorder;
+    const total = options.inputs === undefined ? undefined : parts.length;
+    const tell = (started: number): void =>
+      options.onProgress!({ phase: 'testing', tests: total === undefined ? started : finished.length, total });
+    await following(recorder, options.onProgress && tell, async () => {
+      for (const { job } of parts) if (finished.at(-1)?.stopped !== 'interrupted') await recorder.run(job);
+    });
+
+    const recording = await recorder.finish();
+    const streams = recorder.notes();
+    const results = new Results(streams);
+    const last = finished.at(-1)!;
+    if (!results.hasProcess(0) && last.stopped === undefined) throw noProcess(recorder.job.command);
+    const found = finished.map((ending, number) => testsOf(parts[number], results, number, ending));
+    let tests = found.flatMap((each) => each.tests);
+    const isWhole = total === undefined && found[0].isWhole;
+    if (isWhole) {
+      const judged = withoutTests(options, streams.flat(), tests[0]);
+      tests = judged.tests;
+      if (judged.problem) warnings.push(judged.problem);
+    }
+    if (last.stopped === 'interrupted')
+      warnings.push({ code: 'interrupted', message: 'The tests were interrupted, so only those that had ended count' });
+    if (tests.length > 0) warnings.push(...recording.warnings);
+    return {
+      parts,
+      tests,
+      isWhole,
+      counted: recording.counted,
+      launches: launchesIn(streams),
+      finished: last,
+      warnings,
+    };
+  });
+}
+
+/** Whole names come before titles, and those before parts of a name. */
+export function testsNamed(tests: Test[], name: string): Test[] {
+  const ran = tests.filter(({ verdict }) => verdict !== 'skipped');
+  const ways = [
+    (test: Test) => test.name === name,
+    (test: Test) => test.name.replaceAll(' > ', ' ') === name || test.name.endsWith(` > ${name}`),
+    (test: Test) => test.name.toLowerCase().includes(name.toLowerCase()),
+  ];
+  const found = ways.map((matches) => ran.filter(matches)).find((each) => each.length > 0);
+  if (found !== undefined) return ran.filter((test) => found.some((each) => test === each || isInside(test, each)));
+  const titles = ran.flatMap((test) => [test.name, test.name.split(' > ').at(-1)!]);
+  const [near] = nearest(name, titles);
+  const failing = ran.filter(isFailing).map((test) => `"${test.name}"`);
+  const help = near
+    ? `Did you mean "${near}"?`
+    : failing.length > 0
+      ? `Those that fail are ${failing.slice(0, 3).join(', ')}${failing.length > 3 ? ' and more' : ''}.`
+      : `${ran.length === 0 ? 'No test ran' : `One that ran is "${ran[0].name}"`}.`;
+  throw new WhysliceError({ code: 'no-such-test', message: `No test named "${name}" ran`, help });
+}
+
+const isInside = (test: Test, outer: Test): boolean =>
+  outer.key !== '' && test.host === outer.host && test.key.startsWith(outer.key);

@@ -1,0 +1,90 @@
+// The criterion of a test: what its first failed assertion found wrong, or its error.
+import { FIRST_STEP, type Origin, type StepId } from '../analysis/trace/format.ts';
+import type { Blame } from '../analysis/trace/test-notes.ts';
+import type { Located, Stream } from '../analysis/trace/trace.ts';
+import type { Test } from '../runners/tests/results.ts';
+import type { Census } from './census.ts';
+import { Closure } from './closure.ts';
+import type { Finding } from './criterion.ts';
+
+const DECIDES = /^(predicate|throw|return)$/;
+
+/** Where something should have happened and did not, each decision on the way may be why. */
+function decisionsDuring({ trace }: Census, stream: Stream, [from, to]: [StepId, StepId]): StepId[] {
+  const steps: StepId[] = [];
+  const end = Math.min(to, stream.words.length);
+  let last = 0;
+  for (let step = Math.max(from, FIRST_STEP); step < end; step = stream.endOf(step)) {
+    const site = trace.sites[stream.siteOf(step)]?.site;
+    if (site !== undefined) last = step;
+    if (site !== undefined && DECIDES.test(site.kind)) steps.push(step);
+  }
+  return last === 0 ? steps : [...steps, last];
+}
+
+export function rootsOf(census: Census, stream: Stream, { actual, during }: Blame): Origin[] {
+  return [actual, ...(during ? decisionsDuring(census, stream, during) : [])].filter((root) => root !== 0);
+}
+
+function leavesFile(census: Census, stream: Stream, root: Origin, { file }: Located): boolean {
+  let leaves = false;
+  new Closure(census.trace, stream, 'data', [root]).forEachStep((step) => {
+    leaves ||= (census.trace.sites[stream.siteOf(step)]?.file ?? file) !== file;
+  });
+  return leaves;
+}
+
+/** The first two arguments inside an assertion's call are what it compares. */
+function operandsOf({ trace }: Census, { site, file }: Located): string[] {
+  const inside = trace
+    .sitesOf(file)
+    .map((located) => located.site)
+    .filter(({ kind, span }) => kind === 'argument' && span[0] >= site.span[0] && span[1] <= site.span[1])
+    .sort((a, b) => a.span[0] - b.span[0] || b.span[1] - a.span[1]);
+  const second = inside.find(({ span }) => span[0] >= inside[0].span[1]);
+  return [inside[0] ?? site, second ?? site].map(({ span }) => file.quote(span));
+}
+
+/** Nothing if no traced code had a part in it. */
+export function findFailure(census: Census, test: Test): Finding | undefined {
+  const stream = census.streamNamed(test.stream);
+  const { blame, message = '' } = test.failure ?? {};
+  if (stream === undefined || blame === undefined) return undefined;
+  let roots = rootsOf(census, stream, blame);
+  const step = stream.ownStep(blame.step || (roots.at(-1) ?? 0));
+  const located = census.trace.sites[stream.siteOf(step)];
+  if (located === undefined) return undefined;
+
+  const { site, file } = located;
+  let occurrence = 0;
+  let occurrences = 0;
+  for (const [from, to] of [...test.early.spans, ...test.late.spans]) {
+    for (let at = Math.max(from, FIRST_STEP); at < to; at = stream.endOf(at))
+      if (stream.siteOf(at) === located.id && ++occurrences && at === step) occurrence = occurrences;
+  }
+  const common = {
+    ...{ file, line: site.lines[0], stream, test: test.name, steps: [step], warnings: [] },
+    ...{ occurrence: occurrence || 1, occurrences: occurrence ? occurrences : 1 },
+  };
+  if (!blame.compares) {
+    const [error] = message.split('\n', 1);
+    return { ...common, expression: file.quote(site.span), roots, values: [], error, isRaised: blame.raised };
+  }
+
+  let [actual, expected] = [blame.actual, blame.expected];
+  const operands = operandsOf(census, located);
+  // Many write the expected value first.
+  if (expected && !leavesFile(census, stream, actual, located) && leavesFile(census, stream, expected, located)) {
+    [actual, expected] = [expected, actual];
+    roots = [actual];
+    operands.reverse();
+  }
+  const values = [stream.values.valueOf(actual)];
+  return {
+    ...common,
+    expression: operands[0],
+    roots,
+    values,
+    expected: expected ? stream.values.valueOf(expected) : undefined,
+  };
+}

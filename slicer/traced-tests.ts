@@ -1,0 +1,34 @@
+// Traces chosen tests of a survey, and no others if that can be helped.
+import type { Problem } from '../analysis/problem.ts';
+import { loadStream } from '../analysis/trace/file.ts';
+import { parseNotes, Trace } from '../analysis/trace/trace.ts';
+import type { Recorder } from '../runners/record.ts';
+import { repeat } from '../runners/tests/repeat.ts';
+import type { Test } from '../runners/tests/results.ts';
+import type { Survey } from '../runners/tests/survey.ts';
+
+export interface TracedTests {
+  trace: Trace;
+  /** For each test of the survey that ended the same way, its traced run. */
+  tests: Map<Test, Test>;
+  warnings: Problem[];
+}
+
+export async function traceTests(
+  recorder: Recorder,
+  survey: Survey,
+  wanted: Test[],
+  how: Parameters<typeof repeat>[3],
+): Promise<TracedTests> {
+  const { tests, warnings } = await repeat(recorder, survey, wanted, how);
+  const recording = await recorder.finish();
+  const jobs = new Set([...tests.values()].map(({ job }) => job));
+  const streams = recording.streams
+    .map(loadStream)
+    .filter(({ notes }) => parseNotes(notes).some((note) => note.type === 'process' && jobs.has(note.job)));
+  // The survey has given the others already.
+  const own = recording.warnings.filter(
+    (warning) => !survey.warnings.some(({ message }) => message === warning.message),
+  );
+  return { trace: new Trace(recording.sources, streams, recording.ending), tests, warnings: [...own, ...warnings] };
+}

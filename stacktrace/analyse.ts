@@ -1,0 +1,102 @@
+// Suspects from stack text, or from running a program until it crashes.
+import type { LineIndex } from '../analysis/line-index.ts';
+import { demand, type Problem } from '../analysis/problem.ts';
+import { workingDirectory, type ProgramOptions } from '../runners/record.ts';
+import { isFailing, Results } from '../runners/tests/results.ts';
+import { isNamedAsTest } from '../runners/tests/roles.ts';
+import type { SliceData } from '../slicer/result.ts';
+import { Slicing } from '../slicer/slicing.ts';
+import { fromRun } from '../slicer/sources.ts';
+import { culpritOf, type Culprit } from './culprit.ts';
+import { parseStacks } from './parse.ts';
+import { Places } from './places.ts';
+import { suspectsIn, type FrameSuspect } from './suspects.ts';
+
+export interface StackOptions extends ProgramOptions {
+  /** In place of a program: text that holds one or more stack traces. */
+  text?: string;
+  /** Picks tests by their name, or by a part of it. */
+  test?: string;
+}
+
+export interface StackData {
+  version: 1;
+  /** The message of each stack, in the order of the text. */
+  errors: { message: string; isCause: boolean }[];
+  /** Best first. */
+  suspects: FrameSuspect[];
+  /** Only for a program that was run: the value that made it crash, if one did, and the slice of the crash. */
+  culprit?: Culprit;
+  slice?: SliceData;
+}
+
+export interface StackAnalysis {
+  data: StackData;
+  slicing?: Slicing;
+  linesOf(file: string): LineIndex | undefined;
+  warnings: Problem[];
+}
+
+interface Crash extends Pick<StackAnalysis, 'slicing' | 'warnings'> {
+  text: string;
+  culprit?: Culprit;
+  /** Files that hold tests, whatever they are called. */
+  isTest(file: string): boolean;
+}
+
+async function crashOf(options: StackOptions, valueBudget: number): Promise<Crash> {
+  const query = { criteria: [], kind: 'full' as const, wantsSources: true };
+  const { census, findings, warnings } = await fromRun(options, query, valueBudget);
+  const { trace, tests } = census;
+  const crashes = findings.filter(({ isRaised }) => isRaised);
+  const whole = new Results(trace.streams.map(({ notes }) => notes)).whole(0, '', { message: '', stack: '' });
+  const failures = tests.length > 0 ? tests.filter(isFailing) : [whole];
+  const text = failures.map(({ failure }) => failure!.stack).join('\n');
+  const isTest = (file: string): boolean => tests.length > 0 && isNamedAsTest(file);
+  if (crashes.length === 0) return { text, warnings, isTest };
+
+  const culprit = crashes.length === 1 ? culpritOf(trace, crashes[0]) : undefined;
+  // What led to a `throw` is its conditions; what led to a bad value is how it was computed.
+  const slicing = new Slicing(census, crashes, culprit === undefined ? 'full' : 'data');
+  return { text, culprit, slicing, warnings, isTest };
+}
+
+export async function analyseStack(options: StackOptions, valueBudget: number): Promise<StackAnalysis> {
+  const hasProgram = options.program !== undefined || Boolean(options.command?.length);
+  demand(options.text === undefined || !hasProgram, 'Both a text and a program were given', 'Leave out one of them.');
+  const places = new Places(workingDirectory(options));
+  const { text, culprit, slicing, warnings, isTest }: Crash =
+    options.text === undefined
+      ? await crashOf(options, valueBudget)
+      : {
+          text: options.text,
+          warnings: [],
+          isTest: (file) => isNamedAsTest(places.read(file) ? file : lastParts(file)),
+        };
+  const stacks = parseStacks(text);
+  const suspects = suspectsIn(stacks, places, (file) => !isTest(file));
+
+  if (stacks.length === 0 && slicing === undefined) {
+    const help = hasProgram
+      ? 'For a wrong value, use `whyslice slice`; for failing tests, `whyslice locate`.'
+      : 'A frame looks like `at name (file.js:1:2)` or `name@file.js:1:2`.';
+    warnings.push({
+      code: 'no-stack',
+      message: hasProgram ? 'No error went uncaught' : 'The text holds no stack trace',
+      help,
+    });
+  } else if (suspects.length === 0 && slicing === undefined) {
+    const help = 'A failed assertion has no such frame. `whyslice locate -- npm test` ranks the lines behind one.';
+    warnings.push({ code: 'no-suspect', message: 'Every frame is in Node, a dependency or a test', help });
+  }
+  const errors = stacks.map(({ message, isCause }) => ({ message, isCause }));
+  return {
+    data: { version: 1, errors, suspects, culprit, slice: slicing?.data },
+    slicing,
+    linesOf: (file) => places.read(file)?.lines,
+    warnings,
+  };
+}
+
+/** Of a path on another machine, the start says nothing about the project. */
+const lastParts = (file: string): string => file.split('/').slice(-3).join('/');

@@ -1,0 +1,16 @@
+import { plural } from '../analysis/plural.ts';
+import type { Progress } from '../runners/tests/progress.ts';
+
+const CELLS = 20;
+const BLOCK = 4;
+const MS_PER_CELL = 100;
+
+/** One line. Until the number of tests is known, a block moves to and fro. */
+export function renderProgress({ phase, tests, total }: Progress, elapsedMs: number): string {
+  const room = CELLS - BLOCK;
+  const from = total === undefined ? room - Math.abs((Math.floor(elapsedMs / MS_PER_CELL) % (2 * room)) - room) : 0;
+  const filled = total === undefined ? BLOCK : Math.round((CELLS * tests) / total);
+  const bar = ('░'.repeat(from) + '█'.repeat(filled)).padEnd(CELLS, '░');
+  const count = total === undefined ? plural(tests, 'test') : `${tests} of ${plural(total, 'test')}`;
+  return `${bar} ${phase === 'testing' ? 'Running' : 'Tracing'}: ${count}, ${Math.floor(elapsedMs / 1000)} s`;
+}
