@@ -12,7 +12,7 @@ import { survey, testsNamed, type Survey } from '../runners/tests/survey.ts';
 import type { SliceKind } from '../slicer/closure.ts';
 import { traceTests } from '../slicer/traced-tests.ts';
 import type { Formula } from '../spectrum/formulas.ts';
-import { rowOf, spectrumOf } from '../spectrum/matrix.ts';
+import { ranAfterFailure, rowsOf, spectrumOf } from '../spectrum/matrix.ts';
 import { Statements } from '../spectrum/statements.ts';
 import { parseStacks } from '../stacktrace/parse.ts';
 import { Places } from '../stacktrace/places.ts';
@@ -58,12 +58,7 @@ function statementsOf(cwd: string, { counted, tests }: Survey, include: string[]
 }
 
 function afterFailure(statements: Statements, failing: Test[], cut: boolean): LocateData['afterFailure'] {
-  const extras = failing.map((test) => {
-    const early = new Set(rowOf(statements, test, test.early.counts).covered());
-    return rowOf(statements, test, test.late.counts)
-      .covered()
-      .filter((index) => !early.has(index));
-  });
+  const extras = failing.map((test) => ranAfterFailure(statements, test));
   return { tests: extras.filter(({ length }) => length > 0).length, statements: new Set(extras.flat()).size, cut };
 }
 
@@ -80,9 +75,7 @@ async function rank(options: LocateOptions, techniques: Map<string, Technique>, 
   const passing = tests.filter(({ verdict }) => verdict === 'passed');
   const statements = statementsOf(cwd, surveyed, include);
 
-  const rows = [...failing, ...passing].map((test) =>
-    rowOf(statements, test, cut ? test.early.counts : [...test.early.counts, ...test.late.counts]),
-  );
+  const rows = rowsOf(statements, failing, passing, cut);
   const spectrum = spectrumOf(rows);
   let slices: Slices = { rows: new Map(), warnings: [] };
   // A test that was killed may have been looping, and would fill the disk with steps.

@@ -7,6 +7,9 @@ import type { Census } from './census.ts';
 import { Closure } from './closure.ts';
 import type { Finding } from './criterion.ts';
 
+/** For other assertions, the second operand is a message, a key or a bound. */
+const EQUALITY = /(?:equals?|eql?|same|toBe|\bis|deeply)$/i;
+const NEGATION = /\bnot|Not/;
 const DECIDES = /^(predicate|throw|return)$/;
 
 /** Where something should have happened and did not, each decision on the way may be why. */
@@ -71,7 +74,9 @@ export function findFailure(census: Census, test: Test): Finding | undefined {
     return { ...common, expression: file.quote(site.span), roots, values: [], error, isRaised: blame.raised };
   }
 
-  let [actual, expected] = [blame.actual, blame.expected];
+  const matcher = file.source.text.slice(...(site.target ?? site.span)).replace(/^[^]*\)/, '');
+  const isEquality = EQUALITY.test(matcher) && !NEGATION.test(matcher);
+  let [actual, expected] = [blame.actual, isEquality ? blame.expected : undefined];
   const operands = operandsOf(census, located);
   // Many write the expected value first.
   if (expected && !leavesFile(census, stream, actual, located) && leavesFile(census, stream, expected, located)) {

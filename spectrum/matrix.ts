@@ -15,7 +15,7 @@ export interface CountedRow extends Row {
   counts: number[][];
 }
 
-export function rowOf(statements: Statements, { name, failure }: Test, counts: number[][]): CountedRow {
+function rowOf(statements: Statements, { name, failure }: Test, counts: number[][]): CountedRow {
   const covered = (): number[] => {
     const seen = new Uint8Array(statements.all.length);
     const indexes: number[] = [];
@@ -28,6 +28,37 @@ export function rowOf(statements: Statements, { name, failure }: Test, counts: n
     return indexes;
   };
   return { name, failed: failure !== undefined, counts, covered };
+}
+
+/**
+ * Set-up counts for each test that shares it, with one exception: where a failing test runs a statement by itself, that
+ * the set-up of passing tests ran it too does not speak for it. A parent test may run half the program.
+ */
+export function rowsOf(statements: Statements, failing: Test[], passing: Test[], cut: boolean): CountedRow[] {
+  const own = ({ early, late }: Test): number[][] => (cut ? early.counts : [...early.counts, ...late.counts]);
+  const suspect = new Set(failing.flatMap((test) => rowOf(statements, test, own(test)).covered()));
+  const isLeftOut: boolean[] = [];
+  statements.byCounter.forEach((statement, counter) => (isLeftOut[counter] = suspect.has(statement!.index)));
+  for (const { statement, counter } of statements.predicates)
+    isLeftOut[counter] = isLeftOut[counter + 1] = suspect.has(statement.index);
+  const shared = new Map(
+    [...new Set(passing.flatMap(({ setUp }) => setUp))].map((pairs) => [
+      pairs,
+      pairs.filter((_, i) => !isLeftOut[pairs[i - (i % 2)]]),
+    ]),
+  );
+  return [
+    ...failing.map((test) => rowOf(statements, test, [...test.setUp, ...own(test)])),
+    ...passing.map((test) => rowOf(statements, test, [...test.setUp.map((pairs) => shared.get(pairs)!), ...own(test)])),
+  ];
+}
+
+/** The statements that a test ran only after its first failure. */
+export function ranAfterFailure(statements: Statements, test: Test): number[] {
+  const early = new Set(rowOf(statements, test, [...test.setUp, ...test.early.counts]).covered());
+  return rowOf(statements, test, test.late.counts)
+    .covered()
+    .filter((index) => !early.has(index));
 }
 
 /** The counts of each statement that some failing test has. No other can be the cause of a failure. */

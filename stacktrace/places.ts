@@ -15,9 +15,10 @@ const NOT_THE_USERS =
   /^(?:node:|internal\/|<|native$|evalmachine\.|\[(?:eval|stdin)|data:|wasm:|[\w-]+-extension:)|(?:^|\/)(?:node_modules|\.yarn)\//;
 
 function pathOf(location: string): string {
-  const written = location.replaceAll(/\\+/g, '/');
-  const [, scheme, rest] = /^([a-z][\w+-]+):\/\/[^/]*(\/[^?#]*)/i.exec(written) ?? [];
-  if (scheme === undefined) return written;
+  const written = location.replace(/\\+/g, '/');
+  // AVA cuts the working directory out of a file's URL, which leaves no host.
+  const [, rest] = /^(?:file:\/\/|[a-z][\w+-]+:\/\/[^/]*)([^?#]*)/i.exec(written) ?? [];
+  if (rest === undefined) return written;
   const inner = rest.replace(/^\/(?=[a-z]:)|^\/(?:\([\w-]+\)\/)?\.\//i, '');
   try {
     return decodeURIComponent(inner);

@@ -26,6 +26,8 @@ export interface CountedSource {
   functions: { span: Span; name: string }[];
   /** The specifiers that it imports or requires. */
   imports: string[];
+  /** Whether it has something like `it('name', () => {})` at its top level. */
+  declaresTests: boolean;
 }
 
 const count = (counter: number): string => `${RUNTIME}.counters[${counter}]++`;

@@ -38,8 +38,8 @@ const METHODS = [
 const withoutMadeUpNames = (text: string): string =>
   indexOf(text, RUNTIME) < 0 ? text : replace(MADE_UP_NAMES, text, '');
 
-/** Its methods are on a prototype, as a real frame's are: source-map-support copies them from there. */
-class Relocated {
+/** A moved frame. It has the name and the prototype methods of a real one, as tap and source-map-support rely on those. */
+class CallSite {
   readonly #frame: NodeJS.CallSite;
   readonly #place: Position;
 
@@ -71,7 +71,7 @@ class Relocated {
 
   static {
     for (const name of METHODS) {
-      (this.prototype as never as Methods)[name] = function (this: Relocated) {
+      (this.prototype as never as Methods)[name] = function (this: CallSite) {
         return (this.#frame as never as Methods)[name]();
       };
     }
@@ -102,7 +102,7 @@ function restore(error: Error, frames: NodeJS.CallSite[], transformed: string[])
     if (found === 'transformed') append(transformed, file);
     const place = found === 'transformed' ? undefined : found;
     if (place !== undefined && !firstFrames.has(error)) firstFrames.set(error, { file, ...place });
-    append(restored, place === undefined ? frame : (new Relocated(frame, place) as never));
+    append(restored, place === undefined ? frame : (new CallSite(frame, place) as never));
   }
   return restored;
 }

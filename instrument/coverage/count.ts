@@ -9,6 +9,7 @@ import { insertions, type CountedSource } from '../../analysis/coverage/format.t
 import { isFunction, isTypeOnly, keyName, parentOf, spanOf, unwrap, walk, type Node } from '../ast.ts';
 import type { Locator } from '../output.ts';
 import type { Parsed } from '../parse.ts';
+import { isTestDeclaration } from '../test-code.ts';
 import { Insertions } from './insertions.ts';
 
 export interface Counted {
@@ -94,7 +95,16 @@ function startOf(node: Node): number {
 }
 
 export function count({ path, text, lines, program }: Parsed, firstCounter: number): Counted {
-  const source: CountedSource = { path, text, statements: [], predicates: [], functions: [], imports: [] };
+  const declaresTests = program.body.some(isTestDeclaration);
+  const source: CountedSource = {
+    path,
+    text,
+    statements: [],
+    predicates: [],
+    functions: [],
+    imports: [],
+    declaresTests,
+  };
   const output = new Insertions(text);
   const around = new Map<Node | null, Around>();
   /** For each statement in a list, where its counter goes. */

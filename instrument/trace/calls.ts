@@ -9,7 +9,7 @@ import { expression, operands } from './expressions.ts';
 import { list } from './literals.ts';
 import { member, read } from './members.ts';
 import { directEval } from './opaque.ts';
-import { roleOf } from './test-code.ts';
+import { roleOf } from '../test-code.ts';
 import {
   combine,
   distinct,

@@ -10,7 +10,7 @@ import { moduleDeclaration } from './modules.ts';
 import { withStatement } from './opaque.ts';
 import { watchesBefore } from './paths.ts';
 import { Bindings, destructure } from './patterns.ts';
-import { isReadByCompiler } from './test-code.ts';
+import { isReadByCompiler } from '../test-code.ts';
 import { combine, discard, Effects, hold, leaf, pin, sequence, step } from './traced.ts';
 import { enumDeclaration, namespace } from './typescript.ts';
 import { recordWrite } from './variables.ts';

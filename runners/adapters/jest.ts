@@ -1,6 +1,7 @@
 // Jest loads files by itself, into a new realm for each test file.
 import type { Context } from 'node:vm';
 import { wrapMethod } from '../../analysis/disguise/function-text.ts';
+import { RUNTIME } from '../../analysis/trace/format.ts';
 import { settings } from '../child/client.ts';
 import { enterRealm, leaveRealm } from '../child/runtimes.ts';
 import { publishScopes, root, type Scope } from '../child/scopes.ts';
@@ -111,10 +112,17 @@ function skipTypeChecks({ ConfigSet }: { ConfigSet?: { prototype: { shouldReport
     wrapMethod(ConfigSet!.prototype, 'shouldReportDiagnostics', () => false);
 }
 
+/** The factory of a `jest.mock` may use only what is on the global object as this plug-in loads. */
+function allowInFactories(text: string): string {
+  Object.defineProperty(globalThis, RUNTIME, { value: undefined, configurable: true, writable: true });
+  return text;
+}
+
 export const jest: Adapter = {
   name: 'jest',
   versions: [27, 30],
   patches: [
+    { path: /\/node_modules\/babel-plugin-jest-hoist\/build\/index\.js$/, source: allowInFactories },
     { path: /\/node_modules\/jest-config\/build\/index\.js$/, loaded: adjustOptions },
     { path: /\/node_modules\/jest-runtime\/build\/index\.js$/, loaded: watchRuntimes },
     { path: /\/node_modules\/ts-jest\/dist\/(legacy\/)?config\/config-set\.js$/, loaded: skipTypeChecks },

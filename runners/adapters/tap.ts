@@ -18,7 +18,8 @@ interface Extra {
 
 interface Test {
   name: string;
-  hook: object;
+  /** Its async resource, which leads to the test itself even from a proxy. */
+  hook: { test: Test };
   /** From version 18, what a test's function is given. */
   t?: object;
   cb?: (t: { end(): void }) => void;
@@ -59,7 +60,7 @@ function watch(test: Test, scope: Scope): void {
       return proceed();
     });
   }
-  test.on('subtestStart', (child) => {
+  test.on('subtestStart', ({ hook: { test: child } }) => {
     const inner = scope.add('test', child.name, process.argv[1]);
     if (!inner.isWanted) return void (child.cb &&= (t) => t.end());
     for (const context of [test, test.t, child, child.t]) if (context) active().tracer?.adoptContext(context);

@@ -13,6 +13,7 @@ interface Result {
   operator?: string;
   actual?: unknown;
   expected?: unknown;
+  error?: unknown;
 }
 
 interface Test {
@@ -34,7 +35,8 @@ function callerFile(): string | undefined {
 
 function reportOf(result: Result): Report {
   const { name, operator, actual, expected } = result;
-  if (isNativeError(actual) && /^(error|throws|doesNotThrow)$/.test(operator ?? '')) return { error: actual };
+  const error = operator === 'error' ? (actual ?? result.error) : /throw/i.test(operator ?? '') && actual;
+  if (isNativeError(error)) return { error };
   const compared = 'expected' in result ? `: got ${show(actual)}, not ${show(expected)}` : '';
   return { message: String(name) + compared };
 }

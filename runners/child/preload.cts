@@ -2,9 +2,11 @@
 /* eslint-disable @typescript-eslint/no-require-imports -- `--require` needs CommonJS */
 const threads = require('node:worker_threads') as typeof import('node:worker_threads') & { isInternalThread?: boolean };
 
+declare const $$w: unknown;
+
 // Node 20 has no name for the thread that runs import hooks, but it is the only one without a port.
 const isHooksThread = threads.isInternalThread ?? (!threads.isMainThread && threads.parentPort === null);
 
-if (!isHooksThread && process.env.WHYSLICE_RUN !== undefined && !('$$w' in globalThis)) {
+if (!isHooksThread && process.env.WHYSLICE_RUN !== undefined && typeof $$w === 'undefined') {
   (require('./start.js') as { start(): void }).start();
 }

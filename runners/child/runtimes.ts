@@ -1,7 +1,7 @@
 // The runtime of this thread, and those of the realms that Jest makes in it.
 import { createRequire } from 'node:module';
 import { threadId } from 'node:worker_threads';
-import { compileFunction, runInContext, type Context } from 'node:vm';
+import { compileFunction, runInContext, runInThisContext, type Context } from 'node:vm';
 import type { Host } from '../../analysis/host.ts';
 import type { Runtime } from '../../analysis/runtime.ts';
 import { RUNTIME } from '../../analysis/trace/format.ts';
@@ -26,6 +26,13 @@ let current: { runtime: Runtime; stream: string };
 export const active = (): Runtime => current.runtime;
 export const activeStream = (): string => current.stream;
 
+/** A lexical binding is on no object that the program could list, and in Jest's realms it is many times faster. */
+function declare(probes: object, run: (code: string) => unknown): void {
+  const global = run('globalThis') as Record<string, unknown>;
+  global[`${RUNTIME}_`] = probes;
+  run(`const ${RUNTIME} = ${RUNTIME}_; delete globalThis.${RUNTIME}_;`);
+}
+
 function begin({ install }: Installer, host: Host, stream: string): Runtime {
   const runtime = install(host);
   runtime.note({ type: 'start', pid: process.pid, thread: threadId, time: performance.timeOrigin + realms });
@@ -41,7 +48,7 @@ export function startRuntime(host: Host, given: Origin): Runtime {
     host,
     identity,
   );
-  Object.defineProperty(globalThis, RUNTIME, { value: main.probes });
+  declare(main.probes, runInThisContext);
   return main;
 }
 
@@ -67,8 +74,7 @@ export function enterRealm(context: Context): void {
     disguiseCounters(runInContext('Function.prototype', context) as object);
   }
   const { probes } = main.tracer === undefined ? main : tracerFor(context);
-  // A lexical binding is many times faster than a property of a context's global object.
-  (runInContext(`let ${RUNTIME}; (probes) => { ${RUNTIME} = probes; }`, context) as (probes: object) => void)(probes);
+  declare(probes, (code) => runInContext(code, context));
 }
 
 export function finishAll(): void {

@@ -18,7 +18,9 @@ export interface Test {
   stream: string;
   /** The stream of the process to start again, to repeat it. Missing if that is the whole command. */
   host?: string;
-  /** With the counts of its set-up, and of the processes that it started. */
+  /** The counts of what it shares with other tests: loading, hooks of its suites, the tests around it. */
+  setUp: number[][];
+  /** With the counts of the processes that it started. */
   early: Work;
   late: Work;
   checks: Blame[];
@@ -34,11 +36,11 @@ const UNEXPLAINED: Failure = { message: 'The test runner says that it failed', s
 
 function testOf({ process }: Thread, attempt: Attempt, verdict: Verdict, otherwise: Failure): Test {
   const { key, name, file, early, late, checks } = attempt;
-  const spawned = [attempt, ...ancestorsOf(attempt)].flatMap((each) => each.spawned);
-  const before = { ...early, counts: [...inherit(attempt), ...spawned, ...early.counts] };
+  const setUp = [...inherit(attempt), ...ancestorsOf(attempt).flatMap(({ spawned }) => spawned)];
+  const before = { ...early, counts: [...attempt.spawned, ...early.counts] };
   const hasFailed = verdict === 'failed';
   return {
-    ...{ key, name, file: file ?? process.file, verdict, checks },
+    ...{ key, name, file: file ?? process.file, verdict, checks, setUp },
     ...{ job: process.job, stream: process.id, host: process.host ?? process.id },
     failure: hasFailed ? (attempt.failure ?? otherwise) : undefined,
     early: hasFailed ? before : { counts: [...before.counts, ...late.counts], spans: [...early.spans, ...late.spans] },
@@ -119,6 +121,7 @@ export class Results {
     return {
       ...{ key: '', name, verdict, job, stream: main?.stream ?? '', checks: main?.checks ?? [] },
       failure: own === undefined || own.reason === 'exit' ? failure && { ...failure, blame: own?.blame } : own,
+      setUp: [],
       early: work('early'),
       late: work('late'),
     };

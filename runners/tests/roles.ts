@@ -20,8 +20,11 @@ export interface Roles {
 
 /** Of files that ran, those to rank. A program that is all tests, or holds its own, is ranked whole. */
 export function sourcesAmong(files: CountedSource[], { testFiles, isIncluded }: Roles): CountedSource[] {
-  const supportsTests = ({ path, imports }: CountedSource): boolean =>
-    isNamedAsTest(path) || testFiles.has(path) || imports.some((specifier) => TEST_LIBRARY.test(specifier));
+  const supportsTests = ({ path, imports, declaresTests }: CountedSource): boolean =>
+    declaresTests ||
+    isNamedAsTest(path) ||
+    testFiles.has(path) ||
+    imports.some((specifier) => TEST_LIBRARY.test(specifier));
   const sources = files.filter(
     (file) => isIncluded(file.path) || file.text.includes('import.meta.vitest') || !supportsTests(file),
   );

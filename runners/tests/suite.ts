@@ -58,7 +58,6 @@ function failureOf(
   { orders, seconds }: Job,
   { exitCode, signal, stopped, stdout, tail }: Finished,
 ): Failure | undefined {
-  // If no hook saw the error, whoever caught it has most likely printed it.
   const failure = (message: string): Failure => ({ message, stack: tail, reason: signal === null ? 'exit' : 'killed' });
   if (stopped === 'timed-out') return failure(`It was still running after ${seconds} seconds`);
   if (signal !== null) return failure(`It was stopped by ${signal}`);
@@ -79,6 +78,10 @@ export function testsOf(
   const reported = isCase ? [] : results.reported(number, isInterrupted);
   for (const test of reported)
     test.name ||= test.file === undefined ? name : slashed(path.relative(job.cwd, test.file));
+  // If no hook saw the error, whoever caught it has most likely printed it.
+  for (const test of reported)
+    if (test.failure?.reason === 'exit' || test.failure?.reason === 'killed')
+      test.failure = { ...test.failure, stack: finished.tail };
   if (reported.length > 0 || isInterrupted) return { tests: reported, isWhole: false };
 
   const failure = failureOf(job, finished);

@@ -97,7 +97,14 @@ export const DIALECTS = {
     head: "const { expect } = require('chai');",
     retried: (test) => block("describe('retried', function () {\nthis.retries(2);", test),
   },
-  jasmine: { ...bdd, ...expecting, script: 'jasmine checks/shop.js checks/other.js', head: '', isSoft: true },
+  jasmine: {
+    ...bdd,
+    ...expecting,
+    script: 'jasmine --config=jasmine.json checks/shop.js checks/other.js',
+    files: { 'jasmine.json': '{ "env": { "forbidDuplicateNames": false } }' },
+    head: '',
+    isSoft: true,
+  },
   jest: {
     ...bdd,
     ...expecting,

@@ -1,6 +1,6 @@
 // What is special about the code of tests.
-import { Role } from '../../analysis/trace/format.ts';
-import { isFunction, unwrap, type Node, type NodeOf } from '../ast.ts';
+import { Role } from '../analysis/trace/format.ts';
+import { isFunction, unwrap, type Node, type NodeOf } from './ast.ts';
 
 /** The names along `a.b(c).d`, with `()` for each call: `a.b().d`. */
 function chainOf(given: Node): string {
@@ -35,6 +35,13 @@ export function roleOf({ callee, arguments: args }: NodeOf<'CallExpression'>): R
   if (subject !== undefined) return subject.endsWith(')') ? Role.Matcher : Role.Subject;
   if (chain.includes('.should.')) return Role.Should;
   return /^(?:(?:\w+\.)?assert|should)(?:\.\w+)*$/.test(chain) ? Role.Assertion : Role.None;
+}
+
+export function isTestDeclaration(statement: Node): boolean {
+  const call = statement.type === 'ExpressionStatement' ? statement.expression : undefined;
+  return (
+    call?.type === 'CallExpression' && roleOf(call) === Role.Declaration && call.arguments[0].type.endsWith('Literal')
+  );
 }
 
 const READ_BY_COMPILER =
