@@ -134,6 +134,11 @@ export class Recorder {
     this.#mayStartEarly = entry.length > 0 || named.length === 0;
   }
 
+  /** Rejects if a file that the user has named is refused. */
+  get ready(): Promise<unknown> {
+    return this.#server.ready;
+  }
+
   get streams(): StreamFiles[] {
     return streamsIn(path.join(this.#settings.directory, STREAMS));
   }
@@ -146,7 +151,7 @@ export class Recorder {
   /** Resolves to the job's number. */
   async run(job: Job): Promise<number> {
     const number = this.#jobs++;
-    if (!this.#mayStartEarly && number === 0) await this.#server.ready();
+    if (!this.#mayStartEarly) await this.ready;
     const orders = job.orders && path.join(this.#settings.directory, `orders-${number}.json`);
     if (orders !== undefined) writeFileSync(orders, JSON.stringify(job.orders));
     const { child, ended } = launch(job, { ...this.#settings, job: number, orders, added: optionsFor(job.command) });

@@ -57,6 +57,7 @@ async function traceOnce(recorder: Recorder): Promise<Recorded> {
 
 /** Counters find the tests that matter, and only those are traced. */
 async function traceChosen(recorder: Recorder, options: SuiteOptions): Promise<Recorded> {
+  await recorder.ready;
   const surveyed = await survey(options);
   const { tests, finished, warnings } = surveyed;
   const wanted = options.test === undefined ? tests.filter(isFailing) : testsNamed(tests, options.test);

@@ -55,7 +55,7 @@ function frameOf(given: string, isInStack: boolean): Frame | undefined {
   const [, vitestName, vitestPosition] = /^❯ (?:(\S+) )?(.+:\d+:\d+)$/.exec(text) ?? [];
   if (vitestPosition !== undefined) return frameAt(vitestPosition, vitestName);
   // Firefox and Safari
-  const [, name, position] = /^((?:(?:global|module|eval) code|[^\s@:]*|[\w ]+\*[^\s@]*))@(.+:\d+)$/.exec(text) ?? [];
+  const [, name, position] = /^((?:global|module|eval) code|(?:[\w* ]+\*)?[^\s@:*]*)@(.+:\d+)$/.exec(text) ?? [];
   if (position !== undefined && !/^\.{0,2}\/|node_modules\/$/.test(name)) return frameAt(position, name);
   // Safari leaves out an empty name, and TAP the `at`.
   const isBare = /^\w+:\/\/\S+:\d+:\d+$/.test(text) || (isInStack && /^(?:[^\s:]+ ){0,3}\(?\S+:\d+:\d+\)?$/.test(text));

@@ -1,4 +1,5 @@
 // The events of Jest's test framework, for one file.
+import { isGeneratorFunction } from 'node:util/types';
 import { wrapMethod } from '../../analysis/disguise/function-text.ts';
 import { active } from '../child/runtimes.ts';
 import { currentScope, followAsyncWork, type Scope } from '../child/scopes.ts';
@@ -33,13 +34,15 @@ export function circusHandler(file: Scope): Handler {
     scopes.set(entry, scope);
     if (!scope.isWanted) entry.mode = 'skip';
     for (const child of entry.children ?? []) declare(child, scope.add(child.children ? 'suite' : 'test', child.name));
-    if (!entry.concurrent || typeof entry.fn !== 'function') return;
+  }
+
+  /** Jest 29 starts concurrent tests long before it says so, and runs the others meanwhile. */
+  function followTests(): void {
     followAsyncWork();
-    // Jest 29 starts concurrent tests long before it says so.
-    wrapMethod(entry, 'fn', (_, proceed) => {
-      (scope.isOpen ? scope : scope.open()).enter();
-      return proceed();
-    });
+    for (const [entry, scope] of scopes) {
+      if (typeof entry!.fn === 'function' && !isGeneratorFunction(entry!.fn))
+        wrapMethod(entry!, 'fn', (_, proceed) => scope.during(proceed));
+    }
   }
 
   /** A new inline snapshot would be written at its position in the instrumented text. */
@@ -55,7 +58,8 @@ export function circusHandler(file: Scope): Handler {
         return (globals = runtimeGlobals);
       case 'run_start':
         keepSnapshots();
-        return declare(state.rootDescribeBlock, file);
+        declare(state.rootDescribeBlock, file);
+        return [...scopes.keys()].some((entry) => entry!.concurrent) && followTests();
       case 'run_describe_start':
       case 'test_started':
         return scope?.isOpen || scope?.open();

@@ -41,7 +41,9 @@ export function load(
 ): ReturnType<typeof next> {
   const path = pathOf(url);
   if (path === undefined || isRequire(context) || !(isSelected(path) || needsCompiler(path))) return next(url, context);
-  const by = !hasEntry && settings.selection.always[0] === path ? 'entry' : 'import';
+  // A resolver of the user's, such as tsx, may have decided already that it is CommonJS.
+  const isEntry = !hasEntry && settings.selection.always[0] === path;
+  const by = isEntry || context.format === 'commonjs' ? 'entry' : 'import';
   hasEntry = true;
   const loaded = ask('load', { path, by });
   if (loaded === null || loaded === 'abort') return next(url, context);

@@ -63,13 +63,19 @@ export class Scope {
     append(open, this);
     runtime.note({ type: 'open', scope: this.id, parent: this.parent!.id, kind, key, name, file });
     runtime.tracer?.beginTest();
-    switchTo(this);
+    enter(this);
     return this;
   }
 
-  /** What runs from here to the end of this turn of the event loop, and all that it schedules, belongs to this scope. */
-  enter(): void {
-    switchTo(this);
+  /** What `work` does and schedules belongs to this scope, which it opens if need be. What its caller does next does not. */
+  during<T>(work: () => T): T {
+    const outer = context;
+    enter(this.isOpen ? this : this.open());
+    try {
+      return work();
+    } finally {
+      enter(outer);
+    }
   }
 
   /** Likewise for whatever runs under an async resource that was made beforehand. */
@@ -95,7 +101,7 @@ export class Scope {
     const others: Scope[] = [];
     for (let i = 0; i < open.length; i++) if (open[i] !== this) append(others, open[i]);
     open = others;
-    switchTo(runningUnder(current));
+    enter(context);
     active().save();
     active().note({ type: 'close', scope: this.id, verdict });
   }
@@ -107,6 +113,8 @@ export class Scope {
 
 /** All that is outside any test or suite. */
 export const root = new Scope('suite', '', '');
+/** The scope that started what is running, and the one that it is done for. */
+let context = root;
 let current = root;
 
 export const currentScope = (): Scope => current;
@@ -134,25 +142,27 @@ export function publishScopes(how: Partial<typeof publishing>): void {
   publish();
 }
 
-function switchTo(scope: Scope): void {
-  active().attribute(scope.id);
-  current = scope;
+let attributed = 0;
+
+function enter(scope: Scope): void {
+  context = scope;
+  current = runningUnder(scope);
+  if (current.id === attributed) return;
+  active().attribute((attributed = current.id));
   publish();
 }
 
-const outer: Scope[] = [];
+const interrupted: Scope[] = [];
 const concurrency = createHook({
-  init: (_id, _type, _trigger, resource) => void tags.set(resource, current),
+  init: (_id, _type, _trigger, resource) => void tags.set(resource, context),
   before() {
-    append(outer, current);
-    const scope = runningUnder(tags.get(executionAsyncResource()) ?? root);
-    if (scope !== current) switchTo(scope);
+    append(interrupted, context);
+    enter(tags.get(executionAsyncResource()) ?? root);
   },
   after() {
-    if (outer.length === 0) return;
-    const scope = outer[outer.length - 1];
-    outer.length--;
-    if (scope !== current && scope.isOpen) switchTo(scope);
+    if (interrupted.length === 0) return;
+    enter(interrupted[interrupted.length - 1]);
+    interrupted.length--;
   },
 });
 
@@ -163,7 +173,7 @@ export function followAsyncWork(): void {
 
 /** The process is ending, so whatever is running has failed. */
 export function abandonScopes(code: unknown): void {
-  const scope = runningUnder(current);
+  const scope = runningUnder(context);
   if (scope !== root)
     scope.fail({ message: `The process exited with code ${code as number} before this had ended`, reason: 'exit' });
 }

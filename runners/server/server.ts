@@ -10,6 +10,8 @@ export class Server {
   readonly #worker: Worker;
   /** Rejects if the instrumenter refuses a file or fails. */
   readonly failure: Promise<never>;
+  /** Resolves once the files that the user has named are found to be in order. */
+  readonly ready: Promise<unknown>;
 
   constructor(task: Task) {
     const options = { workerData: task, execArgv: [], resourceLimits: { stackSizeMb: STACK_MB } };
@@ -21,6 +23,8 @@ export class Server {
         (report: Report) => report.type === 'refused' && reject(new WhysliceError(report.problem)),
       );
     });
+    this.ready = this.#await('ready');
+    this.ready.catch(() => {});
     this.failure.catch(() => {});
   }
 
@@ -29,10 +33,6 @@ export class Server {
       this.#worker.on('message', (report: Report) => report.type === type && resolve(report as Report & { type: T }));
     });
     return Promise.race([this.failure, reported]);
-  }
-
-  async ready(): Promise<void> {
-    await this.#await('ready');
   }
 
   finish(): Promise<Report & { type: 'finished' }> {

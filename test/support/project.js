@@ -26,12 +26,13 @@ export function project(files) {
   return folder;
 }
 
-export function start(cwd, args, env = {}) {
+export function start(cwd, args, env = {}, input = undefined) {
   const child = spawn(process.execPath, args, {
     cwd,
     env: { ...process.env, ...env },
-    stdio: ['ignore', 'pipe', 'pipe'],
+    stdio: [input === undefined ? 'ignore' : 'pipe', 'pipe', 'pipe'],
   });
+  child.stdin?.end(input);
   const output = { stdout: '', stderr: '' };
   for (const name of ['stdout', 'stderr']) child[name].setEncoding('utf8').on('data', (text) => (output[name] += text));
   const ended = new Promise((resolve) =>

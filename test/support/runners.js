@@ -77,7 +77,7 @@ export const DIALECTS = {
   },
   tap: {
     ...tapLike,
-    script: 'tap -R tap --disable-coverage checks/shop.js checks/other.js',
+    script: 'tap -R tap checks/shop.js checks/other.js',
     head: "const t = require('tap');",
     concurrent: (tests) => block("t.test('together', { jobs: 2 }, async (t) => {\nt.jobs = 2;", tests),
     hooked: (hook, test) => block("t.test('hooked', async (t) => {", [`t.beforeEach(() => { ${hook} });`, test]),
