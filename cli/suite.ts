@@ -14,7 +14,11 @@ export interface SuiteFlags extends CommonFlags {
 export function withSuite(command: Command): Command {
   return command
     .option('--inputs <folder>', 'test the program with each input in this folder, against its expected output')
-    .option('--timeout <seconds>', 'how long the program has for each input (default: 10)', wholeNumber(1))
+    .option(
+      '--timeout <seconds>',
+      'kill the command after this long (default: 10 for each input, else never)',
+      wholeNumber(1),
+    )
     .option('--verbose', "show the tests' own output on a terminal, in place of the progress bar");
 }
 

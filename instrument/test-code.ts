@@ -23,25 +23,19 @@ function isShort(given: Node, left = LONGEST_CHAIN): boolean {
   return inner === undefined || (left > 0 && isShort(inner, left - 1));
 }
 
-const DECLARATION =
-  /^(?:(?:\w+\.)?test|[fx]?(?:it|describe)|tape|suite|(?:before|after)(?:All|Each)?)(?:\.(?:only|serial|concurrent))*$/;
+const TEST = /^(?:(?:t|tap)\.test|[fx]?(?:it|describe)|test|tape|suite)(?:\.(?:only|serial|concurrent))*$/;
+const HOOK = /^(?:before|after)(?:All|Each)?$/;
 const SUBJECT = /^(?:(?:\w*chai\w*|vitest|Code|t|ctx|context)\.)?(?:expect|expectAsync|assume)(?:\.soft)?(?:$|\(\))/;
 
 /** It counts only where the callee turns out to be neither traced nor modelled. */
 export function roleOf({ callee, arguments: args }: NodeOf<'CallExpression'>): Role {
   const chain = isShort(callee) ? chainOf(callee) : '';
-  if (DECLARATION.test(chain) && args.some(isFunction)) return Role.Declaration;
+  if (TEST.test(chain) ? args.some(isFunction) : HOOK.test(chain) && args[0] && isFunction(args[0]))
+    return Role.Declaration;
   const [subject] = SUBJECT.exec(chain) ?? [];
   if (subject !== undefined) return subject.endsWith(')') ? Role.Matcher : Role.Subject;
   if (chain.includes('.should.')) return Role.Should;
   return /^(?:(?:\w+\.)?assert|should)(?:\.\w+)*$/.test(chain) ? Role.Assertion : Role.None;
-}
-
-export function isTestDeclaration(statement: Node): boolean {
-  const call = statement.type === 'ExpressionStatement' ? statement.expression : undefined;
-  return (
-    call?.type === 'CallExpression' && roleOf(call) === Role.Declaration && call.arguments[0].type.endsWith('Literal')
-  );
 }
 
 const READ_BY_COMPILER =
@@ -54,4 +48,10 @@ export function isReadByCompiler(node: Node): boolean {
       ? node.declarations.map(({ init }) => init)
       : [node.type === 'ExpressionStatement' ? node.expression : null];
   return values.some((value) => value !== null && isShort(value) && READ_BY_COMPILER.test(chainOf(value)));
+}
+
+/** Whether a statement declares a test, a hook or a mock. */
+export function isTestDeclaration(statement: Node): boolean {
+  const call = statement.type === 'ExpressionStatement' ? statement.expression : undefined;
+  return call?.type === 'CallExpression' && (roleOf(call) === Role.Declaration || isReadByCompiler(statement));
 }

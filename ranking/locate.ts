@@ -10,7 +10,7 @@ import { isNamedAsTest, sourcesAmong } from '../runners/tests/roles.ts';
 import type { SuiteOptions } from '../runners/tests/suite.ts';
 import { survey, testsNamed, type Survey } from '../runners/tests/survey.ts';
 import type { SliceKind } from '../slicer/closure.ts';
-import { traceTests } from '../slicer/traced-tests.ts';
+import { canBeTraced, traceTests } from '../slicer/traced-tests.ts';
 import type { Formula } from '../spectrum/formulas.ts';
 import { ranAfterFailure, rowsOf, spectrumOf } from '../spectrum/matrix.ts';
 import { Statements } from '../spectrum/statements.ts';
@@ -50,10 +50,12 @@ function statementsOf(cwd: string, { counted, tests }: Survey, include: string[]
   const patterns = include.map((glob) => new RegExp(globPattern(cwd, glob)));
   const isIncluded = (file: string): boolean => patterns.some((each) => each.test(slashed(path.resolve(cwd, file))));
   const testFiles = new Set(tests.flatMap(({ file }) => (file ? slashed(path.relative(cwd, file)) : [])));
+  const sources = sourcesAmong(cwd, counted, { testFiles, isIncluded });
+  // One built file may hold both sources and tests.
   return new Statements(
     cwd,
-    sourcesAmong(counted, { testFiles, isIncluded }),
-    (file) => isIncluded(file) || !isNamedAsTest(file),
+    sources,
+    (original, built) => !isNamedAsTest(original) || isNamedAsTest(built) || isIncluded(original),
   );
 }
 
@@ -78,11 +80,7 @@ async function rank(options: LocateOptions, techniques: Map<string, Technique>, 
   const rows = rowsOf(statements, failing, passing, cut);
   const spectrum = spectrumOf(rows);
   let slices: Slices = { rows: new Map(), warnings: [] };
-  // A test that was killed may have been looping, and would fill the disk with steps.
-  const sliceable = spread(
-    failing.filter(({ failure }) => failure!.reason !== 'killed'),
-    MOST_SLICED,
-  );
+  const sliceable = spread(failing.filter(canBeTraced), MOST_SLICED);
   if (tracer && spectrum.size > 0 && sliceable.length > 0 && finished.stopped !== 'interrupted') {
     const together = [...techniques.values()].some(({ traces }) => traces === 'all');
     const wanted = together ? [...sliceable, ...passing] : sliceable;

@@ -98,16 +98,26 @@ export function launch(job: Job, settings: Settings): { child: ChildProcess; end
   const { command, cwd, output, input, seconds } = job;
   const [executable, ...args] = command;
   const stdio = input === undefined ? STDIO[output] : 'pipe';
-  const child = spawn(executable, [...settings.added, ...args], { cwd, env: environmentFor(job, settings), stdio });
+  // What may have to be killed gets a process group, so that its children go with it.
+  const detached = seconds !== undefined && process.platform !== 'win32';
+  const env = environmentFor(job, settings);
+  const child = spawn(executable, [...settings.added, ...args], { cwd, env, stdio, detached });
+  const kill = (signal: NodeJS.Signals): void => {
+    try {
+      process.kill(detached ? -child.pid! : child.pid!, signal);
+    } catch {
+      // It has ended by itself.
+    }
+  };
   const stopFeeding = input?.feed(child.stdin!);
   const drained = capture(child, output);
 
   let stopped: Finished['stopped'];
-  const timer = seconds && setTimeout(() => ((stopped = 'timed-out'), child.kill('SIGKILL')), seconds * 1000);
+  const timer = seconds && setTimeout(() => ((stopped = 'timed-out'), kill('SIGKILL')), seconds * 1000);
   // A terminal sends Ctrl-C to the program itself. Either way whyslice stays, to use what was recorded.
   const forward = (signal: NodeJS.Signals): void => {
     stopped = 'interrupted';
-    if (signal !== 'SIGINT' || !isatty(0)) child.kill(signal);
+    if (signal !== 'SIGINT' || !isatty(0) || detached) kill(signal);
   };
   for (const signal of SIGNALS) process.on(signal, forward);
   const ended = new Promise<Finished>((resolve, reject) => {

@@ -1,5 +1,5 @@
 // The criterion of a test: what its first failed assertion found wrong, or its error.
-import { FIRST_STEP, type Origin, type StepId } from '../analysis/trace/format.ts';
+import type { Origin, StepId } from '../analysis/trace/format.ts';
 import type { Blame } from '../analysis/trace/test-notes.ts';
 import type { Located, Stream } from '../analysis/trace/trace.ts';
 import type { Test } from '../runners/tests/results.ts';
@@ -15,13 +15,13 @@ const DECIDES = /^(predicate|throw|return)$/;
 /** Where something should have happened and did not, each decision on the way may be why. */
 function decisionsDuring({ trace }: Census, stream: Stream, [from, to]: [StepId, StepId]): StepId[] {
   const steps: StepId[] = [];
-  const end = Math.min(to, stream.words.length);
   let last = 0;
-  for (let step = Math.max(from, FIRST_STEP); step < end; step = stream.endOf(step)) {
-    const site = trace.sites[stream.siteOf(step)]?.site;
+  const visit = (step: StepId, id: number): void => {
+    const site = trace.sites[id]?.site;
     if (site !== undefined) last = step;
     if (site !== undefined && DECIDES.test(site.kind)) steps.push(step);
-  }
+  };
+  stream.forEachStep(visit, from, to);
   return last === 0 ? steps : [...steps, last];
 }
 
@@ -48,6 +48,14 @@ function operandsOf({ trace }: Census, { site, file }: Located): string[] {
   return [inside[0] ?? site, second ?? site].map(({ span }) => file.quote(span));
 }
 
+/** Within the test, or within its process if that is the test. */
+function executionsOf(stream: Stream, { id }: Located, { key, early, late }: Test): StepId[] {
+  const steps: StepId[] = [];
+  for (const [from, to] of key === '' ? [[0, Infinity]] : [...early.spans, ...late.spans])
+    stream.forEachStep((step, site) => void (site === id && steps.push(step)), from, to);
+  return steps;
+}
+
 /** Nothing if no traced code had a part in it. */
 export function findFailure(census: Census, test: Test): Finding | undefined {
   const stream = census.streamNamed(test.stream);
@@ -59,15 +67,10 @@ export function findFailure(census: Census, test: Test): Finding | undefined {
   if (located === undefined) return undefined;
 
   const { site, file } = located;
-  let occurrence = 0;
-  let occurrences = 0;
-  for (const [from, to] of [...test.early.spans, ...test.late.spans]) {
-    for (let at = Math.max(from, FIRST_STEP); at < to; at = stream.endOf(at))
-      if (stream.siteOf(at) === located.id && ++occurrences && at === step) occurrence = occurrences;
-  }
+  const executions = executionsOf(stream, located, test);
   const common = {
     ...{ file, line: site.lines[0], stream, test: test.name, steps: [step], warnings: [] },
-    ...{ occurrence: occurrence || 1, occurrences: occurrence ? occurrences : 1 },
+    ...{ occurrence: Math.max(executions.indexOf(step) + 1, 1), occurrences: Math.max(executions.length, 1) },
   };
   if (!blame.compares) {
     const [error] = message.split('\n', 1);

@@ -15,7 +15,7 @@ import type { SliceKind } from './closure.ts';
 import type { Criterion, Finding } from './criterion.ts';
 import { findFailure } from './failures.ts';
 import { howItEnded } from './never-ran.ts';
-import { traceTests } from './traced-tests.ts';
+import { canBeTraced, traceTests } from './traced-tests.ts';
 import { findUncaught } from './uncaught.ts';
 import { findWatch } from './watches.ts';
 
@@ -60,9 +60,16 @@ async function traceChosen(recorder: Recorder, options: SuiteOptions): Promise<R
   await recorder.ready;
   const surveyed = await survey(options);
   const { tests, finished, warnings } = surveyed;
-  const wanted = options.test === undefined ? tests.filter(isFailing) : testsNamed(tests, options.test);
+  const chosen = options.test === undefined ? tests.filter(isFailing) : testsNamed(tests, options.test);
+  const wanted = chosen.filter(canBeTraced);
+  for (const { name } of chosen.filter((test) => !canBeTraced(test)))
+    warnings.push({
+      code: 'no-slice',
+      message: `"${name}" was killed, and is not traced`,
+      help: '`whyslice locate` ranks what it ran.',
+    });
   if (wanted.length === 0 || finished.stopped === 'interrupted')
-    return { trace: new Trace([], [], finished), tests: tests.filter((test) => !isFailing(test)), warnings };
+    return { trace: new Trace([], [], finished), tests: tests.some(isFailing) ? chosen : tests, warnings };
   const traced = await traceTests(recorder, surveyed, wanted, options);
   return { trace: traced.trace, tests: [...traced.tests.values()], warnings: [...warnings, ...traced.warnings] };
 }
@@ -71,7 +78,7 @@ async function traceChosen(recorder: Recorder, options: SuiteOptions): Promise<R
 function findFailures(census: Census, warnings: Problem[]): Finding[] {
   const failing = census.tests.filter(isFailing);
   if (failing.length === 0) return [findUncaught(census) ?? []].flat();
-  return failing.flatMap((test) => {
+  return failing.filter(canBeTraced).flatMap((test) => {
     const finding = findFailure(census, test);
     if (finding === undefined)
       warnings.push({ code: 'no-slice', message: `No traced code had a part in the failure of "${test.name}"` });

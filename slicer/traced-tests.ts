@@ -14,6 +14,9 @@ export interface TracedTests {
   warnings: Problem[];
 }
 
+/** A test that was killed may have been looping, and would fill the disk with steps. */
+export const canBeTraced = ({ failure }: Test): boolean => failure?.reason !== 'killed';
+
 export async function traceTests(
   recorder: Recorder,
   survey: Survey,

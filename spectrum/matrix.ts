@@ -31,8 +31,8 @@ function rowOf(statements: Statements, { name, failure }: Test, counts: number[]
 }
 
 /**
- * Set-up counts for each test that shares it, with one exception: where a failing test runs a statement by itself, that
- * the set-up of passing tests ran it too does not speak for it. A parent test may run half the program.
+ * What tests share counts for each of them. But a parent test may run half the program for assertions of its own, so
+ * where a failing test runs a statement by itself, a passing subtest does not get that statement from its parent.
  */
 export function rowsOf(statements: Statements, failing: Test[], passing: Test[], cut: boolean): CountedRow[] {
   const own = ({ early, late }: Test): number[][] => (cut ? early.counts : [...early.counts, ...late.counts]);
@@ -42,20 +42,22 @@ export function rowsOf(statements: Statements, failing: Test[], passing: Test[],
   for (const { statement, counter } of statements.predicates)
     isLeftOut[counter] = isLeftOut[counter + 1] = suspect.has(statement.index);
   const shared = new Map(
-    [...new Set(passing.flatMap(({ setUp }) => setUp))].map((pairs) => [
+    [...new Set(passing.flatMap(({ enclosing }) => enclosing))].map((pairs) => [
       pairs,
       pairs.filter((_, i) => !isLeftOut[pairs[i - (i % 2)]]),
     ]),
   );
   return [
-    ...failing.map((test) => rowOf(statements, test, [...test.setUp, ...own(test)])),
-    ...passing.map((test) => rowOf(statements, test, [...test.setUp.map((pairs) => shared.get(pairs)!), ...own(test)])),
+    ...failing.map((test) => rowOf(statements, test, [...test.setUp, ...test.enclosing, ...own(test)])),
+    ...passing.map((test) =>
+      rowOf(statements, test, [...test.setUp, ...test.enclosing.map((pairs) => shared.get(pairs)!), ...own(test)]),
+    ),
   ];
 }
 
 /** The statements that a test ran only after its first failure. */
 export function ranAfterFailure(statements: Statements, test: Test): number[] {
-  const early = new Set(rowOf(statements, test, [...test.setUp, ...test.early.counts]).covered());
+  const early = new Set(rowOf(statements, test, [...test.setUp, ...test.enclosing, ...test.early.counts]).covered());
   return rowOf(statements, test, test.late.counts)
     .covered()
     .filter((index) => !early.has(index));

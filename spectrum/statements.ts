@@ -31,6 +31,9 @@ interface Region {
   outer?: Region;
 }
 
+/** Whether a file that a built one came from is to be ranked. */
+type Judge = (original: string, built: string) => boolean;
+
 function nest(regions: Region[]): Region[] {
   // An arrow's body may be a function, with the same span.
   regions.sort((a, b) => a.span[0] - b.span[0] || b.span[1] - a.span[1]);
@@ -50,17 +53,16 @@ export class Statements {
   readonly #byPlace = new Map<string, Statement>();
   readonly #byFile: Map<string, Statement[]>;
 
-  /** `isSource` judges the files that built ones came from. */
-  constructor(cwd: string, sources: CountedSource[], isSource: (path: string) => boolean) {
+  constructor(cwd: string, sources: CountedSource[], isSource: Judge) {
     for (const source of sources) this.#add(source, Originals.of(cwd, source), isSource);
     this.#byFile = groupBy(this.all, ({ file }) => file.path);
   }
 
-  #add(source: CountedSource, originals: Originals | undefined, isSource: (path: string) => boolean): void {
+  #add(source: CountedSource, originals: Originals | undefined, isSource: Judge): void {
     const own = { path: source.path, text: source.text, lines: new LineIndex(source.text) };
     const originalOf = (span: Span): ReturnType<Originals['spanOf']> => {
       const found = originals ? originals.spanOf(span) : { file: own, span };
-      return found && (found.file === own || isSource(found.file.path)) ? found : undefined;
+      return found && (found.file === own || isSource(found.file.path, source.path)) ? found : undefined;
     };
     const startOf = ({ file, span }: { file: Text; span: Span }): { line: number; column: number } => ({
       line: file.lines.lineOf(span[0]),
@@ -116,15 +118,8 @@ export class Statements {
   /** The statement at a place in a source. A runner's own compiler may have moved the column to the right. */
   at(path: string, line: number, column = 1): Statement | undefined {
     const spanning = (this.#byFile.get(path) ?? []).filter((each) => each.line <= line && line <= each.endLine);
-    const starting = spanning.filter((each) => each.line === line);
-    const before = starting.filter((each) => each.column <= column);
     const holds = ({ file, span }: Statement): boolean => file.lines.startOf(line) + column - 1 < span[1];
-    return (
-      before.findLast(holds) ??
-      before.at(-1) ??
-      spanning.findLast((each) => each.line < line && holds(each) && starting.length === 0) ??
-      starting[0] ??
-      spanning.at(-1)
-    );
+    const before = spanning.filter((each) => each.line === line && each.column <= column);
+    return before.findLast(holds) ?? before.at(-1) ?? spanning.find((each) => each.line === line) ?? spanning.at(-1);
   }
 }

@@ -158,6 +158,43 @@ t.test('only the failing test is traced, in its own process', async (t) => {
   t.equal(fs.readFileSync(path.join(cwd, 'log'), 'utf8'), 'build good bad other bad ');
 });
 
+t.test('a source is not taken for a test by its name alone', async (t) => {
+  const cwd = project({
+    'lib.js': ["exports.arm = require('./ab-test.js').arm;"],
+    'ab-test.js': ['exports.arm = () => "a";'],
+    'test/helper.js': ['exports.wanted = "b";'],
+    'hooks.js': ["const { beforeEach } = require('node:' + 'test');", 'beforeEach(() => {});'],
+    'test.js': [
+      HEAD,
+      "require('./hooks.js');",
+      "test('arm', () => assert.equal(lib.arm(), require('./test/helper.js').wanted));",
+    ],
+  });
+  const filesOf = ({ rankings }) => [...new Set(rankings.ochiai.map(({ file }) => file))].sort();
+  t.same(filesOf(await locateIn(cwd, { technique: 'ochiai' })), ['ab-test.js', 'lib.js']);
+  t.ok(filesOf(await locateIn(cwd, { technique: 'ochiai', include: ['test'] })).includes('test/helper.js'));
+});
+
+t.test('loading counts for every test, and a parent does not clear what a failing subtest runs', async (t) => {
+  const cwd = withModules({
+    'lib.js': ['const rate = 2;', 'exports.scale = (n) =>', '  n * rate;'],
+    'test.js': [
+      "const lib = require('./lib.js');",
+      "require('tape')('parent', (t) => {",
+      '  t.equal(lib.scale(0), 0);',
+      "  for (const name of ['a', 'b']) t.test(name, async () => {});",
+      "  t.test('bad', async (t) => t.equal(lib.scale(1), 3));",
+      '});',
+    ],
+  });
+  const { rankings } = await locateIn(cwd, { technique: 'ochiai' });
+  t.match(rankings.combined, [
+    { line: 3, passed: 1 },
+    { line: 1, passed: 3 },
+    { line: 2, passed: 3 },
+  ]);
+});
+
 const GRADE = [
   'const score = Number(require("fs").readFileSync(process.argv[2] ?? 0, "utf8"));',
   'const title = "Result";',

@@ -1,5 +1,4 @@
 // Suspects for the terminal: what failed, then the best few, each with its code and its evidence.
-import { stripVTControlCharacters } from 'node:util';
 import picocolors from 'picocolors';
 import { groupBy } from '../analysis/group-by.ts';
 import type { LineIndex } from '../analysis/line-index.ts';
@@ -22,7 +21,7 @@ const MOST_TECHNIQUES = 6;
 function failures({ tests, failures: all }: LocateData, colors: Colors, width: number): string[] {
   const skipped = tests.skipped > 0 ? `, ${tests.skipped} skipped` : '';
   const rows = all.slice(0, MOST_FAILURES).flatMap(({ name, file, message }) => {
-    const gist = stripVTControlCharacters(message).replace(/\s+/g, ' ').trim();
+    const gist = message.replace(/\s+/g, ' ').trim();
     const where = file === undefined || file === name ? '' : colors.dim(` (${printable(file)})`);
     return [
       `  ${colors.red('✗')} ${printable(name)}${where}`,

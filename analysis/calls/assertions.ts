@@ -104,6 +104,12 @@ const declaring: Model = (call) => {
   return () => step;
 };
 
+/** A method of the `t` that a test is given. `t.test` takes a name first, and a function last. */
+const ofContext: Model = (call) =>
+  (typeof call.args[0] === 'string' && typeof call.args[call.args.length - 1] === 'function' ? declaring : checking)(
+    call,
+  );
+
 /** The model for a callee that has none of its own, if its call is an assertion. */
 export function assertionModel(receiver: unknown): Model | undefined {
   const role = announced;
@@ -112,7 +118,8 @@ export function assertionModel(receiver: unknown): Model | undefined {
   if (role === Role.Matcher) return matching;
   if (role === Role.Declaration) return declaring;
   if (role === Role.Should) return shoulding;
-  return role === Role.Assertion || (isObject(receiver) && contexts.has(receiver)) ? checking : undefined;
+  if (role === Role.Assertion) return checking;
+  return isObject(receiver) && contexts.has(receiver) ? ofContext : undefined;
 }
 
 export function confirm(): void {

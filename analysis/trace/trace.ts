@@ -79,8 +79,13 @@ export class Stream {
     return step;
   }
 
-  forEachStep(visit: (step: StepId, site: number) => void): void {
-    for (let step = FIRST_STEP, end = this.endOf(step); end <= this.words.length; step = end, end = this.endOf(step)) {
+  forEachStep(visit: (step: StepId, site: number) => void, from: StepId = 0, to = Infinity): void {
+    const last = Math.min(to, this.words.length);
+    for (
+      let step = Math.max(from, FIRST_STEP), end = this.endOf(step);
+      end <= last;
+      step = end, end = this.endOf(step)
+    ) {
       visit(step, this.siteOf(step));
     }
   }

@@ -82,7 +82,7 @@ function nameOf(node: Node & { id: Node | null }, text: string): string {
 }
 
 function importOf(node: Node): string | undefined {
-  if (node.type === 'ImportDeclaration') return node.source.value;
+  if ('source' in node && node.source?.type === 'Literal') return keyName(node.source);
   const isRequire =
     node.type === 'CallExpression' && node.callee.type === 'Identifier' && node.callee.name === 'require';
   return isRequire && node.arguments[0]?.type === 'Literal' ? keyName(node.arguments[0]) : undefined;

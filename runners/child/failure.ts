@@ -1,5 +1,5 @@
 // Puts a failure into words while its error is at hand.
-import { inspect } from 'node:util';
+import { inspect, stripVTControlCharacters } from 'node:util';
 import { isObject } from '../../analysis/intrinsics.ts';
 import type { Failure } from '../../analysis/trace/test-notes.ts';
 
@@ -42,7 +42,7 @@ export function stackHere(): string {
 export function describeFailure(report: Report): Failure {
   const { error, reason } = report;
   try {
-    const message = (report.message ?? messageOf(error)).slice(0, LONGEST_MESSAGE);
+    const message = stripVTControlCharacters(report.message ?? messageOf(error)).slice(0, LONGEST_MESSAGE);
     return { message, stack: stackOf(error) ?? (reason === undefined ? stackHere() : ''), reason };
   } catch {
     return { message: 'An error that cannot be read', stack: '', reason };

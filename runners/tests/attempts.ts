@@ -15,8 +15,8 @@ export interface Attempt extends Pick<NoteOf<'open'>, 'kind' | 'key' | 'name' | 
   parent?: Attempt;
   early: Work;
   late: Work;
-  /** The counts of the scopes around it, as they were when it failed or ended. */
-  inherited?: number[][];
+  /** The counts of the suites and tests around it, as they were when it failed or ended. */
+  inherited?: Record<Attempt['kind'], number[][]>;
   /** The counts of the processes that it started before it failed. */
   spawned: number[][];
   checks: Blame[];
@@ -40,8 +40,10 @@ const attemptAt = ({ kind, key, name, file }: Partial<NoteOf<'open'>>, parent?: 
 
 export const ancestorsOf = ({ parent }: Attempt): Attempt[] => (parent ? [parent, ...ancestorsOf(parent)] : []);
 
-export function inherit(attempt: Attempt): number[][] {
-  return (attempt.inherited ??= ancestorsOf(attempt).flatMap(({ early, late }) => [...early.counts, ...late.counts]));
+export function inherit(attempt: Attempt): NonNullable<Attempt['inherited']> {
+  const countsOf = (kind: Attempt['kind']): number[][] =>
+    ancestorsOf(attempt).flatMap((each) => (each.kind === kind ? [...each.early.counts, ...each.late.counts] : []));
+  return (attempt.inherited ??= { suite: countsOf('suite'), test: countsOf('test') });
 }
 
 /** Nothing for the stream of a package manager, or of a trace that knows no tests. */

@@ -18,8 +18,10 @@ export interface Test {
   stream: string;
   /** The stream of the process to start again, to repeat it. Missing if that is the whole command. */
   host?: string;
-  /** The counts of what it shares with other tests: loading, hooks of its suites, the tests around it. */
+  /** The counts of what it shares with other tests: loading, and the hooks of its suites. */
   setUp: number[][];
+  /** Those of the tests that it is a subtest of. */
+  enclosing: number[][];
   /** With the counts of the processes that it started. */
   early: Work;
   late: Work;
@@ -36,11 +38,12 @@ const UNEXPLAINED: Failure = { message: 'The test runner says that it failed', s
 
 function testOf({ process }: Thread, attempt: Attempt, verdict: Verdict, otherwise: Failure): Test {
   const { key, name, file, early, late, checks } = attempt;
-  const setUp = [...inherit(attempt), ...ancestorsOf(attempt).flatMap(({ spawned }) => spawned)];
+  const { suite, test: enclosing } = inherit(attempt);
+  const setUp = [...suite, ...ancestorsOf(attempt).flatMap(({ spawned }) => spawned)];
   const before = { ...early, counts: [...attempt.spawned, ...early.counts] };
   const hasFailed = verdict === 'failed';
   return {
-    ...{ key, name, file: file ?? process.file, verdict, checks, setUp },
+    ...{ key, name, file: file ?? process.file, verdict, checks, setUp, enclosing },
     ...{ job: process.job, stream: process.id, host: process.host ?? process.id },
     failure: hasFailed ? (attempt.failure ?? otherwise) : undefined,
     early: hasFailed ? before : { counts: [...before.counts, ...late.counts], spans: [...early.spans, ...late.spans] },
@@ -122,6 +125,7 @@ export class Results {
       ...{ key: '', name, verdict, job, stream: main?.stream ?? '', checks: main?.checks ?? [] },
       failure: own === undefined || own.reason === 'exit' ? failure && { ...failure, blame: own?.blame } : own,
       setUp: [],
+      enclosing: [],
       early: work('early'),
       late: work('late'),
     };

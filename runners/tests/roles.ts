@@ -1,5 +1,7 @@
 // Tells the code under test from the tests and what supports them.
+import path from 'node:path';
 import type { CountedSource } from '../../analysis/coverage/format.ts';
+import { resolveModule } from '../server/resolve.ts';
 
 const TEST_FOLDER =
   /(?:^|\/)(?:__)?(?:tests?|specs?|e2e|mocks?|fixtures?|snapshots|test[-_]?(?:utils?|helpers?|support))(?:__)?\//i;
@@ -8,25 +10,34 @@ const TEST_NAME =
 const TEST_LIBRARY =
   /^(?:node:test|tape?|mocha|chai|jasmine|ava|vitest|expect|should|sinon|supertest|nock|uvu|@jest\/.*|@testing-library\/.*)(?:\/|$)/;
 
-/** `path` is from the working directory, so the name of the project's own folder does not count. */
-export const isNamedAsTest = (path: string): boolean => TEST_FOLDER.test(path) || TEST_NAME.test(path);
+/** `file` is from the working directory, so the name of the project's own folder does not count. */
+export const isNamedAsTest = (file: string): boolean => TEST_FOLDER.test(file) || TEST_NAME.test(file);
 
 export interface Roles {
   /** The files that runners have named as holding tests. */
   testFiles: Set<string>;
   /** Whether the user has asked for a file by `--include`. */
-  isIncluded(path: string): boolean;
+  isIncluded(file: string): boolean;
 }
 
 /** Of files that ran, those to rank. A program that is all tests, or holds its own, is ranked whole. */
-export function sourcesAmong(files: CountedSource[], { testFiles, isIncluded }: Roles): CountedSource[] {
-  const supportsTests = ({ path, imports, declaresTests }: CountedSource): boolean =>
-    declaresTests ||
-    isNamedAsTest(path) ||
-    testFiles.has(path) ||
-    imports.some((specifier) => TEST_LIBRARY.test(specifier));
-  const sources = files.filter(
-    (file) => isIncluded(file.path) || file.text.includes('import.meta.vitest') || !supportsTests(file),
+export function sourcesAmong(cwd: string, files: CountedSource[], { testFiles, isIncluded }: Roles): CountedSource[] {
+  const holdsTests = (file: CountedSource): boolean => file.declaresTests || testFiles.has(file.path);
+  const seemsSupport = (file: CountedSource): boolean =>
+    isNamedAsTest(file.path) || file.imports.some((specifier) => TEST_LIBRARY.test(specifier));
+  const isSurelySource = (file: CountedSource): boolean =>
+    isIncluded(file.path) || file.text.includes('import.meta.vitest');
+  const sources = new Set(files.filter((file) => isSurelySource(file) || !(holdsTests(file) || seemsSupport(file))));
+
+  // What a source imports is a source, even if it is called `ab-test.js`.
+  const doubtful = new Map(
+    files.filter((file) => !sources.has(file) && !holdsTests(file)).map((file) => [path.resolve(cwd, file.path), file]),
   );
-  return sources.length > 0 ? sources : files;
+  for (const { path: name, imports } of doubtful.size > 0 ? sources : []) {
+    for (const specifier of imports) {
+      const imported = doubtful.get(resolveModule(specifier, path.resolve(cwd, name)) ?? '');
+      if (imported !== undefined) sources.add(imported);
+    }
+  }
+  return sources.size > 0 ? files.filter((file) => sources.has(file)) : files;
 }

@@ -14,7 +14,7 @@ import type { Results, Test } from './results.ts';
 export interface SuiteOptions extends ProgramOptions {
   /** A folder of inputs with expected outputs. Each is one test of the program. */
   inputs?: string;
-  /** How many seconds the program has for each input. The default is 10. */
+  /** How many seconds the command has. The default is 10 for each input, and else no limit. */
   timeout?: number;
   /** What the command reads. The default is nothing. */
   stdin?: string | Buffer | (() => Readable);
@@ -35,12 +35,12 @@ const SECONDS = 10;
 const PLACEHOLDER = '{}';
 
 export function partsOf(options: SuiteOptions, job: Job): { parts: Part[]; warnings: Problem[] } {
-  const { inputs, stdin, timeout = SECONDS, program } = options;
+  const { inputs, stdin, timeout, program } = options;
   if (inputs === undefined)
     return {
       parts: [
         {
-          job: { ...job, input: new Input(typeof stdin === 'function' ? stdin() : stdin) },
+          job: { ...job, input: new Input(typeof stdin === 'function' ? stdin() : stdin), seconds: timeout },
           name: program ?? job.command.join(' '),
         },
       ],
@@ -49,7 +49,10 @@ export function partsOf(options: SuiteOptions, job: Job): { parts: Part[]; warni
   const { cases, warnings } = casesIn(job.cwd, inputs);
   const parts = cases.map(({ name, input, expected }) => {
     const command = job.command.map((argument) => (argument === PLACEHOLDER ? name : argument));
-    return { name, job: { ...job, command, input: new Input(input), orders: { expected }, seconds: timeout } };
+    return {
+      name,
+      job: { ...job, command, input: new Input(input), orders: { expected }, seconds: timeout ?? SECONDS },
+    };
   });
   return { parts, warnings };
 }

@@ -94,6 +94,8 @@ export function survey(options: SuiteOptions): Promise<Survey> {
     }
     if (last.stopped === 'interrupted')
       warnings.push({ code: 'interrupted', message: 'The tests were interrupted, so only those that had ended count' });
+    if (last.stopped === 'timed-out' && total === undefined)
+      warnings.push({ code: 'timed-out', message: `The command was killed after ${options.timeout} seconds` });
     if (tests.length > 0) warnings.push(...recording.warnings);
     return {
       parts,
