@@ -46,15 +46,19 @@ export interface Located {
 /** More would cost time and say the same. */
 const MOST_SLICED = 50;
 
-function statementsOf(cwd: string, { counted, tests }: Survey, include: string[]): Statements {
+function statementsOf(cwd: string, { counted, tests, isWhole, warnings }: Survey, include: string[]): Statements {
   const patterns = include.map((glob) => new RegExp(globPattern(cwd, glob)));
   const isIncluded = (file: string): boolean => patterns.some((each) => each.test(slashed(path.resolve(cwd, file))));
   const testFiles = new Set(tests.flatMap(({ file }) => (file ? slashed(path.relative(cwd, file)) : [])));
   const sources = sourcesAmong(cwd, counted, { testFiles, isIncluded });
+  if (sources.length === 0 && counted.length > 0 && !isWhole) {
+    const help = 'If the code under test is in node_modules, or is named like a test, add it with `--include`.';
+    warnings.push({ code: 'only-tests', message: 'Every file that ran looks like a test, so all are ranked', help });
+  }
   // One built file may hold both sources and tests.
   return new Statements(
     cwd,
-    sources,
+    sources.length > 0 ? sources : counted,
     (original, built) => !isNamedAsTest(original) || isNamedAsTest(built) || isIncluded(original),
   );
 }

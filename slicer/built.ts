@@ -12,10 +12,9 @@ function moved(site: Site, originals: Originals): { site: Site; file: Text } | u
   };
   // One built line may hold many of the source, so a site's own position comes first.
   const reported = file.lines.lineOf(site.kind === 'call' && site.target ? spanOf(site.target)[1] - 1 : span[0]);
-  const last = file.lines.lineOf(span[1]);
   const others = site.lines.slice(1).flatMap((line) => {
     const found = originals.lineOf(line);
-    return found?.file === file && found.line >= file.lines.lineOf(span[0]) && found.line <= last ? found.line : [];
+    return found?.file === file ? found.line : [];
   });
   return {
     file,

@@ -47,7 +47,7 @@ export function culpritOf(trace: Trace, { stream, steps: [step], error = '', isR
     return undefined;
   const { site, file } = located;
   const nullish = NULLISH.exec(error)?.slice(1).find(Boolean);
-  const isCall = site.kind === 'call' && / is not a (function|constructor)$/.test(error);
+  const isCall = site.kind === 'call' && / is not a function$| is not (a constructor|iterable)/.test(error);
   if (nullish === undefined && !isCall) return undefined;
 
   const [spans = []] = site.inputs;

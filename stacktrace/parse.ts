@@ -64,7 +64,9 @@ function frameOf(given: string, isInStack: boolean): Frame | undefined {
 
 export function parseStacks(given: string): Stack[] {
   // A log in JSON has a whole stack on one line.
-  const text = stripVTControlCharacters(given).replace(/(?:\\r)?\\n(?= +at )/g, '\n');
+  const text = stripVTControlCharacters(given)
+    .replaceAll('\u00a0', ' ')
+    .replace(/(?:\\r)?\\n(?= +at )/g, '\n');
   const stacks: Stack[] = [];
   let current: Stack | undefined;
   let heading: string[] = [];

@@ -33,6 +33,30 @@ t.test('an .mts entry with top-level await imports CommonJS', async (t) => {
   ]);
 });
 
+t.test('the imports of an ES module that is required', async (t) => {
+  const files = {
+    'rates.mjs': ['export const rate = 2;', 'export const unused = 3;'],
+    'total.mjs': [
+      'import { readFileSync } from "node:fs";',
+      'import { rate } from "./rates.mjs";',
+      'export const total = rate + readFileSync(new URL("./rates.mjs", import.meta.url)).length;',
+    ],
+    'app.cjs': ['const { total } = require("./total.mjs");'],
+  };
+  const result = await sliceOf(files, { program: 'app.cjs', at: 'app.cjs:1:total' });
+  t.match(result.criteria, [{ value: '50' }], 'and the program still reads its own text');
+  t.same(placesOf(result), ['app.cjs:1', 'rates.mjs:1', 'total.mjs:3']);
+});
+
+t.test('source-map-support and tap can copy a frame', async (t) => {
+  const source = [
+    'Error.prepareStackTrace = (_, [frame]) => [frame.constructor.name, Object.getOwnPropertyNames(Object.getPrototypeOf(frame)).includes("isNative")];',
+    'console.log(new Error().stack);',
+  ];
+  const cwd = project({ 'app.js': source });
+  t.equal((await whyslice(cwd, 'run', 'app.js')).stdout, (await node(cwd, 'app.js')).stdout);
+});
+
 t.test('JSX', async (t) => {
   const source = [
     '/** @jsx h */',

@@ -27,6 +27,7 @@ const elsewhere = (root, change = (text) => text) =>
 
 const TEXTS = {
   V8: V8.join('\n'),
+  'no-break spaces': V8.join('\n').replaceAll(' at ', '\u00a0at\u00a0'),
   CRLF: `\ufeff${V8.join('\r\n\r\n')}\r\n`,
   'colour codes': V8.map((line) => `\x1b[90m${line.replace('cart.js', '\x1b[4mcart.js\x1b[24m')}\x1b[39m`).join('\n'),
   'file URLs': elsewhere(`file://${cwd}`, encodeURI).join('\n'),
@@ -110,10 +111,7 @@ t.test('where did this undefined come from?', async (t) => {
     const found = await stack({ cwd, program, output: 'ignore' });
     t.same(placesOf({ lines: found.suspects }), ['app.ts:9'], program);
     t.match(found.culprit, { expression: 'wanted', value: 'undefined', origin: { file: 'app.ts', line: 5 } });
-    t.same(
-      linesOf(found.slice),
-      [2, 4, 5, 7, 9].filter((line) => linesOf(found.slice).includes(4) || line !== 4),
-    );
+    t.same(linesOf(found.slice), [2, 4, 5, 7, 9]);
     t.match(
       await found.render('text'),
       /Where did this undefined come from\?\n`wanted` is undefined. It first appeared at app.ts:5/,
@@ -121,6 +119,20 @@ t.test('where did this undefined come from?', async (t) => {
   }
   const pasted = await stack({ cwd, text: (await node(cwd, 'dist/app.js')).stderr });
   t.same(placesOf({ lines: pasted.suspects }), ['app.ts:9'], 'a pasted frame of built code');
+});
+
+t.test('the value behind each kind of TypeError', async (t) => {
+  const crashes = {
+    'const settings = {};\nconst { limit } = settings.pool;': { expression: 'settings.pool', value: 'undefined' },
+    'const none = null;\nconst list = none;\nfor (const item of list);': { value: 'null', origin: { line: 1 } },
+    'const handlers = { run: 1 };\nhandlers.run();': { expression: 'handlers.run', value: '1', origin: { line: 1 } },
+    'throw new TypeError("Cannot read properties of undefined");': undefined,
+  };
+  for (const [source, culprit] of Object.entries(crashes)) {
+    const found = await stack({ cwd: project({ 'app.js': source }), program: 'app.js', output: 'ignore' });
+    if (culprit === undefined) t.same([found.culprit, linesOf(found.slice)], [undefined, [1]]);
+    else t.match(found.culprit, culprit, source);
+  }
 });
 
 t.test('the command reads a file or standard input', async (t) => {

@@ -7,6 +7,7 @@ import type { Runtime } from '../../analysis/runtime.ts';
 import { needsCompiler, slashed, type Loaded } from '../protocol.ts';
 import { ask } from './client.ts';
 import { isSelected } from './host.ts';
+import { withImportsInstrumented } from './required-modules.ts';
 
 interface Internals {
   _resolveFilename(request: string, parent?: { filename?: string | null }, ...rest: unknown[]): string;
@@ -73,11 +74,11 @@ export function hookRequire(runtime: Runtime, patches: Patch[]): void {
     // After an `import`, Node has read the file already.
     const isOriginal = text.length - (text[0] === '\ufeff' ? 1 : 0) === loaded.originalLength;
     const isOurs = isOriginal || text === loaded.code;
-    return apply(
-      compile,
-      this,
-      isOurs ? [loaded.code, path, needsCompiler(path) ? loaded.format : format] : [text, path, format],
-    );
+    if (!isOurs) return apply(compile, this, [text, path, format]);
+    const args = [loaded.code, path, needsCompiler(path) ? loaded.format : format];
+    return loaded.format === 'module'
+      ? withImportsInstrumented(() => apply(compile, this, args))
+      : apply(compile, this, args);
   });
 
   replaceMethod(

@@ -20,7 +20,7 @@ export interface Roles {
   isIncluded(file: string): boolean;
 }
 
-/** Of files that ran, those to rank. A program that is all tests, or holds its own, is ranked whole. */
+/** Of files that ran, the sources. */
 export function sourcesAmong(cwd: string, files: CountedSource[], { testFiles, isIncluded }: Roles): CountedSource[] {
   const holdsTests = (file: CountedSource): boolean => file.declaresTests || testFiles.has(file.path);
   const seemsSupport = (file: CountedSource): boolean =>
@@ -39,5 +39,5 @@ export function sourcesAmong(cwd: string, files: CountedSource[], { testFiles, i
       if (imported !== undefined) sources.add(imported);
     }
   }
-  return sources.size > 0 ? files.filter((file) => sources.has(file)) : files;
+  return files.filter((file) => sources.has(file));
 }
