@@ -36,7 +36,12 @@ function entriesOf(scores: Scores, { statements }: Evidence, level: Level): Entr
     };
   });
   const moved = all.sort(byScore).map((entry) => ({ ...entry, ...startOf(entry.best, level) }));
-  return [...groupBy(moved, ({ file, line, column }) => `${line}:${column}:${file}`).values()]
+  return [
+    ...groupBy(
+      moved,
+      ({ file, line, column, best }) => `${line}:${column}:${level === 'function' && !best.function}:${file}`,
+    ).values(),
+  ]
     .map(([best]) => best)
     .sort(byScore);
 }

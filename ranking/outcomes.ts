@@ -26,6 +26,10 @@ export function problemsOf({ outcome, tests }: LocateData, survey: Survey, ranAn
       ];
     }
     case 'no-failure': {
+      if (tests.failed > 0)
+        return [
+          { code: outcome, message: 'No test of that name fails', help: 'Leave out `--test` to see those that do.' },
+        ];
       const message = `No test fails: ${survey.isWhole ? 'the command succeeded' : `${plural(tests.passed, 'test')} passed`}`;
       const help =
         exitCode && stopped === undefined

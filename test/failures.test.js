@@ -81,6 +81,22 @@ t.test('a saved trace knows its tests', async (t) => {
   t.same(libLines(await slice({ cwd, trace: 'tests.trace', test: 'scales' })), [1, 4]);
 });
 
+t.test('of two concurrent tests, each is sliced from its own failure', async (t) => {
+  const cwd = withModules({
+    'lib.js': ['exports.one = () => 2;', 'exports.name = (user) => user.name.first;'],
+    'test.mjs': [
+      "import test from 'ava'; import lib from './lib.js';",
+      "test('counts', (t) => { t.is(lib.one(), 1); });",
+      "test('names', () => { lib.name({}); });",
+    ],
+  });
+  const { criteria } = await slice({ cwd, command: ['npx', 'ava'], output: 'ignore' });
+  t.match(criteria, [
+    { file: 'test.mjs', line: 2, value: '2' },
+    { file: 'lib.js', line: 2, uncaught: true },
+  ]);
+});
+
 const ASSERTIONS = {
   'only the paths that differ': [
     'assert.deepStrictEqual(lib.make(), { right: 1, list: [1, { deep: 3 }], map: new Map([[1, 2]]) })',

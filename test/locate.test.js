@@ -61,6 +61,7 @@ t.test('formulas of your own, levels, and one test', async (t) => {
     byFile.failures.map(({ name }) => name),
     ['5,-4'],
   );
+  t.match(await locateIn(setMax, { test: '0,7' }), { outcome: 'no-failure', warnings: [{ message: /of that name/ }] });
   await t.rejects(locateIn(setMax, { technique: 'ochai' }), { problem: { help: /`ochiai`/ } });
   await t.rejects(locateIn(setMax, { test: '5,-5' }), { problem: { code: 'no-such-test', help: /"5,-4"/ } });
 });

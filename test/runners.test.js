@@ -13,7 +13,7 @@ const namesOf = ({ failures }) => failures.map(({ name }) => name).sort();
 
 for (const [runner, dialect] of Object.entries(DIALECTS)) {
   if (process.env.RUNNER && process.env.RUNNER !== runner) continue;
-  const { test, skip, group, concurrent, hooked, retried, equal, deep, isSoft, parents = [0, 0] } = dialect;
+  const { test, skip, group, concurrent, hooked, retried, equal, deep, isSoft, parents = 0 } = dialect;
 
   t.test(`${runner}: tests, their failures, and what each ran`, async (t) => {
     const shop = [
@@ -51,8 +51,8 @@ for (const [runner, dialect] of Object.entries(DIALECTS)) {
     t.same(found.warnings, []);
     t.same(namesOf(found), failing.filter(Boolean).sort());
     t.same(found.tests, {
-      passed: 3 + Boolean(concurrent) + Boolean(retried) + parents[0],
-      failed: failing.filter(Boolean).length + parents[1],
+      passed: 3 + Boolean(concurrent) + Boolean(retried) + parents,
+      failed: failing.filter(Boolean).length,
       skipped: found.tests.skipped,
     });
     t.same(
@@ -76,6 +76,8 @@ for (const [runner, dialect] of Object.entries(DIALECTS)) {
       linesOf({ lines: found.rankings.stacktrace }),
       ['user.name', hooked && 'no database'].filter(Boolean).map(lineOf),
     );
+    if (runner === 'mocha')
+      t.same(namesOf(await locateIn(cwd, { test: 'twin' })), ['twins > twin (2)'], 'a name takes its namesakes');
     t.same(contentsOf(cwd), before, 'no file has changed');
   });
 

@@ -65,7 +65,7 @@ export function renderRanking(
     const lines = group.map(({ line, statement }) => statement?.line ?? line);
     const place = data.level === 'file' ? first.file : `${first.file}:${first.line}`;
     const about = [
-      first.function && `in ${first.function}`,
+      first.function ? `in ${first.function}` : data.level === 'function' && 'at the top level',
       `score ${first.score.toFixed(2)}`,
       first.tied > 1 && `${group.length < first.tied ? `${group.length} of ` : ''}${first.tied} tied`,
     ];

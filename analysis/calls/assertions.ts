@@ -6,12 +6,12 @@ import { host } from '../host.ts';
 import { exec, isObject, isPromise, peekOwn, SafeWeakMap } from '../intrinsics.ts';
 import { errorLabel } from '../record/labels.ts';
 import { note } from '../record/sink.ts';
-import { derive, join, wordsLogged } from '../record/steps.ts';
+import { derive, join, takeAccess, wordsLogged } from '../record/steps.ts';
 import { logValue } from '../record/values.ts';
 import { Role, type Origin, type StepId } from '../trace/format.ts';
 import type { Blame, ScopeId } from '../trace/test-notes.ts';
 import { calleeOf, escape } from './callee.ts';
-import { knownOrigin, originOfError, unansweredError } from './exceptions.ts';
+import { knownOrigin, originOfError, thrown, unansweredError } from './exceptions.ts';
 import { frame } from './frame.ts';
 import type { Invocation, Model } from './invocation.ts';
 import { attachCell, Cell, settledOrigin } from './promises.ts';
@@ -135,9 +135,7 @@ function withActualOf(error: unknown, blamed: Blame): Blame {
 }
 
 function blameError(error: unknown, known: Origin | undefined): Blame {
-  const { invocation } = frame;
   const origin = known ?? originOfError(error, undefined);
-  frame.invocation = invocation;
   const isAssertion = known !== undefined && isObject(error) && exec(ASSERTION_ERROR, errorLabel(error)) !== null;
   if (failed !== undefined && failed.step >= tests.start && (failed.actual === origin || isAssertion)) return failed;
   // If no step raised it, it is a timeout or the like.
@@ -149,8 +147,17 @@ function blameError(error: unknown, known: Origin | undefined): Blame {
 }
 
 export function blame(error?: { value: unknown }): Blame {
-  const { invocation } = frame;
+  const blamed = explainFailure(error, frame.invocation);
+  // If that call threw, it must not be taken for the cause of a concurrent test's failure too.
+  frame.invocation = undefined;
+  return blamed;
+}
+
+function explainFailure(error: { value: unknown } | undefined, invocation: Invocation | undefined): Blame {
   const known = error && knownOrigin(error.value);
+  // The engine has refused a read or write, or a getter has thrown.
+  const access = error !== undefined && known === undefined ? takeAccess() : 0;
+  if (access !== 0) return withActualOf(thrown(access, error!.value), { step: access, actual: access, raised: true });
   // A soft assertion is still running. One that threw is left there too, if no traced code has caught its error.
   if (known === undefined && invocation?.explain !== undefined) {
     invocation.explain();

@@ -70,7 +70,8 @@ function watch(test: Test, scope: Scope): void {
   });
   if (scope === root) return;
   test.on('complete', ({ ok, failures }) => {
-    if (!ok) scope.fail({ message: failures[0]?.name ?? 'failed', reason: hasFailedChild ? 'subtests' : undefined });
+    // As under tape, a parent is judged by its own assertions.
+    if (!ok && !hasFailedChild) scope.fail({ message: failures[0]?.name ?? 'failed' });
     scope.close();
   });
 }

@@ -112,10 +112,13 @@ export function survey(options: SuiteOptions): Promise<Survey> {
 /** Whole names come before titles, and those before parts of a name. */
 export function testsNamed(tests: Test[], name: string): Test[] {
   const ran = tests.filter(({ verdict }) => verdict !== 'skipped');
+  // A name without its number stands for all namesakes.
+  const either = (matches: (each: string) => boolean) => (test: Test) =>
+    matches(test.name) || matches(test.name.replace(/ \(\d+\)(?= > |$)/g, ''));
   const ways = [
-    (test: Test) => test.name === name,
-    (test: Test) => test.name.replaceAll(' > ', ' ') === name || test.name.endsWith(` > ${name}`),
-    (test: Test) => test.name.toLowerCase().includes(name.toLowerCase()),
+    either((each) => each === name),
+    either((each) => each.replaceAll(' > ', ' ') === name || each.endsWith(` > ${name}`)),
+    either((each) => each.toLowerCase().includes(name.toLowerCase())),
   ];
   const found = ways.map((matches) => ran.filter(matches)).find((each) => each.length > 0);
   if (found !== undefined) return ran.filter((test) => found.some((each) => test === each || isInside(test, each)));

@@ -66,7 +66,7 @@ const tapLike = {
   isSoft: true,
 };
 
-/** `parents` is how many more tests the runner counts, because its groups are tests too: passed, and failed. */
+/** `parents` is how many more tests the runner counts, because its groups are tests too. */
 export const DIALECTS = {
   'node:test': {
     ...bdd,
@@ -81,13 +81,13 @@ export const DIALECTS = {
     head: "const t = require('tap');",
     concurrent: (tests) => block("t.test('together', { jobs: 2 }, async (t) => {\nt.jobs = 2;", tests),
     hooked: (hook, test) => block("t.test('hooked', async (t) => {", [`t.beforeEach(() => { ${hook} });`, test]),
-    parents: [0, 3],
+    parents: 3,
   },
   tape: {
     ...tapLike,
     script: 'tape checks/shop.js checks/other.js',
     head: "const t = require('tape');",
-    parents: [1, 0],
+    parents: 1,
   },
   mocha: {
     ...bdd,
