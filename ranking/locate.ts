@@ -5,10 +5,11 @@ import { demandOneOf, type Problem } from '../analysis/problem.ts';
 import { globPattern } from '../runners/paths.ts';
 import { slashed } from '../runners/protocol.ts';
 import { withRecorder, workingDirectory, type Recorder } from '../runners/record.ts';
+import { testsNamed } from '../runners/tests/names.ts';
 import { isFailing, type Test } from '../runners/tests/results.ts';
 import { isNamedAsTest, sourcesAmong } from '../runners/tests/roles.ts';
 import type { SuiteOptions } from '../runners/tests/suite.ts';
-import { survey, testsNamed, type Survey } from '../runners/tests/survey.ts';
+import { survey, type Survey } from '../runners/tests/survey.ts';
 import type { SliceKind } from '../slicer/closure.ts';
 import { canBeTraced, traceTests } from '../slicer/traced-tests.ts';
 import type { Formula } from '../spectrum/formulas.ts';
@@ -19,7 +20,7 @@ import { Places } from '../stacktrace/places.ts';
 import { suspectsIn } from '../stacktrace/suspects.ts';
 import { combine } from './combine.ts';
 import { rankingOf, suspectsOf } from './order.ts';
-import { problemsOf } from './outcomes.ts';
+import { outcomeOf, problemsOf } from './outcomes.ts';
 import type { Level, LocateData } from './result.ts';
 import { slicesOf, type Slices } from './slices.ts';
 import { chooseTechniques, type Evidence, type Technique } from './techniques.ts';
@@ -81,16 +82,19 @@ async function rank(options: LocateOptions, techniques: Map<string, Technique>, 
   const passing = tests.filter(({ verdict }) => verdict === 'passed');
   const statements = statementsOf(cwd, surveyed, include);
 
-  const rows = rowsOf(statements, failing, passing, cut);
-  const spectrum = spectrumOf(rows);
-  let slices: Slices = { rows: new Map(), warnings: [] };
+  let slices: Slices = { rows: new Map(), flaky: new Set(), warnings: [] };
   const sliceable = spread(failing.filter(canBeTraced), MOST_SLICED);
-  if (tracer && spectrum.size > 0 && sliceable.length > 0 && finished.stopped !== 'interrupted') {
+  if (tracer && statements.all.length > 0 && sliceable.length > 0 && finished.stopped !== 'interrupted') {
     const together = [...techniques.values()].some(({ traces }) => traces === 'all');
     const wanted = together ? [...sliceable, ...passing] : sliceable;
     slices = slicesOf(await traceTests(tracer, surveyed, wanted, { onProgress, together }), statements, kind);
   }
-  const stacks = failing.flatMap(({ failure }) => parseStacks(failure!.stack));
+  // A failure that does not come again would only blur those that do.
+  const steady = failing.filter((test) => !slices.flaky.has(test));
+  const explained = steady.length > 0 ? steady : failing;
+  const rows = rowsOf(statements, explained, passing, cut);
+  const spectrum = spectrumOf(rows);
+  const stacks = explained.flatMap(({ failure }) => parseStacks(failure!.stack));
   const frames = suspectsIn(stacks, new Places(cwd), (file) => statements.hasFile(file));
   const evidence: Evidence = { statements, rows, spectrum, slices: [...slices.rows.values()], frames };
 
@@ -104,23 +108,16 @@ async function rank(options: LocateOptions, techniques: Map<string, Technique>, 
   const failed = tests.filter(({ verdict }) => verdict === 'failed').length;
   const data: LocateData = {
     version: 1,
-    outcome:
-      combined.length > 0
-        ? 'ranked'
-        : failing.length > 0
-          ? 'no-suspect'
-          : failed + passing.length > 0
-            ? 'no-failure'
-            : 'no-tests',
+    outcome: outcomeOf(combined.length, failing.length, failed + passing.length),
     tests: { passed: passing.length, failed, skipped: tests.length - passing.length - failed },
-    failures: failing.map((test) => ({
+    failures: explained.map((test) => ({
       name: test.name,
       file: test.file && slashed(path.relative(cwd, test.file)),
       message: test.failure!.message,
       sliced: slices.rows.has(test),
     })),
     level,
-    afterFailure: afterFailure(statements, failing, cut),
+    afterFailure: afterFailure(statements, explained, cut),
     rankings: {
       combined,
       ...Object.fromEntries(scored.map(({ name, scores }) => [name, rankingOf(scores, evidence, level)])),

@@ -12,6 +12,12 @@ function lastWords({ finished }: Survey): string {
   return telling === undefined ? '' : ` It said: ${telling.trim().slice(0, 200)}`;
 }
 
+export function outcomeOf(suspects: number, failures: number, tests: number): LocateData['outcome'] {
+  if (suspects > 0) return 'ranked';
+  if (failures > 0) return 'no-suspect';
+  return tests > 0 ? 'no-failure' : 'no-tests';
+}
+
 export function problemsOf({ outcome, tests }: LocateData, survey: Survey, ranAnySource: boolean): Problem[] {
   const { exitCode, stopped } = survey.finished;
   switch (outcome) {

@@ -1,5 +1,4 @@
 // The statements in the slice of each test.
-import type { Problem } from '../analysis/problem.ts';
 import type { Origin } from '../analysis/trace/format.ts';
 import type { Test } from '../runners/tests/results.ts';
 import { Census } from '../slicer/census.ts';
@@ -10,13 +9,16 @@ import type { TracedTests } from '../slicer/traced-tests.ts';
 import type { Row } from '../spectrum/matrix.ts';
 import type { Statements } from '../spectrum/statements.ts';
 
-export interface Slices {
+export interface Slices extends Pick<TracedTests, 'flaky' | 'warnings'> {
   /** By the test of the survey. A failing test whose slice has no statement of a source is missing. */
   rows: Map<Test, Row>;
-  warnings: Problem[];
 }
 
-export function slicesOf({ trace, tests, warnings }: TracedTests, statements: Statements, kind: SliceKind): Slices {
+export function slicesOf(
+  { trace, tests, flaky, warnings }: TracedTests,
+  statements: Statements,
+  kind: SliceKind,
+): Slices {
   const census = new Census(trace, [...tests.values()]);
   const rows = new Map<Test, Row>();
   for (const [surveyed, test] of tests) {
@@ -32,5 +34,5 @@ export function slicesOf({ trace, tests, warnings }: TracedTests, statements: St
     );
     if (held.size > 0 || !failed) rows.set(surveyed, { name: test.name, failed, covered: () => [...held] });
   }
-  return { rows, warnings };
+  return { rows, flaky, warnings };
 }

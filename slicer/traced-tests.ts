@@ -1,17 +1,13 @@
 // Traces chosen tests of a survey, and no others if that can be helped.
-import type { Problem } from '../analysis/problem.ts';
 import { loadStream } from '../analysis/trace/file.ts';
 import { parseNotes, Trace } from '../analysis/trace/trace.ts';
 import type { Recorder } from '../runners/record.ts';
-import { repeat } from '../runners/tests/repeat.ts';
+import { repeat, type Repeated } from '../runners/tests/repeat.ts';
 import type { Test } from '../runners/tests/results.ts';
 import type { Survey } from '../runners/tests/survey.ts';
 
-export interface TracedTests {
+export interface TracedTests extends Repeated {
   trace: Trace;
-  /** For each test of the survey that ended the same way, its traced run. */
-  tests: Map<Test, Test>;
-  warnings: Problem[];
 }
 
 /** A test that was killed may have been looping, and would fill the disk with steps. */
@@ -23,7 +19,7 @@ export async function traceTests(
   wanted: Test[],
   how: Parameters<typeof repeat>[3],
 ): Promise<TracedTests> {
-  const { tests, warnings } = await repeat(recorder, survey, wanted, how);
+  const { tests, flaky, warnings } = await repeat(recorder, survey, wanted, how);
   const recording = await recorder.finish();
   const jobs = new Set([...tests.values()].map(({ job }) => job));
   const streams = recording.streams
@@ -33,5 +29,10 @@ export async function traceTests(
   const own = recording.warnings.filter(
     (warning) => !survey.warnings.some(({ message }) => message === warning.message),
   );
-  return { trace: new Trace(recording.sources, streams, recording.ending), tests, warnings: [...own, ...warnings] };
+  return {
+    trace: new Trace(recording.sources, streams, recording.ending),
+    tests,
+    flaky,
+    warnings: [...own, ...warnings],
+  };
 }

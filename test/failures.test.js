@@ -1,7 +1,7 @@
 // Slices from failing tests.
 import t from 'tap';
 import { run, slice } from '../dist/index.js';
-import { placesOf, project, whyslice } from './support/project.js';
+import { placesOf, project, ROOT, whyslice } from './support/project.js';
 import { withModules } from './support/runners.js';
 
 const LIB = [
@@ -95,6 +95,12 @@ t.test('of two concurrent tests, each is sliced from its own failure', async (t)
     { file: 'test.mjs', line: 2, value: '2' },
     { file: 'lib.js', line: 2, uncaught: true },
   ]);
+});
+
+t.test('a trace of format version 1 with tests in it', async (t) => {
+  const result = await slice({ cwd: ROOT, trace: 'test/formats/version-1-tests.trace' });
+  t.match(result.criteria, [{ test: 'scales', value: '4', expected: '6' }]);
+  t.same(libLines(result), [1, 2]);
 });
 
 const ASSERTIONS = {

@@ -130,6 +130,11 @@ t.test('tests that need an earlier one, that are flaky, or that start a process'
     'the slice reaches the earlier test',
   );
   t.match(found.warnings, [{ code: 'flaky', message: /^"flaky" did not/ }]);
+  t.same(
+    [found.tests.failed, found.failures.map(({ name }) => name)],
+    [3, ['reads', 'bad']],
+    'it counts, but is no evidence',
+  );
   t.match(
     found.rankings.combined.filter(({ file }) => file === 'tool.js'),
     [

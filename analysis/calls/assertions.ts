@@ -3,7 +3,7 @@ import { contentsOf, WALK_LIMIT } from '../heap/contents.ts';
 import { differenceOf } from '../heap/difference.ts';
 import { originOf } from '../heap/slots.ts';
 import { host } from '../host.ts';
-import { exec, isObject, isPromise, peekOwn, SafeWeakMap } from '../intrinsics.ts';
+import { exec, isNativeError, isObject, isPromise, peekOwn, SafeWeakMap } from '../intrinsics.ts';
 import { errorLabel } from '../record/labels.ts';
 import { note } from '../record/sink.ts';
 import { derive, join, takeAccess, wordsLogged } from '../record/steps.ts';
@@ -69,7 +69,7 @@ function check(call: Invocation, actual: Operand | undefined, expected: Operand 
   const explain = (call.explain = () => (failed = blameFor(step, actual, expected)).actual);
   return (result: unknown) => {
     const isDeferred = typeof actual?.value === 'function' || isPromise(actual?.value);
-    if (isDeferred && isObject(result)) {
+    if (isDeferred && isObject(result) && !isNativeError(result)) {
       const cell = new Cell(step);
       cell.fill = explain;
       attachCell(result, cell);

@@ -76,7 +76,7 @@ function watchRuns({ prototype }: { prototype: { env: Env; loadSpecs(): Promise<
 
 export const jasmine: Adapter = {
   name: 'jasmine',
-  versions: [4, 7],
+  versions: [5, 7],
   prepare() {
     // Its workers take no reporters.
     process.argv = process.argv.filter((argument) => !argument.startsWith('--parallel'));

@@ -120,7 +120,7 @@ function allowInFactories(text: string): string {
 
 export const jest: Adapter = {
   name: 'jest',
-  versions: [27, 30],
+  versions: [29, 30],
   patches: [
     { path: /\/node_modules\/babel-plugin-jest-hoist\/build\/index\.js$/, source: allowInFactories },
     { path: /\/node_modules\/jest-config\/build\/index\.js$/, loaded: adjustOptions },

@@ -78,7 +78,7 @@ function watchRunners({ Runner }: { Runner?: { prototype: Runner } }): void {
 
 export const mocha: Adapter = {
   name: 'mocha',
-  versions: [8, 12],
+  versions: [10, 12],
   prepare: becomeHost,
   patches: [{ path: /\/node_modules\/mocha\/lib\/mocha\.c?js$/, loaded: watchRunners }],
 };

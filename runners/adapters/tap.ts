@@ -78,7 +78,7 @@ function watch(test: Test, scope: Scope): void {
 
 export const tap: Adapter = {
   name: 'tap',
-  versions: [15, 21],
+  versions: [16, 21],
   prepare({ major }) {
     isCommand = true;
     process.env[FILES_VARIABLE] = String(process.pid);

@@ -32,6 +32,8 @@ function endsAlike(first: Test, again: Test): boolean {
 export interface Repeated {
   /** For each test that ended as it had before, how it went this time. */
   tests: Map<Test, Test>;
+  /** Those that had failed, and passed when the whole command ran again. */
+  flaky: Set<Test>;
   warnings: Problem[];
 }
 
@@ -46,6 +48,7 @@ export async function repeat(
   { onProgress, together = false }: Pick<SuiteOptions, 'onProgress'> & { together?: boolean },
 ): Promise<Repeated> {
   const tests = new Map<Test, Test>();
+  const flaky = new Set<Test>();
   const left = (): Test[] => wanted.filter((test) => !tests.has(test));
 
   async function attempt(group: Test[], changes: Partial<Job>, accepts: typeof endsAlike): Promise<void> {
@@ -64,6 +67,7 @@ export async function repeat(
       const namesakes = byIdentity.get(identityOf(test)) ?? [];
       const again = namesakes.find((each) => each.file === test.file && accepts(test, each));
       if (again !== undefined) tests.set(test, again);
+      else if (changes.orders === undefined && namesakes.some(({ verdict }) => verdict === 'passed')) flaky.add(test);
     }
   }
 
@@ -80,15 +84,13 @@ export async function repeat(
       await attempt(group, {}, (first, again) => first.verdict === again.verdict);
   });
 
-  const [flaky, ...more] = left();
-  if (recorder.finished.at(-1)?.stopped === 'interrupted')
-    return {
-      tests,
-      warnings: [{ code: 'interrupted', message: 'Tracing was interrupted, so some tests have no slice' }],
-    };
-  if (flaky === undefined) return { tests, warnings: [] };
-  const which = `"${flaky.name}"${more.length > 0 ? ` and ${more.length} more` : ''}`;
+  return { tests, flaky, warnings: warningsFor(left(), recorder.finished.at(-1)?.stopped === 'interrupted') };
+}
+
+function warningsFor([first, ...more]: Test[], wasInterrupted: boolean): Problem[] {
+  if (wasInterrupted) return [{ code: 'interrupted', message: 'Tracing was interrupted, so some tests have no slice' }];
+  if (first === undefined) return [];
+  const which = `"${first.name}"${more.length > 0 ? ` and ${more.length} more` : ''}`;
   const message = `${which} did not end the same way when run again, and ${more.length > 0 ? 'have' : 'has'} no slice`;
-  const help = 'A test may be flaky, or may have run out of time while traced.';
-  return { tests, warnings: [{ code: 'flaky', message, help }] };
+  return [{ code: 'flaky', message, help: 'A test may be flaky, or may have run out of time while traced.' }];
 }

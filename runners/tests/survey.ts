@@ -1,13 +1,12 @@
 // Runs all the tests once, with counters.
 import type { CountedSource } from '../../analysis/coverage/format.ts';
-import { nearest } from '../../analysis/nearest.ts';
-import { WhysliceError, type Problem } from '../../analysis/problem.ts';
+import type { Problem } from '../../analysis/problem.ts';
 import type { Note } from '../../analysis/trace/format.ts';
 import type { Launch } from '../../analysis/trace/test-notes.ts';
 import type { Finished } from '../launch.ts';
 import { noProcess, withRecorder } from '../record.ts';
 import { following } from './progress.ts';
-import { isFailing, Results, type Test } from './results.ts';
+import { Results, type Test } from './results.ts';
 import { partsOf, testsOf, type Part, type SuiteOptions } from './suite.ts';
 
 export interface Survey {
@@ -56,8 +55,14 @@ function withoutTests(options: SuiteOptions, notes: Note[], whole: Test): { test
     const help = 'docs/runners.md lists the versions that are known to work.';
     return { tests: [whole], problem: { code: 'unknown-runner', message, help } };
   }
-  // A runner that has run the user's code and failed has met an error while loading.
-  if (runners.length > 0) return { tests: whole.failure && whole.early.counts.length > 0 ? [whole] : [] };
+  if (runners.length > 0) {
+    if (whole.failure === undefined || whole.early.counts.length === 0) return { tests: [] };
+    const message = `${runners[0].name} failed before it reported any test, so ${fallback}`;
+    return {
+      tests: [whole],
+      problem: { code: 'nothing-reported', message, help: 'Most often a file throws as it loads.' },
+    };
+  }
   if (!looksLikeTests(options) && !OTHER_RUNNER.test(options.command?.join(' ') ?? '')) return { tests: [whole] };
   const help = `whyslice knows ${RUNNERS}. If a script sets NODE_OPTIONS, it must keep the old value.`;
   return {
@@ -108,30 +113,3 @@ export function survey(options: SuiteOptions): Promise<Survey> {
     };
   });
 }
-
-/** Whole names come before titles, and those before parts of a name. */
-export function testsNamed(tests: Test[], name: string): Test[] {
-  const ran = tests.filter(({ verdict }) => verdict !== 'skipped');
-  // A name without its number stands for all namesakes.
-  const either = (matches: (each: string) => boolean) => (test: Test) =>
-    matches(test.name) || matches(test.name.replace(/ \(\d+\)(?= > |$)/g, ''));
-  const ways = [
-    either((each) => each === name),
-    either((each) => each.replaceAll(' > ', ' ') === name || each.endsWith(` > ${name}`)),
-    either((each) => each.toLowerCase().includes(name.toLowerCase())),
-  ];
-  const found = ways.map((matches) => ran.filter(matches)).find((each) => each.length > 0);
-  if (found !== undefined) return ran.filter((test) => found.some((each) => test === each || isInside(test, each)));
-  const titles = ran.flatMap((test) => [test.name, test.name.split(' > ').at(-1)!]);
-  const [near] = nearest(name, titles);
-  const failing = ran.filter(isFailing).map((test) => `"${test.name}"`);
-  const help = near
-    ? `Did you mean "${near}"?`
-    : failing.length > 0
-      ? `Those that fail are ${failing.slice(0, 3).join(', ')}${failing.length > 3 ? ' and more' : ''}.`
-      : `${ran.length === 0 ? 'No test ran' : `One that ran is "${ran[0].name}"`}.`;
-  throw new WhysliceError({ code: 'no-such-test', message: `No test named "${name}" ran`, help });
-}
-
-const isInside = (test: Test, outer: Test): boolean =>
-  outer.key !== '' && test.host === outer.host && test.key.startsWith(outer.key);

@@ -1,0 +1,31 @@
+// Finds the tests that the user means by a name.
+import { nearest } from '../../analysis/nearest.ts';
+import { WhysliceError } from '../../analysis/problem.ts';
+import { isFailing, type Test } from './results.ts';
+
+/** Whole names come before titles, and those before parts of a name. */
+export function testsNamed(tests: Test[], name: string): Test[] {
+  const ran = tests.filter(({ verdict }) => verdict !== 'skipped');
+  // A name without its number stands for all namesakes.
+  const either = (matches: (each: string) => boolean) => (test: Test) =>
+    matches(test.name) || matches(test.name.replace(/ \(\d+\)(?= > |$)/g, ''));
+  const ways = [
+    either((each) => each === name),
+    either((each) => each.replaceAll(' > ', ' ') === name || each.endsWith(` > ${name}`)),
+    either((each) => each.toLowerCase().includes(name.toLowerCase())),
+  ];
+  const found = ways.map((matches) => ran.filter(matches)).find((each) => each.length > 0);
+  if (found !== undefined) return ran.filter((test) => found.some((each) => test === each || isInside(test, each)));
+  const titles = ran.flatMap((test) => [test.name, test.name.split(' > ').at(-1)!]);
+  const [near] = nearest(name, titles);
+  const failing = ran.filter(isFailing).map((test) => `"${test.name}"`);
+  const help = near
+    ? `Did you mean "${near}"?`
+    : failing.length > 0
+      ? `Those that fail are ${failing.slice(0, 3).join(', ')}${failing.length > 3 ? ' and more' : ''}.`
+      : `${ran.length === 0 ? 'No test ran' : `One that ran is "${ran[0].name}"`}.`;
+  throw new WhysliceError({ code: 'no-such-test', message: `No test named "${name}" ran`, help });
+}
+
+const isInside = (test: Test, outer: Test): boolean =>
+  outer.key !== '' && test.host === outer.host && test.key.startsWith(outer.key);
