@@ -56,7 +56,7 @@ interface Projection {
   /** The criteria's nodes, with what to say about each. */
   roots: Map<string, string>;
   causes(node: string): { from: string; dependence: Dependence }[];
-  /** The file of a node, and the lines that it puts in the slice. */
+  /** The file of a node, and the lines that its sites are reported on: not those of parameters that they only use. */
   linesOf(node: string): [file: string, lines: number[]];
   describe(node: string): Omit<GraphNode, 'isCriterion' | 'distance'>;
 }
@@ -121,7 +121,7 @@ function statements({ trace, closures, sites, findings, answers, keeps }: GraphI
   }
   const linesOf: Projection['linesOf'] = (node) => {
     const all = members.get(node) ?? [];
-    return [all[0]?.located.file.path, all.flatMap(({ located }) => located.site.lines)];
+    return [all[0]?.located.file.path, all.map(({ located }) => located.site.lines[0])];
   };
   return {
     total: [...members.keys()].filter((node) => roots.has(node) || (keeps?.(...linesOf(node)) ?? true)).length,
@@ -159,7 +159,7 @@ function steps({ trace, closures, sites, findings, answers, keeps }: GraphInput)
   );
   return {
     total: sites
-      .filter(({ located }) => keeps?.(located.file.path, located.site.lines) ?? true)
+      .filter(({ located }) => keeps?.(located.file.path, [located.site.lines[0]]) ?? true)
       .reduce((total, { count }) => total + count, 0),
     roots: new Map(roots),
     causes(node) {
@@ -172,7 +172,7 @@ function steps({ trace, closures, sites, findings, answers, keeps }: GraphInput)
     linesOf(node) {
       const [{ stream }, step] = stepOf(node);
       const { site, file } = trace.sites[stream.siteOf(step)]!;
-      return [file.path, site.isMadeUp ? [] : site.lines];
+      return [file.path, site.isMadeUp ? [] : [site.lines[0]]];
     },
     describe(node) {
       const [{ stream }, step] = stepOf(node);

@@ -63,6 +63,25 @@ t.test('union, intersection and frequency, in every format', async (t) => {
   );
 });
 
+t.test('a node counts the slices that hold it, not those that hold its parameters', async (t) => {
+  const source = [
+    'function f(n) {',
+    '  if (n > 1)',
+    '    return n * 2;',
+    '  return n;',
+    '}',
+    'const a = f(1);',
+    'const b = f(2);',
+  ];
+  const options = { cwd: project({ 'app.js': source }), program: 'app.js', at: ['app.js:6:a', 'app.js:7:b'] };
+  const nodesOf = async (combine) => {
+    const graph = (await slice({ ...options, combine })).graph();
+    return Object.fromEntries(graph.nodes().map((id) => [graph.node(id).line, graph.node(id).count]));
+  };
+  t.strictSame(await nodesOf('frequency'), { 1: 2, 2: 2, 3: 1, 4: 1, 6: 1, 7: 1 });
+  t.same(Object.keys(await nodesOf('intersection')), ['1', '2', '6', '7']);
+});
+
 t.test('a line is taken in a failing test, or in the one that is named', async (t) => {
   const at = 'lib.js:4:n';
   t.match((await sliceOf({ at })).criteria, [{ test: 'scales', value: '2', occurrence: 2, occurrences: 4 }]);

@@ -32,7 +32,7 @@ const TEXTS = {
   'colour codes': V8.map((line) => `\x1b[90m${line.replace('cart.js', '\x1b[4mcart.js\x1b[24m')}\x1b[39m`).join('\n'),
   'file URLs': elsewhere(`file://${cwd}`, encodeURI).join('\n'),
   'Windows paths': elsewhere('C:\\Program Files (x86)\\shop', (file) => file.replaceAll('/', '\\')).join('\r\n'),
-  'Windows URLs': elsewhere('file:///C:/work/shop', encodeURI).join('\n'),
+  'Windows URLs': elsewhere('file:///C:/code/shop', encodeURI).join('\n'),
   'a CI log': elsewhere('/home/runner/work/shop/shop')
     .map((line) => `test\tRun\t2026-03-01T10:11:12.1234567Z ${line}`)
     .join('\n'),
