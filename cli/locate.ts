@@ -1,5 +1,5 @@
 import { Option, type Command } from 'commander';
-import { plural } from '../analysis/plural.ts';
+import { plural } from '../analysis/words.ts';
 import { locate, type LocateOptions, type RankingFormat } from '../index.ts';
 import { deliver, formatOf, withAnswer, type AnswerFlags } from './answer.ts';
 import { tell } from './console.ts';

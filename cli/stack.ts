@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import type { Command } from 'commander';
-import { plural } from '../analysis/plural.ts';
+import { plural } from '../analysis/words.ts';
 import { demand } from '../analysis/problem.ts';
 import { stack, type RankingFormat } from '../index.ts';
 import { existingFile } from '../runners/paths.ts';

@@ -1,5 +1,4 @@
 // Leads from a built file back to its sources, by its source map.
-import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import {
@@ -10,6 +9,7 @@ import {
   sourceContentFor,
   type TraceMap,
 } from '@jridgewell/trace-mapping';
+import { nameFrom, readSource } from '../analysis/source-files.ts';
 import { LineIndex } from '../analysis/line-index.ts';
 import type { Span } from '../analysis/trace/format.ts';
 
@@ -24,7 +24,7 @@ const MAP_COMMENT = /^\/\/[#@] sourceMappingURL=(\S+)(?=\s*(?![^]))/m;
 
 function read(file: string): string | undefined {
   try {
-    return readFileSync(file, 'utf8').replace(/^\ufeff/, '');
+    return readSource(file);
   } catch {
     return undefined;
   }
@@ -69,7 +69,7 @@ export class Originals {
         ? fileURLToPath(source)
         : source.replace(/^[\w-]+:\/\/[^/]*\/(\.\/)?/, '');
       const absolute = path.resolve(this.#cwd, file);
-      const name = path.relative(this.#cwd, absolute).split(path.sep).join('/');
+      const name = nameFrom(this.#cwd, absolute);
       // The positions are those of the text that was built, which the file may no longer have.
       const text = sourceContentFor(this.#map, source)?.replace(/^\ufeff/, '') ?? read(absolute);
       const isOwn = text !== undefined && !/(^|\/)node_modules\//.test(name);

@@ -1,5 +1,6 @@
 // From a test command to rankings: count all tests, trace those that a technique needs, score, and combine.
 import path from 'node:path';
+import { nameFrom } from '../analysis/source-files.ts';
 import type { LineIndex } from '../analysis/line-index.ts';
 import { demandOneOf, type Problem } from '../analysis/problem.ts';
 import { globPattern } from '../runners/paths.ts';
@@ -50,7 +51,7 @@ const MOST_SLICED = 50;
 function statementsOf(cwd: string, { counted, tests, isWhole, warnings }: Survey, include: string[]): Statements {
   const patterns = include.map((glob) => new RegExp(globPattern(cwd, glob)));
   const isIncluded = (file: string): boolean => patterns.some((each) => each.test(slashed(path.resolve(cwd, file))));
-  const testFiles = new Set(tests.flatMap(({ file }) => (file ? slashed(path.relative(cwd, file)) : [])));
+  const testFiles = new Set(tests.flatMap(({ file }) => (file ? nameFrom(cwd, file) : [])));
   const sources = sourcesAmong(cwd, counted, { testFiles, isIncluded });
   if (sources.length === 0 && counted.length > 0 && !isWhole) {
     const help = 'If the code under test is in node_modules, or is named like a test, add it with `--include`.';
@@ -112,7 +113,7 @@ async function rank(options: LocateOptions, techniques: Map<string, Technique>, 
     tests: { passed: passing.length, failed, skipped: tests.length - passing.length - failed },
     failures: explained.map((test) => ({
       name: test.name,
-      file: test.file && slashed(path.relative(cwd, test.file)),
+      file: test.file && nameFrom(cwd, test.file),
       message: test.failure!.message,
       sliced: slices.rows.has(test),
     })),

@@ -1,6 +1,6 @@
 // From scores to lists, best first.
 import { groupBy } from '../analysis/group-by.ts';
-import { plural } from '../analysis/plural.ts';
+import { plural } from '../analysis/words.ts';
 import type { Counts } from '../spectrum/formulas.ts';
 import type { Scores } from '../spectrum/scores.ts';
 import type { Statement } from '../spectrum/statements.ts';

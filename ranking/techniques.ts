@@ -1,6 +1,6 @@
 // Each technique by its name: what it needs, and how it scores.
 import { nearest } from '../analysis/nearest.ts';
-import { plural } from '../analysis/plural.ts';
+import { plural } from '../analysis/words.ts';
 import { demand } from '../analysis/problem.ts';
 import { parseFormula } from '../spectrum/expression.ts';
 import { FORMULAS, type Counts, type Formula } from '../spectrum/formulas.ts';

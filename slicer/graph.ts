@@ -1,5 +1,6 @@
 // The dependence graph of a slice. Edges run from a cause to what depends on it.
 import { Graph } from '@dagrejs/graphlib';
+import { clip } from '../analysis/words.ts';
 import type { StepId } from '../analysis/trace/format.ts';
 import type { Located, Trace } from '../analysis/trace/trace.ts';
 import type { Closure } from './closure.ts';
@@ -73,8 +74,6 @@ export interface GraphInput {
   countOf(file: string, lines: number[]): Pick<CountedLine, 'count'>;
 }
 
-const clip = (text: string): string => (text.length > CODE_WIDTH ? `${text.slice(0, CODE_WIDTH - 1)}…` : text);
-
 function placeOf({ site, file }: Located, line: number): Pick<GraphNode, 'file' | 'line' | 'function'> {
   return { file: file.path, line, function: file.functionOf(site) };
 }
@@ -137,7 +136,10 @@ function statements({ trace, closures, sites, findings, answers, keeps }: GraphI
           located,
           all.flatMap((each) => each.located.site.lines),
         ),
-        detail: clip(`${describeStep(located, stream, last)}${count > 1 ? ` (${count} times)` : ''}`.trim()),
+        detail: clip(
+          `${describeStep(located, stream, last)}${count > 1 ? ` (${count} times)` : ''}`.trim(),
+          CODE_WIDTH,
+        ),
         isPredicate: located.site.kind === 'predicate',
         time: last,
       };
@@ -182,7 +184,7 @@ function steps({ trace, closures, sites, findings, answers, keeps }: GraphInput)
       return {
         ...placeOf(located, site.lines[0]),
         code,
-        detail: clip(describeStep(located, stream, step)),
+        detail: clip(describeStep(located, stream, step), CODE_WIDTH),
         isPredicate: site.kind === 'predicate',
         time: step,
       };
@@ -228,7 +230,7 @@ export function buildGraph(input: GraphInput, { nodes = 'statement', maxNodes = 
     graph.setNode(node, {
       ...description,
       ...input.countOf(...projection.linesOf(node)),
-      detail: clip(answer ?? description.detail),
+      detail: clip(answer ?? description.detail, CODE_WIDTH),
       isCriterion: answer !== undefined,
       distance,
     });

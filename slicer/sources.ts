@@ -1,11 +1,11 @@
 // Gets a trace, by running the program or from a file, and finds the criteria in it.
 import path from 'node:path';
+import { nameFrom } from '../analysis/source-files.ts';
 import { nearest } from '../analysis/nearest.ts';
 import { WhysliceError, type Problem } from '../analysis/problem.ts';
 import { loadStream, openTrace } from '../analysis/trace/file.ts';
 import { Trace, type SourceFile } from '../analysis/trace/trace.ts';
 import { existingFile } from '../runners/paths.ts';
-import { slashed } from '../runners/protocol.ts';
 import { withRecorder, workingDirectory, type Recorder } from '../runners/record.ts';
 import { testsNamed } from '../runners/tests/names.ts';
 import { isFailing, Results, type Test } from '../runners/tests/results.ts';
@@ -104,7 +104,7 @@ export async function fromRun(options: SuiteOptions, query: Query, valueBudget: 
   if (criteria.length === 0) return { census, findings: findFailures(census, warnings), warnings };
   try {
     const findings = criteria.map((criterion, i) => {
-      const name = slashed(path.relative(cwd, watches[i].path));
+      const name = nameFrom(cwd, watches[i].path);
       const file = fileNamed(trace, name);
       if (file !== undefined) return findWatch(census, file, i, criterion, occurrence);
       throw new WhysliceError({
@@ -130,7 +130,7 @@ export async function fromFile(options: SuiteOptions, name: string, query: Query
   // The parser is slow to load, and a live run has it in another thread.
   const { findSaved } = await import('./saved.ts');
   const findings = criteria.map((criterion) => {
-    const given = slashed(path.relative(cwd, path.resolve(cwd, criterion.file)));
+    const given = nameFrom(cwd, path.resolve(cwd, criterion.file));
     const file = fileNamed(census.trace, given);
     if (file !== undefined) return findSaved(census, file, criterion, occurrence, kind === 'full');
     const paths = census.trace.files.map((each) => each.path);

@@ -1,4 +1,5 @@
 // Traces chosen tests of a survey, and no others if that can be helped.
+import { readFileSync } from 'node:fs';
 import { loadStream } from '../analysis/trace/file.ts';
 import { parseNotes, Trace } from '../analysis/trace/trace.ts';
 import type { Recorder } from '../runners/record.ts';
@@ -23,8 +24,10 @@ export async function traceTests(
   const recording = await recorder.finish();
   const jobs = new Set([...tests.values()].map(({ job }) => job));
   const streams = recording.streams
-    .map(loadStream)
-    .filter(({ notes }) => parseNotes(notes).some((note) => note.type === 'process' && jobs.has(note.job)));
+    .filter(({ notes }) =>
+      parseNotes(readFileSync(notes)).some((note) => note.type === 'process' && jobs.has(note.job)),
+    )
+    .map(loadStream);
   // The survey has given the others already.
   const own = recording.warnings.filter(
     (warning) => !survey.warnings.some(({ message }) => message === warning.message),

@@ -1,5 +1,5 @@
 // The techniques that look at how predicates came out. A statement takes the best score of its predicates.
-import { plural } from '../analysis/plural.ts';
+import { clip, plural } from '../analysis/words.ts';
 import { importance, logShare } from './formulas.ts';
 import type { CountedRow } from './matrix.ts';
 import type { Scored, Scores } from './scores.ts';
@@ -75,7 +75,7 @@ export function scorePredicates(technique: PredicateTechnique, predicates: Predi
   const scores: Scores = new Map();
   predicates.forEach(({ statement: { index }, text }, i) => {
     if (observed[i].failing.length === 0) return;
-    const scored = technique(observed[i], text.length > TEXT_WIDTH ? `${text.slice(0, TEXT_WIDTH - 1)}…` : text);
+    const scored = technique(observed[i], clip(text, TEXT_WIDTH));
     if (scored.score > (scores.get(index)?.score ?? -Infinity)) scores.set(index, scored);
   });
   return scores;

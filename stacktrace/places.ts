@@ -1,7 +1,8 @@
 // Finds the user's file behind a frame, which may come from another machine, a browser or a build.
-import { readFileSync, realpathSync, statSync } from 'node:fs';
+import { realpathSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
+import { nameFrom, readSource } from '../analysis/source-files.ts';
 import { LineIndex } from '../analysis/line-index.ts';
 import { slashed } from '../runners/protocol.ts';
 import type { Frame } from './parse.ts';
@@ -48,7 +49,7 @@ export class Places {
     if (!this.#texts.has(file)) {
       try {
         const absolute = path.resolve(this.#cwd, file);
-        const text = statSync(absolute).isFile() ? readFileSync(absolute, 'utf8').replace(/^\ufeff/, '') : undefined;
+        const text = statSync(absolute).isFile() ? readSource(absolute) : undefined;
         this.#texts.set(file, text === undefined ? undefined : { text, lines: new LineIndex(text) });
       } catch {
         this.#texts.set(file, undefined);
@@ -67,7 +68,7 @@ export class Places {
           /\.[cm]?[jt]sx?$|\.(vue|svelte)$|^[^.]*$/.test(path.basename(end)) &&
           line <= (this.read(end)?.lines.count ?? 0),
       );
-    return found && slashed(path.relative(this.#cwd, realpathSync(path.resolve(this.#cwd, found))));
+    return found && nameFrom(this.#cwd, realpathSync(path.resolve(this.#cwd, found)));
   }
 
   #original(place: Place): Place | undefined {

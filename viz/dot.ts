@@ -1,5 +1,5 @@
 // A slice's graph for Graphviz.
-import { plural } from '../analysis/plural.ts';
+import { plural } from '../analysis/words.ts';
 import type { GraphEdge, GraphNode, SliceGraph } from '../slicer/graph.ts';
 import type { SliceData } from '../slicer/result.ts';
 import { headingsOf } from './heading.ts';

@@ -1,9 +1,8 @@
+import { clip } from '../analysis/words.ts';
 import type { SliceCriterion, SliceData } from '../slicer/result.ts';
 
 const VALUE_WIDTH = 100;
 const MOST_HEADINGS = 8;
-
-const clip = (text: string): string => (text.length > VALUE_WIDTH ? `${text.slice(0, VALUE_WIDTH - 1)}…` : text);
 
 function questionOf(criterion: SliceCriterion): string {
   const { file, line, expression, value, occurrence, occurrences, uncaught, failed, expected, test, process } =
@@ -14,9 +13,9 @@ function questionOf(criterion: SliceCriterion): string {
   ].filter(Boolean);
   const where = `${file}:${line}${which.length > 0 ? ` (${which.join(', ')})` : ''}`;
   if (value === null) return `Where does \`${expression}\` at ${where} come from?`;
-  if (uncaught || failed) return `Why does ${where} ${uncaught ? 'throw' : 'fail with'} ${clip(value)}?`;
-  const wanted = expected === undefined || expected === value ? '' : ` (expected ${clip(expected)})`;
-  return `Why is \`${expression}\` ${clip(value)}${wanted} at ${where}?`;
+  if (uncaught || failed) return `Why does ${where} ${uncaught ? 'throw' : 'fail with'} ${clip(value, VALUE_WIDTH)}?`;
+  const wanted = expected === undefined || expected === value ? '' : ` (expected ${clip(expected, VALUE_WIDTH)})`;
+  return `Why is \`${expression}\` ${clip(value, VALUE_WIDTH)}${wanted} at ${where}?`;
 }
 
 /** The questions that a slice answers. */

@@ -1,4 +1,4 @@
-import { plural } from '../analysis/plural.ts';
+import { plural } from '../analysis/words.ts';
 import type { Progress } from '../runners/tests/progress.ts';
 
 const CELLS = 20;

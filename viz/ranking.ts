@@ -2,7 +2,7 @@
 import picocolors from 'picocolors';
 import { groupBy } from '../analysis/group-by.ts';
 import type { LineIndex } from '../analysis/line-index.ts';
-import { plural } from '../analysis/plural.ts';
+import { plural } from '../analysis/words.ts';
 import type { LocateData, Suspect } from '../ranking/result.ts';
 import { fit } from './fit.ts';
 import { codeFrame } from './frame.ts';

@@ -1,6 +1,6 @@
 // A slice for the terminal: the answer, then the lines, each with why it is there.
 import picocolors from 'picocolors';
-import { plural } from '../analysis/plural.ts';
+import { plural } from '../analysis/words.ts';
 import type { ExplainedLine, SliceData } from '../slicer/result.ts';
 import { fit } from './fit.ts';
 import { combinationOf, headingsOf } from './heading.ts';

@@ -1,8 +1,8 @@
 // Instruments each file of a run once, for all its processes, so that they agree on the ids of sites.
 import { createHash } from 'node:crypto';
-import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { compileFunction } from 'node:vm';
+import { nameFrom, readSource } from '../../analysis/source-files.ts';
 import type { Position } from '../../analysis/host.ts';
 import { WhysliceError, type Problem } from '../../analysis/problem.ts';
 import type { Site, Source } from '../../analysis/trace/format.ts';
@@ -39,14 +39,12 @@ interface File {
 
 function packageType(directory: string): string | undefined {
   try {
-    return (JSON.parse(readText(path.join(directory, 'package.json'))) as { type?: string }).type;
+    return (JSON.parse(readSource(path.join(directory, 'package.json'))) as { type?: string }).type;
   } catch {
     const parent = path.dirname(directory);
     return parent === directory || path.basename(directory) === 'node_modules' ? undefined : packageType(parent);
   }
 }
-
-const readText = (file: string): string => readFileSync(file, 'utf8').replace(/^\ufeff/, '');
 
 function declaredKind(file: string): ModuleKind | undefined {
   if (/\.[cm][jt]s$/.test(file)) return file.at(-3) === 'm' ? 'module' : 'commonjs';
@@ -79,12 +77,12 @@ export class Files {
   }
 
   #nameOf(file: string): string {
-    return slashed(path.relative(this.#plan.cwd, file));
+    return nameFrom(this.#plan.cwd, file);
   }
 
   /** Throws what is wrong with a file that the user has named, before anything runs. */
   check(file: string): void {
-    const text = readText(file);
+    const text = readSource(file);
     try {
       this.#files.set(file, this.#prepare(file, text));
     } catch (error) {
@@ -118,7 +116,7 @@ export class Files {
     this.loaded.add(this.#nameOf(file));
     let text: string;
     try {
-      text = readText(file);
+      text = readSource(file);
     } catch {
       return undefined; // Node will say what is wrong
     }

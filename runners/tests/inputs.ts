@@ -1,6 +1,7 @@
 // A folder of inputs with expected outputs, as in a course assignment.
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
+import { nameFrom } from '../../analysis/source-files.ts';
 import { WhysliceError, type Problem } from '../../analysis/problem.ts';
 import { slashed } from '../protocol.ts';
 import { decodeText } from '../text.ts';
@@ -47,7 +48,7 @@ export function casesIn(cwd: string, name: string): { cases: Case[]; warnings: P
   const cases: Case[] = [];
   const warnings: Problem[] = [];
   for (const { file, stem } of files.filter(({ isInput }) => isInput)) {
-    const [given, output] = [slashed(path.relative(cwd, file)), outputs.get(stem)];
+    const [given, output] = [nameFrom(cwd, file), outputs.get(stem)];
     if (output === undefined)
       warnings.push({ code: 'unpaired-input', message: `${given} has no expected output, and is left out`, help });
     else cases.push({ name: given, input: readFileSync(file), expected: decodeText(readFileSync(output)) });

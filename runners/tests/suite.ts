@@ -1,11 +1,10 @@
 // The commands that make up the user's tests, and how to read the tests out of each.
-import path from 'node:path';
 import type { Readable } from 'node:stream';
+import { nameFrom } from '../../analysis/source-files.ts';
 import type { Problem } from '../../analysis/problem.ts';
 import type { Failure } from '../../analysis/trace/test-notes.ts';
 import { Input } from '../input.ts';
 import type { Finished, Job } from '../launch.ts';
-import { slashed } from '../protocol.ts';
 import type { ProgramOptions } from '../record.ts';
 import { casesIn, differenceOf } from './inputs.ts';
 import type { Progress } from './progress.ts';
@@ -79,12 +78,12 @@ export function testsOf(
   const isInterrupted = finished.stopped === 'interrupted';
   const isCase = job.orders?.expected !== undefined;
   const reported = isCase ? [] : results.reported(number, isInterrupted);
-  for (const test of reported)
-    test.name ||= test.file === undefined ? name : slashed(path.relative(job.cwd, test.file));
-  // If no hook saw the error, whoever caught it has most likely printed it.
-  for (const test of reported)
+  for (const test of reported) {
+    test.name ||= test.file === undefined ? name : nameFrom(job.cwd, test.file);
+    // If no hook saw the error, whoever caught it has most likely printed it.
     if (test.failure?.reason === 'exit' || test.failure?.reason === 'killed')
       test.failure = { ...test.failure, stack: finished.tail };
+  }
   if (reported.length > 0 || isInterrupted) return { tests: reported, isWhole: false };
 
   const failure = failureOf(job, finished);

@@ -1,0 +1,8 @@
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+
+/** How answers name a file: from the working directory, with `/`. */
+export const nameFrom = (cwd: string, file: string): string => path.relative(cwd, file).split(path.sep).join('/');
+
+/** Without its byte order mark, as Node runs it. */
+export const readSource = (file: string): string => readFileSync(file, 'utf8').replace(/^\ufeff/, '');
