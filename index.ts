@@ -5,7 +5,7 @@ import { demand, demandOneOf, WhysliceError, type Problem } from './analysis/pro
 import { isTraceFile, saveTrace } from './analysis/trace/file.ts';
 import type { LocateOptions } from './ranking/locate.ts';
 import type { LocateData, Ranked, Suspect } from './ranking/result.ts';
-import type { Mode } from './runners/protocol.ts';
+import { MODES, type Mode } from './runners/protocol.ts';
 import { withRecorder, workingDirectory, type ProgramOptions } from './runners/record.ts';
 import { testsNamed } from './runners/tests/names.ts';
 import type { Progress } from './runners/tests/progress.ts';
@@ -115,7 +115,7 @@ export async function run(options: RunOptions): Promise<RunResult> {
   if (out !== undefined) checkTraceTarget(out, options.out!);
   const valueBudget = out === undefined ? 0 : (options.valueBudget ?? VALUE_BUDGET.run);
   const { mode = 'trace', test } = options;
-  demandOneOf('mode', mode, ['trace', 'coverage']);
+  demandOneOf('mode', mode, MODES);
   demand(out === undefined || mode === 'trace', 'Only a trace can be saved', 'Leave out `--out` or `--mode`.');
   // The names of subtests are known only once they have run.
   const chosen =

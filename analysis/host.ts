@@ -1,4 +1,4 @@
-import type { StreamPart } from './trace/format.ts';
+import type { StepId, StreamPart } from './trace/format.ts';
 
 /**
  * Which steps are left out once values are no longer kept. They only pass an origin on, so the lines of a slice stay
@@ -12,6 +12,14 @@ export interface Position {
   source: number;
   line: number;
   column: number;
+}
+
+/** A predicate whose outcome is up to the user. */
+export interface Pause {
+  predicate: number;
+  instance: number;
+  original: boolean;
+  step?: StepId;
 }
 
 /** What the runtime needs from whoever installs it. */
@@ -29,6 +37,12 @@ export interface Host {
   stopped(reason: string): void;
   /** The original text of a function or class. */
   textOf(site: number): string | undefined;
+  /** The same, from the text that it has with counters in it. */
+  originalOf(text: string): string | undefined;
+  /** Waits for the user to choose an outcome. */
+  pause(pause: Pause): boolean | 'keep';
+  /** Ends the run at once, with all its processes. */
+  abort(): void;
   /** How V8 would quote a site in an error message. */
   quoteOf(site: number): string | undefined;
   /**

@@ -16,6 +16,7 @@ import { errorLabel } from './record/labels.ts';
 import { note } from './record/sink.ts';
 import { flush, hasUnflushed, startRecording, wordsLogged } from './record/steps.ts';
 import type { Runtime, Tracer } from './runtime.ts';
+import { moveTo, noteUsage, steer } from './steering/steer.ts';
 import { ARITY_BITS } from './trace/format.ts';
 import type { ScopeId } from './trace/test-notes.ts';
 
@@ -69,7 +70,8 @@ export function install(given: Host): Runtime {
     finishWatches();
     attribute(tests.scope);
     flush();
+    noteUsage();
     note({ type: 'end' });
   };
-  return { probes, note, attribute, save, idle: save, finish, tracer };
+  return { probes, note, attribute, save, idle: save, finish, tracer, steerer: { steer, moveTo } };
 }

@@ -1,3 +1,5 @@
+import type { Steering } from './steering/format.ts';
+import type { Whereabouts } from './steering/steer.ts';
 import type { Note } from './trace/format.ts';
 import type { Blame, ScopeId } from './trace/test-notes.ts';
 
@@ -15,6 +17,14 @@ export interface Runtime {
   finish(): void;
   /** Only where steps are recorded. */
   tracer?: Tracer;
+  /** Only where outcomes can be forced. */
+  steerer?: Steerer;
+}
+
+export interface Steerer {
+  /** Starts a run, in the thread of that name. */
+  steer(steering: Steering | undefined, thread: string): void;
+  moveTo(scope: Whereabouts): void;
 }
 
 export interface Tracer {

@@ -89,3 +89,13 @@ export function keyName(key: Node): string {
   if (key.type === 'PrivateIdentifier') return `#${key.name}`;
   return key.type === 'Identifier' ? key.name : String((key as NodeOf<'Literal'>).value);
 }
+
+/** Whether V8 may quote this expression in a TypeError, as in "(a || b) is not iterable". */
+export function mayBeQuoted(node: Node): boolean {
+  const parent = parentOf(node)!;
+  if (/^(Logical|Member|Chain|Sequence|Binary|Unary)Expression$|^TS/.test(parent.type)) return mayBeQuoted(parent);
+  if (parent.type === 'CallExpression' || parent.type === 'NewExpression') return parent.callee === node;
+  if (parent.type === 'VariableDeclarator') return parent.id.type !== 'Identifier';
+  if (parent.type === 'AssignmentExpression') return parent.left.type.endsWith('Pattern');
+  return /^(ForOfStatement|SpreadElement|TaggedTemplateExpression)$/.test(parent.type);
+}

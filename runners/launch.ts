@@ -29,7 +29,12 @@ export interface Job extends Pick<Launch, 'command' | 'cwd'> {
   input?: Input;
   orders?: Orders;
   seconds?: number;
+  /** More for NODE_OPTIONS. The user's own come after them, and so win. */
+  nodeOptions?: string;
 }
+
+/** What only a re-run has. */
+export type Confined = Pick<Settings, 'confinement' | 'isWarm'>;
 
 export interface Finished extends Ending {
   /** The start of the first, and the end of both together. */
@@ -39,14 +44,16 @@ export interface Finished extends Ending {
   stopped?: 'interrupted' | 'timed-out';
 }
 
-const MOST_STDOUT = 1 << 26;
-const TAIL = 1 << 14;
+export const MOST_STDOUT = 1 << 26;
+export const TAIL = 1 << 14;
 /** A process that the command has left behind may hold its pipes open for ever. */
-const DRAIN_MS = 200;
+export const DRAIN_MS = 200;
 
 const STDIO: Record<ProgramOutput, StdioOptions> = { inherit: 'inherit', stderr: ['inherit', 2, 2], ignore: 'ignore' };
 const PRELOAD = path.join(import.meta.dirname, 'child', 'preload.cjs');
-const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+export const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
+const HAS_GROUPS = process.platform !== 'win32';
 
 /** Traced frames are larger, so the stack is made about four times as large; systems give a main thread 8 MB. */
 const STACK_KB = 3900;
@@ -64,10 +71,11 @@ export function optionsFor([executable, ...args]: string[]): string[] {
     : stack;
 }
 
-function environmentFor({ env: repeated, input }: Job, settings: Settings): NodeJS.ProcessEnv {
+function environmentFor({ env: repeated, input, nodeOptions }: Job, settings: Settings): NodeJS.ProcessEnv {
   const env: NodeJS.ProcessEnv = { ...(repeated ?? process.env), [SETTINGS_VARIABLE]: JSON.stringify(settings) };
   const preload = `--require ${JSON.stringify(PRELOAD)}`;
   if (!env.NODE_OPTIONS?.includes(PRELOAD)) env.NODE_OPTIONS = `${preload} ${env.NODE_OPTIONS ?? ''}`.trim();
+  if (nodeOptions !== undefined) env.NODE_OPTIONS = `${nodeOptions} ${env.NODE_OPTIONS}`;
   for (const name of [INSIDE_VARIABLE, HOST_VARIABLE, FILES_VARIABLE]) delete env[name];
   // whyslice takes the place of the runner that had started this test file.
   if (repeated?.[FILES_VARIABLE]) env[FILES_VARIABLE] = String(process.pid);
@@ -94,21 +102,27 @@ function capture(child: ChildProcess, output: ProgramOutput): () => Promise<Pick
   };
 }
 
+/** With `detached` it gets a process group, so that its children can be killed with it. */
+export function spawnJob(job: Job, settings: Settings, stdio: StdioOptions, detached: boolean): ChildProcess {
+  const [executable, ...args] = job.command;
+  const options = { cwd: job.cwd, env: environmentFor(job, settings), stdio };
+  return spawn(executable, [...settings.added, ...args], { ...options, detached: detached && HAS_GROUPS });
+}
+
+export function signalProcess(pid: number, signal: NodeJS.Signals, withGroup: boolean): void {
+  try {
+    process.kill(withGroup && HAS_GROUPS ? -pid : pid, signal);
+  } catch {
+    // It has ended by itself.
+  }
+}
+
 export function launch(job: Job, settings: Settings): { child: ChildProcess; ended: Promise<Finished> } {
-  const { command, cwd, output, input, seconds } = job;
-  const [executable, ...args] = command;
-  const stdio = input === undefined ? STDIO[output] : 'pipe';
-  // What may have to be killed gets a process group, so that its children go with it.
-  const detached = seconds !== undefined && process.platform !== 'win32';
-  const env = environmentFor(job, settings);
-  const child = spawn(executable, [...settings.added, ...args], { cwd, env, stdio, detached });
-  const kill = (signal: NodeJS.Signals): void => {
-    try {
-      process.kill(detached ? -child.pid! : child.pid!, signal);
-    } catch {
-      // It has ended by itself.
-    }
-  };
+  const { command, output, input, seconds } = job;
+  const [executable] = command;
+  const detached = seconds !== undefined;
+  const child = spawnJob(job, settings, input === undefined ? STDIO[output] : 'pipe', detached);
+  const kill = (signal: NodeJS.Signals): void => signalProcess(child.pid!, signal, detached);
   const stopFeeding = input?.feed(child.stdin!);
   const drained = capture(child, output);
 

@@ -26,7 +26,7 @@ export function existingFile(cwd: string, name: string): string {
 }
 
 /** The repository or the outermost package around a folder, so that a monorepo's other packages count as the user's. */
-function rootOf(folder: string): string {
+export function rootOf(folder: string): string {
   let root = folder;
   for (
     let above = folder;

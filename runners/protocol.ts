@@ -1,6 +1,7 @@
 // How the processes of a run talk to the one instrumenter that serves them all. Loading a module is synchronous, so
 // they exchange files in the run's folder, which works alike on every platform and in every thread.
-import type { Position } from '../analysis/host.ts';
+import type { Pause, Position } from '../analysis/host.ts';
+import type { Steering } from '../analysis/steering/format.ts';
 
 /** Holds a run's Settings, as JSON. */
 export const SETTINGS_VARIABLE = 'WHYSLICE_RUN';
@@ -11,7 +12,8 @@ export const HOST_VARIABLE = 'WHYSLICE_HOST';
 /** The id of a process that starts one child for each test file. */
 export const FILES_VARIABLE = 'WHYSLICE_FILES';
 
-export type Mode = 'trace' | 'coverage';
+export const MODES = ['trace', 'coverage', 'switch'] as const;
+export type Mode = (typeof MODES)[number];
 
 export interface Selection {
   /** Absolute paths, with `/`. */
@@ -22,8 +24,25 @@ export interface Selection {
   exclude: string[];
 }
 
-/** What becomes of the recording: nothing, a slice of either kind, a file, or a ranking. */
-export type Purpose = 'run' | 'full' | 'data' | 'save' | 'rank';
+/** What becomes of the recording: nothing, a slice, a file, or a ranking. */
+export type Purpose = 'run' | 'full' | 'data' | 'relevant' | 'save' | 'rank';
+
+/** What makes one run like another. */
+export interface Pins {
+  /** Of `Math.random`. */
+  seed: number;
+  /** When every run starts, in milliseconds since 1970. Without it the clock is real. */
+  epoch?: number;
+}
+
+/** Where a re-run may write. All three paths are real ones. */
+export interface Confinement {
+  /** The project, and the copy that stands in for it. */
+  root: string;
+  copy: string;
+  /** The system's temporary folder. */
+  temporary: string;
+}
 
 export interface Settings {
   directory: string;
@@ -36,6 +55,10 @@ export interface Settings {
   occurrence?: number;
   /** Whether assertions that hold are noted too. */
   keepsChecks?: boolean;
+  pins?: Pins;
+  confinement?: Confinement;
+  /** Whether the command's own process waits for more orders when it is done. */
+  isWarm?: boolean;
   /** Which of the run's commands this is. */
   job: number;
   /** The file with the job's Orders, which may be too long for the environment. */
@@ -49,7 +72,13 @@ export interface Orders {
   only?: { keys: string[]; files: string[] };
   /** What the program should print. */
   expected?: string;
+  steering?: Steering;
 }
+
+/** A warm worker reads its orders from this file descriptor, one a line. */
+export const ORDERS_PIPE = 3;
+/** It ends the output of each run with this, the exit code, and a line break. */
+export const RUN_END = '\0whyslice:';
 
 /** A `transformer` gets the instrumented text in its own language, and compiles it itself. */
 export type Loading = 'require' | 'import' | 'entry' | 'transformer';
@@ -63,9 +92,11 @@ export interface Loaded {
 
 export interface Exchanges {
   /** Null if the file is to run as it is. */
-  load: { ask: { path: string; by: Loading }; answer: Loaded | null | 'abort' };
+  load: { ask: { path: string; by: Loading; copy?: string }; answer: Loaded | null | 'abort' };
   resolve: { ask: { specifier: string; from: string }; answer: string | null };
   text: { ask: { site: number }; answer: string | null };
+  original: { ask: { text: string }; answer: string | null };
+  pause: { ask: Pause & { stream: string }; answer: boolean | 'keep' };
   quote: { ask: { site: number }; answer: string | null };
   locate: {
     ask: { path: string; line: number; column: number; hash?: string };

@@ -16,9 +16,9 @@ import { WhysliceError, type Problem } from '../analysis/problem.ts';
 import type { StreamFiles } from '../analysis/trace/file.ts';
 import { STREAM_PARTS, type Ending, type Note, type Source } from '../analysis/trace/format.ts';
 import { parseNotes } from '../analysis/trace/trace.ts';
-import { launch, optionsFor, type Finished, type Job, type ProgramOutput } from './launch.ts';
+import { launch, optionsFor, type Confined, type Finished, type Job, type ProgramOutput } from './launch.ts';
 import { existingFile, globPattern, selectionFor } from './paths.ts';
-import { ANSWERS, QUESTIONS, slashed, STREAMS, type Mode, type Purpose, type Settings } from './protocol.ts';
+import { ANSWERS, QUESTIONS, slashed, STREAMS, type Mode, type Pins, type Purpose, type Settings } from './protocol.ts';
 import type { Watch } from './server/rewriter.ts';
 import { Server } from './server/server.ts';
 
@@ -56,6 +56,9 @@ export interface Wanted {
   /** The one occurrence of the watches that matters, if that is known. */
   occurrence?: number;
   keepsChecks?: boolean;
+  /** Whether some run may force an outcome. */
+  steers?: boolean;
+  pins?: Pins;
 }
 
 export const workingDirectory = ({ cwd }: ProgramOptions): string => realpathSync(cwd ?? process.cwd());
@@ -75,8 +78,8 @@ function commandOf({ program, command }: ProgramOptions, cwd: string): { command
   return { command: command!, entry: isScript && !script.includes('node_modules') ? [existingFile(cwd, script)] : [] };
 }
 
-function streamsIn(directory: string): StreamFiles[] {
-  const names = readdirSync(directory).filter((name) => name.endsWith(`.${STREAM_PARTS.at(-1)}`));
+function streamsIn(directory: string, prefix: string): StreamFiles[] {
+  const names = readdirSync(directory).filter((name) => name.startsWith(prefix) && name.endsWith(`.${STREAM_PARTS.at(-1)}`));
   return names.map(
     (name) =>
       Object.fromEntries(
@@ -112,12 +115,12 @@ export class Recorder {
   readonly finished: Finished[] = [];
   readonly #options: ProgramOptions;
   readonly #settings: Omit<Settings, 'job' | 'added'>;
-  readonly #server: Server;
+  readonly server: Server;
   /** Whether Node can start up before the instrumenter has checked the files that the user has named. */
   readonly #mayStartEarly: boolean;
   #jobs = 0;
 
-  constructor(options: ProgramOptions, { watches, ...wanted }: Wanted) {
+  constructor(options: ProgramOptions, { watches, steers = false, ...wanted }: Wanted) {
     const cwd = workingDirectory(options);
     const { include = [], exclude = [], strict = false, output = 'inherit' } = options;
     const { command, entry } = commandOf(options, cwd);
@@ -129,18 +132,22 @@ export class Recorder {
     this.job = { command, cwd, output };
     this.#options = options;
     this.#settings = { directory, server: process.pid, selection, ...wanted };
-    this.#server = new Server({ cwd, mode: wanted.mode, selection, watches, directory, named, strict });
+    this.server = new Server({ cwd, mode: wanted.mode, selection, watches, steers, directory, named, strict });
     // If the entry is ours, Node runs nothing until that file is served.
     this.#mayStartEarly = entry.length > 0 || named.length === 0;
   }
 
   /** Rejects if a file that the user has named is refused. */
   get ready(): Promise<unknown> {
-    return this.#server.ready;
+    return this.server.ready;
   }
 
   get streams(): StreamFiles[] {
-    return streamsIn(path.join(this.#settings.directory, STREAMS));
+    return this.streamsOf();
+  }
+
+  streamsOf(job?: number): StreamFiles[] {
+    return streamsIn(path.join(this.#settings.directory, STREAMS), job === undefined ? '' : `${job}-`);
   }
 
   /** Those of each stream so far. */
@@ -148,20 +155,27 @@ export class Recorder {
     return this.streams.map(({ notes }) => parseNotes(readFileSync(notes)));
   }
 
-  /** Resolves to the job's number. */
-  async run(job: Job): Promise<number> {
+  /** Gives a job its number. */
+  settingsFor(job: Job, confined: Confined = {}): Settings {
     const number = this.#jobs++;
-    if (!this.#mayStartEarly) await this.ready;
     const orders = job.orders && path.join(this.#settings.directory, `orders-${number}.json`);
     if (orders !== undefined) writeFileSync(orders, JSON.stringify(job.orders));
-    const { child, ended } = launch(job, { ...this.#settings, job: number, orders, added: optionsFor(job.command) });
-    this.#server.failure.catch(() => child.kill('SIGKILL'));
+    return { ...this.#settings, ...confined, job: number, orders, added: optionsFor(job.command) };
+  }
+
+  /** Resolves to the job's number. */
+  async run(job: Job): Promise<number> {
+    const settings = this.settingsFor(job);
+    const number = settings.job;
+    if (!this.#mayStartEarly) await this.ready;
+    const { child, ended } = launch(job, settings);
+    this.server.failure.catch(() => child.kill('SIGKILL'));
     this.finished[number] = await ended;
     return number;
   }
 
   async finish(): Promise<Recording> {
-    const { sources, counted, warnings } = await this.#server.finish();
+    const { sources, counted, warnings } = await this.server.tables();
     const { streams } = this;
     const { exitCode, signal } = this.finished.at(-1)!;
     if (streams.length === 0 && signal === null) throw noProcess(this.job.command);
@@ -175,7 +189,7 @@ export class Recorder {
   }
 
   async close(): Promise<void> {
-    await this.#server.close();
+    await this.server.close();
     rmSync(this.#settings.directory, { recursive: true, force: true, maxRetries: 3 });
   }
 }

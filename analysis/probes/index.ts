@@ -26,6 +26,8 @@ import {
   step12,
   stepN,
 } from '../record/steps.ts';
+import { decide, tick } from '../steering/steer.ts';
+import type { StepId } from '../trace/format.ts';
 import * as access from './access.ts';
 import * as literals from './literals.ts';
 import { commonModule, exporting, imported, importing, namespace } from './modules.ts';
@@ -36,6 +38,8 @@ const table = {
   ...{ call0, call1, call2, call4, callN, indirect, callSuper, create, done, defineClass, opaque, argumentOrigin },
   ...{ append, apply, construct, invoke, tail, iterate, caught, finalize, thrown, watch, watchPath, watchStep },
   announce,
+  tick,
+  decide: (site: number, step: StepId, value: unknown) => decide(site, !!value, step),
   ...access,
   ...entry,
   ...literals,

@@ -1,4 +1,5 @@
 // The words and tables of a trace, as docs/trace-format.md describes them.
+import type { SteeringNote } from '../steering/format.ts';
 import type { TestNote } from './test-notes.ts';
 
 export const FORMAT_VERSION = 1;
@@ -164,6 +165,7 @@ export type EntryKind = (typeof EntryKind)[keyof typeof EntryKind];
 /** Rare events of a stream, written as they happen. */
 export type Note =
   | TestNote
+  | SteeringNote
   | { type: 'start'; pid: number; thread: number; time: number }
   | { type: 'values-end'; step: StepId }
   /** The contents of a watched object were walked at exit, not when the watch fired. */

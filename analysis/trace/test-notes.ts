@@ -46,6 +46,8 @@ export type TestNote =
       inside?: { stream: string; scope: ScopeId; late: boolean };
       /** The stream of the process to start again, to repeat this one's tests. */
       host?: string;
+      /** Its main script and its thread's id, which find it again in another run. */
+      thread?: string;
       /** Set if a runner started it to run this file. */
       file?: string;
     }

@@ -6,6 +6,7 @@
 //
 // A statement's counter follows the token before it, so that most code keeps its columns too.
 import { insertions, type CountedSource } from '../../analysis/coverage/format.ts';
+import type { Span } from '../../analysis/trace/format.ts';
 import { isFunction, isTypeOnly, keyName, parentOf, spanOf, unwrap, walk, type Node } from '../ast.ts';
 import type { Locator } from '../output.ts';
 import type { Parsed } from '../parse.ts';
@@ -16,9 +17,21 @@ export interface Counted {
   code: string;
   source: CountedSource;
   locate: Locator;
+  /** The original of a function or class of `code`, given its text as it runs. */
+  restore(text: string): string | undefined;
   /** The first counter that is left for other files. */
   nextCounter: number;
 }
+
+export interface Counting {
+  text: string;
+  output: Insertions;
+  /** Returns the first of its two counters. */
+  addPredicate(span: Span): number;
+}
+
+/** What a mode adds to the counters of statements. It is given each node, outer ones first. */
+export type Probing = (counting: Counting, node: Node) => void;
 
 /** Where a node is: indexes of its function, and of its statement in that function. */
 interface Around {
@@ -59,22 +72,6 @@ function standsAlone(node: Node, parent: Node, { statement }: Around): boolean {
   return parent.type === 'AssignmentPattern' && node === parent.right && statement === undefined && !isDefinition(node);
 }
 
-/** Whether V8 may quote this expression in a TypeError, as in "(a || b) is not iterable". */
-function mayBeQuoted(node: Node): boolean {
-  const parent = parentOf(node)!;
-  if (/^(Logical|Member|Chain|Sequence|Binary|Unary)Expression$|^TS/.test(parent.type)) return mayBeQuoted(parent);
-  if (parent.type === 'CallExpression' || parent.type === 'NewExpression') return parent.callee === node;
-  if (parent.type === 'VariableDeclarator') return parent.id.type !== 'Identifier';
-  if (parent.type === 'AssignmentExpression') return parent.left.type.endsWith('Pattern');
-  return /^(ForOfStatement|SpreadElement|TaggedTemplateExpression)$/.test(parent.type);
-}
-
-function predicateOf(node: Node): Node | undefined {
-  if (node.type === 'LogicalExpression') return mayBeQuoted(node) ? undefined : node.left;
-  const isBranch = /^((If|For|While|DoWhile)Statement|ConditionalExpression)$/.test(node.type);
-  return isBranch ? ((node as { test: Node | null }).test ?? undefined) : undefined;
-}
-
 function nameOf(node: Node & { id: Node | null }, text: string): string {
   const holder = parentOf(node) as Node & Partial<Record<'id' | 'key' | 'left', Node>>;
   const named = node.id ?? holder.key ?? (holder.type === 'VariableDeclarator' ? holder.id : holder.left);
@@ -94,7 +91,26 @@ function startOf(node: Node): number {
   return Math.min(node.start, ('decorators' in declared ? declared.decorators?.[0]?.start : undefined) ?? Infinity);
 }
 
-export function count({ path, text, lines, program }: Parsed, firstCounter: number): Counted {
+/** What `toString` shows of a function or a class. */
+function definitionOf(node: Node, parent: Node): Span {
+  const isMethod = parent.type === 'MethodDefinition' || (parent.type === 'Property' && (parent.method || parent.kind !== 'init'));
+  return spanOf(isMethod && parent.value === node ? parent : node);
+}
+
+/** A compiler has changed the text, so only the counters in it tell which definition it is. */
+function definitionWith({ statements, text }: CountedSource, definitions: Span[], compiled: string): string | undefined {
+  const counters = new Set([...compiled.matchAll(/\.counters\[([\de]+)\]/g)].map(([, counter]) => Number(counter)));
+  const inside = statements.filter(({ counter }) => counters.has(counter));
+  const isClass = (code: string): boolean => /^(@[^]*?\s)?(abstract\s+)?class[\s{<]/.test(code);
+  const found = definitions.findLast(
+    ([start, end]) =>
+      inside.every(({ span }) => start <= span[0] && span[1] <= end && span[1] - span[0] < end - start) &&
+      isClass(text.slice(start, end)) === isClass(compiled),
+  );
+  return inside.length > 0 && found ? text.slice(...found).replace(/^static\s+(?!\()/, '') : undefined;
+}
+
+export function count({ path, text, lines, program }: Parsed, firstCounter: number, probing: Probing): Counted {
   const declaresTests = program.body.some(isTestDeclaration);
   const source: CountedSource = {
     path,
@@ -109,7 +125,9 @@ export function count({ path, text, lines, program }: Parsed, firstCounter: numb
   const around = new Map<Node | null, Around>();
   /** For each statement in a list, where its counter goes. */
   const gaps = new Map<Node, number>();
+  const definitions: Span[] = [];
   let nextCounter = firstCounter;
+  let here: Around = {};
 
   function countStatement(node: Node, parent: Node, outer: Around): boolean {
     if (gaps.has(node) && isCounted(node)) output.open(gaps.get(node)!, insertions.betweenStatements(nextCounter));
@@ -122,23 +140,23 @@ export function count({ path, text, lines, program }: Parsed, firstCounter: numb
     return true;
   }
 
-  function countPredicate(test: Node, isNullish: boolean, statement: number): void {
-    if (test.type === 'SequenceExpression') return countPredicate(test.expressions.at(-1)!, isNullish, statement);
-    output.open(test.start, insertions.beforePredicate(isNullish));
-    output.close(test.end, insertions.afterPredicate(nextCounter));
-    source.predicates.push({ span: spanOf(test), counter: nextCounter, statement });
-    nextCounter += 2;
-  }
+  const counting: Counting = {
+    text,
+    output,
+    addPredicate(span) {
+      if (here.statement !== undefined) source.predicates.push({ span, counter: nextCounter, statement: here.statement });
+      return (nextCounter += 2) - 2;
+    },
+  };
 
   const first = program.body.find((node) => !isDirective(node));
   const header = first && output.reserve(startOf(first));
   walk(program, (node, parent) => {
     if (isTypeOnly(node)) return false;
-    let here = around.get(parent) ?? {};
+    here = around.get(parent) ?? {};
     if (parent && countStatement(node, parent, here)) here = { ...here, statement: source.statements.length - 1 };
-    const test = predicateOf(node);
-    if (test && here.statement !== undefined)
-      countPredicate(test, node.type === 'LogicalExpression' && node.operator === '??', here.statement);
+    probing(counting, node);
+    if (isFunction(node) || /^Class(Decl|Expr)/.test(node.type)) definitions.push(definitionOf(node, parent!));
     if (isFunction(node)) here = { owner: source.functions.push({ span: spanOf(node), name: nameOf(node, text) }) - 1 };
     around.set(node, here);
 
@@ -150,5 +168,7 @@ export function count({ path, text, lines, program }: Parsed, firstCounter: numb
     if (specifier !== undefined) source.imports.push(specifier);
   });
   header?.(insertions.header(nextCounter));
-  return { ...output.finish(lines), source, nextCounter };
+  const { code, locate, originalOf } = output.finish(lines);
+  const restore = (given: string): string | undefined => originalOf(given) ?? definitionWith(source, definitions, given);
+  return { code, locate, restore, source, nextCounter };
 }

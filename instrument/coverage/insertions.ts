@@ -36,11 +36,18 @@ export class Insertions {
     this.#all.push({ offset, text, order: -this.#all.length });
   }
 
-  finish(lines: LineIndex): { code: string; locate: Locator } {
+  finish(lines: LineIndex): { code: string; locate: Locator; originalOf(piece: string): string | undefined } {
     const all = this.#all.sort((a, b) => a.offset - b.offset || a.order - b.order);
     const pieces = all.map(({ offset, text }, i) => this.#text.slice(all[i - 1]?.offset ?? 0, offset) + text);
+    const code = pieces.join('') + this.#text.slice(all.at(-1)?.offset ?? 0);
+    const back = (given: number): number =>
+      all.reduce((at, { offset, text }) => (offset < at ? Math.max(at - text.length, offset) : at), given);
     return {
-      code: pieces.join('') + this.#text.slice(all.at(-1)?.offset ?? 0),
+      code,
+      originalOf: (piece) => {
+        const start = code.indexOf(piece);
+        return start < 0 ? undefined : this.#text.slice(back(start), back(start + piece.length));
+      },
       locate(line, column) {
         const start = lines.startOf(line);
         let offset = start + column - 1;

@@ -83,7 +83,7 @@ export function assignment(context: Context, node: NodeOf<'AssignmentExpression'
   if (operator === '') return after(target.before, target.write(node, emitRight()));
   if (operator === '&&' || operator === '||' || operator === '??') {
     const branch = fork(context, node, left, operator, () => target.read());
-    branch.before.push(`${branch.value}${operator}${branch.side(node, () => target.write(node, emitRight()))}`);
+    branch.before.push(`${branch.test}${branch.side(node, () => target.write(node, emitRight()))}`);
     return after(target.before, branch.result());
   }
   const old = pin(context, target.read(), later);

@@ -20,6 +20,8 @@ export interface Fork {
   /** Temporaries for the result. Until a side is taken they hold the tested value and the predicate's step. */
   value: string;
   origin: string;
+  /** What goes before the first side: the tested value, and the operator. */
+  test: string;
   /** Code that takes a side. */
   side(node: Node, emit: () => Traced): string;
   result(): Traced;
@@ -35,10 +37,16 @@ export function fork(context: Context, whole: Node, tested: Node, name: string, 
   const [value, origin] = [context.fn.value(), context.fn.origin()];
   before.push(`${origin}=${made}`);
   if (value !== code) before.push(`${value}=${code}`);
+  const operator = name === '?:' ? '?' : name;
+  const test =
+    context.options.steers && name !== 'default'
+      ? context.decided(origin, name === '??' ? `${value}!==void 0&&${value}!==null` : value) + operator.replace('??', '||')
+      : value + operator;
   return {
     before,
     value,
     origin,
+    test,
     side: (node, emitSide) =>
       governed(context, origin, site, () => {
         const taken = hold(context, emitSide());
@@ -55,7 +63,7 @@ export function fork(context: Context, whole: Node, tested: Node, name: string, 
 export function logical(context: Context, node: NodeOf<'LogicalExpression'>): Traced {
   const branch = fork(context, node, node.left, node.operator, () => expression(context, node.left));
   branch.before.push(
-    `${branch.value}${node.operator}${branch.side(node.right, () => expression(context, node.right))}`,
+    `${branch.test}${branch.side(node.right, () => expression(context, node.right))}`,
   );
   return branch.result();
 }
@@ -63,7 +71,7 @@ export function logical(context: Context, node: NodeOf<'LogicalExpression'>): Tr
 export function conditional(context: Context, node: NodeOf<'ConditionalExpression'>): Traced {
   const branch = fork(context, node, node.test, '?:', () => expression(context, node.test));
   const [yes, no] = [node.consequent, node.alternate].map((side) => branch.side(side, () => expression(context, side)));
-  branch.before.push(`${branch.value}?${yes}:${no}`);
+  branch.before.push(`${branch.test}${yes}:${no}`);
   return branch.result();
 }
 

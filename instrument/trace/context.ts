@@ -18,6 +18,8 @@ export interface TraceOptions {
   resolve(specifier: string): string | undefined;
   /** What to watch, for each criterion by its index. */
   watches: Map<number, Target[]>;
+  /** Whether outcomes can be forced. */
+  steers?: boolean;
 }
 
 export interface SiteDetails extends Partial<Pick<Site, 'address' | 'target' | 'operand' | 'name' | 'quote'>> {
@@ -94,6 +96,11 @@ export class Context {
   /** Adds a site, and returns the first word of its steps. */
   header(kind: SiteKind, node: Node | Span, details: SiteDetails & { inputs: Span[][] }): number {
     return (this.site(kind, node, details) << ARITY_BITS) | Math.min(details.inputs.length, COUNTED);
+  }
+
+  /** Code for the outcome of the latest site, a predicate, in a run that steers. `made` gives its step. */
+  decided(made: string, outcome: string): string {
+    return probe('decide', this.options.firstSite + this.sites.length - 1, made, outcome);
   }
 
   /** Moves to a point of the function's flow graph. */

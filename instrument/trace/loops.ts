@@ -20,7 +20,8 @@ function bodyOf(context: Context, node: Loop, labels: string[], exit?: string): 
   context.fn.jumps.push({ labels, exit });
   const code = nested(context, node.body);
   context.fn.jumps.pop();
-  return code;
+  const hasTest = 'test' in node && node.test !== null;
+  return context.options.steers && !hasTest ? `{${probe('tick')};${code}}` : code;
 }
 
 export function loop(context: Context, given: Node, labels: string[]): string {

@@ -49,7 +49,9 @@ export function predicate(context: Context, key: Key, test: Node, name: string):
     const value = hold(context, expression(context, test));
     const made = step(context, 'predicate', test, value, { name });
     context.definePredicate(key, 'latest site');
-    return sequence([...value.before, context.fn.govern(key, made), value.code]);
+    const governing = context.fn.govern(key, made);
+    const outcome = context.options.steers ? [context.decided(governing, value.code)] : [governing, value.code];
+    return sequence([...value.before, ...outcome]);
   });
 }
 
@@ -132,6 +134,7 @@ function switchStatement(context: Context, node: NodeOf<'SwitchStatement'>): str
   subject.before.push(`${origin}=${step(context, 'value', node.discriminant, subject)}`);
   const uses = [{ origin, spans: [spanOf(node.discriminant)] }];
 
+  const { steers } = context.options;
   context.fn.jumps.push({ labels: [] });
   const cases = node.cases.map((each) => {
     const { test } = each;
@@ -146,12 +149,14 @@ function switchStatement(context: Context, node: NodeOf<'SwitchStatement'>): str
       );
       const made = step(context, 'predicate', head, comparison, { name: 'case' });
       context.definePredicate(each, 'latest site');
-      return sequence([...comparison.before, context.fn.govern(each, made), value.code]);
+      const governing = context.fn.govern(each, made);
+      const outcome = steers ? [context.decided(governing, comparison.code)] : [governing, value.code];
+      return sequence([...comparison.before, ...outcome]);
     });
     return `case ${label}:${statements(context, each.consequent)}`;
   });
   context.fn.jumps.pop();
-  return `{${declare('let', context.shadowsIn(node))}switch(${[...subject.before, subject.code].join()}){${cases.join('')}}}`;
+  return `{${declare('let', context.shadowsIn(node))}switch(${[...subject.before, steers ? 'true' : subject.code].join()}){${cases.join('')}}}`;
 }
 
 function tryStatement(context: Context, node: NodeOf<'TryStatement'>): string {

@@ -1,7 +1,6 @@
 // What an adapter is. It finds its runner inside a process, and reports tests through `Scope`.
-import { ask, identity, orders } from '../child/client.ts';
+import { askToLoad, identity, inSandbox, isSelected, orders } from '../child/client.ts';
 import type { Patch } from '../child/commonjs.ts';
-import { isSelected } from '../child/host.ts';
 import { active } from '../child/runtimes.ts';
 import { HOST_VARIABLE } from '../protocol.ts';
 
@@ -55,7 +54,7 @@ export function addArguments(...added: string[]): void {
 }
 
 /** The files of the tests that were asked for; nothing if all are to run. */
-export const wantedFiles = (): string[] | undefined => (orders.only?.files.length ? orders.only.files : undefined);
+export const wantedFiles = (): string[] | undefined => (orders.only?.files.length ? orders.only.files.map(inSandbox) : undefined);
 
 const instrumented = new Map<string, string>();
 
@@ -64,10 +63,10 @@ export function instrumentedText(path: string, text: string): string {
   if (!isSelected(path)) return text;
   const key = `${path}\0${text}`;
   if (!instrumented.has(key)) {
-    const loaded = ask('load', { path, by: 'transformer' });
+    const loaded = askToLoad(path, 'transformer');
     // A plugin may have made the text up.
-    const isOriginal = typeof loaded === 'object' && loaded?.originalLength === text.replace(/^\ufeff/, '').length;
-    instrumented.set(key, isOriginal ? loaded.code : text);
+    const isOriginal = loaded?.originalLength === text.replace(/^\ufeff/, '').length;
+    instrumented.set(key, isOriginal ? loaded!.code : text);
   }
   return instrumented.get(key)!;
 }

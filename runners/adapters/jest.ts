@@ -1,10 +1,12 @@
 // Jest loads files by itself, into a new realm for each test file.
+import { basename, dirname } from 'node:path';
 import type { Context } from 'node:vm';
 import { wrapMethod } from '../../analysis/disguise/function-text.ts';
 import { RUNTIME } from '../../analysis/trace/format.ts';
 import { settings } from '../child/client.ts';
 import { enterRealm, leaveRealm } from '../child/runtimes.ts';
 import { publishScopes, root, type Scope } from '../child/scopes.ts';
+import { awaitOrders, isWarm } from '../child/warm.ts';
 import { becomeHost, hasMethods, instrumentedText, wantedFiles, type Adapter } from './adapter.ts';
 import { circusHandler, type Handler } from './jest-circus.ts';
 
@@ -23,7 +25,7 @@ interface Runtime {
 }
 
 type Arguments = [
-  config: { id?: string },
+  config: { displayName?: { name: string }; testEnvironment: string },
   environment: Environment,
   resolver: unknown,
   transformer: Record<'transform' | 'transformAsync', Transform>,
@@ -64,7 +66,7 @@ function watch(runtime: Runtime, [config, environment, , transformer, , , testPa
   }
   enterRealm(environment.getVmContext());
   publishScopes({ sandbox: environment.global.process.env });
-  const file = root.addFile(testPath, config.id).open();
+  const file = root.addFile(testPath, config.displayName?.name ?? basename(dirname(dirname(config.testEnvironment)))).open();
   watchLoading(runtime, file);
   wrapMethod(runtime, 'teardown', (_, proceed) => {
     file.close();
@@ -99,10 +101,22 @@ function adjustOptions(exports: { readConfigs(options: object): unknown }): void
     args[0] = {
       ...args[0],
       ...{ coverage: false, collectCoverage: false, watch: false, watchAll: false },
+      ...(settings.confinement && { runInBand: true, maxWorkers: undefined, bail: 0 }),
       cacheDirectory: `${settings.directory}/jest`,
       ...(files && { _: files, runTestsByPath: true, findRelatedTests: false, shard: undefined }),
     };
     return proceed();
+  });
+}
+
+/** Each file gets a new realm anyway, so a warm worker only has to run it again. */
+function repeatRuns(exports: { default: { prototype: { runTests(tests: { path: string }[]): Promise<void> } } }): void {
+  if (!isWarm || typeof exports.default?.prototype.runTests !== 'function') return;
+  wrapMethod(exports.default.prototype, 'runTests', async (_, proceed, args) => {
+    for (const [first] = args[0]; ; args[0] = wantedFiles()?.map((path) => ({ ...first, path })) ?? args[0]) {
+      await proceed();
+      awaitOrders(0, () => true);
+    }
   });
 }
 
@@ -124,6 +138,7 @@ export const jest: Adapter = {
   patches: [
     { path: /\/node_modules\/babel-plugin-jest-hoist\/build\/index\.js$/, source: allowInFactories },
     { path: /\/node_modules\/jest-config\/build\/index\.js$/, loaded: adjustOptions },
+    { path: /\/node_modules\/jest-runner\/build\/index\.js$/, loaded: repeatRuns },
     { path: /\/node_modules\/jest-runtime\/build\/index\.js$/, loaded: watchRuntimes },
     { path: /\/node_modules\/ts-jest\/dist\/(legacy\/)?config\/config-set\.js$/, loaded: skipTypeChecks },
   ],

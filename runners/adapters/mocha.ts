@@ -1,6 +1,7 @@
 import type { EventEmitter } from 'node:events';
 import { wrapMethod } from '../../analysis/disguise/function-text.ts';
 import { root, type Scope } from '../child/scopes.ts';
+import { isWarm, restart, takeSnapshot } from '../child/warm.ts';
 import { becomeHost, hasMethods, type Adapter } from './adapter.ts';
 
 interface Runnable {
@@ -24,6 +25,15 @@ interface Runner extends EventEmitter {
   suite: Suite;
   run(): unknown;
 }
+
+interface Mocha {
+  options: object;
+  files: string[];
+  loadFilesAsync(): Promise<void>;
+  run(done: () => void): void;
+}
+
+type MochaClass = { new (options: object): Mocha; prototype: Mocha; Runner?: { prototype: Runner } };
 
 function watch(runner: Runner): void {
   const scopes = new Map<Suite | Runnable, Scope>();
@@ -68,8 +78,27 @@ function watch(runner: Runner): void {
   for (const [event, listener] of Object.entries(listeners)) runner.prependListener(event, listener);
 }
 
-function watchRunners({ Runner }: { Runner?: { prototype: Runner } }): void {
+/** Each later run gets a new instance like the first, which leaves out reading the command line and the configuration. */
+function allowRestart(Mocha: MochaClass): void {
+  let isFirst = true;
+  wrapMethod(Mocha.prototype, 'loadFilesAsync', ({ options, files }, proceed) => {
+    if (isFirst && takeSnapshot()) {
+      restart.hasRunner = true;
+      restart.start = async () => {
+        const instance = Object.assign(new Mocha(options), { files });
+        await instance.loadFilesAsync();
+        instance.run(() => {});
+      };
+    }
+    isFirst = false;
+    return proceed();
+  });
+}
+
+function watchRunners(Mocha: MochaClass): void {
+  const { Runner } = Mocha;
   if (!hasMethods('mocha', Runner?.prototype, 'run', 'prependListener')) return;
+  if (isWarm && typeof Mocha.prototype?.loadFilesAsync === 'function') allowRestart(Mocha);
   wrapMethod(Runner!.prototype, 'run', (runner, proceed) => {
     watch(runner);
     return proceed();

@@ -2,6 +2,7 @@ import { AsyncResource } from 'node:async_hooks';
 import { wrapMethod } from '../../analysis/disguise/function-text.ts';
 import { active } from '../child/runtimes.ts';
 import { followAsyncWork, root, type Scope } from '../child/scopes.ts';
+import { isWarm, restart } from '../child/warm.ts';
 import { FILES_VARIABLE } from '../protocol.ts';
 import { hasMethods, type Adapter } from './adapter.ts';
 
@@ -11,6 +12,7 @@ interface Test {
   parent: Test | null;
   loc?: { file: string };
   fn: unknown;
+  hooks: Record<string, unknown>;
   passed: boolean;
   skipped: boolean;
   isTodo: boolean;
@@ -33,8 +35,15 @@ function scopeOf(test: Test): Scope {
   return scopes.get(test)!;
 }
 
+/** The root lasts as long as the process, and takes the tests of each run. So would its hooks. */
+function allowRestart({ hooks }: Test): void {
+  const forget = (): void => Object.values(hooks).forEach((list) => Array.isArray(list) && list.splice(0));
+  Object.assign(restart, { hasRunner: true, survivesOpenTests: false, forget });
+}
+
 function watch(test: Test): void {
   followAsyncWork();
+  if (isWarm && test.parent!.parent === null) allowRestart(test.parent!);
   wrapMethod(test, 'run', (_, proceed) => {
     const scope = scopeOf(test);
     if (scope.isWanted && !scope.isOpen) scope.open().claim(test);

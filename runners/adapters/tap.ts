@@ -4,6 +4,7 @@ import { isNativeError } from '../../analysis/intrinsics.ts';
 import { show, type Report } from '../child/failure.ts';
 import { active } from '../child/runtimes.ts';
 import { followAsyncWork, root, type Scope } from '../child/scopes.ts';
+import { restart } from '../child/warm.ts';
 import { FILES_VARIABLE } from '../protocol.ts';
 import { addArguments, hasMethods, type Adapter } from './adapter.ts';
 
@@ -93,6 +94,7 @@ export const tap: Adapter = {
       const test = resource.constructor.name === 'TapWrap' ? (resource as { test?: Test }).test : undefined;
       if (test?.constructor.name === 'TAP' && !seen.has(test) && hasMethods('tap', test, 'fail', 'threw', 'on')) {
         seen.add(test);
+        Object.assign(restart, { hasRunner: true, stateful: ['tap', 'libtap'] });
         followAsyncWork();
         active().tracer?.adoptContext(test);
         watch(test, root);

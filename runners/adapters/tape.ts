@@ -4,6 +4,7 @@ import { isNativeError } from '../../analysis/intrinsics.ts';
 import { show, stackHere, type Report } from '../child/failure.ts';
 import { active } from '../child/runtimes.ts';
 import { root, type Scope } from '../child/scopes.ts';
+import { restart } from '../child/warm.ts';
 import { hasMethods, type Adapter } from './adapter.ts';
 
 interface Result {
@@ -43,6 +44,7 @@ function reportOf(result: Result): Report {
 
 function watchTests({ prototype }: { prototype: Test }): void {
   if (!hasMethods('tape', prototype, 'run', 'emit')) return;
+  Object.assign(restart, { hasRunner: true, stateful: ['tape'] });
   wrapMethod(prototype, 'run', (test, proceed) => {
     const scope = scopes.get(test) ?? root.add('test', test.name);
     scopes.set(test, scope);

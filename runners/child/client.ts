@@ -1,12 +1,25 @@
 // Asks the instrumenter, and waits. What it calls is captured before the program can patch or mock it.
 import fs from 'node:fs';
 import { threadId } from 'node:worker_threads';
-import { parseJson, toJson } from '../../analysis/intrinsics.ts';
-import { ANSWERS, QUESTIONS, SETTINGS_VARIABLE, type Exchanges, type Orders, type Settings } from '../protocol.ts';
+import { lastIndexOf, parseJson, SafeMap, sliceText, toJson, uncurry } from '../../analysis/intrinsics.ts';
+import { ANSWERS, QUESTIONS, selector, SETTINGS_VARIABLE, type Exchanges, type Loaded, type Loading, type Orders, type Settings } from '../protocol.ts';
 
 export const settings = parseJson(process.env[SETTINGS_VARIABLE]!) as Settings;
 
-export const orders = (settings.orders ? parseJson(fs.readFileSync(settings.orders, 'utf8')) : {}) as Orders;
+export let orders = (settings.orders ? parseJson(fs.readFileSync(settings.orders, 'utf8')) : {}) as Orders;
+
+/** For the next run of a warm worker. */
+export function setOrders(next: Orders): void {
+  orders = next;
+}
+
+const swap = uncurry<string, [string, () => string], string>(String.prototype.replaceAll);
+const { root, copy } = settings.confinement ?? {};
+
+/** Text with each path into the sandbox as the project has it. Only such paths leave the process. */
+export const inProject = (text: string): string => (copy === undefined ? text : swap(text, copy, () => root!));
+export const inSandbox = (path: string): string =>
+  copy !== undefined && lastIndexOf(path, root!, 0) === 0 ? copy + sliceText(path, root!.length) : path;
 
 const { closeSync, existsSync, fstatSync, openSync, readSync, renameSync, unlinkSync, writeSync } = fs;
 const { wait } = Atomics;
@@ -18,8 +31,8 @@ const sleeper = new Int32Array(new SharedArrayBuffer(4));
 const LONGEST_PAUSE_MS = 4;
 const CHECKS_BETWEEN_PINGS = 64;
 
-/** Process ids are reused, so the time is part of it. */
-export const identity = `${process.pid}-${threadId}-${process.hrtime.bigint()}`;
+/** It starts with the job's number. Process ids are reused, so the time is part of it. */
+export const identity = `${settings.job}-${process.pid}-${threadId}-${process.hrtime.bigint()}`;
 let asked = 0;
 let orphaned = false;
 
@@ -67,4 +80,24 @@ export function ask<K extends keyof Exchanges>(type: K, question: Exchanges[K]['
     if ((error as NodeJS.ErrnoException).code === undefined) throw error; // the program's stack has run out
     return null;
   }
+}
+
+const selects = selector(settings.selection);
+export const isSelected = (path: string): boolean => selects(inProject(path));
+
+/** A warm worker loads the same files in every run. */
+export const loadedBefore = new SafeMap<string, Loaded | null>();
+
+/** Null if a file is to run as it is. */
+export function askToLoad(path: string, by: Loading): Loaded | null {
+  const known = loadedBefore.get(`${by} ${path}`);
+  const loaded = known === undefined ? ask('load', { path: inProject(path), by, copy: path }) : known;
+  if (loaded === 'abort') return null;
+  if (settings.isWarm) loadedBefore.set(`${by} ${path}`, loaded);
+  return loaded;
+}
+
+export function askToResolve(specifier: string, from: string): string | null {
+  const path = ask('resolve', { specifier, from: inProject(from) });
+  return path !== null && existsSync(inSandbox(path)) ? inSandbox(path) : path;
 }

@@ -5,8 +5,7 @@ import { replaceMethod } from '../../analysis/disguise/function-text.ts';
 import { apply, exec, type AnyFunction } from '../../analysis/intrinsics.ts';
 import type { Runtime } from '../../analysis/runtime.ts';
 import { needsCompiler, slashed, type Loaded } from '../protocol.ts';
-import { ask } from './client.ts';
-import { isSelected } from './host.ts';
+import { askToLoad, askToResolve, inProject, isSelected } from './client.ts';
 import { withImportsInstrumented } from './required-modules.ts';
 
 interface Internals {
@@ -55,14 +54,14 @@ export function hookRequire(runtime: Runtime, patches: Patch[]): void {
   const { _resolveFilename: resolve } = internals;
 
   replaceMethod(internals.prototype, 'load', function (this: { exports: unknown }, path: string) {
-    const loaded = isSelected(path) || needsCompiler(path) ? ask('load', { path, by: 'require' }) : null;
-    const restore = loaded === null || loaded === 'abort' ? undefined : intercept(path, loaded);
+    const loaded = isSelected(path) || needsCompiler(path) ? askToLoad(path, 'require') : null;
+    const restore = loaded === null ? undefined : intercept(path, loaded);
     try {
       apply(load, this, [path]);
     } finally {
       restore?.();
     }
-    if (restore !== undefined) runtime.tracer?.required(this.exports, path);
+    if (restore !== undefined) runtime.tracer?.required(this.exports, inProject(path));
     patchFor(patches, path)?.loaded?.(this.exports as never, path);
   });
 
@@ -90,7 +89,7 @@ export function hookRequire(runtime: Runtime, patches: Patch[]): void {
       try {
         return apply(resolve, this, args);
       } catch (error) {
-        const path = ask('resolve', { specifier: args[0], from });
+        const path = askToResolve(args[0], from);
         if (path === null) throw error;
         return path;
       }

@@ -12,6 +12,7 @@ import { abandonScopes, currentScope, root } from './scopes.ts';
 
 const IDLE_FLUSH_MS = 50;
 const { readFileSync, writeSync } = fs;
+const { setInterval } = globalThis;
 const internals = process as unknown as Record<
   'emit' | 'reallyExit' | 'kill' | 'abort' | '_fatalException',
   AnyFunction

@@ -2,13 +2,13 @@
 import Module, { syncBuiltinESMExports } from 'node:module';
 import { replaceMethod } from '../../analysis/disguise/function-text.ts';
 import { apply } from '../../analysis/intrinsics.ts';
-import { load, resolve } from './hooks.ts';
+import { generation, load, resolve } from './hooks.ts';
 
 type RegisterHooks = (hooks: { load: unknown; resolve: unknown }) => { deregister(): void };
 
 export function hookImport(): void {
   const { register, registerHooks } = Module as typeof Module & { registerHooks?: RegisterHooks };
-  const registerOurs = (): void => register('./hooks.js', import.meta.url);
+  const registerOurs = (): void => register('./hooks.js', import.meta.url, { data: generation });
   const hasLoader = /--(experimental-)?loader\b/.test(`${process.execArgv.join(' ')} ${process.env.NODE_OPTIONS}`);
   if (registerHooks === undefined || hasLoader) return registerOurs();
 

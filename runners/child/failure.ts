@@ -2,6 +2,7 @@
 import { inspect, stripVTControlCharacters } from 'node:util';
 import { isObject } from '../../analysis/intrinsics.ts';
 import type { Failure } from '../../analysis/trace/test-notes.ts';
+import { inProject } from './client.ts';
 
 /** What a runner says about a failure. Leave `error` out if nothing was thrown: `undefined` can be. */
 export interface Report {
@@ -43,7 +44,8 @@ export function describeFailure(report: Report): Failure {
   const { error, reason } = report;
   try {
     const message = stripVTControlCharacters(report.message ?? messageOf(error)).slice(0, LONGEST_MESSAGE);
-    return { message, stack: stackOf(error) ?? (reason === undefined ? stackHere() : ''), reason };
+    const stack = stackOf(error) ?? (reason === undefined ? stackHere() : '');
+    return { message: inProject(message), stack: inProject(stack), reason };
   } catch {
     return { message: 'An error that cannot be read', stack: '', reason };
   }

@@ -1,19 +1,33 @@
 // Hooks `import`. These serve both `module.register`, which runs them in a thread of its own, and `registerHooks`.
 import { type LoadFnOutput, type LoadHookContext, type ResolveFnOutput, type ResolveHookContext } from 'node:module';
 import { fileURLToPath, pathToFileURL } from 'node:url';
-import { needsCompiler, selector } from '../protocol.ts';
-import { ask, settings } from './client.ts';
+import { needsCompiler } from '../protocol.ts';
+import { askToLoad, askToResolve, inProject, isSelected, settings } from './client.ts';
 
 type Next<Context, Output> = (target: string, context: Context) => Output | Promise<Output>;
 
-const isSelected = selector(settings.selection);
 const pathOf = (url: string | undefined): string | undefined =>
   url?.startsWith('file:') ? fileURLToPath(url) : undefined;
 const isRequire = ({ conditions }: { conditions: Iterable<string> }): boolean =>
   [...(conditions ?? [])].includes('require');
 let hasEntry = false;
 
-export function resolve(
+/** How often a warm worker has started over. A module cannot be unloaded, so each time it gets another URL. */
+export let generation: Int32Array = new Int32Array(new SharedArrayBuffer(4));
+
+export function initialize(shared: Int32Array): void {
+  generation = shared;
+}
+
+function renewed(found: ResolveFnOutput): ResolveFnOutput {
+  const path = pathOf(found.url);
+  if (path === undefined || !isSelected(path)) return found;
+  const url = new URL(found.url);
+  url.searchParams.set('whyslice', String(Atomics.load(generation, 0)));
+  return { ...found, url: url.href };
+}
+
+function find(
   specifier: string,
   context: ResolveHookContext,
   next: Next<ResolveHookContext, ResolveFnOutput>,
@@ -22,7 +36,7 @@ export function resolve(
   if (from === undefined || !needsCompiler(from)) return next(specifier, context);
   // TypeScript's own rules apply only where Node's find nothing.
   const recover = (error: unknown): ResolveFnOutput => {
-    const path = ask('resolve', { specifier, from });
+    const path = askToResolve(specifier, from);
     if (path === null) throw error;
     return { url: pathToFileURL(path).href, shortCircuit: true };
   };
@@ -34,6 +48,12 @@ export function resolve(
   }
 }
 
+export const resolve: typeof find = (specifier, context, next) => {
+  const found = find(specifier, context, next);
+  if (Atomics.load(generation, 0) === 0 || isRequire(context)) return found;
+  return found instanceof Promise ? found.then(renewed) : renewed(found);
+};
+
 export function load(
   url: string,
   context: LoadHookContext,
@@ -42,11 +62,11 @@ export function load(
   const path = pathOf(url);
   if (path === undefined || isRequire(context) || !(isSelected(path) || needsCompiler(path))) return next(url, context);
   // A resolver of the user's, such as tsx, may have decided already that it is CommonJS.
-  const isEntry = !hasEntry && settings.selection.always[0] === path;
+  const isEntry = (!hasEntry || url.includes('whyslice=')) && settings.selection.always[0] === inProject(path);
   const by = isEntry || context.format === 'commonjs' ? 'entry' : 'import';
   hasEntry = true;
-  const loaded = ask('load', { path, by });
-  if (loaded === null || loaded === 'abort') return next(url, context);
+  const loaded = askToLoad(path, by);
+  if (loaded === null) return next(url, context);
   if (loaded.format === 'module') {
     // Node still checks the import's attributes.
     const ours: LoadFnOutput = { format: 'module', source: loaded.code };

@@ -4,15 +4,16 @@ import { fileURLToPath } from 'node:url';
 import { Thrift, type Host } from '../../analysis/host.ts';
 import { lastIndexOf, SafeMap } from '../../analysis/intrinsics.ts';
 import { STREAM_PARTS } from '../../analysis/trace/format.ts';
-import { needsCompiler, selector, STREAMS } from '../protocol.ts';
-import { ask, settings } from './client.ts';
+import { needsCompiler, STREAMS } from '../protocol.ts';
+import { ask, inProject, isSelected, settings } from './client.ts';
 
 const { openSync, writeSync } = fs;
-export const isSelected = selector(settings.selection);
+const kill = process.kill.bind(process);
 
 const THRIFT = {
   save: Thrift.None,
   data: Thrift.Reads,
+  relevant: Thrift.Reads,
   full: Thrift.Arguments,
   run: Thrift.Arguments,
   rank: Thrift.Arguments,
@@ -27,7 +28,7 @@ const paths = new SafeMap<string, string | undefined>();
 function servedPath(file: string): string | undefined {
   if (file === '' || lastIndexOf(file, 'node:', 0) === 0) return undefined;
   const path = lastIndexOf(file, 'file:', 0) === 0 ? fileURLToPath(file) : file;
-  return isSelected(path) || needsCompiler(path) ? path : undefined;
+  return isSelected(path) || needsCompiler(path) ? inProject(path) : undefined;
 }
 
 const locate: Host['locate'] = (file, line, column, hashOf) => {
@@ -39,10 +40,11 @@ const locate: Host['locate'] = (file, line, column, hashOf) => {
   return positions.get(key);
 };
 
-/** Throws if the run is over. */
-export function createHost(stream: string): Host {
+/** Throws if the run is over. `save` writes out what the stream's runtime holds. */
+export function createHost(stream: string, save: () => void): Host {
+  const parts = settings.mode === 'trace' ? STREAM_PARTS : ['notes'];
   const files = Object.fromEntries(
-    STREAM_PARTS.map((part) => [part, openSync(`${settings.directory}/${STREAMS}/${stream}.${part}`, 'w')]),
+    parts.map((part) => [part, openSync(`${settings.directory}/${STREAMS}/${stream}.${part}`, 'w')]),
   );
   return {
     valueBudget: settings.valueBudget,
@@ -56,6 +58,13 @@ export function createHost(stream: string): Host {
     },
     stopped: (reason) => void ask('stopped', { reason }),
     textOf: (site) => ask('text', { site }) ?? undefined,
+    originalOf: (text) => ask('original', { text }) ?? undefined,
+    pause(pause) {
+      save();
+      return ask('pause', { ...pause, stream }) ?? 'keep';
+    },
+    // A re-run has a process group of its own, which 0 stands for.
+    abort: () => void kill(process.platform === 'win32' ? process.pid : 0, 'SIGKILL'),
     quoteOf(site) {
       if (!quotes.has(site)) quotes.set(site, ask('quote', { site }) ?? undefined);
       return quotes.get(site);

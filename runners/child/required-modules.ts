@@ -4,9 +4,8 @@ import fs from 'node:fs';
 import Module from 'node:module';
 import { fileURLToPath } from 'node:url';
 import { apply } from '../../analysis/intrinsics.ts';
-import { ask, identity, settings } from './client.ts';
+import { askToLoad, identity, isSelected, settings } from './client.ts';
 import { stackHere } from './failure.ts';
-import { isSelected } from './host.ts';
 
 const { writeFileSync } = fs;
 const LOADER = /^\s*at getSourceSync \(node:internal\/modules\/esm\/load:/m;
@@ -14,8 +13,8 @@ let copies = 0;
 
 function copyFor(url: unknown): string | undefined {
   const path = url instanceof URL && url.protocol === 'file:' ? fileURLToPath(url) : undefined;
-  const loaded = path && isSelected(path) && LOADER.test(stackHere()) ? ask('load', { path, by: 'import' }) : null;
-  if (loaded === null || loaded === 'abort' || loaded.format !== 'module') return undefined;
+  const loaded = path && isSelected(path) && LOADER.test(stackHere()) ? askToLoad(path, 'import') : null;
+  if (loaded?.format !== 'module') return undefined;
   const copy = `${settings.directory}/${identity}-${copies++}.mjs`;
   writeFileSync(copy, loaded.code);
   return copy;

@@ -6,14 +6,16 @@ import type { Host } from '../../analysis/host.ts';
 import type { Runtime } from '../../analysis/runtime.ts';
 import { RUNTIME } from '../../analysis/trace/format.ts';
 import type { TestNote } from '../../analysis/trace/test-notes.ts';
-import { ask, identity, settings } from './client.ts';
+import { ask, identity, orders, settings } from './client.ts';
 import { createHost } from './host.ts';
+import { pinRealm } from './pins.ts';
 
-type Installer = { install(host: Host): Runtime };
+type Installer = { install(host: Host): Runtime; disguise?(functionPrototype: object): void };
 type Origin = Omit<TestNote & { type: 'process' }, 'type' | 'id' | 'job'>;
 
 const require = createRequire(import.meta.url);
-const COVERAGE = '../../analysis/coverage/install.js';
+const FOLDERS = { trace: '', coverage: 'coverage/', switch: 'steering/' };
+const installer = (): Installer => require(`../../analysis/${FOLDERS[settings.mode]}install.js`) as Installer;
 const OWN_URL = new URL('../../analysis/disguise/bundle.js', import.meta.url).href;
 
 let main: Runtime;
@@ -24,6 +26,7 @@ let current: { runtime: Runtime; stream: string };
 
 /** The runtime that tests are running under. */
 export const active = (): Runtime => current.runtime;
+export const saveActive = (): void => current.runtime.save();
 export const activeStream = (): string => current.stream;
 
 /** A lexical binding is on no object that the program could list, and in Jest's realms it is many times faster. */
@@ -33,21 +36,18 @@ function declare(probes: object, run: (code: string) => unknown): void {
   run(`const ${RUNTIME} = ${RUNTIME}_; delete globalThis.${RUNTIME}_;`);
 }
 
-function begin({ install }: Installer, host: Host, stream: string): Runtime {
-  const runtime = install(host);
+/** A warm worker begins once for each run. */
+export function begin(runtime: Runtime, stream: string): Runtime {
   runtime.note({ type: 'start', pid: process.pid, thread: threadId, time: performance.timeOrigin + realms });
   runtime.note({ type: 'process', id: stream, job: settings.job, ...origin });
+  runtime.steerer?.steer(orders.steering, origin.thread!);
   current = { runtime, stream };
   return runtime;
 }
 
 export function startRuntime(host: Host, given: Origin): Runtime {
   origin = given;
-  main = begin(
-    require(settings.mode === 'trace' ? '../../analysis/install.js' : COVERAGE) as Installer,
-    host,
-    identity,
-  );
+  main = begin(installer().install(host), identity);
   declare(main.probes, runInThisContext);
   return main;
 }
@@ -58,7 +58,7 @@ function tracerFor(context: Context): Runtime {
   const parameters = { module: { exports: {} }, require, Buffer, URL, ownUrl: OWN_URL };
   const options = { filename: OWN_URL, parsingContext: context };
   compileFunction((bundle ??= ask('bundle', {})!), Object.keys(parameters), options)(...Object.values(parameters));
-  return begin(parameters.module.exports as Installer, createHost(stream), stream);
+  return begin((parameters.module.exports as Installer).install(createHost(stream, saveActive)), stream);
 }
 
 export function leaveRealm(): void {
@@ -69,10 +69,8 @@ export function leaveRealm(): void {
 
 export function enterRealm(context: Context): void {
   leaveRealm();
-  if (main.tracer === undefined) {
-    const { disguiseCounters } = require(COVERAGE) as typeof import('../../analysis/coverage/install.ts');
-    disguiseCounters(runInContext('Function.prototype', context) as object);
-  }
+  pinRealm(runInContext('globalThis', context) as typeof globalThis);
+  installer().disguise?.(runInContext('Function.prototype', context) as object);
   const { probes } = main.tracer === undefined ? main : tracerFor(context);
   declare(probes, (code) => runInContext(code, context));
 }

@@ -3,8 +3,9 @@ import { createHook, executionAsyncResource } from 'node:async_hooks';
 import { append, SafeMap, SafeWeakMap, toJson } from '../../analysis/intrinsics.ts';
 import type { ScopeId, Verdict } from '../../analysis/trace/test-notes.ts';
 import { INSIDE_VARIABLE } from '../protocol.ts';
-import { orders } from './client.ts';
+import { inProject, orders } from './client.ts';
 import { describeFailure, type Report } from './failure.ts';
+import { startTest } from './pins.ts';
 import { active, activeStream } from './runtimes.ts';
 
 let lastId = 0;
@@ -26,19 +27,27 @@ export class Scope {
 
   constructor(kind: Scope['kind'], key: string, name: string, file?: string, parent?: Scope) {
     this.kind = kind;
-    this.key = key;
-    this.name = name;
-    this.file = file;
+    this.key = inProject(key);
+    this.name = inProject(name);
+    this.file = file && inProject(file);
     this.parent = parent;
   }
 
   /** Call it in an order that is the same in every run: that is how namesakes are told apart. */
   add(kind: Scope['kind'], title: string, file = this.file): Scope {
-    const label = toJson(file === this.file ? title : [file, title]);
+    const label = toJson((file && inProject(file)) === this.file ? title : [file, title]);
     const earlier = this.#namesakes.get(label) ?? 0;
     this.#namesakes.set(label, earlier + 1);
     const own = earlier === 0 ? title : `${title} (${earlier + 1})`;
     return new Scope(kind, `${this.key}${label}${earlier};`, this.name ? `${this.name} > ${own}` : own, file, this);
+  }
+
+  /** For the root of a warm worker, between runs. */
+  forget(): void {
+    this.#namesakes.clear();
+    this.hasFailed = false;
+    open = [];
+    enter(this);
   }
 
   /** A suite without a name, for a file. `variant` tells apart the projects that run one file. */
@@ -61,7 +70,8 @@ export class Scope {
     this.isOpen = true;
     this.hasFailed = false;
     append(open, this);
-    runtime.note({ type: 'open', scope: this.id, parent: this.parent!.id, kind, key, name, file });
+    runtime.note({ type: 'open', scope: this.id, parent: this.parent!.id, kind, key, name, file: file && inProject(file) });
+    if (kind === 'test') startTest(key);
     runtime.tracer?.beginTest();
     enter(this);
     return this;
@@ -118,6 +128,7 @@ let context = root;
 let current = root;
 
 export const currentScope = (): Scope => current;
+export const hasOpenScope = (): boolean => open.length > 0;
 
 /** Work that a suite or a finished test has left behind, such as a server, is done for the test that is running. */
 function runningUnder(scope: Scope): Scope {
@@ -149,6 +160,7 @@ function enter(scope: Scope): void {
   current = runningUnder(scope);
   if (current.id === attributed) return;
   active().attribute((attributed = current.id));
+  active().steerer?.moveTo(current);
   publish();
 }
 

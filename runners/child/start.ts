@@ -1,16 +1,19 @@
 // Sets up one thread of the program.
-import { isMainThread } from 'node:worker_threads';
+import { isMainThread, threadId } from 'node:worker_threads';
 import { attachAdapters, mainScript } from '../adapters/attach.ts';
 import { hostOf } from '../adapters/adapter.ts';
 import { watchOutput } from '../adapters/output.ts';
 import { FILES_VARIABLE, INSIDE_VARIABLE } from '../protocol.ts';
-import { identity, orders, settings } from './client.ts';
+import { identity, inProject, isSelected, orders, settings } from './client.ts';
 import { hookRequire } from './commonjs.ts';
+import { confine } from './confinement.ts';
 import { hookEnding } from './ending.ts';
 import { hookImport } from './esm.ts';
-import { createHost, isSelected } from './host.ts';
-import { startRuntime } from './runtimes.ts';
+import { createHost } from './host.ts';
+import { pinThread } from './pins.ts';
+import { saveActive, startRuntime } from './runtimes.ts';
 import { publishScopes } from './scopes.ts';
+import { isWarm, stayWarm } from './warm.ts';
 
 /** These only start other processes, and are much faster without hooks. */
 const PACKAGE_MANAGER = /[\\/](?:np[mx]-cli\.js|(?:yarn|pnp[mx])(?:-[\d.]+)?\.c?js)$/;
@@ -18,7 +21,7 @@ const PACKAGE_MANAGER = /[\\/](?:np[mx]-cli\.js|(?:yarn|pnp[mx])(?:-[\d.]+)?\.c?
 export function start(): void {
   let host;
   try {
-    host = createHost(identity);
+    host = createHost(identity, saveActive);
   } catch {
     return; // a process that started after the run had ended
   }
@@ -31,15 +34,21 @@ export function start(): void {
   const inside = stream ? { stream, scope: Number(scope), late: late === 'true' } : undefined;
   const isTestFile =
     isMainThread && env[FILES_VARIABLE] === String(process.ppid) && Boolean(env.TAP_CHILD_ID ?? env.NODE_TEST_CONTEXT);
-  const runtime = startRuntime(host, { inside, host: hostOf()?.stream, file: isTestFile ? mainScript : undefined });
+  const script = inProject(mainScript);
+  const thread = `${script} ${threadId}`;
+  // The tracer must find the pinned functions in place, to model them.
+  pinThread(thread);
+  const runtime = startRuntime(host, { inside, thread, host: hostOf()?.stream, file: isTestFile ? script : undefined });
+  if (settings.confinement !== undefined) confine(settings.confinement);
   // The environment may hold secrets, so it is never part of a trace.
   if (settings.purpose === 'rank' && settings.mode === 'coverage' && isMainThread && inside === undefined)
     runtime.note({ type: 'launch', command: [execPath, ...execArgv, ...argv.slice(1)], cwd: process.cwd(), env });
   if (isTestFile) publishScopes({ ofRoot: true });
-  if (orders.expected !== undefined && isMainThread) watchOutput(orders.expected);
+  if (orders.expected !== undefined && isMainThread && settings.mode !== 'switch') watchOutput(orders.expected);
 
   hookEnding();
   // A runner that a test has started is part of that test.
   hookRequire(runtime, inside === undefined ? attachAdapters() : []);
   hookImport();
+  if (isWarm) stayWarm(mainScript);
 }

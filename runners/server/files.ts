@@ -1,5 +1,6 @@
 // Instruments each file of a run once, for all its processes, so that they agree on the ids of sites.
 import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { compileFunction } from 'node:vm';
 import { nameFrom, readSource } from '../../analysis/source-files.ts';
@@ -9,14 +10,12 @@ import type { Site, Source } from '../../analysis/trace/format.ts';
 import { compile, compileFragment } from '../../instrument/compile.ts';
 import type { Locator } from '../../instrument/output.ts';
 import { parse, type ModuleKind } from '../../instrument/parse.ts';
-import { needsCompiler, selector, slashed, type Loaded, type Loading, type Mode, type Selection } from '../protocol.ts';
-import type { Instrumented, Rewriter, Watch } from './rewriter.ts';
+import { needsCompiler, selector, slashed, type Loaded, type Loading, type Selection } from '../protocol.ts';
+import type { Instrumented, Rewriter, Rewriting } from './rewriter.ts';
 
-export interface Plan {
+export interface Plan extends Rewriting {
   cwd: string;
-  mode: Mode;
   selection: Selection;
-  watches: Watch[];
 }
 
 interface Output {
@@ -111,15 +110,18 @@ export class Files {
     return { text, kind, needsCompiling, isConvertible, instrumented, outputs: new Map() };
   }
 
-  /** Nothing if the file is to run as it is. */
-  async load(file: string, by: Loading): Promise<Loaded | undefined> {
+  /** Nothing if the file is to run as it is. `copy` is where the process has it, if that is in a sandbox. */
+  async load(file: string, by: Loading, copy = file): Promise<Loaded | undefined> {
     this.loaded.add(this.#nameOf(file));
     let text: string;
     try {
-      text = readSource(file);
+      text = readSource(copy);
     } catch {
       return undefined; // Node will say what is wrong
     }
+    // What a re-run has written itself is no part of the project.
+    if (copy !== file && text !== (this.#files.get(file)?.text ?? (existsSync(file) && readSource(file))))
+      return this.#plain(file, text, by);
     try {
       // A program may write a file, and load it again.
       if (!this.#files.has(file) || (this.#files.get(file)?.text ?? text) !== text) {
@@ -132,6 +134,11 @@ export class Files {
       if (/^(\.[cm]?[jt]sx?)?$/.test(path.extname(file))) this.#warn(this.#failure(file, error));
       return this.#plain(file, text, by);
     }
+  }
+
+  /** Instruments a file that no process may have asked for yet. */
+  async include(file: string): Promise<void> {
+    if (!this.loaded.has(this.#nameOf(file))) await this.load(file, 'transformer');
   }
 
   async #plain(file: string, text: string, by: Loading): Promise<Loaded | undefined> {
@@ -177,7 +184,16 @@ export class Files {
     return source && site && { source, site };
   }
 
-  /** What `toString` gives without whyslice. */
+  /** What `toString` gives without whyslice, for a function with counters in it. */
+  async originalOf(text: string): Promise<string | undefined> {
+    for (const [file, known] of this.#files) {
+      const original = known?.instrumented?.restore?.(text);
+      if (original !== undefined) return known!.needsCompiling ? compileFragment(file, original) : original;
+    }
+    return undefined;
+  }
+
+  /** The same, for a site of a trace. */
   async textOf(id: number): Promise<string | undefined> {
     const found = this.siteAt(id);
     if (found === undefined) return undefined;

@@ -18,6 +18,8 @@ export interface Instrumented {
   code: string;
   locate: Locator;
   firstSite?: number;
+  /** The original of a function or class, given its text as it runs. */
+  restore?(text: string): string | undefined;
 }
 
 export interface Rewriter {
@@ -26,20 +28,31 @@ export interface Rewriter {
   rewrite(file: string, parsed: Parsed): Instrumented;
 }
 
-async function counting(): Promise<Rewriter> {
+export interface Rewriting {
+  mode: Mode;
+  watches: Watch[];
+  /** Whether some run may force an outcome. */
+  steers: boolean;
+}
+
+async function counting({ mode, steers }: Rewriting): Promise<Rewriter> {
   const { count } = await import('../../instrument/coverage/count.ts');
+  const probing =
+    mode === 'coverage'
+      ? (await import('../../instrument/coverage/outcomes.ts')).outcomes
+      : (await import('../../instrument/switch/switches.ts')).switches(steers);
   const counted: CountedSource[] = [];
   let next = 0;
   const rewrite: Rewriter['rewrite'] = (_, parsed) => {
-    const { code, locate, source, nextCounter } = count(parsed, next);
+    const { source, nextCounter, ...instrumented } = count(parsed, next, probing);
     next = nextCounter;
     counted.push(source);
-    return { code, locate };
+    return instrumented;
   };
   return { sources: [], counted, rewrite };
 }
 
-async function tracing(watched: Watch[]): Promise<Rewriter> {
+async function tracing({ watches: watched, steers }: Rewriting): Promise<Rewriter> {
   const [{ resolveCriterion }, { instrument }, { Scopes }] = await Promise.all([
     import('../../instrument/criterion.ts'),
     import('../../instrument/instrument.ts'),
@@ -56,7 +69,7 @@ async function tracing(watched: Watch[]): Promise<Rewriter> {
     const resolved = new Map<string, string | undefined>();
     const resolve = (specifier: string): string | undefined =>
       (resolved.has(specifier) ? resolved : resolved.set(specifier, resolveModule(specifier, file))).get(specifier);
-    const { code, locate, source } = instrument(parsed, scopes, { firstSite: next, id: file, resolve, watches });
+    const { code, locate, source } = instrument(parsed, scopes, { firstSite: next, id: file, resolve, watches, steers });
     next += Math.max(source.sites.length, 1);
     sources.push(source);
     return { code, locate, firstSite: source.firstSite };
@@ -65,5 +78,4 @@ async function tracing(watched: Watch[]): Promise<Rewriter> {
 }
 
 /** Each mode is loaded only if it is used, as the program is waiting. */
-export const rewriterFor = ({ mode, watches }: { mode: Mode; watches: Watch[] }): Promise<Rewriter> =>
-  mode === 'trace' ? tracing(watches) : counting();
+export const rewriterFor = (how: Rewriting): Promise<Rewriter> => (how.mode === 'trace' ? tracing(how) : counting(how));

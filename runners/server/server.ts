@@ -1,6 +1,6 @@
 import { Worker } from 'node:worker_threads';
 import { WhysliceError } from '../../analysis/problem.ts';
-import type { Report, Task } from './worker.ts';
+import type { Report, Request, Task } from './worker.ts';
 
 /** Visitors recurse, and real code has operator and `else if` chains that are thousands long. */
 const STACK_MB = 256;
@@ -13,9 +13,13 @@ export class Server {
   /** Resolves once the files that the user has named are found to be in order. */
   readonly ready: Promise<unknown>;
 
+  #requests = 0;
+
   constructor(task: Task) {
     const options = { workerData: task, execArgv: [], resourceLimits: { stackSizeMb: STACK_MB } };
     this.#worker = new Worker(new URL('./worker.js', import.meta.url), options);
+    // Each run in progress may be waiting for a report.
+    this.#worker.setMaxListeners(0);
     this.failure = new Promise((_, reject) => {
       this.#worker.on('error', reject);
       this.#worker.on(
@@ -23,21 +27,41 @@ export class Server {
         (report: Report) => report.type === 'refused' && reject(new WhysliceError(report.problem)),
       );
     });
-    this.ready = this.#await('ready');
+    this.ready = this.#await((report) => report.type === 'ready');
     this.ready.catch(() => {});
     this.failure.catch(() => {});
   }
 
-  #await<T extends Report['type']>(type: T): Promise<Report & { type: T }> {
-    const reported = new Promise<Report & { type: T }>((resolve) => {
-      this.#worker.on('message', (report: Report) => report.type === type && resolve(report as Report & { type: T }));
+  #await(isWanted: (report: Report) => boolean): Promise<Report> {
+    const reported = new Promise<Report>((resolve) => {
+      const listener = (report: Report): void => {
+        if (!isWanted(report)) return;
+        this.#worker.off('message', listener);
+        resolve(report);
+      };
+      this.#worker.on('message', listener);
     });
     return Promise.race([this.failure, reported]);
   }
 
-  finish(): Promise<Report & { type: 'finished' }> {
-    this.#worker.postMessage('finish');
-    return this.#await('finished');
+  #send(request: Request): void {
+    this.#worker.postMessage(request);
+  }
+
+  /** Of the files that have been loaded so far, and of `files`. */
+  async tables(files: string[] = []): Promise<Report & { type: 'tables' }> {
+    const id = this.#requests++;
+    this.#send({ type: 'tables', id, files });
+    return (await this.#await((report) => report.type === 'tables' && report.id === id)) as Report & { type: 'tables' };
+  }
+
+  /** Threads that pause are answered one at a time. */
+  onPause(choose: (report: Report & { type: 'paused' }) => Promise<boolean | 'keep'>): void {
+    let queue = Promise.resolve();
+    this.#worker.on('message', (report: Report) => {
+      if (report.type !== 'paused') return;
+      queue = queue.then(async () => this.#send({ type: 'resume', outcome: await choose(report) }));
+    });
   }
 
   async close(): Promise<void> {

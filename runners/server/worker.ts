@@ -3,6 +3,7 @@ import { readdirSync, readFileSync, renameSync, rmSync, watch, writeFileSync } f
 import path from 'node:path';
 import { parentPort, workerData } from 'node:worker_threads';
 import type { CountedSource } from '../../analysis/coverage/format.ts';
+import type { Pause } from '../../analysis/host.ts';
 import { WhysliceError, type Problem } from '../../analysis/problem.ts';
 import type { Source } from '../../analysis/trace/format.ts';
 import { ANSWERS, QUESTIONS, type Question } from '../protocol.ts';
@@ -21,7 +22,12 @@ export interface Task extends Plan {
 export type Report =
   | { type: 'ready' }
   | { type: 'refused'; problem: Problem }
-  | { type: 'finished'; sources: Source[]; counted: CountedSource[]; warnings: Problem[] };
+  | { type: 'paused'; pause: Pause; stream: string }
+  | { type: 'tables'; id: number; sources: Source[]; counted: CountedSource[]; warnings: Problem[] };
+
+export type Request =
+  /** Asks for the tables of what has been loaded, and of these files, which are instrumented if need be. */
+  { type: 'tables'; id: number; files: string[] } | { type: 'resume'; outcome: boolean | 'keep' };
 
 /** In case the system has no file watches left. */
 const POLL_MS = 20;
@@ -31,6 +37,8 @@ const warnings: Problem[] = [];
 const report = (message: Report): void => parentPort!.postMessage(message);
 let refused = false;
 let bundled: Promise<string> | undefined;
+/** The threads that are waiting for the user, in the order that they are answered. */
+const paused: ((outcome: boolean | 'keep') => void)[] = [];
 
 const rewriter = await rewriterFor(task);
 const files = new Files(task, rewriter, (problem) => {
@@ -46,13 +54,18 @@ const files = new Files(task, rewriter, (problem) => {
 async function answer(question: Question): Promise<unknown> {
   switch (question.type) {
     case 'load': {
-      const loaded = await files.load(question.path, question.by);
+      const loaded = await files.load(question.path, question.by, question.copy);
       return refused ? 'abort' : loaded;
     }
     case 'resolve':
       return resolveModule(question.specifier, question.from);
     case 'text':
       return files.textOf(question.site);
+    case 'original':
+      return files.originalOf(question.text);
+    case 'pause':
+      report({ type: 'paused', pause: question, stream: question.stream });
+      return new Promise((resolve) => paused.push(resolve));
     case 'quote':
       return files.siteAt(question.site)?.site.quote;
     case 'locate':
@@ -82,6 +95,14 @@ function serve(): void {
   }
 }
 
+async function respond(request: Request): Promise<void> {
+  if (request.type === 'resume') return paused.shift()?.(request.outcome);
+  for (const file of request.files) await files.include(file);
+  const wasLoaded = ({ path: name }: { path: string }): boolean => files.loaded.has(name);
+  const [sources, counted] = [rewriter.sources.filter(wasLoaded), rewriter.counted.filter(wasLoaded)];
+  report({ type: 'tables', id: request.id, sources, counted, warnings });
+}
+
 try {
   for (const file of task.named) files.check(file);
   setInterval(serve, POLL_MS);
@@ -90,11 +111,7 @@ try {
   } catch {
     // Polling will do.
   }
-  parentPort!.once('message', () => {
-    const wasLoaded = ({ path: name }: { path: string }): boolean => files.loaded.has(name);
-    const [sources, counted] = [rewriter.sources.filter(wasLoaded), rewriter.counted.filter(wasLoaded)];
-    report({ type: 'finished', sources, counted, warnings });
-  });
+  parentPort!.on('message', (request: Request) => void respond(request));
   report({ type: 'ready' });
 } catch (error) {
   if (!(error instanceof WhysliceError)) throw error;

@@ -4,6 +4,7 @@ import type { Problem } from '../../analysis/problem.ts';
 import type { Note } from '../../analysis/trace/format.ts';
 import type { Launch } from '../../analysis/trace/test-notes.ts';
 import type { Finished } from '../launch.ts';
+import type { Pins } from '../protocol.ts';
 import { noProcess, withRecorder } from '../record.ts';
 import { following } from './progress.ts';
 import { Results, type Test } from './results.ts';
@@ -20,6 +21,8 @@ export interface Survey {
   launches: Map<string, Launch>;
   /** Of the last command. */
   finished: Finished;
+  /** How long it all took. */
+  ms: number;
   warnings: Problem[];
 }
 
@@ -71,15 +74,16 @@ function withoutTests(options: SuiteOptions, notes: Note[], whole: Test): { test
   };
 }
 
-export function survey(options: SuiteOptions): Promise<Survey> {
-  const wanted = { mode: 'coverage' as const, purpose: 'rank' as const, watches: [], valueBudget: 0 };
+export function survey(options: SuiteOptions, pins?: Pins): Promise<Survey> {
+  const wanted = { mode: 'coverage' as const, purpose: 'rank' as const, watches: [], valueBudget: 0, pins };
   const { output = options.onProgress ? 'ignore' : 'stderr' } = options;
   return withRecorder({ ...options, output }, wanted, async (recorder) => {
     const { parts, warnings } = partsOf(options, recorder.job);
     const { finished } = recorder;
+    const started = performance.now();
     const total = options.inputs === undefined ? undefined : parts.length;
-    const tell = (started: number): void =>
-      options.onProgress!({ phase: 'testing', tests: total === undefined ? started : finished.length, total });
+    const tell = (count: number): void =>
+      options.onProgress!({ phase: 'testing', tests: total === undefined ? count : finished.length, total });
     await following(recorder, options.onProgress && tell, async () => {
       for (const { job } of parts) if (finished.at(-1)?.stopped !== 'interrupted') await recorder.run(job);
     });
@@ -109,6 +113,7 @@ export function survey(options: SuiteOptions): Promise<Survey> {
       counted: recording.counted,
       launches: launchesIn(streams),
       finished: last,
+      ms: performance.now() - started,
       warnings,
     };
   });

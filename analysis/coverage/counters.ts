@@ -1,0 +1,97 @@
+// Each scope counts into an array of its own, so a change of test swaps one pointer.
+import { disguiseStacks } from '../disguise/stack.ts';
+import { setHost, type Host } from '../host.ts';
+import { append, max, SafeMap, SafeProxy, uncurry } from '../intrinsics.ts';
+import { note } from '../record/sink.ts';
+import type { Runtime } from '../runtime.ts';
+import type { ScopeId } from '../trace/test-notes.ts';
+
+/** A loop that never ends is killed without a chance to save, so a predicate saves each time it has run this often. */
+const SAVE_MASK = 2 ** 24 - 1;
+const IDLE_CALLS_PER_SAVE = 10;
+
+const Counters = Uint32Array;
+const copy = uncurry(Uint32Array.prototype.set);
+
+let current: ScopeId = 0;
+let size = 0;
+/** The arrays that may hold counts, and an empty one to use again. */
+const unsaved = new SafeMap<ScopeId, Uint32Array>();
+let spare: Uint32Array | undefined;
+let noticing: Uint32Array | undefined;
+
+function attribute(scope: ScopeId): void {
+  let counters = unsaved.get(scope);
+  if (counters === undefined) {
+    counters = spare ?? new Counters(size);
+    spare = undefined;
+  }
+  if (counters.length < size) {
+    const shorter = counters;
+    copy((counters = new Counters(size)), shorter);
+  }
+  unsaved.set((current = scope), (probes.outcomes.counters = counters));
+  probes.counters = noticing ?? counters;
+}
+
+function save(): void {
+  unsaved.forEach((counters, scope) => {
+    const counts: number[] = [];
+    for (let i = 0; i < counters.length; i++) {
+      if (counters[i] === 0) continue;
+      append(counts, i);
+      append(counts, counters[i]);
+      counters[i] = 0;
+    }
+    if (counts.length > 0) note({ type: 'counts', scope, counts });
+    if (scope === current) return;
+    unsaved.delete(scope);
+    spare = counters;
+  });
+}
+
+export const probes = {
+  counters: new Counters(0) as Uint32Array,
+  /** The same array, but never watched for the next statement. */
+  outcomes: { counters: new Counters(0) as Uint32Array },
+  reserve(counters: number): void {
+    if (counters > size) size = max(counters, 2 * size);
+    attribute(current);
+  },
+  truthy<T>(value: T, _: unknown, counter: number): T {
+    if (++probes.counters[value ? counter : counter + 1] > SAVE_MASK) save();
+    return value;
+  },
+  present<T>(value: T, _: unknown, counter: number): T {
+    probes.counters[value === undefined || value === null ? counter + 1 : counter]++;
+    return value;
+  },
+};
+
+/** Tells the counter of the next statement to run. */
+export function noticeNextStatement(tell: (counter: number) => void): void {
+  noticing = new SafeProxy(probes.outcomes.counters, {
+    get(_, key) {
+      noticing = undefined;
+      probes.counters = probes.outcomes.counters;
+      tell(+(key as string));
+      return probes.counters[key as never];
+    },
+    set: (_, key, value: number) => ((probes.counters[key as never] = value as never), true),
+  });
+  probes.counters = noticing;
+}
+
+export function startCounting(host: Host): Runtime {
+  setHost(host);
+  disguiseStacks();
+  let idleCalls = 0;
+  const idle = (): void => void (++idleCalls % IDLE_CALLS_PER_SAVE === 0 && save());
+  const finish = (): void => {
+    noticing = undefined;
+    attribute(current);
+    save();
+    note({ type: 'end' });
+  };
+  return { probes, note, attribute, save, idle, finish };
+}

@@ -1,0 +1,112 @@
+// Decides the outcome of each predicate in a re-run, and stops a run that does not end.
+import { host } from '../host.ts';
+import { lastIndexOf, SafeMap } from '../intrinsics.ts';
+import { note } from '../record/sink.ts';
+import type { StepId } from '../trace/format.ts';
+import type { ScopeId } from '../trace/test-notes.ts';
+import type { Force, Steering } from './format.ts';
+
+/** The scope that is running. */
+export interface Whereabouts {
+  id: ScopeId;
+  key: string;
+  kind: 'suite' | 'test';
+}
+
+const STEPS_BETWEEN_CHECKS = 1 << 10;
+const UNCHECKED = 1 << 29;
+const FILTER_MASK = (1 << 10) - 1;
+/** A force on every instance of a hot predicate must not fill the disk. */
+const MOST_NOTES = 10_000;
+
+const residentBytes = process.memoryUsage.rss;
+/** Tells most predicates at a glance that no force is about them. */
+const filter = new Uint8Array(FILTER_MASK + 1);
+const counts = new SafeMap<string, number>();
+const fuel = { left: UNCHECKED, spent: 0 };
+let steering: Steering | undefined;
+let thread = '';
+let here: Whereabouts = { id: 0, key: '', kind: 'suite' };
+let notes = 0;
+let follow: (() => void) | undefined;
+
+/** Starts a run. */
+export function steer(given: Steering | undefined, name: string): void {
+  steering = given;
+  thread = name;
+  counts.clear();
+  notes = fuel.spent = 0;
+  fuel.left = given === undefined ? UNCHECKED : STEPS_BETWEEN_CHECKS;
+  for (let i = 0; i < filter.length; i++) filter[i] = 0;
+  for (let i = 0; given !== undefined && i < given.forces.length; i++)
+    filter[given.forces[i].predicate & FILTER_MASK] = 1;
+}
+
+export function moveTo(scope: Whereabouts): void {
+  here = scope;
+}
+
+/** `listener` is called just after the first instance that a force is about. */
+export function onForced(listener: () => void): void {
+  follow = listener;
+}
+
+export function noteUsage(): void {
+  if (steering !== undefined)
+    note({ type: 'usage', steps: fuel.spent + STEPS_BETWEEN_CHECKS - fuel.left, memory: residentBytes() });
+}
+
+function refuel(): void {
+  if (steering === undefined) return void (fuel.left = UNCHECKED);
+  fuel.spent += fuel.left = STEPS_BETWEEN_CHECKS;
+  const budget = fuel.spent > steering.steps ? 'steps' : residentBytes() > steering.memory ? 'memory' : undefined;
+  if (budget === undefined) return;
+  note({ type: 'exhausted', budget });
+  host.abort();
+}
+
+/** For a loop that has no test to flip. */
+export function tick(): false {
+  if (--fuel.left <= 0) refuel();
+  return false;
+}
+
+function isCounted({ region, test, thread: wanted }: Force): boolean {
+  if (wanted !== undefined && wanted !== thread) return false;
+  if (test === undefined) return (here.kind === 'test') === (region === 'test');
+  return region === 'test' ? here.key === test : here.key !== test && lastIndexOf(test, here.key, 0) === 0;
+}
+
+/** Of several forces on one instance, the last wins. */
+function force(predicate: number, original: boolean, step: StepId | undefined): boolean {
+  const { forces } = steering!;
+  let chosen = -1;
+  let instance = 0;
+  for (let i = 0; i < forces.length; i++) {
+    if (forces[i].predicate !== predicate || !isCounted(forces[i])) continue;
+    const key = `${i} ${forces[i].region === 'test' ? here.id : 0}`;
+    const count = (counts.get(key) ?? 0) + 1;
+    counts.set(key, count);
+    if ((forces[i].instance ?? count) !== count) continue;
+    chosen = i;
+    instance = count;
+  }
+  if (chosen < 0) return original;
+
+  const wanted = forces[chosen].outcome;
+  const answer = wanted === 'ask' ? host.pause({ predicate, instance, original, step }) : wanted;
+  const outcome = answer === 'flip' ? !original : answer === 'keep' ? original : answer;
+  const isNews = outcome !== original || instance === (forces[chosen].instance ?? 1);
+  if (!isNews || notes >= MOST_NOTES) return outcome;
+  note({ type: 'forced', force: chosen, instance, original, outcome, step });
+  if (notes++ === 0) follow?.();
+  return outcome;
+}
+
+export function decide(predicate: number, outcome: boolean, step?: StepId): boolean {
+  if (--fuel.left <= 0) refuel();
+  return filter[predicate & FILTER_MASK] === 0 ? outcome : force(predicate, outcome, step);
+}
+
+/** Whether some force may be about a predicate. */
+export const maySteer = (predicate: number): boolean => filter[predicate & FILTER_MASK] !== 0;

@@ -1,0 +1,75 @@
+// The switch mode: the counters of the coverage mode, with each predicate's outcome passed through a probe.
+//
+//   if (a) …          =>   if (test(a, 1)) …
+//   a || b            =>   kept(left(a, 1, '||') || b)
+//   switch (a) {      =>   switch (on(a)) {
+//     case b:                case label(subject, b, 1):
+import type { SwitchProbe } from '../../analysis/steering/install.ts';
+import { RUNTIME } from '../../analysis/trace/format.ts';
+import { mayBeQuoted, parentOf, unwrap, type Node, type NodeOf } from '../ast.ts';
+import type { Counting, Probing } from '../coverage/count.ts';
+import { predicateOf } from '../predicates.ts';
+
+const probe = (name: SwitchProbe): string => `${RUNTIME}.${name}`;
+
+function wrap({ output }: Counting, node: Node, before: string, after: string): void {
+  const isList = node.type === 'SequenceExpression';
+  output.open(node.start, isList ? `${before}(` : before);
+  output.close(node.end, isList ? `)${after}` : after);
+}
+
+/** Whether the next probe takes a node's value at once, so that it needs no `kept` of its own. */
+function isTested(node: Node): boolean {
+  const parent = parentOf(node)!;
+  if (parent.type === 'LogicalExpression') return parent.left === node;
+  return parent.type !== 'SwitchCase' && 'test' in parent && parent.test === node;
+}
+
+/** Text that names the same variable or property again, with no effect. */
+function repeated(target: Node): string | undefined {
+  if (target.type === 'Identifier') return target.name;
+  if (target.type !== 'MemberExpression' || target.computed) return undefined;
+  const object = unwrap(target.object);
+  const base = { ThisExpression: 'this', Super: 'super' }[object.type as string];
+  const name = base ?? (object.type === 'Identifier' ? object.name : undefined);
+  return name && `${name}.${target.property.type === 'PrivateIdentifier' ? '#' : ''}${target.property.name}`;
+}
+
+function logicalAssignment(counting: Counting, node: NodeOf<'AssignmentExpression'>): void {
+  const { kind, span, at } = predicateOf(node, counting.text)!;
+  const target = unwrap(node.left);
+  const again = repeated(target);
+  const isOpen =
+    target.type === 'MemberExpression' && target.object.type !== 'Super' && target.property.type !== 'PrivateIdentifier';
+  if (again === undefined && !isOpen) return;
+  const rest = `,${counting.addPredicate(span)},'${kind}')`;
+  wrap(counting, node, `${probe('kept')}(`, again === undefined ? ')' : '))');
+  if (again === undefined) return wrap(counting, (target as NodeOf<'MemberExpression'>).object, `${probe('holder')}(`, rest);
+  // `a ||= b` becomes `a ||(a= b)`.
+  wrap(counting, node.left, `${probe('left')}(`, rest);
+  counting.output.open(at + 2, `(${again}`);
+}
+
+function countRounds({ output }: Counting, node: Node): void {
+  const hasNoTest = /^For(In|Of)Statement$/.test(node.type) || (node.type === 'ForStatement' && node.test === null);
+  if (hasNoTest) output.open((node as NodeOf<'ForStatement'>).body.start, `if(${probe('tick')}());else `);
+}
+
+/** V8 quotes some expressions in a TypeError, probes and all, so those get theirs only if the run `steers`. */
+export const switches =
+  (steers: boolean): Probing =>
+  (counting, node) => {
+    countRounds(counting, node);
+    if (node.type === 'SwitchStatement') wrap(counting, node.discriminant, `${probe('on')}(`, ')');
+    const predicate = predicateOf(node, counting.text);
+    if (predicate === undefined) return;
+    const { kind, test, span } = predicate;
+    if (kind === 'case')
+      return wrap(counting, test, `${probe('label')}(${probe('subject')},`, `,${counting.addPredicate(span)})`);
+    if (kind === 'if' || kind === 'loop' || kind === '?:')
+      return wrap(counting, test, `${probe('test')}(`, `,${counting.addPredicate(span)})`);
+    if (!steers && mayBeQuoted(node)) return;
+    if (node.type === 'AssignmentExpression') return logicalAssignment(counting, node);
+    if (!isTested(node)) wrap(counting, node, `${probe('kept')}(`, ')');
+    wrap(counting, test, `${probe('left')}(`, `,${counting.addPredicate(span)},'${kind}')`);
+  };

@@ -1,0 +1,146 @@
+// Keeps a re-run from writing outside its copy of the project and the temporary folder, and notes what it leaves behind.
+import childProcess, { ChildProcess } from 'node:child_process';
+import fs from 'node:fs';
+import { syncBuiltinESMExports } from 'node:module';
+import net from 'node:net';
+import path from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { wrapMethod } from '../../analysis/disguise/function-text.ts';
+import { ownKeys, defineProperty, getOwnPropertyDescriptor, type AnyFunction } from '../../analysis/intrinsics.ts';
+import type { Confinement } from '../protocol.ts';
+import { loadedBefore, settings } from './client.ts';
+import { active } from './runtimes.ts';
+
+/** Which arguments name what a function changes. A `link` is changed itself, and not what it leads to. */
+type Changed = Record<number, 'target' | 'link'>;
+
+const WRITERS: [names: string, changed: Changed][] = [
+  ['open writeFile appendFile truncate chmod chown utimes mkdir', { 0: 'target' }],
+  ['unlink rm rmdir lchmod lchown lutimes mkdtemp mkdtempDisposable', { 0: 'link' }],
+  ['copyFile cp', { 1: 'target' }],
+  ['symlink', { 1: 'link' }],
+  ['rename', { 0: 'link', 1: 'link' }],
+  // A file can be written through any of its hard links.
+  ['link', { 0: 'target', 1: 'link' }],
+];
+const { O_WRONLY, O_RDWR, O_CREAT, O_TRUNC, O_APPEND } = fs.constants;
+const DEVICE = /^\/dev\/(null|zero|tty|stdout|stderr|fd\/[12])$/;
+const MOST_LINKS = 40;
+
+const { existsSync, readlinkSync } = fs;
+const realPath = fs.realpathSync.native;
+const { basename, dirname, join, resolve, sep, isAbsolute } = path;
+const cwd = process.cwd.bind(process);
+let hasWritten = false;
+
+/** Where a path leads, even if its end does not exist yet. */
+function destination(file: string, follows: boolean, links = 0): string {
+  try {
+    if (follows || basename(file) === '..') return realPath(file);
+  } catch {
+    // It may be a link to what is not there yet.
+  }
+  if (dirname(file) === file) return file;
+  const folder = destination(dirname(file), true, links);
+  try {
+    if (follows && links < MOST_LINKS) return destination(resolve(folder, readlinkSync(file)), true, links + 1);
+  } catch {
+    // It is no link.
+  }
+  return join(folder, basename(file));
+}
+
+const isIn = (folder: string, file: string): boolean => file === folder || file.startsWith(folder + sep);
+
+function nameOf(given: unknown): string | undefined {
+  if (given instanceof Uint8Array) return Buffer.from(given).toString();
+  if (typeof given === 'string') return given;
+  return (given as URL | undefined)?.protocol === 'file:' ? fileURLToPath((given as URL).href) : undefined;
+}
+
+const opensToWrite = (flags: unknown): boolean =>
+  typeof flags === 'number'
+    ? (flags & (O_WRONLY | O_RDWR | O_CREAT | O_TRUNC | O_APPEND)) !== 0
+    : typeof flags === 'string' && /[wa+]/.test(flags);
+
+function noteWrite(): void {
+  loadedBefore.clear();
+  if (!hasWritten) active().note({ type: 'effect', effect: 'files' });
+  hasWritten = true;
+}
+
+/** For the next run of a warm worker. */
+export function forgetWrites(): void {
+  hasWritten = false;
+}
+
+function refusalOf({ root, copy, temporary }: Confinement, call: string, changed: Changed, args: unknown[]): Error | undefined {
+  if (call === 'open' && !opensToWrite(args[1])) return undefined;
+  for (const [index, what] of Object.entries(changed)) {
+    const name = nameOf(args[Number(index)]);
+    if (name === undefined || (what === 'target' && DEVICE.test(name))) continue;
+    // `a/..` must not be shortened before it is known where `a` leads.
+    const file = destination(isAbsolute(name) ? name : cwd() + sep + name, what === 'target' || name.endsWith(sep));
+    if (isIn(settings.directory, file) || (call === 'mkdir' && existsSync(file))) continue;
+    // The project may itself be in the temporary folder.
+    const isOwn = isIn(dirname(copy), file);
+    if (isOwn) noteWrite();
+    if (isOwn || (isIn(temporary, file) && !isIn(root, file) && !isIn(file, root) && !isIn(file, copy))) continue;
+    active().note({ type: 'refused', path: file });
+    const message = `EACCES: whyslice keeps a re-run from changing files outside its copy of the project, ${call} '${name}'`;
+    return Object.assign(new Error(message), { code: 'EACCES', errno: -13, syscall: call, path: name });
+  }
+  return undefined;
+}
+
+function guard(owner: object, name: string, refusal: (args: unknown[]) => Error | undefined, refuse: AnyFunction): void {
+  const methods = owner as Record<string, AnyFunction | undefined>;
+  const original = methods[name];
+  if (original === undefined) return;
+  wrapMethod(methods as Record<string, AnyFunction>, name, (_, proceed, args) => {
+    const error = refusal(args);
+    return error === undefined ? proceed() : refuse(error, args);
+  });
+  for (const key of ownKeys(original))
+    if (typeof key === 'symbol') defineProperty(methods[name]!, key, getOwnPropertyDescriptor(original, key)!);
+}
+
+function guardFiles(confinement: Confinement): void {
+  const thrown = (error: Error): never => {
+    throw error;
+  };
+  const calledBack = (error: Error, args: unknown[]): void =>
+    typeof args.at(-1) === 'function' ? process.nextTick(args.at(-1) as AnyFunction, error) : thrown(error);
+  for (const [names, changed] of WRITERS) {
+    for (const name of names.split(' ')) {
+      const refusal = (args: unknown[]): Error | undefined => refusalOf(confinement, name, changed, args);
+      guard(fs, `${name}Sync`, refusal, thrown);
+      guard(fs, name, refusal, calledBack);
+      guard(fs.promises, name, refusal, (error: Error) => Promise.reject(error));
+    }
+  }
+}
+
+function watchOthers(): void {
+  const spawner = ChildProcess.prototype as ChildProcess & { spawn(options: { detached?: boolean }): unknown };
+  wrapMethod(spawner, 'spawn', (child, proceed, [options]) => {
+    noteWrite();
+    const result = proceed();
+    if (options.detached && child.pid) active().note({ type: 'effect', effect: 'process-group', pid: child.pid });
+    return result;
+  });
+  for (const name of ['spawnSync', 'execSync', 'execFileSync'] as const)
+    wrapMethod(childProcess, name, (_, proceed) => (noteWrite(), proceed()));
+  wrapMethod(net.Server.prototype, 'listen', (_, proceed, [where]: unknown[]) => {
+    const { port = where, path: socket } = (typeof where === 'object' ? (where ?? {}) : {}) as net.ListenOptions;
+    const isFixed = socket !== undefined || (typeof port === 'string' ? port !== '0' : Number(port) > 0);
+    if (isFixed) active().note({ type: 'effect', effect: 'port' });
+    return proceed();
+  });
+}
+
+export function confine(confinement: Confinement): void {
+  guardFiles(confinement);
+  watchOthers();
+  syncBuiltinESMExports();
+}

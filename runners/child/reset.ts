@@ -1,0 +1,93 @@
+// Undoes what one run has done to a warm worker, or finds that it cannot.
+import type { EventEmitter } from 'node:events';
+import Module from 'node:module';
+import path from 'node:path';
+import { getOwnPropertyDescriptor, is, ownKeys } from '../../analysis/intrinsics.ts';
+import { slashed } from '../protocol.ts';
+
+/** What a run can change, and the next would see. */
+const SHARED: object[] = [
+  ...[Object, Array, String, Number, Function, RegExp, Promise, Map, Set, Error].flatMap((type) => [type, type.prototype]),
+  ...[globalThis, JSON, Math, Date.prototype, console],
+];
+const OWN_FOLDER = path.resolve(import.meta.dirname, '../..');
+const EMITTERS = (): EventEmitter[] => [process, process.stdout, process.stderr];
+const cache = (Module as unknown as { _cache: Record<string, NodeJS.Module> })._cache;
+
+type Properties = Map<PropertyKey, PropertyDescriptor>;
+
+const propertiesOf = (object: object): Properties =>
+  new Map(ownKeys(object).map((key) => [key, getOwnPropertyDescriptor(object, key)!]));
+
+const packageOf = (file: string): string | undefined =>
+  /.*\/node_modules\/((?:@[^/]+\/)?[^/]+)\//.exec(slashed(file))?.[1];
+
+/** The state of a worker before its program or its tests are loaded. */
+export class Snapshot {
+  readonly #modules = new Set(Object.keys(cache));
+  readonly #listeners = EMITTERS().map(
+    (emitter) => new Set(emitter.eventNames().flatMap((event) => emitter.rawListeners(event))),
+  );
+  readonly #env = { ...process.env };
+  readonly #argv = [...process.argv];
+  readonly #cwd = process.cwd();
+  readonly #globals = new Set(ownKeys(globalThis));
+  /** As the first run left them: it is unchanged code, and what it loads may add to them for good. */
+  #shared: Properties[] | undefined;
+
+  /** Whether code of the project is loaded already, and so could not be loaded afresh. */
+  get holdsProject(): boolean {
+    return [...this.#modules].some((file) => packageOf(file) === undefined && !file.startsWith(OWN_FOLDER));
+  }
+
+  /** Whether the built-ins are as the first run left them. */
+  #isClean(): boolean {
+    this.#shared ??= SHARED.map(propertiesOf);
+    return SHARED.every((object, i) => {
+      const [before, keys] = [this.#shared![i], ownKeys(object)];
+      const isSame = (key: string | symbol): boolean => {
+        const [was, now] = [before.get(key), getOwnPropertyDescriptor(object, key)!];
+        if (was === undefined) return false;
+        // A run may define its own globals anew, and Node fills some of its own in when they are first used.
+        const isGlobal = object === globalThis;
+        if (isGlobal && (was.get !== undefined || (!this.#globals.has(key) && typeof was.value === 'function'))) return true;
+        return is(was.value, now.value) && was.get === now.get;
+      };
+      // RegExp keeps the last match in accessors, which are the same whatever they hold.
+      return keys.length === before.size && keys.every(isSame);
+    });
+  }
+
+  /** What a runner has loaded for itself stays, unless it is one of the `stateful` packages that hold its tests. */
+  #forgetModules(stateful: string[]): void {
+    const isStateful = (file: string): boolean => stateful.includes(packageOf(file) ?? '');
+    for (const module of Object.values(cache)) if (isStateful(module.filename)) this.#keepAllBelow(module, isStateful);
+    for (const file of Object.keys(cache)) if (!this.#modules.has(file) && !file.endsWith('.node')) delete cache[file];
+  }
+
+  #keepAllBelow({ children }: NodeJS.Module, isStateful: (file: string) => boolean): void {
+    for (const child of children) {
+      const { filename } = child;
+      if (this.#modules.has(filename) || isStateful(filename) || packageOf(filename) === undefined) continue;
+      this.#modules.add(filename);
+      this.#keepAllBelow(child, isStateful);
+    }
+  }
+
+  /** False if the worker is spoilt. */
+  restore(stateful: string[]): boolean {
+    if (!this.#isClean()) return false;
+    this.#forgetModules(stateful);
+    EMITTERS().forEach((emitter, i) => {
+      for (const event of emitter.eventNames())
+        for (const listener of emitter.rawListeners(event))
+          if (!this.#listeners[i].has(listener)) emitter.removeListener(event, listener as () => void);
+    });
+    for (const name of Object.keys(process.env)) if (!(name in this.#env)) delete process.env[name];
+    // Setting TZ empties caches, even if it stays the same.
+    for (const [name, value] of Object.entries(this.#env)) if (process.env[name] !== value) process.env[name] = value;
+    process.argv = [...this.#argv];
+    process.exitCode = undefined;
+    return process.cwd() === this.#cwd;
+  }
+}

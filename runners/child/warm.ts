@@ -1,0 +1,128 @@
+// A warm worker: a process that does not end with its run, but reports, resets itself, and takes the next orders.
+// Whenever it cannot, it ends as any process would, and whyslice starts another.
+import fs from 'node:fs';
+import Module from 'node:module';
+import { pathToFileURL } from 'node:url';
+import { isMainThread } from 'node:worker_threads';
+import { wrapMethod } from '../../analysis/disguise/function-text.ts';
+import { parseJson, type AnyFunction } from '../../analysis/intrinsics.ts';
+import { ORDERS_PIPE, RUN_END, type Orders } from '../protocol.ts';
+import { identity, setOrders, settings } from './client.ts';
+import { forgetWrites } from './confinement.ts';
+import { generation } from './hooks.ts';
+import { rewind } from './pins.ts';
+import { Snapshot } from './reset.ts';
+import { active, begin } from './runtimes.ts';
+import { abandonScopes, currentScope, hasOpenScope, root } from './scopes.ts';
+
+/** How to run again. An adapter fills in what its runner needs. */
+export const restart = {
+  /** Loads the program, or the tests. */
+  start: undefined as (() => void) | undefined,
+  /** Drops what the runner has kept of the last run. */
+  forget: undefined as (() => void) | undefined,
+  /** The packages that hold the state of a run, and so are loaded afresh. */
+  stateful: [] as string[],
+  /** Whether a runner reports the tests. Its listeners for the end of the process are then not called. */
+  hasRunner: false,
+  /** Whether the runner can go on after a test that never ended. */
+  survivesOpenTests: true,
+};
+
+export const isWarm = settings.isWarm === true && isMainThread && process.ppid === settings.server;
+
+const { readSync, writeSync } = fs;
+const { setImmediate } = globalThis;
+const internals = process as unknown as Record<'emit' | 'reallyExit' | '_fatalException', AnyFunction>;
+const { reallyExit } = internals;
+const STANDARD_STREAMS = /^(Pipe|TTY)Wrap$/;
+let snapshot: Snapshot;
+
+/** What is loaded by now stays loaded. False if some of it belongs to the project. */
+export function takeSnapshot(): boolean {
+  snapshot = new Snapshot();
+  return !snapshot.holdsProject;
+}
+
+function retrying<T>(operation: () => T): T {
+  for (;;) {
+    try {
+      return operation();
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== 'EAGAIN') reallyExit.call(process, 1);
+    }
+  }
+}
+
+/** Blocks the thread, which has nothing else to do. */
+function readOrders(): Orders {
+  const chunks: Buffer[] = [];
+  while (chunks.at(-1)?.at(-1) !== 0x0a) {
+    const chunk = Buffer.allocUnsafe(1 << 16);
+    const length = retrying(() => readSync(ORDERS_PIPE, chunk));
+    if (length === 0) reallyExit.call(process, 0);
+    chunks.push(chunk.subarray(0, length));
+  }
+  return parseJson(Buffer.concat(chunks).toString()) as Orders;
+}
+
+/** Reports the run that has ended, and returns once the next may start. `reset` says whether it can. */
+export function awaitOrders(code: number, reset: () => boolean): void {
+  if (code) root.fail({ message: `The process exited with code ${code}`, reason: 'exit' });
+  active().finish();
+  if (!reset()) reallyExit.call(process, code);
+  root.forget();
+  rewind();
+  forgetWrites();
+  retrying(() => writeSync(1, `${RUN_END}${code}\n`));
+  setOrders(readOrders());
+  begin(active(), identity);
+}
+
+function loadMain(script: string): void {
+  if (process.mainModule === undefined) void import(pathToFileURL(script).href);
+  else (Module as unknown as { _load: AnyFunction })._load(script, null, true);
+}
+
+export function stayWarm(script: string): void {
+  takeSnapshot();
+  const { emit } = Object.getPrototypeOf(process) as NodeJS.Process & { emit: AnyFunction };
+  let hasWarned = false;
+  let isEnding = false;
+
+  function again(code: number): void {
+    if (!restart.hasRunner) {
+      isEnding = true;
+      process.exitCode = code;
+      emit.call(process, 'exit', code);
+    }
+    hasWarned = isEnding = false;
+    awaitOrders(restart.hasRunner ? 0 : Number(process.exitCode ?? 0), () => snapshot.restore(restart.stateful));
+    restart.forget?.();
+    Atomics.add(generation, 0, 1);
+    setImmediate(restart.start ?? (() => loadMain(script)));
+  }
+
+  wrapMethod(internals, 'emit', (_, proceed, [event]) => {
+    if (event !== 'beforeExit' || (hasOpenScope() && !restart.survivesOpenTests)) return proceed();
+    if (!restart.hasRunner && !hasWarned && process.listenerCount('beforeExit') > 0) {
+      // Its listeners may start more work. Either way the event comes again.
+      hasWarned = true;
+      setImmediate(() => {});
+      return proceed();
+    }
+    abandonScopes(0);
+    return again(Number(process.exitCode ?? 0));
+  });
+  wrapMethod(internals, '_fatalException', (_, proceed, [error]) => {
+    const isFatal = process.listenerCount('uncaughtException') === 0 && !process.hasUncaughtExceptionCaptureCallback();
+    const isIdle = process.getActiveResourcesInfo().every((name) => STANDARD_STREAMS.test(name) || name === 'Immediate');
+    if (!isFatal || !isIdle || isEnding || !restart.survivesOpenTests) return proceed();
+    currentScope().fail({ error });
+    // Node tidies up after an error only if somebody handles it.
+    process.once('uncaughtException', () => {});
+    proceed();
+    again(1);
+    return true;
+  });
+}

@@ -1,0 +1,216 @@
+// Runs tests again and again, each time with other outcomes forced. The code is instrumented once.
+import { availableParallelism } from 'node:os';
+import path from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import type { CountedSource } from '../../analysis/coverage/format.ts';
+import type { Problem } from '../../analysis/problem.ts';
+import type { Force } from '../../analysis/steering/format.ts';
+import type { Source, Span } from '../../analysis/trace/format.ts';
+import { Trace } from '../../analysis/trace/trace.ts';
+import { optionsFor, type Job } from '../launch.ts';
+import type { Pins } from '../protocol.ts';
+import { Recorder, workingDirectory, type Wanted } from '../record.ts';
+import { endsAlike, onlyThese } from '../tests/repeat.ts';
+import type { Test } from '../tests/results.ts';
+import type { Part, SuiteOptions } from '../tests/suite.ts';
+import type { Survey } from '../tests/survey.ts';
+import { Lanes, type Errand } from './lanes.ts';
+import { countsOf, notesOf, rerunOf, type Rerun } from './outcome.ts';
+
+export interface RerunOptions extends SuiteOptions {
+  /** How many re-runs go on at once. The default is one for each core. */
+  jobs?: number;
+  /** Of `Math.random`. The default is 1. */
+  seed?: number;
+  /** Called once, before the first run of changed code. */
+  onNotice?(notice: Problem): void;
+}
+
+/** A force on a predicate that is named by its file, as it ran, and its span. */
+export type Forcing = Omit<Force, 'predicate'> & { file: string; span: Span };
+
+export interface Change {
+  forces?: Forcing[];
+}
+
+/** Tests that one command runs, with what an unchanged run has shown about them. */
+export interface Subject {
+  /** Those that ended as they had in the survey. */
+  tests: Test[];
+  baseline: Rerun;
+  part: Part;
+  job: Job;
+  /** Whether the other tests are skipped. */
+  isAlone: boolean;
+  /** How long a warm worker took, if one ran just as a fresh process did. */
+  warmMs?: number;
+}
+
+export type TracedRerun = Rerun & { trace: Trace };
+
+const NOTICE: Problem = {
+  code: 'real-effects',
+  message: 'Changed code runs in a copy of the project, but its network calls, and other programs that it starts, are real',
+};
+
+/** A change may well make a run longer. Each limit is a floor, plus a multiple of what the unchanged run took. */
+const STEPS = { floor: 1e6, times: 100 };
+const BYTES = { floor: 1 << 30, times: 2 };
+const SECONDS = { floor: 2, times: 5, tracing: 20 };
+
+export const pinsFor = ({ seed = 1 }: RerunOptions): Required<Pins> => ({ seed, epoch: Date.now() });
+
+export class Engine {
+  /** Runs of changed code so far. */
+  runs = 0;
+  /** The paths that they were kept from writing. */
+  readonly refused = new Set<string>();
+  readonly #options: RerunOptions;
+  readonly #wanted: Wanted;
+  readonly #counter: Recorder;
+  readonly #tracer: Recorder | undefined;
+  readonly #counted = new Map<string, CountedSource | undefined>();
+  readonly #traced = new Map<string, Source | undefined>();
+  #survey!: Survey;
+  #lanes: Lanes | undefined;
+
+  /** Its instrumenters start at once. With `tracing` it can also trace. */
+  constructor(options: RerunOptions, pins: Pins, tracing?: Pick<Wanted, 'watches' | 'purpose' | 'valueBudget' | 'occurrence'>) {
+    this.#options = options;
+    this.#wanted = { mode: 'switch', purpose: 'rank', watches: [], valueBudget: 0, steers: true, pins };
+    this.#counter = new Recorder(options, this.#wanted);
+    this.#tracer = tracing && new Recorder(options, { ...this.#wanted, ...tracing, mode: 'trace' });
+  }
+
+  get tracer(): Recorder {
+    return this.#tracer!;
+  }
+
+  get lanes(): Lanes {
+    return this.#lanes!;
+  }
+
+  /** Copies are made of the project as the survey has left it, with whatever it has built. */
+  start(survey: Survey): void {
+    this.#survey = survey;
+    this.#lanes = new Lanes(workingDirectory(this.#options), this.#options.jobs ?? availableParallelism());
+  }
+
+  /** The counters of files, by their names. */
+  async counted(files: string[]): Promise<CountedSource[]> {
+    await this.#learn(this.#counter, this.#counted, files, 'counted');
+    return files.flatMap((file) => this.#counted.get(file) ?? []);
+  }
+
+  async #learn(recorder: Recorder, known: Map<string, unknown>, files: string[], table: 'counted' | 'sources'): Promise<void> {
+    const missing = files.filter((file) => !known.has(file));
+    if (missing.length === 0) return;
+    const tables = await recorder.server.tables(missing.map((file) => path.resolve(recorder.job.cwd, file)));
+    for (const file of missing) known.set(file, tables[table].findLast((each) => each.path === file));
+  }
+
+  async #forcesOf(forcings: Forcing[], isTracing: boolean): Promise<Force[]> {
+    const files = forcings.map(({ file }) => file);
+    if (isTracing) await this.#learn(this.tracer, this.#traced, files, 'sources');
+    else await this.counted(files);
+    return forcings.map(({ file, span: [start, end], ...force }) => {
+      const isAt = ({ span }: { span: Span }): boolean => span[0] === start && span[1] === end;
+      if (!isTracing) return { ...force, predicate: this.#counted.get(file)?.predicates.find(isAt)?.counter ?? -1 };
+      const { sites = [], firstSite = 0 } = this.#traced.get(file) ?? {};
+      const index = sites.findIndex((site) => site.kind === 'predicate' && site.name !== '?.' && isAt(site));
+      return { ...force, predicate: index < 0 ? -1 : firstSite + index };
+    });
+  }
+
+  #errand({ job, isAlone, baseline, warmMs }: Partial<Subject> & { job: Job }, tests: Test[], forces: Force[]): Errand {
+    const used = (key: 'steps' | 'memory'): number => Math.max(0, ...notesOf(baseline!, 'usage').map((each) => each[key]));
+    const limitOf = (key: 'steps' | 'memory', { floor, times }: typeof STEPS): number =>
+      baseline ? floor + times * used(key) : Number.MAX_SAFE_INTEGER;
+    const secondsFor = (ms: number): number => this.#options.timeout ?? SECONDS.floor + (SECONDS.times * ms) / 1000;
+    const cold = baseline?.ms ?? 2 * this.#survey.ms;
+    const steering = { forces, steps: limitOf('steps', STEPS), memory: limitOf('memory', BYTES) };
+    const heap = baseline && `--max-old-space-size=${Math.ceil(steering.memory / 2 ** 20)}`;
+    return {
+      recorder: this.#counter,
+      job: { ...job, nodeOptions: heap },
+      orders: { ...job.orders, only: isAlone ? onlyThese(tests) : undefined, steering },
+      isExclusive: baseline === undefined || notesOf(baseline, 'effect').some(({ effect }) => effect === 'port'),
+      seconds: { cold: secondsFor(cold), warm: secondsFor(warmMs ?? cold) },
+    };
+  }
+
+  async #run(part: Part, tests: Test[], errand: Errand): Promise<Rerun & Pick<Awaited<ReturnType<Lanes['run']>>, 'streams'>> {
+    const remains = await Promise.race([this.lanes.run(errand), errand.recorder.server.failure]);
+    const rerun = rerunOf(part, tests, remains, errand.orders.steering!.forces.length > 0);
+    for (const { path: file } of notesOf(rerun, 'refused')) this.refused.add(file);
+    return { ...rerun, streams: remains.streams };
+  }
+
+  /** A warm worker is trusted if its second run raises every counter just as its first did. */
+  async #tryOut(tests: Test[], job: Job, isAlone: boolean): Promise<Subject> {
+    const part = this.#survey.parts[tests[0].job];
+    const subject = { part, job, isAlone } as Subject;
+    const errand = { ...this.#errand(subject, tests, []), warmKey: optionsFor(job.command).length > 0 ? subject : undefined };
+    const first = (subject.baseline = await this.#run(part, tests, errand));
+    const isSteady = ({ tests: again }: Rerun, test: Test): boolean =>
+      again.get(test)!.test !== undefined && endsAlike(test, again.get(test)!.test!);
+    subject.tests = tests.filter((test) => isSteady(first, test));
+    const hasPort = notesOf(first, 'effect').some(({ effect }) => effect === 'port');
+    if (subject.tests.length > 0 && !hasPort && this.lanes.isWarm(subject)) {
+      const second = await this.#run(part, tests, { ...this.#errand(subject, tests, []), warmKey: subject });
+      const isSame = subject.tests.every((test) => isSteady(second, test)) && isDeepStrictEqual(countsOf(first), countsOf(second));
+      if (isSame) subject.warmMs = second.ms;
+    }
+    if (subject.warmMs === undefined) this.lanes.cool(subject);
+    return subject;
+  }
+
+  /**
+   * Runs tests of one process unchanged. First that process is started with the other tests skipped. If none then ends
+   * as before, they may need a build or an earlier test, and get the whole command.
+   */
+  async subjectOf(tests: Test[]): Promise<Subject> {
+    const { parts, launches } = this.#survey;
+    const { job } = parts[tests[0].job];
+    const { command, cwd, env } = launches.get(tests[0].host!) ?? {};
+    const alone = command && (await this.#tryOut(tests, { ...job, command, cwd: cwd!, env }, true));
+    return alone?.tests.length ? alone : this.#tryOut(tests, job, false);
+  }
+
+  #announce(): void {
+    if (this.runs++ === 0) this.#options.onNotice?.(NOTICE);
+  }
+
+  async rerun(subject: Subject, tests: Test[], { forces = [] }: Change, isFresh = false): Promise<Rerun> {
+    this.#announce();
+    const errand = this.#errand(subject, tests, await this.#forcesOf(forces, false));
+    const warmKey = isFresh || subject.warmMs === undefined ? undefined : subject;
+    return this.#run(subject.part, tests, { ...errand, warmKey });
+  }
+
+  /** Always in a fresh process. With `echo` it is watched, and has all the time that it needs. */
+  async trace(subject: Subject, tests: Test[], forces: Forcing[], echo?: Errand['echo']): Promise<TracedRerun> {
+    if (forces.length > 0) this.#announce();
+    const errand = this.#errand(subject, tests, await this.#forcesOf(forces, true));
+    const cold = errand.seconds!.cold * (SECONDS.tracing / SECONDS.times);
+    errand.orders.steering!.memory *= SECONDS.tracing / SECONDS.times;
+    const { streams, ...rerun } = await this.#run(subject.part, tests, {
+      ...{ ...errand, job: subject.job, recorder: this.tracer, echo },
+      seconds: echo ? undefined : { cold, warm: cold },
+    });
+    return { ...rerun, trace: new Trace((await this.tracer.server.tables()).sources, streams, rerun.finished) };
+  }
+
+  /** What the user should know about the runs so far. */
+  get warnings(): Problem[] {
+    const [first, ...more] = this.refused;
+    const message = `A re-run was kept from changing ${first}${more.length > 0 ? ` and ${more.length} more` : ''}`;
+    const help = 'It may write only to its copy of the project, and to the temporary folder.';
+    return first === undefined ? [] : [{ code: 'write-refused', message, help }];
+  }
+
+  async close(): Promise<void> {
+    await this.#lanes?.close();
+    await Promise.all([this.#counter.close(), this.#tracer?.close()]);
+  }
+}

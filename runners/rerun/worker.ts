@@ -1,0 +1,129 @@
+// One process tree of a re-run. If it is warm, it may take further runs.
+import type { ChildProcess } from 'node:child_process';
+import { closeSync, fstatSync, openSync, readSync, rmSync } from 'node:fs';
+import path from 'node:path';
+import type { Writable } from 'node:stream';
+import { loadStream } from '../../analysis/trace/file.ts';
+import type { Note } from '../../analysis/trace/format.ts';
+import { parseNotes, type StreamBytes } from '../../analysis/trace/trace.ts';
+import { DRAIN_MS, MOST_STDOUT, signalProcess, spawnJob, TAIL, type Confined, type Finished, type Job } from '../launch.ts';
+import { ORDERS_PIPE, RUN_END, type Orders } from '../protocol.ts';
+import type { Recorder } from '../record.ts';
+
+/** What one run has left. */
+export interface Remains {
+  job: number;
+  finished: Finished;
+  /** Of each stream. */
+  notes: Note[][];
+  /** Only in the trace mode. */
+  streams: StreamBytes[];
+  ms: number;
+}
+
+/** Runners leak a little with each run. */
+const MOST_RUNS = 400;
+
+function readFrom(name: string, offset: number): Buffer {
+  const file = openSync(name, 'r');
+  const bytes = Buffer.allocUnsafe(fstatSync(file).size - offset);
+  readSync(file, bytes, 0, bytes.length, offset);
+  closeSync(file);
+  return bytes;
+}
+
+export class Worker {
+  runs = 0;
+  #isAlive = true;
+  readonly #recorder: Recorder;
+  readonly #child: ChildProcess;
+  readonly #job: number;
+  readonly #isTracing: boolean;
+  readonly #isWarm: boolean;
+  readonly #ended: Promise<void>;
+  /** How much of its own notes has been read. */
+  #offset = 0;
+  #kept = { stdout: '', tail: '' };
+  #stopped: Finished['stopped'];
+  #onEnd: (ending: Pick<Finished, 'exitCode' | 'signal'>) => void = () => {};
+
+  /** Its first run starts at once. */
+  constructor(recorder: Recorder, job: Job, confined: Confined, echo?: (text: string) => void) {
+    const settings = recorder.settingsFor(job, confined);
+    this.#recorder = recorder;
+    this.#job = settings.job;
+    this.#isTracing = settings.mode === 'trace';
+    this.#isWarm = confined.isWarm === true;
+    const child = (this.#child = spawnJob(job, settings, Array<'pipe'>(this.#isWarm ? 4 : 3).fill('pipe'), true));
+    job.input!.feed(child.stdin!);
+    child.stdio[ORDERS_PIPE]?.on('error', () => {});
+    for (const name of ['stdout', 'stderr'] as const) {
+      child[name]!.setEncoding('utf8').on('data', (text: string) => {
+        echo?.(text);
+        this.#keep(name, text);
+      });
+    }
+    this.#ended = new Promise((resolve) => {
+      const end = (exitCode: number | null, signal: string | null): void => {
+        this.#isAlive = false;
+        this.#onEnd({ exitCode, signal });
+        resolve();
+      };
+      child.on('error', () => end(null, 'SIGKILL'));
+      child.on('close', end);
+      child.on('exit', () => {
+        signalProcess(child.pid!, 'SIGKILL', true);
+        setTimeout(() => child.stdio.forEach((pipe) => pipe?.destroy()), DRAIN_MS).unref();
+      });
+    });
+  }
+
+  get canRunAgain(): boolean {
+    return this.#isAlive && this.#isWarm && this.#stopped === undefined && this.runs < MOST_RUNS;
+  }
+
+  #keep(name: 'stdout' | 'stderr', text: string): void {
+    const kept = this.#kept;
+    const end = name === 'stdout' && this.#isWarm ? text.lastIndexOf(RUN_END) : -1;
+    const own = end < 0 ? text : text.slice(0, end);
+    if (name === 'stdout' && kept.stdout.length < MOST_STDOUT) kept.stdout += own;
+    kept.tail = (kept.tail + own).slice(-TAIL);
+    if (end >= 0) this.#onEnd({ exitCode: parseInt(text.slice(end + RUN_END.length)), signal: null });
+  }
+
+  /** Waits for the first run, or starts another with `orders`. */
+  async run(orders: Orders, seconds: number | undefined): Promise<Remains> {
+    const started = performance.now();
+    const ended = new Promise<Pick<Finished, 'exitCode' | 'signal'>>((resolve) => (this.#onEnd = resolve));
+    if (this.runs++ > 0) (this.#child.stdio[ORDERS_PIPE] as Writable).write(`${JSON.stringify(orders)}\n`);
+    const timer = seconds && setTimeout(() => void this.stop('timed-out'), seconds * 1000);
+    const ending = await ended;
+    clearTimeout(timer);
+    const finished = { ...ending, ...this.#kept, stopped: this.#stopped };
+    this.#kept = { stdout: '', tail: '' };
+    return { job: this.#job, finished, ...this.#collect(), ms: performance.now() - started };
+  }
+
+  /** Takes the files of the run away, and kills what it has left running in process groups of their own. */
+  #collect(): Pick<Remains, 'notes' | 'streams'> {
+    const all = this.#recorder.streamsOf(this.#job);
+    const streams = this.#isTracing ? all.map(loadStream) : [];
+    const notes = all.map((files) => {
+      const isOwn = path.basename(files.notes).startsWith(`${this.#job}-${this.#child.pid}-0-`);
+      const bytes = readFrom(files.notes, isOwn ? this.#offset : 0);
+      if (isOwn) this.#offset += bytes.length;
+      if (!isOwn || !this.#isAlive) for (const file of Object.values(files)) rmSync(file, { force: true });
+      return parseNotes(bytes);
+    });
+    for (const note of notes.flat())
+      if (note.type === 'effect' && note.effect === 'process-group') signalProcess(note.pid, 'SIGKILL', true);
+    return { notes, streams };
+  }
+
+  /** Resolves once it is gone. */
+  stop(why: NonNullable<Finished['stopped']>): Promise<void> {
+    this.#stopped ??= why;
+    if (this.#isAlive) signalProcess(this.#child.pid!, 'SIGKILL', true);
+    return this.#ended;
+  }
+}
