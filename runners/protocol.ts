@@ -68,8 +68,8 @@ export interface Settings {
 }
 
 export interface Orders {
-  /** The keys of the tests to run, and their files. */
-  only?: { keys: string[]; files: string[] };
+  /** The keys of the tests to run, and their files. A runner may leave the `others` unloaded. */
+  only?: { keys: string[]; files: string[]; others?: string[] };
   /** What the program should print. */
   expected?: string;
   steering?: Steering;

@@ -94,7 +94,7 @@ export const tap: Adapter = {
       const test = resource.constructor.name === 'TapWrap' ? (resource as { test?: Test }).test : undefined;
       if (test?.constructor.name === 'TAP' && !seen.has(test) && hasMethods('tap', test, 'fail', 'threw', 'on')) {
         seen.add(test);
-        Object.assign(restart, { hasRunner: true, stateful: ['tap', 'libtap'] });
+        Object.assign(restart, { hasRunner: true, stateful: /\/node_modules\/(lib)?tap\/lib\/tap\.js$/ });
         followAsyncWork();
         active().tracer?.adoptContext(test);
         watch(test, root);

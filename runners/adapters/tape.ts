@@ -44,7 +44,7 @@ function reportOf(result: Result): Report {
 
 function watchTests({ prototype }: { prototype: Test }): void {
   if (!hasMethods('tape', prototype, 'run', 'emit')) return;
-  Object.assign(restart, { hasRunner: true, stateful: ['tape'] });
+  Object.assign(restart, { hasRunner: true, stateful: /\/node_modules\/tape\/(index\.js|bin\/tape)$/ });
   wrapMethod(prototype, 'run', (test, proceed) => {
     const scope = scopes.get(test) ?? root.add('test', test.name);
     scopes.set(test, scope);

@@ -2,10 +2,10 @@
 import fs from 'node:fs';
 import Module from 'node:module';
 import { replaceMethod } from '../../analysis/disguise/function-text.ts';
-import { apply, exec, type AnyFunction } from '../../analysis/intrinsics.ts';
+import { apply, exec, SafeMap, SafeSet, type AnyFunction } from '../../analysis/intrinsics.ts';
 import type { Runtime } from '../../analysis/runtime.ts';
 import { needsCompiler, slashed, type Loaded } from '../protocol.ts';
-import { askToLoad, askToResolve, inProject, isSelected } from './client.ts';
+import { askToLoad, askToResolve, inProject, isSelected, orders, settings } from './client.ts';
 import { withImportsInstrumented } from './required-modules.ts';
 
 interface Internals {
@@ -49,11 +49,32 @@ function patchFor(patches: Patch[], path: string): Patch | undefined {
   return undefined;
 }
 
+/** Whether a runner is about to load a file of tests that are not wanted. */
+function isUnwanted(path: string, parent: { filename?: string } | null | undefined): boolean {
+  const others = orders.only?.others;
+  return others !== undefined && others.includes(inProject(path)) && !(parent?.filename && isSelected(parent.filename));
+}
+
+const loadedOnce = new SafeSet<string>();
+const wrappers = new SafeMap<string, { text: string; run: AnyFunction }>();
+
+/** A warm worker compiles each file once, and so keeps what V8 has learnt about its functions. */
+function runAgain(compile: AnyFunction, module: { exports: unknown }, text: string, path: string): unknown {
+  if (wrappers.get(path)?.text !== text) {
+    const body = text.replace(/^\ufeff?#!/, '//');
+    const wrapper = `return function(exports,require,module,__filename,__dirname){${body}\n}`;
+    wrappers.set(path, { text, run: apply(compile, module, [wrapper, path]) as AnyFunction });
+  }
+  const [self, ...args] = apply(compile, module, ['return [this,...arguments]', path]) as unknown[];
+  return apply(wrappers.get(path)!.run, self, args);
+}
+
 export function hookRequire(runtime: Runtime, patches: Patch[]): void {
   const { load, _compile: compile } = internals.prototype;
   const { _resolveFilename: resolve } = internals;
 
-  replaceMethod(internals.prototype, 'load', function (this: { exports: unknown }, path: string) {
+  replaceMethod(internals.prototype, 'load', function (this: NodeJS.Module, path: string) {
+    if (isUnwanted(path, this.parent)) return;
     const loaded = isSelected(path) || needsCompiler(path) ? askToLoad(path, 'require') : null;
     const restore = loaded === null ? undefined : intercept(path, loaded);
     try {
@@ -65,7 +86,7 @@ export function hookRequire(runtime: Runtime, patches: Patch[]): void {
     patchFor(patches, path)?.loaded?.(this.exports as never, path);
   });
 
-  replaceMethod(internals.prototype, '_compile', function (this: object, text: string, path: string, format?: string) {
+  replaceMethod(internals.prototype, '_compile', function (this: NodeJS.Module, text: string, path: string, format?: string) {
     if (pending?.path !== path)
       return apply(compile, this, [patchFor(patches, path)?.source?.(text) ?? text, path, format]);
     const { loaded, restore } = pending;
@@ -74,6 +95,8 @@ export function hookRequire(runtime: Runtime, patches: Patch[]): void {
     const isOriginal = text.length - (text[0] === '\ufeff' ? 1 : 0) === loaded.originalLength;
     const isOurs = isOriginal || text === loaded.code;
     if (!isOurs) return apply(compile, this, [text, path, format]);
+    if (settings.isWarm && loaded.format === 'commonjs' && loadedOnce.has(path)) return runAgain(compile, this, loaded.code, path);
+    loadedOnce.add(path);
     const args = [loaded.code, path, needsCompiler(path) ? loaded.format : format];
     return loaded.format === 'module'
       ? withImportsInstrumented(() => apply(compile, this, args))

@@ -19,8 +19,7 @@ type Properties = Map<PropertyKey, PropertyDescriptor>;
 const propertiesOf = (object: object): Properties =>
   new Map(ownKeys(object).map((key) => [key, getOwnPropertyDescriptor(object, key)!]));
 
-const packageOf = (file: string): string | undefined =>
-  /.*\/node_modules\/((?:@[^/]+\/)?[^/]+)\//.exec(slashed(file))?.[1];
+const isDependency = (file: string): boolean => slashed(file).includes('/node_modules/');
 
 /** The state of a worker before its program or its tests are loaded. */
 export class Snapshot {
@@ -37,7 +36,7 @@ export class Snapshot {
 
   /** Whether code of the project is loaded already, and so could not be loaded afresh. */
   get holdsProject(): boolean {
-    return [...this.#modules].some((file) => packageOf(file) === undefined && !file.startsWith(OWN_FOLDER));
+    return [...this.#modules].some((file) => !isDependency(file) && !file.startsWith(OWN_FOLDER));
   }
 
   /** Whether the built-ins are as the first run left them. */
@@ -58,9 +57,9 @@ export class Snapshot {
     });
   }
 
-  /** What a runner has loaded for itself stays, unless it is one of the `stateful` packages that hold its tests. */
-  #forgetModules(stateful: string[]): void {
-    const isStateful = (file: string): boolean => stateful.includes(packageOf(file) ?? '');
+  /** What a runner has loaded for itself stays, apart from the `stateful` modules that hold its tests. */
+  #forgetModules(stateful: RegExp | undefined): void {
+    const isStateful = (file: string): boolean => stateful?.test(slashed(file)) === true;
     for (const module of Object.values(cache)) if (isStateful(module.filename)) this.#keepAllBelow(module, isStateful);
     for (const file of Object.keys(cache)) if (!this.#modules.has(file) && !file.endsWith('.node')) delete cache[file];
   }
@@ -68,14 +67,14 @@ export class Snapshot {
   #keepAllBelow({ children }: NodeJS.Module, isStateful: (file: string) => boolean): void {
     for (const child of children) {
       const { filename } = child;
-      if (this.#modules.has(filename) || isStateful(filename) || packageOf(filename) === undefined) continue;
+      if (this.#modules.has(filename) || isStateful(filename) || !isDependency(filename)) continue;
       this.#modules.add(filename);
       this.#keepAllBelow(child, isStateful);
     }
   }
 
   /** False if the worker is spoilt. */
-  restore(stateful: string[]): boolean {
+  restore(stateful: RegExp | undefined): boolean {
     if (!this.#isClean()) return false;
     this.#forgetModules(stateful);
     EMITTERS().forEach((emitter, i) => {

@@ -21,8 +21,8 @@ export const restart = {
   start: undefined as (() => void) | undefined,
   /** Drops what the runner has kept of the last run. */
   forget: undefined as (() => void) | undefined,
-  /** The packages that hold the state of a run, and so are loaded afresh. */
-  stateful: [] as string[],
+  /** The runner's modules that hold the state of a run, and so are loaded afresh. */
+  stateful: undefined as RegExp | undefined,
   /** Whether a runner reports the tests. Its listeners for the end of the process are then not called. */
   hasRunner: false,
   /** Whether the runner can go on after a test that never ended. */

@@ -40,8 +40,9 @@ export interface Subject {
   baseline: Rerun;
   part: Part;
   job: Job;
-  /** Whether the other tests are skipped. */
+  /** Whether the other tests are skipped, and the files of tests that need not be loaded. */
   isAlone: boolean;
+  files: string[];
   /** How long a warm worker took, if one ran just as a fresh process did. */
   warmMs?: number;
 }
@@ -122,7 +123,7 @@ export class Engine {
     });
   }
 
-  #errand({ job, isAlone, baseline, warmMs }: Partial<Subject> & { job: Job }, tests: Test[], forces: Force[]): Errand {
+  #errand({ job, isAlone, files, baseline, warmMs }: Subject, tests: Test[], forces: Force[]): Errand {
     const used = (key: 'steps' | 'memory'): number => Math.max(0, ...notesOf(baseline!, 'usage').map((each) => each[key]));
     const limitOf = (key: 'steps' | 'memory', { floor, times }: typeof STEPS): number =>
       baseline ? floor + times * used(key) : Number.MAX_SAFE_INTEGER;
@@ -130,10 +131,11 @@ export class Engine {
     const cold = baseline?.ms ?? 2 * this.#survey.ms;
     const steering = { forces, steps: limitOf('steps', STEPS), memory: limitOf('memory', BYTES) };
     const heap = baseline && `--max-old-space-size=${Math.ceil(steering.memory / 2 ** 20)}`;
+    const others = files.filter((file) => tests.every((test) => (test.file ?? file) !== file));
     return {
       recorder: this.#counter,
       job: { ...job, nodeOptions: heap },
-      orders: { ...job.orders, only: isAlone ? onlyThese(tests) : undefined, steering },
+      orders: { ...job.orders, only: isAlone ? { ...onlyThese(tests)!, others } : undefined, steering },
       isExclusive: baseline === undefined || notesOf(baseline, 'effect').some(({ effect }) => effect === 'port'),
       seconds: { cold: secondsFor(cold), warm: secondsFor(warmMs ?? cold) },
     };
@@ -147,9 +149,9 @@ export class Engine {
   }
 
   /** A warm worker is trusted if its second run raises every counter just as its first did. */
-  async #tryOut(tests: Test[], job: Job, isAlone: boolean): Promise<Subject> {
+  async #tryOut(tests: Test[], job: Job, isAlone: boolean, files: string[] = []): Promise<Subject> {
     const part = this.#survey.parts[tests[0].job];
-    const subject = { part, job, isAlone } as Subject;
+    const subject = { part, job, isAlone, files } as Subject;
     const errand = { ...this.#errand(subject, tests, []), warmKey: optionsFor(job.command).length > 0 ? subject : undefined };
     const first = (subject.baseline = await this.#run(part, tests, errand));
     const isSteady = ({ tests: again }: Rerun, test: Test): boolean =>
@@ -173,8 +175,13 @@ export class Engine {
     const { parts, launches } = this.#survey;
     const { job } = parts[tests[0].job];
     const { command, cwd, env } = launches.get(tests[0].host!) ?? {};
-    const alone = command && (await this.#tryOut(tests, { ...job, command, cwd: cwd!, env }, true));
-    return alone?.tests.length ? alone : this.#tryOut(tests, job, false);
+    const hosted = this.#survey.tests.filter(({ host }) => host === tests[0].host);
+    const files = [...new Set(hosted.flatMap(({ file }) => file ?? []))];
+    for (const unloaded of command === undefined ? [] : files.length > 1 ? [files, []] : [[]]) {
+      const alone = await this.#tryOut(tests, { ...job, command: command!, cwd: cwd!, env }, true, unloaded);
+      if (alone.tests.length > 0) return alone;
+    }
+    return this.#tryOut(tests, job, false);
   }
 
   #announce(): void {
