@@ -3,7 +3,18 @@ import globals from 'globals';
 import typescript from 'typescript-eslint';
 
 /** A folder may import only from those before it. */
-const LAYERS = ['analysis', 'instrument', 'runners', 'slicer', 'stacktrace', 'spectrum', 'ranking', 'viz', 'cli'];
+const LAYERS = [
+  'analysis',
+  'instrument',
+  'runners',
+  'slicer',
+  'predswitch',
+  'stacktrace',
+  'spectrum',
+  'ranking',
+  'viz',
+  'cli',
+];
 
 const layering = LAYERS.slice(0, -1).map((layer, i) => ({
   files: [`${layer}/**`],

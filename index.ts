@@ -1,24 +1,26 @@
 // The library. Whatever is exported here keeps working in every later release.
 import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import path from 'node:path';
-import { demand, demandOneOf, WhysliceError, type Problem } from './analysis/problem.ts';
+import { buffer } from 'node:stream/consumers';
+import { demand, demandCount, demandOneOf, WhysliceError, type Problem } from './analysis/problem.ts';
 import { isTraceFile, saveTrace } from './analysis/trace/file.ts';
+import type { Critical, SwitchData } from './predswitch/result.ts';
+import type { SwitchOptions } from './predswitch/session.ts';
 import type { LocateOptions } from './ranking/locate.ts';
 import type { LocateData, Ranked, Suspect } from './ranking/result.ts';
-import { MODES, type Mode } from './runners/protocol.ts';
+import { MODES, pinsFor, type Mode } from './runners/protocol.ts';
 import { withRecorder, workingDirectory, type ProgramOptions } from './runners/record.ts';
 import { testsNamed } from './runners/tests/names.ts';
 import type { Progress } from './runners/tests/progress.ts';
 import { onlyThese } from './runners/tests/repeat.ts';
 import type { SuiteOptions } from './runners/tests/suite.ts';
 import { survey } from './runners/tests/survey.ts';
+import { checkQuestion, sliceAsAsked, type SliceOptions } from './slicer/ask.ts';
 import type { SliceKind } from './slicer/closure.ts';
-import { parseCriterion, type Criterion } from './slicer/criterion.ts';
+import type { Criterion } from './slicer/criterion.ts';
 import type { GraphOptions, SliceGraph } from './slicer/graph.ts';
-import { nothingToSlice, howItEnded } from './slicer/never-ran.ts';
-import type { Combination, SliceData } from './slicer/result.ts';
-import { Slicing } from './slicer/slicing.ts';
-import { fromFile, fromRun } from './slicer/sources.ts';
+import type { Combination, Direction, SliceData } from './slicer/result.ts';
+import type { Slicing } from './slicer/slicing.ts';
 import type { Counts } from './spectrum/formulas.ts';
 import type { StackData, StackOptions } from './stacktrace/analyse.ts';
 import { renderDot, renderSvg } from './viz/dot.ts';
@@ -29,6 +31,7 @@ import { renderText, type TextOptions } from './viz/terminal.ts';
 
 export { WhysliceError };
 export type { Combination, Criterion, GraphOptions, Problem, ProgramOptions, SliceGraph, SliceKind };
+export type { Critical, Direction, SliceOptions, SwitchOptions };
 export type { Counts, LocateOptions, Progress, Ranked, RankingOptions, StackOptions, SuiteOptions, Suspect };
 
 /** Values cost far more time and space than steps. A saved trace keeps more, as it has no watches to fall back on. */
@@ -52,27 +55,17 @@ export interface RunResult {
   warnings: Problem[];
 }
 
-export interface SliceOptions extends SuiteOptions {
-  /** Each is `FILE:LINE[:EXPR]` or its parts. Without any, slices start from failing tests or the uncaught error. */
-  at?: string | Criterion | (string | Criterion)[];
-  /** Which execution of the line, from 1. The default is the last, in a failing test if there is one. */
-  occurrence?: number;
-  /** The default is `full`. */
-  kind?: SliceKind;
-  /** How the slices of several criteria are joined. The default is `union`. */
-  combine?: Combination;
-  /** A saved trace to read, in place of a run. */
-  trace?: string;
-  /** How many steps keep their values. The criterion's is always kept. */
-  valueBudget?: number;
-}
-
 export type Format = 'text' | 'json' | 'dot' | 'svg';
 export type RenderOptions = GraphOptions & TextOptions;
 
 export interface Slice extends SliceData {
   warnings: Problem[];
   graph(options?: GraphOptions): SliceGraph;
+  render(format: Format, options?: RenderOptions): Promise<string>;
+}
+
+export interface Switching extends SwitchData {
+  warnings: Problem[];
   render(format: Format, options?: RenderOptions): Promise<string>;
 }
 
@@ -87,14 +80,6 @@ export type Location = LocateData & Report;
 export type StackReport = StackData & Report;
 
 const json = (data: object): string => `${JSON.stringify(data, null, 2)}\n`;
-
-function demandCount(name: string, value: number | undefined, least: number): void {
-  demand(
-    value === undefined || (Number.isSafeInteger(value) && value >= least),
-    `${value} is no valid ${name}`,
-    `Give a whole number from ${least}.`,
-  );
-}
 
 /** Refuses before the run, so that the run is not wasted. */
 function checkTraceTarget(file: string, name: string): void {
@@ -129,41 +114,75 @@ export async function run(options: RunOptions): Promise<RunResult> {
   });
 }
 
-/** Runs a program once, or reads a trace, and slices backwards. Rejects with a WhysliceError on bad input. */
-export async function slice(options: SliceOptions): Promise<Slice> {
-  const { at = [], occurrence, kind = 'full', combine = 'union', trace, valueBudget = VALUE_BUDGET.slice } = options;
-  const criteria = [at].flat().map((each) => (typeof each === 'string' ? parseCriterion(each) : each));
-  for (const { line } of criteria) demandCount('line', line, 1);
-  demandCount('occurrence', occurrence, 1);
-  demandCount('value budget', valueBudget, 0);
-  demandOneOf('kind of slice', kind, ['full', 'data']);
-  demandOneOf('way to combine', combine, ['union', 'intersection', 'frequency']);
-  demand(occurrence === undefined || criteria.length > 0, 'An occurrence needs a line', 'Add `--at FILE:LINE`.');
-  demand(
-    trace === undefined || (options.program === undefined && !options.command?.length),
-    'Both a trace and a program were given',
-    'Leave out one of them.',
+const FORMATS = ['text', 'json', 'dot', 'svg'];
+
+function draw(slicing: Slicing, format: Format, options: GraphOptions): string | Promise<string> {
+  const dot = renderDot(slicing.data, slicing.graph(options));
+  return format === 'dot' ? dot : renderSvg(dot);
+}
+
+/** The options with the first critical predicate in place of the word, and what repeats its run. */
+async function withCritical(options: SliceOptions): Promise<Partial<SliceOptions>> {
+  const { critical, warnings, tried, total } = await switchPredicates({
+    ...options,
+    at: undefined,
+    occurrence: undefined,
+  });
+  if (critical.length > 0) return { through: critical[0].force.replace(/=\w+$/, ''), test: critical[0].test };
+  const message = `No critical predicate was found, in ${tried} of ${total} instances`;
+  throw new WhysliceError(
+    warnings.at(-1) ?? { code: 'no-critical', message, help: 'Leave out `--through`, or name a predicate.' },
   );
+}
 
-  const query = { criteria, occurrence, kind };
-  const { census, findings, warnings } =
-    trace === undefined ? await fromRun(options, query, valueBudget) : await fromFile(options, trace, query);
-  if (findings.length === 0) warnings.push(nothingToSlice(census));
-  else if (census.trace.ending.signal !== null)
-    warnings.push({ code: 'interrupted', message: `The slice covers what was recorded until ${howItEnded(census)}` });
-
-  const slicing = new Slicing(census, findings, kind, combine);
+/** Runs a program once, or reads a trace, and slices it. Rejects with a WhysliceError on bad input. */
+export async function slice(given: SliceOptions): Promise<Slice> {
+  checkQuestion(given);
+  const isCritical = given.through === 'critical';
+  const options = { ...given, valueBudget: given.valueBudget ?? VALUE_BUDGET.slice };
+  if (isCritical) {
+    // Two commands will read it.
+    if (typeof given.stdin === 'function') options.stdin = await buffer(given.stdin());
+    Object.assign(options, await withCritical(options));
+  }
+  const pins = (options.predicate ?? options.through) === undefined ? undefined : pinsFor({});
+  const { slicing, warnings } = await sliceAsAsked(options, { pins, isCritical });
   const { data } = slicing;
   return {
     ...data,
-    warnings: [...warnings, ...findings.flatMap((finding) => finding.warnings)],
+    warnings,
     graph: (graphOptions = {}) => slicing.graph(graphOptions),
     async render(format, renderOptions = {}) {
+      demandOneOf('format', format, FORMATS);
       if (format === 'json') return json(data);
-      if (format === 'text') return renderText(data, slicing.explain(), renderOptions);
-      demandOneOf('format', format, ['text', 'json', 'dot', 'svg']);
-      const dot = renderDot(data, slicing.graph(renderOptions));
-      return format === 'dot' ? dot : renderSvg(dot);
+      return format === 'text'
+        ? renderText(data, slicing.explain(), renderOptions)
+        : draw(slicing, format, renderOptions);
+    },
+  };
+}
+
+/** Searches for critical predicates, or runs once with outcomes forced. Rejects with a WhysliceError on bad input. */
+export async function switchPredicates(options: SwitchOptions): Promise<Switching> {
+  const [{ withSession }, { switchOutcomes }, { renderForced, renderSearch }] = await Promise.all([
+    import('./predswitch/session.ts'),
+    import('./predswitch/switch.ts'),
+    import('./viz/switch.ts'),
+  ]);
+  const { data, explained, overview, warnings } = await withSession(options, switchOutcomes);
+  return {
+    ...data,
+    warnings,
+    async render(format, renderOptions = {}) {
+      demandOneOf('format', format, FORMATS);
+      if (format === 'json') return json(data);
+      if (format === 'text')
+        return data.forced
+          ? renderForced(data.forced, renderOptions)
+          : renderSearch(data.searches, explained, data.order, renderOptions);
+      const slicing = await overview();
+      demand(slicing !== undefined, 'There is no failure to draw', 'Ask for `text` or `json`.');
+      return draw(slicing, format, renderOptions);
     },
   };
 }

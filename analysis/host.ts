@@ -16,11 +16,16 @@ export interface Position {
 
 /** A predicate whose outcome is up to the user. */
 export interface Pause {
+  /** The index of its force. */
+  force: number;
   predicate: number;
   instance: number;
   original: boolean;
   step?: StepId;
 }
+
+/** `resume` keeps the outcome too, and ends the pauses. */
+export type Decision = boolean | 'keep' | 'resume';
 
 /** What the runtime needs from whoever installs it. */
 export interface Host {
@@ -40,7 +45,7 @@ export interface Host {
   /** The same, from the text that it has with counters in it. */
   originalOf(text: string): string | undefined;
   /** Waits for the user to choose an outcome. */
-  pause(pause: Pause): boolean | 'keep';
+  pause(pause: Pause): Decision;
   /** Ends the run at once, with all its processes. */
   abort(): void;
   /** How V8 would quote a site in an error message. */

@@ -39,3 +39,11 @@ export function demandOneOf(name: string, value: unknown, choices: readonly stri
     .replace(/, (?=[^,]*$)/, ' or ')}.`;
   demand(choices.includes(value as string), `There is no ${name} \`${String(value)}\``, help);
 }
+
+export function demandCount(name: string, value: number | undefined, least: number): void {
+  demand(
+    value === undefined || (Number.isSafeInteger(value) && value >= least),
+    `${value} is no valid ${name}`,
+    `Give a whole number from ${least}.`,
+  );
+}

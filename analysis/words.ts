@@ -2,3 +2,6 @@ export const plural = (count: number, noun: string): string => `${count} ${noun}
 
 export const clip = (text: string, width: number): string =>
   text.length > width ? `${text.slice(0, width - 1)}…` : text;
+
+export const ordinal = (n: number): string =>
+  n + ((n % 100 > 10 && n % 100 < 14 ? '' : ['', 'st', 'nd', 'rd'][n % 10]) || 'th');

@@ -9,6 +9,6 @@ export function wantsColor(stream: NodeJS.WriteStream): boolean {
     : FORCE_COLOR !== '0' && FORCE_COLOR !== 'false';
 }
 
-export function tell(problem: Problem, severity: 'error' | 'warning'): void {
+export function tell(problem: Problem, severity: 'error' | 'warning' | 'note'): void {
   process.stderr.write(renderProblem(problem, severity, wantsColor(process.stderr)));
 }

@@ -7,6 +7,7 @@ import { addLocate } from './locate.ts';
 import { addRun } from './run.ts';
 import { addSlice } from './slice.ts';
 import { addStack } from './stack.ts';
+import { addSwitch } from './switch.ts';
 
 const BAD_USAGE = 2;
 const { version, description } = createRequire(import.meta.url)('../../package.json') as Record<string, string>;
@@ -18,7 +19,7 @@ const cli = new Command('whyslice')
   .version(version)
   .exitOverride()
   .showHelpAfterError('Add --help for the options.');
-for (const add of [addLocate, addSlice, addStack, addRun]) add(cli, args.slice(split + 1));
+for (const add of [addLocate, addSlice, addSwitch, addStack, addRun]) add(cli, args.slice(split + 1));
 
 // A reader such as `head` may leave early.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? 0 : BAD_USAGE));

@@ -1,6 +1,7 @@
 // What the commands have in common.
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { WhysliceError, type ProgramOptions } from '../index.ts';
+import { KINDS } from '../slicer/closure.ts';
 
 export interface CommonFlags {
   include?: string[];
@@ -20,18 +21,41 @@ export function wholeNumber(least: number): (text: string) => number {
   };
 }
 
+function seconds(text: string): number {
+  if (!/^\d*\.?\d+$/.test(text) || Number(text) === 0)
+    throw new InvalidArgumentError('Give a number of seconds above 0.');
+  return Number(text);
+}
+
+export const SLICE_FORMATS = ['text', 'json', 'dot', 'svg'] as const;
 export const RANKING_FORMATS = ['text', 'json', 'sarif'] as const;
 
 export const kindOption = (): Option =>
-  new Option('--kind <kind>', 'what a slice follows: data alone, or control too')
-    .choices(['full', 'data'])
-    .default('full');
+  new Option(
+    '--kind <kind>',
+    'what a slice follows: data alone, control too (the default), or also what could have run',
+  ).choices(KINDS);
 
 export const topOption = (): Option =>
   new Option('--top <n>', 'how many suspects text and SARIF show (default: 10)').argParser(wholeNumber(1));
 
 export const withValueBudget = (command: Command): Command =>
   command.option('--value-budget <steps>', 'how many steps keep their values', wholeNumber(0));
+
+export const withGraph = (command: Command): Command =>
+  command
+    .addOption(
+      new Option('--nodes <unit>', 'what a node of the graph stands for')
+        .choices(['statement', 'step'])
+        .default('statement'),
+    )
+    .option('--max-nodes <n>', 'cut the graph to this many nodes (default: 60)', wholeNumber(1));
+
+export const withReruns = (command: Command, budget: number): Command =>
+  command
+    .option('--budget <seconds>', `how long to spend on re-runs (default: ${budget})`, seconds)
+    .option('--jobs <n>', 'how many re-runs go on at once (default: one for each core)', wholeNumber(1))
+    .option('--seed <n>', 'seeds Math.random, so that runs repeat (default: 1)', wholeNumber(0));
 
 export function withProgram(command: Command, operand = 'a JavaScript or TypeScript file'): Command {
   return command

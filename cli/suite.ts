@@ -1,8 +1,10 @@
 // What the commands that run tests have in common.
 import { fstatSync } from 'node:fs';
 import type { Command } from 'commander';
-import type { Progress, SuiteOptions } from '../index.ts';
+import type { Progress } from '../index.ts';
+import type { RerunOptions } from '../runners/rerun/engine.ts';
 import { renderProgress } from '../viz/progress.ts';
+import { tell } from './console.ts';
 import { programOf, wholeNumber, type CommonFlags } from './options.ts';
 
 export interface SuiteFlags extends CommonFlags {
@@ -37,7 +39,7 @@ export async function runningSuite<T>(
   operands: string[],
   command: string[],
   flags: SuiteFlags,
-  use: (options: SuiteOptions) => Promise<T>,
+  use: (options: RerunOptions) => Promise<T>,
 ): Promise<T> {
   const { inputs, timeout, verbose } = flags;
   const { stderr } = process;
@@ -55,6 +57,10 @@ export async function runningSuite<T>(
       ...{ ...programOf(operands, command, flags), inputs, timeout },
       // Opening it is put off, since a program that runs only once reads it by itself.
       stdin: hasInput() ? () => (stdin = process.stdin) : undefined,
+      onNotice(notice) {
+        if (isShown) stderr.write(CLEAR_LINE);
+        tell(notice, 'note');
+      },
       onProgress: stderr.isTTY && process.env.TERM !== 'dumb' && !verbose ? onProgress : undefined,
     });
   } finally {

@@ -8,6 +8,8 @@ export interface Predicate {
   span: Span;
   /** The offset that it is reported at: for a logical one that of its operator, else its start. */
   at: number;
+  /** Of a `?:`, the offset of its `?`. */
+  operator?: number;
   /** Inside an expression: what is evaluated next, if anything, when it is true and when it is false. */
   sides?: [whenTrue: Span | undefined, whenFalse: Span | undefined];
 }
@@ -32,7 +34,11 @@ export function predicateOf(node: Node, text: string): (Predicate & { test: Node
     case 'DoWhileStatement':
       return testing('loop', node.test);
     case 'ConditionalExpression':
-      return { ...testing('?:', node.test)!, sides: [spanOf(node.consequent), spanOf(node.alternate)] };
+      return {
+        ...testing('?:', node.test)!,
+        operator: operatorAfter(text, node.test),
+        sides: [spanOf(node.consequent), spanOf(node.alternate)],
+      };
     case 'SwitchCase':
       return node.test ? { ...testing('case', node.test)!, span: [node.start, node.test.end] } : undefined;
     case 'LogicalExpression':
@@ -53,8 +59,8 @@ export function predicatesIn({ program, text }: Parsed): Predicate[] {
   const all: Predicate[] = [];
   walk(program, (node) => {
     if (isTypeOnly(node)) return false;
-    const { kind, span, at, sides } = predicateOf(node, text) ?? {};
-    if (kind !== undefined) all.push({ kind, span: span!, at: at!, sides });
+    const { kind, span, at, operator, sides } = predicateOf(node, text) ?? {};
+    if (kind !== undefined) all.push({ kind, span: span!, at: at!, operator, sides });
   });
   return all.sort((a, b) => a.at - b.at);
 }

@@ -1,17 +1,14 @@
 // From a test command to rankings: count all tests, trace those that a technique needs, score, and combine.
-import path from 'node:path';
 import { nameFrom } from '../analysis/source-files.ts';
 import type { LineIndex } from '../analysis/line-index.ts';
 import { demandOneOf, type Problem } from '../analysis/problem.ts';
-import { globPattern } from '../runners/paths.ts';
-import { slashed } from '../runners/protocol.ts';
 import { withRecorder, workingDirectory, type Recorder } from '../runners/record.ts';
 import { testsNamed } from '../runners/tests/names.ts';
 import { isFailing, type Test } from '../runners/tests/results.ts';
-import { isNamedAsTest, sourcesAmong } from '../runners/tests/roles.ts';
+import { isNamedAsTest, rolesIn } from '../runners/tests/roles.ts';
 import type { SuiteOptions } from '../runners/tests/suite.ts';
 import { survey, type Survey } from '../runners/tests/survey.ts';
-import type { SliceKind } from '../slicer/closure.ts';
+import { KINDS, type SliceKind } from '../slicer/closure.ts';
 import { canBeTraced, traceTests } from '../slicer/traced-tests.ts';
 import type { Formula } from '../spectrum/formulas.ts';
 import { ranAfterFailure, rowsOf, spectrumOf } from '../spectrum/matrix.ts';
@@ -48,11 +45,9 @@ export interface Located {
 /** More would cost time and say the same. */
 const MOST_SLICED = 50;
 
-function statementsOf(cwd: string, { counted, tests, isWhole, warnings }: Survey, include: string[]): Statements {
-  const patterns = include.map((glob) => new RegExp(globPattern(cwd, glob)));
-  const isIncluded = (file: string): boolean => patterns.some((each) => each.test(slashed(path.resolve(cwd, file))));
-  const testFiles = new Set(tests.flatMap(({ file }) => (file ? nameFrom(cwd, file) : [])));
-  const sources = sourcesAmong(cwd, counted, { testFiles, isIncluded });
+function statementsOf(cwd: string, surveyed: Survey, include: string[]): Statements {
+  const { counted, isWhole, warnings } = surveyed;
+  const { sources, isIncluded } = rolesIn(cwd, surveyed, include);
   if (sources.length === 0 && counted.length > 0 && !isWhole) {
     const help = 'If the code under test is in node_modules, or is named like a test, add it with `--include`.';
     warnings.push({ code: 'only-tests', message: 'Every file that ran looks like a test, so all are ranked', help });
@@ -88,7 +83,7 @@ async function rank(options: LocateOptions, techniques: Map<string, Technique>, 
   if (tracer && statements.all.length > 0 && sliceable.length > 0 && finished.stopped !== 'interrupted') {
     const together = [...techniques.values()].some(({ traces }) => traces === 'all');
     const wanted = together ? [...sliceable, ...passing] : sliceable;
-    slices = slicesOf(await traceTests(tracer, surveyed, wanted, { onProgress, together }), statements, kind);
+    slices = await slicesOf(await traceTests(tracer, surveyed, wanted, { onProgress, together }), statements, kind);
   }
   // A failure that does not come again would only blur those that do.
   const steady = failing.filter((test) => !slices.flaky.has(test));
@@ -135,7 +130,7 @@ async function rank(options: LocateOptions, techniques: Map<string, Technique>, 
 
 export async function locateFaults(options: LocateOptions): Promise<Located> {
   const { kind = 'full', level = 'statement' } = options;
-  demandOneOf('kind of slice', kind, ['full', 'data']);
+  demandOneOf('kind of slice', kind, KINDS);
   demandOneOf('level', level, ['statement', 'function', 'file']);
   const techniques = chooseTechniques(options.technique, options.formula);
   const traced = [...techniques.values()].flatMap(({ traces }) => traces ?? []);

@@ -1,8 +1,8 @@
 // The statements in the slice of each test.
-import type { Origin } from '../analysis/trace/format.ts';
 import type { Test } from '../runners/tests/results.ts';
 import { Census } from '../slicer/census.ts';
-import { Closure, type SliceKind } from '../slicer/closure.ts';
+import type { Seed, SliceKind } from '../slicer/closure.ts';
+import { closuresOf, prepareRelevant } from '../slicer/closures.ts';
 import { findFailure, rootsOf } from '../slicer/failures.ts';
 import { contributionsOf } from '../slicer/lines.ts';
 import type { TracedTests } from '../slicer/traced-tests.ts';
@@ -14,21 +14,22 @@ export interface Slices extends Pick<TracedTests, 'flaky' | 'warnings'> {
   rows: Map<Test, Row>;
 }
 
-export function slicesOf(
+export async function slicesOf(
   { trace, tests, flaky, warnings }: TracedTests,
   statements: Statements,
   kind: SliceKind,
-): Slices {
+): Promise<Slices> {
   const census = new Census(trace, [...tests.values()]);
+  if (kind === 'relevant') await prepareRelevant(census);
   const rows = new Map<Test, Row>();
   for (const [surveyed, test] of tests) {
     const stream = census.streamNamed(test.stream);
     if (stream === undefined) continue;
     const failed = test.failure !== undefined;
-    const roots: Origin[] = failed
-      ? (findFailure(census, test)?.roots ?? [])
-      : test.checks.flatMap((check) => rootsOf(census, stream, check));
-    const { sites } = contributionsOf(census, [new Closure(trace, stream, kind, roots)]);
+    const seeds: Seed[] = failed
+      ? [findFailure(census, test) ?? []].flat()
+      : [{ stream, steps: [], roots: test.checks.flatMap((check) => rootsOf(census, stream, check)) }];
+    const { sites } = contributionsOf(census, closuresOf(census, kind, seeds));
     const held = new Set(
       sites.flatMap(({ located }) => statements.around(located.file.path, located.site.span)?.index ?? []),
     );

@@ -1,6 +1,6 @@
 // How the processes of a run talk to the one instrumenter that serves them all. Loading a module is synchronous, so
 // they exchange files in the run's folder, which works alike on every platform and in every thread.
-import type { Pause, Position } from '../analysis/host.ts';
+import type { Decision, Pause, Position } from '../analysis/host.ts';
 import type { Steering } from '../analysis/steering/format.ts';
 
 /** Holds a run's Settings, as JSON. */
@@ -34,6 +34,8 @@ export interface Pins {
   /** When every run starts, in milliseconds since 1970. Without it the clock is real. */
   epoch?: number;
 }
+
+export const pinsFor = ({ seed = 1 }: { seed?: number }): Required<Pins> => ({ seed, epoch: Date.now() });
 
 /** Where a re-run may write. All three paths are real ones. */
 export interface Confinement {
@@ -96,7 +98,7 @@ export interface Exchanges {
   resolve: { ask: { specifier: string; from: string }; answer: string | null };
   text: { ask: { site: number }; answer: string | null };
   original: { ask: { text: string }; answer: string | null };
-  pause: { ask: Pause & { stream: string }; answer: boolean | 'keep' };
+  pause: { ask: Pause & { stream: string }; answer: Decision };
   quote: { ask: { site: number }; answer: string | null };
   locate: {
     ask: { path: string; line: number; column: number; hash?: string };

@@ -79,7 +79,9 @@ function commandOf({ program, command }: ProgramOptions, cwd: string): { command
 }
 
 function streamsIn(directory: string, prefix: string): StreamFiles[] {
-  const names = readdirSync(directory).filter((name) => name.startsWith(prefix) && name.endsWith(`.${STREAM_PARTS.at(-1)}`));
+  const names = readdirSync(directory).filter(
+    (name) => name.startsWith(prefix) && name.endsWith(`.${STREAM_PARTS.at(-1)}`),
+  );
   return names.map(
     (name) =>
       Object.fromEntries(

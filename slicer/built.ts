@@ -42,7 +42,7 @@ export function reportOnSources(trace: Trace, cwd: string): void {
       if (move !== undefined && !files.has(move.file))
         files.set(move.file, new SourceFile({ ...built.source, path: move.file.path, text: move.file.text, sites }));
       const id = built.source.firstSite + i;
-      trace.sites[id] = { id, site: sites[i], file: move ? files.get(move.file)! : built };
+      trace.sites[id] = { id, site: sites[i], file: move ? files.get(move.file)! : built, asRun: trace.sites[id] };
     });
     trace.files.splice(trace.files.indexOf(built), 1, ...files.values());
   }

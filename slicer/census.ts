@@ -1,6 +1,7 @@
 import type { StepId } from '../analysis/trace/format.ts';
 import type { Stream, Trace } from '../analysis/trace/trace.ts';
 import type { Test } from '../runners/tests/results.ts';
+import type { Potential } from './potential/potential.ts';
 
 /** How often each site ran in one stream, and its last step there. */
 export interface Tally {
@@ -14,6 +15,8 @@ export class Census {
   readonly tests: Test[];
   /** Whether the user has picked those tests. */
   readonly isFocused: boolean;
+  /** See `prepareRelevant`. */
+  potential: Potential | undefined;
 
   constructor(trace: Trace, tests: Test[] = [], isFocused = false) {
     this.trace = trace;

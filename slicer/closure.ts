@@ -1,8 +1,18 @@
 // The backward closure of some steps over their dependences.
 import { FIRST_SITE, FIRST_STEP, Synthetic, type Origin, type StepId } from '../analysis/trace/format.ts';
 import type { Stream, Trace } from '../analysis/trace/trace.ts';
+import type { Finding } from './criterion.ts';
 
-export type SliceKind = 'full' | 'data';
+export const KINDS = ['full', 'data', 'relevant'] as const;
+export type SliceKind = (typeof KINDS)[number];
+
+/** What a closure starts from. */
+export type Seed = Pick<Finding, 'stream' | 'roots' | 'steps' | 'direction' | 'keys'>;
+
+/** `input` is an index, or one of the two below. */
+export type Visit = (step: StepId, need: number, input: number) => void;
+export const CONTROL = -1;
+export const POTENTIAL = -3;
 
 /** How much of a step is needed. A step can be reached in several ways. */
 export const Need = {
@@ -24,6 +34,10 @@ export class Closure {
   readonly #blocks: Uint8Array;
   readonly #trace: Trace;
   readonly #kind: SliceKind;
+  /** For each site of a predicate that is here for its other outcome, what that could have written. */
+  readonly couldWrite = new Map<number, string>();
+  /** For each step, the predicates that it depends on in that way. */
+  readonly #potential = new Map<StepId, StepId[]>();
   /** The texts that Carried steps stand for. */
   readonly #carried = new Set<StepId>();
 
@@ -34,38 +48,60 @@ export class Closure {
     const needs = (this.needs = new Uint8Array(stream.words.length));
     let last = 0;
     const blocks = (this.#blocks = new Uint8Array((needs.length >> BLOCK_BITS) + 1));
-    const reach = (step: StepId, need: number): void => {
-      needs[step] |= need;
-      blocks[step >> BLOCK_BITS] = 1;
-    };
+    const reach = this.add.bind(this);
     for (const root of roots) {
       reach(Math.abs(root), root < 0 ? Need.Presence : Need.Value);
       last = Math.max(last, Math.abs(root));
     }
     // Every dependence points backwards, so one sweep finds them all.
     for (let step = Math.min(last, needs.length - 1); step >= FIRST_STEP; step--) {
-      if (needs[step] !== 0) this.forEachDependence(step, reach);
+      if (needs[step] !== 0) this.forEachActual(step, needs[step], reach);
       else if (blocks[step >> BLOCK_BITS] === 0) step &= ~BLOCK_MASK;
     }
   }
 
-  /** Visits what a step of the closure depends on. `input` is its index, or -1 for the control parent. */
-  forEachDependence(step: StepId, visit: (step: StepId, need: number, input: number) => void): void {
+  protected add(step: StepId, need: number): void {
+    this.needs[step] |= need;
+    this.#blocks[step >> BLOCK_BITS] = 1;
+  }
+
+  protected addPotential(predicate: StepId, reader: StepId, written: string): void {
+    const known = this.#potential;
+    (known.has(reader) ? known : known.set(reader, [])).get(reader)!.push(predicate);
+    if (!this.couldWrite.has(this.stream.siteOf(predicate)))
+      this.couldWrite.set(this.stream.siteOf(predicate), written);
+  }
+
+  /** Visits what a step of the closure depends on. */
+  forEachDependence(step: StepId, visit: Visit): void {
+    this.forEachActual(step, this.needs[step], visit);
+    if (this.#potential.size === 0) return;
+    for (const predicate of this.#potential.get(step) ?? []) visit(predicate, Need.Value, POTENTIAL);
+  }
+
+  /** How many leading inputs of a step matter. */
+  protected inputsNeeded(step: StepId, needs: number): number {
+    const all = this.stream.endOf(step) - this.stream.firstInput(step);
+    const site = this.#trace.sites[this.stream.siteOf(step)]?.site;
+    return needs === Need.Presence && site !== undefined ? (site.address ?? 0) : all;
+  }
+
+  /** Visits the dependences that the trace holds, as far as `needs` go. */
+  protected forEachActual(step: StepId, needs: number, visit: Visit): void {
     const { stream } = this;
     const { words } = stream;
     const site = stream.siteOf(step);
-    const needs = this.needs[step];
     const first = stream.firstInput(step);
     let end = stream.endOf(step);
     let need: number = needs & Need.Value ? Need.Value : needs & Need.Carriage ? Need.Carriage : Need.Presence;
 
     // What a built-in makes belongs to its call, even in a data slice.
     const control = words[step + 1];
-    if (Math.abs(control) >= FIRST_STEP && (this.#kind === 'full' || (site < FIRST_SITE && site !== Synthetic.Join))) {
+    if (Math.abs(control) >= FIRST_STEP && (this.#kind !== 'data' || (site < FIRST_SITE && site !== Synthetic.Join))) {
       visit(
         Math.abs(control),
         control < 0 ? Need.Presence : site < FIRST_SITE && need === Need.Carriage ? need : Need.Value,
-        -1,
+        CONTROL,
       );
     }
     if (need === Need.Presence && site !== Synthetic.Join) {

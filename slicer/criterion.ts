@@ -6,6 +6,7 @@ import type { Value } from '../analysis/trace/value-reader.ts';
 import { isFailing, type Test } from '../runners/tests/results.ts';
 import type { Census } from './census.ts';
 import { whyNeverRan } from './never-ran.ts';
+import type { Direction, SliceLine } from './result.ts';
 
 export interface Criterion {
   file: string;
@@ -65,6 +66,15 @@ export interface Finding {
   /** What an assertion wanted. */
   expected?: Value;
   test?: string;
+  /** The default is `backward`. */
+  direction?: Direction;
+  /** For a failed comparison: the keys that differ, and whether it is about a property that was never written. */
+  keys?: string[];
+  isUnwritten?: boolean;
+  /** For a predicate: how it came out, and the line that it kept from running. */
+  outcome?: string;
+  blocks?: SliceLine;
+  isCritical?: boolean;
   warnings: Problem[];
 }
 

@@ -11,20 +11,48 @@ function isTruthy(value: Value): boolean {
   return value.type === 'string' ? value.length > 0 : value.type !== 'bigint' || value.text !== '0';
 }
 
-/** The named values that a step used. */
-function operandsOf({ site, file }: Located, stream: Stream, step: StepId): string[] {
-  const operands = [...stream.inputsOf(step)].flatMap((origin, i) => {
+/** The named values that a step used. With `orWhole`: all of them, even one that is the whole site. */
+export function operandsOf(
+  { site, file }: Located,
+  stream: Stream,
+  step: StepId,
+  orWhole = false,
+): { expression: string; value: string }[] {
+  const operands = [...stream.inputsOf(step)].flatMap((origin, i): [string, string][] => {
     const [span] = site.inputs[i];
     const value = span && stream.values.valueOf(origin);
     const isPart = site.inputs.flat().some((other) => other !== span && other[0] === span?.[0] && other[1] > span[1]);
     const isWhole = span?.[0] === site.span[0] && span[1] === site.span[1];
-    return value && !isWhole && !isPart ? `${file.quote(span, 30)} = ${preview(stream.values, value, 24)}` : [];
+    return value && (orWhole || !isWhole) && !isPart ? [[file.quote(span, 30), preview(stream.values, value, 24)]] : [];
   });
-  return [...new Set(operands)].slice(0, MOST_OPERANDS);
+  const all = [...new Map(operands)].map(([expression, value]) => ({ expression, value }));
+  return orWhole ? all : all.slice(0, MOST_OPERANDS);
+}
+
+/** As the program worked it out, before any force; nothing if its value was not recorded. */
+export function outcomeOf({ site }: Located, stream: Stream, step: StepId): boolean | undefined {
+  const value = stream.values.valueOf(step);
+  return value && (site.name === '??' ? value.type !== 'primitive' || (value.value ?? null) !== null : isTruthy(value));
+}
+
+const forcedSteps = new WeakMap<Stream, Map<StepId, boolean>>();
+
+/** The outcome that a step was forced to have, against its own. */
+export function forcedOutcome(stream: Stream, step: StepId): boolean | undefined {
+  if (!forcedSteps.has(stream)) {
+    const changed = stream.notesOf('forced').filter(({ original, outcome }) => original !== outcome);
+    forcedSteps.set(stream, new Map(changed.map((note) => [stream.ownStep(note.step ?? 0), note.outcome])));
+  }
+  return forcedSteps.get(stream)!.get(step);
 }
 
 /** How a predicate came out, and why; nothing if its value was not recorded. */
 export function describeOutcome(located: Located, stream: Stream, step: StepId): string | undefined {
+  const [own, forced] = [describeOwnOutcome(located, stream, step), forcedOutcome(stream, step)];
+  return forced === undefined ? own : `forced ${forced}${own ? `, though ${own}` : ''}`;
+}
+
+function describeOwnOutcome(located: Located, stream: Stream, step: StepId): string | undefined {
   const value = stream.values.valueOf(step);
   if (value === undefined) return undefined;
   const { name } = located.site;
@@ -32,7 +60,7 @@ export function describeOutcome(located: Located, stream: Stream, step: StepId):
   const isBoolean = value.type === 'primitive' && typeof value.value === 'boolean';
   const text = preview(stream.values, value, 24);
   if (name === '??' || name === '?.' || name === 'default') return text;
-  const operands = operandsOf(located, stream, step);
+  const operands = operandsOf(located, stream, step).map((each) => `${each.expression} = ${each.value}`);
   const outcome = isBoolean ? text : `${isTruthy(value) ? 'truthy' : 'falsy'} (${text})`;
   return operands.length > 0 ? `${outcome}, as ${operands.join(' and ')}` : outcome;
 }

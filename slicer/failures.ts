@@ -5,6 +5,7 @@ import type { Located, Stream } from '../analysis/trace/trace.ts';
 import type { Test } from '../runners/tests/results.ts';
 import type { Census } from './census.ts';
 import { Closure } from './closure.ts';
+import { copiesBehind } from './copies.ts';
 import type { Finding } from './criterion.ts';
 
 /** For other assertions, the second operand is a message, a key or a bound. */
@@ -56,6 +57,14 @@ function executionsOf(stream: Stream, { id }: Located, { key, early, late }: Tes
   return steps;
 }
 
+/** Whether a value was read from a property that nothing had written. */
+function isMissing({ trace }: Census, stream: Stream, value: Origin): boolean {
+  const first = copiesBehind(stream, trace.sites, value).at(-1) ?? 0;
+  const known = stream.values.valueOf(value);
+  const isUndefined = known?.type === 'primitive' && known.value === undefined;
+  return isUndefined && trace.sites[stream.siteOf(first)]?.site.kind === 'read';
+}
+
 /** Nothing if no traced code had a part in it. */
 export function findFailure(census: Census, test: Test): Finding | undefined {
   const stream = census.streamNamed(test.stream);
@@ -93,6 +102,8 @@ export function findFailure(census: Census, test: Test): Finding | undefined {
     expression: operands[0],
     roots,
     values,
+    keys: blame.keys,
+    isUnwritten: (blame.lacks === true && actual === blame.actual) || isMissing(census, stream, actual),
     expected: expected ? stream.values.valueOf(expected) : undefined,
   };
 }

@@ -1,11 +1,13 @@
 // The dependence graph of a slice. Edges run from a cause to what depends on it.
 import { Graph } from '@dagrejs/graphlib';
+import { groupBy } from '../analysis/group-by.ts';
 import { clip } from '../analysis/words.ts';
 import type { StepId } from '../analysis/trace/format.ts';
 import type { Located, Trace } from '../analysis/trace/trace.ts';
 import type { Closure } from './closure.ts';
 import type { Finding } from './criterion.ts';
 import { describeStep } from './describe.ts';
+import { ForwardClosure } from './forward.ts';
 import { byTelling, type Contribution } from './lines.ts';
 import { siteEdges, stepCauses, type Dependence } from './projection.ts';
 import type { CountedLine } from './result.ts';
@@ -26,6 +28,8 @@ export interface GraphNode extends CountedLine {
   function?: string;
   isPredicate: boolean;
   isCriterion: boolean;
+  /** Set on a predicate whose flip makes the run succeed. */
+  isCritical?: true;
   /** Orders the nodes by when they last mattered. */
   time: number;
   /** In edges, to the nearest criterion. */
@@ -33,7 +37,7 @@ export interface GraphNode extends CountedLine {
 }
 
 export interface GraphEdge {
-  kind: 'data' | 'control';
+  kind: Dependence['kind'];
   /** For a data edge, the variables or expressions that carried the value. */
   labels: string[];
 }
@@ -48,14 +52,18 @@ export interface GraphSummary {
 export type SliceGraph = Graph<GraphSummary, GraphNode, GraphEdge>;
 
 const MAX_NODES = 60;
+/** A graph of steps goes forward through no more than this many of them. */
+const MOST_LATER = 20_000;
 const CODE_LINES = 4;
 const CODE_WIDTH = 56;
 
 /** A graph before it is cut. */
 interface Projection {
   total: number;
-  /** The criteria's nodes, with what to say about each. */
-  roots: Map<string, string>;
+  /** The criteria's nodes, each with the index of its finding. */
+  roots: Map<string, number>;
+  /** The nodes that may depend on a criterion, nearest first. */
+  later(): string[];
   causes(node: string): { from: string; dependence: Dependence }[];
   /** The file of a node, and the lines that its sites are reported on: not those of parameters that they only use. */
   linesOf(node: string): [file: string, lines: number[]];
@@ -89,7 +97,7 @@ function codeOf({ site, file }: Located, used: number[]): string[] {
   return lines.length > CODE_LINES ? [...code, '  …'] : code;
 }
 
-function statements({ trace, closures, sites, findings, answers, keeps }: GraphInput): Projection {
+function statements({ trace, closures, sites, findings, keeps }: GraphInput): Projection {
   const keyOf = ({ file, site }: Located): string => `${file.path}@${site.statement[0]}-${site.statement[1]}`;
   const members = new Map<string, Contribution[]>();
   const add = (each: Contribution): string => {
@@ -98,10 +106,9 @@ function statements({ trace, closures, sites, findings, answers, keeps }: GraphI
     return key;
   };
   sites.forEach(add);
-  const roots = new Map<string, string>();
+  const roots = new Map<string, number>();
   findings.forEach(({ stream, steps }, i) => {
-    for (const last of steps)
-      roots.set(add({ located: trace.sites[stream.siteOf(last)]!, stream, count: 1, last }), answers[i]);
+    for (const last of steps) roots.set(add({ located: trace.sites[stream.siteOf(last)]!, stream, count: 1, last }), i);
   });
 
   const causes = new Map<string, ReturnType<Projection['causes']>>();
@@ -110,7 +117,7 @@ function statements({ trace, closures, sites, findings, answers, keeps }: GraphI
       // Within a statement only a value that goes round a loop is worth an edge.
       if (
         keyOf(from) === keyOf(to) &&
-        (dependence.kind === 'control' || from.site.kind !== 'write' || to.site.kind === 'watch')
+        (dependence.kind !== 'data' || from.site.kind !== 'write' || to.site.kind === 'watch')
       )
         continue;
       (causes.has(keyOf(to)) ? causes : causes.set(keyOf(to), []))
@@ -125,6 +132,7 @@ function statements({ trace, closures, sites, findings, answers, keeps }: GraphI
   return {
     total: [...members.keys()].filter((node) => roots.has(node) || (keeps?.(...linesOf(node)) ?? true)).length,
     roots,
+    later: () => [...members.keys()],
     causes: (node) => causes.get(node) ?? [],
     linesOf,
     describe(node) {
@@ -147,29 +155,38 @@ function statements({ trace, closures, sites, findings, answers, keeps }: GraphI
   };
 }
 
-function steps({ trace, closures, sites, findings, answers, keeps }: GraphInput): Projection {
-  const keyOf = (closure: Closure, step: StepId): string => `${closures.indexOf(closure)}:${step}`;
+function steps({ trace, closures, sites, findings, keeps }: GraphInput): Projection {
+  const keyOf = ({ stream }: Closure, step: StepId): string =>
+    `${closures.findIndex((each) => each.stream === stream)}:${step}`;
   const stepOf = (key: string): [Closure, StepId] => [closures[Number(key.split(':')[0])], Number(key.split(':')[1])];
   const roots = findings.flatMap(({ stream, steps: marked }, i) =>
-    marked.map((step): [string, string] => [
-      keyOf(
-        closures.find((closure) => closure.stream === stream)!,
-        step,
-      ),
-      answers[i],
-    ]),
+    marked.map((step): [string, number] => [keyOf({ stream } as Closure, step), i]),
   );
   return {
     total: sites
       .filter(({ located }) => keeps?.(located.file.path, [located.site.lines[0]]) ?? true)
       .reduce((total, { count }) => total + count, 0),
     roots: new Map(roots),
+    later: () =>
+      closures.flatMap((closure) => {
+        const keys: string[] = [];
+        const isOwn = (step: StepId): boolean => trace.sites[closure.stream.siteOf(step)] !== undefined;
+        if (closure instanceof ForwardClosure)
+          closure.forEachStep(
+            (step) => void (keys.length < MOST_LATER && isOwn(step) && keys.push(keyOf(closure, step))),
+          );
+        return keys;
+      }),
     causes(node) {
-      const [closure, step] = stepOf(node);
-      return stepCauses(trace, closure, findings, step).map(({ from, dependence }) => ({
-        from: keyOf(closure, from),
-        dependence,
-      }));
+      const [{ stream }, step] = stepOf(node);
+      return closures
+        .filter((closure) => closure.stream === stream)
+        .flatMap((closure) =>
+          stepCauses(trace, closure, findings, step).map(({ from, dependence }) => ({
+            from: keyOf(closure, from),
+            dependence,
+          })),
+        );
     },
     linesOf(node) {
       const [{ stream }, step] = stepOf(node);
@@ -192,50 +209,62 @@ function steps({ trace, closures, sites, findings, answers, keeps }: GraphInput)
   };
 }
 
+type Keeps = NonNullable<GraphInput['keeps']>;
+
+function isShown(projection: Projection, keeps: Keeps, node: string): boolean {
+  const [file, lines] = projection.linesOf(node);
+  return projection.roots.has(node) || (lines.length > 0 && keeps(file, lines));
+}
+
 /** Leaves out nodes, and joins what they depend on to what depends on them. The criteria stay. */
-function narrowed(projection: Projection, keeps: NonNullable<GraphInput['keeps']>): Projection['causes'] {
-  const isShown = (node: string): boolean => {
-    const [file, lines] = projection.linesOf(node);
-    return projection.roots.has(node) || (lines.length > 0 && keeps(file, lines));
-  };
+function narrowed(projection: Projection, keeps: Keeps): Projection['causes'] {
   return (node) => {
     const reached = projection.causes(node).slice();
     const passed = new Set<string>();
     for (const { from, dependence } of reached) {
-      if (isShown(from) || passed.has(from)) continue;
+      if (isShown(projection, keeps, from) || passed.has(from)) continue;
       passed.add(from);
       for (const further of projection.causes(from))
-        reached.push(dependence.kind === 'control' ? { ...further, dependence } : further);
+        reached.push(dependence.kind !== 'data' ? { ...further, dependence } : further);
     }
-    return reached.filter(({ from }) => isShown(from));
+    return reached.filter(({ from }) => isShown(projection, keeps, from));
   };
 }
 
 export function buildGraph(input: GraphInput, { nodes = 'statement', maxNodes = MAX_NODES }: GraphOptions): SliceGraph {
   const projection = nodes === 'statement' ? statements(input) : steps(input);
-  const causesOf = narrowed(projection, input.keeps ?? (() => true));
+  const { keeps = () => true } = input;
+  const causesOf = narrowed(projection, keeps);
   const graph: SliceGraph = new Graph({ multigraph: true });
   const distances = new Map([...projection.roots.keys()].map((root) => [root, 0]));
+  const isForward = input.findings.some(({ direction = 'backward' }) => direction !== 'backward');
+  const later = isForward ? projection.later().filter((node) => isShown(projection, keeps, node)) : [];
+  const effects = groupBy(
+    later.flatMap((node) => causesOf(node).map(({ from }) => ({ from, node }))),
+    ({ from }) => from,
+  );
   const edges: [string, string, Dependence][] = [];
   for (const [node, distance] of distances) {
-    for (const { from, dependence } of causesOf(node)) {
-      if (!distances.has(from) && distances.size < maxNodes) distances.set(from, distance + 1);
-      if (distances.has(from)) edges.push([from, node, dependence]);
-    }
+    const causes = causesOf(node);
+    for (const next of [...causes.map(({ from }) => from), ...(effects.get(node) ?? []).map((effect) => effect.node)])
+      if (!distances.has(next) && distances.size < maxNodes) distances.set(next, distance + 1);
+    for (const { from, dependence } of causes) edges.push([from, node, dependence]);
   }
 
   for (const [node, distance] of distances) {
     const description = projection.describe(node);
-    const answer = projection.roots.get(node);
+    const index = projection.roots.get(node) ?? -1;
+    const answer = input.answers[index] as string | undefined;
     graph.setNode(node, {
       ...description,
       ...input.countOf(...projection.linesOf(node)),
       detail: clip(answer ?? description.detail, CODE_WIDTH),
       isCriterion: answer !== undefined,
+      ...(input.findings[index]?.isCritical && { isCritical: true }),
       distance,
     });
   }
-  for (const [from, to, { kind, label }] of edges) {
+  for (const [from, to, { kind, label }] of edges.filter(([from]) => distances.has(from))) {
     const labels = graph.edge(from, to, kind)?.labels ?? [];
     graph.setEdge(
       from,

@@ -13,6 +13,8 @@ export interface Contribution {
   stream: Stream;
   count: number;
   last: StepId;
+  /** For a predicate that is in the slice for its other outcome: what that could have written. */
+  couldWrite?: string;
 }
 
 /** Of the sites on a line, the first kind here says best what the line did. */
@@ -63,7 +65,13 @@ export function contributionsOf(
         count > 0 &&
         id >= FIRST_SITE &&
         !trace.sites[id]!.site.isMadeUp &&
-        sites.push({ located: trace.sites[id]!, stream, count, last: last[id] }),
+        sites.push({
+          located: trace.sites[id]!,
+          stream,
+          count,
+          last: last[id],
+          couldWrite: closure.couldWrite.get(id),
+        }),
     );
   }
   const named = new Map<string, Approximation>();
@@ -114,7 +122,8 @@ export function explainLine(
   own.sort(byTelling);
   // `if (c) x = 1` is there for both its halves.
   const test = own.find(({ located }) => located.site.name === 'if');
-  const told = [...new Set([test, own.at(0)])].filter((each) => each !== undefined);
+  const skipping = own.find(({ couldWrite }) => couldWrite !== undefined);
+  const told = [...new Set([test ?? skipping, own.at(0)])].filter((each) => each !== undefined);
   const main = told.at(0);
   const kind = main?.located.site.kind;
   const passesOn = kind === 'argument' || (kind === 'call' && main!.located.site.name !== 'iterator');
@@ -126,15 +135,18 @@ export function explainLine(
     reason:
       asked !== undefined
         ? 'asked'
-        : kind === 'predicate' || kind === 'catch' || kind === 'throw'
-          ? 'control'
-          : passesOn
-            ? 'call'
-            : 'data',
+        : skipping !== undefined
+          ? 'skipped'
+          : kind === 'predicate' || kind === 'catch' || kind === 'throw'
+            ? 'control'
+            : passesOn
+              ? 'call'
+              : 'data',
     detail:
       asked ??
       told
         .map(({ located, stream, last }) => describeStep(located, stream, last))
+        .toSpliced(0, 0, skipping ? `could have written ${skipping.couldWrite}` : '')
         .filter(Boolean)
         .join('; '),
     relevant: main?.count ?? 1,

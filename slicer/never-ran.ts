@@ -6,19 +6,50 @@ import type { Census } from './census.ts';
 import type { Question } from './criterion.ts';
 import { describeOutcome } from './describe.ts';
 
-/** The nearest predicate above these sites that did run. */
-function blocker(census: Census, start: Located[]): Located | undefined {
+type Asked = Omit<Question, 'countsEachStep'>;
+
+const lastNameIn = (text: string): string | undefined => /[\w$#]+$/.exec(text)?.[0];
+
+/** The sites that may have started the function of a site: the calls of its name, and where it is made. */
+function callersOf({ trace }: Census, { site, file }: Located): Located[] {
+  const owner = site.owner === undefined ? undefined : trace.sites[file.source.firstSite + site.owner];
+  const name = lastNameIn(owner?.site.name ?? '');
+  if (name === undefined) return owner ? [owner] : [];
+  return trace.sites.filter(
+    (each): each is Located =>
+      each?.site.kind === 'call' &&
+      each.site.target !== undefined &&
+      lastNameIn(each.file.source.text.slice(...each.site.target)) === name,
+  );
+}
+
+/** The nearest predicate above these sites that did run. `lastOf` gives a site's last step, if it has any. */
+export function blocker(
+  census: Census,
+  start: Located[],
+  lastOf: (located: Located) => number | undefined,
+): Located | undefined {
   const seen = new Set(start);
-  for (const { site, file } of seen) {
+  const entered = new Set(
+    census.trace.sites.flatMap((each) => (each && lastOf(each) ? `${each.site.owner} ${each.file.path}` : [])),
+  );
+  for (const located of seen) {
+    const { site, file } = located;
     const guards = file.source.guards[site.guard].map((index) => census.trace.sites[file.source.firstSite + index]!);
-    const ran = guards
-      .filter(({ id }) => census.countOf(id) > 0)
-      .sort((a, b) => census.lastOf(b.id)!.step - census.lastOf(a.id)!.step);
+    const ran = guards.filter((guard) => lastOf(guard) !== undefined).sort((a, b) => lastOf(b)! - lastOf(a)!);
     if (ran.length > 0) return ran[0];
     for (const guard of guards) {
       if (guard.site.kind === 'catch' && seen.size === start.length) return guard;
       seen.add(guard);
     }
+    if (entered.has(`${site.owner} ${file.path}`)) continue;
+    // A function that was made, and not called, owes that to no predicate around it.
+    const wasMade = (caller: Located): boolean =>
+      census.trace
+        .sitesOf(caller.file)
+        .some((each) => each.site.statement[0] === caller.site.statement[0] && lastOf(each));
+    for (const caller of callersOf(census, located))
+      if (caller.site.kind === 'call' ? !lastOf(caller) : !wasMade(caller)) seen.add(caller);
   }
   return undefined;
 }
@@ -41,21 +72,22 @@ export function nothingToSlice(census: Census): Problem {
   return { code: 'no-criterion', message: `There is nothing to slice from: ${why}`, help };
 }
 
-function cause(census: Census, { file, taps }: Question): Pick<Problem, 'message' | 'help'> {
+function cause(census: Census, { file, line, taps }: Asked): Pick<Problem, 'message' | 'help'> {
   const predicate = blocker(
     census,
     taps.map(({ located }) => located),
+    ({ id }) => census.lastOf(id)?.step,
   );
   if (predicate?.site.kind === 'catch')
     return { message: 'nothing was thrown in its `try` block', help: 'Pick a line that ran.' };
   if (predicate !== undefined) {
-    const where = `${file.path}:${predicate.site.lines[0]}`;
+    const where = `${predicate.file.path}:${predicate.site.lines[0]}`;
     const { stream, step } = census.lastOf(predicate.id)!;
     const count = census.countOf(predicate.id);
     const outcome = describeOutcome(predicate, stream, step);
     const when = count > 1 ? `, the last of ${count} times,` : '';
-    const message = `the condition \`${file.quote(predicate.site.span)}\` at ${where}${outcome ? `${when} was ${outcome}` : ' kept it from running'}`;
-    return { message, help: `To see why, slice from the condition: \`--at ${where}\`.` };
+    const message = `the condition \`${predicate.file.quote(predicate.site.span)}\` at ${where}${outcome ? `${when} was ${outcome}` : ' kept it from running'}`;
+    return { message, help: `To see why, slice from the condition: \`--why-not ${file.path}:${line}\`.` };
   }
   const { site } = taps[0].located;
   const entered = census.trace
@@ -74,7 +106,7 @@ function cause(census: Census, { file, taps }: Question): Pick<Problem, 'message
   return { message, help: 'Pick an earlier line. After a crash, leave out `--at` to slice from the error.' };
 }
 
-export function whyNeverRan(census: Census, question: Question): Problem {
+export function whyNeverRan(census: Census, question: Asked): Problem {
   const { file, line, expression } = question;
   const place = { file: file.path, line, text: file.lines.textOf(line) };
   const lineRan = census.trace.sitesOf(file).some(({ id, site }) => site.lines[0] === line && census.countOf(id) > 0);

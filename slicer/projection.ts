@@ -1,15 +1,14 @@
 // Dependences between the program's own steps and sites, looking through the synthetic steps between them.
 import { FIRST_SITE, FIRST_STEP, type Span, type StepId } from '../analysis/trace/format.ts';
 import type { Located, SourceFile, Trace } from '../analysis/trace/trace.ts';
-import type { Closure } from './closure.ts';
+import { CONTROL, POTENTIAL, type Closure } from './closure.ts';
 import type { Finding } from './criterion.ts';
 
 export interface Dependence {
-  kind: 'data' | 'control';
+  kind: 'data' | 'control' | 'potential';
   label: string;
 }
 
-const CONTROL = -1;
 /** Stands for the input of what a criterion depends on apart from its own step: an object's contents, say. */
 const ASKED = -2;
 const LABEL_WIDTH = 24;
@@ -24,6 +23,7 @@ function labelOf(file: SourceFile, span: Span): string {
 
 function dependenceOf({ site, file }: Located, input: number): Dependence {
   if (input === CONTROL) return { kind: 'control', label: '' };
+  if (input === POTENTIAL) return { kind: 'potential', label: '' };
   const span =
     site.inputs[input]?.[0] ??
     (site.kind === 'watch' || site.kind === 'parameter' ? (site.target ?? site.span) : undefined);
@@ -32,9 +32,11 @@ function dependenceOf({ site, file }: Located, input: number): Dependence {
 
 /** A criterion's roots that its marked step does not lead to. */
 function extraRoots(closure: Closure, findings: Finding[], step: StepId): StepId[] {
-  const marked = findings.filter(({ stream, steps }) => stream === closure.stream && steps[0] === step);
+  const marked = findings.filter(
+    ({ stream, steps, direction }) => stream === closure.stream && steps[0] === step && direction !== 'forward',
+  );
   return marked.flatMap(({ roots, steps }) =>
-    roots.map(Math.abs).filter((root) => root >= FIRST_STEP && !steps.includes(root)),
+    roots.map(Math.abs).filter((root) => root >= FIRST_STEP && !steps.includes(root) && closure.needs[root] !== 0),
   );
 }
 
@@ -92,11 +94,11 @@ export function siteEdges(
   const behind = new Int32Array(stream.words.length);
   const setOf = (step: StepId): number =>
     stream.siteOf(step) >= FIRST_SITE ? sets.of(stream.siteOf(step)) : behind[step];
-  /** For each site, the set that each input led to, from ASKED upwards. */
+  /** For each site, the set that each input led to, from POTENTIAL upwards. */
   const inputs = new Map<number, number[]>();
   const note = (site: number, input: number, from: StepId): void => {
     const known = (inputs.has(site) ? inputs : inputs.set(site, [])).get(site)!;
-    known[input - ASKED] = sets.union(known[input - ASKED] ?? 0, setOf(from));
+    known[input - POTENTIAL] = sets.union(known[input - POTENTIAL] ?? 0, setOf(from));
   };
 
   closure.forEachStep((step) => {
@@ -111,7 +113,7 @@ export function siteEdges(
   return [...inputs].flatMap(([site, known]) => {
     const to = trace.sites[site]!;
     return known.flatMap((set, i) =>
-      sets.members[set].map((from) => ({ from: trace.sites[from]!, to, dependence: dependenceOf(to, i + ASKED) })),
+      sets.members[set].map((from) => ({ from: trace.sites[from]!, to, dependence: dependenceOf(to, i + POTENTIAL) })),
     );
   });
 }

@@ -10,6 +10,9 @@ export interface SliceLine {
 /** How the slices of several criteria become one. */
 export type Combination = 'union' | 'intersection' | 'frequency';
 
+export const DIRECTIONS = ['backward', 'forward', 'both'] as const;
+export type Direction = (typeof DIRECTIONS)[number];
+
 export interface CountedLine extends SliceLine {
   /** Under `frequency`: how many of the slices hold it. */
   count?: number;
@@ -28,6 +31,14 @@ export interface SliceCriterion extends SliceLine {
   failed?: true;
   /** What a failed assertion wanted. */
   expected?: string;
+  /** Missing for `backward`. */
+  direction?: Direction;
+  /** For a predicate: how it came out, and why. */
+  outcome?: string;
+  /** The line that this predicate kept from running. */
+  blocks?: SliceLine;
+  /** Set if the run succeeds with this predicate flipped. */
+  critical?: true;
   /** The test that was running. */
   test?: string;
   /** Which of the traced processes and threads, from 1 in the order that they started, if there were several. */
@@ -55,7 +66,7 @@ export interface SliceData {
 /** A line of a slice, with why it is there. */
 export interface ExplainedLine extends CountedLine {
   text: string;
-  reason: 'asked' | 'data' | 'control' | 'call';
+  reason: 'asked' | 'data' | 'control' | 'call' | 'skipped';
   /** What it did, the last time that it mattered. */
   detail: string;
   /** How many of its executions are in the slice, and how many there were. */

@@ -1,6 +1,7 @@
 // One slice of one trace. Each view of it is worked out when it is asked for.
 import type { Census } from './census.ts';
-import { Closure, type SliceKind } from './closure.ts';
+import type { Closure, SliceKind } from './closure.ts';
+import { closuresOf } from './closures.ts';
 import type { Finding } from './criterion.ts';
 import { buildGraph, type GraphOptions, type SliceGraph } from './graph.ts';
 import { contributionsOf, countExecutedLines, explainLine, groupByLine, type Contribution } from './lines.ts';
@@ -18,10 +19,15 @@ function valueOf({ error, values, stream }: Finding, room: number): string | nul
 
 function criterionOf(census: Census, finding: Finding): SliceCriterion {
   const { file, line, expression, occurrence, occurrences, stream, error, isRaised, expected, test } = finding;
+  const { direction = 'backward', outcome, blocks, isCritical } = finding;
   return {
     ...{ file: file.path, line, expression, occurrence, occurrences, value: valueOf(finding, VALUE_WIDTH) },
     ...(error !== undefined && (isRaised ? { uncaught: true } : { failed: true })),
     ...(expected !== undefined && { expected: preview(stream.values, expected, VALUE_WIDTH) }),
+    ...(direction !== 'backward' && { direction }),
+    ...(outcome !== undefined && { outcome }),
+    ...(blocks !== undefined && { blocks }),
+    ...(isCritical && { critical: true }),
     ...(test !== undefined && { test }),
     ...(census.streams.length > 1 && { process: census.streams.indexOf(stream) + 1 }),
   };
@@ -29,7 +35,9 @@ function criterionOf(census: Census, finding: Finding): SliceCriterion {
 
 function answerOf(finding: Finding): string {
   const value = valueOf(finding, 40);
-  if (finding.error !== undefined) return `${finding.isRaised ? 'throws' : 'fails:'} ${value}`;
+  if (finding.outcome !== undefined) return finding.outcome;
+  if (finding.error !== undefined)
+    return `${finding.isRaised ? 'throws' : 'fails:'} ${finding.error.split('\n', 1)[0]}`;
   return value === null ? finding.expression : `${finding.expression} = ${value}`;
 }
 
@@ -39,7 +47,7 @@ const keyOf = (file: string, line: number): string => `${line}:${file}`;
 function countLines(census: Census, findings: Finding[], kind: SliceKind): Map<string, number> {
   const counts = new Map<string, number>();
   for (const finding of findings) {
-    const { sites } = contributionsOf(census, [new Closure(census.trace, finding.stream, kind, finding.roots)]);
+    const { sites } = contributionsOf(census, closuresOf(census, kind, [finding]));
     for (const [{ path }, line] of groupByLine(sites, [finding]))
       counts.set(keyOf(path, line), (counts.get(keyOf(path, line)) ?? 0) + 1);
   }
@@ -60,10 +68,7 @@ export class Slicing {
     this.#combine = combine;
     this.#counts = combine === 'union' ? undefined : countLines(census, findings, kind);
     this.#findings = findings;
-    this.#closures = [...new Set(findings.map(({ stream }) => stream))].map((stream) => {
-      const roots = findings.flatMap((finding) => (finding.stream === stream ? finding.roots : []));
-      return new Closure(census.trace, stream, kind, roots);
-    });
+    this.#closures = closuresOf(census, kind, findings);
     const { sites, approximate } = contributionsOf(census, this.#closures);
     this.#sites = sites;
     const lines = this.#lines().map(([{ path }, line]) => ({ file: path, line, ...this.#countOf(path, [line]) }));

@@ -5,7 +5,9 @@ import { nearest } from '../analysis/nearest.ts';
 import { WhysliceError, type Problem } from '../analysis/problem.ts';
 import { loadStream, openTrace } from '../analysis/trace/file.ts';
 import { Trace, type SourceFile } from '../analysis/trace/trace.ts';
+import { Input } from '../runners/input.ts';
 import { existingFile } from '../runners/paths.ts';
+import type { Pins } from '../runners/protocol.ts';
 import { withRecorder, workingDirectory, type Recorder } from '../runners/record.ts';
 import { testsNamed } from '../runners/tests/names.ts';
 import { isFailing, Results, type Test } from '../runners/tests/results.ts';
@@ -24,6 +26,11 @@ export interface Query {
   criteria: Criterion[];
   occurrence?: number;
   kind: SliceKind;
+  /** How many of the criteria `occurrence` is about. The default is all. */
+  ownCriteria?: number;
+  /** Set if the question is neither about the criteria nor about failures. */
+  asksOtherwise?: boolean;
+  pins?: Pins;
   /** Whether a crash in built code is reported on its sources, as the failures of tests are. */
   wantsSources?: boolean;
 }
@@ -49,17 +56,19 @@ function reportedIn(trace: Trace, name: string | undefined): Test[] {
   return name === undefined ? tests : testsNamed(tests, name);
 }
 
-async function traceOnce(recorder: Recorder): Promise<Recorded> {
-  await recorder.run(recorder.job);
+async function traceOnce(recorder: Recorder, { stdin }: SuiteOptions): Promise<Recorded> {
+  // A stream is this process's own standard input, which the program reads by itself.
+  const input = stdin === undefined || typeof stdin === 'function' ? undefined : new Input(stdin);
+  await recorder.run({ ...recorder.job, input });
   const { sources, streams, ending, warnings } = await recorder.finish();
   const trace = new Trace(sources, streams.map(loadStream), ending);
   return { trace, tests: reportedIn(trace, undefined), warnings };
 }
 
 /** Counters find the tests that matter, and only those are traced. */
-async function traceChosen(recorder: Recorder, options: SuiteOptions): Promise<Recorded> {
+async function traceChosen(recorder: Recorder, options: SuiteOptions, pins?: Pins): Promise<Recorded> {
   await recorder.ready;
-  const surveyed = await survey(options);
+  const surveyed = await survey(options, pins && { seed: pins.seed });
   const { tests, finished, warnings } = surveyed;
   const chosen = options.test === undefined ? tests.filter(isFailing) : testsNamed(tests, options.test);
   const wanted = chosen.filter(canBeTraced);
@@ -76,7 +85,7 @@ async function traceChosen(recorder: Recorder, options: SuiteOptions): Promise<R
 }
 
 /** Without criteria: each failing test, or else the uncaught error. */
-function findFailures(census: Census, warnings: Problem[]): Finding[] {
+export function findFailures(census: Census, warnings: Problem[]): Finding[] {
   const failing = census.tests.filter(isFailing);
   if (failing.length === 0) return [findUncaught(census) ?? []].flat();
   return failing.filter(canBeTraced).flatMap((test) => {
@@ -88,25 +97,25 @@ function findFailures(census: Census, warnings: Problem[]): Finding[] {
 }
 
 export async function fromRun(options: SuiteOptions, query: Query, valueBudget: number): Promise<Found> {
-  const { criteria, occurrence, kind: purpose } = query;
+  const { criteria, occurrence, kind: purpose, pins, ownCriteria = criteria.length, asksOtherwise } = query;
   const cwd = workingDirectory(options);
   const watches = criteria.map(({ file, line, expression }) => ({ path: existingFile(cwd, file), line, expression }));
-  const isChosen = options.test !== undefined || options.inputs !== undefined;
-  const wanted = { mode: 'trace' as const, watches, purpose, valueBudget, occurrence };
+  const isChosen = (options.test ?? options.inputs ?? options.expectedOutput) !== undefined;
+  const wanted = { mode: 'trace' as const, watches, purpose, valueBudget, occurrence, pins };
   const { trace, tests, warnings } = await withRecorder({ output: 'stderr', ...options }, wanted, (recorder) =>
-    isChosen || (criteria.length === 0 && looksLikeTests(options))
-      ? traceChosen(recorder, options)
-      : traceOnce(recorder),
+    isChosen || (ownCriteria === 0 && !asksOtherwise && looksLikeTests(options))
+      ? traceChosen(recorder, options, pins)
+      : traceOnce(recorder, options),
   );
-  if (criteria.length === 0 && (tests.length > 0 || query.wantsSources))
+  if (criteria.length === 0 && !asksOtherwise && (tests.length > 0 || query.wantsSources))
     (await import('./built.ts')).reportOnSources(trace, cwd);
   const census = new Census(trace, tests, options.test !== undefined);
-  if (criteria.length === 0) return { census, findings: findFailures(census, warnings), warnings };
+  if (criteria.length === 0) return { census, findings: asksOtherwise ? [] : findFailures(census, warnings), warnings };
   try {
     const findings = criteria.map((criterion, i) => {
       const name = nameFrom(cwd, watches[i].path);
       const file = fileNamed(trace, name);
-      if (file !== undefined) return findWatch(census, file, i, criterion, occurrence);
+      if (file !== undefined) return findWatch(census, file, i, criterion, i < ownCriteria ? occurrence : undefined);
       throw new WhysliceError({
         code: 'never-loaded',
         message: `The program never loaded ${name}, as far as whyslice could see; ${howItEnded(census)}`,
@@ -123,16 +132,17 @@ export async function fromRun(options: SuiteOptions, query: Query, valueBudget: 
 }
 
 export async function fromFile(options: SuiteOptions, name: string, query: Query): Promise<Found> {
-  const { criteria, occurrence, kind } = query;
+  const { criteria, occurrence, kind, ownCriteria = criteria.length, asksOtherwise } = query;
   const cwd = workingDirectory(options);
   const trace = openTrace(existingFile(cwd, name), name);
   const census = new Census(trace, reportedIn(trace, options.test), options.test !== undefined);
   // The parser is slow to load, and a live run has it in another thread.
   const { findSaved } = await import('./saved.ts');
-  const findings = criteria.map((criterion) => {
+  const findings = criteria.map((criterion, i) => {
     const given = nameFrom(cwd, path.resolve(cwd, criterion.file));
     const file = fileNamed(census.trace, given);
-    if (file !== undefined) return findSaved(census, file, criterion, occurrence, kind === 'full');
+    if (file !== undefined)
+      return findSaved(census, file, criterion, i < ownCriteria ? occurrence : undefined, kind !== 'data');
     const paths = census.trace.files.map((each) => each.path);
     const [near] = [
       ...paths.filter((each) => path.posix.basename(each) === path.basename(given)),
@@ -155,5 +165,9 @@ export async function fromFile(options: SuiteOptions, name: string, query: Query
     census.streams.some((stream) => stream.notesOf('end').length === 0);
   const message = 'A process or thread stopped recording before its end, so the trace lacks its last steps';
   const warnings = isCut ? [{ code: 'recording-stopped', message }] : [];
-  return { census, findings: criteria.length > 0 ? findings : findFailures(census, warnings), warnings };
+  return {
+    census,
+    findings: criteria.length > 0 || asksOtherwise ? findings : findFailures(census, warnings),
+    warnings,
+  };
 }

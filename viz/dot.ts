@@ -9,7 +9,14 @@ const INK = '#1f2933';
 const DATA = '#1565a8';
 const CONTROL = '#a35a00';
 const CRITERION = '#c0262d';
+const CRITICAL = '#6b2fb3';
 const MOST_LABELS = 2;
+
+const LEGENDS = {
+  data: 'Data dependences only.',
+  full: 'Solid: data. Dashed: control.',
+  relevant: 'Solid: data. Dashed: control. Dotted: the other outcome could have changed it.',
+};
 
 /** Graphviz reads backslash escapes and HTML entities inside a string. */
 const escape = (text: string): string => printable(text).replace(/[\\"]/g, '\\$&').replaceAll('&', '&amp;');
@@ -21,21 +28,37 @@ const attributes = (all: Record<string, string | number>): string =>
     .map(([name, value]) => `${name}=${value}`)
     .join(', ');
 
-function nodeStyle({ file, line, code, detail, isCriterion, isPredicate, count }: GraphNode, slices: number): string {
+function nodeStyle({ file, line, code, detail, count, ...node }: GraphNode, slices: number): string {
+  const { isCriterion, isPredicate, isCritical } = node;
   const indent = ' '.repeat(String(line).length + 2);
   const rows = [
     ...code.map((text, i) => (i === 0 ? `${line}  ${text}` : indent + text)),
     ...(detail ? [`${indent}» ${detail}`] : []),
+    ...(isCritical ? [`${indent}CRITICAL: the other outcome succeeds`] : []),
     ...(count === undefined ? [] : [`${indent}in ${count} of ${plural(slices, 'slice')}`]),
   ];
   const weight = count !== undefined && { penwidth: (0.5 + (2.5 * count) / slices).toFixed(1) };
   const look: Record<string, string | number> | false = isCriterion
     ? { color: quoted(CRITERION), fillcolor: '"#fdeaea"', penwidth: 2, peripheries: 2 }
     : isPredicate && { color: quoted(CONTROL), fillcolor: '"#fff5e0"', style: '"filled,rounded"' };
-  return attributes({ label: leftAligned(rows), tooltip: quoted(`${file}:${line}`), ...weight, ...look });
+  const mark = isCritical && {
+    color: quoted(CRITICAL),
+    fillcolor: '"#f1e8fc"',
+    style: '"filled,rounded"',
+    class: '"critical"',
+  };
+  return attributes({ label: leftAligned(rows), tooltip: quoted(`${file}:${line}`), ...weight, ...look, ...mark });
 }
 
 function edgeStyle({ kind, labels: all }: GraphEdge): string {
+  if (kind === 'potential')
+    return attributes({
+      style: 'dotted',
+      color: quoted(CRITICAL),
+      penwidth: 1.6,
+      arrowhead: 'odot',
+      arrowtail: 'odot',
+    });
   if (kind === 'control')
     return attributes({ style: 'dashed', color: quoted(CONTROL), arrowhead: 'empty', arrowtail: 'empty' });
   const labels = all.filter(
@@ -58,7 +81,7 @@ function caption(slice: SliceData, graph: SliceGraph): string[] {
       ? `Cut: the ${graph.nodeCount()} of ${plural(total, nodes)} nearest to the criterion, up to ${plural(furthest, 'edge')} away`
       : plural(total, nodes);
   const shared = slice.combine === 'intersection' ? ': the criteria, and what all their slices hold' : '';
-  const legend = slice.kind === 'data' ? 'Data dependences only.' : 'Solid: data. Dashed: control.';
+  const legend = LEGENDS[slice.kind];
   const guessed =
     slice.approximate.length > 0
       ? [`Approximate at ${plural(slice.approximate.length, 'call')} into code that is not traced.`]

@@ -12,8 +12,17 @@ function questionOf(criterion: SliceCriterion): string {
     test !== undefined ? `in "${test}"` : process !== undefined && `process ${process}`,
   ].filter(Boolean);
   const where = `${file}:${line}${which.length > 0 ? ` (${which.join(', ')})` : ''}`;
+  const { direction, outcome, blocks, critical } = criterion;
+  const came = outcome === undefined ? '' : ` was ${clip(outcome, VALUE_WIDTH)}`;
+  if (blocks)
+    return `Why did ${blocks.file}:${blocks.line} not run? \`${expression}\` at ${where}${came || ' kept it from running'}.`;
+  if (critical) return `\`${expression}\` at ${where} is critical.${came && ` It${came}.`}`;
+  const subject = `\`${expression}\`${value === null ? '' : ` (${clip(value, VALUE_WIDTH)})`} at ${where}`;
+  if (direction === 'forward') return `What does ${subject} affect?`;
+  if (direction === 'both') return `Where does ${subject} come from, and what does it affect?`;
   if (value === null) return `Where does \`${expression}\` at ${where} come from?`;
-  if (uncaught || failed) return `Why does ${where} ${uncaught ? 'throw' : 'fail with'} ${clip(value, VALUE_WIDTH)}?`;
+  if (uncaught || failed)
+    return `Why does ${where} ${uncaught ? 'throw' : 'fail with'} ${clip(value.split('\n', 1)[0].replace(/:$/, ''), VALUE_WIDTH)}?`;
   const wanted = expected === undefined || expected === value ? '' : ` (expected ${clip(expected, VALUE_WIDTH)})`;
   return `Why is \`${expression}\` ${clip(value, VALUE_WIDTH)}${wanted} at ${where}?`;
 }

@@ -7,11 +7,11 @@ const EXCERPT = 100;
 
 export function renderProblem(
   { message, place, help }: Problem,
-  severity: 'error' | 'warning',
+  severity: 'error' | 'warning' | 'note',
   color: boolean,
 ): string {
   const colors = picocolors.createColors(color);
-  const paint = severity === 'error' ? colors.red : colors.yellow;
+  const paint = { error: colors.red, warning: colors.yellow, note: colors.cyan }[severity];
   const rows = [`${paint(colors.bold(`${severity}:`))} ${printable(message)}`];
   if (place !== undefined)
     rows.push(`  at ${printable([place.file, place.line, place.column].filter(Boolean).join(':'))}`);

@@ -1,6 +1,7 @@
 import { plural } from '../analysis/words.ts';
 import type { Progress } from '../runners/tests/progress.ts';
 
+const PHASES = { testing: ['Running', 'test'], tracing: ['Tracing', 'test'], switching: ['Flipping', 'instance'] };
 const CELLS = 20;
 const BLOCK = 4;
 const MS_PER_CELL = 100;
@@ -11,6 +12,7 @@ export function renderProgress({ phase, tests, total }: Progress, elapsedMs: num
   const from = total === undefined ? room - Math.abs((Math.floor(elapsedMs / MS_PER_CELL) % (2 * room)) - room) : 0;
   const filled = total === undefined ? BLOCK : Math.round((CELLS * tests) / total);
   const bar = ('░'.repeat(from) + '█'.repeat(filled)).padEnd(CELLS, '░');
-  const count = total === undefined ? plural(tests, 'test') : `${tests} of ${plural(total, 'test')}`;
-  return `${bar} ${phase === 'testing' ? 'Running' : 'Tracing'}: ${count}, ${Math.floor(elapsedMs / 1000)} s`;
+  const [doing, unit] = PHASES[phase];
+  const count = total === undefined ? plural(tests, unit) : `${tests} of ${plural(total, unit)}`;
+  return `${bar} ${doing}: ${count}, ${Math.floor(elapsedMs / 1000)} s`;
 }

@@ -1,5 +1,6 @@
 // A slice for the terminal: the answer, then the lines, each with why it is there.
 import picocolors from 'picocolors';
+import { groupBy } from '../analysis/group-by.ts';
 import { plural } from '../analysis/words.ts';
 import type { ExplainedLine, SliceData } from '../slicer/result.ts';
 import { fit } from './fit.ts';
@@ -27,8 +28,27 @@ function detailOf({ detail, relevant, executions, reason }: ExplainedLine, room:
   return fit(printable(detail), Math.max(room - suffix.length, 8)).text + suffix;
 }
 
-function listing(lines: ExplainedLine[], colors: Colors, width: number, slices: number): string[] {
-  const paint = { asked: colors.red, data: colors.cyan, control: colors.yellow, call: colors.magenta };
+interface Layout {
+  /** The file that needs no heading if it is the only one. */
+  home: string;
+  slices?: number;
+  /** What is said of the lines between. */
+  gap?: string;
+}
+
+function listing(
+  lines: ExplainedLine[],
+  colors: Colors,
+  width: number,
+  { slices = 1, gap = 'not in the slice' }: Layout,
+): string[] {
+  const paint = {
+    asked: colors.red,
+    data: colors.cyan,
+    control: colors.yellow,
+    call: colors.magenta,
+    skipped: colors.blue,
+  };
   const indent = Math.min(...lines.map(({ text }) => printable(text).search(/\S|$/)));
   const codeOf = ({ text }: ExplainedLine): string => printable(text).slice(indent).trimEnd();
   const digits = String(lines.at(-1)!.line).length;
@@ -47,7 +67,7 @@ function listing(lines: ExplainedLine[], colors: Colors, width: number, slices: 
     const isNewFunction =
       line.function !== undefined && line.function !== lines[i - 1]?.function && (i === 0 || skipped > 0);
     const notes = [
-      skipped > 0 && `${plural(skipped, 'line')} not in the slice`,
+      skipped > 0 && `${plural(skipped, 'line')} ${gap}`,
       isNewFunction && `in function ${printable(line.function!)}`,
     ];
     if (skipped > 0 || isNewFunction) rows.push(gutter(':') + colors.dim(notes.filter(Boolean).join('; ')));
@@ -63,6 +83,16 @@ function listing(lines: ExplainedLine[], colors: Colors, width: number, slices: 
     else rows.push(code, gutter('|') + ' '.repeat(column + 2) + why(room - column - 2));
     return rows.map((row) => row.trimEnd());
   });
+}
+
+/** Each file's lines, after a blank row. */
+export function listings(lines: ExplainedLine[], colors: Colors, width: number, layout: Layout): string[] {
+  const files = [...groupBy(lines, ({ file }) => file)];
+  return files.flatMap(([file, own]) => [
+    '',
+    ...(files.length > 1 || file !== layout.home ? [colors.underline(printable(file))] : []),
+    ...listing(own, colors, width, layout),
+  ]);
 }
 
 function approximations({ approximate }: SliceData, colors: Colors): string[] {
@@ -89,20 +119,19 @@ export function renderText(
   if (slice.criteria.length === 0) return '';
   const colors = picocolors.createColors(color);
   const files = [...new Set(lines.map(({ file }) => file))];
-  const share = `${lines.length} of ${plural(slice.executedLines, 'executed line')} contributed${combinationOf(slice)}`;
+  const directions = new Set(slice.criteria.map(({ direction }) => direction));
+  const verb =
+    directions.size > 1 || directions.has('both')
+      ? 'belong'
+      : directions.has('forward')
+        ? 'depend on it'
+        : 'contributed';
+  const whole = combinationOf(slice) || (verb === 'belong' ? ' to the slice' : '');
+  const share = `${lines.length} of ${plural(slice.executedLines, 'executed line')} ${verb}${whole}`;
   const rows = [
     ...headings.map((heading) => colors.bold(printable(heading))),
-    `${share}${files.length > 1 ? `, in ${files.length} files` : ''}${slice.kind === 'data' ? ', by data alone' : ''}`,
-    ...files.flatMap((file) => [
-      '',
-      ...(files.length > 1 || file !== slice.criteria[0].file ? [colors.underline(printable(file))] : []),
-      ...listing(
-        lines.filter((line) => line.file === file),
-        colors,
-        Math.max(width, 40),
-        slice.criteria.length,
-      ),
-    ]),
+    `${share}${files.length > 1 ? `, in ${files.length} files` : ''}${{ full: '', data: ', by data alone', relevant: ', counting code that could have run' }[slice.kind]}`,
+    ...listings(lines, colors, Math.max(width, 40), { home: slice.criteria[0].file, slices: slice.criteria.length }),
     ...approximations(slice, colors),
   ];
   return `${rows.join('\n')}\n`;

@@ -48,14 +48,18 @@ const operandOf = ({ args, origins }: Invocation, index: number): Operand | unde
 
 function blameFor(step: StepId, actual: Operand | undefined, expected: Operand | undefined): Blame {
   if (actual === undefined) return { step, actual: step };
-  const keep = ({ value, origin }: Operand, other: unknown): StepId => {
-    const kept = derive(step, join(origin, knownOrigin(value) ?? 0), differenceOf(value, other));
+  const keep = ({ value, origin }: Operand, differing: Origin): StepId => {
+    const kept = derive(step, join(origin, knownOrigin(value) ?? 0), differing);
     logValue(kept, value, true);
     return kept;
   };
   const { value, origin } = actual;
-  if (typeof value !== 'function' && !isPromise(value))
-    return { step, actual: keep(actual, expected?.value), expected: expected && keep(expected, value), compares: true };
+  if (typeof value !== 'function' && !isPromise(value)) {
+    const { origin: differing, keys, lacks } = differenceOf(value, expected?.value);
+    const kept = keep(actual, differing);
+    const wanted = expected && keep(expected, differenceOf(expected.value, value).origin);
+    return { step, actual: kept, expected: wanted, compares: true, keys, lacks };
+  }
   // A function of the program's was run by the assertion. A spy or a promise has been at work for longer.
   const from = typeof value === 'function' && calleeOf(value as () => void).tag !== 0 ? step : tests.start;
   return { step, actual: derive(step, origin, settledOrigin(value, undefined)), during: [from, wordsLogged()] };

@@ -30,8 +30,20 @@ function haveSameElements(a: object, b: object): boolean {
   return length === shadowOf(b).view!.length;
 }
 
-/** The origin of the paths of `actual` that `expected` does not share; of all its contents if none can be told. */
-export function differenceOf(actual: unknown, expected: unknown): Origin {
+export interface Difference {
+  /** Of the paths of `actual` that `expected` does not share; of all its contents if none can be told. */
+  origin: Origin;
+  /** The names that those paths end in. */
+  keys?: string[];
+  lacks?: boolean;
+}
+
+const MOST_KEYS = 32;
+
+export function differenceOf(actual: unknown, expected: unknown): Difference {
+  const keys: string[] = [];
+  let lacks = false;
+  const name = (key: unknown): void => void (typeof key === 'string' && keys.length < MOST_KEYS && append(keys, key));
   const origins: Origin[] = [];
   const compared = new SafeMap<object, object>();
 
@@ -51,10 +63,16 @@ export function differenceOf(actual: unknown, expected: unknown): Origin {
     const other = entriesOf(b);
     own.forEach(({ value, origin }, key) => {
       const wanted = other.get(key);
-      if (wanted === undefined ? whole(value) : differs(value, wanted.value, depth + 1)) append(origins, origin);
+      const named = keys.length;
+      if (wanted === undefined ? !whole(value) : !differs(value, wanted.value, depth + 1)) return;
+      append(origins, origin);
+      if (keys.length === named) name(key);
     });
     other.forEach(({ kind }, key) => {
-      if (!own.has(key)) append(origins, originOf(a, kind === EntryKind.Member ? 'size' : (key as Key)));
+      if (own.has(key)) return;
+      append(origins, originOf(a, kind === EntryKind.Member ? 'size' : (key as Key)));
+      name(key);
+      lacks = true;
     });
     if (origins.length === before) return false;
     append(origins, shadowOf(a).blur);
@@ -62,5 +80,5 @@ export function differenceOf(actual: unknown, expected: unknown): Origin {
   }
 
   if (!differs(actual, expected, 0)) whole(actual);
-  return joinAll(origins);
+  return { origin: joinAll(origins), ...(keys.length > 0 && { keys }), lacks: lacks || undefined };
 }

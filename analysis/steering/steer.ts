@@ -28,6 +28,7 @@ let steering: Steering | undefined;
 let thread = '';
 let here: Whereabouts = { id: 0, key: '', kind: 'suite' };
 let notes = 0;
+let pauses = true;
 let follow: (() => void) | undefined;
 
 /** Starts a run. */
@@ -94,8 +95,10 @@ function force(predicate: number, original: boolean, step: StepId | undefined): 
   if (chosen < 0) return original;
 
   const wanted = forces[chosen].outcome;
-  const answer = wanted === 'ask' ? host.pause({ predicate, instance, original, step }) : wanted;
-  const outcome = answer === 'flip' ? !original : answer === 'keep' ? original : answer;
+  const answer =
+    wanted === 'ask' && pauses ? host.pause({ force: chosen, predicate, instance, original, step }) : wanted;
+  if (answer === 'resume') pauses = false;
+  const outcome = typeof answer === 'boolean' ? answer : original !== (answer === 'flip');
   const isNews = outcome !== original || instance === (forces[chosen].instance ?? 1);
   if (!isNews || notes >= MOST_NOTES) return outcome;
   note({ type: 'forced', force: chosen, instance, original, outcome, step });

@@ -14,6 +14,9 @@ export interface Blame {
   expected?: Origin;
   /** Set if `actual` and `expected` are steps that hold those values. */
   compares?: boolean;
+  /** The names under which the two differ, and whether `actual` lacks something that `expected` has. */
+  keys?: string[];
+  lacks?: boolean;
   /** Set if the failure is an error that `step` raised. */
   raised?: boolean;
   /** Set if the complaint is that something did not happen: any decision among these steps may be why. */

@@ -128,6 +128,8 @@ export interface Located {
   id: number;
   site: Site;
   file: SourceFile;
+  /** Set if it has been moved to the source of a built file. */
+  asRun?: Located;
 }
 
 export class Trace {

@@ -93,12 +93,17 @@ function startOf(node: Node): number {
 
 /** What `toString` shows of a function or a class. */
 function definitionOf(node: Node, parent: Node): Span {
-  const isMethod = parent.type === 'MethodDefinition' || (parent.type === 'Property' && (parent.method || parent.kind !== 'init'));
+  const isMethod =
+    parent.type === 'MethodDefinition' || (parent.type === 'Property' && (parent.method || parent.kind !== 'init'));
   return spanOf(isMethod && parent.value === node ? parent : node);
 }
 
 /** A compiler has changed the text, so only the counters in it tell which definition it is. */
-function definitionWith({ statements, text }: CountedSource, definitions: Span[], compiled: string): string | undefined {
+function definitionWith(
+  { statements, text }: CountedSource,
+  definitions: Span[],
+  compiled: string,
+): string | undefined {
   const counters = new Set([...compiled.matchAll(/\.counters\[([\de]+)\]/g)].map(([, counter]) => Number(counter)));
   const inside = statements.filter(({ counter }) => counters.has(counter));
   const isClass = (code: string): boolean => /^(@[^]*?\s)?(abstract\s+)?class[\s{<]/.test(code);
@@ -144,7 +149,8 @@ export function count({ path, text, lines, program }: Parsed, firstCounter: numb
     text,
     output,
     addPredicate(span) {
-      if (here.statement !== undefined) source.predicates.push({ span, counter: nextCounter, statement: here.statement });
+      if (here.statement !== undefined)
+        source.predicates.push({ span, counter: nextCounter, statement: here.statement });
       return (nextCounter += 2) - 2;
     },
   };
@@ -169,6 +175,7 @@ export function count({ path, text, lines, program }: Parsed, firstCounter: numb
   });
   header?.(insertions.header(nextCounter));
   const { code, locate, originalOf } = output.finish(lines);
-  const restore = (given: string): string | undefined => originalOf(given) ?? definitionWith(source, definitions, given);
+  const restore = (given: string): string | undefined =>
+    originalOf(given) ?? definitionWith(source, definitions, given);
   return { code, locate, restore, source, nextCounter };
 }

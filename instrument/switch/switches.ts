@@ -40,11 +40,14 @@ function logicalAssignment(counting: Counting, node: NodeOf<'AssignmentExpressio
   const target = unwrap(node.left);
   const again = repeated(target);
   const isOpen =
-    target.type === 'MemberExpression' && target.object.type !== 'Super' && target.property.type !== 'PrivateIdentifier';
+    target.type === 'MemberExpression' &&
+    target.object.type !== 'Super' &&
+    target.property.type !== 'PrivateIdentifier';
   if (again === undefined && !isOpen) return;
   const rest = `,${counting.addPredicate(span)},'${kind}')`;
   wrap(counting, node, `${probe('kept')}(`, again === undefined ? ')' : '))');
-  if (again === undefined) return wrap(counting, (target as NodeOf<'MemberExpression'>).object, `${probe('holder')}(`, rest);
+  if (again === undefined)
+    return wrap(counting, (target as NodeOf<'MemberExpression'>).object, `${probe('holder')}(`, rest);
   // `a ||= b` becomes `a ||(a= b)`.
   wrap(counting, node.left, `${probe('left')}(`, rest);
   counting.output.open(at + 2, `(${again}`);

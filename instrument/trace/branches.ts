@@ -40,7 +40,8 @@ export function fork(context: Context, whole: Node, tested: Node, name: string, 
   const operator = name === '?:' ? '?' : name;
   const test =
     context.options.steers && name !== 'default'
-      ? context.decided(origin, name === '??' ? `${value}!==void 0&&${value}!==null` : value) + operator.replace('??', '||')
+      ? context.decided(origin, name === '??' ? `${value}!==void 0&&${value}!==null` : value) +
+        operator.replace('??', '||')
       : value + operator;
   return {
     before,
@@ -62,9 +63,7 @@ export function fork(context: Context, whole: Node, tested: Node, name: string, 
 
 export function logical(context: Context, node: NodeOf<'LogicalExpression'>): Traced {
   const branch = fork(context, node, node.left, node.operator, () => expression(context, node.left));
-  branch.before.push(
-    `${branch.test}${branch.side(node.right, () => expression(context, node.right))}`,
-  );
+  branch.before.push(`${branch.test}${branch.side(node.right, () => expression(context, node.right))}`);
   return branch.result();
 }
 

@@ -54,7 +54,8 @@ export function addArguments(...added: string[]): void {
 }
 
 /** The files of the tests that were asked for; nothing if all are to run. */
-export const wantedFiles = (): string[] | undefined => (orders.only?.files.length ? orders.only.files.map(inSandbox) : undefined);
+export const wantedFiles = (): string[] | undefined =>
+  orders.only?.files.length ? orders.only.files.map(inSandbox) : undefined;
 
 const instrumented = new Map<string, string>();
 

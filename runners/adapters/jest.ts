@@ -66,7 +66,9 @@ function watch(runtime: Runtime, [config, environment, , transformer, , , testPa
   }
   enterRealm(environment.getVmContext());
   publishScopes({ sandbox: environment.global.process.env });
-  const file = root.addFile(testPath, config.displayName?.name ?? basename(dirname(dirname(config.testEnvironment)))).open();
+  const file = root
+    .addFile(testPath, config.displayName?.name ?? basename(dirname(dirname(config.testEnvironment))))
+    .open();
   watchLoading(runtime, file);
   wrapMethod(runtime, 'teardown', (_, proceed) => {
     file.close();

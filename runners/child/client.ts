@@ -2,7 +2,17 @@
 import fs from 'node:fs';
 import { threadId } from 'node:worker_threads';
 import { lastIndexOf, parseJson, SafeMap, sliceText, toJson, uncurry } from '../../analysis/intrinsics.ts';
-import { ANSWERS, QUESTIONS, selector, SETTINGS_VARIABLE, type Exchanges, type Loaded, type Loading, type Orders, type Settings } from '../protocol.ts';
+import {
+  ANSWERS,
+  QUESTIONS,
+  selector,
+  SETTINGS_VARIABLE,
+  type Exchanges,
+  type Loaded,
+  type Loading,
+  type Orders,
+  type Settings,
+} from '../protocol.ts';
 
 export const settings = parseJson(process.env[SETTINGS_VARIABLE]!) as Settings;
 

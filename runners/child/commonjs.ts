@@ -86,22 +86,27 @@ export function hookRequire(runtime: Runtime, patches: Patch[]): void {
     patchFor(patches, path)?.loaded?.(this.exports as never, path);
   });
 
-  replaceMethod(internals.prototype, '_compile', function (this: NodeJS.Module, text: string, path: string, format?: string) {
-    if (pending?.path !== path)
-      return apply(compile, this, [patchFor(patches, path)?.source?.(text) ?? text, path, format]);
-    const { loaded, restore } = pending;
-    restore();
-    // After an `import`, Node has read the file already.
-    const isOriginal = text.length - (text[0] === '\ufeff' ? 1 : 0) === loaded.originalLength;
-    const isOurs = isOriginal || text === loaded.code;
-    if (!isOurs) return apply(compile, this, [text, path, format]);
-    if (settings.isWarm && loaded.format === 'commonjs' && loadedOnce.has(path)) return runAgain(compile, this, loaded.code, path);
-    loadedOnce.add(path);
-    const args = [loaded.code, path, needsCompiler(path) ? loaded.format : format];
-    return loaded.format === 'module'
-      ? withImportsInstrumented(() => apply(compile, this, args))
-      : apply(compile, this, args);
-  });
+  replaceMethod(
+    internals.prototype,
+    '_compile',
+    function (this: NodeJS.Module, text: string, path: string, format?: string) {
+      if (pending?.path !== path)
+        return apply(compile, this, [patchFor(patches, path)?.source?.(text) ?? text, path, format]);
+      const { loaded, restore } = pending;
+      restore();
+      // After an `import`, Node has read the file already.
+      const isOriginal = text.length - (text[0] === '\ufeff' ? 1 : 0) === loaded.originalLength;
+      const isOurs = isOriginal || text === loaded.code;
+      if (!isOurs) return apply(compile, this, [text, path, format]);
+      if (settings.isWarm && loaded.format === 'commonjs' && loadedOnce.has(path))
+        return runAgain(compile, this, loaded.code, path);
+      loadedOnce.add(path);
+      const args = [loaded.code, path, needsCompiler(path) ? loaded.format : format];
+      return loaded.format === 'module'
+        ? withImportsInstrumented(() => apply(compile, this, args))
+        : apply(compile, this, args);
+    },
+  );
 
   replaceMethod(
     internals,

@@ -74,7 +74,12 @@ export function forgetWrites(): void {
   hasWritten = false;
 }
 
-function refusalOf({ root, copy, temporary }: Confinement, call: string, changed: Changed, args: unknown[]): Error | undefined {
+function refusalOf(
+  { root, copy, temporary }: Confinement,
+  call: string,
+  changed: Changed,
+  args: unknown[],
+): Error | undefined {
   if (call === 'open' && !opensToWrite(args[1])) return undefined;
   for (const [index, what] of Object.entries(changed)) {
     const name = nameOf(args[Number(index)]);
@@ -93,7 +98,12 @@ function refusalOf({ root, copy, temporary }: Confinement, call: string, changed
   return undefined;
 }
 
-function guard(owner: object, name: string, refusal: (args: unknown[]) => Error | undefined, refuse: AnyFunction): void {
+function guard(
+  owner: object,
+  name: string,
+  refusal: (args: unknown[]) => Error | undefined,
+  refuse: AnyFunction,
+): void {
   const methods = owner as Record<string, AnyFunction | undefined>;
   const original = methods[name];
   if (original === undefined) return;
@@ -121,7 +131,7 @@ function guardFiles(confinement: Confinement): void {
   }
 }
 
-function watchOthers(): void {
+function watchPrograms(): void {
   const spawner = ChildProcess.prototype as ChildProcess & { spawn(options: { detached?: boolean }): unknown };
   wrapMethod(spawner, 'spawn', (child, proceed, [options]) => {
     noteWrite();
@@ -131,6 +141,9 @@ function watchOthers(): void {
   });
   for (const name of ['spawnSync', 'execSync', 'execFileSync'] as const)
     wrapMethod(childProcess, name, (_, proceed) => (noteWrite(), proceed()));
+}
+
+export function watchPorts(): void {
   wrapMethod(net.Server.prototype, 'listen', (_, proceed, [where]: unknown[]) => {
     const { port = where, path: socket } = (typeof where === 'object' ? (where ?? {}) : {}) as net.ListenOptions;
     const isFixed = socket !== undefined || (typeof port === 'string' ? port !== '0' : Number(port) > 0);
@@ -141,6 +154,6 @@ function watchOthers(): void {
 
 export function confine(confinement: Confinement): void {
   guardFiles(confinement);
-  watchOthers();
+  watchPrograms();
   syncBuiltinESMExports();
 }

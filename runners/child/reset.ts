@@ -7,7 +7,10 @@ import { slashed } from '../protocol.ts';
 
 /** What a run can change, and the next would see. */
 const SHARED: object[] = [
-  ...[Object, Array, String, Number, Function, RegExp, Promise, Map, Set, Error].flatMap((type) => [type, type.prototype]),
+  ...[Object, Array, String, Number, Function, RegExp, Promise, Map, Set, Error].flatMap((type) => [
+    type,
+    type.prototype,
+  ]),
   ...[globalThis, JSON, Math, Date.prototype, console],
 ];
 const OWN_FOLDER = path.resolve(import.meta.dirname, '../..');
@@ -49,7 +52,8 @@ export class Snapshot {
         if (was === undefined) return false;
         // A run may define its own globals anew, and Node fills some of its own in when they are first used.
         const isGlobal = object === globalThis;
-        if (isGlobal && (was.get !== undefined || (!this.#globals.has(key) && typeof was.value === 'function'))) return true;
+        if (isGlobal && (was.get !== undefined || (!this.#globals.has(key) && typeof was.value === 'function')))
+          return true;
         return is(was.value, now.value) && was.get === now.get;
       };
       // RegExp keeps the last match in accessors, which are the same whatever they hold.

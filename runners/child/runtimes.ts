@@ -40,7 +40,10 @@ function declare(probes: object, run: (code: string) => unknown): void {
 export function begin(runtime: Runtime, stream: string): Runtime {
   runtime.note({ type: 'start', pid: process.pid, thread: threadId, time: performance.timeOrigin + realms });
   runtime.note({ type: 'process', id: stream, job: settings.job, ...origin });
-  runtime.steerer?.steer(orders.steering, origin.thread!);
+  const { steering } = orders;
+  // In a process that a test has started, all would seem to be around that test.
+  const forces = steering?.forces.map((force) => (origin.inside && force.test ? { ...force, thread: '' } : force));
+  runtime.steerer?.steer(steering && { ...steering, forces: forces! }, origin.thread!);
   current = { runtime, stream };
   return runtime;
 }

@@ -70,7 +70,15 @@ export class Scope {
     this.isOpen = true;
     this.hasFailed = false;
     append(open, this);
-    runtime.note({ type: 'open', scope: this.id, parent: this.parent!.id, kind, key, name, file: file && inProject(file) });
+    runtime.note({
+      type: 'open',
+      scope: this.id,
+      parent: this.parent!.id,
+      kind,
+      key,
+      name,
+      file: file && inProject(file),
+    });
     if (kind === 'test') startTest(key);
     runtime.tracer?.beginTest();
     enter(this);

@@ -6,7 +6,7 @@ import { watchOutput } from '../adapters/output.ts';
 import { FILES_VARIABLE, INSIDE_VARIABLE } from '../protocol.ts';
 import { identity, inProject, isSelected, orders, settings } from './client.ts';
 import { hookRequire } from './commonjs.ts';
-import { confine } from './confinement.ts';
+import { confine, watchPorts } from './confinement.ts';
 import { hookEnding } from './ending.ts';
 import { hookImport } from './esm.ts';
 import { createHost } from './host.ts';
@@ -40,6 +40,7 @@ export function start(): void {
   pinThread(thread);
   const runtime = startRuntime(host, { inside, thread, host: hostOf()?.stream, file: isTestFile ? script : undefined });
   if (settings.confinement !== undefined) confine(settings.confinement);
+  else if (settings.pins !== undefined && settings.mode === 'coverage') watchPorts();
   // The environment may hold secrets, so it is never part of a trace.
   if (settings.purpose === 'rank' && settings.mode === 'coverage' && isMainThread && inside === undefined)
     runtime.note({ type: 'launch', command: [execPath, ...execArgv, ...argv.slice(1)], cwd: process.cwd(), env });

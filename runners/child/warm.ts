@@ -116,7 +116,9 @@ export function stayWarm(script: string): void {
   });
   wrapMethod(internals, '_fatalException', (_, proceed, [error]) => {
     const isFatal = process.listenerCount('uncaughtException') === 0 && !process.hasUncaughtExceptionCaptureCallback();
-    const isIdle = process.getActiveResourcesInfo().every((name) => STANDARD_STREAMS.test(name) || name === 'Immediate');
+    const isIdle = process
+      .getActiveResourcesInfo()
+      .every((name) => STANDARD_STREAMS.test(name) || name === 'Immediate');
     if (!isFatal || !isIdle || isEnding || !restart.survivesOpenTests) return proceed();
     currentScope().fail({ error });
     // Node tidies up after an error only if somebody handles it.

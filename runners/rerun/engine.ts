@@ -51,15 +51,14 @@ export type TracedRerun = Rerun & { trace: Trace };
 
 const NOTICE: Problem = {
   code: 'real-effects',
-  message: 'Changed code runs in a copy of the project, but its network calls, and other programs that it starts, are real',
+  message:
+    'Changed code runs in a copy of the project, but its network calls, and other programs that it starts, are real',
 };
 
 /** A change may well make a run longer. Each limit is a floor, plus a multiple of what the unchanged run took. */
 const STEPS = { floor: 1e6, times: 100 };
 const BYTES = { floor: 1 << 30, times: 2 };
 const SECONDS = { floor: 2, times: 5, tracing: 20 };
-
-export const pinsFor = ({ seed = 1 }: RerunOptions): Required<Pins> => ({ seed, epoch: Date.now() });
 
 export class Engine {
   /** Runs of changed code so far. */
@@ -76,7 +75,11 @@ export class Engine {
   #lanes: Lanes | undefined;
 
   /** Its instrumenters start at once. With `tracing` it can also trace. */
-  constructor(options: RerunOptions, pins: Pins, tracing?: Pick<Wanted, 'watches' | 'purpose' | 'valueBudget' | 'occurrence'>) {
+  constructor(
+    options: RerunOptions,
+    pins: Pins,
+    tracing?: Pick<Wanted, 'watches' | 'purpose' | 'valueBudget' | 'occurrence'>,
+  ) {
     this.#options = options;
     this.#wanted = { mode: 'switch', purpose: 'rank', watches: [], valueBudget: 0, steers: true, pins };
     this.#counter = new Recorder(options, this.#wanted);
@@ -97,17 +100,31 @@ export class Engine {
     this.#lanes = new Lanes(workingDirectory(this.#options), this.#options.jobs ?? availableParallelism());
   }
 
+  /** Of all files that re-runs have loaded. */
+  tables(): Promise<{ counted: CountedSource[] }> {
+    return this.#counter.server.tables();
+  }
+
   /** The counters of files, by their names. */
   async counted(files: string[]): Promise<CountedSource[]> {
     await this.#learn(this.#counter, this.#counted, files, 'counted');
     return files.flatMap((file) => this.#counted.get(file) ?? []);
   }
 
-  async #learn(recorder: Recorder, known: Map<string, unknown>, files: string[], table: 'counted' | 'sources'): Promise<void> {
+  async #learn(
+    recorder: Recorder,
+    known: Map<string, unknown>,
+    files: string[],
+    table: 'counted' | 'sources',
+  ): Promise<void> {
     const missing = files.filter((file) => !known.has(file));
     if (missing.length === 0) return;
     const tables = await recorder.server.tables(missing.map((file) => path.resolve(recorder.job.cwd, file)));
-    for (const file of missing) known.set(file, tables[table].findLast((each) => each.path === file));
+    for (const file of missing)
+      known.set(
+        file,
+        tables[table].findLast((each) => each.path === file),
+      );
   }
 
   async #forcesOf(forcings: Forcing[], isTracing: boolean): Promise<Force[]> {
@@ -124,7 +141,8 @@ export class Engine {
   }
 
   #errand({ job, isAlone, files, baseline, warmMs }: Subject, tests: Test[], forces: Force[]): Errand {
-    const used = (key: 'steps' | 'memory'): number => Math.max(0, ...notesOf(baseline!, 'usage').map((each) => each[key]));
+    const used = (key: 'steps' | 'memory'): number =>
+      Math.max(0, ...notesOf(baseline!, 'usage').map((each) => each[key]));
     const limitOf = (key: 'steps' | 'memory', { floor, times }: typeof STEPS): number =>
       baseline ? floor + times * used(key) : Number.MAX_SAFE_INTEGER;
     const secondsFor = (ms: number): number => this.#options.timeout ?? SECONDS.floor + (SECONDS.times * ms) / 1000;
@@ -136,12 +154,16 @@ export class Engine {
       recorder: this.#counter,
       job: { ...job, nodeOptions: heap },
       orders: { ...job.orders, only: isAlone ? { ...onlyThese(tests)!, others } : undefined, steering },
-      isExclusive: baseline === undefined || notesOf(baseline, 'effect').some(({ effect }) => effect === 'port'),
+      isExclusive: this.#survey.takesPorts.has(tests[0].host),
       seconds: { cold: secondsFor(cold), warm: secondsFor(warmMs ?? cold) },
     };
   }
 
-  async #run(part: Part, tests: Test[], errand: Errand): Promise<Rerun & Pick<Awaited<ReturnType<Lanes['run']>>, 'streams'>> {
+  async #run(
+    part: Part,
+    tests: Test[],
+    errand: Errand,
+  ): Promise<Rerun & Pick<Awaited<ReturnType<Lanes['run']>>, 'streams'>> {
     const remains = await Promise.race([this.lanes.run(errand), errand.recorder.server.failure]);
     const rerun = rerunOf(part, tests, remains, errand.orders.steering!.forces.length > 0);
     for (const { path: file } of notesOf(rerun, 'refused')) this.refused.add(file);
@@ -152,15 +174,18 @@ export class Engine {
   async #tryOut(tests: Test[], job: Job, isAlone: boolean, files: string[] = []): Promise<Subject> {
     const part = this.#survey.parts[tests[0].job];
     const subject = { part, job, isAlone, files } as Subject;
-    const errand = { ...this.#errand(subject, tests, []), warmKey: optionsFor(job.command).length > 0 ? subject : undefined };
+    const errand = {
+      ...this.#errand(subject, tests, []),
+      warmKey: optionsFor(job.command).length > 0 ? subject : undefined,
+    };
     const first = (subject.baseline = await this.#run(part, tests, errand));
     const isSteady = ({ tests: again }: Rerun, test: Test): boolean =>
       again.get(test)!.test !== undefined && endsAlike(test, again.get(test)!.test!);
     subject.tests = tests.filter((test) => isSteady(first, test));
-    const hasPort = notesOf(first, 'effect').some(({ effect }) => effect === 'port');
-    if (subject.tests.length > 0 && !hasPort && this.lanes.isWarm(subject)) {
+    if (subject.tests.length > 0 && !errand.isExclusive && this.lanes.isWarm(subject)) {
       const second = await this.#run(part, tests, { ...this.#errand(subject, tests, []), warmKey: subject });
-      const isSame = subject.tests.every((test) => isSteady(second, test)) && isDeepStrictEqual(countsOf(first), countsOf(second));
+      const isSame =
+        subject.tests.every((test) => isSteady(second, test)) && isDeepStrictEqual(countsOf(first), countsOf(second));
       if (isSame) subject.warmMs = second.ms;
     }
     if (subject.warmMs === undefined) this.lanes.cool(subject);

@@ -88,7 +88,12 @@ export class Lanes {
     if (known?.canRunAgain) return known;
     if (known !== undefined) this.#retire(known);
     const confined = { confinement: sandbox.confinement, isWarm: warmKey !== undefined };
-    const worker = new Worker(recorder, sandbox.place({ ...job, orders }), confined, echo);
+    const worker = new Worker(
+      recorder,
+      sandbox.place({ ...job, orders }),
+      confined,
+      echo && ((text) => echo(sandbox.unplace(text))),
+    );
     this.#workers.add(worker);
     return worker;
   }
@@ -111,7 +116,8 @@ export class Lanes {
       warm.delete(key);
       this.#retire(oldest);
     }
-    return { ...remains, isWarm };
+    const [stdout, tail] = [remains.finished.stdout, remains.finished.tail].map((text) => sandbox.unplace(text));
+    return { ...remains, finished: { ...remains.finished, stdout, tail }, isWarm };
   }
 
   /** `isWarm` says whether its process had run before. */

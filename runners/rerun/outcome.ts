@@ -27,8 +27,10 @@ export interface Rerun {
   ms: number;
 }
 
-export const notesOf = <T extends SteeringNote['type']>({ notes }: Pick<Rerun, 'notes'>, type: T): (Note & { type: T })[] =>
-  notes.filter((note): note is Note & { type: T } => note.type === type);
+export const notesOf = <T extends SteeringNote['type']>(
+  { notes }: Pick<Rerun, 'notes'>,
+  type: T,
+): (Note & { type: T })[] => notes.filter((note): note is Note & { type: T } => note.type === type);
 
 /** An error of the language, or one that was thrown on purpose, but not an assertion's. */
 const isCrash = ({ reason, message }: Failure): boolean =>
@@ -38,7 +40,9 @@ function cutShort(notes: Note[], { stopped }: Finished): Attempted | undefined {
   const [{ budget } = { budget: undefined }] = notesOf({ notes }, 'exhausted');
   if (budget === 'memory') return { outcome: 'crashed', message: 'It took too much memory' };
   if (budget === 'steps') return { outcome: 'timed-out', message: 'It took too many steps' };
-  return stopped && { outcome: 'timed-out', message: stopped === 'timed-out' ? 'It took too long' : 'It was interrupted' };
+  return (
+    stopped && { outcome: 'timed-out', message: stopped === 'timed-out' ? 'It took too long' : 'It was interrupted' }
+  );
 }
 
 /** `isForced` says that the run means nothing unless some force has taken effect. */

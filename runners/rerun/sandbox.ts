@@ -63,6 +63,12 @@ export class Sandbox {
     this.#stamps.set(file, stampOf(fs.lstatSync(file)));
   }
 
+  /** Output as it would be from the project itself. */
+  unplace(text: string): string {
+    const { root, copy } = this.confinement;
+    return text.replaceAll(copy, () => root);
+  }
+
   /** The same job, with each path into the project led into the copy. */
   place(job: Job): Job {
     const { root, copy } = this.confinement;

@@ -6,7 +6,16 @@ import type { Writable } from 'node:stream';
 import { loadStream } from '../../analysis/trace/file.ts';
 import type { Note } from '../../analysis/trace/format.ts';
 import { parseNotes, type StreamBytes } from '../../analysis/trace/trace.ts';
-import { DRAIN_MS, MOST_STDOUT, signalProcess, spawnJob, TAIL, type Confined, type Finished, type Job } from '../launch.ts';
+import {
+  DRAIN_MS,
+  MOST_STDOUT,
+  signalProcess,
+  spawnJob,
+  TAIL,
+  type Confined,
+  type Finished,
+  type Job,
+} from '../launch.ts';
 import { ORDERS_PIPE, RUN_END, type Orders } from '../protocol.ts';
 import type { Recorder } from '../record.ts';
 

@@ -69,7 +69,13 @@ async function tracing({ watches: watched, steers }: Rewriting): Promise<Rewrite
     const resolved = new Map<string, string | undefined>();
     const resolve = (specifier: string): string | undefined =>
       (resolved.has(specifier) ? resolved : resolved.set(specifier, resolveModule(specifier, file))).get(specifier);
-    const { code, locate, source } = instrument(parsed, scopes, { firstSite: next, id: file, resolve, watches, steers });
+    const { code, locate, source } = instrument(parsed, scopes, {
+      firstSite: next,
+      id: file,
+      resolve,
+      watches,
+      steers,
+    });
     next += Math.max(source.sites.length, 1);
     sources.push(source);
     return { code, locate, firstSite: source.firstSite };

@@ -1,4 +1,5 @@
 import { Worker } from 'node:worker_threads';
+import type { Decision } from '../../analysis/host.ts';
 import { WhysliceError } from '../../analysis/problem.ts';
 import type { Report, Request, Task } from './worker.ts';
 
@@ -55,13 +56,17 @@ export class Server {
     return (await this.#await((report) => report.type === 'tables' && report.id === id)) as Report & { type: 'tables' };
   }
 
-  /** Threads that pause are answered one at a time. */
-  onPause(choose: (report: Report & { type: 'paused' }) => Promise<boolean | 'keep'>): void {
+  /** Threads that pause are answered one at a time. Returns what stops listening. */
+  onPause(choose: (report: Report & { type: 'paused' }) => Promise<Decision>): () => void {
     let queue = Promise.resolve();
-    this.#worker.on('message', (report: Report) => {
+    const listener = (report: Report): void => {
       if (report.type !== 'paused') return;
-      queue = queue.then(async () => this.#send({ type: 'resume', outcome: await choose(report) }));
-    });
+      // Its process may be killed meanwhile, and its files gone.
+      const decide = (): Promise<Decision> => choose(report).catch(() => 'resume');
+      queue = queue.then(decide).then((outcome) => this.#send({ type: 'resume', outcome }));
+    };
+    this.#worker.on('message', listener);
+    return () => void this.#worker.off('message', listener);
   }
 
   async close(): Promise<void> {

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, renameSync, rmSync, watch, writeFileSync } f
 import path from 'node:path';
 import { parentPort, workerData } from 'node:worker_threads';
 import type { CountedSource } from '../../analysis/coverage/format.ts';
-import type { Pause } from '../../analysis/host.ts';
+import type { Decision, Pause } from '../../analysis/host.ts';
 import { WhysliceError, type Problem } from '../../analysis/problem.ts';
 import type { Source } from '../../analysis/trace/format.ts';
 import { ANSWERS, QUESTIONS, type Question } from '../protocol.ts';
@@ -27,7 +27,7 @@ export type Report =
 
 export type Request =
   /** Asks for the tables of what has been loaded, and of these files, which are instrumented if need be. */
-  { type: 'tables'; id: number; files: string[] } | { type: 'resume'; outcome: boolean | 'keep' };
+  { type: 'tables'; id: number; files: string[] } | { type: 'resume'; outcome: Decision };
 
 /** In case the system has no file watches left. */
 const POLL_MS = 20;
@@ -38,7 +38,7 @@ const report = (message: Report): void => parentPort!.postMessage(message);
 let refused = false;
 let bundled: Promise<string> | undefined;
 /** The threads that are waiting for the user, in the order that they are answered. */
-const paused: ((outcome: boolean | 'keep') => void)[] = [];
+const paused: ((outcome: Decision) => void)[] = [];
 
 const rewriter = await rewriterFor(task);
 const files = new Files(task, rewriter, (problem) => {

@@ -1,7 +1,11 @@
 // Tells the code under test from the tests and what supports them.
 import path from 'node:path';
 import type { CountedSource } from '../../analysis/coverage/format.ts';
+import { nameFrom } from '../../analysis/source-files.ts';
+import { globPattern } from '../paths.ts';
+import { slashed } from '../protocol.ts';
 import { resolveModule } from '../server/resolve.ts';
+import type { Survey } from './survey.ts';
 
 const TEST_FOLDER =
   /(?:^|\/)(?:__)?(?:tests?|specs?|e2e|mocks?|fixtures?|snapshots|test[-_]?(?:utils?|helpers?|support))(?:__)?\//i;
@@ -13,7 +17,7 @@ const TEST_LIBRARY =
 /** `file` is from the working directory, so the name of the project's own folder does not count. */
 export const isNamedAsTest = (file: string): boolean => TEST_FOLDER.test(file) || TEST_NAME.test(file);
 
-export interface Roles {
+interface Roles {
   /** The files that runners have named as holding tests. */
   testFiles: Set<string>;
   /** Whether the user has asked for a file by `--include`. */
@@ -21,7 +25,7 @@ export interface Roles {
 }
 
 /** Of files that ran, the sources. */
-export function sourcesAmong(cwd: string, files: CountedSource[], { testFiles, isIncluded }: Roles): CountedSource[] {
+function sourcesAmong(cwd: string, files: CountedSource[], { testFiles, isIncluded }: Roles): CountedSource[] {
   const holdsTests = (file: CountedSource): boolean => file.declaresTests || testFiles.has(file.path);
   const seemsSupport = (file: CountedSource): boolean =>
     isNamedAsTest(file.path) || file.imports.some((specifier) => TEST_LIBRARY.test(specifier));
@@ -40,4 +44,22 @@ export function sourcesAmong(cwd: string, files: CountedSource[], { testFiles, i
     }
   }
   return files.filter((file) => sources.has(file));
+}
+
+export function rolesIn(
+  cwd: string,
+  { counted, tests }: Survey,
+  include: string[] = [],
+): { sources: CountedSource[] } & Pick<Roles, 'isIncluded'> {
+  const patterns = include.map((glob) => new RegExp(globPattern(cwd, glob)));
+  const isIncluded = (file: string): boolean => patterns.some((each) => each.test(slashed(path.resolve(cwd, file))));
+  const testFiles = new Set(tests.flatMap(({ file }) => (file ? nameFrom(cwd, file) : [])));
+  return { sources: sourcesAmong(cwd, counted, { testFiles, isIncluded }), isIncluded };
+}
+
+/** Tells a test or its support by its name, as it ran or as its source. */
+export function testCodeIn(cwd: string, survey: Survey, include?: string[]): (file: string) => boolean {
+  const { sources } = rolesIn(cwd, survey, include);
+  const roles = new Map(survey.counted.map((file) => [file.path, !sources.includes(file)]));
+  return (file) => roles.get(file) ?? isNamedAsTest(file);
 }

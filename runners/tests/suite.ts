@@ -13,6 +13,8 @@ import type { Results, Test } from './results.ts';
 export interface SuiteOptions extends ProgramOptions {
   /** A folder of inputs with expected outputs. Each is one test of the program. */
   inputs?: string;
+  /** What the program should print. It is then judged by that, and not by its exit code. */
+  expectedOutput?: string;
   /** How many seconds the command has. The default is 10 for each input, and else no limit. */
   timeout?: number;
   /** What the command reads. The default is nothing. */
@@ -34,12 +36,17 @@ const SECONDS = 10;
 const PLACEHOLDER = '{}';
 
 export function partsOf(options: SuiteOptions, job: Job): { parts: Part[]; warnings: Problem[] } {
-  const { inputs, stdin, timeout, program } = options;
+  const { inputs, stdin, timeout, program, expectedOutput: expected } = options;
   if (inputs === undefined)
     return {
       parts: [
         {
-          job: { ...job, input: new Input(typeof stdin === 'function' ? stdin() : stdin), seconds: timeout },
+          job: {
+            ...job,
+            input: new Input(typeof stdin === 'function' ? stdin() : stdin),
+            seconds: timeout,
+            orders: expected === undefined ? undefined : { expected },
+          },
           name: program ?? job.command.join(' '),
         },
       ],

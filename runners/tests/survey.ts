@@ -19,6 +19,8 @@ export interface Survey {
   counted: CountedSource[];
   /** By stream. */
   launches: Map<string, Launch>;
+  /** The hosts whose tests listen on a fixed port, and so cannot run twice at once. */
+  takesPorts: Set<Test['host']>;
   /** Of the last command. */
   finished: Finished;
   /** How long it all took. */
@@ -45,6 +47,14 @@ function launchesIn(streams: Note[][]): Map<string, Launch> {
     return process && launch ? [[process.id, launch]] : [];
   });
   return new Map(entries);
+}
+
+function portTakers(streams: Note[][]): Survey['takesPorts'] {
+  const takers = streams.filter((notes) => notes.some((note) => note.type === 'effect' && note.effect === 'port'));
+  const processes = takers.flatMap((notes) => notes.filter((note) => note.type === 'process'));
+  const hosts = processes.map(({ id, host, inside }) => host ?? inside?.stream ?? id);
+  // A whole command has no host.
+  return new Set(hosts.length > 0 ? [...hosts, undefined] : []);
 }
 
 /** What to make of a command that no runner reported a test for. */
@@ -112,6 +122,7 @@ export function survey(options: SuiteOptions, pins?: Pins): Promise<Survey> {
       isWhole,
       counted: recording.counted,
       launches: launchesIn(streams),
+      takesPorts: portTakers(streams),
       finished: last,
       ms: performance.now() - started,
       warnings,

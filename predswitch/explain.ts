@@ -1,0 +1,100 @@
+// What there is to say about a critical instance.
+import type { CountedSource } from '../analysis/coverage/format.ts';
+import { LineIndex } from '../analysis/line-index.ts';
+import type { Span } from '../analysis/trace/format.ts';
+import { clip } from '../analysis/words.ts';
+import { Originals } from '../instrument/originals.ts';
+import { countsOf, notesOf, type Rerun } from '../runners/rerun/outcome.ts';
+import type { Finding } from '../slicer/criterion.ts';
+import { operandsOf } from '../slicer/describe.ts';
+import { countLike, findingOf, instancesOf } from '../slicer/instances.ts';
+import type { NamedPredicate } from '../slicer/named-predicates.ts';
+import type { SliceLine } from '../slicer/result.ts';
+import { Slicing } from '../slicer/slicing.ts';
+import { choiceOf, textOf } from './forces.ts';
+import type { Critical, Parting, Quoted } from './result.ts';
+import type { Hit } from './search.ts';
+import type { Examined, Session } from './session.ts';
+
+export interface Explained {
+  critical: Critical;
+  finding: Finding;
+  slicing: Slicing;
+}
+
+const QUOTE_WIDTH = 60;
+
+/** Quotes spans of a file that ran, from its source if it was built. */
+function quoter(cwd: string, source: CountedSource): (span: Span) => Quoted & { column: number } {
+  const own = { ...source, lines: new LineIndex(source.text) };
+  const originals = Originals.of(cwd, source);
+  return (given) => {
+    const { file, span } = originals?.spanOf(given) ?? { file: own, span: given };
+    const text = clip(
+      file.text
+        .slice(...span)
+        .split(/[\r\n]/, 1)[0]
+        .trim(),
+      QUOTE_WIDTH,
+    );
+    return { file: file.path, line: file.lines.lineOf(span[0]), column: file.lines.columnOf(span[0]), text };
+  };
+}
+
+type Quoters = Map<CountedSource, ReturnType<typeof quoter>>;
+
+function partingOf(quoters: Quoters, predicate: NamedPredicate, { original, control, switched }: Hit): Parting {
+  const statements = [...quoters].flatMap(([source, quote]) => source.statements.map((each) => ({ ...each, quote })));
+  const [, quote] = [...quoters].find(([{ path }]) => path === predicate.file)!;
+  const nextIn = (rerun: Rerun, outcome: boolean): Quoted | null => {
+    const side = predicate.sides?.[outcome ? 0 : 1];
+    const [followed] = notesOf(rerun, 'followed');
+    const statement = predicate.sides ? undefined : statements.find(({ counter }) => counter === followed?.counter);
+    const { file, line, text } = (side ? quote(side) : statement?.quote(statement.span)) ?? {};
+    return file === undefined ? null : { file, line: line!, text: text! };
+  };
+  const moreIn = (one: Rerun, other: Rerun): SliceLine[] => {
+    const [own, others] = [countsOf(one), countsOf(other)];
+    const places = statements
+      .filter(({ counter }) => (own.get(counter) ?? 0) > (others.get(counter) ?? 0))
+      .map((each) => each.quote(each.span));
+    return [...new Map(places.map(({ file, line }) => [`${line} ${file}`, { file, line }])).values()];
+  };
+  return {
+    ...{ original: nextIn(control, original), switched: nextIn(switched, !original) },
+    ...{ moreInOriginal: moreIn(control, switched), moreInSwitched: moreIn(switched, control) },
+  };
+}
+
+export async function explain(session: Session, { test, original }: Examined, hits: Hit[]): Promise<Explained[]> {
+  const { census, test: traced } = original!;
+  const { counted } = await session.engine.tables();
+  const quoters: Quoters = new Map(
+    hits.length > 0 ? counted.map((source) => [source, quoter(session.cwd, source)]) : [],
+  );
+  return hits.map((hit) => {
+    const { instance } = hit;
+    const { located, stream, step, number } = instance;
+    const predicate = session.predicates.of(located);
+    const count = countLike(
+      instancesOf(census, traced, (each) => each === located),
+      instance,
+    );
+    const finding = { ...findingOf(instance, count, traced), isCritical: true };
+    const slicing = new Slicing(census, [finding], 'full');
+    const choice = choiceOf(predicate, instance, !hit.original);
+    const [, quote] = [...quoters].find(([{ path }]) => path === predicate.file)!;
+    const { file, line, column } = quote([predicate.at, predicate.at + 1]);
+    const critical: Critical = {
+      ...{ file, line, column, instance: number, instances: count, original: hit.original, test: session.nameOf(test) },
+      setUp: choice.isSetUp || undefined,
+      process: census.streams.length > 1 ? census.streams.indexOf(stream) + 1 : undefined,
+      expression: finding.expression,
+      operands: operandsOf(located, stream, step, true),
+      force: textOf(choice),
+      parting: partingOf(quoters, predicate, hit),
+      slice: slicing.data.lines,
+    };
+    return { critical, finding, slicing };
+  });
+}

@@ -1,0 +1,233 @@
+// A program or some tests, made ready to run with outcomes forced.
+import { demand, demandCount, demandOneOf, WhysliceError, type Problem } from '../analysis/problem.ts';
+import { nameFrom } from '../analysis/source-files.ts';
+import { existingFile } from '../runners/paths.ts';
+import { pinsFor, type Pins } from '../runners/protocol.ts';
+import { workingDirectory } from '../runners/record.ts';
+import { Engine, type Forcing, type RerunOptions, type Subject, type TracedRerun } from '../runners/rerun/engine.ts';
+import { countsOf, type Attempted } from '../runners/rerun/outcome.ts';
+import { testsNamed } from '../runners/tests/names.ts';
+import { endsAlike } from '../runners/tests/repeat.ts';
+import { isFailing, type Test } from '../runners/tests/results.ts';
+import { testCodeIn } from '../runners/tests/roles.ts';
+import { looksLikeTests, survey, type Survey } from '../runners/tests/survey.ts';
+import { reportOnSources } from '../slicer/built.ts';
+import { Census } from '../slicer/census.ts';
+import { parseCriterion, type Criterion, type Finding } from '../slicer/criterion.ts';
+import { findFailure } from '../slicer/failures.ts';
+import { isSameSpan, Predicates } from '../slicer/named-predicates.ts';
+import { preview } from '../slicer/preview.ts';
+import { findWatch } from '../slicer/watches.ts';
+import type { Traced } from './candidates.ts';
+import { isExpected, parseValue } from './expected.ts';
+import type { Setting } from './forces.ts';
+import { ORDERS, type Order } from './result.ts';
+
+export interface SwitchOptions extends RerunOptions {
+  /** A program succeeds if the value at this criterion is `expect`, which is written as a JavaScript literal. */
+  at?: string | Criterion;
+  occurrence?: number;
+  expect?: string;
+  /** The default is `distance`. */
+  order?: Order;
+  /** Whether to go on after the first critical instance of a failure. */
+  all?: boolean;
+  /** In seconds, from when the flips start. The default is 60. */
+  budget?: number;
+  maxRuns?: number;
+  /** Each is `FILE:LINE[:COLUMN][#N]=true|false`. They are run once, in place of a search. */
+  force?: string | string[];
+}
+
+/** One traced run of a test. */
+export interface Observation extends Attempted {
+  rerun: TracedRerun;
+  census: Census;
+  /** Its failure, or the value that was expected. */
+  finding?: Finding;
+}
+
+export interface Examined {
+  /** Of the survey. */
+  test: Test;
+  subject: Subject;
+  /** Missing if the test does not repeat itself. */
+  original?: Observation;
+}
+
+const VALUE_BUDGET = 2_000_000;
+
+function check({ at, expect, occurrence, order = 'distance', budget, maxRuns, jobs, seed }: SwitchOptions): void {
+  demand(
+    (at === undefined) === (expect === undefined),
+    'An expected value needs both a place and a value',
+    'Give `--at FILE:LINE:EXPRESSION` and `--expect VALUE`.',
+  );
+  demand(occurrence === undefined || at !== undefined, 'An occurrence needs a line', 'Add `--at FILE:LINE`.');
+  demandOneOf('order', order, ORDERS);
+  demand(budget === undefined || budget > 0, `${budget} is no valid budget`, 'Give a number of seconds above 0.');
+  demandCount('occurrence', occurrence, 1);
+  demandCount('number of runs', maxRuns, 1);
+  demandCount('number of jobs', jobs, 1);
+  demandCount('seed', seed, 0);
+}
+
+export class Session {
+  readonly options: SwitchOptions;
+  readonly cwd: string;
+  readonly pins: Required<Pins>;
+  readonly predicates: Predicates;
+  readonly engine: Engine;
+  readonly #goal: { criterion: Criterion; value: unknown } | undefined;
+  survey!: Survey;
+
+  /** `keepsSteps` is for slices from anywhere, afterwards. Call `start`, and at the end `engine.close`. */
+  constructor(options: SwitchOptions, keepsSteps = false) {
+    check(options);
+    const { at, expect, occurrence } = (this.options = options);
+    this.cwd = workingDirectory(options);
+    this.pins = pinsFor(options);
+    this.predicates = new Predicates(this.cwd);
+    const criterion = typeof at === 'string' ? parseCriterion(at) : at;
+    const watches = criterion ? [{ ...criterion, path: existingFile(this.cwd, criterion.file) }] : [];
+    this.#goal = criterion && {
+      criterion: { ...criterion, file: nameFrom(this.cwd, watches[0].path) },
+      value: parseValue(expect!),
+    };
+    this.engine = new Engine(options, this.pins, {
+      watches,
+      occurrence,
+      purpose: keepsSteps ? 'save' : 'relevant',
+      valueBudget: VALUE_BUDGET,
+    });
+  }
+
+  get hasGoal(): boolean {
+    return this.#goal !== undefined;
+  }
+
+  /** A suite is surveyed by the real clock, so that no test fails only because of whyslice. */
+  async start(): Promise<void> {
+    await this.engine.tracer.ready;
+    const { options, pins } = this;
+    this.survey = await survey(options, looksLikeTests(options) ? { seed: pins.seed } : pins);
+    this.engine.start(this.survey);
+    if (this.survey.finished.stopped === 'interrupted') this.engine.lanes.interrupt();
+    const isOne = this.survey.isWhole || options.test !== undefined;
+    demand(!this.hasGoal || isOne, 'An expected value is about one test', 'Pick it with `--test NAME`.');
+  }
+
+  /** Those that ran, and that the user has not left out. */
+  get tests(): Test[] {
+    const { tests } = this.survey;
+    return this.options.test === undefined
+      ? tests.filter(({ verdict }) => verdict !== 'skipped')
+      : testsNamed(tests, this.options.test);
+  }
+
+  get failing(): Test[] {
+    return this.hasGoal ? this.tests.slice(0, 1) : this.tests.filter(isFailing);
+  }
+
+  /** Nothing for a program. */
+  nameOf(test: Test): string | undefined {
+    return this.survey.isWhole ? undefined : test.name;
+  }
+
+  settingOf(tests: Test[]): Setting {
+    const isOne = tests.every(({ key }) => key.startsWith(tests[0].key));
+    return { hasTests: tests.some(({ key }) => key !== ''), test: (isOne && tests[0].key) || undefined };
+  }
+
+  #judge(census: Census): Pick<Observation, 'outcome' | 'message' | 'finding'> {
+    const { criterion, value } = this.#goal!;
+    const file = census.trace.files.findLast(({ path }) => path === criterion.file);
+    if (file === undefined)
+      throw new WhysliceError({ code: 'never-loaded', message: `The program never loaded ${criterion.file}` });
+    const finding = findWatch(census, file, 0, criterion, this.options.occurrence);
+    const [log, actual] = [finding.stream.values, finding.values.at(-1)!];
+    if (isExpected(log, actual, value)) return { outcome: 'passed', finding };
+    return {
+      outcome: 'failed',
+      message: `\`${finding.expression}\` is ${preview(log, actual)}, not ${this.options.expect}`,
+      finding,
+    };
+  }
+
+  async observe({ test, subject }: Examined, forces: Forcing[], echo?: (text: string) => void): Promise<Observation> {
+    const rerun = await this.engine.trace(subject, [test], forces, echo);
+    const attempted = rerun.tests.get(test)!;
+    if (!this.hasGoal) reportOnSources(rerun.trace, this.cwd);
+    const census = new Census(rerun.trace, attempted.test ? [attempted.test] : [], true);
+    if (!this.hasGoal)
+      return { ...attempted, rerun, census, finding: attempted.test?.failure && findFailure(census, attempted.test) };
+    if (attempted.outcome === 'timed-out' || attempted.outcome === 'not-reached')
+      return { ...attempted, rerun, census };
+    try {
+      return { ...attempted, message: undefined, ...this.#judge(census), rerun, census };
+    } catch (error) {
+      if (!(error instanceof WhysliceError) || forces.length === 0) throw error;
+      return {
+        ...attempted,
+        outcome: attempted.outcome === 'crashed' ? 'crashed' : 'failed',
+        message: error.message,
+        rerun,
+        census,
+      };
+    }
+  }
+
+  /** Instances are numbered in a trace and flipped among counters, so the two must agree. */
+  async #tookSamePath({ baseline }: Subject, { census }: Observation): Promise<boolean> {
+    const tests = census.trace.sites.flatMap((each) =>
+      each && /^(if|while|for|\?:)$/.test(each.site.name ?? '') && each.site.kind === 'predicate'
+        ? (each.asRun ?? each)
+        : [],
+    );
+    const counted = await this.engine.counted([...new Set(tests.map(({ file }) => file.path))]);
+    const [counts, byPath] = [countsOf(baseline), new Map(counted.map((source) => [source.path, source]))];
+    return tests.every(({ id, site, file }) => {
+      const { counter } = byPath.get(file.path)?.predicates.find(({ span }) => isSameSpan(span, site.span)) ?? {};
+      return (
+        counter === undefined || census.countOf(id) === (counts.get(counter) ?? 0) + (counts.get(counter + 1) ?? 0)
+      );
+    });
+  }
+
+  async examine(test: Test): Promise<Examined> {
+    const examined = { test, subject: await this.engine.subjectOf([test]) };
+    if (examined.subject.tests.length === 0) return examined;
+    const original = await this.observe(examined, []);
+    const isSteady =
+      original.test !== undefined &&
+      endsAlike(test, original.test) &&
+      (await this.#tookSamePath(examined.subject, original));
+    return { ...examined, original: isSteady ? original : undefined };
+  }
+
+  tracedOf({ census, test, finding }: Observation): Traced {
+    // An expected value takes the place of whatever else the run may fail by.
+    const own = this.hasGoal ? { ...test!, failure: undefined } : test!;
+    return { census, test: own, finding, isTestCode: testCodeIn(this.cwd, this.survey, this.options.include) };
+  }
+
+  flaky(test: Test): Problem {
+    const message = `${this.nameOf(test) ? `"${test.name}"` : 'The program'} is flaky: it ran otherwise with nothing flipped, so no flip can be trusted`;
+    const help =
+      'Time and Math.random repeat, but crypto, the network, and files that an earlier run has changed do not.';
+    return { code: 'flaky', message, help };
+  }
+}
+
+export async function withSession<T>(
+  options: SwitchOptions,
+  use: (session: Session) => Promise<T>,
+  keepsSteps = false,
+): Promise<T> {
+  const session = new Session(options, keepsSteps);
+  try {
+    return await use(session);
+  } finally {
+    await session.engine.close();
+  }
+}

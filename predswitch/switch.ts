@@ -1,0 +1,127 @@
+// From a failing program or failing tests to their critical predicates.
+import type { Problem } from '../analysis/problem.ts';
+import { plural } from '../analysis/words.ts';
+import { Budget } from '../runners/rerun/budget.ts';
+import type { Test } from '../runners/tests/results.ts';
+import { prepareRelevant } from '../slicer/closures.ts';
+import { Slicing } from '../slicer/slicing.ts';
+import { canBeTraced } from '../slicer/traced-tests.ts';
+import { candidatesOf } from './candidates.ts';
+import { explain, type Explained } from './explain.ts';
+import { runForced } from './forced.ts';
+import { parseForce } from './forces.ts';
+import type { Searched, SwitchData } from './result.ts';
+import { search } from './search.ts';
+import type { Examined, Session } from './session.ts';
+
+export interface Switched {
+  data: SwitchData;
+  explained: Explained[];
+  /** The relevant slice of the first failure that has critical predicates, with those. */
+  overview(): Promise<Slicing | undefined>;
+  warnings: Problem[];
+}
+
+export const SECONDS = 60;
+
+export async function searchIn(
+  session: Session,
+  examined: Examined,
+  budget: Budget,
+  findsAll: boolean,
+): Promise<{ searched: Searched; explained: Explained[] }> {
+  const { engine, options } = session;
+  const { test, subject, original } = examined;
+  const candidates = await candidatesOf(session.tracedOf(original!), options.order ?? 'distance');
+  const total = candidates.instances.length;
+  const { hits, ...found } = await search({
+    ...{ engine, subject, test, candidates, budget, findsAll },
+    judge: session.hasGoal ? async (forces) => (await session.observe(examined, forces)).outcome : undefined,
+    onTried: (tests) => options.onProgress?.({ phase: 'switching', tests, total }),
+  });
+  const explained = await explain(session, examined, hits);
+  // With all of them at hand, the order of the run reads best.
+  if (findsAll) explained.sort((a, b) => a.finding.steps[0] - b.finding.steps[0]);
+  return { searched: { test: session.nameOf(test), message: original!.message ?? '', ...found }, explained };
+}
+
+function nothingFails({ survey, hasGoal, options, tests }: Session): Problem {
+  const help =
+    'Say what is wrong with `--expect-output FILE`, or `--at FILE:LINE:EXPRESSION --expect VALUE`. `--force` and `--interactive` need no failure.';
+  if (hasGoal) return { code: 'no-failure', message: `The value is ${options.expect} already` };
+  if (survey.isWhole) return { code: 'no-failure', message: 'The program succeeds as it is', help };
+  return tests.length === 0
+    ? { code: 'no-tests', message: 'No test ran', help: 'Check that the command finds its tests.' }
+    : { code: 'no-failure', message: `No test fails: ${plural(tests.length, 'test')} passed` };
+}
+
+export async function switchOutcomes(session: Session): Promise<Switched> {
+  const { options, engine } = session;
+  const choices = [options.force ?? []].flat().map((text) => parseForce(session.predicates, text));
+  await session.start();
+  const warnings = [...session.survey.warnings];
+  const searches: Searched[] = [];
+  const explained: Explained[] = [];
+  let first: { examined: Examined; explained: Explained[] } | undefined;
+
+  async function investigate(test: Test, budget: Budget): Promise<void> {
+    const untried = (ending: Searched['ending']): void =>
+      void searches.push({
+        test: session.nameOf(test),
+        message: test.failure?.message ?? '',
+        tried: 0,
+        total: 0,
+        ending,
+        outcomes: {},
+      });
+    if (!canBeTraced(test)) return untried('untraceable');
+    if (searches.length > 0 && budget.isSpent) return untried('budget');
+    const started = performance.now();
+    const examined = engine.lanes.isInterrupted ? undefined : await session.examine(test);
+    if (engine.lanes.isInterrupted) return untried('interrupted');
+    if (examined!.original === undefined) return untried('flaky');
+    if (examined!.original.outcome === 'passed') return;
+    if (searches.length === 0) budget.extend((performance.now() - started) / 1000);
+    const found = await searchIn(session, examined!, budget, options.all ?? false);
+    searches.push(found.searched);
+    explained.push(...found.explained);
+    if (first === undefined || (first.explained.length === 0 && found.explained.length > 0))
+      first = { examined: examined!, explained: found.explained };
+  }
+
+  const forced =
+    choices.length > 0 && session.tests.length > 0 ? await runForced(session, choices, warnings) : undefined;
+  const failing = forced ? [] : session.failing;
+  const budget = new Budget(options.budget ?? SECONDS, options.maxRuns);
+  for (const [i, test] of failing.entries()) {
+    await budget.share(failing.length - i, (part) => investigate(test, part));
+    if (searches[i]?.ending === 'flaky') warnings.push(session.flaky(test));
+  }
+  if (forced === undefined && searches.length === 0) warnings.push(nothingFails(session));
+
+  const sum = (key: 'tried' | 'total'): number => searches.reduce((total, each) => total + each[key], 0);
+  const complete = searches.every(
+    ({ ending, tried, total }) => tried === total && (ending === 'found' || ending === 'exhausted'),
+  );
+  const critical = explained.map((each) => each.critical);
+  return {
+    data: {
+      version: 1,
+      critical,
+      tried: sum('tried'),
+      total: sum('total'),
+      complete,
+      order: options.order ?? 'distance',
+      searches,
+      forced,
+    },
+    explained,
+    warnings: [...warnings, ...engine.warnings],
+    async overview() {
+      if (first === undefined) return undefined;
+      const { census, finding } = first.examined.original!;
+      await prepareRelevant(census);
+      return new Slicing(census, [finding ?? [], first.explained.map((each) => each.finding)].flat(), 'relevant');
+    },
+  };
+}

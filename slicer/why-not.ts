@@ -1,0 +1,47 @@
+// "Why did this line not run?": the instance of a predicate that kept it from running.
+import { WhysliceError } from '../analysis/problem.ts';
+import type { Located, SourceFile } from '../analysis/trace/trace.ts';
+import { plural } from '../analysis/words.ts';
+import type { Test } from '../runners/tests/results.ts';
+import type { Census } from './census.ts';
+import type { Finding } from './criterion.ts';
+import { countLike, findingOf, forEachStepOf, instancesOf } from './instances.ts';
+import { blocker, whyNeverRan } from './never-ran.ts';
+
+/** In `test`, if there is one. Each instance of the predicate is a reason, and the default is the last. */
+export function findBlocker(census: Census, file: SourceFile, line: number, test?: Test, wanted?: number): Finding {
+  const place = { file: file.path, line, text: file.lines.textOf(line) };
+  const last = new Map<number, number>();
+  forEachStepOf(census, test, ({ located, step }) => last.set(located.id, step));
+  const onLine = census.trace.sitesOf(file).filter(({ site }) => site.lines[0] === line);
+  const own = onLine.filter(
+    ({ site }) => site.kind !== 'function' && site.kind !== 'class' && site.name !== 'optional',
+  );
+  // The first line of a function stands for its body.
+  const entries = onLine.flatMap(
+    ({ id }) => census.trace.sitesOf(file).find(({ site }) => site.owner === id - file.source.firstSite) ?? [],
+  );
+  const sites = own.length > 0 ? own : entries;
+  if (sites.length === 0) {
+    const help = 'Pick a line with a statement on it.';
+    throw new WhysliceError({ code: 'no-code', message: `Line ${line} has nothing that runs`, place, help });
+  }
+  const missed = sites.filter(({ id }) => !last.has(id));
+  if (missed.length === 0) {
+    const message = `Line ${line} did run${test?.key ? ` in "${test.name}"` : ''}`;
+    const help = `To see why, slice from it: \`--at ${file.path}:${line}\`.${test?.key ? ' `--test` picks another test.' : ''}`;
+    throw new WhysliceError({ code: 'line-ran', message, place, help });
+  }
+
+  const predicate = blocker(census, missed, ({ id }: Located) => last.get(id));
+  if (predicate?.site.kind !== 'predicate')
+    throw new WhysliceError(whyNeverRan(census, { file, line, taps: missed.map((located) => ({ located })) }));
+  const instances = instancesOf(census, test, (located) => located === predicate);
+  const chosen = wanted === undefined ? instances.at(-1) : instances.findLast(({ number }) => number === wanted);
+  if (chosen === undefined) {
+    const count = countLike(instances, instances.at(-1)!);
+    const message = `There is no occurrence ${wanted}: the condition was evaluated ${plural(count, 'time')}`;
+    throw new WhysliceError({ code: 'no-such-occurrence', message, place, help: `Pick one from 1 to ${count}.` });
+  }
+  return { ...findingOf(chosen, countLike(instances, chosen), test), blocks: { file: file.path, line } };
+}
