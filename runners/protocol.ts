@@ -12,7 +12,7 @@ export const HOST_VARIABLE = 'WHYSLICE_HOST';
 /** The id of a process that starts one child for each test file. */
 export const FILES_VARIABLE = 'WHYSLICE_FILES';
 
-export const MODES = ['trace', 'coverage', 'switch'] as const;
+export const MODES = ['trace', 'coverage', 'switch', 'mutate'] as const;
 export type Mode = (typeof MODES)[number];
 
 export interface Selection {

@@ -8,7 +8,7 @@ const { slice } = library;
 const cart = await slice({ cwd: ROOT, program: 'examples/cart.ts', at: 'examples/cart.ts:27:due', output: 'ignore' });
 
 t.test('the library exports only what it means to', async (t) => {
-  t.same(Object.keys(library), ['WhysliceError', 'locate', 'run', 'slice', 'stack']);
+  t.same(Object.keys(library), ['WhysliceError', 'locate', 'run', 'slice', 'stack', 'switchPredicates']);
 });
 
 t.test('the README shows what the example prints', async (t) => {

@@ -14,7 +14,7 @@ type Installer = { install(host: Host): Runtime; disguise?(functionPrototype: ob
 type Origin = Omit<TestNote & { type: 'process' }, 'type' | 'id' | 'job'>;
 
 const require = createRequire(import.meta.url);
-const FOLDERS = { trace: '', coverage: 'coverage/', switch: 'steering/' };
+const FOLDERS = { trace: '', coverage: 'coverage/', switch: 'steering/', mutate: 'steering/' };
 const installer = (): Installer => require(`../../analysis/${FOLDERS[settings.mode]}install.js`) as Installer;
 const OWN_URL = new URL('../../analysis/disguise/bundle.js', import.meta.url).href;
 

@@ -45,7 +45,8 @@ export function start(): void {
   if (settings.purpose === 'rank' && settings.mode === 'coverage' && isMainThread && inside === undefined)
     runtime.note({ type: 'launch', command: [execPath, ...execArgv, ...argv.slice(1)], cwd: process.cwd(), env });
   if (isTestFile) publishScopes({ ofRoot: true });
-  if (orders.expected !== undefined && isMainThread && settings.mode !== 'switch') watchOutput(orders.expected);
+  if (orders.expected !== undefined && isMainThread && (settings.mode === 'trace' || settings.mode === 'coverage'))
+    watchOutput(orders.expected);
 
   hookEnding();
   // A runner that a test has started is part of that test.
