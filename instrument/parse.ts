@@ -1,6 +1,7 @@
 import { parseSync, type ParserOptions, type ParseResult, type Program } from 'oxc-parser';
 import { LineIndex } from '../analysis/line-index.ts';
 import { WhysliceError } from '../analysis/problem.ts';
+import type { Span } from '../analysis/trace/format.ts';
 import { walk, type Node } from './ast.ts';
 
 export type ModuleKind = 'module' | 'commonjs';
@@ -11,6 +12,7 @@ export interface Parsed {
   text: string;
   lines: LineIndex;
   program: Program;
+  comments: Span[];
   kind: ModuleKind;
   /** Whether it has TypeScript or JSX, which Node cannot run. */
   needsCompiling: boolean;
@@ -70,7 +72,8 @@ export function parse(path: string, text: string, expected?: ModuleKind): Parsed
     if (node.type.includes('Function') || inFunction.has(parent)) inFunction.add(node);
     else if (node.type === 'AwaitExpression' || (node.type === 'ForOfStatement' && node.await)) needsModule = true;
   });
-  return { path, text, lines, program, kind, needsCompiling, needsModule };
+  const comments = result.comments.map(({ start, end }): Span => [start, end]);
+  return { path, text, lines, program, comments, kind, needsCompiling, needsModule };
 }
 
 /** Parses what a user typed as an expression; nothing if it is not one. */

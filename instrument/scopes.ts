@@ -100,6 +100,13 @@ export class Scopes {
     return [...visible.values()];
   }
 
+  /** The variable that a name would stand for at `node`. */
+  lookUp(name: string, node: Node): Binding | undefined {
+    let scope: Scope | null = this.#scopeAt(node);
+    while (scope !== null && !scope.set.has(name)) scope = scope.upper;
+    return scope === null ? undefined : this.#bindingOf(scope.set.get(name)!);
+  }
+
   /** The parameters and top-level declarations of a function. */
   declaredBy(node: Node): Binding[] {
     return this.#own(node).variables.flatMap((variable) =>

@@ -19,7 +19,7 @@ import { parseNotes } from '../analysis/trace/trace.ts';
 import { launch, optionsFor, type Confined, type Finished, type Job, type ProgramOutput } from './launch.ts';
 import { existingFile, globPattern, selectionFor } from './paths.ts';
 import { ANSWERS, QUESTIONS, slashed, STREAMS, type Mode, type Pins, type Purpose, type Settings } from './protocol.ts';
-import type { Watch } from './server/rewriter.ts';
+import type { Rewriting, Watch } from './server/rewriter.ts';
 import { Server } from './server/server.ts';
 
 export interface ProgramOptions {
@@ -59,6 +59,7 @@ export interface Wanted {
   /** Whether some run may force an outcome. */
   steers?: boolean;
   pins?: Pins;
+  mutable?: Rewriting['mutable'];
 }
 
 export const workingDirectory = ({ cwd }: ProgramOptions): string => realpathSync(cwd ?? process.cwd());
@@ -122,7 +123,7 @@ export class Recorder {
   readonly #mayStartEarly: boolean;
   #jobs = 0;
 
-  constructor(options: ProgramOptions, { watches, steers = false, ...wanted }: Wanted) {
+  constructor(options: ProgramOptions, { watches, steers = false, mutable, ...wanted }: Wanted) {
     const cwd = workingDirectory(options);
     const { include = [], exclude = [], strict = false, output = 'inherit' } = options;
     const { command, entry } = commandOf(options, cwd);
@@ -134,7 +135,7 @@ export class Recorder {
     this.job = { command, cwd, output };
     this.#options = options;
     this.#settings = { directory, server: process.pid, selection, ...wanted };
-    this.server = new Server({ cwd, mode: wanted.mode, selection, watches, steers, directory, named, strict });
+    this.server = new Server({ cwd, mode: wanted.mode, selection, watches, steers, mutable, directory, named, strict });
     // If the entry is ours, Node runs nothing until that file is served.
     this.#mayStartEarly = entry.length > 0 || named.length === 0;
   }

@@ -16,6 +16,32 @@ export interface CountedPredicate {
   statement: number;
 }
 
+export type MutationOperator =
+  | 'arithmetic'
+  | 'relational'
+  | 'logical'
+  | 'negation'
+  | 'constant'
+  | 'string'
+  | 'deletion'
+  | 'return'
+  | 'variable'
+  | 'arguments'
+  | 'method'
+  | 'chaining';
+
+export interface CountedMutant {
+  operator: MutationOperator;
+  /** What it replaces, and by what. */
+  span: Span;
+  text: string;
+  /** Counts the evaluations of its host. With `variant`, which tells the mutants of one host apart, it names the mutant. */
+  counter: number;
+  variant: number;
+  /** An index into `statements`. */
+  statement: number;
+}
+
 /** Each list is in the order of the text, with what is outside first. */
 export interface CountedSource {
   /** Relative to the working directory of the run, with `/`. */
@@ -23,6 +49,8 @@ export interface CountedSource {
   text: string;
   statements: CountedStatement[];
   predicates: CountedPredicate[];
+  /** Only in the mutate mode. */
+  mutants: CountedMutant[];
   functions: { span: Span; name: string }[];
   /** The specifiers that it imports or requires. */
   imports: string[];

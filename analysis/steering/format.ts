@@ -21,6 +21,8 @@ export interface Force extends Tally {
 
 export interface Steering {
   forces: Force[];
+  /** The mutant that is on: the counter of its host, and its variant. */
+  mutant?: [counter: number, variant: number];
   /** How many predicates may be evaluated, and how many bytes a process may take. */
   steps: number;
   memory: number;

@@ -1,4 +1,4 @@
-// The runtime of the switch mode: that of the coverage mode, with each outcome open to a force.
+// The runtime of the switch and mutate modes: that of the coverage mode, with each outcome open to a force.
 import { noticeNextStatement, probes as counting, startCounting } from '../coverage/counters.ts';
 import { disguiseFunctionText } from '../disguise/function-text.ts';
 import { host, type Host } from '../host.ts';
@@ -13,6 +13,8 @@ export type Operator = '&&' | '||' | '??';
 /** A left operand that was forced to skip the right one. A stand-in takes it past the operator, to the next probe. */
 const skipped = { isPending: false, value: undefined as unknown };
 const { outcomes } = counting;
+
+let mutated = -1;
 
 function kept(value: unknown): unknown {
   if (!skipped.isPending) return value;
@@ -38,6 +40,12 @@ function left(given: unknown, counter: number, operator: Operator): unknown {
 
 const probes = Object.assign(counting, {
   tick,
+  /** Whether a mutant of this host is on; `variant` then says which. */
+  mutates(counter: number): boolean {
+    outcomes.counters[counter]++;
+    return counter === mutated;
+  },
+  variant: 0,
   kept,
   left,
   test: (value: unknown, counter: number): boolean => judge(counter, !!kept(value)),
@@ -87,5 +95,10 @@ export function install(given: Host): Runtime {
     noteUsage();
     runtime.finish();
   };
-  return { ...runtime, finish, steerer: { steer, moveTo } };
+  const start: typeof steer = (steering, thread) => {
+    mutated = steering?.mutant?.[0] ?? -1;
+    probes.variant = steering?.mutant?.[1] ?? 0;
+    steer(steering, thread);
+  };
+  return { ...runtime, finish, steerer: { steer: start, moveTo } };
 }

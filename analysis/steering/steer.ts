@@ -19,11 +19,14 @@ const FILTER_MASK = (1 << 10) - 1;
 /** A force on every instance of a hot predicate must not fill the disk. */
 const MOST_NOTES = 10_000;
 
+const MOST_ERRORS = 100;
+
+const SafeRangeError = RangeError;
 const residentBytes = process.memoryUsage.rss;
 /** Tells most predicates at a glance that no force is about them. */
 const filter = new Uint8Array(FILTER_MASK + 1);
 const counts = new SafeMap<string, number>();
-const fuel = { left: UNCHECKED, spent: 0 };
+const fuel = { left: UNCHECKED, spent: 0, errors: 0 };
 let steering: Steering | undefined;
 let thread = '';
 let here: Whereabouts = { id: 0, key: '', kind: 'suite' };
@@ -36,7 +39,7 @@ export function steer(given: Steering | undefined, name: string): void {
   steering = given;
   thread = name;
   counts.clear();
-  notes = fuel.spent = 0;
+  notes = fuel.spent = fuel.errors = 0;
   fuel.left = given === undefined ? UNCHECKED : STEPS_BETWEEN_CHECKS;
   for (let i = 0; i < filter.length; i++) filter[i] = 0;
   for (let i = 0; given !== undefined && i < given.forces.length; i++)
@@ -57,13 +60,18 @@ export function noteUsage(): void {
     note({ type: 'usage', steps: fuel.spent + STEPS_BETWEEN_CHECKS - fuel.left, memory: residentBytes() });
 }
 
+/** An error may end a run and leave its worker warm. If the program keeps catching it, it is killed. */
 function refuel(): void {
   if (steering === undefined) return void (fuel.left = UNCHECKED);
-  fuel.spent += fuel.left = STEPS_BETWEEN_CHECKS;
-  const budget = fuel.spent > steering.steps ? 'steps' : residentBytes() > steering.memory ? 'memory' : undefined;
-  if (budget === undefined) return;
-  note({ type: 'exhausted', budget });
-  host.abort();
+  if (fuel.spent <= steering.steps) {
+    fuel.spent += fuel.left = STEPS_BETWEEN_CHECKS;
+    if (residentBytes() <= steering.memory) return;
+    note({ type: 'exhausted', budget: 'memory' });
+    return host.abort();
+  }
+  if (fuel.errors++ === 0) note({ type: 'exhausted', budget: 'steps' });
+  if (fuel.errors > MOST_ERRORS) host.abort();
+  throw new SafeRangeError('whyslice has stopped this run, as it takes too many steps');
 }
 
 /** For a loop that has no test to flip. */

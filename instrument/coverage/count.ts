@@ -5,7 +5,7 @@
 //   }                    }
 //
 // A statement's counter follows the token before it, so that most code keeps its columns too.
-import { insertions, type CountedSource } from '../../analysis/coverage/format.ts';
+import { insertions, type CountedMutant, type CountedSource } from '../../analysis/coverage/format.ts';
 import type { Span } from '../../analysis/trace/format.ts';
 import { isFunction, isTypeOnly, keyName, parentOf, spanOf, unwrap, walk, type Node } from '../ast.ts';
 import type { Locator } from '../output.ts';
@@ -28,6 +28,8 @@ export interface Counting {
   output: Insertions;
   /** Returns the first of its two counters. */
   addPredicate(span: Span): number;
+  /** Returns the counter of their host; nothing outside any statement. */
+  addMutants(mutants: Pick<CountedMutant, 'operator' | 'span' | 'text'>[]): number | undefined;
 }
 
 /** What a mode adds to the counters of statements. It is given each node, outer ones first. */
@@ -115,13 +117,14 @@ function definitionWith(
   return inside.length > 0 && found ? text.slice(...found).replace(/^static\s+(?!\()/, '') : undefined;
 }
 
-export function count({ path, text, lines, program }: Parsed, firstCounter: number, probing: Probing): Counted {
+export function count({ path, text, lines, program }: Parsed, firstCounter: number, probings: Probing[]): Counted {
   const declaresTests = program.body.some(isTestDeclaration);
   const source: CountedSource = {
     path,
     text,
     statements: [],
     predicates: [],
+    mutants: [],
     functions: [],
     imports: [],
     declaresTests,
@@ -153,6 +156,14 @@ export function count({ path, text, lines, program }: Parsed, firstCounter: numb
         source.predicates.push({ span, counter: nextCounter, statement: here.statement });
       return (nextCounter += 2) - 2;
     },
+    addMutants(mutants) {
+      const { statement } = here;
+      if (statement === undefined) return undefined;
+      source.mutants.push(
+        ...mutants.map((mutant, variant) => ({ ...mutant, counter: nextCounter, variant, statement })),
+      );
+      return nextCounter++;
+    },
   };
 
   const first = program.body.find((node) => !isDirective(node));
@@ -161,7 +172,7 @@ export function count({ path, text, lines, program }: Parsed, firstCounter: numb
     if (isTypeOnly(node)) return false;
     here = around.get(parent) ?? {};
     if (parent && countStatement(node, parent, here)) here = { ...here, statement: source.statements.length - 1 };
-    probing(counting, node);
+    for (const probing of probings) probing(counting, node);
     if (isFunction(node) || /^Class(Decl|Expr)/.test(node.type)) definitions.push(definitionOf(node, parent!));
     if (isFunction(node)) here = { owner: source.functions.push({ span: spanOf(node), name: nameOf(node, text) }) - 1 };
     around.set(node, here);

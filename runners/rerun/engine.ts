@@ -1,10 +1,10 @@
-// Runs tests again and again, each time with other outcomes forced. The code is instrumented once.
+// Runs tests again and again, each time with other outcomes forced or another mutant on. The code is instrumented once.
 import { availableParallelism } from 'node:os';
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import type { CountedSource } from '../../analysis/coverage/format.ts';
+import type { CountedMutant, CountedSource } from '../../analysis/coverage/format.ts';
 import type { Problem } from '../../analysis/problem.ts';
-import type { Force } from '../../analysis/steering/format.ts';
+import type { Force, Steering } from '../../analysis/steering/format.ts';
 import type { Source, Span } from '../../analysis/trace/format.ts';
 import { Trace } from '../../analysis/trace/trace.ts';
 import { optionsFor, type Job } from '../launch.ts';
@@ -31,6 +31,7 @@ export type Forcing = Omit<Force, 'predicate'> & { file: string; span: Span };
 
 export interface Change {
   forces?: Forcing[];
+  mutant?: Pick<CountedMutant, 'counter' | 'variant'>;
 }
 
 /** Tests that one command runs, with what an unchanged run has shown about them. */
@@ -57,6 +58,8 @@ const NOTICE: Problem = {
 
 /** A change may well make a run longer. Each limit is a floor, plus a multiple of what the unchanged run took. */
 const STEPS = { floor: 1e6, times: 100 };
+/** Mutants are many, and more of them loop for ever. */
+const MUTANT_STEPS = { floor: 5e4, times: 20 };
 const BYTES = { floor: 1 << 30, times: 2 };
 const SECONDS = { floor: 2, times: 5, tracing: 20 };
 
@@ -67,14 +70,15 @@ export class Engine {
   readonly refused = new Set<string>();
   readonly #options: RerunOptions;
   readonly #wanted: Wanted;
-  readonly #counter: Recorder;
+  #counter!: Recorder;
   readonly #tracer: Recorder | undefined;
   readonly #counted = new Map<string, CountedSource | undefined>();
   readonly #traced = new Map<string, Source | undefined>();
   #survey!: Survey;
   #lanes: Lanes | undefined;
+  #failure: Error | undefined;
 
-  /** Its instrumenters start at once. With `tracing` it can also trace. */
+  /** With `tracing` it can also trace. */
   constructor(
     options: RerunOptions,
     pins: Pins,
@@ -82,7 +86,6 @@ export class Engine {
   ) {
     this.#options = options;
     this.#wanted = { mode: 'switch', purpose: 'rank', watches: [], valueBudget: 0, steers: true, pins };
-    this.#counter = new Recorder(options, this.#wanted);
     this.#tracer = tracing && new Recorder(options, { ...this.#wanted, ...tracing, mode: 'trace' });
   }
 
@@ -94,10 +97,17 @@ export class Engine {
     return this.#lanes!;
   }
 
-  /** Copies are made of the project as the survey has left it, with whatever it has built. */
-  start(survey: Survey): void {
+  /** Copies are made of the project as the survey has left it, with whatever it has built. With `mutable` it can mutate. */
+  start(survey: Survey, mutable?: Wanted['mutable']): void {
     this.#survey = survey;
+    this.#counter = new Recorder(this.#options, { ...this.#wanted, ...(mutable && { mode: 'mutate', mutable }) });
     this.#lanes = new Lanes(workingDirectory(this.#options), this.#options.jobs ?? availableParallelism());
+    for (const recorder of [this.#counter, this.#tracer]) {
+      recorder?.server.failure.catch((error: Error) => {
+        this.#failure = error;
+        this.lanes.interrupt();
+      });
+    }
   }
 
   /** Of all files that re-runs have loaded. */
@@ -140,14 +150,22 @@ export class Engine {
     });
   }
 
-  #errand({ job, isAlone, files, baseline, warmMs }: Subject, tests: Test[], forces: Force[]): Errand {
+  #errand(
+    { job, isAlone, files, baseline, warmMs }: Subject,
+    tests: Test[],
+    forces: Force[],
+    mutant?: Change['mutant'],
+  ): Errand {
     const used = (key: 'steps' | 'memory'): number =>
       Math.max(0, ...notesOf(baseline!, 'usage').map((each) => each[key]));
     const limitOf = (key: 'steps' | 'memory', { floor, times }: typeof STEPS): number =>
       baseline ? floor + times * used(key) : Number.MAX_SAFE_INTEGER;
     const secondsFor = (ms: number): number => this.#options.timeout ?? SECONDS.floor + (SECONDS.times * ms) / 1000;
     const cold = baseline?.ms ?? 2 * this.#survey.ms;
-    const steering = { forces, steps: limitOf('steps', STEPS), memory: limitOf('memory', BYTES) };
+    const steering: Steering = {
+      ...{ forces, mutant: mutant && [mutant.counter, mutant.variant] },
+      ...{ steps: limitOf('steps', mutant ? MUTANT_STEPS : STEPS), memory: limitOf('memory', BYTES) },
+    };
     const heap = baseline && `--max-old-space-size=${Math.ceil(steering.memory / 2 ** 20)}`;
     const others = files.filter((file) => tests.every((test) => (test.file ?? file) !== file));
     return {
@@ -164,7 +182,8 @@ export class Engine {
     tests: Test[],
     errand: Errand,
   ): Promise<Rerun & Pick<Awaited<ReturnType<Lanes['run']>>, 'streams'>> {
-    const remains = await Promise.race([this.lanes.run(errand), errand.recorder.server.failure]);
+    const remains = await this.lanes.run(errand);
+    if (this.#failure !== undefined) throw this.#failure;
     const rerun = rerunOf(part, tests, remains, errand.orders.steering!.forces.length > 0);
     for (const { path: file } of notesOf(rerun, 'refused')) this.refused.add(file);
     return { ...rerun, streams: remains.streams };
@@ -213,9 +232,9 @@ export class Engine {
     if (this.runs++ === 0) this.#options.onNotice?.(NOTICE);
   }
 
-  async rerun(subject: Subject, tests: Test[], { forces = [] }: Change, isFresh = false): Promise<Rerun> {
+  async rerun(subject: Subject, tests: Test[], { forces = [], mutant }: Change, isFresh = false): Promise<Rerun> {
     this.#announce();
-    const errand = this.#errand(subject, tests, await this.#forcesOf(forces, false));
+    const errand = this.#errand(subject, tests, await this.#forcesOf(forces, false), mutant);
     const warmKey = isFresh || subject.warmMs === undefined ? undefined : subject;
     return this.#run(subject.part, tests, { ...errand, warmKey });
   }
@@ -243,6 +262,6 @@ export class Engine {
 
   async close(): Promise<void> {
     await this.#lanes?.close();
-    await Promise.all([this.#counter.close(), this.#tracer?.close()]);
+    await Promise.all([this.#counter?.close(), this.#tracer?.close()]);
   }
 }

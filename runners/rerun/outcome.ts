@@ -56,7 +56,10 @@ export function rerunOf(part: Part, wanted: Test[], remains: Remains & { isWarm:
   function judge(test: Test | undefined): Attempted {
     if (isForced && notesOf({ notes }, 'forced').length === 0) return { outcome: 'not-reached' };
     const hasEnded = test !== undefined && test.verdict !== 'skipped' && test.failure?.reason !== 'killed';
-    if (cut !== undefined && (!hasEnded || test.key === '')) return cut;
+    // A program may catch the error that stops it.
+    const isSpared =
+      hasEnded && test.key !== '' && (finished.stopped ?? (wanted.length > 1 && test.verdict === 'passed'));
+    if (cut !== undefined && !isSpared) return cut;
     if (test?.verdict === 'passed') return { outcome: 'passed' };
     if (test?.failure) return { outcome: isCrash(test.failure) ? 'crashed' : 'failed', message: test.failure.message };
     // Something before it has taken the process down.

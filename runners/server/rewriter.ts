@@ -33,18 +33,22 @@ export interface Rewriting {
   watches: Watch[];
   /** Whether some run may force an outcome. */
   steers: boolean;
+  /** For each file, the offsets of the statements to mutate. Without it, all are. */
+  mutable?: Map<string, number[]>;
 }
 
-async function counting({ mode, steers }: Rewriting): Promise<Rewriter> {
+async function counting({ mode, steers, mutable }: Rewriting): Promise<Rewriter> {
   const { count } = await import('../../instrument/coverage/count.ts');
-  const probing =
+  const branches =
     mode === 'coverage'
       ? (await import('../../instrument/coverage/outcomes.ts')).outcomes
       : (await import('../../instrument/switch/switches.ts')).switches(steers);
+  const { mutants } = mode === 'mutate' ? await import('../../instrument/mutate/mutants.ts') : {};
   const counted: CountedSource[] = [];
   let next = 0;
   const rewrite: Rewriter['rewrite'] = (_, parsed) => {
-    const { source, nextCounter, ...instrumented } = count(parsed, next, probing);
+    const mutating = mutants ? [mutants(parsed, steers, mutable && (mutable.get(parsed.path) ?? []))] : [];
+    const { source, nextCounter, ...instrumented } = count(parsed, next, [...mutating, branches]);
     next = nextCounter;
     counted.push(source);
     return instrumented;

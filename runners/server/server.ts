@@ -14,6 +14,9 @@ export class Server {
   /** Resolves once the files that the user has named are found to be in order. */
   readonly ready: Promise<unknown>;
 
+  /** A race with `failure` would keep every report for as long as the server lives. */
+  readonly #waiting = new Set<(error: Error) => void>();
+  #error: Error | undefined;
   #requests = 0;
 
   constructor(task: Task) {
@@ -30,19 +33,24 @@ export class Server {
     });
     this.ready = this.#await((report) => report.type === 'ready');
     this.ready.catch(() => {});
-    this.failure.catch(() => {});
+    this.failure.catch((error: Error) => {
+      this.#error = error;
+      for (const reject of this.#waiting) reject(error);
+    });
   }
 
   #await(isWanted: (report: Report) => boolean): Promise<Report> {
-    const reported = new Promise<Report>((resolve) => {
+    return new Promise<Report>((resolve, reject) => {
       const listener = (report: Report): void => {
         if (!isWanted(report)) return;
         this.#worker.off('message', listener);
+        this.#waiting.delete(reject);
         resolve(report);
       };
+      if (this.#error !== undefined) return reject(this.#error);
+      this.#waiting.add(reject);
       this.#worker.on('message', listener);
     });
-    return Promise.race([this.failure, reported]);
   }
 
   #send(request: Request): void {

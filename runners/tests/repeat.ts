@@ -19,7 +19,7 @@ export function onlyThese(tests: Test[]): Orders['only'] {
 }
 
 /** Where the first frame in the test's own file is. */
-const lineOf = ({ failure, file }: Test): string | undefined =>
+export const lineOf = ({ failure, file }: Test): string | undefined =>
   file && failure?.stack.split(`${file}:`)[1]?.split(':', 1)[0];
 
 /** Messages may hold times, ports and the like. */

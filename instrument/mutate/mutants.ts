@@ -1,0 +1,89 @@
+// The mutate mode: the switch mode, with each mutable expression beside its mutants.
+//
+//   a < b     =>   (mutates(7) ? variant === 0 ? (a <= b) : (a > b) : a < b)
+//   f();      =>   if (mutates(8)); else f();
+import type { CountedMutant } from '../../analysis/coverage/format.ts';
+import type { SwitchProbe } from '../../analysis/steering/install.ts';
+import { RUNTIME, type Span } from '../../analysis/trace/format.ts';
+import { isTypeOnly, spanOf, walk, type Node } from '../ast.ts';
+import type { Probing } from '../coverage/count.ts';
+import { parseExpression, type Parsed } from '../parse.ts';
+import { hostOf, isFixed, isValue } from './hosts.ts';
+import { OPERATORS } from './operators.ts';
+import { wrongVariables } from './variables.ts';
+
+type Change = Pick<CountedMutant, 'operator' | 'span' | 'text'> & { code: string };
+
+const probe = (name: SwitchProbe): string => `${RUNTIME}.${name}`;
+const DELETABLE = /^(Expression|Break|Continue|Return|Throw)Statement$/;
+const IS_STATEMENT = /Statement$|Declaration$/;
+
+/** The changes of each host, and the statements that can be deleted. */
+function plan(parsed: Parsed, steers: boolean, isMutable: (statement: Node) => boolean): Map<Node, Change[]> {
+  const { text, program, comments } = parsed;
+  const operators = [...OPERATORS, ['variable', wrongVariables(parsed)] as (typeof OPERATORS)[number]];
+  let blank = '';
+  for (const [start, end] of comments) blank += text.slice(blank.length, start) + ' '.repeat(end - start);
+  blank += text.slice(blank.length);
+
+  const hosts = new Map<Node, Change[]>();
+  const mutable = new Set<Node | null>();
+  walk(program, (node, parent) => {
+    if (isTypeOnly(node) || isFixed(node)) return false;
+    const isOwnUnit =
+      IS_STATEMENT.test(node.type) &&
+      !/^(For\w*Statement|ExportNamedDeclaration)$/.test(node.type === 'VariableDeclaration' ? parent!.type : '');
+    if (isMutable(node) || (!isOwnUnit && mutable.has(parent))) mutable.add(node);
+    if (!mutable.has(node) || parent === null) return;
+    if (
+      DELETABLE.test(node.type) &&
+      (node as { directive?: string }).directive == null &&
+      parent.type !== 'LabeledStatement'
+    )
+      hosts.set(node, [
+        {
+          operator: 'deletion',
+          span: spanOf(node),
+          text: 'body' in parent && Array.isArray(parent.body) ? '' : ';',
+          code: '',
+        },
+      ]);
+    const host = isValue(node) ? hostOf(node, text, steers) : undefined;
+    if (host === undefined) return;
+    const changes = hosts.get(host) ?? [];
+    const codeOf = ([start, end]: Span, edit: string): string =>
+      (blank.slice(host.start, start) + edit + blank.slice(end, host.end)).replace(/\s*[\n\r\u2028\u2029]\s*/g, ' ');
+    for (const [operator, edits] of operators) {
+      for (const [span, edit] of edits(node, blank)) {
+        const code = codeOf(span, edit);
+        const isNew = code !== codeOf([host.start, host.start], '') && changes.every((each) => each.code !== code);
+        // A part that is moved up may not be allowed there: `new a?.b`, say.
+        if (isNew && (host === node ? operator !== 'chaining' || isAllowed(code) : isAllowed(code)))
+          changes.push({ operator, span, text: edit, code });
+      }
+    }
+    if (changes.length > 0) hosts.set(host, changes);
+  });
+  return hosts;
+}
+
+const isAllowed = (code: string): boolean => parseExpression(`async function*(){(${code})}`) !== undefined;
+
+/** `starts` are the offsets of the statements to mutate. Without them, all are. */
+export function mutants(parsed: Parsed, steers: boolean, starts: number[] | undefined): Probing {
+  const wanted = starts && new Set(starts);
+  const hosts =
+    wanted?.size === 0 ? new Map<Node, Change[]>() : plan(parsed, steers, (node) => wanted?.has(node.start) ?? true);
+  return ({ output, addMutants }, node) => {
+    const changes = hosts.get(node);
+    const counter = changes && addMutants(changes.map(({ operator, span, text }) => ({ operator, span, text })));
+    if (counter === undefined) return;
+    const isOn = `${probe('mutates')}(${counter})`;
+    if (changes![0].operator === 'deletion') return output.open(node.start, `if(${isOn});else `);
+    const choice = changes!.map(({ code }, i) =>
+      i === changes!.length - 1 ? `(${code})` : `${probe('variant')}===${i}?(${code}):`,
+    );
+    output.open(node.start, `(${isOn}?${choice.join('')}:${node.type === 'SequenceExpression' ? '(' : ''}`);
+    output.close(node.end, node.type === 'SequenceExpression' ? '))' : ')');
+  };
+}
