@@ -10,7 +10,7 @@ const LAYERS = [
   'slicer',
   'predswitch',
   'stacktrace',
-  'spectrum',
+  'spectrum', 'mutation',
   'ranking',
   'viz',
   'cli',
