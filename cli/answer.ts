@@ -12,7 +12,15 @@ export interface AnswerFlags<Format> {
   trace?: string;
 }
 
-const BY_EXTENSION = { '.txt': 'text', '.json': 'json', '.dot': 'dot', '.gv': 'dot', '.svg': 'svg', '.sarif': 'sarif' };
+const BY_EXTENSION = {
+  '.txt': 'text',
+  '.json': 'json',
+  '.dot': 'dot',
+  '.gv': 'dot',
+  '.svg': 'svg',
+  '.sarif': 'sarif',
+  '.csv': 'csv',
+};
 
 export function withAnswer(command: Command, formats: readonly string[]): Command {
   return command
@@ -48,6 +56,17 @@ export function formatOf<Format extends string>(flags: AnswerFlags<Format>, form
     ) ?? [];
   const help = `End its name in ${known.map(([extension]) => extension).join(', ')}, or add \`--format\`.`;
   return format ?? (implied as Format | undefined) ?? refuse(`Cannot tell the format from the name ${file}`, help);
+}
+
+/** For inputs that are known only once they are read. A link to one is the same file. */
+export function spareInputs({ o: file }: AnswerFlags<string>, inputs: string[]): void {
+  if (file === undefined || !existsSync(file)) return;
+  const identityOf = (name: string): string => {
+    const { dev, ino } = statSync(name, { bigint: true });
+    return `${dev}:${ino}`;
+  };
+  if (inputs.map(identityOf).includes(identityOf(file)))
+    refuse(`whyslice will not write over ${file}`, 'Give `-o` another file.');
 }
 
 /** `summary` says what a file holds. */
