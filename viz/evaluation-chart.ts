@@ -63,8 +63,10 @@ interface Bars {
 
 function drawBars(sheet: Sheet, left: number, { columns, rows, ticks }: Bars): void {
   let edge = left + PLOT + 8;
-  const edges = columns.map(({ width }) => (edge += width));
+  const isShown = columns.map((_, i) => rows.some(({ cells }) => cells[i] !== NONE));
+  const edges = columns.map(({ width }, i) => (edge += isShown[i] ? width : 0));
   columns.forEach(({ title, shade }, i) => {
+    if (!isShown[i]) return;
     if (shade) sheet.box(edges[i] - 22, sheet.y - 4, 22, 8, shade, { stroke: INK, 'stroke-width': 0.5 });
     sheet.text(edges[i], sheet.y + 19, title, { ...END, ...BOLD, 'font-size': 12 });
   });
@@ -79,7 +81,7 @@ function drawBars(sheet: Sheet, left: number, { columns, rows, ticks }: Bars): v
     sheet.text(MARGIN, y + 12.5, labelOf(label));
     for (const { length, shade } of bars)
       sheet.box(left, y, length * PLOT, BAR, shade, { stroke: INK, 'stroke-width': 0.5 });
-    cells.forEach((cell, i) => sheet.text(edges[i], y + 12.5, cell, END));
+    cells.forEach((cell, i) => isShown[i] && sheet.text(edges[i], y + 12.5, cell, END));
   });
   sheet.y = bottom + 22;
 }
@@ -135,14 +137,17 @@ function drawBug(sheet: Sheet, left: number, { id, techniques }: EvaluatedBug): 
 
 function drawKinds(sheet: Sheet, left: number, noun: string, kinds: Kind[], names: string[]): void {
   if (kinds.length === 0) return;
-  sheet.y += 22;
+  sheet.y += 30;
   sheet.heading(`By repair ${noun}`, `Bugs with a faulty line in the top ${GRID_CUTOFF}. Darker is a larger share.`);
-  const level = Math.max(widthOf(names) * 0.92 + 6, 64);
-  const isSlanted = level * names.length > 2 * PLOT;
-  const cell = isSlanted ? Math.max(48, String(kinds[0].bugs).length * 2 * CHARACTER + 16) : level;
+  const narrowest = Math.max(48, String(kinds[0].bugs).length * 2 * CHARACTER + 16);
+  const level = names.map((name) => Math.max(widthOf([name]) * 0.92 + 8, 76));
+  const sum = (widths: number[]): number => widths.reduce((total, each) => total + each, 0);
+  const isSlanted = sum(level) > 2 * PLOT;
+  const cells = isSlanted ? names.map(() => narrowest) : level;
+  const lefts = cells.map((_, i) => left + sum(cells.slice(0, i)));
   sheet.y += isSlanted ? widthOf(names) * 0.66 + 10 : 14;
   names.forEach((name, i) => {
-    const [x, y] = [Math.round(left + (i + 0.5) * cell), Math.round(sheet.y - 6)];
+    const [x, y] = [Math.round(lefts[i] + cells[i] / 2 - 1), Math.round(sheet.y - 6)];
     sheet.text(x, y, labelOf(name), {
       'font-size': 12,
       ...(isSlanted ? { transform: `rotate(-45 ${x} ${y})` } : MIDDLE),
@@ -154,9 +159,9 @@ function drawKinds(sheet: Sheet, left: number, noun: string, kinds: Kind[], name
       const own = kind.techniques.find(({ technique }) => technique === name);
       const found = own?.einspectAt[GRID_CUTOFF] ?? 0;
       const shade = SHADES.length - Math.ceil((found / (own?.bugs ?? 1)) * SHADES.length);
-      sheet.box(left + i * cell, sheet.y, cell - 2, ROW - 4, SHADES[shade] ?? TRACK);
+      sheet.box(lefts[i], sheet.y, cells[i] - 2, ROW - 4, SHADES[shade] ?? TRACK);
       const style = { ...MIDDLE, 'font-size': 12, fill: shade < 2 ? '#fff' : INK };
-      sheet.text(left + (i + 0.5) * cell - 1, sheet.y + 15.5, own ? `${found}/${own.bugs}` : NONE, style);
+      sheet.text(lefts[i] + cells[i] / 2 - 1, sheet.y + 15.5, own ? `${found}/${own.bugs}` : NONE, style);
     });
     sheet.y += ROW - 2;
   }

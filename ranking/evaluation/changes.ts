@@ -37,11 +37,18 @@ export function codeLines(lines: string[], start = 1): CodeLine[] {
   });
 }
 
-/** What a formatter may change within a line. */
+export const isPunctuation = ({ text }: CodeLine): boolean => /^[\s{}()[\];,]*$/.test(text);
+
+/** Strings, templates and regular expressions, in which white space matters. */
+export const LITERAL =
+  /'(?:\\.|[^'\\\n])*'|"(?:\\.|[^"\\\n])*"|`(?:\\.|[^\\`])*`|(?<=[(,=:!&|?] ?|return )\/(?:\\.|\[(?:\\.|[^\]\\\n])*\]|[^/\\\n[])+\//;
+const SPACING = new RegExp(`(${LITERAL.source})|\\s+`, 'g');
+
+/** Without what a formatter may change within a line. The semicolon of `if (a);` is a bug, and stays. */
 const gistOf = ({ text }: CodeLine): string =>
   text
-    .replace(/[;,]$/, '')
-    .replace(/(['"`])((?:\\.|(?!\1)[^\\])*)\1|\s+/g, (_, quote, inside) => (quote ? `'${inside}'` : ''));
+    .replace(/^(if|for|while)\b/.test(text) ? /,$/ : /[;,]$/, '')
+    .replace(SPACING, (_, literal = '') => literal.replace(/^"|"$/g, "'"));
 
 export function changesOf({ start, before, after }: Passage): Change[] {
   const [old, fresh] = [codeLines(before, start), codeLines(after)];
@@ -49,12 +56,15 @@ export function changesOf({ start, before, after }: Passage): Change[] {
   let [i, j] = [0, 0];
   let above: CodeLine[] = [];
   let open: Change | undefined;
-  for (const { added, removed, count } of diffArrays(old.map(gistOf), fresh.map(gistOf))) {
-    if (added || removed) {
+  const runs = diffArrays(old.map(gistOf), fresh.map(gistOf));
+  for (const [n, { added, removed, count }] of runs.entries()) {
+    // One brace is like another, so braces alone do not part two changes.
+    const isChance = open !== undefined && n < runs.length - 1 && old.slice(i, i + count).every(isPunctuation);
+    if (added || removed || isChance) {
       if (open === undefined)
         changes.push((open = { removed: [], added: [], at: (old[i - 1]?.line ?? start - 1) + 1, above, below: [] }));
-      if (removed) open.removed = old.slice(i, i + count);
-      else open.added = fresh.slice(j, j + count);
+      if (!added) open.removed = open.removed.concat(old.slice(i, i + count));
+      if (!removed) open.added = open.added.concat(fresh.slice(j, j + count));
     } else {
       above = old.slice(i, i + count);
       if (open !== undefined) open.below = above;

@@ -3,7 +3,7 @@ import { groupBy } from '../../analysis/group-by.ts';
 import { LineIndex } from '../../analysis/line-index.ts';
 import { demand } from '../../analysis/problem.ts';
 import { plural } from '../../analysis/words.ts';
-import { changesOf, type Change, type CodeLine } from './changes.ts';
+import { changesOf, isPunctuation, type Change } from './changes.ts';
 import type { FixedFile } from './patch.ts';
 import type { Fault, Line } from './result.ts';
 import { parsed, type Sources } from './sources.ts';
@@ -11,8 +11,6 @@ import { StatementLines } from './statements.ts';
 
 const DEFINITION =
   /^(import\s|(export\s+)?(default\s+)?(async\s+)?(function\b|class\s|interface\s|type\s+\w+)|(const|let|var)\s.*=\s*require\()/;
-
-const isPunctuation = ({ text }: CodeLine): boolean => /^[\s{}()[\];,]*$/.test(text);
 
 function statementsIn(file: string, sources: Sources): StatementLines | undefined {
   const text = sources.textOf(file);

@@ -2,6 +2,7 @@
 import { applyPatch, parsePatch, reversePatch, type StructuredPatch, type StructuredPatchHunk } from 'diff';
 import { groupBy } from '../../analysis/group-by.ts';
 import type { Problem } from '../../analysis/problem.ts';
+import { isNamedAsTest } from '../../runners/tests/roles.ts';
 import type { Passage } from './changes.ts';
 import { isScript, refuse, tidyPath, type Input } from './files.ts';
 import type { Sources } from './sources.ts';
@@ -16,9 +17,10 @@ export interface FixedFile {
 }
 
 const HELP = 'Give a unified diff from the buggy code to the fixed, as `git diff BUGGY FIXED` or `diff -ru` writes it.';
-const NOT_PRODUCT =
-  /(^|\/)(tests?|specs?|__tests__|__mocks__|node_modules)\/|(^|[/._-])(test|spec)\.\w+$|\.(min|d|test-d)\.\w+$/;
 const NOWHERE = '/dev/null';
+
+const isSupport = (file: string): boolean =>
+  isNamedAsTest(file) || /(^|\/)node_modules\/|\.(min|d|test-d)\.\w+$/.test(file);
 
 function patchesOf({ name, text }: Input): StructuredPatch[] {
   // eslint-disable-next-line no-control-regex -- `git diff --color` leaves them in a file
@@ -107,7 +109,7 @@ export function readFix(
     const { own, others } = namesOf(patch);
     const name = sources.nameOf(own);
     // The diff may start from a monorepo's root, and the rankings from one package.
-    const file = isKnown(name) || NOT_PRODUCT.test(name) ? name : (others.find(isRanked) ?? name);
+    const file = isKnown(name) || isSupport(name) ? name : (others.find(isRanked) ?? name);
     if (file !== name) {
       const message = `${name} in the diff is taken to be the ranked file ${file}`;
       warnings.push({
@@ -118,7 +120,7 @@ export function readFix(
     }
     return { file, patch };
   });
-  const product = named.filter(({ file }) => isRanked(file) || (isScript(file) && !NOT_PRODUCT.test(file)));
+  const product = named.filter(({ file }) => isRanked(file) || (isScript(file) && !isSupport(file)));
   return [...groupBy(product, ({ file }) => file)].map(([file, own]) => {
     if (own.length > 1)
       refuse({ file: input.name }, `${input.name} changes ${file} more than once`, `Join its commits. ${HELP}`);

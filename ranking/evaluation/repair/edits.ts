@@ -54,16 +54,22 @@ function best(tree: Tree, among: Iterable<Tree>): { match?: Tree; score: number 
   return found;
 }
 
+const headOf = ({ type, children }: Tree): string =>
+  `${type} ${children.filter((child) => !isStatement(child) && child.role !== 'handler').map(({ shape }) => shape)}`;
+
+/** An `if` or a loop whose head is on both sides was edited inside, however like its own body it is. */
+const survives = (tree: Tree, others: Set<Tree>): boolean =>
+  WRAPPER.test(tree.type) && [...others].some((other) => headOf(other) === headOf(tree));
+
 /** Takes out of both sets each of `outers` that holds some of `inners`, and those that it holds. */
 function findWrappers(kind: 'wrap' | 'unwrap', outers: Set<Tree>, inners: Set<Tree>, edits: Edit[]): void {
   for (const outer of outers) {
-    if (!WRAPPER.test(outer.type)) continue;
+    if (!WRAPPER.test(outer.type) || survives(outer, inners)) continue;
     const inside = new Set(nodesOf(outer).slice(1).filter(isStatement));
     const pairs = [...inners].flatMap((inner) => {
       const { match, score } = best(inner, inside);
-      // An `if` that was only edited holds what its older self held.
       const isEdited = best(outer, inners).score > Math.max(score, ALIKE.wrapped) || best(inner, outers).score >= score;
-      if (score < ALIKE.wrapped || isEdited) return [];
+      if (score < ALIKE.wrapped || isEdited || survives(inner, outers)) return [];
       inside.delete(match!);
       return [[inner, match!]];
     });
@@ -90,7 +96,8 @@ function pairUp(gone: Set<Tree>, come: Set<Tree>, edits: Edit[]): void {
   };
   for (const before of gone) {
     const { match, score } = best(before, come);
-    if (score >= ALIKE.inPlace && best(match!, gone).score <= score) take(before, match!);
+    if ((score >= ALIKE.inPlace || (match && survives(before, new Set([match])))) && best(match!, gone).score <= score)
+      take(before, match!);
   }
   if (gone.size === come.size) {
     const others = [...come];

@@ -1,6 +1,6 @@
 // Makes a hunk parse without its file, by supplying the code that its brackets and keywords lack.
 import type { Node } from '../../../instrument/ast.ts';
-import { changesOf, codeLines, type CodeLine, type Passage } from '../changes.ts';
+import { changesOf, codeLines, LITERAL, type CodeLine, type Passage } from '../changes.ts';
 import { parsed } from '../sources.ts';
 
 /** What may have opened a bracket that a hunk closes. */
@@ -32,8 +32,10 @@ const FRAMES = [
 ];
 const CLOSERS: Record<string, string> = { '{': '}', '(': ')', '[': ']' };
 /** Comments, strings and regular expressions are matched so that their brackets are passed over. */
-const TOKEN =
-  /\/\/.*|\/\*[^]*?\*\/|(['"])(?:\\.|(?!\1)[^\\\n])*\1|`(?:\\.|[^\\`])*`|(?<=[(,=:!&|?] ?|return )\/(?:\\.|\[(?:\\.|[^\]\\\n])*\]|[^/\\\n[])+\/|(?:\b(?:try|do)\s*)?\{|[()[\]}]/g;
+const TOKEN = new RegExp(
+  [/\/\/.*|\/\*[^]*?\*\//, LITERAL, /(?:\b(?:try|do)\s*)?\{|[()[\]}]/].map(({ source }) => source).join('|'),
+  'g',
+);
 const MOST_GUESSES = 64;
 const CONTEXT = 3;
 

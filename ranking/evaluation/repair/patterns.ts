@@ -60,9 +60,10 @@ function isNullCheck(tree: Tree): boolean {
 function addsNullCheck(edit: Edit): boolean {
   const { gone, come } = nodesChanged(edit);
   // The checks inside a new function guard nothing that was there.
-  if (edit.kind === 'insert' && come.slice(0, 3).some((node) => isCallable(node))) return false;
+  const inNewFunction = new Set(edit.kind === 'update' ? [] : come.filter(isCallable).flatMap((each) => nodesOf(each)));
+  const checks = come.filter((node) => !inNewFunction.has(node) && isNullCheck(node));
   const widens = edit.kind === 'update' && /^[!=]=$/.test(edit.after!.label) && isNullCheck(edit.after!);
-  return widens || come.filter(isNullCheck).length > gone.filter(isNullCheck).length;
+  return widens || checks.length > gone.filter(isNullCheck).length;
 }
 
 function isInitial(tree: Tree): boolean {
