@@ -93,6 +93,9 @@ t.test('the lines that a diff blames', async (t) => {
     const fix = patchOf(...pair.map((line) => [line, 'g();']));
     t.same(blamed(await bugOf({ fix }, { diff: 'fix' })), [1], `${pair[1]} is more than layout`);
   }
+  const shape = ['class A {', '  a() {', '    return 1;', '  }', '}'];
+  const method = patchOf(shape, shape.toSpliced(4, 0, '  b() {}'));
+  t.same(blamed(await bugOf({ 'a.js': shape, fix: method }, { diff: 'fix' })), [3], 'only a new method');
   const stale = await bugOf({ 'a.js': ['other();'], fix: patchOf(CART, changed) }, { diff: 'fix' });
   t.match(stale, { warnings: ['stale-source'], repair: { from: 'hunks' }, faults: [{ line: 5 }] });
 });
@@ -183,9 +186,11 @@ t.test('rankings as people save them', async (t) => {
     'UTF-16 with tabs': Buffer.from(`\ufeff${plain.replaceAll(',', '\t')}`, 'utf16le'),
     'other columns': plain.replace(/(.*),(.*),(.*)/g, '"a ""b"", c",$3,"$1",$2'),
     'absolute Windows paths': plain.replaceAll('src/', 'C:\\shop\\src\\'),
+    'a row of sums': `${plain}Total,6,1.5\n`,
     infinity: plain.replace('0.75', 'inf'),
   };
   for (const [name, csv] of Object.entries(forms)) t.equal(await einspectOf(csv), 2, name);
+  t.equal((await measuresOf(ranking([1], 'é.js'.normalize('NFD')), ['é.js:1'])).einspect, 1, 'accents from macOS');
   await t.rejects(einspectOf(plain.replace('0.5', 'NaN')), { problem: { place: { file: 'r.csv', line: 3 } } });
   await t.rejects(einspectOf(plain.replace('0.5', '0,5')), /more than 3 cells/);
   await t.rejects(einspectOf('name,value\n'), /no columns named/);

@@ -67,11 +67,16 @@ export function fixedFaults(files: FixedFile[], sources: Sources): Fault[] {
       changes: (whole ? [whole] : hunks).flatMap(changesOf),
       statements: statementsIn(file, sources),
     }));
-  const faultsOf = (counts: (change: Change, file: string) => boolean): Fault[] =>
+  const faultsOf = (linesOf: (change: Change, file: string, statements?: StatementLines) => number[]): Fault[] =>
     changed.flatMap(({ file, changes, statements }) => {
-      const lines = changes.filter((change) => counts(change, file)).flatMap((change) => blame(change, statements));
+      const lines = changes.flatMap((change) => linesOf(change, file, statements));
       return faultsAt(file, lines, statements);
     });
-  const faults = faultsOf((change, file) => !isIncidental(change, file));
-  return faults.length > 0 ? faults : faultsOf(() => true);
+  const faults = faultsOf((change, file, statements) => (isIncidental(change, file) ? [] : blame(change, statements)));
+  if (faults.length > 0) return faults;
+  // A new method has no statement beside it, so the nearest lines stand in.
+  return faultsOf((change, _, statements) => {
+    const lines = blame(change, statements);
+    return lines.length > 0 ? lines : blame(change, undefined);
+  });
 }

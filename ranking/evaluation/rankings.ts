@@ -74,7 +74,9 @@ function tableOf({ name, text }: Input): { rows: Row[]; columns: number[]; width
 
 function fromCsv(input: Input): Scored[] {
   const { rows, columns, width } = tableOf(input);
-  return rows.map(({ line, cells }) => {
+  // A spreadsheet's sum would pass for a line of a file called Total.
+  const entries = rows.filter(({ cells }) => !/^(grand )?(totals?|sum):?$/i.test(cells[columns[0]]));
+  return entries.map(({ line, cells }) => {
     const place = { file: input.name, line };
     if (cells.slice(width).some(Boolean))
       refuse(place, `This row has more than ${width} cells`, 'Quote a path or a score that has a comma in it.');

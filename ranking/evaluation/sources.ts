@@ -31,10 +31,10 @@ export class Sources {
     );
   }
 
-  /** One spelling for each file: with `/`, and from the root if it is inside. */
+  /** One spelling for each file: with `/`, its accents composed, and from the root if it is inside. */
   nameOf(given: string): string {
     if (!this.#names.has(given)) {
-      const [name, root] = [tidyPath(given), tidyPath(`${this.#root ?? this.#reader.cwd}/`)];
+      const [name, root] = [given, `${this.#root ?? this.#reader.cwd}/`].map((each) => tidyPath(each).normalize());
       this.#names.set(given, isAbsolute(name) && name.startsWith(root) ? name.slice(root.length) : name);
     }
     return this.#names.get(given)!;
@@ -42,9 +42,10 @@ export class Sources {
 
   textOf(name: string): string | undefined {
     if (this.#root !== undefined && !this.#texts.has(name)) {
-      const file = path.resolve(this.#root, name);
-      const isFile = statSync(file, { throwIfNoEntry: false })?.isFile();
-      this.#texts.set(name, isFile ? this.#reader.read(file).text : undefined);
+      const file = [name, name.normalize('NFD')]
+        .map((each) => path.resolve(this.#root!, each))
+        .find((each) => statSync(each, { throwIfNoEntry: false })?.isFile());
+      this.#texts.set(name, file && this.#reader.read(file).text);
     }
     return this.#texts.get(name);
   }
