@@ -109,6 +109,7 @@ t.test('diffs as people save them', async (t) => {
     'CRLF and a BOM': `\ufeff${git.replaceAll('\n', '\r\n')}`,
     'UTF-16': Buffer.from(`\ufeff${git}`, 'utf16le'),
     rename: renamed + plain.replace('b/src/a.js', 'b/lib/b.js'),
+    'spaces at the end': `${git}   \n`,
     'no prefix': plain.replace(/ [ab]\//g, ' '),
     'two folders': plain.replace('a/src/a.js', 'old\\src\\a.js\t2024-01-01').replace('b/src/a.js', 'new\\src\\a.js'),
     copy: plain.replace('a/src/a.js', 'src/a.js.orig').replace('b/src', 'src'),

@@ -27,7 +27,8 @@ function patchesOf({ name, text }: Input): StructuredPatch[] {
   const plain = text.replace(/\x1b\[[\d;]*m/g, '');
   let patches: StructuredPatch[];
   try {
-    patches = parsePatch(plain);
+    // A stray line of spaces after a hunk would be read as one line too many.
+    patches = parsePatch(plain.replace(/^ [ \t]*$/gm, ''));
   } catch (error) {
     const { message } = error as Error;
     const line = Number(/at line (\d+)/.exec(message)?.[1]) || undefined;
