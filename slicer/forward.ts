@@ -1,5 +1,5 @@
 // The steps that depend on some criteria. Here a step's Needs say which sides of it they affect.
-import { FIRST_STEP, Synthetic, type Span, type StepId } from '../analysis/trace/format.ts';
+import { FIRST_SITE, FIRST_STEP, Synthetic, type Span, type StepId } from '../analysis/trace/format.ts';
 import type { Stream, Trace } from '../analysis/trace/trace.ts';
 import { Closure, Need, type Seed, type SliceKind, type Visit } from './closure.ts';
 import type { Location } from './potential/locations.ts';
@@ -18,10 +18,22 @@ function consumerOf({ sites }: Trace, stream: Stream, watch: StepId): StepId[] {
   return [];
 }
 
+/** In a saved trace, a variable or property that a line only uses stands for the write that it sees. */
+function writesBehind(sites: Trace['sites'], stream: Stream, step: StepId): StepId[] {
+  const { site } = sites[stream.siteOf(step)] ?? {};
+  const used = site?.operand ?? site?.span;
+  const isUse = site?.kind !== 'write' && site?.inputs.at(-1)?.some((span) => holds(span, used!));
+  if (!isUse && site?.kind !== 'read') return [];
+  const from = Math.abs(stream.inputsOf(step).at(-1) ?? 0);
+  if (from < FIRST_STEP) return [];
+  const isRead = sites[stream.siteOf(from)]?.site.kind === 'read';
+  return [from, ...(isRead ? writesBehind(sites, stream, from) : [])];
+}
+
 /** Nothing depends on a watch, so the steps that made its value stand for it. */
 function sourcesOf(trace: Trace, stream: Stream, root: StepId): StepId[] {
   const { site } = trace.sites[stream.siteOf(root)] ?? {};
-  if (site?.kind !== 'watch') return [root];
+  if (site?.kind !== 'watch') return [root, ...writesBehind(trace.sites, stream, root)];
   const spans = site.inputs[0] ?? [];
   const isComputed = site.target === undefined && !spans.some((span) => holds(span, site.span));
   // Of `a.b`, only what has written `b` counts, and not how `a` was found.
@@ -65,6 +77,9 @@ export class ForwardClosure extends Closure {
         });
       }
       if ((affected[step] & (Need.Value | Need.Presence)) !== 0) this.add(step, Need.Value);
+      // What a built-in has made or moved is shown on the line of its call.
+      if (this.needs[step] !== 0 && stream.siteOf(step) < FIRST_SITE && stream.siteOf(step) !== Synthetic.Join)
+        this.add(stream.ownStep(step), Need.Value);
       while (predicates[next] < step) next++;
       if (predicates[next] === step && affected[step] !== 0)
         for (const [location, text] of writes[next]) latest.set(location, { step, text });

@@ -2,12 +2,11 @@ import t from 'tap';
 import { slice } from '../dist/index.js';
 import { casesIn, marksOf, mismatches, NO_MISMATCH } from './support/cases.js';
 
-for (const { name, entry, files, stage } of casesIn('slices')) {
+for (const { name, entry, files, question, stage } of casesIn('slices')) {
   t.test(name, async (t) => {
     const marks = marksOf(files);
     const { place, expression } = marks.find(({ sign }) => sign === '?');
-    const kind = files[entry].startsWith('// kind: data') ? 'data' : 'full';
-    const options = { cwd: stage(), program: entry, at: `${place}:${expression}`, kind, output: 'ignore' };
+    const options = { cwd: stage(), program: entry, at: `${place}:${expression}`, ...question, output: 'ignore' };
     const [whole, lean] = await Promise.all([slice(options), slice({ ...options, valueBudget: 0 })]);
     t.same(mismatches(marks, whole), NO_MISMATCH);
     t.same(whole.approximate, []);

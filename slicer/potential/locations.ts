@@ -1,7 +1,7 @@
 // What code reads and writes, as far as its text tells. A read and a write may meet if they share a location.
 import { parentOf, unwrap, type Node, type NodeOf } from '../../instrument/ast.ts';
-import { BUILT_IN_METHODS, type Aliases } from './aliases.ts';
-import { propertyOf, type Syntax } from './syntax.ts';
+import type { Aliases } from './aliases.ts';
+import { BUILT_IN_METHODS, propertyOf, type Syntax } from './syntax.ts';
 
 export type Location = string;
 

@@ -4,9 +4,11 @@ import type { Located, SourceFile, Stream, Trace } from '../../analysis/trace/tr
 import type { Finding } from '../criterion.ts';
 import { copiesBehind } from '../copies.ts';
 import { Aliases } from './aliases.ts';
+import { Callees } from './callees.ts';
+import { Effects, type Writes } from './effects.ts';
 import { isLookedInto, Locations, propertyNamed, type Location } from './locations.ts';
 import { Syntax } from './syntax.ts';
-import { Untaken, type Writes } from './untaken.ts';
+import { Untaken } from './untaken.ts';
 
 /** A step would have seen a write to these locations at any time after `since`. */
 export type Demand = (locations: Location[], since: StepId) => void;
@@ -21,9 +23,9 @@ interface Reading {
 /** Of a large value, this many parts are followed to their variables. */
 const MOST_PARTS = 2000;
 
-function syntaxOf(file: SourceFile): Syntax | undefined {
+function syntaxOf(file: SourceFile, functionNames: Set<string | undefined>): Syntax | undefined {
   try {
-    return new Syntax(file);
+    return new Syntax(file, functionNames);
   } catch (error) {
     if (error instanceof RangeError) return undefined; // nested too deeply for this thread
     throw error;
@@ -41,10 +43,13 @@ export class Potential {
   constructor(trace: Trace) {
     this.#sites = trace.sites.map((located) => located?.asRun ?? located);
     const sites = this.#sites.filter((located) => located !== undefined);
-    this.#files = new Map([...new Set(sites.map(({ file }) => file))].map((file) => [file, syntaxOf(file)]));
-    const aliases = new Aliases([...this.#files.values()].filter((syntax) => syntax !== undefined));
-    this.#locations = new Locations(aliases);
-    this.#untaken = new Untaken(sites, ({ file }) => this.#files.get(file), aliases, this.#locations);
+    const names = new Set<string | undefined>();
+    this.#files = new Map([...new Set(sites.map(({ file }) => file))].map((file) => [file, syntaxOf(file, names)]));
+    const parsed = [...this.#files.values()].filter((syntax) => syntax !== undefined);
+    const callees = new Callees(parsed);
+    this.#locations = new Locations(new Aliases(parsed, callees));
+    const effects = new Effects(parsed, callees, this.#locations);
+    this.#untaken = new Untaken(sites, ({ file }) => this.#files.get(file), effects);
   }
 
   /** The instances whose other outcome could have written something, in the order of the run. */
@@ -107,6 +112,9 @@ export class Potential {
     const { locations = [], holders } = (reader && this.#readingsOf(reader)[input]) ?? {};
     if (holders !== undefined) this.#demandContents(stream, from, holders, true, demand);
     if (locations.length === 0 || (writer?.site.kind === 'read' && reader!.site.kind !== 'read')) return;
+    // Past the value budget, a bundle of the object and the write stands for a read.
+    const isBundled = from >= FIRST_STEP && stream.siteOf(from) === Synthetic.Join && reader!.site.kind !== 'read';
+    if (isBundled) return demand(locations, Math.abs(stream.inputsOf(from).at(-1)!));
     if (from >= FIRST_STEP || reader!.site.kind !== 'read') return demand(locations, from);
     // The property has been missing since its object was made.
     const object = stream.inputsOf(step)[0];

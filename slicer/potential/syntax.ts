@@ -1,9 +1,32 @@
 // The syntax behind the sites of a trace, and the names that stand for its variables, objects and functions.
+import { posix } from 'node:path';
 import type { Span } from '../../analysis/trace/format.ts';
 import type { SourceFile } from '../../analysis/trace/trace.ts';
-import { isFunction, keyName, parentOf, unwrap, walk, type FunctionNode, type Node } from '../../instrument/ast.ts';
+import {
+  isFunction,
+  keyName,
+  parentOf,
+  unwrap,
+  walk,
+  type FunctionNode,
+  type Node,
+  type NodeOf,
+} from '../../instrument/ast.ts';
 import { parse } from '../../instrument/parse.ts';
 import { Scopes, type Binding } from '../../instrument/scopes.ts';
+
+/** Calls of these, on whatever receiver, are far more likely to be of the built-in than of a namesake. */
+export const BUILT_IN_METHODS = new Set(
+  [Array, Map, Set].flatMap((type) => Object.getOwnPropertyNames(type.prototype)),
+);
+const GIVES_ELEMENT = /^(get|at|find|findLast|pop|shift)$/;
+
+/** What holds a module's default export. `file` may be written with or without its extension and `index`. */
+const mainExportOf = (file: string): string =>
+  `module ${posix
+    .normalize(file)
+    .replace(/\.[cm]?[jt]sx?$/, '')
+    .replace(/(^|\/)(index|\.\/?)?$/, '')}`;
 
 /** The name in `a.name` or `a['name']`. */
 export function propertyOf(node: Node): string | undefined {
@@ -34,6 +57,36 @@ export function functionAround(node: Node, skipsArrows = false): FunctionNode | 
   return isIt ? (parent as FunctionNode) : functionAround(parent, skipsArrows);
 }
 
+/** If a node hands a value on: to which holders, and from what. */
+export function flowOf(syntax: Syntax, node: Node): [to: string[], from: Node | null] | undefined {
+  const resultOf = (fn: FunctionNode | undefined): string[] =>
+    [(fn && nameOfFunction(fn)) ?? []].flat().map((name) => `${name}()`);
+  switch (node.type) {
+    case 'VariableDeclarator':
+      return [syntax.holdersOf(node.id), node.init];
+    case 'AssignmentExpression':
+    case 'AssignmentPattern':
+      return [syntax.holdersOf(node.left), node.right];
+    case 'Property':
+    case 'PropertyDefinition': {
+      const named = propertyOf(node) === undefined ? [] : [`.${propertyOf(node)}`];
+      return [named, node.value];
+    }
+    case 'ForOfStatement': {
+      const target = node.left.type === 'VariableDeclaration' ? node.left.declarations[0].id : node.left;
+      return [syntax.holdersOf(target), node.right];
+    }
+    case 'ReturnStatement':
+      return [resultOf(functionAround(node)), node.argument];
+    case 'ArrowFunctionExpression':
+      return [resultOf(node), node.body];
+    case 'ExportDefaultDeclaration':
+      return [[syntax.moduleOf()], node.declaration];
+    default:
+      return undefined;
+  }
+}
+
 export class Syntax {
   readonly program: Node;
   readonly #file: SourceFile;
@@ -42,9 +95,13 @@ export class Syntax {
   readonly #nodes = new Map<string, Node>();
   /** The constants that are given a new object, by the offset of their name. */
   readonly #fresh = new Set<number>();
-  readonly #exported = new Set<number>();
+  /** The names that variables are exported by. */
+  readonly #exported = new Map<Binding | undefined, string>();
+  readonly #functionNames: Set<string | undefined>;
 
-  constructor(file: SourceFile) {
+  /** `functionNames` is shared by all files, and this one adds its own. */
+  constructor(file: SourceFile, functionNames: Set<string | undefined>) {
+    this.#functionNames = functionNames;
     const { path, source } = (this.#file = file);
     const parsed = parse(path, source.text);
     this.program = parsed.program;
@@ -55,9 +112,13 @@ export class Syntax {
       if (parent?.type === 'Property' && parent.shorthand && node === parent.key && node !== parent.value) return;
       this.#nodes.set(`${node.start} ${node.end}`, node);
       if (node.type === 'Identifier') this.#nodes.set(`${node.start} ${node.start + node.name.length}`, node);
+      if (isFunction(node)) functionNames.add(nameOfFunction(node));
+      if (node.type === 'ExportSpecifier') this.#exported.set(this.bindingOf(node.local), keyName(node.exported));
+      const declaration = node.type === 'VariableDeclarator' ? parent! : node;
+      if (parentOf(declaration)?.type === 'ExportNamedDeclaration' && 'id' in node && node.id?.type === 'Identifier')
+        this.#exported.set(this.bindingOf(node.id), node.id.name);
       if (node.type !== 'VariableDeclarator') return;
       if (node.init && /^(Object|Array)Expression$/.test(unwrap(node.init).type)) this.#fresh.add(node.id.start);
-      if (parentOf(parent!)?.type === 'ExportNamedDeclaration') this.#exported.add(node.id.start);
     });
   }
 
@@ -82,7 +143,25 @@ export class Syntax {
   variableOf(node: Node & { name: string }): string {
     const binding = this.bindingOf(node);
     if (binding?.importedBy?.type === 'ImportSpecifier') return `.${keyName(binding.importedBy.imported)}`;
-    return binding === undefined || this.#exported.has(binding.start) ? `.${node.name}` : `${this.#id}#${binding.id}`;
+    if (binding?.importedBy?.type === 'ImportDefaultSpecifier')
+      return this.moduleOf((parentOf(binding.importedBy) as NodeOf<'ImportDeclaration'>).source.value);
+    if (binding === undefined) return `.${node.name}`;
+    return this.#exported.has(binding) ? `.${this.#exported.get(binding)}` : `${this.#id}#${binding.id}`;
+  }
+
+  /** The holder of this file's default export, or of that of a module which it loads. */
+  moduleOf(specifier?: string): string {
+    const { path } = this.#file;
+    return mainExportOf(specifier === undefined ? path : posix.join(posix.dirname(path), specifier));
+  }
+
+  #resultOf(call: NodeOf<'CallExpression' | 'NewExpression'>): string[] {
+    const [callee, [first]] = [unwrap(call.callee), call.arguments];
+    const name = lastName(callee);
+    if (name === 'require' && first?.type === 'Literal') return [this.moduleOf(String(first.value))];
+    if (name !== undefined && this.#functionNames.has(name)) return [`${name}()`];
+    const isElement = callee.type === 'MemberExpression' && GIVES_ELEMENT.test(name ?? '');
+    return isElement ? this.holdersOf(callee.object) : [this.label(call)];
   }
 
   /** Set if an expression always gives one object, which no other such expression gives. */
@@ -99,12 +178,13 @@ export class Syntax {
       case 'Identifier':
         return node.name === 'undefined' ? [] : [this.variableOf(node)];
       case 'MemberExpression':
+        if (propertyOf(node) === 'exports' && lastName(node.object) === 'module') return [this.moduleOf()];
         return propertyOf(node) === undefined ? this.holdersOf(node.object) : [`.${propertyOf(node)}`];
       case 'ThisExpression':
         return [this.label(functionAround(node, true) ?? this.program, 'this')];
       case 'CallExpression':
       case 'NewExpression':
-        return [lastName(unwrap(node.callee)) ?? []].flat().map((name) => `${name}()`);
+        return this.#resultOf(node);
       case 'ObjectExpression':
       case 'ArrayExpression':
         return [this.label(node)];

@@ -1,9 +1,10 @@
-// Cases carry their own model-labelled answers: `//+` in the slice, `//-` not, `//? EXPR` the criterion.
+// Cases carry their own model-labelled answers: `//+` in the slice, `//-` not, `//? EXPR` the criterion,
+// and `//! 2,4` the critical instances of a line's predicate.
 import fs from 'node:fs';
 import path from 'node:path';
 import { placesOf, project } from './project.js';
 
-const MARKER = /\s*\/\/([+?-])(?: (.*))?$/;
+const MARKER = /\s*\/\/([+?!-])(?: (.*))?$/;
 
 export function casesIn(kind) {
   const root = path.resolve(import.meta.dirname, '../cases', kind);
@@ -16,7 +17,9 @@ export function casesIn(kind) {
       const names = isFolder ? fs.readdirSync(folder) : [name];
       const files = Object.fromEntries(names.map((each) => [each, fs.readFileSync(path.join(folder, each), 'utf8')]));
       const entry = isFolder ? names.find((each) => /^main\.[cm]?[jt]s$/.test(each)) : name;
-      return { name, folder, entry, files, stage: () => project(files) };
+      const [, kind = 'full'] = /^\/\/ kind: (\w+)/.exec(files[entry]) ?? [];
+      const question = kind === 'forward' ? { direction: kind } : { kind };
+      return { name, folder, entry, files, question, stage: () => project(files) };
     });
 }
 

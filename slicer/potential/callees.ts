@@ -1,0 +1,133 @@
+// Which functions a call may run: those of its name, and those that the text hands to it through variables and arguments.
+import { groupBy } from '../../analysis/group-by.ts';
+import { isFunction, unwrap, walk, type FunctionNode, type Node, type NodeOf } from '../../instrument/ast.ts';
+import { flowOf, lastName, nameOfFunction, propertyOf, type Syntax } from './syntax.ts';
+
+export interface Definition {
+  syntax: Syntax;
+  node: FunctionNode;
+}
+
+export type Call = NodeOf<'CallExpression' | 'NewExpression'>;
+export const isCall = (node: Node): node is Call => node.type === 'CallExpression' || node.type === 'NewExpression';
+
+/** A callback that is handed on is followed through this many calls. */
+const ROUNDS = 3;
+const LISTENS = /^(on|once|(add|prepend)(Once|Event)?Listener)$/;
+
+/** What holds the listeners that a call of one of these methods is about. */
+function eventOf({ callee, arguments: [name] }: Call, methods: RegExp): string[] {
+  const isIt = methods.test(propertyOf(unwrap(callee)) ?? '') && name?.type === 'Literal';
+  return isIt ? [`event ${String(name.value)}`] : [];
+}
+
+export class Callees {
+  readonly #named: Map<string | undefined, Definition[]>;
+  readonly #labelled: Map<string, Definition>;
+  /** For each holder, those that it is given values from. */
+  readonly #sources = new Map<string, Set<string>>();
+  readonly #reached = new Map<string, Set<string>>();
+
+  constructor(files: Syntax[]) {
+    const functions: Definition[] = [];
+    const calls: { syntax: Syntax; node: Call }[] = [];
+    for (const syntax of files) {
+      walk(syntax.program, (node) => {
+        if (isFunction(node)) functions.push({ syntax, node });
+        if (isCall(node)) calls.push({ syntax, node });
+        this.#visit(syntax, node);
+      });
+    }
+    this.#named = groupBy(functions, ({ node }) => nameOfFunction(node));
+    this.#named.delete(undefined);
+    this.#labelled = new Map(functions.map((each) => [each.syntax.label(each.node, 'function'), each]));
+    for (let round = 0; round < ROUNDS; round++) {
+      for (const { syntax, node } of calls) this.#pass(syntax, node);
+      this.#reached.clear();
+    }
+  }
+
+  #flow(to: string[], from: string[]): void {
+    for (const holder of from.length > 0 ? to : []) {
+      if (!this.#sources.has(holder)) this.#sources.set(holder, new Set());
+      for (const source of from) this.#sources.get(holder)!.add(source);
+    }
+  }
+
+  #holdersOf(syntax: Syntax, given: Node): string[] {
+    const node = unwrap(given);
+    if (isFunction(node)) return [syntax.label(node, 'function')];
+    const bound = node.type === 'CallExpression' ? unwrap(node.callee) : node;
+    const isForwarded = bound.type === 'MemberExpression' && /^(call|apply|bind)$/.test(propertyOf(bound) ?? '');
+    return isForwarded ? this.#holdersOf(syntax, bound.object) : syntax.holdersOf(node);
+  }
+
+  #visit(syntax: Syntax, node: Node): void {
+    const [to, from] = flowOf(syntax, node) ?? [];
+    if (from) this.#flow(to!, this.#holdersOf(syntax, from));
+    if (node.type === 'FunctionDeclaration' && node.id)
+      this.#flow(syntax.holdersOf(node.id), this.#holdersOf(syntax, node));
+    const members =
+      node.type === 'ArrayExpression' ? node.elements : node.type === 'ObjectExpression' ? node.properties : [];
+    for (const member of members.flatMap((each) => (each?.type === 'Property' ? each.value : (each ?? []))))
+      this.#flow([`in ${syntax.label(node)}`], this.#holdersOf(syntax, member));
+    if (!isCall(node) || node.arguments.length === 0) return;
+    const last = this.#holdersOf(syntax, node.arguments.at(-1)!);
+    this.#flow(eventOf(node, LISTENS), last);
+    const callee = unwrap(node.callee);
+    if (callee.type === 'MemberExpression' && /^(push|unshift|add|set)$/.test(propertyOf(callee) ?? ''))
+      this.#flow(syntax.holdersOf(callee.object), last);
+  }
+
+  #pass(syntax: Syntax, call: Call): void {
+    for (const { syntax: home, node } of this.of(syntax, call.callee))
+      for (const [i, parameter] of node.params.slice(0, call.arguments.length).entries())
+        this.#flow(home.holdersOf(parameter), this.#holdersOf(syntax, call.arguments[i]));
+  }
+
+  #behind(holder: string): string[] {
+    if (!this.#reached.has(holder)) {
+      const all = new Set([holder]);
+      for (const each of all) for (const source of this.#sources.get(each) ?? []) all.add(source);
+      this.#reached.set(holder, all);
+    }
+    return [...this.#reached.get(holder)!];
+  }
+
+  #heldBy(holders: string[]): Definition[] {
+    return holders.flatMap((holder) => this.#behind(holder)).flatMap((each) => this.#labelled.get(each) ?? []);
+  }
+
+  /** Those that an expression names. Aliases keep to these, as each further guess would merge unrelated objects. */
+  namedBy(syntax: Syntax, given: Node): Definition[] {
+    const node = unwrap(given);
+    if (isFunction(node)) return [{ syntax, node }];
+    const isForwarded = node.type === 'MemberExpression' && /^(call|apply|bind)$/.test(propertyOf(node) ?? '');
+    return isForwarded ? this.namedBy(syntax, node.object) : (this.#named.get(lastName(node)) ?? []);
+  }
+
+  /** The functions that an expression may stand for. */
+  of(syntax: Syntax, given: Node): Definition[] {
+    const node = unwrap(given);
+    const holders = this.#holdersOf(syntax, node);
+    const isPicked = node.type === 'MemberExpression' && propertyOf(node) === undefined;
+    const members = isPicked ? holders.flatMap((holder) => this.#behind(holder)).map((each) => `in ${each}`) : [];
+    const held = this.#heldBy([...holders, ...members]);
+    // A variable that is known to hold some function does not stand for its namesakes too.
+    return node.type === 'Identifier' && held.length > 0
+      ? held
+      : [...new Set([...this.namedBy(syntax, node), ...held])];
+  }
+
+  /** What a call may run: its callee, the functions that it is given, and the listeners of an event that it emits. */
+  runBy(syntax: Syntax, call: Call): Definition[] {
+    const given = [call.callee, ...call.arguments].flatMap((each) => this.of(syntax, each));
+    return [...given, ...this.#heldBy(eventOf(call, /^emit$/))];
+  }
+
+  /** The setters that a write to this target may run. */
+  settersOf(target: Node): Definition[] {
+    const all = this.#named.get(propertyOf(target)) ?? [];
+    return all.filter(({ node: { parent } }) => parent && 'kind' in parent && parent.kind === 'set');
+  }
+}

@@ -1,0 +1,136 @@
+// What some code could write, by itself, through the functions that it calls, and by where its errors would lead.
+import { parentOf, targetsOf, walk, type FunctionNode, type Node, type NodeOf } from '../../instrument/ast.ts';
+import { isCall, type Callees, type Definition } from './callees.ts';
+import type { Location, Locations } from './locations.ts';
+import { functionAround, type Syntax } from './syntax.ts';
+
+/** For each location, the text of some code that writes it. */
+export type Writes = Map<Location, string>;
+
+interface Own {
+  writes: Writes;
+  callees: Set<Definition>;
+}
+
+/** A `try` with a handler, and the call or `throw` in its block where an error would come from. */
+interface Catcher {
+  syntax: Syntax;
+  statement: NodeOf<'TryStatement'>;
+  from: Node;
+}
+
+/** Collects the writes of several pieces of code. */
+export interface Gathering {
+  addWrite(syntax: Syntax, target: Node): void;
+  addCall(syntax: Syntax, node: Node): void;
+  /** If it was thrown, the rest of the `try` block could have run; else the handler could. */
+  addThrow(node: Node, wasThrown: boolean): void;
+  finish(): Writes;
+}
+
+function assignedBy(node: Node): Node[] {
+  if (node.type === 'AssignmentExpression') return targetsOf(node.left);
+  const isChange = node.type === 'UpdateExpression' || (node.type === 'UnaryExpression' && node.operator === 'delete');
+  return isChange ? [node.argument] : [];
+}
+
+/** The nearest within its function. */
+function tryAround(node: Node, home = functionAround(node)): NodeOf<'TryStatement'> | undefined {
+  const parent = parentOf(node);
+  if (parent === undefined || parent === home) return undefined;
+  return parent.type === 'TryStatement' && parent.block === node && parent.handler ? parent : tryAround(parent, home);
+}
+
+export class Effects {
+  readonly #callees: Callees;
+  readonly #locations: Locations;
+  readonly #bodies = new Map<Node, Own>();
+  readonly #homes = new Map<Node, Syntax>();
+  /** By the functions whose errors they may catch. */
+  readonly #catchers = new Map<FunctionNode | undefined, Catcher[]>();
+
+  constructor(files: Syntax[], callees: Callees, locations: Locations) {
+    this.#callees = callees;
+    this.#locations = locations;
+    for (const syntax of files) walk(syntax.program, (node) => this.#noteCatcher(syntax, node));
+  }
+
+  #noteCatcher(syntax: Syntax, from: Node): void {
+    if (from.type === 'TryStatement') this.#homes.set(from, syntax);
+    if (!isCall(from)) return;
+    const statement = tryAround(from);
+    for (const { node } of statement ? this.#reachedFrom(this.#callees.runBy(syntax, from)) : []) {
+      if (!this.#catchers.has(node)) this.#catchers.set(node, []);
+      this.#catchers.get(node)!.push({ syntax, statement: statement!, from });
+    }
+  }
+
+  #reachedFrom(start: Iterable<Definition>): Iterable<Definition> {
+    const all = new Map([...start].map((each) => [each.node, each]));
+    for (const each of all.values()) for (const callee of this.#bodyOf(each).callees) all.set(callee.node, callee);
+    return all.values();
+  }
+
+  #note(own: Own, syntax: Syntax, locations: Location[], named: Node): void {
+    for (const location of locations) if (!own.writes.has(location)) own.writes.set(location, syntax.textOf(named));
+  }
+
+  #addWrite(own: Own, syntax: Syntax, target: Node): void {
+    this.#note(own, syntax, this.#locations.writtenAt(syntax, target), target);
+    for (const setter of this.#callees.settersOf(target)) own.callees.add(setter);
+  }
+
+  #addCall(own: Own, syntax: Syntax, node: Node): void {
+    if (!isCall(node)) return;
+    const changed = node.type === 'CallExpression' ? this.#locations.changedBy(node) : undefined;
+    if (changed) this.#note(own, syntax, this.#locations.contentsOf(syntax.holdersOf(changed), false), changed);
+    for (const callee of this.#callees.runBy(syntax, node)) own.callees.add(callee);
+  }
+
+  /** Of the code that ends at `after` or later. Its own variables are made anew each time, so those are left out. */
+  #addAll(own: Own, syntax: Syntax, root: Node, after = 0): void {
+    const isLocal = (target: Node): boolean => {
+      const start = target.type === 'Identifier' ? syntax.bindingOf(target)?.start : undefined;
+      return start !== undefined && root.start <= start && start < root.end;
+    };
+    walk(root, (node) => {
+      if (node.end < after) return false;
+      for (const target of assignedBy(node)) if (!isLocal(target)) this.#addWrite(own, syntax, target);
+      if (node.end > after) this.#addCall(own, syntax, node);
+    });
+  }
+
+  #bodyOf({ syntax, node }: Definition): Own {
+    if (!this.#bodies.has(node)) {
+      this.#bodies.set(node, { writes: new Map(), callees: new Set() });
+      this.#addAll(this.#bodies.get(node)!, syntax, node);
+    }
+    return this.#bodies.get(node)!;
+  }
+
+  #catchersOf(from: Node): Catcher[] {
+    const statement = tryAround(from);
+    if (statement === undefined) return this.#catchers.get(functionAround(from)) ?? [];
+    return [{ syntax: this.#homes.get(statement)!, statement, from }];
+  }
+
+  gather(): Gathering {
+    const own: Own = { writes: new Map(), callees: new Set() };
+    return {
+      addWrite: (syntax, target) => this.#addWrite(own, syntax, target),
+      addCall: (syntax, node) => this.#addCall(own, syntax, node),
+      addThrow: (node, wasThrown) => {
+        for (const { syntax, statement, from } of this.#catchersOf(node)) {
+          if (wasThrown) this.#addAll(own, syntax, statement.block, from.end);
+          else this.#addAll(own, syntax, statement.handler!);
+        }
+      },
+      finish: () => {
+        for (const definition of this.#reachedFrom(own.callees))
+          for (const [location, text] of this.#bodyOf(definition).writes)
+            if (!own.writes.has(location)) own.writes.set(location, text);
+        return own.writes;
+      },
+    };
+  }
+}
