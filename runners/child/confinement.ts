@@ -15,7 +15,7 @@ import { active } from './runtimes.ts';
 type Changed = Record<number, 'target' | 'link'>;
 
 const WRITERS: [names: string, changed: Changed][] = [
-  ['open writeFile appendFile truncate chmod chown utimes mkdir', { 0: 'target' }],
+  ['open readFile writeFile appendFile truncate chmod chown utimes mkdir', { 0: 'target' }],
   ['unlink rm rmdir lchmod lchown lutimes mkdtemp mkdtempDisposable', { 0: 'link' }],
   ['copyFile cp', { 1: 'target' }],
   ['symlink', { 1: 'link' }],
@@ -81,6 +81,8 @@ function refusalOf(
   args: unknown[],
 ): Error | undefined {
   if (call === 'open' && !opensToWrite(args[1])) return undefined;
+  // With the flag `w+`, reading a file empties it.
+  if (call === 'readFile' && !opensToWrite((args[1] as { flag?: unknown } | undefined)?.flag)) return undefined;
   for (const [index, what] of Object.entries(changed)) {
     const name = nameOf(args[Number(index)]);
     if (name === undefined || (what === 'target' && DEVICE.test(name))) continue;

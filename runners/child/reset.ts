@@ -2,7 +2,7 @@
 import type { EventEmitter } from 'node:events';
 import Module from 'node:module';
 import path from 'node:path';
-import { getOwnPropertyDescriptor, is, ownKeys } from '../../analysis/intrinsics.ts';
+import { defineProperty, getOwnPropertyDescriptor, is, ownKeys } from '../../analysis/intrinsics.ts';
 import { slashed } from '../protocol.ts';
 
 /** What a run can change, and the next would see. */
@@ -13,6 +13,8 @@ const SHARED: object[] = [
   ]),
   ...[globalThis, JSON, Math, Date.prototype, console],
 ];
+/** Programs hang things on these, and stub their functions. Packages do that anew at each load, so it is undone. */
+const REPAIRED = ['process', 'fs', 'path', 'os', 'util', 'url', 'events', 'assert'];
 const OWN_FOLDER = path.resolve(import.meta.dirname, '../..');
 const EMITTERS = (): EventEmitter[] => [process, process.stdout, process.stderr];
 const cache = (Module as unknown as { _cache: Record<string, NodeJS.Module> })._cache;
@@ -34,8 +36,9 @@ export class Snapshot {
   readonly #argv = [...process.argv];
   readonly #cwd = process.cwd();
   readonly #globals = new Set(ownKeys(globalThis));
-  /** As the first run left them: it is unchanged code, and what it loads may add to them for good. */
+  /** As the first run left them. That is always of unchanged code, and what it loads may add to them for good. */
   #shared: Properties[] | undefined;
+  #repaired: [object, Properties][] | undefined;
 
   /** Whether code of the project is loaded already, and so could not be loaded afresh. */
   get holdsProject(): boolean {
@@ -50,15 +53,27 @@ export class Snapshot {
       const isSame = (key: string | symbol): boolean => {
         const [was, now] = [before.get(key), getOwnPropertyDescriptor(object, key)!];
         if (was === undefined) return false;
-        // A run may define its own globals anew, and Node fills some of its own in when they are first used.
-        const isGlobal = object === globalThis;
-        if (isGlobal && (was.get !== undefined || (!this.#globals.has(key) && typeof was.value === 'function')))
-          return true;
+        // Node fills some of its globals in when they are first used, and a run may define its own anew.
+        if (object === globalThis && was.get !== undefined) return true;
+        if (object === globalThis && !this.#globals.has(key)) return Reflect.defineProperty(object, key, was);
         return is(was.value, now.value) && was.get === now.get;
       };
       // RegExp keeps the last match in accessors, which are the same whatever they hold.
       return keys.length === before.size && keys.every(isSame);
     });
+  }
+
+  #repair(): void {
+    this.#repaired ??= REPAIRED.map((name) => process.getBuiltinModule(name)!).map((each) => [
+      each,
+      propertiesOf(each),
+    ]);
+    for (const [object, before] of this.#repaired) {
+      for (const key of ownKeys(object)) if (!before.has(key)) Reflect.deleteProperty(object, key);
+      for (const [key, was] of before)
+        if (typeof was.value === 'function' && getOwnPropertyDescriptor(object, key)?.value !== was.value)
+          defineProperty(object, key, was);
+    }
   }
 
   /** What a runner has loaded for itself stays, apart from the `stateful` modules that hold its tests. */
@@ -80,6 +95,7 @@ export class Snapshot {
   /** False if the worker is spoilt. */
   restore(stateful: RegExp | undefined): boolean {
     if (!this.#isClean()) return false;
+    this.#repair();
     this.#forgetModules(stateful);
     EMITTERS().forEach((emitter, i) => {
       for (const event of emitter.eventNames())

@@ -33,6 +33,8 @@ interface Lane {
 /** Each holds some tens of megabytes. */
 const MOST_WARM_PER_LANE = 16;
 
+const isSameJson = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
+
 export class Lanes {
   /** Set by Ctrl-C. Each run then ends at once. */
   isInterrupted = false;
@@ -98,6 +100,16 @@ export class Lanes {
     return worker;
   }
 
+  /** A warm worker is put back to where its first run has left it, so that run must be of unchanged code. */
+  async #runPrimed(lane: Lane, errand: Errand): Promise<Remains & { isWarm: boolean }> {
+    const { orders, warmKey } = errand;
+    const steering = orders.steering && { forces: [], steps: orders.steering.steps, memory: orders.steering.memory };
+    const isReady = (): boolean => lane.warm.get(warmKey!)?.canRunAgain === true;
+    if (warmKey === undefined || isReady() || isSameJson(steering, orders.steering)) return this.#runIn(lane, errand);
+    await this.#runIn(lane, { ...errand, orders: { ...orders, steering } });
+    return this.#runIn(lane, isReady() ? errand : { ...errand, warmKey: undefined });
+  }
+
   async #runIn(lane: Lane, errand: Errand): Promise<Remains & { isWarm: boolean }> {
     const { sandbox, warm } = lane;
     sandbox.mend();
@@ -125,7 +137,7 @@ export class Lanes {
     const start = async (): ReturnType<Lanes['run']> => {
       const lane = await this.#take(errand.warmKey);
       try {
-        return await this.#runIn(lane, errand);
+        return await this.#runPrimed(lane, errand);
       } finally {
         lane.isBusy = false;
         this.#waiting.shift()?.();

@@ -50,8 +50,8 @@ export class Worker {
   readonly #isTracing: boolean;
   readonly #isWarm: boolean;
   readonly #ended: Promise<void>;
-  /** How much of its own notes has been read. */
-  #offset = 0;
+  /** How much has been read of its own notes. Each of Jest's realms may have a file of them. */
+  readonly #offsets = new Map<string, number>();
   #kept = { stdout: '', tail: '' };
   #stopped: Finished['stopped'];
   #onEnd: (ending: Pick<Finished, 'exitCode' | 'signal'>) => void = () => {};
@@ -119,8 +119,9 @@ export class Worker {
     const streams = this.#isTracing ? all.map(loadStream) : [];
     const notes = all.map((files) => {
       const isOwn = path.basename(files.notes).startsWith(`${this.#job}-${this.#child.pid}-0-`);
-      const bytes = readFrom(files.notes, isOwn ? this.#offset : 0);
-      if (isOwn) this.#offset += bytes.length;
+      const offset = this.#offsets.get(files.notes) ?? 0;
+      const bytes = readFrom(files.notes, offset);
+      if (isOwn) this.#offsets.set(files.notes, offset + bytes.length);
       if (!isOwn || !this.#isAlive) for (const file of Object.values(files)) rmSync(file, { force: true });
       return parseNotes(bytes);
     });
