@@ -14,7 +14,10 @@ export function parseValue(text: string): unknown {
   const valueOf = (node: Node | null | undefined): unknown => {
     if (node?.type === 'Literal' && !('regex' in node)) return node.value;
     if (node?.type === 'Identifier' && Object.hasOwn(NAMED, node.name)) return NAMED[node.name];
-    if (node?.type === 'UnaryExpression' && node.operator === '-') return -(valueOf(node.argument) as number);
+    if (node?.type === 'UnaryExpression' && node.operator === '-') {
+      const number = valueOf(node.argument);
+      if (typeof number === 'number' || typeof number === 'bigint') return -number;
+    }
     if (node?.type === 'ArrayExpression') return node.elements.map(valueOf);
     demand(node?.type === 'ObjectExpression', `\`${text}\` is no value to expect`, help);
     return Object.fromEntries(

@@ -10,6 +10,10 @@ import { blocker, whyNeverRan } from './never-ran.ts';
 
 /** In `test`, if there is one. Each instance of the predicate is a reason, and the default is the last. */
 export function findBlocker(census: Census, file: SourceFile, line: number, test?: Test, wanted?: number): Finding {
+  if (line > file.lines.count) {
+    const message = `${file.path} has only ${plural(file.lines.count, 'line')}`;
+    throw new WhysliceError({ code: 'no-such-line', message, help: 'Check the line number.' });
+  }
   const place = { file: file.path, line, text: file.lines.textOf(line) };
   const last = new Map<number, number>();
   forEachStepOf(census, test, ({ located, step }) => last.set(located.id, step));

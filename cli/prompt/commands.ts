@@ -97,7 +97,8 @@ function asking(prompt: Prompt): Chooser {
 }
 
 function lineIn({ experiment }: Prompt, text: string): [ReturnType<typeof parseCriterion>, Finding['file']] {
-  const criterion = parseCriterion(text);
+  demand(text !== '', 'No line was named', 'Write, say, `why grade.js:7`.');
+  const criterion = parseCriterion(text.replace(/^(["'])(.*)\1$/, '$2'));
   const { cwd } = experiment.session;
   const name = nameFrom(cwd, existingFile(cwd, criterion.file));
   const file = experiment.census.trace.files.findLast(({ path }) => path === name);
@@ -165,7 +166,7 @@ export const COMMANDS: Record<string, PromptCommand> = {
       report(
         prompt,
         await prompt.experiment.add(
-          wordsOf(rest.replace(/\s+(true|false)\b/gi, '=$1')).map((word) => prompt.force(word)),
+          wordsOf(rest.replace(/[\s=]+(true|false)(?=\s|$)/gi, '=$1')).map((word) => prompt.force(word)),
         ),
       );
     },
@@ -249,6 +250,7 @@ export const COMMANDS: Record<string, PromptCommand> = {
     async run(prompt, name) {
       const { session } = prompt.experiment;
       if (name !== '') return prompt.examine(testsNamed(session.survey.tests, wordsOf(name).join(' '))[0]);
+      demand(!session.survey.isWhole, 'This is a program, and has no tests', 'Start the prompt with `-- npm test`.');
       prompt.say(
         ...(session.failing.length > 0 ? session.failing.map((test) => printable(test.name)) : ['No test fails.']),
       );

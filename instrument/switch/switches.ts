@@ -8,7 +8,7 @@ import type { SwitchProbe } from '../../analysis/steering/install.ts';
 import { RUNTIME } from '../../analysis/trace/format.ts';
 import { mayBeQuoted, parentOf, unwrap, type Node, type NodeOf } from '../ast.ts';
 import type { Counting, Probing } from '../coverage/count.ts';
-import { predicateOf } from '../predicates.ts';
+import { operatorAfter, predicateOf } from '../predicates.ts';
 
 const probe = (name: SwitchProbe): string => `${RUNTIME}.${name}`;
 
@@ -26,31 +26,35 @@ function isTested(node: Node): boolean {
 }
 
 /** Text that names the same variable or property again, with no effect. */
-function repeated(target: Node): string | undefined {
+function repeated(target: Node, text: string): string | undefined {
   if (target.type === 'Identifier') return target.name;
-  if (target.type !== 'MemberExpression' || target.computed) return undefined;
-  const object = unwrap(target.object);
+  if (target.type !== 'MemberExpression') return undefined;
+  const [object, key] = [unwrap(target.object), unwrap(target.property)];
   const base = { ThisExpression: 'this', Super: 'super' }[object.type as string];
   const name = base ?? (object.type === 'Identifier' ? object.name : undefined);
-  return name && `${name}.${target.property.type === 'PrivateIdentifier' ? '#' : ''}${target.property.name}`;
+  const keyText = text.slice(key.start, key.end);
+  if (!target.computed) return name && `${name}.${keyText}`;
+  return base === 'super' && /^(Literal|Identifier)$/.test(key.type) ? `super[${keyText}]` : undefined;
 }
 
 function logicalAssignment(counting: Counting, node: NodeOf<'AssignmentExpression'>): void {
   const { kind, span, at } = predicateOf(node, counting.text)!;
   const target = unwrap(node.left);
-  const again = repeated(target);
-  const isOpen =
-    target.type === 'MemberExpression' &&
-    target.object.type !== 'Super' &&
-    target.property.type !== 'PrivateIdentifier';
-  if (again === undefined && !isOpen) return;
+  const { object, property } = target as Partial<NodeOf<'MemberExpression'>>;
+  const own = repeated(target, counting.text);
+  if (own === undefined && object!.type === 'Super') return;
+  const again = own ?? (property!.type === 'PrivateIdentifier' ? `${probe('subject')}.#${property!.name}` : undefined);
   const rest = `,${counting.addPredicate(span)},'${kind}')`;
   wrap(counting, node, `${probe('kept')}(`, again === undefined ? ')' : '))');
-  if (again === undefined)
-    return wrap(counting, (target as NodeOf<'MemberExpression'>).object, `${probe('holder')}(`, rest);
+  if (again === undefined) return wrap(counting, object!, `${probe('holder')}(`, rest);
   // `a ||= b` becomes `a ||(a= b)`.
   wrap(counting, node.left, `${probe('left')}(`, rest);
   counting.output.open(at + 2, `(${again}`);
+  if (own !== undefined) return;
+  // No proxy has a private field, so its object waits where a `switch` keeps its subject. A getter may use that too.
+  const [on, subject] = [probe('on'), probe('subject')];
+  wrap(counting, target, `((object,value)=>(${on}(object),value))((${on}(`, ')');
+  counting.output.close(operatorAfter(counting.text, object!), `),${subject}),${subject}`);
 }
 
 function countRounds({ output }: Counting, node: Node): void {
