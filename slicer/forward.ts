@@ -4,8 +4,10 @@ import type { Stream, Trace } from '../analysis/trace/trace.ts';
 import { Closure, Need, type Seed, type SliceKind, type Visit } from './closure.ts';
 import type { Location } from './potential/locations.ts';
 import type { Potential } from './potential/potential.ts';
+import { contentsOf } from './preview.ts';
 
 const ALL = Need.Value | Need.Presence | Need.Carriage;
+const SHOWS = /^(console\.|assert\b|expect\b|t\.)/;
 const holds = (outer: Span, inner: Span): boolean => outer[0] <= inner[0] && inner[1] <= outer[1];
 
 /** The step that takes in the expression which a watch is on. */
@@ -51,6 +53,19 @@ function sourcesOf(trace: Trace, stream: Stream, root: StepId): StepId[] {
   return [...sources].filter((step) => step >= FIRST_STEP);
 }
 
+/** The sites of the arguments that are printed or asserted. No step reads their contents, but the user sees those. */
+function shownIn(trace: Trace): Set<number> {
+  const ids = trace.files.flatMap((file) => {
+    const sites = trace.sitesOf(file);
+    const calls = sites.filter(({ site }) => site.kind === 'call' && SHOWS.test(file.quote(site.target ?? site.span)));
+    const statements = new Set(calls.map(({ site }) => site.statement[0]));
+    return sites
+      .filter(({ site }) => site.kind === 'argument' && statements.has(site.statement[0]))
+      .map(({ id }) => id);
+  });
+  return new Set(ids);
+}
+
 export class ForwardClosure extends Closure {
   readonly #affected: Uint8Array;
   /** For each source that came before its criterion, the step that is shown in its place. */
@@ -64,6 +79,14 @@ export class ForwardClosure extends Closure {
     /** The last affected predicate that could have written each location. */
     const latest = new Map<Location, { step: StepId; text: string }>();
     let next = 0;
+    const shown = shownIn(trace);
+    const showsAffected = (step: StepId): boolean => {
+      const value = shown.has(stream.siteOf(step)) ? stream.values.valueOf(step) : undefined;
+      return (
+        value !== undefined &&
+        contentsOf(stream.values, value).some((origin) => affected[Math.abs(origin)] & Need.Value)
+      );
+    };
 
     const visit = (step: StepId): void => {
       while (starts.at(-1)?.steps[0] === step) this.#start(trace, starts.pop()!);
@@ -76,7 +99,7 @@ export class ForwardClosure extends Closure {
           this.addPotential(found.step, step, found.text);
         });
       }
-      if ((affected[step] & (Need.Value | Need.Presence)) !== 0) this.add(step, Need.Value);
+      if ((affected[step] & (Need.Value | Need.Presence)) !== 0 || showsAffected(step)) this.add(step, Need.Value);
       // What a built-in has made or moved is shown on the line of its call.
       if (this.needs[step] !== 0 && stream.siteOf(step) < FIRST_SITE && stream.siteOf(step) !== Synthetic.Join)
         this.add(stream.ownStep(step), Need.Value);

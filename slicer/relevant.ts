@@ -36,7 +36,7 @@ export class RelevantClosure extends Closure {
     let next = predicates.length - 1;
 
     for (let step = Math.min(waiting.at(-1)?.at ?? 0, distances.length - 1); step >= FIRST_STEP; step--) {
-      while (waiting.at(-1)?.at! >= step) {
+      while ((waiting.at(-1)?.at ?? 0) >= step) {
         const { seed } = waiting.pop()!;
         const [reader = step] = seed.steps;
         for (const root of seed.roots) reach(Math.abs(root), root < 0 ? Need.Presence : Need.Value, 1, reader);

@@ -59,6 +59,20 @@ t.test('from a predicate, and both ways', async (t) => {
   await t.rejects(saved({ direction: 'forward' }), /Nothing comes after a failure/);
 });
 
+t.test('a forward slice reaches what prints an object that holds the value', async (t) => {
+  const lines = [
+    'const rate = 2;',
+    'const one = { rate };',
+    'const other = { rate: 1 };',
+    'console.log(one);',
+    'console.log(other);',
+  ];
+  t.same(
+    linesOf(await live({ cwd: project({ 'main.cjs': lines }), at: 'main.cjs:1', direction: 'forward' })),
+    [1, 2, 4],
+  );
+});
+
 t.test('multiple points', async (t) => {
   t.same(linesOf(await saved({ affectedBy: 'main.cjs:2:distance' })), [2, 18, 19]);
   t.same(linesOf(await saved({ through: 'main.cjs:11#2' })), [1, 10, 11, 18, 19]);

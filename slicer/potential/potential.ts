@@ -23,6 +23,9 @@ interface Reading {
 /** Of a large value, this many parts are followed to their variables. */
 const MOST_PARTS = 2000;
 
+const mayBeObject = ({ values }: Stream, step: StepId): boolean =>
+  (values.valueOf(step)?.type ?? 'object') === 'object';
+
 function syntaxOf(file: SourceFile, functionNames: Set<string | undefined>): Syntax | undefined {
   try {
     return new Syntax(file, functionNames);
@@ -87,10 +90,12 @@ export class Potential {
   /** The contents of an object since it was made, under each name that it has had on its way here. */
   #demandContents(stream: Stream, origin: Origin, given: string[], andNamed: boolean, demand: Demand): void {
     const copies = copiesBehind(stream, this.#sites, origin);
+    if (copies.length > 0 && !mayBeObject(stream, copies[0])) return;
     const holders = copies.flatMap((step) => {
       const { site, file } = this.#sites[stream.siteOf(step)] ?? {};
       const syntax = this.#files.get(file!);
-      const spans = syntax ? [site!.kind === 'call' ? undefined : site!.target, ...(site!.inputs.at(-1) ?? [])] : [];
+      const source = site?.inputs.slice(site.address).at(-1) ?? [];
+      const spans = syntax ? [site!.kind === 'call' ? undefined : site!.target, ...source] : [];
       return spans.flatMap((span) => (syntax!.nodeAt(span) ? syntax!.holdersOf(syntax!.nodeAt(span)!) : []));
     });
     demand(this.#locations.contentsOf([...new Set([...given, ...holders])], andNamed), copies.at(-1) ?? 0);
@@ -124,8 +129,7 @@ export class Potential {
 
   /** A criterion covers the contents of its object; a failed comparison, those under the keys that differ. */
   demandsOfCriterion({ stream, roots, keys }: Pick<Finding, 'stream' | 'roots' | 'keys'>, demand: Demand): void {
-    const isObject = (step: StepId): boolean => (stream.values.valueOf(step)?.type ?? 'object') === 'object';
-    const parts = new Set(roots.map(Math.abs).filter((step) => step >= FIRST_STEP && isObject(step)));
+    const parts = new Set(roots.map(Math.abs).filter((step) => step >= FIRST_STEP && mayBeObject(stream, step)));
     for (const step of parts) {
       const id = step < FIRST_STEP ? 0 : stream.siteOf(step);
       const kind = this.#sites[id]?.site.kind;

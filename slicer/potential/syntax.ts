@@ -40,6 +40,10 @@ export function propertyOf(node: Node): string | undefined {
 /** The last name in a variable or a path. */
 export const lastName = (node: Node): string | undefined => (node.type === 'Identifier' ? node.name : propertyOf(node));
 
+/** A proxy is new too, but shares its properties with its target. */
+const isNewObject = (node: Node): boolean =>
+  node.type === 'NewExpression' ? lastName(node.callee) !== 'Proxy' : /^(Object|Array)Expression$/.test(node.type);
+
 /** What calls of a function are likely to say. */
 export function nameOfFunction(node: FunctionNode): string | undefined {
   const holder = parentOf(node)!;
@@ -118,7 +122,7 @@ export class Syntax {
       if (parentOf(declaration)?.type === 'ExportNamedDeclaration' && 'id' in node && node.id?.type === 'Identifier')
         this.#exported.set(this.bindingOf(node.id), node.id.name);
       if (node.type !== 'VariableDeclarator') return;
-      if (node.init && /^(Object|Array)Expression$/.test(unwrap(node.init).type)) this.#fresh.add(node.id.start);
+      if (node.init && isNewObject(unwrap(node.init))) this.#fresh.add(node.id.start);
     });
   }
 

@@ -456,3 +456,25 @@ try {
   errors++; //-
 }
 console.log(isSaved); //? isSaved
+
+const isRenaming = false; //-
+const isBirthday = false; //+
+function Person(name) { this.title = name; this.years = 0; } //+
+const ada = new Person('ada'); //+
+if (isRenaming) { //-
+  ada.title = 'x';
+}
+if (isBirthday) { //+
+  ada.years++;
+}
+const years = ada.years; //+
+console.log(years); //? years
+
+const isLeaking = false; //-
+const isRaining = false; //+
+class Tank { constructor() { this.litres = 0; } top() { this.litres = 9; } } //+
+const north = new Tank(); //-
+const south = new Tank(); //+
+if (isLeaking) north.litres = 3; //-
+if (isRaining) south.top(); //+
+console.log(south.litres); //? south.litres
