@@ -1,11 +1,13 @@
 // The steps that depend on some criteria. Here a step's Needs say which sides of it they affect.
-import { FIRST_STEP, Synthetic, type Span, type StepId } from '../analysis/trace/format.ts';
+import { FIRST_SITE, FIRST_STEP, Synthetic, type Span, type StepId } from '../analysis/trace/format.ts';
 import type { Stream, Trace } from '../analysis/trace/trace.ts';
 import { Closure, Need, type Seed, type SliceKind, type Visit } from './closure.ts';
 import type { Location } from './potential/locations.ts';
 import type { Potential } from './potential/potential.ts';
+import { contentsOf } from './preview.ts';
 
 const ALL = Need.Value | Need.Presence | Need.Carriage;
+const SHOWS = /^(console\.|assert\b|expect\b|t\.)/;
 const holds = (outer: Span, inner: Span): boolean => outer[0] <= inner[0] && inner[1] <= outer[1];
 
 /** The step that takes in the expression which a watch is on. */
@@ -18,10 +20,22 @@ function consumerOf({ sites }: Trace, stream: Stream, watch: StepId): StepId[] {
   return [];
 }
 
+/** In a saved trace, a variable or property that a line only uses stands for the write that it sees. */
+function writesBehind(sites: Trace['sites'], stream: Stream, step: StepId): StepId[] {
+  const { site } = sites[stream.siteOf(step)] ?? {};
+  const used = site?.operand ?? site?.span;
+  const isUse = site?.kind !== 'write' && site?.inputs.at(-1)?.some((span) => holds(span, used!));
+  if (!isUse && site?.kind !== 'read') return [];
+  const from = Math.abs(stream.inputsOf(step).at(-1) ?? 0);
+  if (from < FIRST_STEP) return [];
+  const isRead = sites[stream.siteOf(from)]?.site.kind === 'read';
+  return [from, ...(isRead ? writesBehind(sites, stream, from) : [])];
+}
+
 /** Nothing depends on a watch, so the steps that made its value stand for it. */
 function sourcesOf(trace: Trace, stream: Stream, root: StepId): StepId[] {
   const { site } = trace.sites[stream.siteOf(root)] ?? {};
-  if (site?.kind !== 'watch') return [root];
+  if (site?.kind !== 'watch') return [root, ...writesBehind(trace.sites, stream, root)];
   const spans = site.inputs[0] ?? [];
   const isComputed = site.target === undefined && !spans.some((span) => holds(span, site.span));
   // Of `a.b`, only what has written `b` counts, and not how `a` was found.
@@ -39,6 +53,19 @@ function sourcesOf(trace: Trace, stream: Stream, root: StepId): StepId[] {
   return [...sources].filter((step) => step >= FIRST_STEP);
 }
 
+/** The sites of the arguments that are printed or asserted. No step reads their contents, but the user sees those. */
+function shownIn(trace: Trace): Set<number> {
+  const ids = trace.files.flatMap((file) => {
+    const sites = trace.sitesOf(file);
+    const calls = sites.filter(({ site }) => site.kind === 'call' && SHOWS.test(file.quote(site.target ?? site.span)));
+    const statements = new Set(calls.map(({ site }) => site.statement[0]));
+    return sites
+      .filter(({ site }) => site.kind === 'argument' && statements.has(site.statement[0]))
+      .map(({ id }) => id);
+  });
+  return new Set(ids);
+}
+
 export class ForwardClosure extends Closure {
   readonly #affected: Uint8Array;
   /** For each source that came before its criterion, the step that is shown in its place. */
@@ -52,6 +79,14 @@ export class ForwardClosure extends Closure {
     /** The last affected predicate that could have written each location. */
     const latest = new Map<Location, { step: StepId; text: string }>();
     let next = 0;
+    const shown = shownIn(trace);
+    const showsAffected = (step: StepId): boolean => {
+      const value = shown.has(stream.siteOf(step)) ? stream.values.valueOf(step) : undefined;
+      return (
+        value !== undefined &&
+        contentsOf(stream.values, value).some((origin) => affected[Math.abs(origin)] & Need.Value)
+      );
+    };
 
     const visit = (step: StepId): void => {
       while (starts.at(-1)?.steps[0] === step) this.#start(trace, starts.pop()!);
@@ -64,7 +99,10 @@ export class ForwardClosure extends Closure {
           this.addPotential(found.step, step, found.text);
         });
       }
-      if ((affected[step] & (Need.Value | Need.Presence)) !== 0) this.add(step, Need.Value);
+      if ((affected[step] & (Need.Value | Need.Presence)) !== 0 || showsAffected(step)) this.add(step, Need.Value);
+      // What a built-in has made or moved is shown on the line of its call.
+      if (this.needs[step] !== 0 && stream.siteOf(step) < FIRST_SITE && stream.siteOf(step) !== Synthetic.Join)
+        this.add(stream.ownStep(step), Need.Value);
       while (predicates[next] < step) next++;
       if (predicates[next] === step && affected[step] !== 0)
         for (const [location, text] of writes[next]) latest.set(location, { step, text });

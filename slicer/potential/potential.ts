@@ -4,9 +4,11 @@ import type { Located, SourceFile, Stream, Trace } from '../../analysis/trace/tr
 import type { Finding } from '../criterion.ts';
 import { copiesBehind } from '../copies.ts';
 import { Aliases } from './aliases.ts';
+import { Callees } from './callees.ts';
+import { Effects, type Writes } from './effects.ts';
 import { isLookedInto, Locations, propertyNamed, type Location } from './locations.ts';
 import { Syntax } from './syntax.ts';
-import { Untaken, type Writes } from './untaken.ts';
+import { Untaken } from './untaken.ts';
 
 /** A step would have seen a write to these locations at any time after `since`. */
 export type Demand = (locations: Location[], since: StepId) => void;
@@ -21,9 +23,12 @@ interface Reading {
 /** Of a large value, this many parts are followed to their variables. */
 const MOST_PARTS = 2000;
 
-function syntaxOf(file: SourceFile): Syntax | undefined {
+const mayBeObject = ({ values }: Stream, step: StepId): boolean =>
+  (values.valueOf(step)?.type ?? 'object') === 'object';
+
+function syntaxOf(file: SourceFile, functionNames: Set<string | undefined>): Syntax | undefined {
   try {
-    return new Syntax(file);
+    return new Syntax(file, functionNames);
   } catch (error) {
     if (error instanceof RangeError) return undefined; // nested too deeply for this thread
     throw error;
@@ -41,10 +46,13 @@ export class Potential {
   constructor(trace: Trace) {
     this.#sites = trace.sites.map((located) => located?.asRun ?? located);
     const sites = this.#sites.filter((located) => located !== undefined);
-    this.#files = new Map([...new Set(sites.map(({ file }) => file))].map((file) => [file, syntaxOf(file)]));
-    const aliases = new Aliases([...this.#files.values()].filter((syntax) => syntax !== undefined));
-    this.#locations = new Locations(aliases);
-    this.#untaken = new Untaken(sites, ({ file }) => this.#files.get(file), aliases, this.#locations);
+    const names = new Set<string | undefined>();
+    this.#files = new Map([...new Set(sites.map(({ file }) => file))].map((file) => [file, syntaxOf(file, names)]));
+    const parsed = [...this.#files.values()].filter((syntax) => syntax !== undefined);
+    const callees = new Callees(parsed);
+    this.#locations = new Locations(new Aliases(parsed, callees));
+    const effects = new Effects(parsed, callees, this.#locations);
+    this.#untaken = new Untaken(sites, ({ file }) => this.#files.get(file), effects);
   }
 
   /** The instances whose other outcome could have written something, in the order of the run. */
@@ -82,10 +90,12 @@ export class Potential {
   /** The contents of an object since it was made, under each name that it has had on its way here. */
   #demandContents(stream: Stream, origin: Origin, given: string[], andNamed: boolean, demand: Demand): void {
     const copies = copiesBehind(stream, this.#sites, origin);
+    if (copies.length > 0 && !mayBeObject(stream, copies[0])) return;
     const holders = copies.flatMap((step) => {
       const { site, file } = this.#sites[stream.siteOf(step)] ?? {};
       const syntax = this.#files.get(file!);
-      const spans = syntax ? [site!.kind === 'call' ? undefined : site!.target, ...(site!.inputs.at(-1) ?? [])] : [];
+      const source = site?.inputs.slice(site.address).at(-1) ?? [];
+      const spans = syntax ? [site!.kind === 'call' ? undefined : site!.target, ...source] : [];
       return spans.flatMap((span) => (syntax!.nodeAt(span) ? syntax!.holdersOf(syntax!.nodeAt(span)!) : []));
     });
     demand(this.#locations.contentsOf([...new Set([...given, ...holders])], andNamed), copies.at(-1) ?? 0);
@@ -107,6 +117,9 @@ export class Potential {
     const { locations = [], holders } = (reader && this.#readingsOf(reader)[input]) ?? {};
     if (holders !== undefined) this.#demandContents(stream, from, holders, true, demand);
     if (locations.length === 0 || (writer?.site.kind === 'read' && reader!.site.kind !== 'read')) return;
+    // Past the value budget, a bundle of the object and the write stands for a read.
+    const isBundled = from >= FIRST_STEP && stream.siteOf(from) === Synthetic.Join && reader!.site.kind !== 'read';
+    if (isBundled) return demand(locations, Math.abs(stream.inputsOf(from).at(-1)!));
     if (from >= FIRST_STEP || reader!.site.kind !== 'read') return demand(locations, from);
     // The property has been missing since its object was made.
     const object = stream.inputsOf(step)[0];
@@ -116,8 +129,7 @@ export class Potential {
 
   /** A criterion covers the contents of its object; a failed comparison, those under the keys that differ. */
   demandsOfCriterion({ stream, roots, keys }: Pick<Finding, 'stream' | 'roots' | 'keys'>, demand: Demand): void {
-    const isObject = (step: StepId): boolean => (stream.values.valueOf(step)?.type ?? 'object') === 'object';
-    const parts = new Set(roots.map(Math.abs).filter((step) => step >= FIRST_STEP && isObject(step)));
+    const parts = new Set(roots.map(Math.abs).filter((step) => step >= FIRST_STEP && mayBeObject(stream, step)));
     for (const step of parts) {
       const id = step < FIRST_STEP ? 0 : stream.siteOf(step);
       const kind = this.#sites[id]?.site.kind;
