@@ -40,7 +40,9 @@ export async function assertionCheck({
   subject,
   test,
   candidates: { assertion },
-}: Pick<Search, 'engine' | 'subject' | 'test' | 'candidates'>): Promise<(rerun: Rerun) => boolean> {
+}: Pick<Search, 'engine' | 'subject' | 'test'> & { candidates: Pick<Candidates, 'assertion'> }): Promise<
+  (rerun: Rerun) => boolean
+> {
   const [source] = await engine.counted(assertion ? [assertion.file] : []);
   const statement = source?.statements.findLast(
     ({ span }) => span[0] <= assertion!.span[0] && assertion!.span[1] <= span[1],

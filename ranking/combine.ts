@@ -1,17 +1,10 @@
 // One ranking out of several: a weighted mean over families, so that many formulas together have no more say than one.
 import { groupBy } from '../analysis/group-by.ts';
-import type { Scores } from '../spectrum/scores.ts';
+import { scaled, type Scores } from '../spectrum/scores.ts';
 import type { Technique } from './techniques.ts';
 
-/** A slice or a stack holds much that is innocent, so it counts for less than the spectrum. */
-const WEIGHTS: Record<Technique['family'], number> = { spectrum: 4, slice: 2, stack: 1 };
-
-/** From 0, or from the lowest score if that is below it, to 1. */
-function scaled(scores: Scores): Map<number, number> {
-  let [low, high] = [0, -Infinity];
-  for (const { score } of scores.values()) [low, high] = [Math.min(low, score / 2), Math.max(high, score / 2)];
-  return new Map([...scores].map(([index, { score }]) => [index, high > low ? (score / 2 - low) / (high - low) : 0]));
-}
+/** A slice, a stack or a critical predicate holds much that is innocent, so it counts for less than the spectrum. */
+const WEIGHTS: Record<Technique['family'], number> = { spectrum: 4, mutation: 4, slice: 2, switch: 2, stack: 1 };
 
 export function combine(rankings: { family: Technique['family']; scores: Scores }[]): Scores {
   const families = groupBy(

@@ -5,7 +5,7 @@ import type { Counts } from '../spectrum/formulas.ts';
 import type { Scores } from '../spectrum/scores.ts';
 import type { Statement } from '../spectrum/statements.ts';
 import type { Level, Ranked, Suspect } from './result.ts';
-import type { Evidence } from './techniques.ts';
+import type { Evidence } from './evidence.ts';
 
 /** Scores that are equal on paper must tie, whatever order their terms were added in. */
 const DIGITS = 12;
@@ -54,12 +54,18 @@ function whoRan({ ef, ep, nf, np }: Counts): string {
   return ep + np === 0 ? `run by ${failing}` : `run by ${failing}, and ${ep} of ${plural(ep + np, 'passing test')}`;
 }
 
-/** `sources` are the scores that were combined. */
-export function suspectsOf(combined: Scores, sources: Scores[], evidence: Evidence, level: Level): Suspect[] {
+/** `supportOf` gives the scores that speak for a statement. */
+export function suspectsOf(
+  combined: Scores,
+  supportOf: (index: number) => { sources: Scores[]; group?: number },
+  evidence: Evidence,
+  level: Level,
+): Suspect[] {
   const entries = entriesOf(combined, evidence, level);
   const ties = groupBy(entries.keys(), (i) => entries[i].score);
   return entries.map(({ best, ...ranked }) => {
     const counts = evidence.spectrum.get(best.index);
+    const { sources, group } = supportOf(best.index);
     const reasons = [counts && whoRan(counts), ...sources.map((scores) => scores.get(best.index)?.reason)];
     const tie = ties.get(ranked.score)!;
     return {
@@ -68,6 +74,7 @@ export function suspectsOf(combined: Scores, sources: Scores[], evidence: Eviden
       statement: level === 'statement' ? undefined : { line: best.line, column: best.column },
       ...{ failed: counts?.ef ?? 0, passed: counts?.ep ?? 0 },
       reasons: [...new Set(reasons.filter((reason) => reason !== undefined))],
+      group,
     };
   });
 }

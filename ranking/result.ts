@@ -25,6 +25,8 @@ export interface Suspect extends Ranked {
   passed: number;
   /** The evidence, in plain words. */
   reasons: string[];
+  /** If the failing tests fall into several groups: the one that it explains best, from 1. */
+  group?: number;
 }
 
 export interface FailedTest {
@@ -33,6 +35,33 @@ export interface FailedTest {
   message: string;
   /** Whether a slice was taken from it. */
   sliced: boolean;
+  /** From 1. Tests of different groups seem to fail for different faults. */
+  group: number;
+}
+
+export interface Reruns {
+  /** How many statements were to be examined, and how many were. */
+  total: number;
+  examined: number;
+  mutants: number;
+  /** With `clear`, the rest could not have changed the top. With `flaky`, no failure came again. */
+  ending: 'exhausted' | 'clear' | 'budget' | 'interrupted' | 'flaky';
+}
+
+/** A mutant with which no test fails. */
+export interface Fix {
+  /** Where its statement starts. */
+  file: string;
+  line: number;
+  column: number;
+  /** Unified. */
+  diff: string;
+}
+
+export interface LineGraph {
+  nodes: { file: string; line: number }[];
+  /** Indexes of nodes: a cause, and what depends on it. */
+  edges: [number, number][];
 }
 
 export interface LocateData {
@@ -45,6 +74,12 @@ export interface LocateData {
   level: Level;
   /** The failing tests that ran more statements after their first failure, and how many those were. */
   afterFailure: { tests: number; statements: number; cut: boolean };
+  /** Missing if nothing was flipped or mutated. */
+  reruns?: Reruns;
+  /** In the order of their statements in the ranking. */
+  fixes: Fix[];
+  /** Only on request: the dependences in the failing tests' slices. */
+  graph?: LineGraph;
   /** Best first, by technique. */
   rankings: { combined: Suspect[] } & Record<string, Ranked[]>;
 }

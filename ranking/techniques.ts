@@ -2,26 +2,19 @@
 import { nearest } from '../analysis/nearest.ts';
 import { plural } from '../analysis/words.ts';
 import { demand } from '../analysis/problem.ts';
+import { hybridMuse, metallaxis, muse } from '../mutation/scores.ts';
+import type { Trial } from '../mutation/trials.ts';
 import { parseFormula } from '../spectrum/expression.ts';
-import { FORMULAS, type Counts, type Formula } from '../spectrum/formulas.ts';
-import { spectrumOf, type CountedRow, type Row } from '../spectrum/matrix.ts';
+import { FORMULAS, type Formula } from '../spectrum/formulas.ts';
+import { spectrumOf } from '../spectrum/matrix.ts';
 import { liblit05, scorePredicates, sober } from '../spectrum/predicates.ts';
 import { consensus, nearestNeighbour, scoreBy, type Scores } from '../spectrum/scores.ts';
-import type { Statements } from '../spectrum/statements.ts';
-import type { FrameSuspect } from '../stacktrace/suspects.ts';
+import { someOf, type Evidence } from './evidence.ts';
+import type { Plan } from './reruns/investigate.ts';
+import { criticalPredicates } from './reruns/scores.ts';
 
-export interface Evidence {
-  statements: Statements;
-  /** What each test ran. */
-  rows: CountedRow[];
-  spectrum: Map<number, Counts>;
-  /** What is in the slice of each test that was traced. */
-  slices: Row[];
-  frames: FrameSuspect[];
-}
-
-export interface Technique {
-  family: 'spectrum' | 'slice' | 'stack';
+export interface Technique extends Pick<Plan, 'flips' | 'mutants'> {
+  family: 'spectrum' | 'slice' | 'stack' | 'switch' | 'mutation';
   /** Which tests have to be traced. */
   traces?: 'failing' | 'all';
   score(evidence: Evidence): Scores;
@@ -31,13 +24,8 @@ function bySlices(scoreOf: (holding: number, all: number) => number | undefined)
   const score = ({ slices }: Evidence): Scores => {
     const scores: Scores = new Map();
     for (const [index, { ef, nf }] of spectrumOf(slices.filter(({ failed }) => failed))) {
-      const all = ef + nf;
-      const whose =
-        all === 1
-          ? 'the failing test'
-          : `${nf === 0 ? (all === 2 ? 'both' : `all ${all}`) : `${ef} of ${all}`} failing tests`;
-      const value = scoreOf(ef, all);
-      if (value !== undefined) scores.set(index, { score: value, reason: `in the slice of ${whose}` });
+      const value = scoreOf(ef, ef + nf);
+      if (value !== undefined) scores.set(index, { score: value, reason: `in the slice of ${someOf(ef, ef + nf)}` });
     }
     return scores;
   };
@@ -53,8 +41,9 @@ function sliceSpectrum({ slices }: Evidence, formula: Formula): Scores {
   return scores;
 }
 
-function stackTrace({ frames, statements }: Evidence): Scores {
+export function stackTrace({ failing, statements }: Pick<Evidence, 'failing' | 'statements'>): Scores {
   const scores: Scores = new Map();
+  const frames = failing.flatMap((each) => each.frames).sort((a, b) => b.score - a.score);
   for (const { file, line, column, score, depth, error } of frames.toReversed()) {
     const statement = statements.at(file, line, column);
     const place = depth === 1 ? 'top of your frames' : `frame ${depth} of yours`;
@@ -67,7 +56,15 @@ function stackTrace({ frames, statements }: Evidence): Scores {
 const ofSpectrum = (score: Technique['score']): Technique => ({ family: 'spectrum', score });
 const ofFormula = (formula: Formula): Technique => ofSpectrum(({ spectrum }) => scoreBy(formula, spectrum));
 
-/** `formula` is for the slice spectrum. */
+const trialsOf = ({ tried }: Evidence): Trial[] => [...tried.values()].flatMap(({ trials }) => trials);
+const ofMutants = (mutants: Plan['mutants'], score: Technique['score']): Technique => ({
+  family: 'mutation',
+  traces: 'failing',
+  mutants,
+  score,
+});
+
+/** `formula` is for the slice spectrum and hybrid MUSE. */
 const catalogue = (formula: Formula): Map<string, Technique> =>
   new Map([
     ...[...FORMULAS].map(([name, each]): [string, Technique] => [name, ofFormula(each)]),
@@ -80,6 +77,21 @@ const catalogue = (formula: Formula): Map<string, Technique> =>
     ['slice-frequency', bySlices((holding, all) => holding / all)],
     ['slice-spectrum', { family: 'slice', traces: 'all', score: (evidence) => sliceSpectrum(evidence, formula) }],
     ['stacktrace', { family: 'stack', score: stackTrace }],
+    [
+      'predswitch',
+      {
+        family: 'switch',
+        traces: 'failing',
+        flips: 'all',
+        score: (evidence) => criticalPredicates(evidence.failing, evidence),
+      },
+    ],
+    ['metallaxis', ofMutants('killed', (evidence) => metallaxis(trialsOf(evidence), evidence.repeated.size))],
+    ['muse', ofMutants('all', (evidence) => muse(trialsOf(evidence)))],
+    [
+      'hybrid-muse',
+      ofMutants('all', (evidence) => hybridMuse(trialsOf(evidence), scoreBy(formula, evidence.spectrum))),
+    ],
   ]);
 
 const DEFAULTS = ['slice-union', 'slice-intersection', 'slice-frequency', 'stacktrace'];
@@ -95,9 +107,12 @@ function nameIn(names: string[], given: string): string | undefined {
   );
 }
 
+export const needsReruns = ({ flips, mutants }: Technique): boolean => (flips ?? mutants) !== undefined;
+
 export function chooseTechniques(
   asked: string | string[] | undefined,
   given: string | Formula | undefined,
+  mayRerun: boolean,
 ): Map<string, Technique> {
   const formulaName = typeof given === 'function' ? undefined : nameIn([...FORMULAS.keys()], given ?? 'ochiai');
   const formula = FORMULAS.get(formulaName!) ?? (typeof given === 'function' ? given : parseFormula(given!));
@@ -105,12 +120,18 @@ export function chooseTechniques(
   const known = [...all.keys()];
   const words = [asked ?? DEFAULTS].flat().flatMap((list) => list.split(',').map((word) => word.trim()));
   const names = words.flatMap((word) => {
-    const name = word === 'all' ? known : nameIn(known, word);
+    const name =
+      word === 'all' ? known.filter((each) => mayRerun || !needsReruns(all.get(each)!)) : nameIn(known, word);
     const [near] = nearest(word, known);
     demand(
       name !== undefined,
       `There is no technique \`${word}\``,
       near ? `Did you mean \`${near}\`?` : `Pick \`all\`, or among ${known.join(', ')}.`,
+    );
+    demand(
+      mayRerun || word === 'all' || !needsReruns(all.get(name as string)!),
+      `\`${word}\` has to run the tests again`,
+      'Leave out `--no-rerun`.',
     );
     return name;
   });

@@ -75,6 +75,8 @@ export interface Orders {
   /** What the program should print. */
   expected?: string;
   steering?: Steering;
+  /** The main script for a warm worker to start over with. */
+  script?: string;
 }
 
 /** A warm worker reads its orders from this file descriptor, one a line. */

@@ -11,11 +11,12 @@ export interface Row {
 }
 
 export interface CountedRow extends Row {
+  test: Test;
   /** Lists of pairs: a counter, and how much it rose. */
   counts: number[][];
 }
 
-function rowOf(statements: Statements, { name, failure }: Test, counts: number[][]): CountedRow {
+function rowOf(statements: Statements, test: Test, counts: number[][]): CountedRow {
   const covered = (): number[] => {
     const seen = new Uint8Array(statements.all.length);
     const indexes: number[] = [];
@@ -27,7 +28,7 @@ function rowOf(statements: Statements, { name, failure }: Test, counts: number[]
     }
     return indexes;
   };
-  return { name, failed: failure !== undefined, counts, covered };
+  return { name: test.name, test, failed: test.failure !== undefined, counts, covered };
 }
 
 /**

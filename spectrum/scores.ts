@@ -69,3 +69,10 @@ export function nearestNeighbour(rows: Row[]): Scores {
     [...times].map(([index, count]) => [index, { score: count / failing.length, reason: reasonOf(count) }]),
   );
 }
+
+/** From 0, or from the lowest score if that is below it, to 1. */
+export function scaled(scores: Scores): Map<number, number> {
+  let [low, high] = [0, -Infinity];
+  for (const { score } of scores.values()) [low, high] = [Math.min(low, score / 2), Math.max(high, score / 2)];
+  return new Map([...scores].map(([index, { score }]) => [index, high > low ? (score / 2 - low) / (high - low) : 0]));
+}

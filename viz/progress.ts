@@ -1,7 +1,12 @@
 import { plural } from '../analysis/words.ts';
 import type { Progress } from '../runners/tests/progress.ts';
 
-const PHASES = { testing: ['Running', 'test'], tracing: ['Tracing', 'test'], switching: ['Flipping', 'instance'] };
+const PHASES = {
+  testing: ['Running', 'test'],
+  tracing: ['Tracing', 'test'],
+  switching: ['Flipping', 'instance'],
+  examining: ['Trying changes to', 'statement'],
+};
 const CELLS = 20;
 const BLOCK = 4;
 const MS_PER_CELL = 100;

@@ -7,7 +7,7 @@ import { isMainThread } from 'node:worker_threads';
 import { wrapMethod } from '../../analysis/disguise/function-text.ts';
 import { parseJson, type AnyFunction } from '../../analysis/intrinsics.ts';
 import { ORDERS_PIPE, RUN_END, type Orders } from '../protocol.ts';
-import { identity, setOrders, settings } from './client.ts';
+import { identity, inSandbox, orders, setOrders, settings } from './client.ts';
 import { forgetWrites } from './confinement.ts';
 import { generation } from './hooks.ts';
 import { rewind } from './pins.ts';
@@ -100,7 +100,8 @@ export function stayWarm(script: string): void {
     awaitOrders(restart.hasRunner ? 0 : Number(process.exitCode ?? 0), () => snapshot.restore(restart.stateful));
     restart.forget?.();
     Atomics.add(generation, 0, 1);
-    setImmediate(restart.start ?? (() => loadMain(script)));
+    const main = (process.argv[1] = orders.script === undefined ? script : inSandbox(orders.script));
+    setImmediate(restart.start ?? (() => loadMain(main)));
   }
 
   wrapMethod(internals, 'emit', (_, proceed, [event]) => {

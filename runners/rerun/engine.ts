@@ -46,6 +46,9 @@ export interface Subject {
   files: string[];
   /** How long a warm worker took, if one ran just as a fresh process did. */
   warmMs?: number;
+  /** Set if it uses the warm workers of another, whose command is the same but for this main script. */
+  guestOf?: Subject;
+  script?: string;
 }
 
 export type TracedRerun = Rerun & { trace: Trace };
@@ -63,6 +66,15 @@ const MUTANT_STEPS = { floor: 5e4, times: 20 };
 const BYTES = { floor: 1 << 30, times: 2 };
 const SECONDS = { floor: 2, times: 5, tracing: 20 };
 
+const isSteady = ({ tests: again }: Rerun, test: Test): boolean =>
+  again.get(test)!.test !== undefined && endsAlike(test, again.get(test)!.test!);
+
+/** Set if a command runs the one file that holds these tests. */
+const scriptOf = ({ command }: Job, tests: Test[]): string | undefined =>
+  tests.every(({ key, file }) => key !== '' && file === command.at(-1)) ? command.at(-1) : undefined;
+
+const familyOf = ({ command, cwd }: Job): string => JSON.stringify([cwd, command.slice(0, -1)]);
+
 export class Engine {
   /** Runs of changed code so far. */
   runs = 0;
@@ -74,6 +86,8 @@ export class Engine {
   readonly #tracer: Recorder | undefined;
   readonly #counted = new Map<string, CountedSource | undefined>();
   readonly #traced = new Map<string, Source | undefined>();
+  /** By their family, subjects whose warm workers can run other files too. */
+  readonly #hosts = new Map<string, Subject>();
   #survey!: Survey;
   #lanes: Lanes | undefined;
   #failure: Error | undefined;
@@ -151,7 +165,7 @@ export class Engine {
   }
 
   #errand(
-    { job, isAlone, files, baseline, warmMs }: Subject,
+    { job, isAlone, files, baseline, warmMs, guestOf, script }: Subject,
     tests: Test[],
     forces: Force[],
     mutant?: Change['mutant'],
@@ -161,7 +175,7 @@ export class Engine {
     const limitOf = (key: 'steps' | 'memory', { floor, times }: typeof STEPS): number =>
       baseline ? floor + times * used(key) : Number.MAX_SAFE_INTEGER;
     const secondsFor = (ms: number): number => this.#options.timeout ?? SECONDS.floor + (SECONDS.times * ms) / 1000;
-    const cold = baseline?.ms ?? 2 * this.#survey.ms;
+    const cold = baseline ? baseline.ms + (guestOf?.baseline.ms ?? 0) : 2 * this.#survey.ms;
     const steering: Steering = {
       ...{ forces, mutant: mutant && [mutant.counter, mutant.variant] },
       ...{ steps: limitOf('steps', mutant ? MUTANT_STEPS : STEPS), memory: limitOf('memory', BYTES) },
@@ -171,7 +185,7 @@ export class Engine {
     return {
       recorder: this.#counter,
       job: { ...job, nodeOptions: heap },
-      orders: { ...job.orders, only: isAlone ? { ...onlyThese(tests)!, others } : undefined, steering },
+      orders: { ...job.orders, only: isAlone ? { ...onlyThese(tests)!, others } : undefined, steering, script },
       isExclusive: this.#survey.takesPorts.has(tests[0].host),
       seconds: { cold: secondsFor(cold), warm: secondsFor(warmMs ?? cold) },
     };
@@ -192,14 +206,12 @@ export class Engine {
   /** A warm worker is trusted if its second run raises every counter just as its first did. */
   async #tryOut(tests: Test[], job: Job, isAlone: boolean, files: string[] = []): Promise<Subject> {
     const part = this.#survey.parts[tests[0].job];
-    const subject = { part, job, isAlone, files } as Subject;
+    const subject = { part, job, isAlone, files, script: isAlone ? scriptOf(job, tests) : undefined } as Subject;
     const errand = {
       ...this.#errand(subject, tests, []),
       warmKey: optionsFor(job.command).length > 0 ? subject : undefined,
     };
     const first = (subject.baseline = await this.#run(part, tests, errand));
-    const isSteady = ({ tests: again }: Rerun, test: Test): boolean =>
-      again.get(test)!.test !== undefined && endsAlike(test, again.get(test)!.test!);
     subject.tests = tests.filter((test) => isSteady(first, test));
     if (subject.tests.length > 0 && !errand.isExclusive && this.lanes.isWarm(subject)) {
       const second = await this.#run(part, tests, { ...this.#errand(subject, tests, []), warmKey: subject });
@@ -208,7 +220,26 @@ export class Engine {
       if (isSame) subject.warmMs = second.ms;
     }
     if (subject.warmMs === undefined) this.lanes.cool(subject);
+    else if (subject.script !== undefined) this.#hosts.set(familyOf(job), subject);
     return subject;
+  }
+
+  /** Where each file of tests has a process of its own, starting one for each would take most of the time. */
+  async #tryAsGuest(tests: Test[], job: Job): Promise<Subject | undefined> {
+    const [guestOf, script] = [this.#hosts.get(familyOf(job)), scriptOf(job, tests)];
+    if (guestOf === undefined || script === undefined || this.#survey.takesPorts.has(tests[0].host)) return undefined;
+    const subject = {
+      ...guestOf,
+      tests,
+      job,
+      files: [],
+      guestOf,
+      script,
+      baseline: undefined as never,
+      warmMs: undefined,
+    };
+    const baseline = await this.#run(subject.part, tests, { ...this.#errand(subject, tests, []), warmKey: guestOf });
+    return tests.every((test) => isSteady(baseline, test)) ? { ...subject, baseline, warmMs: baseline.ms } : undefined;
   }
 
   /**
@@ -219,6 +250,10 @@ export class Engine {
     const { parts, launches } = this.#survey;
     const { job } = parts[tests[0].job];
     const { command, cwd, env } = launches.get(tests[0].host!) ?? {};
+    // A failing test always gets the stricter check.
+    const isPassing = command !== undefined && tests.every(({ verdict }) => verdict === 'passed');
+    const guest = isPassing ? await this.#tryAsGuest(tests, { ...job, command, cwd: cwd!, env }) : undefined;
+    if (guest !== undefined) return guest;
     const hosted = this.#survey.tests.filter(({ host }) => host === tests[0].host);
     const files = [...new Set(hosted.flatMap(({ file }) => file ?? []))];
     for (const unloaded of command === undefined ? [] : files.length > 1 ? [files, []] : [[]]) {
@@ -235,7 +270,7 @@ export class Engine {
   async rerun(subject: Subject, tests: Test[], { forces = [], mutant }: Change, isFresh = false): Promise<Rerun> {
     this.#announce();
     const errand = this.#errand(subject, tests, await this.#forcesOf(forces, false), mutant);
-    const warmKey = isFresh || subject.warmMs === undefined ? undefined : subject;
+    const warmKey = isFresh || subject.warmMs === undefined ? undefined : (subject.guestOf ?? subject);
     return this.#run(subject.part, tests, { ...errand, warmKey });
   }
 

@@ -3,8 +3,8 @@ import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import type { Recorder } from '../record.ts';
 
 export interface Progress {
-  phase: 'testing' | 'tracing' | 'switching';
-  /** Tests that have started, or flips that have been tried. */
+  phase: 'testing' | 'tracing' | 'switching' | 'examining';
+  /** Tests that have started, flips that have been tried, or statements that have been examined. */
   tests: number;
   /** Missing while it is not known. */
   total?: number;

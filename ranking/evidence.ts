@@ -1,0 +1,44 @@
+// All that is known about the failures, for the techniques to score.
+import type { Trial } from '../mutation/trials.ts';
+import type { Hit } from '../predswitch/search.ts';
+import type { Test } from '../runners/tests/results.ts';
+import type { Counts } from '../spectrum/formulas.ts';
+import type { CountedRow, Row } from '../spectrum/matrix.ts';
+import type { Statements } from '../spectrum/statements.ts';
+import type { FrameSuspect } from '../stacktrace/suspects.ts';
+import type { FailureSlice } from './slices.ts';
+
+export interface FailingTest {
+  /** Of the survey. */
+  test: Test;
+  row: CountedRow;
+  frames: FrameSuspect[];
+  slice?: FailureSlice;
+}
+
+/** What re-runs have shown about one statement. */
+export interface Tried {
+  /** The tests that its predicates were flipped in, each with its first critical instance. */
+  flips: Map<Test, Hit | undefined>;
+  trials: Trial[];
+}
+
+export interface Evidence {
+  statements: Statements;
+  /** What each test ran. */
+  rows: CountedRow[];
+  spectrum: Map<number, Counts>;
+  /** What is in the slice of each test that was traced. */
+  slices: Row[];
+  failing: FailingTest[];
+  /** The failing tests that re-runs could repeat. */
+  repeated: Set<Test>;
+  /** By the index of a statement. */
+  tried: Map<number, Tried>;
+}
+
+/** The `whose` of a reason: some of the failing tests. */
+export function someOf(some: number, all: number): string {
+  if (all === 1) return 'the failing test';
+  return `${some < all ? `${some} of ${all}` : all === 2 ? 'both' : `all ${all}`} failing tests`;
+}

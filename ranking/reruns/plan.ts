@@ -1,0 +1,71 @@
+// What re-runs are to be spent on.
+import { spread } from '../../analysis/spread.ts';
+import { canBeTraced } from '../../slicer/traced-tests.ts';
+import type { Statement } from '../../spectrum/statements.ts';
+import type { Evidence, FailingTest } from '../evidence.ts';
+import { model, MOST_GAIN } from '../model/model.ts';
+import { needsReruns, type Technique } from '../techniques.ts';
+import type { Plan } from './investigate.ts';
+
+/** For the default ranking. The tests of one group say much the same, and nobody reads further down the list. */
+const MOST = { testsOfGroup: 3, tests: 8, statements: 100 };
+/** The search ends once no statement that is left could get among so many of the first. */
+const PLACES = 3;
+
+function byTurns<T>(lists: T[][]): T[] {
+  return lists
+    .flatMap((list) => list.map((item, turn) => ({ item, turn })))
+    .sort((a, b) => a.turn - b.turn)
+    .map(({ item }) => item);
+}
+
+/** Nothing if there is nothing to run. */
+export function planOf(
+  evidence: Evidence,
+  groups: FailingTest[][],
+  techniques: Technique[],
+  usesModel: boolean,
+): Plan | undefined {
+  const asked = techniques.filter(needsReruns);
+  const { scores } = model(evidence, groups);
+  const { all } = evidence.statements;
+  const byPlace = (a: Statement, b: Statement): number =>
+    a.file.path < b.file.path ? -1 : a.file.path > b.file.path ? 1 : a.span[0] - b.span[0];
+  const statements = [...scores.keys()]
+    .map((index) => all[index])
+    .sort((a, b) => scores.get(b.index)!.score - scores.get(a.index)!.score || byPlace(a, b));
+  const runnable = groups.map((group) => group.filter(({ test }) => canBeTraced(test)));
+  if (statements.length === 0 || runnable.flat().length === 0) return undefined;
+  if (asked.length > 0) {
+    const mutants = (['all', 'killed'] as const).find((which) => asked.some((each) => each.mutants === which));
+    return {
+      statements,
+      failing: runnable.flat(),
+      mutants,
+      flips: asked.some(({ flips }) => flips) ? 'all' : undefined,
+    };
+  }
+  if (!usesModel) return undefined;
+
+  function isClear(left: Statement[]): boolean {
+    const now = model(evidence, groups);
+    const scoreOf = ({ index }: Statement): number => now.scores.get(index)!.score;
+    const bar =
+      statements
+        .slice(0, -left.length)
+        .map(scoreOf)
+        .sort((a, b) => b - a)[PLACES * now.groups.length - 1] ?? 0;
+    return left.every((statement) => scoreOf(statement) * MOST_GAIN < bar);
+  }
+  const chosen = runnable.map((group) => {
+    const sliced = group.filter(({ slice }) => slice !== undefined);
+    return spread(sliced.length > 0 ? sliced : group, MOST.testsOfGroup);
+  });
+  return {
+    statements: statements.slice(0, MOST.statements),
+    failing: byTurns(chosen).slice(0, MOST.tests),
+    flips: 'ends',
+    mutants: 'fixing',
+    isClear: process.env.DUMP ? undefined : isClear,
+  };
+}

@@ -1,0 +1,50 @@
+// Scores from what re-runs have shown about some failing tests.
+import { clip, ordinal, plural } from '../../analysis/words.ts';
+import { describeMutant } from '../../mutation/scores.ts';
+import type { Trial } from '../../mutation/trials.ts';
+import type { Scores } from '../../spectrum/scores.ts';
+import { someOf, type Evidence, type FailingTest } from '../evidence.ts';
+
+const TEXT_WIDTH = 40;
+
+/** Zhang, Gupta and Gupta 2006: the share of the tests that pass if one evaluation in the statement is flipped. */
+export function criticalPredicates(group: FailingTest[], { tried, repeated, failing }: Evidence): Scores {
+  const tests = group.filter(({ test }) => repeated.has(test));
+  const scores: Scores = new Map();
+  for (const [index, { flips }] of tried) {
+    const hits = tests.flatMap(({ test }) => flips.get(test) ?? []);
+    if (hits.length === 0) continue;
+    const [{ instance, original }] = hits;
+    const { file, site } = instance.located;
+    const text = `\`${clip(file.quote(site.span), TEXT_WIDTH)}\``;
+    const flip = hits.length === 1 ? `the ${ordinal(instance.number)} ${text} to ${!original}` : `one ${text}`;
+    scores.set(index, {
+      score: hits.length / tests.length,
+      reason: `flipping ${flip} fixes ${someOf(hits.length, failing.length)}`,
+    });
+  }
+  return scores;
+}
+
+function harmOf({ broken, ran, reaching }: Trial): string {
+  if (broken === 0) return 'and breaks no test';
+  return `but breaks ${ran < reaching ? 'at least ' : ''}${plural(broken, 'other')}`;
+}
+
+/** For the best mutant, Ochiai over the tests whose verdict it changes. */
+export function fixingMutants(group: FailingTest[], { tried, repeated, failing }: Evidence): Scores {
+  const tests = group.filter(({ test }) => repeated.has(test));
+  const scores: Scores = new Map();
+  for (const [index, { trials }] of tried) {
+    for (const trial of trials.filter(({ broken, ran, reaching }) => broken > 0 || ran === reaching)) {
+      const fixed = tests.filter(({ test }) => trial.effects.get(test) === 'fixed').length;
+      const score = fixed / Math.sqrt(tests.length * (fixed + trial.broken)) || 0;
+      if (score > (scores.get(index)?.score ?? 0))
+        scores.set(index, {
+          score,
+          reason: `${describeMutant(trial.mutant)} fixes ${someOf(fixed, failing.length)}, ${harmOf(trial)}`,
+        });
+    }
+  }
+  return scores;
+}
