@@ -154,7 +154,8 @@ class Investigation {
       async ({ tried, isWhole }, { index }) => {
         if (!known.has(index) && !this.#isOver) await this.findFix(tried);
         known.set(index, tried);
-        if (isWhole) this.#options.onProgress?.({ phase: 'examining', tests: ++done, total: statements.length });
+        if (isWhole) done++;
+        this.#options.onProgress?.({ phase: 'examining', tests: done, total: statements.length });
         return isClear?.(statements.slice(done)) !== true;
       },
     );

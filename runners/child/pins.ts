@@ -99,7 +99,8 @@ function pinClocks(): void {
 }
 
 /** Starts a run of a warm worker over. */
-export function rewind(): void {
+export function rewind(name = threadName): void {
+  threadName = name;
   started.forEach((timer) => clearTimeout(timer));
   started.clear();
   elapsed = 0;
@@ -107,8 +108,7 @@ export function rewind(): void {
 }
 
 export function pinThread(name: string): void {
-  threadName = name;
-  rewind();
+  rewind(name);
   pinRealm(globalThis);
   if (pins?.epoch !== undefined) pinClocks();
 }

@@ -79,13 +79,14 @@ export class Snapshot {
   /** What a runner has loaded for itself stays, apart from the `stateful` modules that hold its tests. */
   #forgetModules(stateful: RegExp | undefined): void {
     const isStateful = (file: string): boolean => stateful?.test(slashed(file)) === true;
-    for (const module of Object.values(cache)) if (isStateful(module.filename)) this.#keepAllBelow(module, isStateful);
+    for (const [file, module] of Object.entries(cache)) if (isStateful(file)) this.#keepAllBelow(module, isStateful);
     for (const file of Object.keys(cache)) if (!this.#modules.has(file) && !file.endsWith('.node')) delete cache[file];
   }
 
   #keepAllBelow({ children }: NodeJS.Module, isStateful: (file: string) => boolean): void {
     for (const child of children) {
-      const { filename } = child;
+      // A module that has thrown as it loaded may have no name.
+      const filename = child.filename ?? '';
       if (this.#modules.has(filename) || isStateful(filename) || !isDependency(filename)) continue;
       this.#modules.add(filename);
       this.#keepAllBelow(child, isStateful);

@@ -36,6 +36,13 @@ function declare(probes: object, run: (code: string) => unknown): void {
   run(`const ${RUNTIME} = ${RUNTIME}_; delete globalThis.${RUNTIME}_;`);
 }
 
+export const threadOf = (script: string): string => `${script} ${threadId}`;
+
+/** A warm worker goes on with another main script. */
+export function moveTo(script: string): void {
+  origin = { ...origin, thread: threadOf(script), file: origin.file && script };
+}
+
 /** A warm worker begins once for each run. */
 export function begin(runtime: Runtime, stream: string): Runtime {
   runtime.note({ type: 'start', pid: process.pid, thread: threadId, time: performance.timeOrigin + realms });

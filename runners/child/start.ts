@@ -1,5 +1,5 @@
 // Sets up one thread of the program.
-import { isMainThread, threadId } from 'node:worker_threads';
+import { isMainThread } from 'node:worker_threads';
 import { attachAdapters, mainScript } from '../adapters/attach.ts';
 import { hostOf } from '../adapters/adapter.ts';
 import { watchOutput } from '../adapters/output.ts';
@@ -11,7 +11,7 @@ import { hookEnding } from './ending.ts';
 import { hookImport } from './esm.ts';
 import { createHost } from './host.ts';
 import { pinThread } from './pins.ts';
-import { saveActive, startRuntime } from './runtimes.ts';
+import { saveActive, startRuntime, threadOf } from './runtimes.ts';
 import { publishScopes } from './scopes.ts';
 import { isWarm, stayWarm } from './warm.ts';
 
@@ -35,12 +35,12 @@ export function start(): void {
   const isTestFile =
     isMainThread && env[FILES_VARIABLE] === String(process.ppid) && Boolean(env.TAP_CHILD_ID ?? env.NODE_TEST_CONTEXT);
   const script = inProject(mainScript);
-  const thread = `${script} ${threadId}`;
+  const thread = threadOf(script);
   // The tracer must find the pinned functions in place, to model them.
   pinThread(thread);
   const runtime = startRuntime(host, { inside, thread, host: hostOf()?.stream, file: isTestFile ? script : undefined });
   if (settings.confinement !== undefined) confine(settings.confinement);
-  else if (settings.pins !== undefined && settings.mode === 'coverage') watchPorts();
+  else if (settings.purpose === 'rank' && settings.mode === 'coverage') watchPorts();
   // The environment may hold secrets, so it is never part of a trace.
   if (settings.purpose === 'rank' && settings.mode === 'coverage' && isMainThread && inside === undefined)
     runtime.note({ type: 'launch', command: [execPath, ...execArgv, ...argv.slice(1)], cwd: process.cwd(), env });

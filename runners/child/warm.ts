@@ -1,5 +1,6 @@
 // A warm worker: a process that does not end with its run, but reports, resets itself, and takes the next orders.
 // Whenever it cannot, it ends as any process would, and whyslice starts another.
+import { executionAsyncResource } from 'node:async_hooks';
 import fs from 'node:fs';
 import Module from 'node:module';
 import { pathToFileURL } from 'node:url';
@@ -12,7 +13,7 @@ import { forgetWrites } from './confinement.ts';
 import { generation } from './hooks.ts';
 import { rewind } from './pins.ts';
 import { Snapshot } from './reset.ts';
-import { active, begin } from './runtimes.ts';
+import { active, begin, moveTo, threadOf } from './runtimes.ts';
 import { abandonScopes, currentScope, hasOpenScope, root } from './scopes.ts';
 
 /** How to run again. An adapter fills in what its runner needs. */
@@ -72,11 +73,21 @@ export function awaitOrders(code: number, reset: () => boolean): void {
   active().finish();
   if (!reset()) reallyExit.call(process, code);
   root.forget();
-  rewind();
   forgetWrites();
   retrying(() => writeSync(1, `${RUN_END}${code}\n`));
   setOrders(readOrders());
+  if (orders.script !== undefined) moveTo(orders.script);
+  rewind(orders.script && threadOf(orders.script));
   begin(active(), identity);
+}
+
+/** Whether no callback of this run is still to come. A request counts as active until its own callback has returned. */
+function isIdle(): boolean {
+  const pending = process
+    .getActiveResourcesInfo()
+    .filter((name) => !STANDARD_STREAMS.test(name) && name !== 'Immediate');
+  const isInRequest = executionAsyncResource().constructor?.name === 'FSReqCallback';
+  return pending.length === 0 || (isInRequest && pending.join() === 'FSReqCallback');
 }
 
 function loadMain(script: string): void {
@@ -117,10 +128,7 @@ export function stayWarm(script: string): void {
   });
   wrapMethod(internals, '_fatalException', (_, proceed, [error]) => {
     const isFatal = process.listenerCount('uncaughtException') === 0 && !process.hasUncaughtExceptionCaptureCallback();
-    const isIdle = process
-      .getActiveResourcesInfo()
-      .every((name) => STANDARD_STREAMS.test(name) || name === 'Immediate');
-    if (!isFatal || !isIdle || isEnding || !restart.survivesOpenTests) return proceed();
+    if (!isFatal || !isIdle() || isEnding || !restart.survivesOpenTests) return proceed();
     currentScope().fail({ error });
     // Node tidies up after an error only if somebody handles it.
     process.once('uncaughtException', () => {});
