@@ -6,7 +6,8 @@ import { demand, demandCount, demandOneOf, WhysliceError, type Problem } from '.
 import { isTraceFile, saveTrace } from './analysis/trace/file.ts';
 import type { Critical, SwitchData } from './predswitch/result.ts';
 import type { SwitchOptions } from './predswitch/session.ts';
-import type { LocateOptions } from './ranking/locate.ts';
+import type { Located } from './ranking/locate.ts';
+import type { LocateOptions as RankOptions } from './ranking/options.ts';
 import type { LocateData, Ranked, Suspect } from './ranking/result.ts';
 import { MODES, pinsFor, type Mode } from './runners/protocol.ts';
 import { withRecorder, workingDirectory, type ProgramOptions } from './runners/record.ts';
@@ -30,9 +31,10 @@ import { renderStack } from './viz/stack.ts';
 import { renderText, type TextOptions } from './viz/terminal.ts';
 
 export { WhysliceError };
+export { evaluate, type EvaluateOptions, type Evaluation } from './viz/evaluation-report.ts';
 export type { Combination, Criterion, GraphOptions, Problem, ProgramOptions, SliceGraph, SliceKind };
 export type { Critical, Direction, SliceOptions, SwitchOptions };
-export type { Counts, LocateOptions, Progress, Ranked, RankingOptions, StackOptions, SuiteOptions, Suspect };
+export type { Counts, Progress, Ranked, RankingOptions, StackOptions, SuiteOptions, Suspect };
 
 /** Values cost far more time and space than steps. A saved trace keeps more, as it has no watches to fall back on. */
 const VALUE_BUDGET = { slice: 50_000, run: 2_000_000 };
@@ -78,6 +80,11 @@ interface Report {
 
 export type Location = LocateData & Report;
 export type StackReport = StackData & Report;
+
+export interface LocateOptions extends RankOptions {
+  /** Gets the answer of the cheap techniques, if re-runs are to follow. */
+  onPreliminary?(location: Location): void | Promise<void>;
+}
 
 const json = (data: object): string => `${JSON.stringify(data, null, 2)}\n`;
 
@@ -204,13 +211,13 @@ function renderer(
 
 /** Runs tests, and ranks the code behind those that fail. Rejects with a WhysliceError on bad input. */
 export async function locate(options: LocateOptions): Promise<Location> {
-  const { data, linesOf, warnings } = await (await import('./ranking/locate.ts')).locateFaults(options);
-  const annotations = data.rankings.combined.map(annotationOf);
-  return {
-    ...data,
-    warnings,
-    render: renderer(options, data, annotations, (how) => renderRanking(data, linesOf, how)),
+  const locationOf = ({ data, linesOf, warnings }: Located): Location => {
+    const annotations = data.rankings.combined.map(annotationOf);
+    const render = renderer(options, data, annotations, (how) => renderRanking(data, linesOf, how));
+    return { ...data, warnings, render };
   };
+  const { locateFaults } = await import('./ranking/locate.ts');
+  return locationOf(await locateFaults(options, (cheap) => options.onPreliminary?.(locationOf(cheap))));
 }
 
 /** Finds the suspects in stack text, or in the crash of a program. Rejects with a WhysliceError on bad input. */

@@ -1,20 +1,24 @@
 import { Option, type Command } from 'commander';
 import { plural } from '../analysis/words.ts';
 import { locate, type LocateOptions, type RankingFormat } from '../index.ts';
+import { renderPreliminary } from '../viz/ranking.ts';
 import { deliver, formatOf, withAnswer, type AnswerFlags } from './answer.ts';
-import { tell } from './console.ts';
-import { kindOption, RANKING_FORMATS, repeatable, topOption, withProgram } from './options.ts';
+import { tell, wantsColor } from './console.ts';
+import { kindOption, RANKING_FORMATS, repeatable, topOption, wholeNumber, withProgram, withReruns } from './options.ts';
 import { runningSuite, withSuite, type SuiteFlags } from './suite.ts';
 
-type Flags = SuiteFlags &
-  AnswerFlags<RankingFormat> &
-  Pick<LocateOptions, 'technique' | 'formula' | 'level' | 'kind' | 'cut'> & { top?: number };
+type Passed =
+  'technique' | 'formula' | 'level' | 'kind' | 'cut' | 'rerun' | 'budget' | 'mutants' | 'jobs' | 'seed' | 'graph';
+type Flags = SuiteFlags & AnswerFlags<RankingFormat> & Pick<LocateOptions, Passed> & { top?: number };
 
 async function answer(operands: string[], command: string[], flags: Flags): Promise<void> {
-  const { technique, formula, level, kind, cut, top } = flags;
+  const { technique, formula, level, kind, cut, rerun, budget, mutants, jobs, seed, graph, top } = flags;
   const format = formatOf(flags, RANKING_FORMATS);
-  const result = await runningSuite(operands, command, flags, (options) =>
-    locate({ ...options, technique, formula, level, kind, cut }),
+  const result = await runningSuite(operands, command, flags, (options, say) =>
+    locate({
+      ...{ ...options, technique, formula, level, kind, cut, rerun, budget, mutants, jobs, seed, graph },
+      onPreliminary: (cheap) => say(renderPreliminary(cheap, wantsColor(process.stderr))),
+    }),
   );
   for (const warning of result.warnings) tell(warning, 'warning');
   process.exitCode = result.outcome === 'ranked' ? 0 : 1;
@@ -27,14 +31,17 @@ export function addLocate(cli: Command, command: string[]): void {
     .command('locate')
     .description('rank the lines behind failing tests, as in `whyslice locate -- npm test`')
     .option('--technique <list>', 'which techniques to use, with commas, or `all`', repeatable)
-    .option('--formula <name|expression>', 'the spectrum formula, or your own over ef, ep, nf, np (default: ochiai)')
+    .option('--formula <name|expression>', 'rank by this spectrum formula, or by your own over ef, ep, nf, np')
     .addOption(
       new Option('--level <level>', 'what to rank').choices(['statement', 'function', 'file']).default('statement'),
     )
     .addOption(kindOption())
     .option('--no-cut', 'count what a failing test runs after its first failure')
+    .option('--no-rerun', 'answer without flipping or mutating anything')
+    .option('--mutants <n>', 'the most mutants of one statement (default: 12)', wholeNumber(1))
+    .option('--graph', "add the failures' dependence graph to the JSON, for `evaluate`")
     .addOption(topOption());
-  withSuite(withProgram(withAnswer(subcommand, RANKING_FORMATS))).action((operands: string[], flags: Flags) =>
-    answer(operands, command, flags),
+  withSuite(withProgram(withAnswer(withReruns(subcommand, 30), RANKING_FORMATS))).action(
+    (operands: string[], flags: Flags) => answer(operands, command, flags),
   );
 }

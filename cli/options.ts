@@ -55,7 +55,7 @@ export const withReruns = (command: Command, budget: number): Command =>
   command
     .option('--budget <seconds>', `how long to spend on re-runs (default: ${budget})`, seconds)
     .option('--jobs <n>', 'how many re-runs go on at once (default: one for each core)', wholeNumber(1))
-    .option('--seed <n>', 'seeds Math.random, so that runs repeat (default: 1)', wholeNumber(0));
+    .option('--seed <n>', 'seeds all that is random, so that runs repeat (default: 1)', wholeNumber(0));
 
 export function withProgram(command: Command, operand = 'a JavaScript or TypeScript file'): Command {
   return command

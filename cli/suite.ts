@@ -2,9 +2,10 @@
 import { fstatSync } from 'node:fs';
 import type { Command } from 'commander';
 import type { Progress } from '../index.ts';
-import type { RerunOptions } from '../runners/rerun/engine.ts';
+import type { RerunOptions } from '../runners/rerun/options.ts';
+import { renderProblem } from '../viz/problem.ts';
 import { renderProgress } from '../viz/progress.ts';
-import { tell } from './console.ts';
+import { wantsColor } from './console.ts';
 import { programOf, wholeNumber, type CommonFlags } from './options.ts';
 
 export interface SuiteFlags extends CommonFlags {
@@ -39,7 +40,7 @@ export async function runningSuite<T>(
   operands: string[],
   command: string[],
   flags: SuiteFlags,
-  use: (options: RerunOptions) => Promise<T>,
+  use: (options: RerunOptions, say: (text: string) => void) => Promise<T>,
 ): Promise<T> {
   const { inputs, timeout, verbose } = flags;
   const { stderr } = process;
@@ -51,18 +52,19 @@ export async function runningSuite<T>(
       CLEAR_LINE + renderProgress(progress, performance.now() - started).slice(0, (stderr.columns || Infinity) - 1),
     );
   };
+  const say = (text: string): void => void stderr.write((isShown ? CLEAR_LINE : '') + text);
   let stdin: NodeJS.ReadStream | undefined;
   try {
-    return await use({
-      ...{ ...programOf(operands, command, flags), inputs, timeout },
-      // Opening it is put off, since a program that runs only once reads it by itself.
-      stdin: hasInput() ? () => (stdin = process.stdin) : undefined,
-      onNotice(notice) {
-        if (isShown) stderr.write(CLEAR_LINE);
-        tell(notice, 'note');
+    return await use(
+      {
+        ...{ ...programOf(operands, command, flags), inputs, timeout },
+        // Opening it is put off, since a program that runs only once reads it by itself.
+        stdin: hasInput() ? () => (stdin = process.stdin) : undefined,
+        onNotice: (notice) => say(renderProblem(notice, 'note', wantsColor(stderr))),
+        onProgress: stderr.isTTY && process.env.TERM !== 'dumb' && !verbose ? onProgress : undefined,
       },
-      onProgress: stderr.isTTY && process.env.TERM !== 'dumb' && !verbose ? onProgress : undefined,
-    });
+      say,
+    );
   } finally {
     if (isShown) stderr.write(CLEAR_LINE);
     stdin?.destroy();

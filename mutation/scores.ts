@@ -11,6 +11,10 @@ export const countOf = ({ effects }: Trial, ...wanted: Effect[]): number =>
 
 export const isKilled = (trial: Trial): boolean => countOf(trial, 'same') < trial.effects.size;
 
+/** Whether it fixes some failing test, and is known to break no passing one. */
+export const isClean = (trial: Trial): boolean =>
+  countOf(trial, 'fixed') > 0 && trial.broken === 0 && trial.ran === trial.reaching;
+
 /** As the subject of a sentence. */
 export function describeMutant({ operator, source, span, text }: Mutant): string {
   const quote = (code: string): string => `\`${clip(code.replace(/\s+/g, ' '), TEXT_WIDTH)}\``;

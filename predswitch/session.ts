@@ -4,7 +4,8 @@ import { nameFrom } from '../analysis/source-files.ts';
 import { existingFile } from '../runners/paths.ts';
 import { pinsFor, type Pins } from '../runners/protocol.ts';
 import { workingDirectory } from '../runners/record.ts';
-import { Engine, type Forcing, type RerunOptions, type Subject, type TracedRerun } from '../runners/rerun/engine.ts';
+import { Engine, type Forcing, type Subject, type TracedRerun } from '../runners/rerun/engine.ts';
+import { checkReruns, type RerunOptions } from '../runners/rerun/options.ts';
 import { countsOf, type Attempted } from '../runners/rerun/outcome.ts';
 import { testsNamed } from '../runners/tests/names.ts';
 import { endsAlike } from '../runners/tests/repeat.ts';
@@ -57,7 +58,8 @@ export interface Examined {
 
 const VALUE_BUDGET = 2_000_000;
 
-function check({ at, expect, occurrence, order = 'distance', budget, maxRuns, jobs, seed }: SwitchOptions): void {
+function check(options: SwitchOptions): void {
+  const { at, expect, occurrence, order = 'distance', maxRuns } = options;
   demand(
     (at === undefined) === (expect === undefined),
     'An expected value needs both a place and a value',
@@ -65,11 +67,9 @@ function check({ at, expect, occurrence, order = 'distance', budget, maxRuns, jo
   );
   demand(occurrence === undefined || at !== undefined, 'An occurrence needs a line', 'Add `--at FILE:LINE`.');
   demandOneOf('order', order, ORDERS);
-  demand(budget === undefined || budget > 0, `${budget} is no valid budget`, 'Give a number of seconds above 0.');
   demandCount('occurrence', occurrence, 1);
   demandCount('number of runs', maxRuns, 1);
-  demandCount('number of jobs', jobs, 1);
-  demandCount('seed', seed, 0);
+  checkReruns(options);
 }
 
 export class Session {

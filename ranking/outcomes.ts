@@ -5,6 +5,18 @@ import type { Problem } from '../analysis/problem.ts';
 import type { Survey } from '../runners/tests/survey.ts';
 import type { LocateData } from './result.ts';
 
+const ALL_FAILING: Problem = {
+  code: 'all-failing',
+  message: 'Every test fails',
+  help: 'With no passing test to compare with, coverage says little. Slices and stacks still do.',
+};
+
+const FLAKY: Problem = {
+  code: 'not-repeated',
+  message: 'No failure came again in a copy of the project, so nothing was flipped or mutated',
+  help: 'The tests may be flaky, or may need to write outside the project and the temporary folder.',
+};
+
 function lastWords({ finished }: Survey): string {
   const lines = stripVTControlCharacters(finished.tail).split(/[\r\n]+/);
   const telling =
@@ -18,7 +30,7 @@ export function outcomeOf(suspects: number, failures: number, tests: number): Lo
   return tests > 0 ? 'no-failure' : 'no-tests';
 }
 
-export function problemsOf({ outcome, tests }: LocateData, survey: Survey, ranAnySource: boolean): Problem[] {
+export function problemsOf({ outcome, tests, reruns }: LocateData, survey: Survey, ranAnySource: boolean): Problem[] {
   const { exitCode, stopped } = survey.finished;
   switch (outcome) {
     case 'no-tests': {
@@ -53,8 +65,8 @@ export function problemsOf({ outcome, tests }: LocateData, survey: Survey, ranAn
       return [{ code: outcome, message, help }];
     }
     case 'ranked': {
-      const help = 'With no passing test to compare with, coverage says little. Slices and stacks still do.';
-      return tests.passed === 0 && !survey.isWhole ? [{ code: 'all-failing', message: 'Every test fails', help }] : [];
+      const isAll = tests.passed === 0 && !survey.isWhole;
+      return [...(isAll ? [ALL_FAILING] : []), ...(reruns?.ending === 'flaky' ? [FLAKY] : [])];
     }
   }
 }

@@ -3,7 +3,7 @@ import picocolors from 'picocolors';
 import { groupBy } from '../analysis/group-by.ts';
 import type { LineIndex } from '../analysis/line-index.ts';
 import { plural } from '../analysis/words.ts';
-import type { LocateData, Suspect } from '../ranking/result.ts';
+import type { Level, LocateData, Suspect } from '../ranking/result.ts';
 import { fit } from './fit.ts';
 import { codeFrame } from './frame.ts';
 import { printable } from './printable.ts';
@@ -17,23 +17,73 @@ export interface RankingOptions extends TextOptions {
 export const TOP = 10;
 const MOST_FAILURES = 5;
 const MOST_TECHNIQUES = 6;
+const MOST_FIXES = 2;
+const PRELIMINARY = 5;
+
+const placeOf = ({ file, line }: Suspect, level: Level): string => (level === 'file' ? file : `${file}:${line}`);
 
 function failures({ tests, failures: all }: LocateData, colors: Colors, width: number): string[] {
   const skipped = tests.skipped > 0 ? `, ${tests.skipped} skipped` : '';
-  const rows = all.slice(0, MOST_FAILURES).flatMap(({ name, file, message }) => {
-    const gist = message.replace(/\s+/g, ' ').trim();
-    const where = file === undefined || file === name ? '' : colors.dim(` (${printable(file)})`);
-    return [
-      `  ${colors.red('✗')} ${printable(name)}${where}`,
-      `    ${colors.dim(fit(printable(gist), width - 4).text)}`,
-    ];
-  });
-  const more = all.length - MOST_FAILURES;
+  const groups = [...groupBy(all, ({ group }) => group)].sort(([a], [b]) => a - b);
+  const most = Math.ceil(MOST_FAILURES / groups.length);
+  const rows = groups.slice(0, MOST_FAILURES).flatMap(([group, members]) => [
+    ...(groups.length > 1 ? [`Group ${group}`] : []),
+    ...members.slice(0, most).flatMap(({ name, file, message }) => {
+      const gist = message.replace(/\s+/g, ' ').trim();
+      const where = file === undefined || file === name ? '' : colors.dim(` (${printable(file)})`);
+      return [
+        `  ${colors.red('✗')} ${printable(name)}${where}`,
+        `    ${colors.dim(fit(printable(gist), width - 4).text)}`,
+      ];
+    }),
+    ...(members.length > most ? [`  and ${members.length - most} more`] : []),
+  ]);
+  const apart = groups.length > 1 ? `. They seem to fail for ${groups.length} different faults.` : '';
   return [
-    colors.bold(`${plural(tests.failed, 'test')} failed, ${tests.passed} passed${skipped}`),
+    colors.bold(`${plural(tests.failed, 'test')} failed, ${tests.passed} passed${skipped}`) + apart,
     ...rows,
-    ...(more > 0 ? [`  and ${more} more`] : []),
+    ...(groups.length > MOST_FAILURES ? [`and ${plural(groups.length - MOST_FAILURES, 'more group')}`] : []),
   ];
+}
+
+function rerunNote({ reruns }: LocateData): string[] {
+  if (reruns === undefined || reruns.ending === 'flaky') return [];
+  const { examined, total, mutants, ending } = reruns;
+  const some = examined < total ? `${examined} of ${plural(total, 'statement')}` : plural(total, 'statement');
+  const why = {
+    exhausted: '',
+    clear: ' The rest could not have changed the top.',
+    budget: ' Then the time was up; `--budget SECONDS` gives more.',
+    interrupted: ' Then it was interrupted.',
+  }[ending];
+  return [`Re-runs examined ${some}, with ${plural(mutants, 'mutant')}.${why}`];
+}
+
+function fixes({ fixes: all }: LocateData, colors: Colors): string[] {
+  if (all.length === 0) return [];
+  const paint = (row: string): string =>
+    (row[0] === '+' ? colors.green : row[0] === '-' ? colors.red : colors.dim)(row);
+  const diffs = all
+    .slice(0, MOST_FIXES)
+    .flatMap(({ diff }) => ['', ...diff.trimEnd().split(/\r?\n/).map(printable).map(paint)]);
+  const more = all.length > MOST_FIXES ? ['', `${all.length - MOST_FIXES} more in \`--format json\`.`] : [];
+  const [heading, which] = all.length === 1 ? ['A possible fix.', 'it'] : ['Possible fixes.', 'any one'];
+  return [
+    '',
+    `${colors.bold(heading)} With ${which}, every test passes, which does not make it right.`,
+    ...diffs,
+    ...more,
+  ];
+}
+
+const percent = (chance: number): string =>
+  chance < 0.005 ? 'under 1%' : `${Math.min(Math.round(100 * chance), 99)}%`;
+
+/** A few lines to read while the re-runs go on. */
+export function renderPreliminary({ rankings, level }: LocateData, color: boolean): string {
+  const places = rankings.combined.slice(0, PRELIMINARY).map((each) => `  ${printable(placeOf(each, level))}\n`);
+  if (places.length === 0) return '';
+  return `${picocolors.createColors(color).bold('Most suspect so far')}, while re-runs go on (Ctrl-C ends them early):\n${places.join('')}`;
 }
 
 function cutNote({ afterFailure: { tests, statements, cut } }: LocateData): string[] {
@@ -58,15 +108,23 @@ export function renderRanking(
 
   // Tied statements of one function, with the same evidence, are read together.
   const alike = groupBy(shown, (each) =>
-    JSON.stringify([each.rank, each.file, each.function, each.reasons, data.level !== 'statement' && each.line]),
+    JSON.stringify([
+      each.rank,
+      each.file,
+      each.function,
+      each.group,
+      each.reasons,
+      data.level !== 'statement' && each.line,
+    ]),
   );
   const blocks = [...alike.values()].flatMap((group) => {
     const [first] = group;
     const lines = group.map(({ line, statement }) => statement?.line ?? line);
-    const place = data.level === 'file' ? first.file : `${first.file}:${first.line}`;
+    const place = placeOf(first, data.level);
     const about = [
       first.function ? `in ${first.function}` : data.level === 'function' && 'at the top level',
-      `score ${first.score.toFixed(2)}`,
+      data.combination === 'model' ? `chance ${percent(first.score)}` : `score ${first.score.toFixed(2)}`,
+      first.group && `for group ${first.group}`,
       first.tied > 1 && `${group.length < first.tied ? `${group.length} of ` : ''}${first.tied} tied`,
     ];
     return [
@@ -84,14 +142,17 @@ export function renderRanking(
   const rest = combined.length - shown.length;
   const rows = [
     ...failures(data, colors, width),
-    ...cutNote(data).map(colors.dim),
-    ...(shown.length > 0 ? ['', `Most suspect ${data.level}s, by ${by}:`, ...blocks] : []),
+    ...[...cutNote(data), ...rerunNote(data)].map(colors.dim),
+    ...(shown.length > 0
+      ? ['', `Most suspect ${data.level}s${data.combination === 'model' ? '' : `, by ${by}`}:`, ...blocks]
+      : []),
     ...(rest > 0
       ? [
           '',
           `${rest} more${stillTied > 0 ? `, of which ${stillTied} tied at ${placesOf(last!)}` : ''}; \`--top N\` shows them.`,
         ]
       : []),
+    ...fixes(data, colors),
   ];
   return `${rows.join('\n')}\n`;
 }

@@ -1,5 +1,5 @@
 // Tells independent faults apart: failing tests go together if they point at the same statements.
-import { countOf } from '../../mutation/scores.ts';
+import { isClean } from '../../mutation/scores.ts';
 import type { Evidence, FailingTest } from '../evidence.ts';
 
 /** Two tests are alike if this much of their suspicion falls on the same statements. */
@@ -30,9 +30,7 @@ export function groupsOf(
 
 /** Tests that one mutant fixes, while it breaks none, have one fault after all. */
 export function joined(groups: FailingTest[][], { tried }: Evidence): FailingTest[][] {
-  const clean = [...tried.values()].flatMap(({ trials }) =>
-    trials.filter((trial) => countOf(trial, 'fixed') > 1 && trial.broken === 0 && trial.ran === trial.reaching),
-  );
+  const clean = [...tried.values()].flatMap(({ trials }) => trials.filter(isClean));
   return clean.reduce((sofar, { effects }) => {
     const fixed = sofar.filter((group) => group.some(({ test }) => effects.get(test) === 'fixed'));
     return sofar.flatMap((group) => (group === fixed[0] ? [fixed.flat()] : fixed.includes(group) ? [] : [group]));

@@ -2,26 +2,20 @@
 import { groupBy } from '../../analysis/group-by.ts';
 import type { Problem } from '../../analysis/problem.ts';
 import { sample } from '../../mutation/sample.ts';
-import { countOf, isKilled } from '../../mutation/scores.ts';
+import { countOf, isClean, isKilled } from '../../mutation/scores.ts';
 import { hostOf, Trials, type Mutant, type Trial } from '../../mutation/trials.ts';
 import { assertionCheck } from '../../predswitch/search.ts';
 import { pinsFor } from '../../runners/protocol.ts';
 import { Budget, inOrder } from '../../runners/rerun/budget.ts';
-import { Engine, type RerunOptions, type Subject } from '../../runners/rerun/engine.ts';
+import { Engine, type Subject } from '../../runners/rerun/engine.ts';
 import type { Test } from '../../runners/tests/results.ts';
 import type { Survey } from '../../runners/tests/survey.ts';
 import { canBeTraced } from '../../slicer/traced-tests.ts';
 import type { Statement } from '../../spectrum/statements.ts';
 import type { Evidence, FailingTest, Tried } from '../evidence.ts';
+import type { LocateOptions } from '../options.ts';
 import type { Reruns } from '../result.ts';
 import { flip, flippableOf, type Flippable } from './flips.ts';
-
-export interface InvestigateOptions extends RerunOptions {
-  /** In seconds, from when the re-runs start. The default is 30. */
-  budget?: number;
-  /** The most mutants of one statement. The default is 12. */
-  mutants?: number;
-}
 
 export interface Plan {
   /** The most suspect first. */
@@ -42,26 +36,23 @@ export interface Investigated {
   warnings: Problem[];
 }
 
-export const SECONDS = 30;
+const SECONDS = 30;
 const MUTANTS = 12;
 /** In a search for fixes: how many of one statement are taken to the passing tests, and how many of those may break. */
 const FIXING = { tried: 3, broken: 3 };
-
-const isClean = (trial: Trial): boolean =>
-  countOf(trial, 'fixed') > 0 && trial.broken === 0 && trial.ran === trial.reaching;
 
 class Investigation {
   readonly fixes: Mutant[] = [];
   readonly #engine: Engine;
   readonly #evidence: Evidence;
   readonly #plan: Plan;
-  readonly #options: InvestigateOptions;
+  readonly #options: LocateOptions;
   readonly #budget: Budget;
   #flippable: Flippable[] = [];
   #trials!: Trials;
   #mutants = new Map<Statement, Mutant[]>();
 
-  constructor(engine: Engine, evidence: Evidence, plan: Plan, options: InvestigateOptions, budget: Budget) {
+  constructor(engine: Engine, evidence: Evidence, plan: Plan, options: LocateOptions, budget: Budget) {
     [this.#engine, this.#evidence, this.#plan, this.#options, this.#budget] = [engine, evidence, plan, options, budget];
   }
 
@@ -172,7 +163,7 @@ function mutableOf({ counted }: Survey, { statements }: Evidence, wanted: Statem
 
 /** Fills in `repeated` and `tried` of the evidence. */
 export async function investigate(
-  options: InvestigateOptions,
+  options: LocateOptions,
   surveyed: Survey,
   evidence: Evidence,
   plan: Plan,

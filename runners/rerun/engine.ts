@@ -12,19 +12,11 @@ import type { Pins } from '../protocol.ts';
 import { Recorder, workingDirectory, type Wanted } from '../record.ts';
 import { endsAlike, onlyThese } from '../tests/repeat.ts';
 import type { Test } from '../tests/results.ts';
-import type { Part, SuiteOptions } from '../tests/suite.ts';
+import type { Part } from '../tests/suite.ts';
 import type { Survey } from '../tests/survey.ts';
 import { Lanes, type Errand } from './lanes.ts';
+import type { RerunOptions } from './options.ts';
 import { countsOf, notesOf, rerunOf, type Rerun } from './outcome.ts';
-
-export interface RerunOptions extends SuiteOptions {
-  /** How many re-runs go on at once. The default is one for each core. */
-  jobs?: number;
-  /** Of `Math.random`. The default is 1. */
-  seed?: number;
-  /** Called once, before the first run of changed code. */
-  onNotice?(notice: Problem): void;
-}
 
 /** A force on a predicate that is named by its file, as it ran, and its span. */
 export type Forcing = Omit<Force, 'predicate'> & { file: string; span: Span };

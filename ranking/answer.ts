@@ -1,0 +1,77 @@
+// Puts the evidence so far into the form that users get.
+import { nameFrom } from '../analysis/source-files.ts';
+import { diffOf } from '../mutation/fixes.ts';
+import type { Mutant } from '../mutation/trials.ts';
+import { workingDirectory } from '../runners/record.ts';
+import { ranAfterFailure } from '../spectrum/matrix.ts';
+import type { Scores } from '../spectrum/scores.ts';
+import { combine } from './combine.ts';
+import type { Evidence, FailingTest } from './evidence.ts';
+import type { Gathered } from './gather.ts';
+import { model } from './model/model.ts';
+import { usesModel, type LocateOptions } from './options.ts';
+import { rankingOf, suspectsOf } from './order.ts';
+import { outcomeOf } from './outcomes.ts';
+import type { Investigated } from './reruns/investigate.ts';
+import type { Fix, LocateData } from './result.ts';
+import { graphOf } from './slices.ts';
+import type { Technique } from './techniques.ts';
+
+function afterFailure({ statements, failing }: Evidence, cut: boolean): LocateData['afterFailure'] {
+  const extras = failing.map(({ test }) => ranAfterFailure(statements, test));
+  return { tests: extras.filter(({ length }) => length > 0).length, statements: new Set(extras.flat()).size, cut };
+}
+
+function fixesOf(cwd: string, mutants: Mutant[], scores: Scores): Fix[] {
+  const scoreOf = ({ within }: Mutant): number => scores.get(within.index)?.score ?? 0;
+  return mutants
+    .toSorted((a, b) => scoreOf(b) - scoreOf(a))
+    .map((mutant) => {
+      const { file, line, column } = mutant.within;
+      return { file: file.path, line, column, diff: diffOf(cwd, mutant) };
+    });
+}
+
+export function answerOf(
+  options: LocateOptions,
+  techniques: Map<string, Technique>,
+  { surveyed: { tests }, evidence, slices }: Gathered,
+  firstGroups: FailingTest[][],
+  investigated?: Investigated,
+): LocateData {
+  const { kind = 'full', level = 'statement', cut = true } = options;
+  const cwd = workingDirectory(options);
+  const scored = [...techniques].map(([name, { family, score }]) => ({ name, family, scores: score(evidence) }));
+  const modelled = usesModel(options) ? model(evidence, firstGroups) : undefined;
+  const scores = modelled?.scores ?? combine(scored);
+  const groups = modelled?.groups ?? [evidence.failing];
+  const supportOf = (index: number): { sources: Scores[]; group?: number } => {
+    const { group = 0, signals = [] } = modelled?.support.get(index) ?? {};
+    const sources = [...scored.map((each) => each.scores), ...signals];
+    return { sources, group: groups.length > 1 ? group + 1 : undefined };
+  };
+  const combined = suspectsOf(scores, supportOf, evidence, level);
+  const [failed, passed] = ['failed', 'passed'].map((one) => tests.filter(({ verdict }) => verdict === one).length);
+  return {
+    version: 1,
+    outcome: outcomeOf(combined.length, evidence.failing.length, failed + passed),
+    tests: { passed, failed, skipped: tests.length - passed - failed },
+    failures: evidence.failing.map((each) => ({
+      name: each.test.name,
+      file: each.test.file && nameFrom(cwd, each.test.file),
+      message: each.test.failure!.message,
+      sliced: slices.rows.has(each.test),
+      group: groups.findIndex((group) => group.includes(each)) + 1,
+    })),
+    level,
+    combination: modelled ? 'model' : 'mean',
+    afterFailure: afterFailure(evidence, cut),
+    reruns: investigated?.reruns,
+    fixes: fixesOf(cwd, investigated?.fixes ?? [], scores),
+    graph: options.graph ? graphOf(slices, kind) : undefined,
+    rankings: {
+      combined,
+      ...Object.fromEntries(scored.map((each) => [each.name, rankingOf(each.scores, evidence, level)])),
+    },
+  };
+}

@@ -1,0 +1,39 @@
+// What can be asked of `locate`.
+import { demandCount, demandOneOf } from '../analysis/problem.ts';
+import { checkReruns, type RerunOptions } from '../runners/rerun/options.ts';
+import { KINDS, type SliceKind } from '../slicer/closure.ts';
+import type { Formula } from '../spectrum/formulas.ts';
+import type { Level } from './result.ts';
+
+export interface LocateOptions extends RerunOptions {
+  /** Names of techniques, or `all`. The default is the formula, the slices of failing tests, and stack traces. */
+  technique?: string | string[];
+  /** The name of a formula, an expression over `ef`, `ep`, `nf` and `np`, or a function. The default is `ochiai`. */
+  formula?: string | Formula;
+  /** What is ranked. The default is `statement`. */
+  level?: Level;
+  /** Of slices. The default is `full`. */
+  kind?: SliceKind;
+  /** With `false`, a failing test's coverage goes on past its first failure. */
+  cut?: boolean;
+  /** With `false`, nothing is flipped or mutated. */
+  rerun?: boolean;
+  /** In seconds, from when the re-runs start. The default is 30. */
+  budget?: number;
+  /** The most mutants of one statement. The default is 12. */
+  mutants?: number;
+  /** Whether to add the dependence graph of the failures, which the T-score needs. */
+  graph?: boolean;
+}
+
+export function checkOptions(options: LocateOptions): void {
+  const { kind = 'full', level = 'statement' } = options;
+  demandOneOf('kind of slice', kind, KINDS);
+  demandOneOf('level', level, ['statement', 'function', 'file']);
+  demandCount('number of mutants', options.mutants, 1);
+  checkReruns(options);
+}
+
+/** The model's weights hold for its own signals. Whoever picks techniques or a formula gets the mean of those. */
+export const usesModel = ({ formula, technique = 'all' }: LocateOptions): boolean =>
+  formula === undefined && [technique].flat().includes('all');

@@ -1,0 +1,18 @@
+// What every command that runs changed code takes.
+import { demand, demandCount, type Problem } from '../../analysis/problem.ts';
+import type { SuiteOptions } from '../tests/suite.ts';
+
+export interface RerunOptions extends SuiteOptions {
+  /** How many re-runs go on at once. The default is one for each core. */
+  jobs?: number;
+  /** Of `Math.random`, and of the choice of mutants. The default is 1. */
+  seed?: number;
+  /** Called once, before the first run of changed code. */
+  onNotice?(notice: Problem): void;
+}
+
+export function checkReruns({ budget, jobs, seed }: RerunOptions & { budget?: number }): void {
+  demand(budget === undefined || budget > 0, `${budget} is no valid budget`, 'Give a number of seconds above 0.');
+  demandCount('number of jobs', jobs, 1);
+  demandCount('seed', seed, 0);
+}
