@@ -36,3 +36,18 @@ export const faultyLines = ({ faults }) =>
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 export const round = (value) => Number(value.toFixed(1));
 export const table = (rows) => console.table(Object.fromEntries(rows));
+
+/** The expected number of lines read up to the first faulty one, with ties in random order. */
+export function einspect(ranking, bug) {
+  const scores = new Map(ranking.toReversed().map(({ file, line, score }) => [`${file}:${line}`, score]));
+  const faulty = new Set(faultyLines(bug).map(({ file, line }) => `${file}:${line}`));
+  const hits = [...faulty].flatMap((place) => scores.get(place) ?? []);
+  if (hits.length === 0) return Infinity;
+  const best = Math.max(...hits);
+  const count = (list, test) => [...list].filter(test).length;
+  const tied = count(scores.values(), (score) => score === best);
+  return count(scores.values(), (score) => score > best) + (tied + 1) / (count(hits, (score) => score === best) + 1);
+}
+
+export const tops = (ranks) =>
+  Object.fromEntries([1, 3, 5, 10].map((n) => [`top ${n}`, ranks.filter((rank) => rank <= n).length]));

@@ -13,8 +13,8 @@ export interface Mutant extends CountedMutant {
   within: Statement;
 }
 
-/** What a mutant does to a failing test. With `further`, its first failure is gone, and a later one is left. */
-export type Effect = 'fixed' | 'further' | 'changed' | 'crashed' | 'same';
+/** What a mutant does to a failing test. */
+export type Effect = 'fixed' | 'changed' | 'same';
 
 export interface Trial {
   mutant: Mutant;
@@ -34,10 +34,8 @@ const gistOf = (message = ''): string => message.replace(/\n\s+at .*/g, '');
 function effectOf(before: Attempted, after: Attempted): Effect {
   if (after.outcome === 'passed') return 'fixed';
   const [was, is] = [before, after].map(({ test }) => Number(test && lineOf(test)));
-  if (after.outcome === 'not-reached' || (gistOf(before.message) === gistOf(after.message) && Object.is(was, is)))
-    return 'same';
-  if (after.outcome === 'failed') return is > was ? 'further' : 'changed';
-  return before.outcome === 'crashed' && after.outcome === 'crashed' ? 'changed' : 'crashed';
+  const isSame = gistOf(before.message) === gistOf(after.message) && Object.is(was, is);
+  return isSame || after.outcome === 'not-reached' ? 'same' : 'changed';
 }
 
 export interface Suite {

@@ -3,7 +3,7 @@ import type { Span, StepId } from '../analysis/trace/format.ts';
 import type { Located } from '../analysis/trace/trace.ts';
 import type { Test } from '../runners/tests/results.ts';
 import type { Census } from '../slicer/census.ts';
-import { prepareRelevant } from '../slicer/closures.ts';
+import { prepareRelevant } from '../slicer/potential/prepare.ts';
 import type { Finding } from '../slicer/criterion.ts';
 import { canBeFlipped, instancesOf, type Instance } from '../slicer/instances.ts';
 import { RelevantClosure } from '../slicer/relevant.ts';

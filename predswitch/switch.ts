@@ -3,7 +3,7 @@ import type { Problem } from '../analysis/problem.ts';
 import { plural } from '../analysis/words.ts';
 import { Budget } from '../runners/rerun/budget.ts';
 import type { Test } from '../runners/tests/results.ts';
-import { prepareRelevant } from '../slicer/closures.ts';
+import { prepareRelevant } from '../slicer/potential/prepare.ts';
 import { Slicing } from '../slicer/slicing.ts';
 import { canBeTraced } from '../slicer/traced-tests.ts';
 import { candidatesOf } from './candidates.ts';

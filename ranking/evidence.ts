@@ -28,6 +28,8 @@ export interface Evidence {
   /** What each test ran. */
   rows: CountedRow[];
   spectrum: Map<number, Counts>;
+  /** By the counter of a predicate's outcome. */
+  outcomes: Map<number, Pick<Counts, 'ef' | 'ep'>>;
   /** What is in the slice of each test that was traced. */
   slices: Row[];
   failing: FailingTest[];

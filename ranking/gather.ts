@@ -6,13 +6,13 @@ import { isFailing } from '../runners/tests/results.ts';
 import { isNamedAsTest, rolesIn } from '../runners/tests/roles.ts';
 import { survey, type Survey } from '../runners/tests/survey.ts';
 import { canBeTraced, traceTests } from '../slicer/traced-tests.ts';
-import { rowsOf, spectrumOf } from '../spectrum/matrix.ts';
+import { outcomesOf, rowsOf, spectrumOf } from '../spectrum/matrix.ts';
 import { Statements } from '../spectrum/statements.ts';
 import { parseStacks } from '../stacktrace/parse.ts';
 import { Places } from '../stacktrace/places.ts';
 import { suspectsIn } from '../stacktrace/suspects.ts';
 import type { Evidence } from './evidence.ts';
-import type { LocateOptions } from './options.ts';
+import { usesModel, type LocateOptions } from './options.ts';
 import { slicesOf, type Slices } from './slices.ts';
 
 export interface Gathered {
@@ -53,7 +53,12 @@ export async function gather(options: LocateOptions, tracer?: Recorder, together
   const sliceable = spread(failed.filter(canBeTraced), MOST_SLICED);
   if (tracer && statements.all.length > 0 && sliceable.length > 0 && finished.stopped !== 'interrupted') {
     const wanted = together ? [...sliceable, ...passing] : sliceable;
-    slices = await slicesOf(await traceTests(tracer, surveyed, wanted, { onProgress, together }), statements, kind);
+    slices = await slicesOf(
+      await traceTests(tracer, surveyed, wanted, { onProgress, together }),
+      statements,
+      kind,
+      usesModel(options),
+    );
   }
   // A failure that does not come again would only blur those that do.
   const steady = failed.filter((test) => !slices.flaky.has(test));
@@ -65,5 +70,9 @@ export async function gather(options: LocateOptions, tracer?: Recorder, together
     frames: suspectsIn(parseStacks(test.failure!.stack), places, (file) => statements.hasFile(file)),
   }));
   const cheap = { statements, rows, spectrum: spectrumOf(rows), slices: [...slices.rows.values()], failing };
-  return { surveyed, slices, evidence: { ...cheap, repeated: new Set(), tried: new Map() } };
+  return {
+    surveyed,
+    slices,
+    evidence: { ...cheap, outcomes: outcomesOf(statements, rows), repeated: new Set(), tried: new Map() },
+  };
 }

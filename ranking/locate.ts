@@ -1,7 +1,7 @@
 // From a test command to rankings: gather the cheap evidence, answer, spend the budget on re-runs, and answer again.
 import type { LineIndex } from '../analysis/line-index.ts';
 import type { Problem } from '../analysis/problem.ts';
-import { withRecorder, workingDirectory } from '../runners/record.ts';
+import { withRecorder, workingDirectory, type Wanted } from '../runners/record.ts';
 import { testCodeIn } from '../runners/tests/roles.ts';
 import { answerOf } from './answer.ts';
 import type { Evidence } from './evidence.ts';
@@ -24,7 +24,8 @@ export interface Located {
 function gatherFor(options: LocateOptions, techniques: Technique[]): Promise<Gathered> {
   if (!options.graph && !techniques.some(({ traces }) => traces)) return gather(options);
   const keepsChecks = techniques.some(({ traces }) => traces === 'all');
-  const wanted = { mode: 'trace' as const, watches: [], purpose: options.kind ?? 'full', valueBudget: 0, keepsChecks };
+  const purpose = usesModel(options) ? 'relevant' : (options.kind ?? 'full');
+  const wanted: Wanted = { mode: 'trace', watches: [], purpose, valueBudget: 0, keepsChecks };
   return withRecorder(options, wanted, (tracer) => gather(options, tracer, keepsChecks));
 }
 

@@ -3,10 +3,11 @@ import type { StepId } from '../analysis/trace/format.ts';
 import type { Test } from '../runners/tests/results.ts';
 import { Census } from '../slicer/census.ts';
 import type { Seed, SliceKind } from '../slicer/closure.ts';
-import { closuresOf, prepareRelevant } from '../slicer/closures.ts';
+import { closuresOf } from '../slicer/closures.ts';
 import type { Finding } from '../slicer/criterion.ts';
 import { findFailure, rootsOf } from '../slicer/failures.ts';
 import { contributionsOf } from '../slicer/lines.ts';
+import { prepareRelevant } from '../slicer/potential/prepare.ts';
 import { Slicing } from '../slicer/slicing.ts';
 import type { TracedTests } from '../slicer/traced-tests.ts';
 import type { Row } from '../spectrum/matrix.ts';
@@ -21,6 +22,8 @@ export interface FailureSlice {
   finding?: Finding;
   /** For each statement that it holds, the last step of that statement that mattered. */
   held: Map<number, StepId>;
+  /** The same for its relevant slice, if that was asked for. */
+  relevant: Map<number, StepId>;
 }
 
 export interface Slices extends Pick<TracedTests, 'flaky' | 'warnings'> {
@@ -47,9 +50,10 @@ export async function slicesOf(
   { trace, tests, flaky, warnings }: TracedTests,
   statements: Statements,
   kind: SliceKind,
+  andRelevant: boolean,
 ): Promise<Slices> {
   const census = new Census(trace, [...tests.values()]);
-  if (kind === 'relevant') await prepareRelevant(census);
+  if (kind === 'relevant' || andRelevant) await prepareRelevant(census);
   const slices: Slices = { rows: new Map(), failures: new Map(), flaky, warnings };
   for (const [surveyed, test] of tests) {
     const stream = census.streamNamed(test.stream);
@@ -60,7 +64,8 @@ export async function slicesOf(
       ? [finding ?? []].flat()
       : [{ stream, steps: [], roots: test.checks.flatMap((check) => rootsOf(census, stream, check)) }];
     const held = statementsIn(census, statements, kind, seeds);
-    if (failed) slices.failures.set(surveyed, { census, test, finding, held });
+    const relevant = statementsIn(census, statements, 'relevant', failed && andRelevant ? seeds : []);
+    if (failed) slices.failures.set(surveyed, { census, test, finding, held, relevant });
     if (held.size > 0 || !failed)
       slices.rows.set(surveyed, { name: test.name, failed, covered: () => [...held.keys()] });
   }

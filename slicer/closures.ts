@@ -5,12 +5,6 @@ import { Closure, type Seed, type SliceKind } from './closure.ts';
 import { ForwardClosure } from './forward.ts';
 import { RelevantClosure } from './relevant.ts';
 
-/** Call it before any relevant slice. It loads the parser, which others do not need in this thread. */
-export async function prepareRelevant(census: Census): Promise<void> {
-  const { Potential } = await import('./potential/potential.ts');
-  census.potential ??= new Potential(census.trace);
-}
-
 /** One for each stream and direction. */
 export function closuresOf({ trace, potential }: Census, kind: SliceKind, seeds: Seed[]): Closure[] {
   return [...groupBy(seeds, ({ stream }) => stream)].flatMap(([stream, all]) => {

@@ -2,7 +2,7 @@
 import { FIRST_SITE, FIRST_STEP, Synthetic, type Span, type StepId } from '../analysis/trace/format.ts';
 import type { Stream, Trace } from '../analysis/trace/trace.ts';
 import { Closure, Need, type Seed, type SliceKind, type Visit } from './closure.ts';
-import type { Location } from './potential/locations.ts';
+import type { Location } from './potential/facts.ts';
 import type { Potential } from './potential/potential.ts';
 import { contentsOf } from './preview.ts';
 

@@ -51,7 +51,7 @@ export interface GraphSummary {
 /** A multigraph: each edge is named after its kind. */
 export type SliceGraph = Graph<GraphSummary, GraphNode, GraphEdge>;
 
-const MAX_NODES = 60;
+export const MAX_NODES = 60;
 /** A graph of steps goes forward through no more than this many of them. */
 const MOST_LATER = 20_000;
 const CODE_LINES = 4;
@@ -231,6 +231,11 @@ function narrowed(projection: Projection, keeps: Keeps): Projection['causes'] {
   };
 }
 
+export function addEdge(graph: SliceGraph, from: string, to: string, { kind, label }: Dependence): void {
+  const labels = graph.edge(from, to, kind)?.labels ?? [];
+  graph.setEdge(from, to, { kind, labels: label === '' || labels.includes(label) ? labels : [...labels, label] }, kind);
+}
+
 export function buildGraph(input: GraphInput, { nodes = 'statement', maxNodes = MAX_NODES }: GraphOptions): SliceGraph {
   const projection = nodes === 'statement' ? statements(input) : steps(input);
   const { keeps = () => true } = input;
@@ -264,14 +269,6 @@ export function buildGraph(input: GraphInput, { nodes = 'statement', maxNodes = 
       distance,
     });
   }
-  for (const [from, to, { kind, label }] of edges.filter(([from]) => distances.has(from))) {
-    const labels = graph.edge(from, to, kind)?.labels ?? [];
-    graph.setEdge(
-      from,
-      to,
-      { kind, labels: label === '' || labels.includes(label) ? labels : [...labels, label] },
-      kind,
-    );
-  }
+  for (const [from, to, dependence] of edges) if (distances.has(from)) addEdge(graph, from, to, dependence);
   return graph.setGraph({ nodes, total: Math.max(projection.total, distances.size) });
 }

@@ -2,7 +2,7 @@
 import { FIRST_SITE, FIRST_STEP, type StepId } from '../analysis/trace/format.ts';
 import type { Stream, Trace } from '../analysis/trace/trace.ts';
 import { Closure, Need, type Seed } from './closure.ts';
-import type { Location } from './potential/locations.ts';
+import type { Location } from './potential/facts.ts';
 import type { Demand, Potential } from './potential/potential.ts';
 
 /** A read that the sweep has passed, and whose write it has yet to reach. */

@@ -52,15 +52,38 @@ export interface Approximation extends SliceLine {
 
 export interface SliceData {
   version: 1;
-  kind: SliceKind;
+  kind: SliceKind | 'static';
   /** Missing for a union. */
   combine?: Combination;
   /** Empty if the run gave nothing to slice from. */
   criteria: SliceCriterion[];
   lines: CountedLine[];
   approximate: Approximation[];
-  /** How many lines of traced files ran at all. */
+  /** How many lines of traced files ran at all. For a static slice, how many lines of its function have code. */
   executedLines: number;
+  /** Only on request. */
+  narration?: Sentence[];
+  emitted?: Emitted;
+}
+
+/** One dependence, in words. */
+export interface Sentence {
+  text: string;
+  kind: 'data' | 'control' | 'potential';
+  cause: SliceLine;
+  effect: SliceLine;
+}
+
+/** The slice as a program. */
+export interface Emitted {
+  /** Missing unless it gives the same value. */
+  text?: string;
+  /** Where that value is in it. */
+  line?: number;
+  /** The lines of the original that it needs though they are not in the slice. */
+  added: number[];
+  /** Why there is no text. */
+  reason?: string;
 }
 
 /** A line of a slice, with why it is there. */

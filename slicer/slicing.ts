@@ -5,8 +5,9 @@ import { closuresOf } from './closures.ts';
 import type { Finding } from './criterion.ts';
 import { buildGraph, type GraphOptions, type SliceGraph } from './graph.ts';
 import { contributionsOf, countExecutedLines, explainLine, groupByLine, type Contribution } from './lines.ts';
+import { narrate } from './narration.ts';
 import { preview } from './preview.ts';
-import type { Combination, ExplainedLine, SliceCriterion, SliceData } from './result.ts';
+import type { Combination, ExplainedLine, Sentence, SliceCriterion, SliceData, SliceLine } from './result.ts';
 
 const VALUE_WIDTH = 200;
 
@@ -56,20 +57,20 @@ function countLines(census: Census, findings: Finding[], kind: SliceKind): Map<s
 
 export class Slicing {
   readonly data: SliceData;
-  readonly #census: Census;
-  readonly #findings: Finding[];
-  readonly #closures: Closure[];
+  readonly census: Census;
+  readonly findings: Finding[];
+  readonly closures: Closure[];
   readonly #sites: Contribution[];
   readonly #combine: Combination;
   readonly #counts: Map<string, number> | undefined;
 
   constructor(census: Census, findings: Finding[], kind: SliceKind, combine: Combination = 'union') {
-    this.#census = census;
+    this.census = census;
     this.#combine = combine;
     this.#counts = combine === 'union' ? undefined : countLines(census, findings, kind);
-    this.#findings = findings;
-    this.#closures = closuresOf(census, kind, findings);
-    const { sites, approximate } = contributionsOf(census, this.#closures);
+    this.findings = findings;
+    this.closures = closuresOf(census, kind, findings);
+    const { sites, approximate } = contributionsOf(census, this.closures);
     this.#sites = sites;
     const lines = this.#lines().map(([{ path }, line]) => ({ file: path, line, ...this.#countOf(path, [line]) }));
     const criteria = findings.map((finding) => criterionOf(census, finding));
@@ -94,27 +95,33 @@ export class Slicing {
   }
 
   #keeps(file: string, lines: number[]): boolean {
-    return this.#combine !== 'intersection' || this.#mostOf(file, lines) === this.#findings.length;
+    return this.#combine !== 'intersection' || this.#mostOf(file, lines) === this.findings.length;
   }
 
   #lines(): ReturnType<typeof groupByLine> {
-    return groupByLine(this.#sites, this.#findings).filter(([{ path }, line]) => this.#keeps(path, [line]));
+    return groupByLine(this.#sites, this.findings).filter(([{ path }, line]) => this.#keeps(path, [line]));
   }
 
   explain(): ExplainedLine[] {
     return this.#lines().map(([file, line, sites]) => {
-      const asked = this.#findings.filter((finding) => finding.file === file && finding.line === line);
+      const asked = this.findings.filter((finding) => finding.file === file && finding.line === line);
       const answer = asked.length > 0 ? [...new Set(asked.map(answerOf))].join('; ') : undefined;
-      return { ...explainLine(this.#census, file, line, sites, answer), ...this.#countOf(file.path, [line]) };
+      return { ...explainLine(this.census, file, line, sites, answer), ...this.#countOf(file.path, [line]) };
     });
   }
 
+  narrate(): Sentence[] {
+    const isKept = ({ file, line }: SliceLine): boolean => this.#keeps(file, [line]);
+    const all = narrate(this.census.trace, this.closures, this.findings);
+    return all.filter(({ cause, effect }) => isKept(cause) && isKept(effect));
+  }
+
   graph(options: GraphOptions): SliceGraph {
-    const findings = this.#findings;
+    const findings = this.findings;
     return buildGraph(
       {
-        trace: this.#census.trace,
-        closures: this.#closures,
+        trace: this.census.trace,
+        closures: this.closures,
         sites: this.#sites,
         findings,
         answers: findings.map(answerOf),

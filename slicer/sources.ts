@@ -8,7 +8,7 @@ import { Trace, type SourceFile } from '../analysis/trace/trace.ts';
 import { Input } from '../runners/input.ts';
 import { existingFile } from '../runners/paths.ts';
 import type { Pins } from '../runners/protocol.ts';
-import { withRecorder, workingDirectory, type Recorder } from '../runners/record.ts';
+import { withRecorder, workingDirectory, type Recorder, type Wanted } from '../runners/record.ts';
 import { testsNamed } from '../runners/tests/names.ts';
 import { isFailing, Results, type Test } from '../runners/tests/results.ts';
 import type { SuiteOptions } from '../runners/tests/suite.ts';
@@ -31,6 +31,10 @@ export interface Query {
   /** Set if the question is neither about the criteria nor about failures. */
   asksOtherwise?: boolean;
   pins?: Pins;
+  /** Whether to record all that any other slice of the run would need. */
+  keepsAll?: boolean;
+  /** How long a program has. */
+  seconds?: number;
   /** Whether a crash in built code is reported on its sources, as the failures of tests are. */
   wantsSources?: boolean;
 }
@@ -56,10 +60,10 @@ function reportedIn(trace: Trace, name: string | undefined): Test[] {
   return name === undefined ? tests : testsNamed(tests, name);
 }
 
-async function traceOnce(recorder: Recorder, { stdin }: SuiteOptions): Promise<Recorded> {
+async function traceOnce(recorder: Recorder, { stdin }: SuiteOptions, seconds?: number): Promise<Recorded> {
   // A stream is this process's own standard input, which the program reads by itself.
   const input = stdin === undefined || typeof stdin === 'function' ? undefined : new Input(stdin);
-  await recorder.run({ ...recorder.job, input });
+  await recorder.run({ ...recorder.job, input, seconds });
   const { sources, streams, ending, warnings } = await recorder.finish();
   const trace = new Trace(sources, streams.map(loadStream), ending);
   return { trace, tests: reportedIn(trace, undefined), warnings };
@@ -97,15 +101,15 @@ export function findFailures(census: Census, warnings: Problem[]): Finding[] {
 }
 
 export async function fromRun(options: SuiteOptions, query: Query, valueBudget: number): Promise<Found> {
-  const { criteria, occurrence, kind: purpose, pins, ownCriteria = criteria.length, asksOtherwise } = query;
+  const { criteria, occurrence, kind, keepsAll, pins, ownCriteria = criteria.length, asksOtherwise } = query;
   const cwd = workingDirectory(options);
   const watches = criteria.map(({ file, line, expression }) => ({ path: existingFile(cwd, file), line, expression }));
   const isChosen = (options.test ?? options.inputs ?? options.expectedOutput) !== undefined;
-  const wanted = { mode: 'trace' as const, watches, purpose, valueBudget, occurrence, pins };
+  const wanted: Wanted = { mode: 'trace', watches, purpose: keepsAll ? 'save' : kind, valueBudget, occurrence, pins };
   const { trace, tests, warnings } = await withRecorder({ output: 'stderr', ...options }, wanted, (recorder) =>
     isChosen || (ownCriteria === 0 && !asksOtherwise && looksLikeTests(options))
       ? traceChosen(recorder, options, pins)
-      : traceOnce(recorder, options),
+      : traceOnce(recorder, options, query.seconds),
   );
   if (criteria.length === 0 && !asksOtherwise && (tests.length > 0 || query.wantsSources))
     (await import('./built.ts')).reportOnSources(trace, cwd);

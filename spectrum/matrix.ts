@@ -81,3 +81,21 @@ export function spectrumOf(rows: Row[]): Map<number, Counts> {
   }
   return spectrum;
 }
+
+/** By its counter, how many failing and passing tests have had an outcome of a predicate. */
+export function outcomesOf({ predicates }: Statements, rows: CountedRow[]): Map<number, Pick<Counts, 'ef' | 'ep'>> {
+  const counts = new Map(
+    predicates.flatMap(({ counter }) => [counter, counter + 1].map((each) => [each, { ef: 0, ep: 0 }] as const)),
+  );
+  const lastRow: CountedRow[] = [];
+  for (const row of rows) {
+    for (const pairs of row.counts) {
+      for (let i = 0; i < pairs.length; i += 2) {
+        const own: Pick<Counts, 'ef' | 'ep'> | undefined = lastRow[pairs[i]] === row ? undefined : counts.get(pairs[i]);
+        if (own !== undefined) own[row.failed ? 'ef' : 'ep']++;
+        lastRow[pairs[i]] = row;
+      }
+    }
+  }
+  return counts;
+}

@@ -16,6 +16,7 @@ const LEGENDS = {
   data: 'Data dependences only.',
   full: 'Solid: data. Dashed: control.',
   relevant: 'Solid: data. Dashed: control. Dotted: the other outcome could have changed it.',
+  static: 'What may happen in any run. Solid: data. Dashed: control.',
 };
 
 /** Graphviz reads backslash escapes and HTML entities inside a string. */

@@ -20,6 +20,7 @@ function questionOf(criterion: SliceCriterion): string {
   const subject = `\`${expression}\`${value === null ? '' : ` (${clip(value, VALUE_WIDTH)})`} at ${where}`;
   if (direction === 'forward') return `What does ${subject} affect?`;
   if (direction === 'both') return `Where does ${subject} come from, and what does it affect?`;
+  if (occurrences === 0) return `What may \`${expression}\` at ${where} depend on?`;
   if (value === null) return `Where does \`${expression}\` at ${where} come from?`;
   if (uncaught || failed)
     return `Why does ${where} ${uncaught ? 'throw' : 'fail with'} ${clip(value.split('\n', 1)[0].replace(/:$/, ''), VALUE_WIDTH)}?`;

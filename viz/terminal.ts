@@ -21,6 +21,12 @@ const REASON_WIDTH = 9;
 /** With less room than this beside the code, the reason goes under it. */
 const NARROWEST_DETAIL = 24;
 const MOST_APPROXIMATIONS = 5;
+const MANNERS = {
+  full: '',
+  data: ', by data alone',
+  relevant: ', counting code that could have run',
+  static: ', in any run',
+};
 
 function detailOf({ detail, relevant, executions, reason }: ExplainedLine, room: number): string {
   const count = relevant === executions ? `${relevant} times` : `${relevant} of ${executions} times`;
@@ -127,10 +133,13 @@ export function renderText(
         ? 'depend on it'
         : 'contributed';
   const whole = combinationOf(slice) || (verb === 'belong' ? ' to the slice' : '');
-  const share = `${lines.length} of ${plural(slice.executedLines, 'executed line')} ${verb}${whole}`;
+  const share =
+    slice.kind === 'static'
+      ? `${lines.length} of the ${plural(slice.executedLines, 'line')} of ${printable(lines[0].function ?? 'the top level')} may contribute`
+      : `${lines.length} of ${plural(slice.executedLines, 'executed line')} ${verb}${whole}`;
   const rows = [
     ...headings.map((heading) => colors.bold(printable(heading))),
-    `${share}${files.length > 1 ? `, in ${files.length} files` : ''}${{ full: '', data: ', by data alone', relevant: ', counting code that could have run' }[slice.kind]}`,
+    `${share}${files.length > 1 ? `, in ${files.length} files` : ''}${MANNERS[slice.kind]}`,
     ...listings(lines, colors, Math.max(width, 40), { home: slice.criteria[0].file, slices: slice.criteria.length }),
     ...approximations(slice, colors),
   ];

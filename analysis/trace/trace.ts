@@ -20,12 +20,14 @@ export type StreamBytes = Record<'steps' | 'values' | 'text' | 'notes', Uint8Arr
 const wordsOf = ({ buffer, byteOffset, length }: Uint8Array): Int32Array =>
   new Int32Array(buffer, byteOffset, Math.floor(length / 4));
 
+const LINE_FEED = 10;
+
 /** Leaves out a last line that was cut short. */
 export function parseNotes(bytes: Uint8Array): Note[] {
-  const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  const decoder = new TextDecoder();
   const notes: Note[] = [];
-  for (let at = 0, end; (end = buffer.indexOf('\n', at)) >= 0; at = end + 1)
-    notes.push(JSON.parse(buffer.toString('utf8', at, end)) as Note);
+  for (let at = 0, end; (end = bytes.indexOf(LINE_FEED, at)) >= 0; at = end + 1)
+    notes.push(JSON.parse(decoder.decode(bytes.subarray(at, end))) as Note);
   return notes;
 }
 

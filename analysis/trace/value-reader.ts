@@ -28,18 +28,18 @@ export interface ObjectState {
 const CONSTANTS = [undefined, null, false, true];
 
 export class ValueLog {
-  readonly #words: Int32Array;
-  readonly #text: Uint16Array;
+  readonly words: Int32Array;
+  readonly text: Uint16Array;
   #index: { steps: Map<StepId, number>; objects: Map<number, number[]> } | undefined;
 
   constructor(words: Int32Array, text: Uint16Array) {
-    this.#words = words;
-    this.#text = text;
+    this.words = words;
+    this.text = text;
   }
 
   get #indexed(): { steps: Map<StepId, number>; objects: Map<number, number[]> } {
     if (this.#index !== undefined) return this.#index;
-    const words = this.#words;
+    const words = this.words;
     const { steps, objects } = (this.#index = {
       steps: new Map<StepId, number>(),
       objects: new Map<number, number[]>(),
@@ -69,11 +69,11 @@ export class ValueLog {
   }
 
   #textAt(offset: number): string {
-    return String.fromCharCode(...this.#text.subarray(offset + 1, offset + 1 + this.#text[offset]));
+    return String.fromCharCode(...this.text.subarray(offset + 1, offset + 1 + this.text[offset]));
   }
 
   #read(at: number, time: number): Value {
-    const [, tag, low, high] = this.#words.subarray(at, at + VALUE_WORDS);
+    const [, tag, low, high] = this.words.subarray(at, at + VALUE_WORDS);
     switch (tag) {
       case Tag.Number:
         return { type: 'primitive', value: new Float64Array(Int32Array.of(low, high).buffer)[0] };
@@ -94,7 +94,7 @@ export class ValueLog {
 
   /** Replays an object's changes, from its last description up to `time`. */
   stateOf({ id, time }: Value & { type: 'object' }): ObjectState {
-    const words = this.#words;
+    const words = this.words;
     const events = (this.#indexed.objects.get(id) ?? []).filter((at) => at < time);
     const first = events.findLastIndex((at) => words[at + 1] === Tag.Describe);
     if (first < 0) return { label: '', kind: ObjectKind.Opaque, entries: [], blurs: [] };

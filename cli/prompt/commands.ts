@@ -7,7 +7,7 @@ import { searchIn, SECONDS } from '../../predswitch/switch.ts';
 import { existingFile } from '../../runners/paths.ts';
 import { Budget } from '../../runners/rerun/budget.ts';
 import { testsNamed } from '../../runners/tests/names.ts';
-import { prepareRelevant } from '../../slicer/closures.ts';
+import { prepareRelevant } from '../../slicer/potential/prepare.ts';
 import { parseCriterion, type Finding } from '../../slicer/criterion.ts';
 import type { Chosen } from '../../slicer/named-predicates.ts';
 import { findInstances } from '../../slicer/points.ts';

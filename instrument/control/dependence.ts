@@ -28,7 +28,7 @@ function postOrder({ exit, points }: FlowGraph): Point[] {
 }
 
 /** Cooper, Harvey and Kennedy's iteration. */
-function postDominators(graph: FlowGraph): Map<Point, Point> {
+export function postDominators(graph: FlowGraph): Map<Point, Point> {
   const order = postOrder(graph);
   const rank = new Map(order.map((point, i) => [point, i]));
   const parents = new Map([[graph.exit, graph.exit]]);
@@ -51,6 +51,19 @@ function postDominators(graph: FlowGraph): Map<Point, Point> {
   return parents;
 }
 
+/** For each point, the predicates that it is control dependent on. */
+export function governorsOf(graph: FlowGraph): Map<Point, Point[]> {
+  const parents = postDominators(graph);
+  const governors = new Map(graph.points.map((point) => [point, [] as Point[]]));
+  for (const predicate of graph.points) {
+    for (const successor of predicate.successors) {
+      for (let point = successor; point !== parents.get(predicate); point = parents.get(point)!)
+        if (governors.get(point)!.at(-1) !== predicate) governors.get(point)!.push(predicate);
+    }
+  }
+  return governors;
+}
+
 export class ControlDependence {
   readonly regions: Region[] = [];
   readonly #regionOf = new Map<Key, Region>();
@@ -58,20 +71,12 @@ export class ControlDependence {
 
   constructor(body: Node[]) {
     const graph = flowOf(body);
-    const parents = postDominators(graph);
-    const governors = new Map(graph.points.map((point) => [point, new Set<number>()]));
-    graph.points.forEach((predicate, id) => {
-      for (const successor of predicate.successors) {
-        for (let point = successor; point !== parents.get(predicate); point = parents.get(point)!)
-          governors.get(point)!.add(id);
-      }
-    });
-
+    const ids = new Map(graph.points.map((point, id) => [point, id]));
     const shared = new Map<string, Region>();
-    for (const [point, ids] of governors) {
+    for (const [point, governors] of governorsOf(graph)) {
       if (point === graph.exit || point === graph.entry) continue;
-      const name = [...ids].join();
-      if (!shared.has(name)) shared.set(name, this.#addRegion([...ids].map((id) => graph.points[id].key)));
+      const name = governors.map((each) => ids.get(each)).join();
+      if (!shared.has(name)) shared.set(name, this.#addRegion(governors.map(({ key }) => key)));
       this.#regionOf.set(point.key, shared.get(name)!);
     }
   }

@@ -33,6 +33,7 @@ export function joined(groups: FailingTest[][], { tried }: Evidence): FailingTes
   const clean = [...tried.values()].flatMap(({ trials }) => trials.filter(isClean));
   return clean.reduce((sofar, { effects }) => {
     const fixed = sofar.filter((group) => group.some(({ test }) => effects.get(test) === 'fixed'));
+    if (fixed.length < 2) return sofar;
     return sofar.flatMap((group) => (group === fixed[0] ? [fixed.flat()] : fixed.includes(group) ? [] : [group]));
   }, groups);
 }

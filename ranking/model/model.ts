@@ -6,16 +6,16 @@ import { SIGNALS, type Signal } from './signals.ts';
 
 export interface Modelled {
   groups: FailingTest[][];
-  /** A statement's best chance over the groups. */
+  /** A statement's chance of being the fault behind some group. */
   scores: Scores;
-  /** For each statement, the index of that group, and the signals in it. */
-  support: Map<number, { group: number; signals: Scores[] }>;
+  /** For each statement, the index of the group that it explains best, and its signals there. */
+  support: Map<number, { group: number; chance: number; signals: Scores[] }>;
 }
 
-const ALL = Object.values(SIGNALS);
-const CHEAP = ALL.filter(({ needsReruns }) => !needsReruns);
+const CHEAP = Object.values(SIGNALS).filter(({ needsReruns }) => !needsReruns);
+const COSTLY = Object.values(SIGNALS).filter(({ needsReruns }) => needsReruns);
 /** Re-runs can multiply a statement's odds by no more than this. */
-export const MOST_GAIN = Math.exp(ALL.reduce((sum, { weight, needsReruns }) => sum + (needsReruns ? weight : 0), 0));
+export const MOST_GAIN = Math.exp(COSTLY.reduce((sum, { weight }) => sum + weight, 0));
 
 /** They add up to 1, over the statements that the group has run. */
 function chancesOf(group: FailingTest[], signals: Signal[], values: Scores[]): Map<number, number> {
@@ -27,24 +27,30 @@ function chancesOf(group: FailingTest[], signals: Signal[], values: Scores[]): M
   return new Map(indexes.map((index, i) => [index, odds[i] / total]));
 }
 
+/** The search asks for the model after each statement, and only what comes from re-runs has changed by then. */
+const known = new WeakMap<FailingTest[], Scores[]>();
+
+function cheapSignalsOf(group: FailingTest[], evidence: Evidence): Scores[] {
+  if (!known.has(group))
+    known.set(
+      group,
+      CHEAP.map(({ of }) => of(group, evidence)),
+    );
+  return known.get(group)!;
+}
+
 /** By the evidence that needs no re-runs. */
 export const groupFailures = (evidence: Evidence): FailingTest[][] =>
-  groupsOf(evidence.failing, (each) =>
-    chancesOf(
-      [each],
-      CHEAP,
-      CHEAP.map(({ of }) => of([each], evidence)),
-    ),
-  );
+  groupsOf(evidence.failing, (each) => chancesOf([each], CHEAP, cheapSignalsOf([each], evidence)));
 
 export function model(evidence: Evidence, firstGroups: FailingTest[][]): Modelled {
   const modelled: Modelled = { groups: joined(firstGroups, evidence), scores: new Map(), support: new Map() };
-  for (const [number, group] of modelled.groups.entries()) {
-    const signals = ALL.map(({ of }) => of(group, evidence));
-    for (const [index, score] of chancesOf(group, ALL, signals)) {
-      if (score <= (modelled.scores.get(index)?.score ?? -1)) continue;
-      modelled.scores.set(index, { score });
-      modelled.support.set(index, { group: number, signals });
+  for (const [group, tests] of modelled.groups.entries()) {
+    const signals = [...cheapSignalsOf(tests, evidence), ...COSTLY.map(({ of }) => of(tests, evidence))];
+    for (const [index, chance] of chancesOf(tests, [...CHEAP, ...COSTLY], signals)) {
+      const earlier = modelled.scores.get(index)?.score ?? 0;
+      modelled.scores.set(index, { score: earlier + chance - earlier * chance });
+      if (chance > (modelled.support.get(index)?.chance ?? -1)) modelled.support.set(index, { group, chance, signals });
     }
   }
   return modelled;

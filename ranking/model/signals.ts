@@ -1,9 +1,10 @@
-// What speaks for a statement as the fault behind some failing tests. docs/ranking.md explains each signal.
-import { FORMULAS } from '../../spectrum/formulas.ts';
-import { spectrumOf } from '../../spectrum/matrix.ts';
+// What speaks for a statement as the fault behind some failing tests. bench/ranking.js fits the weights.
 import type { Scores } from '../../spectrum/scores.ts';
 import type { Evidence, FailingTest } from '../evidence.ts';
-import { criticalPredicates, fixingMutants } from '../reruns/scores.ts';
+import { criticalPredicates, fixingMutants, fixingShare } from '../reruns/scores.ts';
+import type { FailureSlice } from '../slices.ts';
+import { byBranch, byFunction, byStatement } from './coverage.ts';
+import { bySize, byThrowing } from './text.ts';
 
 export interface Signal {
   weight: number;
@@ -13,42 +14,42 @@ export interface Signal {
   of(group: FailingTest[], evidence: Evidence): Scores;
 }
 
+/** A statement is among the last from here on. */
+const LATE = 0.8;
+
 /** The mean over the tests that have a slice. */
-function bySlices(valuesOf: (held: Map<number, number>) => Iterable<[number, number]>): Signal['of'] {
-  return (group) => {
-    const slices = group.flatMap(({ slice }) => (slice?.held.size ? slice.held : []));
-    const scores: Scores = new Map();
-    for (const [index, value] of slices.flatMap((held) => [...valuesOf(held)]))
-      scores.set(index, { score: (scores.get(index)?.score ?? 0) + value / slices.length });
-    return scores;
-  };
+export function overSlices(group: FailingTest[], valuesOf: (slice: FailureSlice) => [number, number][]): Scores {
+  const slices = group.flatMap(({ slice }) => (slice?.held.size ? slice : []));
+  const scores: Scores = new Map();
+  for (const [index, value] of slices.flatMap(valuesOf))
+    scores.set(index, { score: (scores.get(index)?.score ?? 0) + value / slices.length });
+  return scores;
 }
 
-function coverage(group: FailingTest[], { spectrum }: Evidence): Scores {
-  const own = spectrumOf(group.map(({ row }) => row));
-  const ochiai = FORMULAS.get('ochiai')!;
-  return new Map(
-    [...own].map(([index, { ef, nf }]) => [index, { score: Math.log(ochiai({ ...spectrum.get(index)!, ef, nf })) }]),
+const bySlice: Signal['of'] = (group) => overSlices(group, ({ held }) => [...held.keys()].map((index) => [index, 1]));
+
+/** From near 0 for the statement of the relevant slice that was done with first, to 1 for the last. */
+const byRecency: Signal['of'] = (group) => {
+  const scores = overSlices(group, ({ relevant }) =>
+    [...relevant].sort(([, a], [, b]) => a - b).map(([index], i) => [index, (i + 1) / relevant.size]),
   );
-}
+  for (const [index, each] of scores) {
+    if (!group.some(({ slice }) => slice?.held.has(index)))
+      each.reason = 'it kept code from running that could have changed the result';
+    else if (each.score > LATE) each.reason = 'among the last to affect the result';
+  }
+  return scores;
+};
 
 export const SIGNALS: Record<string, Signal> = {
-  coverage: { weight: 2.4, of: coverage },
-  slice: { weight: 1.6, of: bySlices((held) => [...held.keys()].map((index) => [index, 1])) },
-  recency: {
-    weight: 2,
-    of: bySlices((held) => [...held].sort(([, a], [, b]) => a - b).map(([index], i) => [index, (i + 1) / held.size])),
-  },
-  size: {
-    weight: 0.9,
-    of: (group, { statements, spectrum }) =>
-      new Map(
-        [...spectrum.keys()].map((index) => {
-          const s = statements.all[index];
-          return [index, { score: Math.log(1 + (s.file.lines.textOf(s.line).match(/\w+/g)?.length ?? 0)) }];
-        }),
-      ),
-  },
-  flip: { weight: 1.1, needsReruns: true, of: criticalPredicates },
-  fix: { weight: 2.6, needsReruns: true, of: fixingMutants },
+  statement: { weight: 1, of: byStatement },
+  branch: { weight: 0.9, of: byBranch },
+  function: { weight: 1.5, of: byFunction },
+  slice: { weight: 1, of: bySlice },
+  recency: { weight: 2.1, of: byRecency },
+  size: { weight: 1, of: bySize },
+  throwing: { weight: -1.4, of: byThrowing },
+  flip: { weight: 0.3, needsReruns: true, of: criticalPredicates },
+  fix: { weight: 1.9, needsReruns: true, of: fixingMutants },
+  fixes: { weight: 1.6, needsReruns: true, of: fixingShare },
 };

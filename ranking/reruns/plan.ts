@@ -66,6 +66,6 @@ export function planOf(
     failing: byTurns(chosen).slice(0, MOST.tests),
     flips: 'ends',
     mutants: 'fixing',
-    isClear: process.env.DUMP ? undefined : isClear,
+    isClear,
   };
 }

@@ -48,3 +48,19 @@ export function fixingMutants(group: FailingTest[], { tried, repeated, failing }
   }
   return scores;
 }
+
+/** The share of a statement's mutants that fix a failing test, as in MUSE. One lucky mutant says less than many. */
+export function fixingShare(group: FailingTest[], { tried, repeated }: Evidence): Scores {
+  const tests = group.filter(({ test }) => repeated.has(test));
+  const scores: Scores = new Map();
+  for (const [index, { trials }] of tried) {
+    const fixed = trials.map(({ effects }) => tests.filter(({ test }) => effects.get(test) === 'fixed').length);
+    const count = fixed.filter(Boolean).length;
+    if (count === 0) continue;
+    scores.set(index, {
+      score: fixed.reduce((a, b) => a + b) / tests.length / trials.length,
+      reason: count > 1 ? `${count} of its ${trials.length} mutants fix a failing test` : undefined,
+    });
+  }
+  return scores;
+}

@@ -1,11 +1,9 @@
 // What some code could write, by itself, through the functions that it calls, and by where its errors would lead.
 import { parentOf, targetsOf, walk, type FunctionNode, type Node, type NodeOf } from '../../instrument/ast.ts';
 import { isCall, type Callees, type Definition } from './callees.ts';
-import type { Location, Locations } from './locations.ts';
+import type { Location, Writes } from './facts.ts';
+import type { Locations } from './locations.ts';
 import { functionAround, type Syntax } from './syntax.ts';
-
-/** For each location, the text of some code that writes it. */
-export type Writes = Map<Location, string>;
 
 interface Own {
   writes: Writes;

@@ -1,16 +1,12 @@
 // What code reads and writes, as far as its text tells. A read and a write may meet if they share a location.
 import { parentOf, unwrap, type Node, type NodeOf } from '../../instrument/ast.ts';
 import type { Aliases } from './aliases.ts';
+import { contentsOf, propertyNamed, type AliasClass, type Location } from './facts.ts';
 import { BUILT_IN_METHODS, propertyOf, type Syntax } from './syntax.ts';
-
-export type Location = string;
 
 const MUTATOR = /^(push|pop|shift|unshift|splice|sort|reverse|fill|copyWithin|add|delete|clear|set([A-Z]\w*)?)$/;
 const MUTATES_ARGUMENT = /^(assign|defineProperty|defineProperties|setPrototypeOf|set|deleteProperty)$/;
 const READS_ARGUMENTS = /^(Object|Reflect|JSON|Array|Math|console|structuredClone|Map|Set|String)$/;
-
-/** The property of that name, of any object. */
-export const propertyNamed = (name: string): Location => `${name} of any`;
 
 export class Locations {
   readonly #aliases: Aliases;
@@ -19,10 +15,12 @@ export class Locations {
     this.#aliases = aliases;
   }
 
-  /** What is written under a key that the text does not show, and with `andNamed` also under one that it does. */
+  classesOf(holders: string[]): AliasClass[] {
+    return [...new Set(holders.map((holder) => this.#aliases.classOf(holder)))];
+  }
+
   contentsOf(holders: string[], andNamed: boolean): Location[] {
-    const classes = holders.map((holder) => this.#aliases.classOf(holder));
-    return classes.flatMap((each) => (andNamed ? [`keys of ${each}`, `names of ${each}`] : [`keys of ${each}`]));
+    return contentsOf(this.classesOf(holders), andNamed);
   }
 
   #variable(syntax: Syntax, node: NodeOf<'Identifier'>): Location[] {

@@ -1,24 +1,12 @@
 // Potential dependences: a read depends on each predicate since its write whose other outcome could have written there.
 import { FIRST_SITE, FIRST_STEP, Synthetic, type Origin, type StepId } from '../../analysis/trace/format.ts';
-import type { Located, SourceFile, Stream, Trace } from '../../analysis/trace/trace.ts';
-import type { Finding } from '../criterion.ts';
+import type { Located, Stream, Trace } from '../../analysis/trace/trace.ts';
 import { copiesBehind } from '../copies.ts';
-import { Aliases } from './aliases.ts';
-import { Callees } from './callees.ts';
-import { Effects, type Writes } from './effects.ts';
-import { isLookedInto, Locations, propertyNamed, type Location } from './locations.ts';
-import { Syntax } from './syntax.ts';
-import { Untaken } from './untaken.ts';
+import type { Finding } from '../criterion.ts';
+import { contentsOf, propertyNamed, type AliasClass, type Facts, type Location, type Writes } from './facts.ts';
 
 /** A step would have seen a write to these locations at any time after `since`. */
 export type Demand = (locations: Location[], since: StepId) => void;
-
-/** What one input of a site reads. */
-interface Reading {
-  locations: Location[];
-  /** Set if it looks into its object. */
-  holders?: string[];
-}
 
 /** Of a large value, this many parts are followed to their variables. */
 const MOST_PARTS = 2000;
@@ -26,33 +14,14 @@ const MOST_PARTS = 2000;
 const mayBeObject = ({ values }: Stream, step: StepId): boolean =>
   (values.valueOf(step)?.type ?? 'object') === 'object';
 
-function syntaxOf(file: SourceFile, functionNames: Set<string | undefined>): Syntax | undefined {
-  try {
-    return new Syntax(file, functionNames);
-  } catch (error) {
-    if (error instanceof RangeError) return undefined; // nested too deeply for this thread
-    throw error;
-  }
-}
-
 export class Potential {
   readonly #sites: (Located | undefined)[];
-  readonly #files: Map<SourceFile, Syntax | undefined>;
-  readonly #locations: Locations;
-  readonly #untaken: Untaken;
-  readonly #readings: Reading[][] = [];
+  readonly #facts: Facts;
   readonly #predicates = new Map<Stream, { steps: StepId[]; writes: Writes[] }>();
 
-  constructor(trace: Trace) {
-    this.#sites = trace.sites.map((located) => located?.asRun ?? located);
-    const sites = this.#sites.filter((located) => located !== undefined);
-    const names = new Set<string | undefined>();
-    this.#files = new Map([...new Set(sites.map(({ file }) => file))].map((file) => [file, syntaxOf(file, names)]));
-    const parsed = [...this.#files.values()].filter((syntax) => syntax !== undefined);
-    const callees = new Callees(parsed);
-    this.#locations = new Locations(new Aliases(parsed, callees));
-    const effects = new Effects(parsed, callees, this.#locations);
-    this.#untaken = new Untaken(sites, ({ file }) => this.#files.get(file), effects);
+  constructor({ sites }: Trace, facts: Facts) {
+    this.#sites = sites;
+    this.#facts = facts;
   }
 
   /** The instances whose other outcome could have written something, in the order of the run. */
@@ -60,45 +29,29 @@ export class Potential {
     if (this.#predicates.has(stream)) return this.#predicates.get(stream)!;
     const found = { steps: [] as StepId[], writes: [] as Writes[] };
     let pending = 0;
-    const settle = (next: Located | undefined): void => {
-      const writes = this.#untaken.of(this.#sites[stream.siteOf(pending)]!, next);
+    const settle = (next: number): void => {
+      const writes = this.#facts.untaken(stream.siteOf(pending), next);
       if (writes.size > 0) found.writes[found.steps.push(pending) - 1] = writes;
     };
     stream.forEachStep((step, id) => {
       const located = this.#sites[id];
       if (located === undefined) return;
-      if (pending !== 0) settle(located);
+      if (pending !== 0) settle(id);
       pending = located.site.kind === 'predicate' ? step : 0;
     });
-    if (pending !== 0) settle(undefined);
+    if (pending !== 0) settle(0);
     this.#predicates.set(stream, found);
     return found;
   }
 
-  #readingsOf({ id, site, file }: Located): Reading[] {
-    const syntax = this.#files.get(file);
-    return (this.#readings[id] ??= site.inputs.map((spans) => {
-      const nodes = spans.flatMap((span) => syntax?.nodeAt(span) ?? []);
-      const opened = nodes.filter(isLookedInto);
-      return {
-        locations: nodes.flatMap((node) => this.#locations.readAt(syntax!, node)),
-        holders: opened.length > 0 ? opened.flatMap((node) => syntax!.holdersOf(node)) : undefined,
-      };
-    }));
-  }
-
   /** The contents of an object since it was made, under each name that it has had on its way here. */
-  #demandContents(stream: Stream, origin: Origin, given: string[], andNamed: boolean, demand: Demand): void {
+  #demandContents(stream: Stream, origin: Origin, given: AliasClass[], andNamed: boolean, demand: Demand): void {
     const copies = copiesBehind(stream, this.#sites, origin);
     if (copies.length > 0 && !mayBeObject(stream, copies[0])) return;
-    const holders = copies.flatMap((step) => {
-      const { site, file } = this.#sites[stream.siteOf(step)] ?? {};
-      const syntax = this.#files.get(file!);
-      const source = site?.inputs.slice(site.address).at(-1) ?? [];
-      const spans = syntax ? [site!.kind === 'call' ? undefined : site!.target, ...source] : [];
-      return spans.flatMap((span) => (syntax!.nodeAt(span) ? syntax!.holdersOf(syntax!.nodeAt(span)!) : []));
-    });
-    demand(this.#locations.contentsOf([...new Set([...given, ...holders])], andNamed), copies.at(-1) ?? 0);
+    const classes = copies.flatMap((step) =>
+      stream.siteOf(step) < FIRST_SITE ? [] : this.#facts.of(stream.siteOf(step)).classes,
+    );
+    demand(contentsOf([...new Set([...given, ...classes])], andNamed), copies.at(-1) ?? 0);
   }
 
   /** What `step` demands through one of its inputs, whose origin is `from`. */
@@ -108,14 +61,11 @@ export class Potential {
       this.#sites[stream.siteOf(step)],
       from < FIRST_STEP ? undefined : this.#sites[stream.siteOf(from)],
     ];
-    if ((reader === undefined || reader.site.kind === 'watch') && writer?.site.kind === 'write') {
-      // Only the write tells what is read.
-      const syntax = this.#files.get(writer.file);
-      const target = syntax?.nodeAt(writer.site.target);
-      if (target !== undefined) demand(this.#locations.readAt(syntax!, target), from);
-    }
-    const { locations = [], holders } = (reader && this.#readingsOf(reader)[input]) ?? {};
-    if (holders !== undefined) this.#demandContents(stream, from, holders, true, demand);
+    // Only the write tells what is read.
+    if ((reader === undefined || reader.site.kind === 'watch') && writer?.site.kind === 'write')
+      demand(this.#facts.of(writer.id).target, from);
+    const { locations = [], classes } = (reader && this.#facts.of(reader.id).readings[input]) ?? {};
+    if (classes !== undefined) this.#demandContents(stream, from, classes, true, demand);
     if (locations.length === 0 || (writer?.site.kind === 'read' && reader!.site.kind !== 'read')) return;
     // Past the value budget, a bundle of the object and the write stands for a read.
     const isBundled = from >= FIRST_STEP && stream.siteOf(from) === Synthetic.Join && reader!.site.kind !== 'read';

@@ -12,7 +12,7 @@ import {
   type Node,
   type NodeOf,
 } from '../../instrument/ast.ts';
-import { parse } from '../../instrument/parse.ts';
+import { parse, type Parsed } from '../../instrument/parse.ts';
 import { Scopes, type Binding } from '../../instrument/scopes.ts';
 
 /** Calls of these, on whatever receiver, are far more likely to be of the built-in than of a namesake. */
@@ -95,7 +95,8 @@ export class Syntax {
   readonly program: Node;
   readonly #file: SourceFile;
   readonly #id: number;
-  readonly #scopes: Scopes;
+  readonly parsed: Parsed;
+  readonly scopes: Scopes;
   readonly #nodes = new Map<string, Node>();
   /** The constants that are given a new object, by the offset of their name. */
   readonly #fresh = new Set<number>();
@@ -107,10 +108,10 @@ export class Syntax {
   constructor(file: SourceFile, functionNames: Set<string | undefined>) {
     this.#functionNames = functionNames;
     const { path, source } = (this.#file = file);
-    const parsed = parse(path, source.text);
+    const parsed = (this.parsed = parse(path, source.text));
     this.program = parsed.program;
     this.#id = source.firstSite;
-    this.#scopes = new Scopes(parsed);
+    this.scopes = new Scopes(parsed);
     walk(parsed.program, (node, parent) => {
       // Of the nodes with one span the innermost counts, but in `{ a }` that is the value, and not the key.
       if (parent?.type === 'Property' && parent.shorthand && node === parent.key && node !== parent.value) return;
@@ -135,7 +136,7 @@ export class Syntax {
   }
 
   bindingOf(node: Node): Binding | undefined {
-    return this.#scopes.resolve(node);
+    return this.scopes.resolve(node);
   }
 
   /** A name for a node that is unique in the trace. */

@@ -3,7 +3,8 @@ import { groupBy } from '../../analysis/group-by.ts';
 import type { Span } from '../../analysis/trace/format.ts';
 import type { Located } from '../../analysis/trace/trace.ts';
 import { isLoop, parentOf, spanOf, type Node } from '../../instrument/ast.ts';
-import type { Effects, Writes } from './effects.ts';
+import type { Effects } from './effects.ts';
+import type { Writes } from './facts.ts';
 import type { Syntax } from './syntax.ts';
 
 const isIn = ([start, end]: Span, [from, to]: Span): boolean => from <= start && end <= to;

@@ -1,0 +1,36 @@
+// What potential dependences need to know of a program's text. It is plain data, so that a page needs no parser.
+
+export type Location = string;
+/** For each location, the text of some code that writes it. */
+export type Writes = Map<Location, string>;
+/** Names a class of variables and properties that may hold the same object. */
+export type AliasClass = string;
+
+/** What one input of a site reads. */
+export interface Reading {
+  locations: Location[];
+  /** Set if it looks into its object. */
+  classes?: AliasClass[];
+}
+
+export interface SiteFacts {
+  readings: Reading[];
+  /** What a read of its target would read. */
+  target: Location[];
+  /** Of the object that it passes on. */
+  classes: AliasClass[];
+}
+
+/** Sites go by their ids. */
+export interface Facts {
+  of(site: number): SiteFacts;
+  /** What the outcome that a predicate did not have could have written. `next` is the site of the next step, or 0. */
+  untaken(predicate: number, next: number): Writes;
+}
+
+/** The property of that name, of any object. */
+export const propertyNamed = (name: string): Location => `${name} of any`;
+
+/** What is written under a key that the text does not show, and with `andNamed` also under one that it does. */
+export const contentsOf = (classes: AliasClass[], andNamed: boolean): Location[] =>
+  classes.flatMap((each) => (andNamed ? [`keys of ${each}`, `names of ${each}`] : [`keys of ${each}`]));
