@@ -40,7 +40,7 @@ export default [
   ...typescript.configs.recommended,
   { languageOptions: { globals: globals.node } },
   {
-    files: ['**/*.{ts,cts}'],
+    files: ['**/*.{ts,cts,tsx}'],
     rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
   },
   ...layering,

@@ -9,22 +9,32 @@ import type { SwitchOptions } from './predswitch/session.ts';
 import type { Located } from './ranking/locate.ts';
 import type { LocateOptions as RankOptions } from './ranking/options.ts';
 import type { LocateData, Ranked, Suspect } from './ranking/result.ts';
-import { MODES, pinsFor, type Mode } from './runners/protocol.ts';
-import { withRecorder, workingDirectory, type ProgramOptions } from './runners/record.ts';
+import { MODES, type Mode } from './runners/protocol.ts';
+import { WHOLE_VALUE_BUDGET, withRecorder, workingDirectory, type ProgramOptions } from './runners/record.ts';
 import { testsNamed } from './runners/tests/names.ts';
 import type { Progress } from './runners/tests/progress.ts';
 import { onlyThese } from './runners/tests/repeat.ts';
 import type { SuiteOptions } from './runners/tests/suite.ts';
 import { survey } from './runners/tests/survey.ts';
-import { checkQuestion, sliceAsAsked, type SliceOptions } from './slicer/ask.ts';
+import { sliceDynamically, sliceStatically, type Answer } from './slicer/answer.ts';
+import { checkQuestion, type SliceOptions } from './slicer/ask.ts';
 import type { SliceKind } from './slicer/closure.ts';
 import type { Criterion } from './slicer/criterion.ts';
 import type { GraphOptions, SliceGraph } from './slicer/graph.ts';
 import type { Combination, Direction, SliceData } from './slicer/result.ts';
-import type { Slicing } from './slicer/slicing.ts';
+import type { FunctionData, FunctionOptions } from './slicer/static/graphs.ts';
 import type { Counts } from './spectrum/formulas.ts';
 import type { StackData, StackOptions } from './stacktrace/analyse.ts';
-import { renderDot, renderSvg } from './viz/dot.ts';
+import { renderDot } from './viz/dot.ts';
+import {
+  GRAPH_KINDS,
+  renderFunctionDot,
+  renderFunctionText,
+  type FunctionRenderOptions,
+  type GraphKind,
+} from './viz/function-graphs.ts';
+import { renderSvg } from './viz/graphviz.ts';
+import type { Report as Page } from './viz/html/report.ts';
 import { renderRanking, TOP, type RankingOptions } from './viz/ranking.ts';
 import { annotationOf, renderSarif, type Annotation } from './viz/sarif.ts';
 import { renderStack } from './viz/stack.ts';
@@ -33,11 +43,11 @@ import { renderText, type TextOptions } from './viz/terminal.ts';
 export { WhysliceError };
 export { evaluate, type EvaluateOptions, type Evaluation } from './viz/evaluation-report.ts';
 export type { Combination, Criterion, GraphOptions, Problem, ProgramOptions, SliceGraph, SliceKind };
-export type { Critical, Direction, SliceOptions, SwitchOptions };
+export type { Critical, Direction, FunctionOptions, GraphKind, SliceOptions, SwitchOptions };
 export type { Counts, Progress, Ranked, RankingOptions, StackOptions, SuiteOptions, Suspect };
 
-/** Values cost far more time and space than steps. A saved trace keeps more, as it has no watches to fall back on. */
-const VALUE_BUDGET = { slice: 50_000, run: 2_000_000 };
+/** Values cost far more time and space than steps. */
+const VALUE_BUDGET = 50_000;
 
 export interface RunOptions extends ProgramOptions {
   /** What is recorded. The default is `trace`, which alone can be saved. */
@@ -58,27 +68,35 @@ export interface RunResult {
 }
 
 export type Format = 'text' | 'json' | 'dot' | 'svg';
-export type RenderOptions = GraphOptions & TextOptions;
+
+export interface RenderOptions extends GraphOptions, TextOptions {
+  /** For `html`: hides the slice until the reader has guessed it. */
+  exercise?: boolean;
+}
+
+export interface FunctionGraphs extends FunctionData {
+  render(format: Format, options?: FunctionRenderOptions): Promise<string>;
+}
 
 export interface Slice extends SliceData {
   warnings: Problem[];
   graph(options?: GraphOptions): SliceGraph;
-  render(format: Format, options?: RenderOptions): Promise<string>;
+  render(format: Format | 'html', options?: RenderOptions): Promise<string>;
 }
 
 export interface Switching extends SwitchData {
   warnings: Problem[];
-  render(format: Format, options?: RenderOptions): Promise<string>;
+  render(format: Format | 'html', options?: RenderOptions): Promise<string>;
 }
 
 export type RankingFormat = 'text' | 'json' | 'sarif';
 
-interface Report {
+interface Report<Formats = RankingFormat> {
   warnings: Problem[];
-  render(format: RankingFormat, options?: RankingOptions): Promise<string>;
+  render(format: Formats, options?: RankingOptions): Promise<string>;
 }
 
-export type Location = LocateData & Report;
+export type Location = LocateData & Report<RankingFormat | 'html'>;
 export type StackReport = StackData & Report;
 
 export interface LocateOptions extends RankOptions {
@@ -105,7 +123,7 @@ export async function run(options: RunOptions): Promise<RunResult> {
   demandCount('value budget', options.valueBudget, 0);
   const out = options.out === undefined ? undefined : path.resolve(workingDirectory(options), options.out);
   if (out !== undefined) checkTraceTarget(out, options.out!);
-  const valueBudget = out === undefined ? 0 : (options.valueBudget ?? VALUE_BUDGET.run);
+  const valueBudget = out === undefined ? 0 : (options.valueBudget ?? WHOLE_VALUE_BUDGET);
   const { mode = 'trace', test } = options;
   demandOneOf('mode', mode, MODES);
   demand(out === undefined || mode === 'trace', 'Only a trace can be saved', 'Leave out `--out` or `--mode`.');
@@ -123,9 +141,19 @@ export async function run(options: RunOptions): Promise<RunResult> {
 
 const FORMATS = ['text', 'json', 'dot', 'svg'];
 
-function draw(slicing: Slicing, format: Format, options: GraphOptions): string | Promise<string> {
-  const dot = renderDot(slicing.data, slicing.graph(options));
+function draw(
+  { data, views }: Pick<Answer, 'data' | 'views'>,
+  format: Format,
+  options: GraphOptions,
+): string | Promise<string> {
+  const dot = renderDot(data, views.graph(options));
   return format === 'dot' ? dot : renderSvg(dot);
+}
+
+/** The modules of pages are loaded only when one is asked for. */
+async function pageOf(canExplore: boolean | undefined, make: () => Promise<Page>): Promise<string> {
+  demand(canExplore === true, 'The run was not recorded for a page', 'Pass `explorable: true`.');
+  return (await import('./viz/html/render.ts')).renderHtml(await make());
 }
 
 /** The options with the first critical predicate in place of the word, and what repeats its run. */
@@ -134,6 +162,7 @@ async function withCritical(options: SliceOptions): Promise<Partial<SliceOptions
     ...options,
     at: undefined,
     occurrence: undefined,
+    explorable: false,
   });
   if (critical.length > 0) return { through: critical[0].force.replace(/=\w+$/, ''), test: critical[0].test };
   const message = `No critical predicate was found, in ${tried} of ${total} instances`;
@@ -145,51 +174,81 @@ async function withCritical(options: SliceOptions): Promise<Partial<SliceOptions
 /** Runs a program once, or reads a trace, and slices it. Rejects with a WhysliceError on bad input. */
 export async function slice(given: SliceOptions): Promise<Slice> {
   checkQuestion(given);
-  const isCritical = given.through === 'critical';
-  const options = { ...given, valueBudget: given.valueBudget ?? VALUE_BUDGET.slice };
+  const isCritical = given.through === 'critical' && given.kind !== 'static';
+  const options = {
+    ...given,
+    valueBudget: given.valueBudget ?? (given.explorable ? WHOLE_VALUE_BUDGET : VALUE_BUDGET),
+  };
   if (isCritical) {
     // Two commands will read it.
     if (typeof given.stdin === 'function') options.stdin = await buffer(given.stdin());
     Object.assign(options, await withCritical(options));
   }
-  const pins = (options.predicate ?? options.through) === undefined ? undefined : pinsFor({});
-  const { slicing, warnings } = await sliceAsAsked(options, { pins, isCritical });
-  const { data } = slicing;
+  const answer = await (options.kind === 'static' ? sliceStatically(options) : sliceDynamically(options, isCritical));
+  const { data, views, slicing, warnings } = answer;
   return {
     ...data,
     warnings,
-    graph: (graphOptions = {}) => slicing.graph(graphOptions),
+    graph: (graphOptions = {}) => views.graph(graphOptions),
+    async render(format, renderOptions = {}) {
+      demandOneOf('format', format, [...FORMATS, 'html']);
+      if (format === 'json') return json(data);
+      if (format === 'text') return renderText(data, views.explain(), renderOptions);
+      if (format !== 'html') return draw(answer, format, renderOptions);
+      return pageOf(options.explorable, async () => ({
+        ...(await import('./viz/html/slice.ts')).reportOfSlice(slicing!, warnings),
+        isExercise: renderOptions.exercise,
+      }));
+    },
+  };
+}
+
+/** The static graphs of a function. Nothing is run. Rejects with a WhysliceError on bad input. */
+export async function graph(options: FunctionOptions): Promise<FunctionGraphs> {
+  const data = (await import('./slicer/static/graphs.ts')).graphsOf(options);
+  return {
+    ...data,
     async render(format, renderOptions = {}) {
       demandOneOf('format', format, FORMATS);
+      demandOneOf('kind of graph', renderOptions.kind ?? 'flow', GRAPH_KINDS);
       if (format === 'json') return json(data);
-      return format === 'text'
-        ? renderText(data, slicing.explain(), renderOptions)
-        : draw(slicing, format, renderOptions);
+      if (format === 'text') return renderFunctionText(data, renderOptions);
+      const dot = renderFunctionDot(data, renderOptions.kind);
+      return format === 'dot' ? dot : renderSvg(dot);
     },
   };
 }
 
 /** Searches for critical predicates, or runs once with outcomes forced. Rejects with a WhysliceError on bad input. */
 export async function switchPredicates(options: SwitchOptions): Promise<Switching> {
-  const [{ withSession }, { switchOutcomes }, { renderForced, renderSearch }] = await Promise.all([
+  const [{ withSession }, { switchOutcomes }, { renderForced, renderSearch, summaryOf }] = await Promise.all([
     import('./predswitch/session.ts'),
     import('./predswitch/switch.ts'),
     import('./viz/switch.ts'),
   ]);
-  const { data, explained, overview, warnings } = await withSession(options, switchOutcomes);
+  const { data, explained, overview, comparison, warnings } = await withSession(options, switchOutcomes);
   return {
     ...data,
     warnings,
     async render(format, renderOptions = {}) {
-      demandOneOf('format', format, FORMATS);
+      demandOneOf('format', format, [...FORMATS, 'html']);
       if (format === 'json') return json(data);
+      if (format === 'html')
+        return pageOf(options.explorable, async () => {
+          demand(comparison !== undefined, 'There is no run to show', 'Ask for `text` or `json`.');
+          return (await import('./viz/html/switch.ts')).reportOfSwitch(
+            comparison,
+            summaryOf(data, comparison.test),
+            warnings,
+          );
+        });
       if (format === 'text')
         return data.forced
           ? renderForced(data.forced, renderOptions)
           : renderSearch(data.searches, explained, data.order, renderOptions);
       const slicing = await overview();
       demand(slicing !== undefined, 'There is no failure to draw', 'Ask for `text` or `json`.');
-      return draw(slicing, format, renderOptions);
+      return draw({ data: slicing.data, views: slicing }, format, renderOptions);
     },
   };
 }
@@ -211,10 +270,16 @@ function renderer(
 
 /** Runs tests, and ranks the code behind those that fail. Rejects with a WhysliceError on bad input. */
 export async function locate(options: LocateOptions): Promise<Location> {
-  const locationOf = ({ data, linesOf, warnings }: Located): Location => {
+  const locationOf = (located: Located): Location => {
+    const { data, linesOf, warnings } = located;
     const annotations = data.rankings.combined.map(annotationOf);
     const render = renderer(options, data, annotations, (how) => renderRanking(data, linesOf, how));
-    return { ...data, warnings, render };
+    const page = async (): Promise<Page> => (await import('./viz/html/locate.ts')).reportOfRanking(located, options);
+    return {
+      ...data,
+      warnings,
+      render: (format, how) => (format === 'html' ? pageOf(options.explorable, page) : render(format, how)),
+    };
   };
   const { locateFaults } = await import('./ranking/locate.ts');
   return locationOf(await locateFaults(options, (cheap) => options.onPreliminary?.(locationOf(cheap))));
@@ -222,7 +287,7 @@ export async function locate(options: LocateOptions): Promise<Location> {
 
 /** Finds the suspects in stack text, or in the crash of a program. Rejects with a WhysliceError on bad input. */
 export async function stack(options: StackOptions): Promise<StackReport> {
-  const analysis = await (await import('./stacktrace/analyse.ts')).analyseStack(options, VALUE_BUDGET.run);
+  const analysis = await (await import('./stacktrace/analyse.ts')).analyseStack(options, WHOLE_VALUE_BUDGET);
   const { data, warnings } = analysis;
   const render = renderer(options, data, data.suspects.map(annotationOf), (how) => renderStack(analysis, how));
   return { ...data, warnings, render };

@@ -5,3 +5,7 @@ export const clip = (text: string, width: number): string =>
 
 export const ordinal = (n: number): string =>
   n + ((n % 100 > 10 && n % 100 < 14 ? '' : ['', 'st', 'nd', 'rd'][n % 10]) || 'th');
+
+/** A chance, which is never quite none or all. */
+export const percent = (chance: number): string =>
+  chance < 0.005 ? 'under 1%' : `${Math.min(Math.round(100 * chance), 99)}%`;

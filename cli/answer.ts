@@ -18,6 +18,7 @@ const BY_EXTENSION = {
   '.dot': 'dot',
   '.gv': 'dot',
   '.svg': 'svg',
+  '.html': 'html',
   '.sarif': 'sarif',
   '.csv': 'csv',
 };
@@ -28,8 +29,16 @@ export function withAnswer(command: Command, formats: readonly string[]): Comman
     .option('-o <file>', 'write the answer to a file, in the format that its name implies');
 }
 
-function refuse(message: string, help: string): never {
+export function refuse(message: string, help: string): never {
   throw new WhysliceError({ code: 'cannot-write', message, help });
+}
+
+export function checkFolderOf(file: string, flag: string): void {
+  try {
+    accessSync(path.dirname(file), constants.W_OK);
+  } catch {
+    refuse(`Cannot write to the folder of ${file}`, `Give \`${flag}\` a file in a folder that you can write to.`);
+  }
 }
 
 /** Refuses before the run, so that the run is not wasted. */
@@ -41,11 +50,7 @@ export function formatOf<Format extends string>(flags: AnswerFlags<Format>, form
     (trace !== undefined && path.resolve(trace) === path.resolve(file));
   if (existsSync(file) && (isInput || statSync(file).isDirectory()))
     refuse(`whyslice will not write over ${file}`, 'Give `-o` another file.');
-  try {
-    accessSync(path.dirname(file), constants.W_OK);
-  } catch {
-    refuse(`Cannot write to the folder of ${file}`, 'Give `-o` a file in a folder that you can write to.');
-  }
+  checkFolderOf(file, '-o');
   const known = Object.entries(BY_EXTENSION).filter(([, each]) => formats.includes(each as Format));
   const [, implied] =
     known.findLast(([extension]) =>

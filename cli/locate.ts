@@ -9,19 +9,23 @@ import { runningSuite, withSuite, type SuiteFlags } from './suite.ts';
 
 type Passed =
   'technique' | 'formula' | 'level' | 'kind' | 'cut' | 'rerun' | 'budget' | 'mutants' | 'jobs' | 'seed' | 'graph';
-type Flags = SuiteFlags & AnswerFlags<RankingFormat> & Pick<LocateOptions, Passed> & { top?: number };
+type Flags = SuiteFlags & AnswerFlags<RankingFormat | 'html'> & Pick<LocateOptions, Passed> & { top?: number };
+
+const FORMATS = [...RANKING_FORMATS, 'html'] as const;
 
 async function answer(operands: string[], command: string[], flags: Flags): Promise<void> {
   const { technique, formula, level, kind, cut, rerun, budget, mutants, jobs, seed, graph, top } = flags;
-  const format = formatOf(flags, RANKING_FORMATS);
+  const format = formatOf(flags, FORMATS);
   const result = await runningSuite(operands, command, flags, (options, say) =>
     locate({
       ...{ ...options, technique, formula, level, kind, cut, rerun, budget, mutants, jobs, seed, graph },
+      explorable: format === 'html',
       onPreliminary: (cheap) => say(renderPreliminary(cheap, wantsColor(process.stderr))),
     }),
   );
   for (const warning of result.warnings) tell(warning, 'warning');
   process.exitCode = result.outcome === 'ranked' ? 0 : 1;
+  if (format === 'html' && result.failures.length === 0) return;
   const summary = plural(result.rankings.combined.length, 'suspect');
   await deliver(flags, (terminal) => result.render(format, { top, ...terminal }), summary);
 }
@@ -41,7 +45,7 @@ export function addLocate(cli: Command, command: string[]): void {
     .option('--mutants <n>', 'the most mutants of one statement (default: 12)', wholeNumber(1))
     .option('--graph', "add the failures' dependence graph to the JSON, for `evaluate`")
     .addOption(topOption());
-  withSuite(withProgram(withAnswer(withReruns(subcommand, 30), RANKING_FORMATS))).action(
-    (operands: string[], flags: Flags) => answer(operands, command, flags),
+  withSuite(withProgram(withAnswer(withReruns(subcommand, 30), FORMATS))).action((operands: string[], flags: Flags) =>
+    answer(operands, command, flags),
   );
 }

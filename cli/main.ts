@@ -4,6 +4,8 @@ import { Command, CommanderError } from 'commander';
 import { WhysliceError } from '../index.ts';
 import { tell } from './console.ts';
 import { addEvaluate } from './evaluate.ts';
+import { addExplore } from './explore.ts';
+import { addGraph } from './graph.ts';
 import { addLocate } from './locate.ts';
 import { addRun } from './run.ts';
 import { addSlice } from './slice.ts';
@@ -20,7 +22,8 @@ const cli = new Command('whyslice')
   .version(version)
   .exitOverride()
   .showHelpAfterError('Add --help for the options.');
-for (const add of [addLocate, addSlice, addSwitch, addStack, addEvaluate, addRun]) add(cli, args.slice(split + 1));
+for (const add of [addLocate, addSlice, addSwitch, addStack, addExplore, addGraph, addEvaluate, addRun])
+  add(cli, args.slice(split + 1));
 
 // A reader such as `head` may leave early.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? 0 : BAD_USAGE));

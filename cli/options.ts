@@ -27,14 +27,14 @@ function seconds(text: string): number {
   return Number(text);
 }
 
-export const SLICE_FORMATS = ['text', 'json', 'dot', 'svg'] as const;
+export const SLICE_FORMATS = ['text', 'json', 'dot', 'svg', 'html'] as const;
 export const RANKING_FORMATS = ['text', 'json', 'sarif'] as const;
 
-export const kindOption = (): Option =>
+export const kindOption = (...more: string[]): Option =>
   new Option(
     '--kind <kind>',
     'what a slice follows: data alone, control too (the default), or also what could have run',
-  ).choices(KINDS);
+  ).choices([...KINDS, ...more]);
 
 export const topOption = (): Option =>
   new Option('--top <n>', 'how many suspects text and SARIF show (default: 10)').argParser(wholeNumber(1));

@@ -1,7 +1,10 @@
+import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { Option, type Command } from 'commander';
+import { demand } from '../analysis/problem.ts';
 import { slice, type Format, type GraphOptions, type SliceOptions } from '../index.ts';
-import { DIRECTIONS } from '../slicer/result.ts';
-import { deliver, formatOf, withAnswer, type AnswerFlags } from './answer.ts';
+import { DIRECTIONS, type Emitted, type SliceCriterion } from '../slicer/result.ts';
+import { printable } from '../viz/printable.ts';
+import { checkFolderOf, deliver, formatOf, refuse, withAnswer, type AnswerFlags } from './answer.ts';
 import { tell } from './console.ts';
 import {
   kindOption,
@@ -15,13 +18,49 @@ import {
 import { runningSuite, withSuite, type SuiteFlags } from './suite.ts';
 
 type Passed =
-  'at' | 'occurrence' | 'kind' | 'direction' | 'combine' | 'predicate' | 'whyNot' | 'affectedBy' | 'through';
-type Flags = SuiteFlags & GraphOptions & AnswerFlags<Format> & Pick<SliceOptions, Passed>;
+  | 'at'
+  | 'occurrence'
+  | 'kind'
+  | 'direction'
+  | 'combine'
+  | 'predicate'
+  | 'whyNot'
+  | 'affectedBy'
+  | 'through'
+  | 'narrate';
+type Flags = SuiteFlags &
+  GraphOptions &
+  AnswerFlags<Format | 'html'> &
+  Pick<SliceOptions, Passed> & { emit?: string; exercise?: boolean };
+
+const MARK = '// A slice by whyslice';
+
+/** Refuses before the run. Only a file that an earlier `--emit` has made is written over. */
+function checkProgramTarget(file: string): void {
+  const isOwn = !existsSync(file) || (statSync(file).isFile() && readFileSync(file, 'utf8').includes(`\n${MARK}`));
+  if (!isOwn) refuse(`whyslice will not write over ${file}`, 'Give `--emit` a new file.');
+  checkFolderOf(file, '--emit');
+}
+
+function saveProgram(file: string, { text, added, reason }: Emitted, [criterion]: SliceCriterion[]): void {
+  if (text === undefined) {
+    process.exitCode = 1;
+    return tell({ code: 'not-emitted', message: `${file} was not written. ${reason}` }, 'error');
+  }
+  const { file: source, line, expression, value } = criterion;
+  writeFileSync(file, `${text}\n${MARK}, for ${printable(`\`${expression}\` at ${source}:${line}`)}\n`);
+  const more = added.length > 0 ? ` To run, it also needs line${added.length > 1 ? 's' : ''} ${added.join(', ')}.` : '';
+  process.stderr.write(
+    `${printable(`Wrote ${file}, and checked that \`${expression}\` is ${value} there too.${more}`)}\n`,
+  );
+}
 
 async function answer(operands: string[], command: string[], flags: Flags): Promise<void> {
   const { at, occurrence, kind, combine, trace, valueBudget, nodes, maxNodes } = flags;
-  const { direction, predicate, whyNot, affectedBy, through } = flags;
+  const { direction, predicate, whyNot, affectedBy, through, narrate, emit, exercise } = flags;
   const format = formatOf(flags, SLICE_FORMATS);
+  demand(!exercise || format === 'html', 'An exercise is a page', 'Add `-o exercise.html`.');
+  if (emit !== undefined) checkProgramTarget(emit);
   const result = await runningSuite(operands, command, flags, (options) =>
     slice({
       ...options,
@@ -36,14 +75,16 @@ async function answer(operands: string[], command: string[], flags: Flags): Prom
       whyNot,
       affectedBy,
       through,
+      ...{ narrate, emit: emit !== undefined, explorable: format === 'html' },
     }),
   );
   for (const warning of result.warnings) tell(warning, 'warning');
   const isEmpty = result.criteria.length === 0;
   process.exitCode = isEmpty ? 1 : 0;
   if (isEmpty && format !== 'json') return;
-  const summary = `${result.lines.length} of ${result.executedLines} executed lines`;
-  await deliver(flags, (terminal) => result.render(format, { nodes, maxNodes, ...terminal }), summary);
+  const summary = `${result.lines.length} of ${result.executedLines} ${kind === 'static' ? '' : 'executed '}lines`;
+  await deliver(flags, (terminal) => result.render(format, { nodes, maxNodes, exercise, ...terminal }), summary);
+  if (emit !== undefined) saveProgram(emit, result.emitted!, result.criteria);
 }
 
 export function addSlice(cli: Command, command: string[]): void {
@@ -58,7 +99,7 @@ export function addSlice(cli: Command, command: string[]): void {
     )
     .option('--predicate <file:line[:column][#n]>', 'slice from an instance of a predicate')
     .option('--why-not <file:line>', 'slice from the predicate that kept this line from running')
-    .addOption(kindOption())
+    .addOption(kindOption('static'))
     .addOption(
       new Option('--direction <direction>', 'toward causes (the default), effects, or both').choices(DIRECTIONS),
     )
@@ -71,6 +112,9 @@ export function addSlice(cli: Command, command: string[]): void {
         'frequency',
       ]),
     )
+    .option('--narrate', 'also tell the slice, one dependence a sentence')
+    .option('--emit <file>', 'also write the slice as a program, and check that it gives the same value')
+    .option('--exercise', 'make the HTML page hide the slice until its reader has guessed')
     .option('--trace <trace>', 'read a saved trace in place of a run');
   withGraph(withAnswer(subcommand, SLICE_FORMATS));
   withValueBudget(withSuite(withProgram(subcommand))).action((operands: string[], flags: Flags) =>

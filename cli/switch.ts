@@ -13,7 +13,7 @@ import { runningSuite, withSuite, type SuiteFlags } from './suite.ts';
 
 type Passed = 'at' | 'occurrence' | 'expect' | 'order' | 'all' | 'budget' | 'maxRuns' | 'jobs' | 'seed' | 'force';
 
-interface Flags extends SuiteFlags, GraphOptions, AnswerFlags<Format>, Pick<SwitchOptions, Passed> {
+interface Flags extends SuiteFlags, GraphOptions, AnswerFlags<Format | 'html'>, Pick<SwitchOptions, Passed> {
   expectOutput?: string;
   stdin?: string;
   interactive?: boolean;
@@ -49,11 +49,13 @@ async function answer(operands: string[], command: string[], flags: Flags): Prom
   const format = formatOf(flags, SLICE_FORMATS);
   const isGraph = format === 'dot' || format === 'svg';
   demand(!isGraph || flags.force === undefined, 'A forced run has no graph', 'Use `--interactive`, and there `slice`.');
-  const result = await runningSuite(operands, command, flags, (options) => switchPredicates({ ...options, ...own }));
+  const result = await runningSuite(operands, command, flags, (options) =>
+    switchPredicates({ ...options, ...own, explorable: format === 'html' }),
+  );
   for (const warning of result.warnings) tell(warning, 'warning');
   const { critical, forced, total } = result;
   process.exitCode = critical.length > 0 || forced?.forces.some(({ changed }) => changed !== null) ? 0 : 1;
-  if (isGraph && total === 0) return;
+  if ((isGraph && total === 0) || (format === 'html' && !forced && result.searches.length === 0)) return;
   const { nodes, maxNodes } = flags;
   const summary = forced ? 'the forced run' : plural(critical.length, 'critical predicate');
   await deliver(flags, (terminal) => result.render(format, { nodes, maxNodes, ...terminal }), summary);

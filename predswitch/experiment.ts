@@ -31,6 +31,27 @@ interface State {
   observation: Observation;
 }
 
+/** In the order of the run. */
+export function evaluationsOf(
+  { predicates }: Session,
+  { census, test }: Observation,
+  only?: NamedPredicate,
+): Evaluation[] {
+  const named = new Map<Instance['located'], NamedPredicate>();
+  return instancesOf(census, test, (located) => canBeFlipped(located) && (!only || isSiteOf(located, only))).map(
+    (instance) => {
+      const { located, stream, step, number } = instance;
+      const predicate = named.get(located) ?? named.set(located, predicates.of(located)).get(located)!;
+      const forced = forcedOutcome(stream, step);
+      return {
+        ...{ predicate, number, isSetUp: choiceOf(predicate, instance, true).isSetUp },
+        ...{ outcome: forced ?? outcomeOf(located, stream, step), isForced: forced !== undefined },
+        describe: () => describeOutcome(located, stream, step),
+      };
+    },
+  );
+}
+
 export class Experiment {
   readonly session: Session;
   readonly examined: Examined;
@@ -73,22 +94,9 @@ export class Experiment {
     };
   }
 
-  /** Of the latest run, in its order. */
+  /** Of the latest run. */
   evaluations(only?: NamedPredicate): Evaluation[] {
-    const { census, test } = this.observation;
-    const named = new Map<Instance['located'], NamedPredicate>();
-    return instancesOf(census, test, (located) => canBeFlipped(located) && (!only || isSiteOf(located, only))).map(
-      (instance) => {
-        const { located, stream, step, number } = instance;
-        const predicate = named.get(located) ?? named.set(located, this.session.predicates.of(located)).get(located)!;
-        const forced = forcedOutcome(stream, step);
-        return {
-          ...{ predicate, number, isSetUp: choiceOf(predicate, instance, true).isSetUp },
-          ...{ outcome: forced ?? outcomeOf(located, stream, step), isForced: forced !== undefined },
-          describe: () => describeOutcome(located, stream, step),
-        };
-      },
-    );
+    return evaluationsOf(this.session, this.observation, only);
   }
 
   /** A later force takes the place of those that it covers. False if the run was interrupted. */

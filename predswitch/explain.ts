@@ -4,6 +4,7 @@ import { LineIndex } from '../analysis/line-index.ts';
 import type { Span } from '../analysis/trace/format.ts';
 import { clip } from '../analysis/words.ts';
 import { Originals } from '../instrument/originals.ts';
+import type { Forcing } from '../runners/rerun/engine.ts';
 import { countsOf, notesOf, type Rerun } from '../runners/rerun/outcome.ts';
 import type { Finding } from '../slicer/criterion.ts';
 import { operandsOf } from '../slicer/describe.ts';
@@ -11,7 +12,7 @@ import { countLike, findingOf, instancesOf } from '../slicer/instances.ts';
 import type { NamedPredicate } from '../slicer/named-predicates.ts';
 import type { SliceLine } from '../slicer/result.ts';
 import { Slicing } from '../slicer/slicing.ts';
-import { choiceOf, textOf } from './forces.ts';
+import { choiceOf, forcingOf, textOf } from './forces.ts';
 import type { Critical, Parting, Quoted } from './result.ts';
 import type { Hit } from './search.ts';
 import type { Examined, Session } from './session.ts';
@@ -20,6 +21,8 @@ export interface Explained {
   critical: Critical;
   finding: Finding;
   slicing: Slicing;
+  /** Repeats the flip. */
+  forcing: Forcing;
 }
 
 const QUOTE_WIDTH = 60;
@@ -95,6 +98,6 @@ export async function explain(session: Session, { test, original }: Examined, hi
       parting: partingOf(quoters, predicate, hit),
       slice: slicing.data.lines,
     };
-    return { critical, finding, slicing };
+    return { critical, finding, slicing, forcing: forcingOf(instance, !hit.original) };
   });
 }

@@ -2,8 +2,8 @@
 import { demand, demandCount, demandOneOf, WhysliceError, type Problem } from '../analysis/problem.ts';
 import { nameFrom } from '../analysis/source-files.ts';
 import { existingFile } from '../runners/paths.ts';
-import { pinsFor, type Pins } from '../runners/protocol.ts';
-import { workingDirectory } from '../runners/record.ts';
+import { pinsFor, type Enclosure, type Pins } from '../runners/protocol.ts';
+import { WHOLE_VALUE_BUDGET, workingDirectory } from '../runners/record.ts';
 import { Engine, type Forcing, type Subject, type TracedRerun } from '../runners/rerun/engine.ts';
 import { checkReruns, type RerunOptions } from '../runners/rerun/options.ts';
 import { countsOf, type Attempted } from '../runners/rerun/outcome.ts';
@@ -38,6 +38,8 @@ export interface SwitchOptions extends RerunOptions {
   maxRuns?: number;
   /** Each is `FILE:LINE[:COLUMN][#N]=true|false`. They are run once, in place of a search. */
   force?: string | string[];
+  /** Whether to trace the switched runs too, as the `html` format needs. */
+  explorable?: boolean;
 }
 
 /** One traced run of a test. */
@@ -55,8 +57,6 @@ export interface Examined {
   /** Missing if the test does not repeat itself. */
   original?: Observation;
 }
-
-const VALUE_BUDGET = 2_000_000;
 
 function check(options: SwitchOptions): void {
   const { at, expect, occurrence, order = 'distance', maxRuns } = options;
@@ -79,12 +79,14 @@ export class Session {
   readonly predicates: Predicates;
   readonly engine: Engine;
   readonly #goal: { criterion: Criterion; value: unknown } | undefined;
+  readonly #enclosure: Enclosure;
   survey!: Survey;
 
   /** `keepsSteps` is for slices from anywhere, afterwards. Call `start`, and at the end `engine.close`. */
-  constructor(options: SwitchOptions, keepsSteps = false) {
+  constructor(options: SwitchOptions, keepsSteps = options.explorable, enclosure: Enclosure = {}) {
     check(options);
     const { at, expect, occurrence } = (this.options = options);
+    this.#enclosure = enclosure;
     this.cwd = workingDirectory(options);
     this.pins = pinsFor(options);
     this.predicates = new Predicates(this.cwd);
@@ -94,12 +96,17 @@ export class Session {
       criterion: { ...criterion, file: nameFrom(this.cwd, watches[0].path) },
       value: parseValue(expect!),
     };
-    this.engine = new Engine(options, this.pins, {
-      watches,
-      occurrence,
-      purpose: keepsSteps ? 'save' : 'relevant',
-      valueBudget: VALUE_BUDGET,
-    });
+    this.engine = new Engine(
+      options,
+      this.pins,
+      {
+        watches,
+        occurrence,
+        purpose: keepsSteps ? 'save' : 'relevant',
+        valueBudget: WHOLE_VALUE_BUDGET,
+      },
+      enclosure,
+    );
   }
 
   get hasGoal(): boolean {
@@ -110,7 +117,7 @@ export class Session {
   async start(): Promise<void> {
     await this.engine.tracer.ready;
     const { options, pins } = this;
-    this.survey = await survey(options, looksLikeTests(options) ? { seed: pins.seed } : pins);
+    this.survey = await survey(options, looksLikeTests(options) ? { seed: pins.seed } : pins, this.#enclosure);
     this.engine.start(this.survey);
     if (this.survey.finished.stopped === 'interrupted') this.engine.lanes.interrupt();
     const isOne = this.survey.isWhole || options.test !== undefined;
@@ -222,7 +229,7 @@ export class Session {
 export async function withSession<T>(
   options: SwitchOptions,
   use: (session: Session) => Promise<T>,
-  keepsSteps = false,
+  keepsSteps?: boolean,
 ): Promise<T> {
   const session = new Session(options, keepsSteps);
   try {

@@ -7,6 +7,7 @@ import { prepareRelevant } from '../slicer/potential/prepare.ts';
 import { Slicing } from '../slicer/slicing.ts';
 import { canBeTraced } from '../slicer/traced-tests.ts';
 import { candidatesOf } from './candidates.ts';
+import { compare, type Comparison } from './comparison.ts';
 import { explain, type Explained } from './explain.ts';
 import { runForced } from './forced.ts';
 import { parseForce } from './forces.ts';
@@ -19,6 +20,8 @@ export interface Switched {
   explained: Explained[];
   /** The relevant slice of the first failure that has critical predicates, with those. */
   overview(): Promise<Slicing | undefined>;
+  /** Only on request, and if there is a run to show. */
+  comparison?: Comparison;
   warnings: Problem[];
 }
 
@@ -99,6 +102,13 @@ export async function switchOutcomes(session: Session): Promise<Switched> {
   }
   if (forced === undefined && searches.length === 0) warnings.push(nothingFails(session));
 
+  // Of several tests, one that the forces have changed tells most.
+  const changed = forced?.results.find(({ before, after }) => before !== after);
+  const [shown] = [...session.tests.filter(({ name }) => name === changed?.test), ...session.failing, ...session.tests];
+  if (options.explorable && forced && canBeTraced(shown)) first = { examined: await session.examine(shown), explained };
+  const canCompare = options.explorable && first?.examined.original !== undefined && !engine.lanes.isInterrupted;
+  const comparison = canCompare ? await compare(session, first!.examined, first!.explained, choices) : undefined;
+
   const sum = (key: 'tried' | 'total'): number => searches.reduce((total, each) => total + each[key], 0);
   const complete = searches.every(
     ({ ending, tried, total }) => tried === total && (ending === 'found' || ending === 'exhausted'),
@@ -116,6 +126,7 @@ export async function switchOutcomes(session: Session): Promise<Switched> {
       forced,
     },
     explained,
+    comparison,
     warnings: [...warnings, ...engine.warnings],
     async overview() {
       if (first === undefined) return undefined;

@@ -1,7 +1,7 @@
 // From a test command to rankings: gather the cheap evidence, answer, spend the budget on re-runs, and answer again.
 import type { LineIndex } from '../analysis/line-index.ts';
 import type { Problem } from '../analysis/problem.ts';
-import { withRecorder, workingDirectory, type Wanted } from '../runners/record.ts';
+import { WHOLE_VALUE_BUDGET, withRecorder, workingDirectory, type Wanted } from '../runners/record.ts';
 import { testCodeIn } from '../runners/tests/roles.ts';
 import { answerOf } from './answer.ts';
 import type { Evidence } from './evidence.ts';
@@ -21,11 +21,20 @@ export interface Located {
   warnings: Problem[];
 }
 
+const FOR_A_PAGE = { purpose: 'save', valueBudget: WHOLE_VALUE_BUDGET } as const;
+
 function gatherFor(options: LocateOptions, techniques: Technique[]): Promise<Gathered> {
-  if (!options.graph && !techniques.some(({ traces }) => traces)) return gather(options);
+  if (!options.graph && !options.explorable && !techniques.some(({ traces }) => traces)) return gather(options);
   const keepsChecks = techniques.some(({ traces }) => traces === 'all');
   const purpose = usesModel(options) ? 'relevant' : (options.kind ?? 'full');
-  const wanted: Wanted = { mode: 'trace', watches: [], purpose, valueBudget: 0, keepsChecks };
+  const wanted: Wanted = {
+    mode: 'trace',
+    watches: [],
+    purpose,
+    valueBudget: 0,
+    keepsChecks,
+    ...(options.explorable && FOR_A_PAGE),
+  };
   return withRecorder(options, wanted, (tracer) => gather(options, tracer, keepsChecks));
 }
 

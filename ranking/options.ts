@@ -24,6 +24,8 @@ export interface LocateOptions extends RerunOptions {
   mutants?: number;
   /** Whether to add the dependence graph of the failures, which the T-score needs. */
   graph?: boolean;
+  /** Whether to record all that the `html` format needs, which takes longer. */
+  explorable?: boolean;
 }
 
 export function checkOptions(options: LocateOptions): void {

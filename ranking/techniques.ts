@@ -115,7 +115,7 @@ export function chooseTechniques(
   mayRerun: boolean,
 ): Map<string, Technique> {
   const formulaName = typeof given === 'function' ? undefined : nameIn([...FORMULAS.keys()], given ?? 'ochiai');
-  const formula = FORMULAS.get(formulaName!) ?? (typeof given === 'function' ? given : parseFormula(given!));
+  const formula = formulaOf(given);
   const all = catalogue(formula);
   const known = [...all.keys()];
   const words = [asked ?? DEFAULTS].flat().flatMap((list) => list.split(',').map((word) => word.trim()));
@@ -139,4 +139,9 @@ export function chooseTechniques(
   if (asked === undefined || given !== undefined) names.unshift(formulaName ?? CUSTOM);
   demand(names.length > 0, 'The list of techniques is empty', 'Leave it out for the default ones.');
   return new Map(names.map((name) => [name, all.get(name)!]));
+}
+
+export function formulaOf(given: string | Formula = 'ochiai'): Formula {
+  if (typeof given === 'function') return given;
+  return FORMULAS.get(nameIn([...FORMULAS.keys()], given)!) ?? parseFormula(given);
 }

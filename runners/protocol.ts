@@ -46,7 +46,12 @@ export interface Confinement {
   temporary: string;
 }
 
+/** Confines even a first run, whose project is a copy already. */
+export type Enclosure = Pick<Settings, 'confinement' | 'spared'>;
+
 export interface Settings {
+  /** A folder that no confined run may change, even if it is in the temporary one. */
+  spared?: string;
   directory: string;
   /** The process that answers. */
   server: number;

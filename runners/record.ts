@@ -18,7 +18,17 @@ import { STREAM_PARTS, type Ending, type Note, type Source } from '../analysis/t
 import { parseNotes } from '../analysis/trace/trace.ts';
 import { launch, optionsFor, type Confined, type Finished, type Job, type ProgramOutput } from './launch.ts';
 import { existingFile, globPattern, selectionFor } from './paths.ts';
-import { ANSWERS, QUESTIONS, slashed, STREAMS, type Mode, type Pins, type Purpose, type Settings } from './protocol.ts';
+import {
+  ANSWERS,
+  QUESTIONS,
+  slashed,
+  STREAMS,
+  type Enclosure,
+  type Mode,
+  type Pins,
+  type Purpose,
+  type Settings,
+} from './protocol.ts';
 import type { Rewriting, Watch } from './server/rewriter.ts';
 import { Server } from './server/server.ts';
 
@@ -48,7 +58,7 @@ export interface Recording {
   warnings: Problem[];
 }
 
-export interface Wanted {
+export interface Wanted extends Enclosure {
   mode: Mode;
   watches: Watch[];
   purpose: Purpose;
@@ -61,6 +71,9 @@ export interface Wanted {
   pins?: Pins;
   mutable?: Rewriting['mutable'];
 }
+
+/** For a trace that will be asked anything, and so has no watches to fall back on. */
+export const WHOLE_VALUE_BUDGET = 2_000_000;
 
 export const workingDirectory = ({ cwd }: ProgramOptions): string => realpathSync(cwd ?? process.cwd());
 

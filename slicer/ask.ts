@@ -28,7 +28,7 @@ export interface SliceOptions extends SuiteOptions {
   affectedBy?: string | Criterion;
   through?: string;
   /** The default is `full`; but `relevant` with `through`, and if an assertion missed a property that was never written. */
-  kind?: SliceKind;
+  kind?: SliceKind | 'static';
   /** The default is `backward`. */
   direction?: Direction;
   /** How the slices of several criteria are joined. The default is `union`. */
@@ -37,9 +37,14 @@ export interface SliceOptions extends SuiteOptions {
   trace?: string;
   /** How many steps keep their values. The criterion's is always kept. */
   valueBudget?: number;
+  /** Whether to record all that the `html` format needs, which takes longer. */
+  explorable?: boolean;
+  /** Whether to add `narration`, and `emitted`. */
+  narrate?: boolean;
+  emit?: boolean;
 }
 
-const criterionOf = (given: string | Criterion): Criterion =>
+export const criterionOf = (given: string | Criterion): Criterion =>
   typeof given === 'string' ? parseCriterion(given) : given;
 
 export function checkQuestion(options: SliceOptions): void {
@@ -48,7 +53,7 @@ export function checkQuestion(options: SliceOptions): void {
   for (const { line } of criteria) demandCount('line', line, 1);
   demandCount('occurrence', occurrence, 1);
   demandCount('value budget', options.valueBudget, 0);
-  demandOneOf('kind of slice', kind, KINDS);
+  demandOneOf('kind of slice', kind, [...KINDS, 'static']);
   demandOneOf('direction', direction, DIRECTIONS);
   demandOneOf('way to combine', combine, ['union', 'intersection', 'frequency']);
   const hasLine = [at].flat().length > 0;
@@ -101,6 +106,7 @@ export async function sliceAsAsked(
   { pins, isCritical }: { pins?: Pins; isCritical?: boolean },
 ): Promise<{ slicing: Slicing; warnings: Problem[] }> {
   const { at = [], occurrence, direction, predicate, through, affectedBy, trace } = options;
+  const wanted = options.kind as SliceKind | undefined;
   const cwd = workingDirectory(options);
   const [own, inputs] = [at, affectedBy ?? []].map((given) => [given].flat().map(criterionOf));
   const whyNot = options.whyNot === undefined ? undefined : parseCriterion(options.whyNot);
@@ -112,7 +118,7 @@ export async function sliceAsAsked(
 
   // Only a full backward slice can do without the steps of arguments.
   const isPlain = !isOfFailures && !isMultiple && (direction ?? 'backward') === 'backward';
-  const purpose = isPlain ? (options.kind ?? 'full') : options.kind === 'data' ? 'data' : 'relevant';
+  const purpose = isPlain ? (wanted ?? 'full') : wanted === 'data' ? 'data' : 'relevant';
   const criteria = [...own, ...inputs];
   const query = {
     criteria,
@@ -120,6 +126,7 @@ export async function sliceAsAsked(
     ownCriteria: own.length,
     kind: purpose,
     pins,
+    keepsAll: options.explorable || options.narrate || options.emit,
     asksOtherwise: from !== undefined || whyNot !== undefined,
   };
   const found =
@@ -151,7 +158,7 @@ export async function sliceAsAsked(
   else if (census.trace.ending.signal !== null)
     warnings.push({ code: 'interrupted', message: `The slice covers what was recorded until ${howItEnded(census)}` });
   const kind =
-    options.kind ?? (through !== undefined || findings.some(({ isUnwritten }) => isUnwritten) ? 'relevant' : 'full');
+    wanted ?? (through !== undefined || findings.some(({ isUnwritten }) => isUnwritten) ? 'relevant' : 'full');
   if (kind === 'relevant') await prepareRelevant(census);
   const slicing = new Slicing(census, findings, kind, isMultiple ? 'intersection' : options.combine);
   return { slicing, warnings: [...warnings, ...findings.flatMap((finding) => finding.warnings)] };

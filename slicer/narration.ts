@@ -33,6 +33,7 @@ function linksOf(trace: Trace, closure: Closure, findings: Finding[]): Link[] {
   for (const to of Int32Array.from(steps).sort().reverse().subarray(0, MOST_STEPS)) {
     for (const { from, dependence } of stepCauses(trace, closure, findings, to)) {
       const [cause, effect] = [at(from), at(to)];
+      if (cause.site.isMadeUp || effect.site.isMadeUp) continue;
       // Within a statement, only a value that goes round a loop is news.
       const goesRound = dependence.kind === 'data' && cause.site.kind === 'write' && effect.site.kind !== 'watch';
       if (statementOf(cause) === statementOf(effect) && cause.site.lines[0] === effect.site.lines[0] && !goesRound)

@@ -59,6 +59,7 @@ export class Slicing {
   readonly data: SliceData;
   readonly census: Census;
   readonly findings: Finding[];
+  readonly kind: SliceKind;
   readonly closures: Closure[];
   readonly #sites: Contribution[];
   readonly #combine: Combination;
@@ -66,6 +67,7 @@ export class Slicing {
 
   constructor(census: Census, findings: Finding[], kind: SliceKind, combine: Combination = 'union') {
     this.census = census;
+    this.kind = kind;
     this.#combine = combine;
     this.#counts = combine === 'union' ? undefined : countLines(census, findings, kind);
     this.findings = findings;

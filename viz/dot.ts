@@ -3,11 +3,18 @@ import { plural } from '../analysis/words.ts';
 import type { GraphEdge, GraphNode, SliceGraph } from '../slicer/graph.ts';
 import type { SliceData } from '../slicer/result.ts';
 import { headingsOf } from './heading.ts';
-import { printable } from './printable.ts';
+import {
+  attributes,
+  cluster,
+  CONTROL_EDGE,
+  DATA_EDGE,
+  digraph,
+  leftAligned,
+  PREDICATE,
+  quoted,
+  type Attributes,
+} from './graphviz.ts';
 
-const INK = '#1f2933';
-const DATA = '#1565a8';
-const CONTROL = '#a35a00';
 const CRITERION = '#c0262d';
 const CRITICAL = '#6b2fb3';
 const MOST_LABELS = 2;
@@ -19,16 +26,6 @@ const LEGENDS = {
   static: 'What may happen in any run. Solid: data. Dashed: control.',
 };
 
-/** Graphviz reads backslash escapes and HTML entities inside a string. */
-const escape = (text: string): string => printable(text).replace(/[\\"]/g, '\\$&').replaceAll('&', '&amp;');
-const quoted = (text: string): string => `"${escape(text)}"`;
-const leftAligned = (rows: string[]): string => `"${rows.map((row) => `${escape(row)}\\l`).join('')}"`;
-
-const attributes = (all: Record<string, string | number>): string =>
-  Object.entries(all)
-    .map(([name, value]) => `${name}=${value}`)
-    .join(', ');
-
 function nodeStyle({ file, line, code, detail, count, ...node }: GraphNode, slices: number): string {
   const { isCriterion, isPredicate, isCritical } = node;
   const indent = ' '.repeat(String(line).length + 2);
@@ -39,9 +36,9 @@ function nodeStyle({ file, line, code, detail, count, ...node }: GraphNode, slic
     ...(count === undefined ? [] : [`${indent}in ${count} of ${plural(slices, 'slice')}`]),
   ];
   const weight = count !== undefined && { penwidth: (0.5 + (2.5 * count) / slices).toFixed(1) };
-  const look: Record<string, string | number> | false = isCriterion
+  const look: Attributes | false = isCriterion
     ? { color: quoted(CRITERION), fillcolor: '"#fdeaea"', penwidth: 2, peripheries: 2 }
-    : isPredicate && { color: quoted(CONTROL), fillcolor: '"#fff5e0"', style: '"filled,rounded"' };
+    : isPredicate && PREDICATE;
   const mark = isCritical && {
     color: quoted(CRITICAL),
     fillcolor: '"#f1e8fc"',
@@ -60,16 +57,13 @@ function edgeStyle({ kind, labels: all }: GraphEdge): string {
       arrowhead: 'odot',
       arrowtail: 'odot',
     });
-  if (kind === 'control')
-    return attributes({ style: 'dashed', color: quoted(CONTROL), arrowhead: 'empty', arrowtail: 'empty' });
+  if (kind === 'control') return attributes(CONTROL_EDGE);
   const labels = all.filter(
     (label) => !all.some((other) => other.startsWith(`${label}.`) || other.startsWith(`${label}[`)),
   );
   const shown = labels.length > MOST_LABELS ? [...labels.slice(0, MOST_LABELS), '…'] : labels;
   return attributes({
-    style: 'solid',
-    color: quoted(DATA),
-    fontcolor: quoted(DATA),
+    ...DATA_EDGE,
     label: leftAligned(shown.map((label) => ` ${label}`)),
   });
 }
@@ -112,10 +106,14 @@ function edgeRows(graph: SliceGraph, names: Map<string, string>, clusterOf: (id:
     });
 }
 
-export function renderDot(slice: SliceData, graph: SliceGraph): string {
-  const ids = graph
+/** The node `n3` of the DOT text is the one at 3 here. */
+export const nodesInOrder = (graph: SliceGraph): string[] =>
+  graph
     .nodes()
     .sort((a, b) => graph.node(a).file.localeCompare(graph.node(b).file) || graph.node(a).line - graph.node(b).line);
+
+export function renderDot(slice: SliceData, graph: SliceGraph, hasCaption = true): string {
+  const ids = nodesInOrder(graph);
   const names = new Map(ids.map((id, i) => [id, `n${i}`]));
   const manyFiles = new Set(ids.map((id) => graph.node(id).file)).size > 1;
   const clusters = new Map<string, string[]>();
@@ -131,28 +129,8 @@ export function renderDot(slice: SliceData, graph: SliceGraph): string {
   }
 
   const titles = [...clusters.keys()];
-  const common = { fontname: '"Helvetica"', fontcolor: quoted(INK) };
-  const rows = [
-    `graph [${attributes({ ...common, label: leftAligned(caption(slice, graph)), labelloc: 't', labeljust: 'l', fontsize: 13, pad: 0.25, nodesep: 0.3, ranksep: 0.35, newrank: 'true', compound: 'true' })}];`,
-    `node [${attributes({ ...common, fontname: '"Courier"', fontsize: 11, shape: 'box', style: 'filled', fillcolor: 'white', color: '"#7b8794"', margin: '"0.12,0.07"' })}];`,
-    `edge [${attributes({ fontname: '"Courier"', fontsize: 10, arrowsize: 0.7 })}];`,
-    ...[...clusters].flatMap(([title, nodes], i) => {
-      if (title === '') return nodes;
-      const look = attributes({
-        label: quoted(title),
-        fontsize: 11,
-        style: '"filled,rounded"',
-        fillcolor: '"#f3f5f7"',
-        color: '"#cbd2d9"',
-      });
-      return [`subgraph cluster_${i} {`, `  graph [${look}];`, ...nodes.map((node) => `  ${node}`), '}'];
-    }),
+  return digraph('slice', hasCaption ? caption(slice, graph) : [], [
+    ...[...clusters].flatMap(([title, nodes], i) => (title === '' ? nodes : cluster(i, title, nodes))),
     ...edgeRows(graph, names, (id) => (clusterOf.get(id) === '' ? -1 : titles.indexOf(clusterOf.get(id)!))),
-  ];
-  return `digraph slice {\n${rows.map((row) => `  ${row}\n`).join('')}}\n`;
-}
-
-export async function renderSvg(dot: string): Promise<string> {
-  const { instance } = await import('@viz-js/viz');
-  return (await instance()).renderString(dot, { format: 'svg' });
+  ]);
 }

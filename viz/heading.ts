@@ -1,10 +1,10 @@
-import { clip } from '../analysis/words.ts';
+import { clip, plural } from '../analysis/words.ts';
 import type { SliceCriterion, SliceData } from '../slicer/result.ts';
 
 const VALUE_WIDTH = 100;
 const MOST_HEADINGS = 8;
 
-function questionOf(criterion: SliceCriterion): string {
+export function questionOf(criterion: SliceCriterion): string {
   const { file, line, expression, value, occurrence, occurrences, uncaught, failed, expected, test, process } =
     criterion;
   const which = [
@@ -35,7 +35,22 @@ export function headingsOf({ criteria }: SliceData): string[] {
 }
 
 /** How the slices of several criteria were joined, unless that is their union. */
-export function combinationOf({ combine, criteria: { length } }: SliceData): string {
+function combinationOf({ combine, criteria: { length } }: SliceData): string {
   if (combine === 'intersection') return length === 2 ? ' to both slices' : ` to all ${length} slices`;
   return combine === 'frequency' ? `, each to as many of the ${length} slices as it says` : '';
+}
+
+const MANNERS = { full: '', data: ', by data alone', relevant: ', counting code that could have run' };
+
+/** How much of the program a slice holds. `home` is the function of a static one. */
+export function shareOf(slice: SliceData, home = 'the top level'): string {
+  const { kind, lines, criteria, executedLines } = slice;
+  if (kind === 'static')
+    return `${lines.length} of the ${plural(executedLines, 'line')} of ${home} may contribute, in any run`;
+  const directions = new Set(criteria.map(({ direction }) => direction));
+  const isMixed = directions.size > 1 || directions.has('both');
+  const verb = isMixed ? 'belong' : directions.has('forward') ? 'depend on it' : 'contributed';
+  const whole = combinationOf(slice) || (isMixed ? ' to the slice' : '');
+  const files = new Set(lines.map(({ file }) => file)).size;
+  return `${lines.length} of ${plural(executedLines, 'executed line')} ${verb}${whole}${files > 1 ? `, in ${files} files` : ''}${MANNERS[kind]}`;
 }

@@ -2,7 +2,7 @@
 import picocolors from 'picocolors';
 import { groupBy } from '../analysis/group-by.ts';
 import type { LineIndex } from '../analysis/line-index.ts';
-import { plural } from '../analysis/words.ts';
+import { percent, plural } from '../analysis/words.ts';
 import type { Level, LocateData, Suspect } from '../ranking/result.ts';
 import { fit } from './fit.ts';
 import { codeFrame } from './frame.ts';
@@ -75,9 +75,6 @@ function fixes({ fixes: all }: LocateData, colors: Colors): string[] {
     ...more,
   ];
 }
-
-const percent = (chance: number): string =>
-  chance < 0.005 ? 'under 1%' : `${Math.min(Math.round(100 * chance), 99)}%`;
 
 /** A few lines to read while the re-runs go on. */
 export function renderPreliminary({ rankings, level }: LocateData, color: boolean): string {

@@ -42,10 +42,12 @@ export const flagsOf = (test: string | undefined, forces: string[]): string =>
 const whoIs = (test: string | undefined): string => (test === undefined ? 'The program' : `"${test}"`);
 const verbOf = (test: string | undefined, outcome: Outcome): string =>
   outcome === 'passed' && test === undefined ? 'succeeds' : VERBS[outcome];
+export const verdictOf = (test: string | undefined, outcome: Outcome): string =>
+  `${whoIs(test)} ${verbOf(test, outcome)}.`;
 const gist = (message: string, width: number): string =>
   fit(printable(message.replace(/\s+/g, ' ').trim()), width).text;
 
-function claimOf({ test, instance, instances, setUp, expression, file, line, original }: Critical): string {
+export function claimOf({ test, instance, instances, setUp, expression, file, line, original }: Critical): string {
   const which = instances === 1 ? '' : `the ${ordinal(instance)} evaluation of `;
   const when = setUp ? ', before the test starts,' : '';
   return `${whoIs(test)} ${test === undefined ? 'succeeds' : 'passes'} if ${which}\`${expression}\` at ${file}:${line}${when} is ${!original}.`;
@@ -202,7 +204,7 @@ export function renderVerdict(
   { color = false, width = WIDTH }: TextOptions,
 ): string[] {
   return [
-    picocolors.createColors(color).bold(printable(`${whoIs(test)} ${verbOf(test, outcome)}.`)),
+    picocolors.createColors(color).bold(printable(verdictOf(test, outcome))),
     ...(message ? [`  ${gist(message, width - 2)}`] : []),
   ];
 }
@@ -234,4 +236,18 @@ export function renderForced(
     ...(output ? outputChanges(output, colors, width) : []),
   ];
   return `${rows.join('\n')}\n`;
+}
+
+/** What the search for one failure has found, in sentences. */
+export function summaryOf({ critical, searches, order }: SwitchData, test: string | undefined): string[] {
+  const own = critical.filter((each) => each.test === test);
+  const searched = searches.find((each) => each.test === test);
+  const others =
+    searches.length > 1
+      ? [`This page is about the first of ${searches.length} failures; \`--test NAME\` picks another.`]
+      : [];
+  return [
+    ...own.map(claimOf),
+    ...(searched ? [endingOf(searched, own.length, order, WIDTH).join(' '), ...others] : []),
+  ];
 }

@@ -4,7 +4,7 @@ import { groupBy } from '../analysis/group-by.ts';
 import { plural } from '../analysis/words.ts';
 import type { ExplainedLine, SliceData } from '../slicer/result.ts';
 import { fit } from './fit.ts';
-import { combinationOf, headingsOf } from './heading.ts';
+import { headingsOf, shareOf } from './heading.ts';
 import { printable } from './printable.ts';
 
 export interface TextOptions {
@@ -21,12 +21,6 @@ const REASON_WIDTH = 9;
 /** With less room than this beside the code, the reason goes under it. */
 const NARROWEST_DETAIL = 24;
 const MOST_APPROXIMATIONS = 5;
-const MANNERS = {
-  full: '',
-  data: ', by data alone',
-  relevant: ', counting code that could have run',
-  static: ', in any run',
-};
 
 function detailOf({ detail, relevant, executions, reason }: ExplainedLine, room: number): string {
   const count = relevant === executions ? `${relevant} times` : `${relevant} of ${executions} times`;
@@ -59,7 +53,7 @@ function listing(
   const codeOf = ({ text }: ExplainedLine): string => printable(text).slice(indent).trimEnd();
   const digits = String(lines.at(-1)!.line).length;
   const shareWidth = lines[0].count === undefined ? 0 : 2 * String(slices).length + 2;
-  const shareOf = ({ count }: ExplainedLine): string =>
+  const countOf = ({ count }: ExplainedLine): string =>
     count === undefined ? '' : `${count}/${slices} `.padStart(shareWidth);
   const room = width - digits - 5 - shareWidth;
   const longest = Math.max(...lines.map((line) => fit(codeOf(line), WIDEST_CODE).width));
@@ -80,7 +74,7 @@ function listing(
 
     const isAsked = line.reason === 'asked';
     const whole = fit(codeOf(line), room);
-    const number = `${shareOf(line)}${isAsked ? colors.red('>') : ' '} ${colors.dim(`${String(line.line).padStart(digits)} |`)} `;
+    const number = `${countOf(line)}${isAsked ? colors.red('>') : ' '} ${colors.dim(`${String(line.line).padStart(digits)} |`)} `;
     const code = number + (isAsked ? colors.bold(whole.text) : whole.text);
     const why = (space: number): string =>
       paint[line.reason](line.reason.padEnd(REASON_WIDTH)) + detailOf(line, space - REASON_WIDTH);
@@ -116,6 +110,12 @@ function approximations({ approximate }: SliceData, colors: Colors): string[] {
   ];
 }
 
+function story({ narration = [] }: SliceData): string[] {
+  const digits = String(narration.length).length;
+  const rows = narration.map(({ text }, i) => `${String(i + 1).padStart(digits)}. ${printable(text)}`);
+  return rows.length > 0 ? ['', ...rows] : [];
+}
+
 export function renderText(
   slice: SliceData,
   lines: ExplainedLine[],
@@ -124,23 +124,11 @@ export function renderText(
 ): string {
   if (slice.criteria.length === 0) return '';
   const colors = picocolors.createColors(color);
-  const files = [...new Set(lines.map(({ file }) => file))];
-  const directions = new Set(slice.criteria.map(({ direction }) => direction));
-  const verb =
-    directions.size > 1 || directions.has('both')
-      ? 'belong'
-      : directions.has('forward')
-        ? 'depend on it'
-        : 'contributed';
-  const whole = combinationOf(slice) || (verb === 'belong' ? ' to the slice' : '');
-  const share =
-    slice.kind === 'static'
-      ? `${lines.length} of the ${plural(slice.executedLines, 'line')} of ${printable(lines[0].function ?? 'the top level')} may contribute`
-      : `${lines.length} of ${plural(slice.executedLines, 'executed line')} ${verb}${whole}`;
   const rows = [
     ...headings.map((heading) => colors.bold(printable(heading))),
-    `${share}${files.length > 1 ? `, in ${files.length} files` : ''}${MANNERS[slice.kind]}`,
+    printable(shareOf(slice, lines[0].function)),
     ...listings(lines, colors, Math.max(width, 40), { home: slice.criteria[0].file, slices: slice.criteria.length }),
+    ...story(slice),
     ...approximations(slice, colors),
   ];
   return `${rows.join('\n')}\n`;

@@ -93,6 +93,11 @@ export class Stream {
   }
 }
 
+export interface Moment {
+  stream: Stream;
+  step: StepId;
+}
+
 export class SourceFile {
   readonly source: Source;
   #lines: LineIndex | undefined;

@@ -42,14 +42,14 @@ const byRecency: Signal['of'] = (group) => {
 };
 
 export const SIGNALS: Record<string, Signal> = {
-  statement: { weight: 1, of: byStatement },
-  branch: { weight: 0.9, of: byBranch },
-  function: { weight: 1.5, of: byFunction },
-  slice: { weight: 1, of: bySlice },
-  recency: { weight: 2.1, of: byRecency },
-  size: { weight: 1, of: bySize },
-  throwing: { weight: -1.4, of: byThrowing },
-  flip: { weight: 0.3, needsReruns: true, of: criticalPredicates },
-  fix: { weight: 1.9, needsReruns: true, of: fixingMutants },
-  fixes: { weight: 1.6, needsReruns: true, of: fixingShare },
+  statement: { weight: 1.1, of: byStatement },
+  branch: { weight: 0.8, of: byBranch },
+  function: { weight: 1.3, of: byFunction },
+  slice: { weight: 1.2, of: bySlice },
+  recency: { weight: 1.7, of: byRecency },
+  size: { weight: 0.8, of: bySize },
+  throwing: { weight: -1.2, of: byThrowing },
+  flip: { weight: 0.5, needsReruns: true, of: criticalPredicates },
+  fix: { weight: 2, needsReruns: true, of: fixingMutants },
+  fixes: { weight: 1.3, needsReruns: true, of: fixingShare },
 };

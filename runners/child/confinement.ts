@@ -92,7 +92,8 @@ function refusalOf(
     // The project may itself be in the temporary folder.
     const isOwn = isIn(dirname(copy), file);
     if (isOwn) noteWrite();
-    if (isOwn || (isIn(temporary, file) && !isIn(root, file) && !isIn(file, root) && !isIn(file, copy))) continue;
+    const isSpared = [root, settings.spared ?? root].some((folder) => isIn(folder, file) || isIn(file, folder));
+    if (isOwn || (isIn(temporary, file) && !isSpared && !isIn(file, copy))) continue;
     active().note({ type: 'refused', path: file });
     const message = `EACCES: whyslice keeps a re-run from changing files outside its copy of the project, ${call} '${name}'`;
     return Object.assign(new Error(message), { code: 'EACCES', errno: -13, syscall: call, path: name });

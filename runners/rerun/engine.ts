@@ -8,7 +8,7 @@ import type { Force, Steering } from '../../analysis/steering/format.ts';
 import type { Source, Span } from '../../analysis/trace/format.ts';
 import { Trace } from '../../analysis/trace/trace.ts';
 import { optionsFor, type Job } from '../launch.ts';
-import type { Pins } from '../protocol.ts';
+import type { Enclosure, Pins } from '../protocol.ts';
 import { Recorder, workingDirectory, type Wanted } from '../record.ts';
 import { endsAlike, onlyThese } from '../tests/repeat.ts';
 import type { Test } from '../tests/results.ts';
@@ -89,9 +89,10 @@ export class Engine {
     options: RerunOptions,
     pins: Pins,
     tracing?: Pick<Wanted, 'watches' | 'purpose' | 'valueBudget' | 'occurrence'>,
+    { spared }: Enclosure = {},
   ) {
     this.#options = options;
-    this.#wanted = { mode: 'switch', purpose: 'rank', watches: [], valueBudget: 0, steers: true, pins };
+    this.#wanted = { mode: 'switch', purpose: 'rank', watches: [], valueBudget: 0, steers: true, pins, spared };
     this.#tracer = tracing && new Recorder(options, { ...this.#wanted, ...tracing, mode: 'trace' });
   }
 

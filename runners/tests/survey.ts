@@ -4,7 +4,7 @@ import type { Problem } from '../../analysis/problem.ts';
 import type { Note } from '../../analysis/trace/format.ts';
 import type { Launch } from '../../analysis/trace/test-notes.ts';
 import type { Finished } from '../launch.ts';
-import type { Pins } from '../protocol.ts';
+import type { Enclosure, Pins } from '../protocol.ts';
 import { noProcess, withRecorder } from '../record.ts';
 import { following } from './progress.ts';
 import { Results, type Test } from './results.ts';
@@ -84,8 +84,15 @@ function withoutTests(options: SuiteOptions, notes: Note[], whole: Test): { test
   };
 }
 
-export function survey(options: SuiteOptions, pins?: Pins): Promise<Survey> {
-  const wanted = { mode: 'coverage' as const, purpose: 'rank' as const, watches: [], valueBudget: 0, pins };
+export function survey(options: SuiteOptions, pins?: Pins, enclosure?: Enclosure): Promise<Survey> {
+  const wanted = {
+    mode: 'coverage' as const,
+    purpose: 'rank' as const,
+    watches: [],
+    valueBudget: 0,
+    pins,
+    ...enclosure,
+  };
   const { output = options.onProgress ? 'ignore' : 'stderr' } = options;
   return withRecorder({ ...options, output }, wanted, async (recorder) => {
     const { parts, warnings } = partsOf(options, recorder.job);

@@ -1,0 +1,75 @@
+// Serves the live page, and runs what it sends.
+import { once } from 'node:events';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { WhysliceError } from '../../analysis/problem.ts';
+import { toJson } from '../../slicer/portable/format.ts';
+import { renderHtml } from '../../viz/html/render.ts';
+import type { Order, Program, Reply } from '../../viz/html/report.ts';
+import { bodyOf, Guard, Refusal } from './guard.ts';
+import type { Workbench } from './workbench.ts';
+
+const LOOPBACK = '127.0.0.1';
+const HEADERS = {
+  'cache-control': 'no-store',
+  'x-content-type-options': 'nosniff',
+  'content-security-policy': "frame-ancestors 'none'",
+  'cross-origin-resource-policy': 'same-origin',
+};
+
+function orderIn(body: unknown, programs: Program[]): Order {
+  const { name, text, expected, forces, searches } = (body ?? {}) as Partial<Order>;
+  const isOrder =
+    programs.some((each) => each.name === name) &&
+    Array.isArray(forces) &&
+    [text, expected, ...forces].every((each) => typeof each === 'string');
+  if (!isOrder) throw new Refusal(400, 'That is no program of this page');
+  return { name, text, expected, forces, searches: searches === true } as Order;
+}
+
+function send(response: ServerResponse, status: number, type: string, body: string): void {
+  response.writeHead(status, { ...HEADERS, 'content-type': `${type}; charset=utf-8` }).end(body);
+}
+
+/** `programsOf` is asked at each load of the page, so that it shows the user's file as it is by then. */
+export async function serve(
+  port: number,
+  programsOf: () => Program[],
+  workbench: Workbench,
+): Promise<{ url: string; close(): void }> {
+  const guard = new Guard();
+  let programs = programsOf();
+
+  async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const route = `${request.method} ${guard.admit(request).pathname}`;
+    if (route === 'GET /') {
+      programs = programsOf();
+      const page = renderHtml({ title: 'Explore', runs: [], kind: 'full', combine: 'union', warnings: [], programs });
+      return send(response, 200, 'text/html', page);
+    }
+    if (route !== 'POST /run') throw new Refusal(404, 'There is nothing here');
+    const reply: Reply = { report: await workbench.run(orderIn(await bodyOf(request), programs)) };
+    send(response, 200, 'application/json', toJson(reply));
+  }
+
+  const server = createServer((request, response) => {
+    answer(request, response).catch((error: Error) => {
+      const isProgram = error instanceof WhysliceError;
+      const status = error instanceof Refusal ? error.status : isProgram ? 200 : 500;
+      const problem = isProgram
+        ? error.problem
+        : { code: status === 500 ? 'internal' : 'refused', message: error.message };
+      if (request.method === 'GET') send(response, isProgram ? 500 : status, 'text/plain', `${error.message}.\n`);
+      else send(response, status, 'application/json', toJson({ problem } satisfies Reply));
+      request.resume();
+    });
+  });
+  await once(server.listen(port, LOOPBACK), 'listening').catch(({ code }: NodeJS.ErrnoException) => {
+    const message = `Cannot listen on port ${port}: ${code === 'EADDRINUSE' ? 'it is in use' : code}`;
+    throw new WhysliceError({ code: 'cannot-listen', message, help: 'Leave out `--port` to get a free one.' });
+  });
+  return {
+    url: `http://${LOOPBACK}:${(server.address() as AddressInfo).port}/?token=${guard.token}`,
+    close: () => server.close().closeAllConnections(),
+  };
+}

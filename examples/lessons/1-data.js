@@ -1,0 +1,10 @@
+const width = 4;
+const height = 3;
+let price = 10;
+const area = width * height;
+const border = 2 * (width + height);
+price = 12;
+const glass = area * price;
+const frame = border * 5;
+console.log(glass);
+console.log(frame);

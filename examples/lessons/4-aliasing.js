@@ -1,0 +1,11 @@
+const cells = [{ n: 0 }, { n: 10 }, { n: 20 }];
+const i = 1;
+const j = 2;
+const k = 2;
+const p = cells[i];
+const q = cells[j];
+const r = cells[k];
+p.n += 1;
+q.n += 1;
+r.n += 1;
+console.log(cells[j].n);

@@ -1,0 +1,56 @@
+// A traced run beside the same run with outcomes forced.
+import type { Moment } from '../analysis/trace/trace.ts';
+import type { Census } from '../slicer/census.ts';
+import type { Finding } from '../slicer/criterion.ts';
+import type { Explained } from './explain.ts';
+import { allForcings } from './forced.ts';
+import { textOf, type Choice } from './forces.ts';
+import type { Examined, Observation, Session } from './session.ts';
+
+export interface Comparison {
+  /** Missing for a program. */
+  test?: string;
+  original: Observation;
+  critical: Finding[];
+  switched: { forces: string[]; observation: Observation }[];
+}
+
+/** Each takes a traced run, and as much room in a page as the original. */
+const MOST_SWITCHED = 3;
+
+/** The first instance whose outcome was changed, in both runs. Up to there they are the same. */
+export function partingOf(original: Census, switched: Census): { original: Moment; switched: Moment } | undefined {
+  for (const [i, stream] of switched.streams.entries()) {
+    const note = stream.notesOf('forced').find((each) => each.original !== each.outcome);
+    const twin = original.streams.at(i);
+    if (note?.step === undefined || twin === undefined) continue;
+    const step = stream.ownStep(note.step);
+    let [earlier, found] = [0, 0];
+    stream.forEachStep((_, site) => void (site === stream.siteOf(step) && earlier++), 0, step);
+    twin.forEachStep((each, site) => void (site === stream.siteOf(step) && earlier-- === 0 && (found = each)));
+    if (found !== 0) return { original: { stream: twin, step: found }, switched: { stream, step } };
+  }
+  return undefined;
+}
+
+/** `examined` must have repeated itself. Each of `explained` gets a run, and `choices` get one together. */
+export async function compare(
+  session: Session,
+  examined: Examined,
+  explained: Explained[],
+  choices: Choice[] = [],
+): Promise<Comparison> {
+  const changes = explained
+    .slice(0, MOST_SWITCHED)
+    .map(({ critical, forcing }) => ({ forces: [critical.force], forcings: [forcing] }));
+  if (choices.length > 0)
+    changes.push({ forces: choices.map(textOf), forcings: allForcings(choices, session.settingOf([examined.test])) });
+  return {
+    test: session.nameOf(examined.test),
+    original: examined.original!,
+    critical: explained.map(({ finding }) => finding),
+    switched: await Promise.all(
+      changes.map(async ({ forces, forcings }) => ({ forces, observation: await session.observe(examined, forcings) })),
+    ),
+  };
+}

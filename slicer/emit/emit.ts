@@ -1,0 +1,119 @@
+// A slice as a program. It is run, in a copy of the project, to check that it gives the same value.
+import path from 'node:path';
+import { WhysliceError } from '../../analysis/problem.ts';
+import type { Span, StepId } from '../../analysis/trace/format.ts';
+import type { Located } from '../../analysis/trace/trace.ts';
+import { workingDirectory } from '../../runners/record.ts';
+import { ProjectCopy } from '../../runners/rerun/copy.ts';
+import type { SuiteOptions } from '../../runners/tests/suite.ts';
+import { closuresOf } from '../closures.ts';
+import type { Criterion, Finding } from '../criterion.ts';
+import { contributionsOf } from '../lines.ts';
+import { prepareRelevant } from '../potential/prepare.ts';
+import { Syntax } from '../potential/syntax.ts';
+import { preview } from '../preview.ts';
+import type { Emitted } from '../result.ts';
+import type { Slicing } from '../slicing.ts';
+import { fromRun, type Query } from '../sources.ts';
+import { prune, type Pruned } from './prune.ts';
+import { isSameValue } from './same-value.ts';
+
+/** A pruned loop may never end. It gets this many seconds, and twice as long as the whole program took. */
+const SECONDS = 3;
+
+export interface Original extends Pick<Query, 'occurrence' | 'pins'> {
+  options: SuiteOptions & { valueBudget: number };
+  criterion: Criterion;
+  seconds: number;
+}
+
+/** Nothing if it gives the same value. */
+async function faultOf({ text, lines }: Pruned, finding: Finding, original: Original): Promise<string | undefined> {
+  const { options, criterion, occurrence, pins, seconds } = original;
+  const cwd = workingDirectory(options);
+  const own = path.resolve(cwd, finding.file.path);
+  const isInside = !finding.file.path.startsWith('..');
+  const [home, name] = isInside ? [cwd, finding.file.path] : [path.dirname(own), path.basename(own)];
+  const copy = new ProjectCopy(home, name, text);
+  try {
+    const criteria = [{ ...criterion, file: name, line: lines.indexOf(finding.line) + 1 }];
+    const args = options.command?.slice(2) ?? [];
+    const timeout = Math.ceil(SECONDS + 2 * seconds);
+    const run = {
+      cwd: copy.cwd,
+      command: [process.execPath, name, ...args],
+      output: 'ignore' as const,
+      stdin: options.stdin ?? '',
+    };
+    const { census, findings } = await fromRun(
+      run,
+      { criteria, occurrence, pins, kind: 'full', seconds: timeout },
+      options.valueBudget,
+    );
+    if (census.trace.ending.signal !== null) return 'it does not end';
+    const [{ stream, values }] = findings;
+    const isSame = values.every((value, i) =>
+      isSameValue([stream.values, finding.stream.values], value!, finding.values[i]!),
+    );
+    return isSame ? undefined : `it gives ${values.map((value) => preview(stream.values, value!)).join(', ')}`;
+  } catch (error) {
+    if (!(error instanceof WhysliceError)) throw error;
+    return `it does not get that far (${error.message.replaceAll(copy.cwd, '.')})`;
+  } finally {
+    copy.remove();
+  }
+}
+
+export async function emit(slicing: Slicing, original: Original): Promise<Emitted> {
+  const {
+    census,
+    findings: [finding],
+    closures,
+    data,
+  } = slicing;
+  const { file, stream } = finding;
+  if (census.trace.files.length > 1 || census.streams.length > 1)
+    return { added: [], reason: 'The program has more than one file, or more than one process' };
+  if (finding.values.includes(undefined)) return { added: [], reason: 'The criterion has no value to compare' };
+  const syntax = new Syntax(file, new Set());
+  const sites = census.trace.sitesOf(file);
+  const hasRun = ([start, end]: Span): boolean =>
+    sites.some(({ id, site }) => start <= site.span[0] && site.span[1] <= end && census.countOf(id) > 0);
+  const asked = finding.steps.map((step) => census.trace.sites[stream.siteOf(step)]!);
+  const pruneTo = (some: Located[]): Pruned =>
+    prune(
+      syntax,
+      [...asked, ...some].map(({ site }) => site.span),
+      hasRun,
+    );
+  const sitesIn = (all: typeof closures): Located[] => contributionsOf(census, all).sites.map(({ located }) => located);
+
+  /** A statement runs each time that its turn comes, so each of those times needs its causes (Korel and Laski 1988). */
+  function widened(pruned: Pruned): Pruned {
+    const isHeld = new Map(sites.map(({ id, site }) => [id, pruned.holds(site.span)]));
+    const roots: StepId[] = [...finding.roots];
+    stream.forEachStep((step, id) => void (isHeld.get(id) && roots.push(step)), 0, stream.endOf(finding.steps.at(-1)!));
+    const held = sites.filter(({ id }) => isHeld.get(id));
+    const wider = pruneTo([...held, ...sitesIn(closuresOf(census, 'relevant', [{ ...finding, roots }]))]);
+    return wider.text === pruned.text ? pruned : widened(wider);
+  }
+
+  let pruned = pruneTo(sitesIn(closures));
+  let fault = await faultOf(pruned, finding, original);
+  if (fault !== undefined) {
+    await prepareRelevant(census);
+    const wider = widened(pruned);
+    if (wider !== pruned) fault = await faultOf((pruned = wider), finding, original);
+  }
+  if (fault !== undefined) {
+    const why =
+      'It may depend on something that whyslice does not trace, such as a file, or on how many random numbers were drawn';
+    return { added: [], reason: `With only the statements of the slice, ${fault}. ${why}` };
+  }
+  const inSlice = new Set(data.lines.map(({ line }) => line));
+  const withCode = new Set(
+    sites.flatMap(({ site }) => (site.kind === 'function' || site.name === 'optional' ? [] : site.lines[0])),
+  );
+  const added = pruned.lines.filter((line) => !inSlice.has(line) && withCode.has(line));
+  return { text: pruned.text, line: pruned.lines.indexOf(finding.line) + 1, added };
+}

@@ -1,0 +1,22 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Value, ValueLog } from '../../analysis/trace/value-reader.ts';
+
+/** Whether the values of two runs are alike, as far as they were recorded. */
+export function isSameValue(logs: [ValueLog, ValueLog], a: Value, b: Value, seen = new Set<string>()): boolean {
+  if (a.type !== 'object' || b.type !== 'object') return isDeepStrictEqual(a, b);
+  if (seen.has(`${a.id} ${b.id}`)) return true;
+  seen.add(`${a.id} ${b.id}`);
+  const [one, other] = [a, b].map((value, i) => {
+    const { label, entries } = logs[i].stateOf(value);
+    return { label, entries: entries.filter((entry) => entry.value.type !== 'absent') };
+  });
+  return (
+    one.label === other.label &&
+    one.entries.length === other.entries.length &&
+    one.entries.every(({ key, value }, i) => {
+      const twin =
+        other.entries.find((each) => key.type !== 'object' && isDeepStrictEqual(each.key, key)) ?? other.entries[i];
+      return isSameValue(logs, key, twin.key, seen) && isSameValue(logs, value, twin.value, seen);
+    })
+  );
+}

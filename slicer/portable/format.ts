@@ -1,0 +1,61 @@
+// A run as JSON, for a page to slice. A page carries its own reader, so this can change with any release.
+import type { Ending, Note, Site, Source, StepId } from '../../analysis/trace/format.ts';
+import type { Finding } from '../criterion.ts';
+import type { Location, SiteFacts } from '../potential/facts.ts';
+
+/** The first step of each stream stands for all that were left out. */
+export const OMITTED: StepId = 2;
+
+export interface PackedFile extends Omit<Source, 'sites'> {
+  /** An index into `siteLists`, as the sources of one built file share theirs. */
+  sites: number;
+  /** The ids of the sites that are reported on it, if those are not all of them. */
+  own?: number[];
+  /** Set for a built file, which only holds what its compiler made up. */
+  isHidden?: true;
+}
+
+export interface PackedStream {
+  /** Each in base64. */
+  steps: string;
+  values: string;
+  text: string;
+  notes: Note[];
+}
+
+export interface PackedRun {
+  files: PackedFile[];
+  siteLists: Site[][];
+  streams: PackedStream[];
+  ending: Ending;
+  findings: (Omit<Finding, 'file' | 'stream'> & { file: number; stream: number })[];
+  /** The ids of the sites that the whole run has been to. */
+  ran: number[];
+  /** How many steps the run had, and how many are here. */
+  steps: { all: number; kept: number };
+  /** By the id of a site. */
+  facts: Record<number, SiteFacts>;
+  declarations: Record<number, number>;
+  /** By the ids of a predicate and of the next site. */
+  untaken: Record<string, [Location, string][]>;
+  /** Where this run parts from others. */
+  marks: ({ stream: number; step: StepId } | null)[];
+}
+
+const SPECIAL = ['NaN', 'Infinity', '-Infinity', '-0'];
+
+/** JSON has no such numbers, and a wrong value often is one. */
+export function toJson(data: unknown): string {
+  return JSON.stringify(data, (_, value: unknown) => {
+    const name = Object.is(value, -0) ? '-0' : typeof value === 'number' ? String(value) : '';
+    return SPECIAL.includes(name) ? { $number: name } : value;
+  });
+}
+
+export function fromJson<T>(text: string): T {
+  // A reviver slows parsing down several times.
+  if (!text.includes('{"$number":')) return JSON.parse(text) as T;
+  return JSON.parse(text, (_, value: { $number?: string } | null) =>
+    value?.$number ? Number(value.$number) : value,
+  ) as T;
+}

@@ -1,0 +1,126 @@
+// Packs a run for a page: a bounded part of its steps, and all that slices of those need.
+import { groupBy } from '../../analysis/group-by.ts';
+import { FIRST_SITE, type Note } from '../../analysis/trace/format.ts';
+import type { Located, Moment, Stream, Trace } from '../../analysis/trace/trace.ts';
+import type { Census } from '../census.ts';
+import type { Finding } from '../criterion.ts';
+import { ParsedFacts } from '../potential/parsed-facts.ts';
+import { valuesOf } from './excerpt-values.ts';
+import { countSteps, excerptOf, type Excerpt } from './excerpt.ts';
+import type { PackedRun } from './format.ts';
+
+/** A page answers a click on so many within about a tenth of a second. */
+export const MOST_STEPS = 250_000;
+const MOST_STREAMS = 50;
+
+const base64 = ({ buffer, byteOffset, byteLength }: ArrayBufferView): string =>
+  Buffer.from(buffer, byteOffset, byteLength).toString('base64');
+
+/** The others are of no use to a page, and some hold paths of the user's machine. */
+function notesOf({ notes }: Stream, { has, moved }: Excerpt, order: number): Note[] {
+  const kept = notes.flatMap((note): Note | Note[] =>
+    note.type === 'forced' && has(note.step ?? 0) ? { ...note, step: moved(note.step!) } : [],
+  );
+  return [{ type: 'start', pid: 0, thread: 0, time: order }, ...kept];
+}
+
+/** Short streams are kept whole, and the long ones share the rest. */
+function sharesOf(counts: number[], most: number): number[] {
+  let left = most;
+  const shares: number[] = [];
+  for (const [place, i] of [...counts.keys()].sort((a, b) => counts[a] - counts[b]).entries())
+    left -= shares[i] = Math.min(counts[i], Math.floor(left / (counts.length - place)));
+  return shares;
+}
+
+function factsOf(trace: Trace, excerpts: Map<Stream, Excerpt>): Pick<PackedRun, 'facts' | 'declarations' | 'untaken'> {
+  const parsed = new ParsedFacts(trace);
+  const packed: ReturnType<typeof factsOf> = { facts: {}, declarations: {}, untaken: {} };
+  for (const [stream, { has }] of excerpts) {
+    let pending = 0;
+    const settle = (next: number): unknown =>
+      (packed.untaken[`${pending} ${next}`] ??= [...parsed.untaken(pending, next)]);
+    stream.forEachStep((step, id) => {
+      if (id < FIRST_SITE || !has(step)) return;
+      const { kind } = trace.sites[id]!.site;
+      if (pending !== 0) settle(id);
+      pending = kind === 'predicate' ? id : 0;
+      if (id in packed.facts) return;
+      packed.facts[id] = parsed.of(id);
+      const declaration = kind === 'write' || kind === 'parameter' ? parsed.declarationOf(id) : undefined;
+      if (declaration !== undefined) packed.declarations[id] = declaration;
+    });
+    if (pending !== 0) settle(0);
+  }
+  return packed;
+}
+
+export function pack(
+  census: Census,
+  given: Finding[],
+  marks: (Moment | undefined)[] = [],
+  most = MOST_STEPS,
+): PackedRun {
+  const { trace } = census;
+  const asked = new Set([...marks, ...given].flatMap((each) => each?.stream ?? []));
+  const chosen = new Set([...new Set([...asked, ...census.streams])].slice(0, MOST_STREAMS));
+  const streams = census.streams.filter((stream) => chosen.has(stream));
+  const findings = given.filter(({ stream }) => chosen.has(stream));
+  const counts = new Map(census.streams.map((stream) => [stream, countSteps(stream)]));
+  const shares = sharesOf(
+    streams.map((stream) => counts.get(stream)!),
+    most,
+  );
+
+  const parts = streams.map((stream, i) => {
+    const own = findings.filter((finding) => finding.stream === stream);
+    const anchors = [
+      ...own.flatMap(({ steps }) => steps),
+      ...marks.flatMap((mark) => (mark?.stream === stream ? mark.step : [])),
+    ];
+    const excerpt = excerptOf(trace, stream, { roots: own.flatMap(({ roots }) => roots), anchors, most: shares[i] });
+    const shown = own.flatMap(({ values, expected }) => [...values, expected]).filter((value) => value !== undefined);
+    return { stream, excerpt, values: valuesOf(stream.values, excerpt, shown, most / streams.length) };
+  });
+  const partOf = (stream: Stream): (typeof parts)[number] => parts[streams.indexOf(stream)];
+  const facts = factsOf(trace, new Map(parts.map(({ stream, excerpt }) => [stream, excerpt])));
+
+  const located = trace.sites.filter((each): each is Located => each !== undefined);
+  const byFile = groupBy(located, ({ file }) => file);
+  const files = [...byFile.keys()].filter(
+    (file) => byFile.get(file)!.some(({ id }) => id in facts.facts) || findings.some((each) => each.file === file),
+  );
+  // A guard, or a function around a site, may be reported on another source of the same built file.
+  const siteLists = [...new Set(files.map(({ source }) => source.sites))];
+  return {
+    files: files.map((file) => ({
+      ...{ ...file.source, sites: siteLists.indexOf(file.source.sites) },
+      own: byFile.get(file)![0].asRun && byFile.get(file)!.map(({ id }) => id),
+      isHidden: trace.files.includes(file) ? undefined : true,
+    })),
+    siteLists,
+    streams: parts.map(({ stream, excerpt, values }, i) => ({
+      ...{ steps: base64(excerpt.words), values: base64(values.words), text: base64(values.text) },
+      notes: notesOf(stream, excerpt, i),
+    })),
+    ending: trace.ending,
+    findings: findings.map((finding) => {
+      const { excerpt, values } = partOf(finding.stream);
+      return {
+        ...{ ...finding, file: files.indexOf(finding.file), stream: streams.indexOf(finding.stream), warnings: [] },
+        ...{ steps: finding.steps.map(excerpt.moved), roots: finding.roots.map(excerpt.moved) },
+        values: finding.values.map((value) => value && values.moved(value)),
+        expected: finding.expected && values.moved(finding.expected),
+      };
+    }),
+    ran: located.flatMap(({ id }) => (census.countOf(id) > 0 ? id : [])),
+    steps: {
+      all: [...counts.values()].reduce((sum, count) => sum + count, 0),
+      kept: parts.reduce((sum, { excerpt }) => sum + excerpt.count, 0),
+    },
+    ...facts,
+    marks: marks.map((mark) =>
+      mark ? { stream: streams.indexOf(mark.stream), step: partOf(mark.stream).excerpt.moved(mark.step) } : null,
+    ),
+  };
+}

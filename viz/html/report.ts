@@ -1,0 +1,93 @@
+// What a page shows, as plain data. A page carries its own reader, so this can change with any release.
+import type { Problem } from '../../analysis/problem.ts';
+import type { LocateData } from '../../ranking/result.ts';
+import type { SliceKind } from '../../slicer/closure.ts';
+import type { PackedRun } from '../../slicer/portable/format.ts';
+import type { Combination, SliceLine } from '../../slicer/result.ts';
+import type { Counts } from '../../spectrum/formulas.ts';
+
+/** One evaluation of a predicate. */
+export interface Instance {
+  /** As `--force` takes it, without the outcome. */
+  name: string;
+  number: number;
+  outcome: boolean;
+  isForced: boolean;
+  why?: string;
+}
+
+export interface Condition extends SliceLine {
+  /** What names all its instances. */
+  name: string;
+  text: string;
+  /** The first few, and how many there are. */
+  instances: Instance[];
+  count: number;
+}
+
+export interface ShownRun {
+  packed: PackedRun;
+  /** None for the original run. */
+  forces: string[];
+  verdict?: { isGood: boolean; text: string; message?: string };
+  output?: string;
+  /** Only in a live page. */
+  conditions?: Condition[];
+}
+
+export interface MatrixRow extends SliceLine, Counts {
+  /** For each test that is shown, `1` if it ran the statement, and else `0`. */
+  ranBy: string;
+  /** By the formula that was asked for. */
+  score: number;
+}
+
+export interface ShownRanking extends Pick<
+  LocateData,
+  'tests' | 'failures' | 'combination' | 'level' | 'fixes' | 'rankings'
+> {
+  texts: Record<string, string>;
+  /** For each file, the lines that only passing tests ran, and those that none ran. */
+  lines: Record<string, { passing: number[]; never: number[] }>;
+  columns: { name: string; failed: boolean }[];
+  rows: MatrixRow[];
+  /** The name of a formula, or the user's expression. */
+  formula: string;
+}
+
+export interface Report {
+  title: string;
+  /** The original, then any with outcomes forced. The first has a mark for each of those, and each of those has one. */
+  runs: ShownRun[];
+  kind: SliceKind;
+  combine: Combination;
+  /** The slice of the first run's findings, if the page has only a part of that run. */
+  whole?: SliceLine[];
+  /** What a search has found. */
+  summary?: string[];
+  ranking?: ShownRanking;
+  warnings: Problem[];
+  /** The state that it opens in, as in its URL. */
+  start?: string;
+  /** Set if the answer is hidden until the reader has guessed. */
+  isExercise?: boolean;
+  /** Only in a live page: what can be run, with the user's own program first. */
+  programs?: Program[];
+}
+
+export interface Program {
+  /** Of its file. */
+  name: string;
+  title: string;
+  text: string;
+  /** What it should print; empty if its exit code judges it. */
+  expected: string;
+}
+
+/** What a live page asks of its server. */
+export interface Order extends Omit<Program, 'title'> {
+  forces: string[];
+  searches: boolean;
+}
+
+export type Reply = { report: Report } | { problem: Problem };

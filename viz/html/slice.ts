@@ -1,0 +1,23 @@
+// The report of a slice.
+import type { Problem } from '../../analysis/problem.ts';
+import type { Moment } from '../../analysis/trace/trace.ts';
+import { pack } from '../../slicer/portable/pack.ts';
+import type { Slicing } from '../../slicer/slicing.ts';
+import type { Report } from './report.ts';
+
+export function reportOfSlice(
+  { census, findings, kind, data }: Slicing,
+  warnings: Problem[],
+  marks: (Moment | undefined)[] = [],
+): Report {
+  const packed = pack(census, findings, marks);
+  const [first] = findings;
+  return {
+    title: first ? `${first.file.path}:${first.line}` : (packed.files.at(0)?.path ?? 'Nothing ran'),
+    runs: [{ packed, forces: [] }],
+    kind,
+    combine: data.combine ?? 'union',
+    whole: packed.steps.kept < packed.steps.all ? data.lines : undefined,
+    warnings,
+  };
+}

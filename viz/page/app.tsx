@@ -1,0 +1,74 @@
+import type { ComponentChildren, JSX } from 'preact';
+import { useMemo, useState } from 'preact/hooks';
+import type { Report } from '../html/report.ts';
+import { cursorOf, type Shown, type Sliced } from './context.ts';
+import { Question } from './model/question.ts';
+import { Run } from './model/run.ts';
+import { Frame } from './parts/frame.tsx';
+import { useUrlState, type View } from './state.ts';
+import { CompareView } from './views/compare.tsx';
+import { ExerciseView } from './views/exercise.tsx';
+import { MatrixView } from './views/matrix.tsx';
+import { RankingView } from './views/ranking.tsx';
+import { RunsView } from './views/runs.tsx';
+import { SliceView } from './views/slice/slice.tsx';
+
+interface Props extends Shown, Pick<Sliced, 'onForce'> {
+  /** A live page has these. */
+  editor?: ComponentChildren;
+  toolbar?: ComponentChildren;
+}
+
+function noticesOf({ warnings }: Report, run: Run | undefined): string[] {
+  const [kept, all] = [run?.shown.packed.steps.kept, run?.shown.packed.steps.all].map((each) =>
+    each?.toLocaleString('en'),
+  );
+  const cut = `This page holds ${kept} of the run's ${all} steps: the nearest causes of the first question, what ran around it, and the start. Other slices, and counts of occurrences, cover only those.`;
+  return [...(run?.isCut ? [cut] : []), ...new Set(warnings.map(({ message }) => `${message}.`))];
+}
+
+function RunViews({ onReveal, ...props }: Props & { run: Run; onReveal(): void }): JSX.Element {
+  const { run, state } = props;
+  const question = useMemo(() => new Question(run, state), [run, state.at.join('\n'), state.only, state.direction]);
+  const slicing = question.slicing(state.kind, state.combine);
+  const sliced = { ...props, question, slicing, ...cursorOf({ state, run, slicing }) };
+  if (state.view === 'exercise') return <ExerciseView key={slicing} {...sliced} onReveal={onReveal} />;
+  return state.view === 'compare' ? <CompareView {...sliced} /> : <SliceView {...sliced} />;
+}
+
+export function Views(props: Props): JSX.Element {
+  const { report, change, editor, toolbar } = props;
+  const { runs, ranking } = report;
+  const [isLocked, setIsLocked] = useState(report.isExercise);
+  const hasRun = runs.length > 0 && runs[0].packed.files.some(({ isHidden }) => !isHidden);
+  const offered: (View | false)[] = [
+    editor !== undefined && 'edit',
+    ...(ranking ? (['ranking', 'matrix'] as const) : []),
+    ...(hasRun ? (['slice', runs.length > 1 && 'runs', 'compare', 'exercise'] as const) : []),
+  ];
+  const views = offered.filter((each): each is View => each !== false && (!isLocked || each === 'exercise'));
+  const [view] = [props.state.view, 'slice' as const, ...views].filter((each) => views.includes(each));
+  const state = { ...props.state, view, run: Math.min(props.state.run, Math.max(runs.length - 1, 0)) };
+  const run = hasRun && !/^(edit|ranking|matrix)$/.test(view) ? Run.of(runs[state.run]) : undefined;
+
+  function content(): ComponentChildren {
+    if (view === 'edit') return editor;
+    if (view === 'ranking') return <RankingView {...props} state={state} ranking={ranking!} />;
+    if (view === 'matrix') return <MatrixView {...props} state={state} ranking={ranking!} />;
+    if (view === 'runs') return <RunsView {...props} state={state} />;
+    if (run === undefined) return <p class="empty">No code of the program ran.</p>;
+    return <RunViews {...props} state={state} run={run} onReveal={() => setIsLocked(false)} />;
+  }
+
+  return (
+    <Frame views={views} state={state} change={change} notices={noticesOf(report, run)}>
+      {toolbar}
+      {content()}
+    </Frame>
+  );
+}
+
+export function App({ report }: { report: Report }): JSX.Element {
+  const [state, change] = useUrlState(report);
+  return <Views report={report} state={state} change={change} />;
+}

@@ -1,0 +1,40 @@
+// What the views of a run share.
+import type { SourceFile } from '../../analysis/trace/trace.ts';
+import type { Slicing } from '../../slicer/slicing.ts';
+import type { Instance, Report } from '../html/report.ts';
+import type { Question } from './model/question.ts';
+import type { Run } from './model/run.ts';
+import type { Change, State } from './state.ts';
+
+export interface Shown {
+  report: Report;
+  state: State;
+  change: Change;
+}
+
+export interface Sliced extends Shown {
+  run: Run;
+  question: Question;
+  slicing: Slicing;
+  /** Where the cursor is. */
+  file: SourceFile;
+  line: number;
+  /** Only in a live page. */
+  onForce?(instance: Instance): void;
+}
+
+export function cursorOf({
+  state,
+  run,
+  slicing,
+}: Pick<Sliced, 'state' | 'run' | 'slicing'>): Pick<Sliced, 'file' | 'line'> {
+  const file = run.fileNamed(state.file) ?? slicing.findings.at(0)?.file ?? run.files[0];
+  const own =
+    slicing.findings.find((each) => each.file === file) ??
+    slicing.data.lines.findLast((each) => each.file === file.path);
+  return { file, line: (state.file === file.path && state.line) || (own?.line ?? 1) };
+}
+
+/** Each file of a run, with how many of these lines it has. */
+export const filesOf = (run: Run, lines: { file: string }[]): { path: string; count: number }[] =>
+  run.files.map(({ path }) => ({ path, count: lines.filter(({ file }) => file === path).length }));

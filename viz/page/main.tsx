@@ -1,0 +1,11 @@
+import { render } from 'preact';
+import { App } from './app.tsx';
+import { readReport } from './files.ts';
+import { Live } from './live/live.tsx';
+import './style/index.css';
+
+void readReport().then((report) => {
+  const page = document.getElementById('page')!;
+  page.replaceChildren();
+  render(report.programs ? <Live empty={report} programs={report.programs} /> : <App report={report} />, page);
+});

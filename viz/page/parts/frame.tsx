@@ -1,0 +1,90 @@
+// What is around every view: the bar at the top, notices, and the list of keys.
+import type { ComponentChildren, JSX } from 'preact';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useKeys } from '../hooks.ts';
+import type { Change, State, View } from '../state.ts';
+import { Choice, Prose } from './controls.tsx';
+
+const NAMES: Record<View, string> = {
+  ...{ edit: 'Edit', ranking: 'Suspects', matrix: 'Matrix', slice: 'Slice' },
+  ...{ compare: 'Compare', runs: 'Side by side', exercise: 'Exercise' },
+};
+
+const KEYS = [
+  ['Click, Shift-click', 'slice from a value; add it to those chosen'],
+  ['↑ ↓, then Tab, Enter', 'in the source: go to a line, then to a value on it'],
+  ['n p', 'next and previous line of the slice'],
+  ['d f r', 'data, full and relevant slice'],
+  [', .', 'previous and next occurrence'],
+  ['[ ]', 'step back and forward through the run'],
+  ['− +', 'shrink and grow the graph by a hop'],
+  ['Esc', 'back to the first question'],
+  ['1 2 3 …', 'the views'],
+];
+
+function useIsDark(theme: State['theme']): boolean {
+  const [query] = useState(() => matchMedia('(prefers-color-scheme: dark)'));
+  const [prefers, setPrefers] = useState(query.matches);
+  query.onchange = () => setPrefers(query.matches);
+  return theme === 'system' ? prefers : theme === 'dark';
+}
+
+interface Props {
+  views: View[];
+  state: State;
+  change: Change;
+  notices: string[];
+  children: ComponentChildren;
+}
+
+export function Frame({ views, state: { view, theme, size }, change, notices, children }: Props): JSX.Element {
+  const help = useRef<HTMLDialogElement>(null);
+  const isDark = useIsDark(theme);
+  useLayoutEffect(() => {
+    Object.assign(document.documentElement.dataset, { theme: isDark ? 'dark' : 'light', size });
+  }, [isDark, size]);
+  const showHelp = (): void => help.current!.showModal();
+  useKeys({ '?': showHelp, ...Object.fromEntries(views.map((each, i) => [i + 1, () => change({ view: each })])) });
+
+  return (
+    <>
+      <header class="top">
+        <span class="brand">
+          <b>why</b>slice
+        </span>
+        <Choice
+          look="tabs"
+          label="View"
+          options={views.map((value) => ({ value, label: NAMES[value] }))}
+          value={view}
+          onChange={(to) => change({ view: to })}
+        />
+        <span class="spacer" />
+        <button
+          aria-pressed={size === 'projector'}
+          onClick={() => change({ size: size === 'desk' ? 'projector' : 'desk' })}
+        >
+          Projector
+        </button>
+        <button aria-pressed={isDark} onClick={() => change({ theme: isDark ? 'light' : 'dark' })}>
+          Dark
+        </button>
+        <button onClick={showHelp}>Keys</button>
+      </header>
+      {notices.length > 0 && (
+        <div class="notices" role="note">
+          {notices.map((text) => (
+            <p>
+              <Prose text={text} />
+            </p>
+          ))}
+        </div>
+      )}
+      {children}
+      <dialog ref={help} aria-label="Keys" onKeyDown={(event) => event.stopPropagation()}>
+        <dl>{KEYS.flatMap(([keys, meaning]) => [<dt>{keys}</dt>, <dd>{meaning}</dd>])}</dl>
+        <button onClick={() => help.current!.close()}>Close</button>
+      </dialog>
+    </>
+  );
+}

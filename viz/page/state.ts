@@ -1,0 +1,116 @@
+// All that the reader has chosen. It is kept in the URL, so that a link or the Back button brings it back.
+import { useCallback, useEffect, useRef, useState } from 'preact/hooks';
+import { KINDS } from '../../slicer/closure.ts';
+import { DIRECTIONS } from '../../slicer/result.ts';
+import type { Report } from '../html/report.ts';
+
+const CHOICES = {
+  view: ['slice', 'compare', 'runs', 'ranking', 'matrix', 'exercise', 'edit'],
+  panel: ['graph', 'story', 'values'],
+  kind: KINDS,
+  direction: DIRECTIONS,
+  combine: ['union', 'intersection', 'frequency'],
+  nodes: ['statement', 'step'],
+  theme: ['system', 'light', 'dark'],
+  size: ['desk', 'projector'],
+} as const;
+
+export type State = { -readonly [Key in keyof typeof CHOICES]: (typeof CHOICES)[Key][number] } & {
+  /** An index of the report's runs. */
+  run: number;
+  /** The values that were clicked, as `textOf` in model/picks.ts has them. Without any, the report's own question. */
+  at: string[];
+  /** Of the report's findings, from 1. With 0, all. */
+  only: number;
+  /** Where the cursor is. Empty and 0 stand for the criterion. */
+  file: string;
+  line: number;
+  /** Where the slider is, as the id of a step. With 0, at the criterion. */
+  step: number;
+  /** With 0, as many as can be read. */
+  hops: number;
+  technique: string;
+  formula: string;
+  /** In a live page: which program, and the outcomes that are forced in it. */
+  program: string;
+  forces: string[];
+};
+
+export type View = State['view'];
+export type Change = (changes: Partial<State>) => void;
+
+/** A change to one of these is a step that Back undoes. */
+const REMEMBERED = ['view', 'run', 'at', 'only'];
+
+/** What a new question leaves behind. */
+export const AFRESH = { only: 0, step: 0, hops: 0 };
+
+function defaultsOf({ kind, combine, ranking, isExercise }: Report): State {
+  const view = isExercise ? 'exercise' : ranking ? 'ranking' : 'slice';
+  return {
+    ...{
+      view,
+      panel: 'graph',
+      kind,
+      direction: 'backward',
+      combine,
+      nodes: 'statement',
+      theme: 'system',
+      size: 'desk',
+    },
+    ...{ run: 0, at: [], file: '', line: 0, technique: 'combined', formula: ranking?.formula ?? '', ...AFRESH },
+    ...{ program: '', forces: [] },
+  };
+}
+
+/** What makes no sense is left as it is by default. */
+function parse(text: string, defaults: State): State {
+  const given = new URLSearchParams(text);
+  const entries = Object.entries(defaults).map(([key, fallback]) => {
+    const value = given.get(key);
+    const choices = CHOICES[key as keyof typeof CHOICES] as readonly string[] | undefined;
+    if (value === null) return [key, fallback];
+    if (Array.isArray(fallback)) return [key, given.getAll(key).filter(Boolean)];
+    if (typeof fallback === 'number') return [key, /^\d{1,10}$/.test(value) ? Number(value) : fallback];
+    return [key, choices === undefined || choices.includes(value) ? value : fallback];
+  });
+  return Object.fromEntries(entries) as State;
+}
+
+export function hashOf(state: Partial<State>, defaults: Partial<State> = {}): string {
+  const pairs = Object.entries(state)
+    .filter(([key, value]) => String(value) !== String(defaults[key as keyof State]))
+    .flatMap(([key, value]) => (String(value) === '' ? [''] : [value].flat()).map((each) => [key, String(each)]));
+  return String(new URLSearchParams(pairs)).replace(/%(2F|3A|40)/g, decodeURIComponent);
+}
+
+/** Browsers refuse a page that changes its URL as often as a slider moves. */
+const URL_DELAY_MS = 150;
+
+export function useUrlState(report: Report): [State, Change] {
+  const [defaults] = useState(() => parse(report.start ?? '', defaultsOf(report)));
+  const [state, setState] = useState(() => parse(location.hash.slice(1), defaults));
+  const latest = useRef({ state, timer: 0 });
+
+  useEffect(() => {
+    const follow = (): void => {
+      clearTimeout(latest.current.timer);
+      setState((latest.current.state = parse(location.hash.slice(1), defaults)));
+    };
+    addEventListener('popstate', follow);
+    return () => removeEventListener('popstate', follow);
+  }, []);
+
+  const change = useCallback((changes: Partial<State>) => {
+    const { state: before, timer } = latest.current;
+    const after = (latest.current.state = { ...before, ...changes });
+    const urlOf = (each: State): string => `#${hashOf(each, defaults)}`;
+    clearTimeout(timer);
+    if (REMEMBERED.some((key) => String(before[key as keyof State]) !== String(after[key as keyof State]))) {
+      history.replaceState(null, '', urlOf(before));
+      history.pushState(null, '', urlOf(after));
+    } else latest.current.timer = window.setTimeout(() => history.replaceState(null, '', urlOf(after)), URL_DELAY_MS);
+    setState(after);
+  }, []);
+  return [state, change];
+}

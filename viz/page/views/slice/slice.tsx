@@ -1,0 +1,62 @@
+// The main view: the question, the source, a panel beside it, and the slider.
+import type { JSX } from 'preact';
+import type { Sliced } from '../../context.ts';
+import { useKeys } from '../../hooks.ts';
+import { Timeline } from '../../model/timeline.ts';
+import { Choice } from '../../parts/controls.tsx';
+import { AFRESH } from '../../state.ts';
+import { GraphPanel } from './graph.tsx';
+import { QuestionBar } from './question.tsx';
+import { Slider } from './slider.tsx';
+import { Source } from './source.tsx';
+import { StoryPanel } from './story.tsx';
+import { ValuesPanel } from './values.tsx';
+
+const PANELS = [
+  { value: 'graph', label: 'Graph' },
+  { value: 'story', label: 'Story' },
+  { value: 'values', label: 'Values' },
+] as const;
+
+export function SliceView(sliced: Sliced): JSX.Element {
+  const { state, change, run, slicing, file, line } = sliced;
+  const [first] = slicing.findings;
+  const timeline = Timeline.of(run, first?.stream ?? run.census.streams[0]);
+  const { stops } = timeline;
+  const wanted = state.step || (first?.steps.at(-1) ?? Infinity);
+  const index = stops.findIndex((each) => each >= wanted);
+  const step = stops.at(index);
+
+  function visit(direction: number): void {
+    const { lines } = slicing.data;
+    const from = lines.findIndex((each) => each.file > file.path || (each.file === file.path && each.line >= line));
+    const isBetween = lines[from]?.line !== line && direction > 0;
+    const next = lines.at((from + (isBetween ? 0 : direction)) % lines.length);
+    if (next !== undefined) change({ file: next.file, line: next.line });
+  }
+  useKeys({ n: () => visit(1), p: () => visit(-1), Escape: () => change({ ...AFRESH, at: [], file: '', line: 0 }) });
+
+  const tabs = (
+    <Choice
+      look="tabs"
+      label="Panel"
+      options={[...PANELS]}
+      value={state.panel}
+      onChange={(panel) => change({ panel })}
+    />
+  );
+  return (
+    <>
+      <QuestionBar {...sliced} />
+      <main class="split">
+        <Source {...sliced} now={state.step && step ? { stream: timeline.stream, step } : undefined} />
+        <section class="pane">
+          {state.panel === 'graph' && <GraphPanel {...sliced} tabs={tabs} />}
+          {state.panel === 'story' && <StoryPanel {...sliced} tabs={tabs} />}
+          {state.panel === 'values' && <ValuesPanel {...sliced} tabs={tabs} timeline={timeline} step={step} />}
+        </section>
+      </main>
+      {step !== undefined && <Slider {...sliced} timeline={timeline} step={step} />}
+    </>
+  );
+}
