@@ -39,7 +39,9 @@ function linksOf(trace: Trace, closure: Closure, findings: Finding[]): Link[] {
       if (statementOf(cause) === statementOf(effect) && cause.site.lines[0] === effect.site.lines[0] && !goesRound)
         continue;
       const key = [cause.site.lines[0], cause.file.path, effect.site.lines[0], effect.file.path, dependence.kind];
-      const name = JSON.stringify([...key, dependence.label]);
+      // That a function was called needs saying only once.
+      const isCall = dependence.kind === 'control' && cause.site.kind === 'call';
+      const name = JSON.stringify(isCall ? [cause.id, effect.site.owner] : [...key, dependence.label]);
       if (!links.has(name) && links.size < MOST_SENTENCES) links.set(name, { from, to, dependence });
     }
   }
@@ -71,9 +73,10 @@ function deedOf(cause: Located, value: string | undefined, label: string): strin
     );
   }
   if (kind === 'argument')
-    return `passed${code(cause, operand ?? span) === `\`${label}\`` ? as : ` as ${code(cause, operand ?? span)}`}`;
+    return `passed${[`\`${label}\``, `\`${value}\``].includes(code(cause, operand ?? span)) ? as : ` as ${code(cause, operand ?? span)}`}`;
+  if (kind === 'element') return `${value === undefined ? 'made' : 'gave the value '}${value ?? ''}`;
   const verbs: Partial<Record<typeof kind, string>> = {
-    ...{ return: 'returned', yield: 'yielded', throw: 'threw', catch: 'caught', element: 'gave' },
+    ...{ return: 'returned', yield: 'yielded', throw: 'threw', catch: 'caught' },
   };
   return kind in verbs
     ? `${verbs[kind]}${as}`
@@ -101,7 +104,8 @@ function sentenceOf(trace: Trace, stream: Stream, link: Link, home: string, roun
     if (cause.site.kind === 'catch') return `${where} caught ${value ?? 'an error'}`;
     return `${where} reached ${code(cause)}`;
   }
-  const used = label === '' ? 'a value' : label.endsWith(')') ? `the result of \`${label}\`` : `\`${label}\``;
+  const whole = label === '' ? 'a value' : label.endsWith(')') ? `the result of \`${label}\`` : `\`${label}\``;
+  const used = cause.site.kind === 'element' && !/[.[]/.test(label) ? `a part of ${whole}` : whole;
   const text =
     kind === 'control'
       ? `${subject} ran because ${control()}.`

@@ -21,11 +21,22 @@ function labelOf(file: SourceFile, span: Span): string {
     : `${file.quote([span[0], span[0] + callee.length], LABEL_WIDTH)}(…)`;
 }
 
-function dependenceOf({ site, file }: Located, input: number): Dependence {
+/** One input may bundle several operands. Then the cause tells which it has given, if it goes by the same text. */
+function operandOf({ site, file }: Located, input: number, cause: Located): Span | undefined {
+  const spans = site.inputs[input] ?? [];
+  if (spans.every((span) => file.quote(span) === file.quote(spans[0]))) return spans[0];
+  const text = cause.file.quote(cause.site.target ?? cause.site.span);
+  const isResult = (span: Span): boolean =>
+    cause.site.kind === 'return' && file.quote(span).startsWith(`${cause.file.functionOf(cause.site)}(`);
+  return spans.find((span) => file.quote(span) === text) ?? spans.find(isResult);
+}
+
+function dependenceOf(effect: Located, input: number, cause: Located): Dependence {
+  const { site, file } = effect;
   if (input === CONTROL) return { kind: 'control', label: '' };
   if (input === POTENTIAL) return { kind: 'potential', label: '' };
   const span =
-    site.inputs[input]?.[0] ??
+    operandOf(effect, input, cause) ??
     (site.kind === 'watch' || site.kind === 'parameter' ? (site.target ?? site.span) : undefined);
   return { kind: 'data', label: span === undefined ? '' : labelOf(file, span) };
 }
@@ -52,7 +63,8 @@ export function stepCauses(
   if (closure.needs[step] !== 0) closure.forEachDependence(step, (from, _, input) => reached.set(from, input));
   const causes = [];
   for (const [from, input] of reached) {
-    if (stream.siteOf(from) >= FIRST_SITE) causes.push({ from, dependence: dependenceOf(located, input) });
+    if (stream.siteOf(from) >= FIRST_SITE)
+      causes.push({ from, dependence: dependenceOf(located, input, trace.sites[stream.siteOf(from)]!) });
     else closure.forEachDependence(from, (further) => reached.has(further) || reached.set(further, input));
   }
   return causes;
@@ -113,7 +125,11 @@ export function siteEdges(
   return [...inputs].flatMap(([site, known]) => {
     const to = trace.sites[site]!;
     return known.flatMap((set, i) =>
-      sets.members[set].map((from) => ({ from: trace.sites[from]!, to, dependence: dependenceOf(to, i + POTENTIAL) })),
+      sets.members[set].map((from) => ({
+        from: trace.sites[from]!,
+        to,
+        dependence: dependenceOf(to, i + POTENTIAL, trace.sites[from]!),
+      })),
     );
   });
 }

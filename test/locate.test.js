@@ -11,7 +11,7 @@ import { withModules } from './support/runners.js';
 const SARIF_SCHEMA = path.join(ROOT, 'node_modules/@microsoft/sarif-multitool-ts/assets/sarif-2.1.0.schema.json');
 const HEAD = "const test = require('node:test'), assert = require('node:assert'), lib = require('./lib.js');";
 const locateIn = (cwd, options) =>
-  locate({ cwd, command: [process.execPath, 'test.js'], output: 'ignore', ...options });
+  locate({ cwd, command: [process.execPath, 'test.js'], output: 'ignore', rerun: false, ...options });
 const scoresOf = (ranking) => Object.fromEntries(ranking.map(({ line, score }) => [line, Number(score.toFixed(2))]));
 const codesOf = ({ warnings }) => warnings.map(({ code }) => code);
 
@@ -322,13 +322,4 @@ t.test('progress, and Ctrl-C', async (t) => {
   while (!String(await once(child.stderr, 'data')).includes('WAITING'));
   child.kill('SIGINT');
   t.match(await ended, { status: 0, stdout: /^1 test failed, 0 passed[^]*lib.js:1/, stderr: /interrupted/ });
-});
-
-t.test('the README shows what the example prints', async (t) => {
-  const found = await locate({
-    cwd: path.join(ROOT, 'examples/shipping'),
-    command: ['node', '--test'],
-    output: 'ignore',
-  });
-  t.ok(fs.readFileSync(path.join(ROOT, 'README.md'), 'utf8').includes(await found.render('text', { top: 2 })));
 });

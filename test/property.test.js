@@ -74,3 +74,39 @@ for (const [kind, valueBudget] of [
     t.ok(inside.filter(({ matters }) => matters).length > PROGRAMS / 2, 'literals inside do change the value');
   });
 }
+
+t.test('within its function, a static slice holds the dynamic one', async (t) => {
+  const at = programs.map(({ criterion }) => `main.cjs:${criterion}:result`);
+  const dynamic = linesOf(await slice({ cwd, program: 'main.cjs', at, output: 'ignore' }));
+  let leftOut = 0;
+  for (const { lines, first, criterion } of programs) {
+    const own = project({ 'main.cjs': text.slice(first - 2, first + lines.length) });
+    const found = await slice({ cwd: own, at: `main.cjs:${criterion - first + 2}:result`, kind: 'static' });
+    const held = new Set(linesOf(found).map((line) => line + first - 2));
+    const start = lines.findIndex((each) => each.startsWith('const counter'));
+    let depth = 0;
+    const body = lines.flatMap((each, i) => {
+      depth += Number(each === '(() => {') - Number(each === '})();');
+      return i >= start && depth === 0 && dynamic.includes(first + i) ? first + i : [];
+    });
+    t.same(
+      body.filter((line) => !held.has(line)).map((line) => text[line - 1]),
+      [],
+    );
+    leftOut += found.executedLines - held.size;
+  }
+  t.ok(leftOut > PROGRAMS, 'yet it is not the whole function');
+});
+
+t.test('a slice, written as a program, gives the same value', async (t) => {
+  for (const { lines, first, criterion } of programs.slice(0, PROGRAMS / 10)) {
+    const whole = text.slice(first - 2, first + lines.length);
+    const options = { program: 'main.cjs', at: `main.cjs:${criterion - first + 2}:result`, output: 'ignore' };
+    const { emitted } = await slice({ ...options, cwd: project({ 'main.cjs': whole }), emit: true });
+    t.equal(emitted.reason, undefined, whole.join('\n'));
+    const probed = emitted.text.split('\n').toSpliced(emitted.line, 0, 'report(result);').join('\n');
+    const reported = [];
+    new Function('report', 'console', probed)((value) => reported.push(value), { log() {} });
+    t.same(reported, [observe(lines).result]);
+  }
+});

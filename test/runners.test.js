@@ -4,7 +4,7 @@ import { linesOf } from './support/project.js';
 import { contentsOf, DIALECTS, lineOf, shopProject } from './support/runners.js';
 
 const locateIn = (cwd, options) =>
-  locate({ cwd, command: ['npm', 'test'], output: 'ignore', strict: true, ...options });
+  locate({ cwd, command: ['npm', 'test'], output: 'ignore', strict: true, rerun: false, ...options });
 const ranBy = ({ rankings }, text) => {
   const { failed, passed } = rankings.combined.find(({ line }) => line === lineOf(text)) ?? { failed: 0, passed: 0 };
   return { failed, passed };

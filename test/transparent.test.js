@@ -12,15 +12,17 @@ for (const { name, folder, entry, stage } of casesIn('transparent')) {
     const expected = entry.endsWith('.ts')
       ? { stdout: fs.readFileSync(path.join(folder, entry.replace(/ts$/, 'out')), 'utf8'), status: 0 }
       : behaviour(await node(cwd, entry));
-    const [lean, saving, counting, switching] = await Promise.all([
+    const [lean, saving, counting, switching, mutating] = await Promise.all([
       whyslice(cwd, 'run', entry, '--strict'),
       whyslice(cwd, 'run', entry, '--strict', '--out', 'run.trace'),
       whyslice(cwd, 'run', entry, '--strict', '--mode', 'coverage'),
       whyslice(cwd, 'run', entry, '--strict', '--mode', 'switch'),
+      whyslice(cwd, 'run', entry, '--strict', '--mode', 'mutate'),
     ]);
     t.strictSame(behaviour(lean), expected);
     t.strictSame(behaviour(saving), expected, 'also while values are kept');
     t.strictSame(behaviour(counting), expected, 'and with counters');
     t.strictSame(behaviour(switching), expected, 'and with each outcome open to a force');
+    t.strictSame(behaviour(mutating), expected, 'and with every mutant in place');
   });
 }

@@ -25,11 +25,7 @@ export interface FunctionRenderOptions extends TextOptions {
   kind?: GraphKind;
 }
 
-const TITLES = {
-  flow: 'Control flow: what can run next',
-  postdominators: 'Post-dominators: each runs on every way from its children to the exit',
-  dependence: 'Dependences: what may affect what',
-};
+const TITLES = { flow: 'Control flow', postdominators: 'Post-dominator tree', dependence: 'Dependences' };
 
 const titleOf = (data: FunctionData): string => `${data.function ?? 'The top level'} in ${data.file}`;
 const labelOf = ({ line, text }: FunctionNode): string => (line === null ? text : `${line}  ${text}`);

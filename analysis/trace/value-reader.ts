@@ -68,6 +68,15 @@ export class ValueLog {
     return steps.get(earlier) ?? 0;
   }
 
+  /** An object as it is once a later step is done. What a step changes is logged after its value, and before the next. */
+  asOf(value: Value, step: StepId): Value {
+    if (value.type !== 'object') return value;
+    const { words } = this;
+    let time = this.timeOf(step);
+    while (time < words.length && (words[time + 1] >= Tag.Describe || words[time] <= step)) time += VALUE_WORDS;
+    return { ...value, time: Math.max(value.time, time) };
+  }
+
   #textAt(offset: number): string {
     return String.fromCharCode(...this.text.subarray(offset + 1, offset + 1 + this.text[offset]));
   }

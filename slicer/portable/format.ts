@@ -1,5 +1,5 @@
 // A run as JSON, for a page to slice. A page carries its own reader, so this can change with any release.
-import type { Ending, Note, Site, Source, StepId } from '../../analysis/trace/format.ts';
+import type { Ending, Note, Site, Source, Span, StepId } from '../../analysis/trace/format.ts';
 import type { Finding } from '../criterion.ts';
 import type { Location, SiteFacts } from '../potential/facts.ts';
 
@@ -36,6 +36,8 @@ export interface PackedRun {
   /** By the id of a site. */
   facts: Record<number, SiteFacts>;
   declarations: Record<number, number>;
+  /** For a `catch`, its `try` block. */
+  tries: Record<number, Span>;
   /** By the ids of a predicate and of the next site. */
   untaken: Record<string, [Location, string][]>;
   /** Where this run parts from others. */

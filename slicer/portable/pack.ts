@@ -33,9 +33,12 @@ function sharesOf(counts: number[], most: number): number[] {
   return shares;
 }
 
-function factsOf(trace: Trace, excerpts: Map<Stream, Excerpt>): Pick<PackedRun, 'facts' | 'declarations' | 'untaken'> {
+function factsOf(
+  trace: Trace,
+  excerpts: Map<Stream, Excerpt>,
+): Pick<PackedRun, 'facts' | 'declarations' | 'tries' | 'untaken'> {
   const parsed = new ParsedFacts(trace);
-  const packed: ReturnType<typeof factsOf> = { facts: {}, declarations: {}, untaken: {} };
+  const packed: ReturnType<typeof factsOf> = { facts: {}, declarations: {}, tries: {}, untaken: {} };
   for (const [stream, { has }] of excerpts) {
     let pending = 0;
     const settle = (next: number): unknown =>
@@ -49,6 +52,8 @@ function factsOf(trace: Trace, excerpts: Map<Stream, Excerpt>): Pick<PackedRun, 
       packed.facts[id] = parsed.of(id);
       const declaration = kind === 'write' || kind === 'parameter' ? parsed.declarationOf(id) : undefined;
       if (declaration !== undefined) packed.declarations[id] = declaration;
+      const block = kind === 'catch' && !trace.sites[id]!.asRun && parsed.tryOf(id);
+      if (block) packed.tries[id] = block;
     });
     if (pending !== 0) settle(0);
   }

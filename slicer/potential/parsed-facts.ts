@@ -1,5 +1,7 @@
 // Works out the facts of a trace's sites from its sources, each when it is asked for.
+import type { Span } from '../../analysis/trace/format.ts';
 import type { Located, SourceFile, Trace } from '../../analysis/trace/trace.ts';
+import { spanOf, walk } from '../../instrument/ast.ts';
 import { Aliases } from './aliases.ts';
 import { Callees } from './callees.ts';
 import { Effects } from './effects.ts';
@@ -64,6 +66,19 @@ export class ParsedFacts implements Facts {
 
   untaken(predicate: number, next: number): Writes {
     return this.#untaken.of(this.#sites[predicate]!, this.#sites[next]);
+  }
+
+  /** The block that a `catch` site guards. */
+  tryOf(id: number): Span | undefined {
+    const { site, file } = this.#sites[id]!;
+    const [syntax, [offset]] = [this.#files.get(file), site.span];
+    let block: Span | undefined;
+    if (syntax === undefined) return undefined;
+    walk(syntax.program, (node) => {
+      if (node.type === 'TryStatement' && node.block.end <= offset && offset < node.end) block = spanOf(node.block);
+      return node.start <= offset && offset < node.end;
+    });
+    return block;
   }
 
   /** If a site writes a variable: the offset of its declaration. */

@@ -94,6 +94,8 @@ export class Unit {
     for (const root of nodes)
       walk(root, (node) => {
         lines.add(this.file.lines.lineOf(node.start));
+        // A call is made where its callee ends.
+        if ('callee' in node) lines.add(this.file.lines.lineOf(node.callee.end));
         return !isFunction(node);
       });
     return [...lines];

@@ -18,7 +18,7 @@ import type { Formula } from '../../spectrum/formulas.ts';
 import type { Report, ShownRanking } from './report.ts';
 import { reportOfSlice } from './slice.ts';
 
-const MOST = { statements: 100, failing: 15, tests: 40, files: 200 };
+const MOST = { statements: 100, failing: 8, tests: 20, files: 200 };
 
 function matrixOf(
   { statements, rows, spectrum }: Evidence,
@@ -45,6 +45,7 @@ function matrixOf(
       ? {
           file,
           line,
+          column,
           ...counts,
           score: formula(counts),
           ranBy: covered.map((each) => Number(each.has(index))).join(''),

@@ -36,6 +36,7 @@ export interface ShownRun {
 }
 
 export interface MatrixRow extends SliceLine, Counts {
+  column: number;
   /** For each test that is shown, `1` if it ran the statement, and else `0`. */
   ranBy: string;
   /** By the formula that was asked for. */

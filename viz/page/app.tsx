@@ -57,7 +57,7 @@ export function Views(props: Props): JSX.Element {
     if (view === 'matrix') return <MatrixView {...props} state={state} ranking={ranking!} />;
     if (view === 'runs') return <RunsView {...props} state={state} />;
     if (run === undefined) return <p class="empty">No code of the program ran.</p>;
-    return <RunViews {...props} state={state} run={run} onReveal={() => setIsLocked(false)} />;
+    return <RunViews {...props} state={state} run={run} onReveal={() => (change({ view }), setIsLocked(false))} />;
   }
 
   return (

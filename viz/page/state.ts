@@ -13,6 +13,7 @@ const CHOICES = {
   nodes: ['statement', 'step'],
   theme: ['system', 'light', 'dark'],
   size: ['desk', 'projector'],
+  wider: ['source', 'panel'],
 } as const;
 
 export type State = { -readonly [Key in keyof typeof CHOICES]: (typeof CHOICES)[Key][number] } & {
@@ -57,6 +58,7 @@ function defaultsOf({ kind, combine, ranking, isExercise }: Report): State {
       nodes: 'statement',
       theme: 'system',
       size: 'desk',
+      wider: 'source',
     },
     ...{ run: 0, at: [], file: '', line: 0, technique: 'combined', formula: ranking?.formula ?? '', ...AFRESH },
     ...{ program: '', forces: [] },

@@ -9,7 +9,6 @@ import type { Slicing } from '../../../slicer/slicing.ts';
 import { findingAt, tapsAt, valueOf } from '../../../slicer/taps.ts';
 import { findBlocker } from '../../../slicer/why-not.ts';
 import type { Run, Spot } from './run.ts';
-import { valueAsOf } from './values.ts';
 
 /** It names no step, so that it still holds in a run with outcomes forced. */
 export type Pick = {
@@ -80,7 +79,7 @@ export function pickOf(file: SourceFile, spot: Spot, all: Evaluation[], index: n
 }
 
 function later(finding: Finding, stream: Stream, until: StepId): Finding {
-  const values = finding.values.map((value) => value && valueAsOf(stream, value, until));
+  const values = finding.values.map((value) => value && stream.values.asOf(value, until));
   return {
     ...finding,
     values,

@@ -3,7 +3,6 @@ import { FIRST_SITE, type StepId } from '../../../analysis/trace/format.ts';
 import type { Located, Stream } from '../../../analysis/trace/trace.ts';
 import { preview } from '../../../slicer/preview.ts';
 import type { Run } from './run.ts';
-import { valueAsOf } from './values.ts';
 
 export interface Variable {
   name: string;
@@ -53,9 +52,14 @@ export class Timeline {
     const home = functionOf(this.at(step));
     const parent = this.stream.ownStep(this.stream.controlOf(step));
     if (home < 0 || parent === 0) return 0;
-    if (this.at(parent).site.kind === 'call') return parent;
+    const { id, site } = this.at(step);
+    if (this.at(parent).site.kind === 'call' && site.kind !== 'catch') return parent;
+    // Of several frames of one function, an error is caught by the nearest that is inside the `try`.
+    const [from, to] = this.#run.shown.packed.tries[id] ?? [0, Infinity];
+    const isIt = (located: Located): boolean =>
+      functionOf(located) === home && from <= located.site.span[0] && located.site.span[1] <= to;
     let inner = parent;
-    while (inner !== 0 && functionOf(this.at(inner)) !== home) inner = this.#calls[inner];
+    while (inner !== 0 && !isIt(this.at(inner))) inner = this.#calls[inner];
     return inner === 0 ? parent : this.#calls[inner];
   }
 
@@ -117,7 +121,7 @@ export class Timeline {
       const name = /^[\p{ID_Continue}$]*/u.exec(file.quote(site.target ?? site.span))![0];
       if (variables.has(name) || variables.size === MOST_VARIABLES) continue;
       const value = stream.values.valueOf(write);
-      const text = value ? preview(stream.values, valueAsOf(stream, value, now), 100) : '(not recorded)';
+      const text = value ? preview(stream.values, stream.values.asOf(value, now), 100) : '(not recorded)';
       variables.set(name, { name, value: text, step: write, isOwn: depthOf(id) === 0 });
     }
     return [...variables.values()].sort((a, b) => Number(b.isOwn) - Number(a.isOwn) || a.name.localeCompare(b.name));

@@ -1,8 +1,8 @@
 // An SVG picture that pans and zooms.
 import { select } from 'd3-selection';
 import { zoom, zoomIdentity, zoomTransform } from 'd3-zoom';
-import type { JSX } from 'preact';
-import { useEffect, useLayoutEffect, useMemo, useRef } from 'preact/hooks';
+import type { ComponentChildren, JSX } from 'preact';
+import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
 
 interface Props {
   /** From Graphviz. The last one stays, faded, while this is missing. */
@@ -10,6 +10,8 @@ interface Props {
   /** For each node `n3`, at 3: its name for a screen reader, and whether it is marked. */
   nodes: { label: string; isMarked: boolean }[];
   onNode(index: number): void;
+  /** More buttons. */
+  children?: ComponentChildren;
 }
 
 const SCALES: [number, number] = [0.1, 5];
@@ -19,7 +21,7 @@ const PAN = 60;
 
 const indexOf = (node: Element): number => Number((node as SVGElement).dataset.index);
 
-export function Canvas({ svg, nodes, onNode }: Props): JSX.Element {
+export function Canvas({ svg, nodes, onNode, children }: Props): JSX.Element {
   const [frame, sheet] = [useRef<HTMLDivElement>(null), useRef<HTMLDivElement>(null)];
   const behaviour = useMemo(() => zoom<HTMLDivElement, unknown>().scaleExtent(SCALES).clickDistance(4), []);
   const act = <Args extends unknown[]>(
@@ -58,8 +60,6 @@ export function Canvas({ svg, nodes, onNode }: Props): JSX.Element {
       ({ transform: { x, y, k } }) => (sheet.current!.style.transform = `translate(${x}px, ${y}px) scale(${k})`),
     );
     act(behaviour);
-  }, []);
-  useEffect(() => {
     const observer = new ResizeObserver(settle);
     observer.observe(frame.current!);
     return () => observer.disconnect();
@@ -115,6 +115,7 @@ export function Canvas({ svg, nodes, onNode }: Props): JSX.Element {
         <div class="sheet" ref={sheet} />
       </div>
       <div class="segments zoom">
+        {children}
         <button aria-label="Zoom out" onClick={() => act(behaviour.scaleBy, 0.8)}>
           −
         </button>

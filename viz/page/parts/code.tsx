@@ -21,7 +21,8 @@ interface Props {
   values?: Values;
   /** Whether Tab stops at its values. */
   isCurrent?: boolean;
-  isTrimmed?: boolean;
+  /** With this, the line is shown from here, and without its indentation. */
+  column?: number;
 }
 
 const MOST_CHARACTERS = 1000;
@@ -40,10 +41,13 @@ function runsOf<T>([from, to]: Span, keyOf: (offset: number) => T): [Span, T][] 
 const sizeOf = ({ span, kind }: Spot): number => span[1] - span[0] - (kind === 'write' ? 0.5 : 0);
 const holds = ([start, end]: Span, offset: number): boolean => start <= offset && offset < end;
 
-export function Code({ text, line, values, isCurrent, isTrimmed }: Props): JSX.Element {
+export function Code({ text, line, values, isCurrent, column }: Props): JSX.Element {
   const whole = text.lines.textOf(line);
   const start = text.lines.startOf(line);
-  const range: Span = [start + (isTrimmed ? whole.search(/\S|$/) : 0), start + Math.min(whole.length, MOST_CHARACTERS)];
+  const range: Span = [
+    start + (column ? Math.max(whole.search(/\S|$/), column - 1) : 0),
+    start + Math.min(whole.length, (column ?? 0) + MOST_CHARACTERS),
+  ];
   const spots = values?.spots.filter(({ span }) => span[0] < range[1]).sort((a, b) => sizeOf(a) - sizeOf(b)) ?? [];
   const classAt = (at: number): string =>
     classes(text.tokenAt(at), values?.chosen.some((span) => holds(span, at)) && 'chosen');
@@ -81,9 +85,9 @@ export function Code({ text, line, values, isCurrent, isTrimmed }: Props): JSX.E
   }
 
   return (
-    <code class="code">
+    <code class="code" style={{ '--hang': `${Math.min(printable(whole.slice(0, 40)).search(/\S|$/), 24) + 2}ch` }}>
       {runsOf(range, spotAt).map(([span, spot]) => (spot ? button(span, spot) : tokens(span)))}
-      {whole.length > MOST_CHARACTERS && '…'}
+      {start + whole.length > range[1] && '…'}
     </code>
   );
 }

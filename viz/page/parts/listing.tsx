@@ -95,8 +95,10 @@ function Lines({ text, rowOf, kept, cursor, onCursor, onLine = onCursor, head }:
           {gutter}
         </span>
         <span class="number">{line}</span>
-        <Code text={text} line={line} values={values} isCurrent={line === cursor} />
-        {note && <span class="note">{note}</span>}
+        <span class="line">
+          <Code text={text} line={line} values={values} isCurrent={line === cursor} />
+          {note && <span class="note">{note}</span>}
+        </span>
       </div>
     );
   }

@@ -83,7 +83,7 @@ export function ExerciseView({ onReveal, ...sliced }: Sliced & { onReveal(): voi
   }
 
   function rowOf(line: number): Row {
-    if (given.includes(line)) return { look: 'in asked', gutter: '?', label: 'the criterion' };
+    if (given.includes(line)) return { look: 'given', gutter: '?', label: 'the criterion' };
     const { verdict } = marks.find((each) => each.file === file && each.line === line) ?? {};
     if (verdict)
       return { ...VERDICTS[verdict], look: verdict, note: <span class="detail">{VERDICTS[verdict].label}</span> };

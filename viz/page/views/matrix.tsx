@@ -44,13 +44,18 @@ export function MatrixView({ ranking, state, change }: Shown & { ranking: ShownR
   const heat = heatOf(scores);
   const [isByLine, setIsByLine] = useState(rows.length <= FEW);
   const sorted = rows.toSorted(
-    (a, b) => (isByLine ? 0 : scoreOf(b) - scoreOf(a)) || a.file.localeCompare(b.file) || a.line - b.line,
+    (a, b) =>
+      (isByLine ? 0 : scoreOf(b) - scoreOf(a)) ||
+      a.file.localeCompare(b.file) ||
+      a.line - b.line ||
+      a.column - b.column,
   );
   const isOneFile = rows.every(({ file }) => file === rows[0].file);
   const [all, suspects] = [tests.passed + ranking.failures.length, ranking.rankings.combined.length];
   const cut = [
     columns.length < all && `${columns.length} of the ${all} tests are shown, and the counts are of all.`,
-    rows.length < suspects && `These are the ${rows.length} most suspect of ${suspects} statements.`,
+    rows.length < suspects &&
+      `These are the ${rows.length} most suspect of ${suspects} statements, ranked among themselves.`,
   ];
 
   return (
@@ -81,7 +86,7 @@ export function MatrixView({ ranking, state, change }: Shown & { ranking: ShownR
               <th colSpan={2}>Statement</th>
               {columns.map(({ name: test, failed }) => (
                 <th class={`test ${failed ? 'bad' : 'good'}`} title={test}>
-                  <span>{printable(clip(test, 26))}</span>
+                  <span>{printable(clip(test.split(' > ').at(-1)!, 24))}</span>
                   {failed ? '✗' : '✓'}
                 </th>
               ))}
@@ -104,7 +109,7 @@ export function MatrixView({ ranking, state, change }: Shown & { ranking: ShownR
                   </button>
                 </th>
                 <td>
-                  <Code text={textIn(ranking, row.file)} line={row.line} isTrimmed />
+                  <Code text={textIn(ranking, row.file)} line={row.line} column={row.column} />
                 </td>
                 {columns.map(({ failed }, i) => (
                   <td class={`test ${failed ? 'bad' : 'good'}`}>{row.ranBy[i] === '1' && '●'}</td>

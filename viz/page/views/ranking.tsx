@@ -117,7 +117,7 @@ export function RankingView({ ranking, state, change }: Shown & { ranking: Shown
           <small>{printable(about.filter(Boolean).join(', '))}</small>
           <Heat />
         </button>
-        <Code text={textIn(ranking, file)} line={lineOf(each)} isTrimmed />
+        <Code text={textIn(ranking, file)} line={lineOf(each)} column={((each as Suspect).statement ?? each).column} />
         <ul>
           {reasons.map((text) => (
             <li>

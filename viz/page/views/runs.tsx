@@ -40,7 +40,7 @@ export function RunsView({ report: { runs, summary = [] }, state, change }: Show
       <button class={classes('deed', look)} title={`${file.path}:${site.lines[0]}`} onClick={go}>
         <span class="gutter">{sign}</span>
         <span class="number">{site.lines[0]}</span>
-        <Code text={Text.of(file)} line={site.lines[0]} isTrimmed />
+        <Code text={Text.of(file)} line={site.lines[0]} column={1} />
         <span class="detail" title={text}>
           {printable(text)}
         </span>

@@ -1,7 +1,7 @@
 // The dependence graph, grown a hop at a time from the criteria.
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
-import { plural } from '../../../../analysis/words.ts';
+import { clip, plural } from '../../../../analysis/words.ts';
 import type { SliceGraph } from '../../../../slicer/graph.ts';
 import { nodesInOrder, renderDot } from '../../../dot.ts';
 import { renderSvg } from '../../../graphviz.ts';
@@ -13,7 +13,8 @@ import { Choice } from '../../parts/controls.tsx';
 
 /** Graphviz takes seconds for more. */
 const MOST_NODES = 100;
-const READABLE_NODES = 12;
+const READABLE_NODES = 10;
+const WIDTH = 32;
 
 const UNITS = [
   { value: 'statement', label: 'Statements', hint: 'A node for all executions of a statement' },
@@ -31,6 +32,16 @@ function within(whole: SliceGraph, wanted: number): { graph: SliceGraph; hops: n
   return { graph, hops, furthest };
 }
 
+/** The source is beside the graph, so a node need only recall its line. */
+function narrowed(graph: SliceGraph): SliceGraph {
+  const copy = graph.filterNodes(() => true) as SliceGraph;
+  for (const id of graph.nodes()) {
+    const node = graph.node(id);
+    copy.setNode(id, { ...node, code: [clip(node.code[0], WIDTH)], detail: clip(node.detail, WIDTH - 2) });
+  }
+  return copy;
+}
+
 export function GraphPanel({ slicing, state, change, file, line, tabs }: Sliced & { tabs: JSX.Element }): JSX.Element {
   const whole = useLater(() => slicing.graph({ nodes: state.nodes, maxNodes: MOST_NODES }), [slicing, state.nodes]);
   const {
@@ -38,7 +49,7 @@ export function GraphPanel({ slicing, state, change, file, line, tabs }: Sliced 
     hops = 0,
     furthest = 0,
   } = useMemo(() => whole && within(whole, state.hops), [whole, state.hops]) ?? {};
-  const svg = useLater(() => graph && renderSvg(renderDot(slicing.data, graph, false)), [graph]);
+  const svg = useLater(() => graph && renderSvg(renderDot(slicing.data, narrowed(graph), false)), [graph]);
   const nodes = graph ? nodesInOrder(graph).map((id) => graph.node(id)) : [];
   const grow = (by: number): void => change({ hops: Math.min(Math.max(hops + by, 1), furthest) });
   useKeys({ '+': () => grow(1), '=': () => grow(1), '-': () => grow(-1) });
@@ -50,6 +61,7 @@ export function GraphPanel({ slicing, state, change, file, line, tabs }: Sliced 
       <div class="bar">
         {tabs}
         <span class="spacer" />
+        <small>{graph && `${nodes.length} of ${plural(graph.graph()!.total, state.nodes)}`}</small>
         <div class="segments">
           <button aria-label="One hop less" disabled={hops <= 1} onClick={() => grow(-1)}>
             −
@@ -59,6 +71,27 @@ export function GraphPanel({ slicing, state, change, file, line, tabs }: Sliced 
             +
           </button>
         </div>
+      </div>
+      <Canvas
+        svg={svg}
+        nodes={nodes.map((node) => ({
+          label: `Line ${node.line}: ${node.code[0]}`,
+          isMarked: node.file === file.path && node.line === line,
+        }))}
+        onNode={(index) => change({ file: nodes[index].file, line: nodes[index].line })}
+      >
+        <button
+          aria-pressed={state.wider === 'panel'}
+          onClick={() => change({ wider: state.wider === 'panel' ? 'source' : 'panel' })}
+        >
+          Wide
+        </button>
+      </Canvas>
+      <div class="caption">
+        <span class="edge data">data</span>
+        {state.kind !== 'data' && <span class="edge control">control</span>}
+        {state.kind === 'relevant' && <span class="edge skipped">could have changed it</span>}
+        <span class="spacer" />
         <Choice
           label="A node stands for"
           options={[...UNITS]}
@@ -69,21 +102,6 @@ export function GraphPanel({ slicing, state, change, file, line, tabs }: Sliced 
           Save SVG
         </button>
       </div>
-      <Canvas
-        svg={svg}
-        nodes={nodes.map((node) => ({
-          label: `Line ${node.line}: ${node.code[0]}`,
-          isMarked: node.file === file.path && node.line === line,
-        }))}
-        onNode={(index) => change({ file: nodes[index].file, line: nodes[index].line })}
-      />
-      <p class="caption">
-        <span class="edge data">data</span>
-        {state.kind !== 'data' && <span class="edge control">control</span>}
-        {state.kind === 'relevant' && <span class="edge skipped">could have changed it</span>}
-        <span class="spacer" />
-        {graph && `${nodes.length} of ${plural(graph.graph()!.total, state.nodes)}`}
-      </p>
     </>
   );
 }

@@ -48,7 +48,7 @@ export function SliceView(sliced: Sliced): JSX.Element {
   return (
     <>
       <QuestionBar {...sliced} />
-      <main class="split">
+      <main class="split" data-wider={state.wider}>
         <Source {...sliced} now={state.step && step ? { stream: timeline.stream, step } : undefined} />
         <section class="pane">
           {state.panel === 'graph' && <GraphPanel {...sliced} tabs={tabs} />}

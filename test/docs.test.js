@@ -1,0 +1,53 @@
+// Runs each command in a `console` block of the README and the lessons. UPDATE=1 rewrites what they show.
+import { exec } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import t from 'tap';
+import { CLI, project, ROOT } from './support/project.js';
+
+const BLOCK = /^```console\n([^]*?)^```$/gm;
+const PICTURE = /\]\(([^)]+\.svg)\)/g;
+const lessons = fs.readdirSync(path.join(ROOT, 'docs/lessons')).filter((name) => /^\d.*\.md$/.test(name));
+const PAGES = [['README.md', '.'], ...lessons.map((name) => [`docs/lessons/${name}`, 'examples/lessons'])];
+
+/** Standard output alone, unless the command says `2>&1`. */
+function outputOf(command, cwd) {
+  const script = `whyslice() { "$NODE" "$CLI" "$@"; }; ${command}`;
+  const env = { ...process.env, NODE: process.execPath, CLI };
+  return new Promise((resolve) => exec(script, { cwd, env }, (_, stdout) => resolve(stdout)).stdin.end());
+}
+
+function check(t, file, text) {
+  if (process.env.UPDATE) fs.writeFileSync(file, text);
+  t.equal(fs.readFileSync(file, 'utf8'), text, path.basename(file));
+}
+
+t.jobs = 2;
+t.equal(lessons.length, 7);
+
+for (const [name, folder] of PAGES) {
+  t.test(name, async (t) => {
+    const root = project({ 'package.json': '{ "type": "module" }' });
+    fs.cpSync(path.join(ROOT, 'examples'), path.join(root, 'examples'), { recursive: true });
+    const [file, cwd] = [path.join(ROOT, name), path.join(root, folder)];
+    const text = fs.readFileSync(file, 'utf8');
+    const blocks = [];
+    for (const [, body] of text.matchAll(BLOCK)) {
+      let [shown, at] = ['', cwd];
+      for (const [, command] of body.matchAll(/^\$ (.*)$/gm)) {
+        const [, inner] = /^cd (.*)$/.exec(command) ?? [];
+        if (inner !== undefined) at = path.join(at, inner);
+        shown += `$ ${command}\n${inner === undefined ? await outputOf(command, at) : ''}`;
+      }
+      blocks.push(`\`\`\`console\n${shown}\`\`\``);
+    }
+    t.ok(blocks.length > 0);
+    check(
+      t,
+      file,
+      text.replace(BLOCK, () => blocks.shift()),
+    );
+    for (const [, picture] of text.matchAll(PICTURE))
+      check(t, path.join(file, '..', picture), fs.readFileSync(path.join(cwd, path.basename(picture)), 'utf8'));
+  });
+}

@@ -1,0 +1,244 @@
+// The HTML reports, in a real browser.
+import fs from 'node:fs';
+import path from 'node:path';
+import t from 'tap';
+import { slice } from '../dist/index.js';
+import { browserFor, NEEDS_BROWSER } from './support/browser.js';
+import { linesOf, project, ROOT, whyslice } from './support/project.js';
+
+const open = browserFor(t);
+const LESSONS = path.join(ROOT, 'examples/lessons');
+
+async function report(cwd, command, ...args) {
+  const file = path.join(project({}), 'report.html');
+  const { stderr } = await whyslice(cwd, command, '-o', file, ...args);
+  if (!fs.existsSync(file)) throw new Error(stderr);
+  return file;
+}
+
+const cart = () => report(path.join(ROOT, 'examples'), 'slice', 'cart.ts', '--at', 'cart.ts:27:due');
+const linesAt = async (at, options) =>
+  linesOf(await slice({ cwd: path.join(ROOT, 'examples'), program: 'cart.ts', at, output: 'ignore', ...options }));
+
+t.test('a click slices as the command line does', NEEDS_BROWSER, async (t) => {
+  const page = await open(t, await cart());
+  t.same(await page.linesAfter('Why is due 105'), await linesAt('cart.ts:27:due'));
+  t.same(await page.linesAfter('', 'never'), [15]);
+  t.same(await page.linesAfter('', 'ran'), [9, 12, 25, 28]);
+
+  await page.value(11, 'sum').click();
+  t.same(await page.linesAfter('sum 100 at cart.ts:11 (occurrence 2 of 2)'), await linesAt('cart.ts:11:sum'));
+  await page.getByLabel('Occurrence', { exact: true }).selectOption({ label: '1st of 2: 40' });
+  const first = await linesAt('cart.ts:11:sum', { occurrence: 1 });
+  t.same(await page.linesAfter('sum 40'), first);
+  await page.reload();
+  t.same(await page.linesAfter('sum 40'), first, 'the URL keeps the selection');
+  await page.goBack();
+  await page.see('h1', 'sum 100');
+
+  await page.value(8, 'sum').click();
+  await page.button('Effects').click();
+  t.same(await page.linesAfter('What does sum'), await linesAt('cart.ts:8:sum', { direction: 'forward' }));
+  await page.locator('[data-line="15"] .why-not').click();
+  t.same(await page.linesAfter('Why did cart.ts:15 not run?'), await linesAt(undefined, { whyNot: 'cart.ts:15' }));
+
+  await page.value(26, 'shipping').click();
+  await page.value(25, 'greeting').click({ modifiers: ['Shift'] });
+  t.same(await page.linesAfter('greeting'), [20, 25, 26]);
+  await page.button('Compare').click();
+  t.same(
+    (await page.texts('.head .cell')).slice(3).map((text) => text.replace('\n', ' ')),
+    ['#1 1', '#2 2', 'Union 3', 'Intersection 0', 'Frequency 3'],
+  );
+  await page.leave();
+});
+
+t.test('the keyboard, the graph and the story', NEEDS_BROWSER, async (t) => {
+  const page = await open(t, await cart(), '#hops=1&kind=nonsense&at=nonsense&run=7');
+  await page.see('.node.marked', 'const due');
+  const count = await page.locator('.node').count();
+  await page.keyboard.press('+');
+  await page.see('.node', 'sum += item.price');
+  t.ok((await page.locator('.node').count()) > count, 'it grows by a hop');
+  await page.button('Fit').click();
+  await page.button('Line 17').click();
+  await page.see('.row.cursor', 'return sum;');
+  await page.locator('[data-line="11"] .number').click();
+  await page.see('.node.marked', 'sum += item.price');
+  const placed = () => page.locator('.sheet').getAttribute('style');
+  const before = await placed();
+  await page.button('Zoom in').click();
+  t.not(await placed(), before);
+  t.match(await page.saved('Save SVG'), /^<\?xml[^]*Why is `due` 105[^]*<\/svg>\s*$/);
+
+  await page.keyboard.press('d');
+  await page.see('.share', 'by data alone');
+  t.same(await page.linesAfter(''), await linesAt('cart.ts:27:due', { kind: 'data' }));
+  await page.locator('.listing').focus();
+  await page.keyboard.press('ArrowUp');
+  await page.see('.row.cursor', 'for (');
+  for (const key of ['Tab', 'Enter']) await page.keyboard.press(key);
+  await page.see('h1', 'Why is item { name: "pot", price: 60 }');
+  await page.keyboard.press('Escape');
+  await page.button('Story').click();
+  await page.see('.story', 'Line 17 used sum, which line 11 (its 2nd time) set to 100.');
+
+  const look = () =>
+    page
+      .locator('html')
+      .evaluate((html) =>
+        ['backgroundColor', 'fontSize'].map((key) => html.ownerDocument.defaultView.getComputedStyle(html)[key]),
+      );
+  t.same(await look(), ['rgb(255, 255, 255)', '14px']);
+  for (const name of ['Dark', 'Projector']) await page.button(name).click();
+  t.same(await look(), ['rgb(20, 24, 30)', '20px']);
+  await page.leave();
+});
+
+t.test('the slider shows the variables of each frame', NEEDS_BROWSER, async (t) => {
+  const cwd = project({
+    'main.js': [
+      'const seen = { count: 0 };',
+      'function down(n) {',
+      '  const twice = 2 * n;',
+      '  seen.count += 1;',
+      '  if (n === 0) throw new Error("bottom");',
+      '  try { return down(n - 1); } catch { return twice; }',
+      '}',
+      'const [result] = [2].map((n) => down(n));',
+    ],
+  });
+  const page = await open(t, await report(cwd, 'slice', 'main.js', '--at', 'main.js:8:result'));
+  const shown = async (deed) => {
+    await page.getByLabel('Step of the run').fill('0');
+    while (!(await page.texts('output'))[0].includes(deed)) await page.keyboard.press(']');
+    return Promise.all(
+      ['.state li', '.variable'].map(async (each) => (await page.texts(each)).map((text) => text.replace(/\s+/g, ' '))),
+    );
+  };
+  const callers = ['down main.js:6', '(anonymous):8 main.js:8', '(top level) main.js:8'];
+  t.same(await shown('seen.count = 2'), [
+    ['down main.js:4', ...callers],
+    ['n 1', 'twice 2', 'seen { count: 2 }'],
+  ]);
+  await page.button('down main.js:6').click();
+  t.same(await page.texts('.variable :last-child'), ['2', '4', '{ count: 2 }']);
+  t.same(
+    await shown('returns 2'),
+    [
+      ['down main.js:6', ...callers],
+      ['n 1', 'twice 2', 'seen { count: 3 }'],
+    ],
+    'after a throw',
+  );
+  await page.locator('.variable', { hasText: 'seen' }).click();
+  t.ok((await page.linesAfter('Why is seen { count: 3 }')).includes(4));
+  await page.leave();
+});
+
+t.test('an exercise explains each miss, and is saved as one file', NEEDS_BROWSER, async (t) => {
+  const teacher = await open(t, await report(LESSONS, 'slice', '1-data.js', '--at', '1-data.js:10'));
+  await teacher.value(9, 'glass').click();
+  await teacher.button('Exercise').click();
+  const file = path.join(project({ 'saved.html': await teacher.saved('Save as an exercise') }), 'saved.html');
+  await teacher.leave();
+
+  for (const each of [file, await report(LESSONS, 'slice', '1-data.js', '--at', '1-data.js:9', '--exercise')]) {
+    const page = await open(t, each, '#view=slice');
+    t.same(await page.linesAfter('Why is glass 144'), [], 'the answer is hidden');
+    t.same(await page.texts('.top .tabs button'), ['Exercise']);
+    for (const line of [1, 3, 4, 5, 6, 7, 10, 2, 2]) await page.locator(`[data-line="${line}"]`).click();
+    await page.button('Reveal the slice').click();
+    await page.see('h2', 'You found 4 of 5 lines, and marked 3 too many.');
+    t.same(await page.texts('.marks li:not(.right)'), [
+      '+ Line 2: missed\nLine 4 used height, which line 2 set to 3.',
+      '− Line 3: not in the slice\nLine 6 gave price another value afterwards, and that is the one which counts.',
+      '− Line 5: not in the slice\nIt ran, but nothing in the slice uses what it wrote or decided.',
+      '− Line 10: not in the slice\nIt ran only after the value was known.',
+    ]);
+    await page.button(/^Slice$/).click();
+    t.same(await page.linesAfter('glass'), [1, 2, 4, 6, 7, 9]);
+    await page.leave();
+  }
+});
+
+t.test('a switched run stands beside the original', NEEDS_BROWSER, async (t) => {
+  for (const flags of [[], ['--force', 'grade.js:6#3=true']]) {
+    const page = await open(t, await report(path.join(ROOT, 'examples/grade'), 'switch', 'grade.js', ...flags));
+    await page.button('Side by side').click();
+    await page.see(
+      'h1',
+      flags.length > 0 ? 'What changes with grade.js:6:7#3=true' : 'if the 3rd evaluation of score > passMark',
+    );
+    t.same(await page.texts('[aria-label=Output]'), ['pass\nfail\nfail\npass', 'pass\nfail\npass\npass']);
+    t.match(await page.texts('.parting .detail'), ['false, as score = 50', 'forced true']);
+    t.same(await page.texts(':is(.gained, .lost) .code'), ["result = 'pass';"]);
+    await page.locator('.gained').click();
+    await page.see('.variable.fresh', '"pass"');
+    await page.leave();
+  }
+});
+
+t.test('a ranking, its matrix, and the slices of its tests', NEEDS_BROWSER, async (t) => {
+  const page = await open(t, await report(path.join(LESSONS, '7-ranking'), 'locate', '--', 'node', '--test'));
+  await page.see('h1', '2 tests failed, 3 passed');
+  t.match(await page.locator('[data-line="4"] .gutter').getAttribute('aria-label'), /^rank \d, chance \d+%$/);
+  await page.locator('[data-line="2"]').click();
+  await page.see('.suspects .marked', 'changing -x to x fixes both failing tests, and breaks no test');
+  await page.getByLabel('Technique').selectOption('ochiai');
+  await page.see('.suspects li', '2 tied');
+  await page.button('Matrix').click();
+  const row = page.locator('tr', { hasText: 'max = y' }).locator('td');
+  t.same((await row.allInnerTexts()).slice(1, -1), [...'●●', '', ...'●●2201', '2 / √((2 + 0) × (2 + 2)) = 0.707']);
+  await page.getByLabel('Formula').selectOption('jaccard');
+  await page.see('.sum', '2 / (2 + 0 + 2) = 0.5');
+  await page.button(/^Slice$/).click();
+  await page.button('Frequency').click();
+  await page.button('larger.js').click();
+  t.same(await page.texts('[data-line="4"] .gutter'), ['2/2']);
+  await page.leave();
+});
+
+t.test('source, values and the names of files and tests stay text', NEEDS_BROWSER, async (t) => {
+  const markup = '</script><!--<img src=x onerror=alert(1)>&amp; \\N "';
+  const name = '<b onclick=x>&"#.js';
+  const cwd = project({
+    [name]: [`// ${markup}`, `exports.text = () => ${JSON.stringify(markup)} + NaN;`],
+    'a.test.js': [
+      `require('node:test')(${JSON.stringify(markup)}, () => require('node:assert').equal(require(${JSON.stringify(`./${name}`)}).text(), 1));`,
+    ],
+  });
+  const page = await open(t, await report(cwd, 'locate', '--no-rerun', '--', 'node', 'a.test.js'));
+  await page.see('.failure', markup);
+  await page.see('.row', `// ${markup}`);
+  for (const view of ['Matrix', 'Compare', 'Exercise', /^Slice$/]) {
+    await page.button(view).click();
+    t.equal(await page.locator('img, [onclick], [onerror]').count(), 0);
+  }
+  await page.see('.node', '</script><!--');
+  await page.button(name).click();
+  await page.value(2, '+').click();
+  await page.reload();
+  await page.see('h1', `${name}:2`);
+  await page.leave();
+});
+
+t.test('a large run is cut, and says so', NEEDS_BROWSER, async (t) => {
+  const cwd = project({
+    'main.js': [
+      'let sum = 0, other = 0;',
+      'for (let i = 0; i < 2e5; i++) {',
+      '  sum += i;',
+      '  other += 2;',
+      '  if (i === 9e4) sum -= 1;',
+      '}',
+      'console.log(sum, other);',
+    ],
+  });
+  const page = await open(t, await report(cwd, 'slice', 'main.js', '--at', 'main.js:7:sum'));
+  t.match(await page.texts('.notices'), [/holds [12]\d\d,\d{3} of the run's [\d,]{7,} steps/]);
+  t.same(await page.linesAfter('sum 19999899999'), [1, 2, 3, 5, 7], 'the first slice is that of the whole run');
+  await page.value(7, 'other').click();
+  t.ok((await page.linesAfter('other 400000')).includes(4));
+  await page.leave();
+});
