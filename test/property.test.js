@@ -86,7 +86,7 @@ t.test('within its function, a static slice holds the dynamic one', async (t) =>
     const start = lines.findIndex((each) => each.startsWith('const counter'));
     let depth = 0;
     const body = lines.flatMap((each, i) => {
-      depth += Number(each === '(() => {') - Number(each === '})();');
+      if (i >= start) depth += Number(each === '(() => {') - Number(each === '})();');
       return i >= start && depth === 0 && dynamic.includes(first + i) ? first + i : [];
     });
     t.same(

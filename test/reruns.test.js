@@ -224,3 +224,8 @@ t.test('nothing outlives Ctrl-C', async (t) => {
   t.same(pids.filter(isRunning), []);
   t.same(fs.readdirSync(temporary), ['package.json']);
 });
+
+t.test('a worker stays warm after a crash in a file callback', async (t) => {
+  const cwd = project({ 'main.js': ['require("node:fs").readFile(__filename, () => {', ...FAULT, '});'] });
+  t.match(await switchWatched({ cwd, program: 'main.js' }), { isWarm: true, critical: [{ line: 3 }] });
+});

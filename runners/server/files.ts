@@ -10,7 +10,7 @@ import type { Site, Source } from '../../analysis/trace/format.ts';
 import { compile, compileFragment } from '../../instrument/compile.ts';
 import type { Locator } from '../../instrument/output.ts';
 import { parse, type ModuleKind } from '../../instrument/parse.ts';
-import { needsCompiler, selector, slashed, type Loaded, type Loading, type Selection } from '../protocol.ts';
+import { needsCompiler, selector, type Loaded, type Loading, type Selection } from '../protocol.ts';
 import type { Instrumented, Rewriter, Rewriting } from './rewriter.ts';
 
 export interface Plan extends Rewriting {
