@@ -229,3 +229,25 @@ t.test('a worker stays warm after a crash in a file callback', async (t) => {
   const cwd = project({ 'main.js': ['require("node:fs").readFile(__filename, () => {', ...FAULT, '});'] });
   t.match(await switchWatched({ cwd, program: 'main.js' }), { isWarm: true, critical: [{ line: 3 }] });
 });
+
+for (const [where, link] of [
+  ['linked into the project', 'app/node_modules'],
+  ['above the project', 'node_modules'],
+]) {
+  t.test(`a re-run has its own cache in packages that are ${where}`, async (t) => {
+    const home = project({
+      'store/node_modules/.cache/kept': 'as it was',
+      'app/package.json': '{}',
+      'app/main.js': [
+        "const fs = require('node:fs');",
+        "const cache = (fs.existsSync('node_modules') ? '' : '../') + 'node_modules/.cache';",
+        "if (1 > 2) fs.mkdirSync(cache, { recursive: true }), fs.writeFileSync(cache + '/kept', 'changed');",
+        'else process.exitCode = 1;',
+      ],
+    });
+    fs.symlinkSync(path.join(home, 'store/node_modules'), path.join(home, link));
+    const found = await switchPredicates({ cwd: path.join(home, 'app'), program: 'main.js', output: 'ignore' });
+    t.match(found.critical, [{ line: 3 }]);
+    t.equal(fs.readFileSync(path.join(home, 'store/node_modules/.cache/kept'), 'utf8'), 'as it was');
+  });
+}

@@ -1,5 +1,5 @@
 // What a copy of the project is made of. Files are copied; dependencies, and whatever is too much, are linked.
-import { lstatSync, readdirSync, readlinkSync, type Stats } from 'node:fs';
+import { existsSync, lstatSync, readdirSync, readlinkSync, realpathSync, type Stats } from 'node:fs';
 import path from 'node:path';
 
 export type Entry =
@@ -38,6 +38,9 @@ export function inventoryOf(root: string, cwd: string, own: string): Entry {
   function entryOf(file: string): Entry | undefined {
     const stats = LEFT_OUT.test(file) || file === own ? undefined : statOf(file);
     if (stats?.isSymbolicLink()) {
+      // Tools such as Vite write there, so the copy needs a folder of its own.
+      const packages = path.basename(file) === 'node_modules' && existsSync(file) ? realpathSync(file) : root;
+      if (!isIn(root, packages) && !isIn(packages, root)) return entryOf(packages);
       // A workspace's package must be the copy's too.
       const target = path.resolve(path.dirname(file), readlinkSync(file));
       return { type: 'link', target: isIn(root, target) ? path.relative(path.dirname(file), target) || '.' : target };

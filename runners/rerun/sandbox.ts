@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import type { Job } from '../launch.ts';
 import { literal, type Confinement } from '../protocol.ts';
-import type { Entry } from './inventory.ts';
+import { inventoryOf, type Entry } from './inventory.ts';
 
 const stampOf = ({ mtimeMs, size, mode }: fs.Stats): string => `${mtimeMs} ${size} ${mode}`;
 const remove = (file: string): void => fs.rmSync(file, { recursive: true, force: true, maxRetries: 3 });
@@ -29,7 +29,7 @@ export class Sandbox {
     const name = path.basename(root) || 'project';
     const packages = packagesAbove(root);
     const entries = new Map<string, Entry>([
-      ...(packages ? [['node_modules', { type: 'link', target: packages }] as [string, Entry]] : []),
+      ...(packages ? [['node_modules', inventoryOf(fs.realpathSync(packages), root, home)] as [string, Entry]] : []),
       [`.${name}.tmp`, { type: 'folder', entries: new Map() }],
       [name, project],
     ]);

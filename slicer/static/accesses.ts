@@ -76,6 +76,8 @@ export class Accessor {
   readonly #callees: Callees;
   /** Getters and setters by their names, and under the empty one the functions that run by halves. */
   readonly #implicit = new Map<string, Node[]>();
+  /** A call that cannot be followed by name may reach any of these. */
+  readonly #returned: Node[] = [];
   readonly #bodies = new Map<Node, Accesses & { callees: Node[] }>();
 
   constructor(syntax: Syntax) {
@@ -83,6 +85,8 @@ export class Accessor {
     this.#callees = new Callees([syntax]);
     walk(syntax.program, (node, parent) => {
       if (!isFunction(node)) return;
+      if (parent!.type === 'ReturnStatement' || (isFunction(parent!) && parent.body === node))
+        this.#returned.push(node);
       const isAccessor = 'kind' in parent! && /^[gs]et$/.test(String(parent.kind));
       const name = isAccessor ? propertyOf(parent!) : node.generator ? '' : undefined;
       if (name !== undefined) this.#implicit.set(name, [...(this.#implicit.get(name) ?? []), node]);
@@ -161,6 +165,7 @@ export class Accessor {
       const touched = [...(receiver && global !== 'Object' ? this.contentsOf(receiver) : []), ...given];
       found.reads.push(...touched);
       found.writes.push(...touched);
+      if (receiver === undefined) found.callees.push(...this.#returned);
       if (method === 'next') found.callees.push(...(this.#implicit.get('') ?? []));
     }
   }
