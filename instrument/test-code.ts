@@ -55,3 +55,10 @@ export function isTestDeclaration(statement: Node): boolean {
   const call = statement.type === 'ExpressionStatement' ? statement.expression : undefined;
   return call?.type === 'CallExpression' && (roleOf(call) === Role.Declaration || isReadByCompiler(statement));
 }
+
+/** Node words the message of `assert(x)` from the file's text at the call's column, so nothing should go before it. */
+export function bareAssertionOf(node: Node): Node | undefined {
+  if (node.type === 'ExpressionStatement') return bareAssertionOf(node.expression);
+  const isBare = node.type === 'CallExpression' && node.arguments.length === 1 && roleOf(node) === Role.Assertion;
+  return isBare && node.arguments[0].type !== 'SpreadElement' ? node.arguments[0] : undefined;
+}

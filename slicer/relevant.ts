@@ -23,6 +23,7 @@ export class RelevantClosure extends Closure {
     const distances = (this.distances = new Uint32Array(stream.words.length));
     /** For a synthetic step, one of the program's that uses it. */
     const users = new Map<StepId, StepId>();
+    const spokenFor = new Set<StepId>();
     const reach = (step: StepId, need: number, distance: number, user: StepId): void => {
       this.add(step, need);
       if (distances[step] === 0 || distance < distances[step]) distances[step] = distance;
@@ -56,7 +57,8 @@ export class RelevantClosure extends Closure {
       this.forEachActual(step, this.needs[step], (from, need) => reach(from, need, distance + Number(isOwn), user));
       const demand = this.#demanding(user, distance, step);
       for (let i = this.inputsNeeded(step, this.needs[step]) - 1; i >= 0; i--)
-        potential.demandsOf(stream, step, i, demand);
+        potential.demandsOf(stream, step, i, demand, spokenFor);
+      spokenFor.delete(step);
     }
   }
 

@@ -170,8 +170,14 @@ t.test('a mutant is held against the passing tests of every file', async (t) => 
   const files = Object.fromEntries(AGES.map((each, i) => [`${i}.test.js`, fileOf(each)]));
   const cwd = project({ 'lib.js': ADULT, ...files });
   const { rankings, fixes } = await locateIn(cwd, { command: [process.execPath, '--test'] });
-  t.same(fixes.map(({ line }) => line), [3]);
+  t.same(
+    fixes.map(({ line }) => line),
+    [3],
+  );
   t.match(rankings.combined.find(({ line }) => line === 4).reasons.join(), /^(?!.*breaks no test)/);
-  const { stdout } = await node(project({ 'lib.js': applyPatch(`${ADULT.join('\n')}\n`, fixes[0].diff), ...files }), '--test');
+  const { stdout } = await node(
+    project({ 'lib.js': applyPatch(`${ADULT.join('\n')}\n`, fixes[0].diff), ...files }),
+    '--test',
+  );
   t.match(stdout, /pass 4\b/);
 });

@@ -10,7 +10,7 @@ import type { Span } from '../../analysis/trace/format.ts';
 import { isFunction, isTypeOnly, keyName, parentOf, spanOf, unwrap, walk, type Node } from '../ast.ts';
 import type { Locator } from '../output.ts';
 import type { Parsed } from '../parse.ts';
-import { isTestDeclaration } from '../test-code.ts';
+import { bareAssertionOf, isTestDeclaration } from '../test-code.ts';
 import { Insertions } from './insertions.ts';
 
 export interface Counted {
@@ -139,7 +139,8 @@ export function count({ path, text, lines, program }: Parsed, firstCounter: numb
 
   function countStatement(node: Node, parent: Node, outer: Around): boolean {
     if (gaps.has(node) && isCounted(node)) output.open(gaps.get(node)!, insertions.betweenStatements(nextCounter));
-    else if (standsAlone(node, parent, outer)) output.open(node.start, insertions.beforeExpression(nextCounter));
+    else if (standsAlone(node, parent, outer))
+      output.open((bareAssertionOf(node) ?? node).start, insertions.beforeExpression(nextCounter));
     else if (!isBody(node, parent) || !isCounted(node)) return false;
     // A long chain of `else if` must not get twice as deep.
     else if (node.type === 'IfStatement') output.open(node.test.start, insertions.beforeExpression(nextCounter));

@@ -1,6 +1,6 @@
 // Where mutants can stand. A host is an expression that a choice can take the place of, with no other change.
 import { isFunction, mayBeQuoted, parentOf, unwrap, walk, type Node } from '../ast.ts';
-import { isReadByCompiler } from '../test-code.ts';
+import { bareAssertionOf, isReadByCompiler } from '../test-code.ts';
 
 const EXPRESSION = /Expression$|^(Identifier|Literal|TemplateLiteral)$/;
 /** Each mutant is a copy of its host. */
@@ -49,7 +49,12 @@ function isQuoted(node: Node): boolean {
 /** Whether it means something else in parentheses, or after a `?`. */
 function isBound(node: Node): boolean {
   const parent = parentOf(node)!;
-  if (!isValue(node) || ('callee' in parent && parent.callee === node) || parent.type === 'ChainExpression')
+  if (
+    !isValue(node) ||
+    parent.type === 'TSInstantiationExpression' ||
+    ('callee' in parent && parent.callee === node) ||
+    parent.type === 'ChainExpression'
+  )
     return true;
   if (parent.type === 'UnaryExpression') return parent.operator === 'typeof' && node.type === 'Identifier';
   const isLink = /^(Member|Call|TSNonNull)Expression$/.test(node.type);
@@ -77,5 +82,6 @@ export function hostOf(node: Node, text: string, steers: boolean): Node | undefi
     /Expression$|^(SpreadElement|TemplateLiteral)$/.test(parentOf(host)!.type) && !isFunction(parentOf(host)!);
   const isLong = (): boolean => host.end - host.start > LONGEST_HOST;
   while (!isLong() && (isBound(host) || isQuoted(host)) && canRise()) host = parentOf(host)!;
+  if (bareAssertionOf(host)) return undefined;
   return isLong() || isBound(host) || (isQuoted(host) && !steers) || !canBeCopied(host, text) ? undefined : host;
 }

@@ -8,6 +8,7 @@ import { RUNTIME, type Span } from '../../analysis/trace/format.ts';
 import { isTypeOnly, spanOf, walk, type Node } from '../ast.ts';
 import type { Probing } from '../coverage/count.ts';
 import { parseExpression, type Parsed } from '../parse.ts';
+import { bareAssertionOf } from '../test-code.ts';
 import { hostOf, isFixed, isValue } from './hosts.ts';
 import { OPERATORS } from './operators.ts';
 import { wrongVariables } from './variables.ts';
@@ -38,7 +39,8 @@ function plan(parsed: Parsed, steers: boolean, isMutable: (statement: Node) => b
     if (
       DELETABLE.test(node.type) &&
       (node as { directive?: string }).directive == null &&
-      parent.type !== 'LabeledStatement'
+      parent.type !== 'LabeledStatement' &&
+      !bareAssertionOf(node)
     )
       hosts.set(node, [
         {

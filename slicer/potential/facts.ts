@@ -9,6 +9,8 @@ export type AliasClass = string;
 /** What one input of a site reads. */
 export interface Reading {
   locations: Location[];
+  /** Set if it is always the read of a property. */
+  isProperty?: boolean;
   /** Set if it looks into its object. */
   classes?: AliasClass[];
 }

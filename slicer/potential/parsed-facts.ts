@@ -44,10 +44,12 @@ export class ParsedFacts implements Facts {
     if (syntax === undefined) return { readings: [], target: [], classes: [] };
     const readings = site.inputs.map((spans): Reading => {
       const nodes = spans.flatMap((span) => syntax.nodeAt(span) ?? []);
+      const last = nodes.at(-1);
       const opened = nodes.filter(isLookedInto);
       const holders = opened.flatMap((node) => syntax.holdersOf(node));
       return {
         locations: nodes.flatMap((node) => this.#locations.readAt(syntax, node)),
+        isProperty: (last?.type === 'MemberExpression' && nodes.every(({ start }) => start >= last.start)) || undefined,
         classes: opened.length > 0 ? this.#locations.classesOf(holders) : undefined,
       };
     });

@@ -54,8 +54,9 @@ export class Potential {
     demand(contentsOf([...new Set([...given, ...classes])], andNamed), copies.at(-1) ?? 0);
   }
 
-  /** What `step` demands through one of its inputs, whose origin is `from`. */
-  demandsOf(stream: Stream, step: StepId, input: number, demand: Demand): void {
+  /** What `step` demands through one of its inputs. `spokenFor` gathers the bundles whose reader has demanded for them. */
+  demandsOf(stream: Stream, step: StepId, input: number, demand: Demand, spokenFor?: Set<StepId>): void {
+    if (spokenFor?.has(step)) return;
     const from = Math.abs(stream.words[stream.firstInput(step) + input]);
     const [reader, writer] = [
       this.#sites[stream.siteOf(step)],
@@ -64,11 +65,12 @@ export class Potential {
     // Only the write tells what is read.
     if ((reader === undefined || reader.site.kind === 'watch') && writer?.site.kind === 'write')
       demand(this.#facts.of(writer.id).target, from);
-    const { locations = [], classes } = (reader && this.#facts.of(reader.id).readings[input]) ?? {};
+    const { locations = [], classes, isProperty } = (reader && this.#facts.of(reader.id).readings[input]) ?? {};
     if (classes !== undefined) this.#demandContents(stream, from, classes, true, demand);
     if (locations.length === 0 || (writer?.site.kind === 'read' && reader!.site.kind !== 'read')) return;
     // Past the value budget, a bundle of the object and the write stands for a read.
     const isBundled = from >= FIRST_STEP && stream.siteOf(from) === Synthetic.Join && reader!.site.kind !== 'read';
+    if (isBundled && isProperty) spokenFor?.add(from);
     if (isBundled) return demand(locations, Math.abs(stream.inputsOf(from).at(-1)!));
     if (from >= FIRST_STEP || reader!.site.kind !== 'read') return demand(locations, from);
     // The property has been missing since its object was made.
