@@ -24,6 +24,8 @@ export const DATA_EDGE = { style: 'solid', color: quoted(DATA), fontcolor: quote
 export function cluster(number: number, title: string, rows: string[]): string[] {
   const look = {
     label: quoted(title),
+    // Any stand-in for this font is as wide, so the title stays in its box.
+    fontname: '"Courier"',
     fontsize: 11,
     style: '"filled,rounded"',
     fillcolor: '"#f3f5f7"',

@@ -18,6 +18,8 @@ const SCALES: [number, number] = [0.1, 5];
 /** A larger picture is shown in part, since its text could not be read. */
 const FITTING = { least: 0.62, most: 1.25 };
 const PAN = 60;
+/** The height that is left to the buttons. */
+const FOOT = 28;
 
 const indexOf = (node: Element): number => Number((node as SVGElement).dataset.index);
 
@@ -45,10 +47,11 @@ export function Canvas({ svg, nodes, onNode, children }: Props): JSX.Element {
   function fit(least: number): void {
     const [{ clientWidth, clientHeight }, { offsetWidth, offsetHeight }] = [frame.current!, sheet.current!];
     const em = parseFloat(getComputedStyle(frame.current!).fontSize) / 14;
-    const k = Math.max(Math.min(clientWidth / offsetWidth, clientHeight / offsetHeight, FITTING.most * em), least * em);
+    const height = clientHeight - FOOT * em;
+    const k = Math.max(Math.min(clientWidth / offsetWidth, height / offsetHeight, FITTING.most * em), least * em);
     act(
       behaviour.transform,
-      zoomIdentity.translate((clientWidth - k * offsetWidth) / 2, (clientHeight - k * offsetHeight) / 2).scale(k),
+      zoomIdentity.translate((clientWidth - k * offsetWidth) / 2, (height - k * offsetHeight) / 2).scale(k),
     );
   }
 
