@@ -10,11 +10,13 @@ const PICTURE = /\]\(([^)]+\.svg)\)/g;
 const lessons = fs.readdirSync(path.join(ROOT, 'docs/lessons')).filter((name) => /^\d.*\.md$/.test(name));
 const PAGES = [['README.md', '.'], ...lessons.map((name) => [`docs/lessons/${name}`, 'examples/lessons'])];
 
-/** Standard output alone, unless the command says `2>&1`. */
+/** Standard output alone, unless the command says `2>&1`. Lines are trimmed, as Prettier trims those of the page. */
 function outputOf(command, cwd) {
   const script = `whyslice() { "$NODE" "$CLI" "$@"; }; ${command}`;
   const env = { ...process.env, NODE: process.execPath, CLI };
-  return new Promise((resolve) => exec(script, { cwd, env }, (_, stdout) => resolve(stdout)).stdin.end());
+  return new Promise((resolve) =>
+    exec(script, { cwd, env }, (_, stdout) => resolve(stdout.replace(/[ \t]+$/gm, ''))).stdin.end(),
+  );
 }
 
 function check(t, file, text) {

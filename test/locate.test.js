@@ -136,7 +136,7 @@ t.test('tests that need an earlier one, that are flaky, or that start a process'
     'it counts, but is no evidence',
   );
   t.match(
-    found.rankings.ochiai.filter(({ file }) => file === 'tool.js'),
+    found.rankings.combined.filter(({ file }) => file === 'tool.js').sort((a, b) => b.line - a.line),
     [
       { line: 2, failed: 1, passed: 0 },
       { line: 1, failed: 1, passed: 1 },

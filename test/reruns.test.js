@@ -242,7 +242,7 @@ for (const [where, link] of [
         "const fs = require('node:fs');",
         "const cache = (fs.existsSync('node_modules') ? '' : '../') + 'node_modules/.cache';",
         "if (1 > 2) fs.mkdirSync(cache, { recursive: true }), fs.writeFileSync(cache + '/kept', 'changed');",
-        'else process.exitCode = 1;',
+        "require('node:assert').equal(fs.existsSync(cache) && fs.readFileSync(cache + '/kept', 'utf8'), 'changed');",
       ],
     });
     fs.symlinkSync(path.join(home, 'store/node_modules'), path.join(home, link));
