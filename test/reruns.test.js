@@ -241,13 +241,13 @@ for (const [where, link] of [
       'app/main.js': [
         "const fs = require('node:fs');",
         "const cache = (fs.existsSync('node_modules') ? '' : '../') + 'node_modules/.cache';",
-        "if (1 > 2) fs.mkdirSync(cache, { recursive: true }), fs.writeFileSync(cache + '/kept', 'changed');",
-        "require('node:assert').equal(fs.existsSync(cache) && fs.readFileSync(cache + '/kept', 'utf8'), 'changed');",
+        "if (1 > 2) fs.mkdirSync(cache, { recursive: true }), fs.writeFileSync(cache + '/new', '');",
+        "require('node:assert').equal(fs.existsSync(cache + '/new'), true);",
       ],
     });
     fs.symlinkSync(path.join(home, 'store/node_modules'), path.join(home, link));
     const found = await switchPredicates({ cwd: path.join(home, 'app'), program: 'main.js', output: 'ignore' });
     t.match(found.critical, [{ line: 3 }]);
-    t.equal(fs.readFileSync(path.join(home, 'store/node_modules/.cache/kept'), 'utf8'), 'as it was');
+    t.same(fs.readdirSync(path.join(home, 'store/node_modules/.cache')), ['kept']);
   });
 }
