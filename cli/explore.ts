@@ -31,7 +31,7 @@ async function explore(program: string | undefined, command: string[], flags: Fl
     import('./explore/programs.ts'),
     import('./explore/workbench.ts'),
   ]);
-  const workbench = new Workbench(own, { seconds: timeout });
+  const workbench = new Workbench(own, timeout);
   const stopped = Promise.race(SIGNALS.map((signal) => once(process, signal)));
   const server = await serve(port, () => programsOf(own, expected), workbench);
   process.stdout.write(`${server.url}\n`);

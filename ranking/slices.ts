@@ -64,8 +64,13 @@ export async function slicesOf(
       ? [finding ?? []].flat()
       : [{ stream, steps: [], roots: test.checks.flatMap((check) => rootsOf(census, stream, check)) }];
     const held = statementsIn(census, statements, kind, seeds);
-    const relevant = statementsIn(census, statements, 'relevant', failed && andRelevant ? seeds : []);
-    if (failed) slices.failures.set(surveyed, { census, test, finding, held, relevant });
+    if (failed) {
+      const relevant =
+        andRelevant && kind === 'relevant'
+          ? held
+          : statementsIn(census, statements, 'relevant', andRelevant ? seeds : []);
+      slices.failures.set(surveyed, { census, test, finding, held, relevant });
+    }
     if (held.size > 0 || !failed)
       slices.rows.set(surveyed, { name: test.name, failed, covered: () => [...held.keys()] });
   }

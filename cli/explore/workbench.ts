@@ -21,11 +21,6 @@ const MOST_INSTANCES = 24;
 const MOST_EXECUTED = 3_000_000;
 const SEARCH_SECONDS = 15;
 
-export interface Limits {
-  /** For a run with counters. */
-  seconds: number;
-}
-
 interface Loaded {
   key: string;
   copy: ProjectCopy;
@@ -51,13 +46,14 @@ function refuse(code: string, message: string, help: string): never {
 export class Workbench {
   /** The user's program, which alone has a project around it. */
   readonly #own: string | undefined;
-  readonly #limits: Limits;
+  /** For a run with counters. */
+  readonly #seconds: number;
   #loaded: Loaded | undefined;
   #queue: Promise<unknown> = Promise.resolve();
 
-  constructor(own: string | undefined, limits: Limits) {
+  constructor(own: string | undefined, seconds: number) {
     this.#own = own;
-    this.#limits = limits;
+    this.#seconds = seconds;
   }
 
   async #unload(): Promise<void> {
@@ -74,7 +70,7 @@ export class Workbench {
     await this.#unload();
     const home = this.#own !== undefined && path.basename(this.#own) === name ? path.dirname(this.#own) : undefined;
     const copy = new ProjectCopy(home, name, text);
-    const { seconds } = this.#limits;
+    const seconds = this.#seconds;
     const options = { program: name, cwd: copy.cwd, timeout: seconds, strict: true, output: 'ignore' as const };
     const session = new Session({ ...options, expectedOutput: expected || undefined }, true, copy.enclosure(this.#own));
     const loaded: Loaded = (this.#loaded = { key, copy, session });

@@ -24,6 +24,11 @@ export interface Accesses {
   writes: Access[];
 }
 
+/** Of some code by itself, with the functions that it may run. */
+interface OwnAccesses extends Accesses {
+  callees: Node[];
+}
+
 /** Neither can be a name, as those start with a dot. */
 const [ELEMENTS, ANY] = ['elements', 'any'];
 const CHANGES_ELEMENTS = /^(push|pop|shift|unshift|splice|sort|reverse|fill|copyWithin|add|delete|clear|set)$/;
@@ -78,7 +83,7 @@ export class Accessor {
   readonly #implicit = new Map<string, Node[]>();
   /** A call that cannot be followed by name may reach any of these. */
   readonly #returned: Node[] = [];
-  readonly #bodies = new Map<Node, Accesses & { callees: Node[] }>();
+  readonly #bodies = new Map<Node, OwnAccesses>();
 
   constructor(syntax: Syntax) {
     this.#syntax = syntax;
@@ -144,7 +149,7 @@ export class Accessor {
     return { place: { key: ELEMENTS, fixed: this.#syntax.fixedObjectOf(node) }, label: this.#syntax.textOf(node) };
   }
 
-  #addCall(found: Accesses & { callees: Node[] }, call: Call): void {
+  #addCall(found: OwnAccesses, call: Call): void {
     const callee = unwrap(call.callee);
     found.callees.push(...this.#callees.runBy(this.#syntax, call).map(({ node }) => node));
     const [receiver, method] = callee.type === 'MemberExpression' ? [callee.object, propertyOf(callee) ?? ''] : [];
@@ -170,7 +175,7 @@ export class Accessor {
     }
   }
 
-  #addRead(found: Accesses & { callees: Node[] }, node: Node, parent: Node): void {
+  #addRead(found: OwnAccesses, node: Node, parent: Node): void {
     const isName = ('key' in parent && parent.key === node) || ('property' in parent && parent.property === node);
     const isValue =
       !isName || ('computed' in parent && parent.computed) || ('value' in parent && parent.value === node);
@@ -196,8 +201,8 @@ export class Accessor {
   }
 
   /** The functions inside are left to those who call them. `written` are targets that the code around it assigns. */
-  #own(roots: Node[], written: Node[] = []): Accesses & { callees: Node[] } {
-    const found = { reads: [] as Access[], writes: [] as Access[], callees: [] as Node[] };
+  #own(roots: Node[], written: Node[] = []): OwnAccesses {
+    const found: OwnAccesses = { reads: [], writes: [], callees: [] };
     const onlyWritten = new Set(written);
     const write = (target: Node, kills: boolean): void =>
       void found.writes.push(
@@ -225,7 +230,7 @@ export class Accessor {
   }
 
   /** Each call makes a function's own variables anew, so those are left out. */
-  #bodyOf(fn: Node): Accesses & { callees: Node[] } {
+  #bodyOf(fn: Node): OwnAccesses {
     if (!this.#bodies.has(fn) && isFunction(fn)) {
       const { reads, writes, callees } = this.#own([...fn.params, ...(fn.body ? [fn.body] : [])]);
       this.#bodies.set(fn, { reads, writes: writes.map(({ place, label }) => ({ place, label })), callees });

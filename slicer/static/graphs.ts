@@ -79,7 +79,7 @@ export function graphsOf(options: FunctionOptions): FunctionData {
     ...{ from: indexOf(from), to: indexOf(to) },
     labels: [...new Set(labels)].filter(Boolean),
   });
-  const isPredicate = (point: Point): boolean => point !== entry && point.successors.length > 1;
+
   const parents = postDominators(unit.flow);
   const dependences = new Dependences(unit);
   // The edge from `entry` to `exit` serves only to make the whole body depend on `entry`.
@@ -90,12 +90,12 @@ export function graphsOf(options: FunctionOptions): FunctionData {
     function: unit.name,
     nodes: shown.map((point) => {
       const { lines, text } = unit.headOf(point);
-      return { line: lines.at(0) ?? null, text, isPredicate: isPredicate(point) };
+      return { line: lines.at(0) ?? null, text, isPredicate: unit.isPredicate(point) };
     }),
     flow: shown.flatMap((point) =>
       point === entry
         ? edge(entry, first)
-        : point.successors.map((next, i) => edge(point, next, isPredicate(point) ? outcomesOf(point)[i] : '')),
+        : point.successors.map((next, i) => edge(point, next, unit.isPredicate(point) ? outcomesOf(point)[i] : '')),
     ),
     postDominators: shown.slice(0, -1).map((point) => edge(point === entry ? first : parents.get(point)!, point)),
     dependences: shown.slice(1, -1).flatMap((point) =>

@@ -90,7 +90,7 @@ export class StaticSlicing {
       causes.flatMap((edge) => (edge.from === point ? { ...edge, line: this.#unit.headOf(to).lines[0] } : [])),
     );
     const data = uses.filter(({ kind }) => kind === 'data');
-    const isControl = data.length === 0 || (point.successors.length > 1 && point !== this.#unit.flow.entry);
+    const isControl = data.length === 0 || this.#unit.isPredicate(point);
     const lines = [...new Set((isControl ? uses : data).map(({ line }) => line))].sort((a, b) => a - b);
     const where = `line${lines.length > 1 ? 's' : ''} ${lines.join(', ')}`;
     const labels = [...new Set(data.map(({ label }) => label))].filter(Boolean).join(', ');
@@ -127,7 +127,7 @@ export class StaticSlicing {
         lines: [line = 1],
         text,
       } = this.#unit.headOf(point);
-      const isPredicate = point.successors.length > 1 && point !== flow.entry;
+      const isPredicate = this.#unit.isPredicate(point);
       graph.setNode(idOf(point), {
         ...{ file: file.path, line, function: name, code: [text], detail: '', isPredicate, distance },
         ...{ isCriterion: this.#asked.has(point), time: typeof point.key === 'string' ? 0 : point.key.start },

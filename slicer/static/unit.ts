@@ -158,6 +158,11 @@ export class Unit {
     }
   }
 
+  /** The entry has two successors only so that the whole body depends on it. */
+  isPredicate(point: Point): boolean {
+    return point !== this.flow.entry && point.successors.length > 1;
+  }
+
   headOf(point: Point): Head {
     return this.#heads.get(point) ?? this.#heads.set(point, this.#head(point)).get(point)!;
   }

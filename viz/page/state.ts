@@ -45,6 +45,7 @@ const REMEMBERED = ['view', 'run', 'at', 'only'];
 
 /** What a new question leaves behind. */
 export const AFRESH = { only: 0, step: 0, hops: 0 };
+export const FIRST_QUESTION: Partial<State> = { ...AFRESH, at: [], file: '', line: 0 };
 
 function defaultsOf({ kind, combine, ranking, isExercise }: Report): State {
   const view = isExercise ? 'exercise' : ranking ? 'ranking' : 'slice';

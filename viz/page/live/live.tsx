@@ -8,11 +8,11 @@ import { Views } from '../app.tsx';
 import { download } from '../files.ts';
 import { Menu, Prose } from '../parts/controls.tsx';
 import { Block, Ending } from '../parts/ending.tsx';
-import { AFRESH, useUrlState, type State } from '../state.ts';
+import { AFRESH, FIRST_QUESTION, useUrlState, type State } from '../state.ts';
 import { Editor } from './editor.tsx';
 import { draftOf, keepDraft, send } from './server.ts';
 
-const NEW_PROGRAM: Partial<State> = { ...AFRESH, view: 'slice', run: 0, at: [], file: '', line: 0 };
+const NEW_PROGRAM: Partial<State> = { ...FIRST_QUESTION, view: 'slice', run: 0 };
 
 function Trouble({ message, place, help }: Problem): JSX.Element {
   return (

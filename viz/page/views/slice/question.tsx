@@ -9,7 +9,7 @@ import type { Sliced } from '../../context.ts';
 import { useKeys, useLater } from '../../hooks.ts';
 import { evaluationsOf, previewOf, textOf } from '../../model/picks.ts';
 import { Choice, Menu, Prose } from '../../parts/controls.tsx';
-import { AFRESH } from '../../state.ts';
+import { AFRESH, FIRST_QUESTION } from '../../state.ts';
 
 export const KIND_OPTIONS = [
   { value: 'data', label: 'Data', hint: 'Where the value came from' },
@@ -157,9 +157,7 @@ export function QuestionBar(sliced: Sliced): JSX.Element {
           </span>
         )}
         <span class="spacer" />
-        {state.at.length > 0 && (
-          <button onClick={() => change({ ...AFRESH, at: [], file: '', line: 0 })}>First question</button>
-        )}
+        {state.at.length > 0 && <button onClick={() => change(FIRST_QUESTION)}>First question</button>}
       </div>
     </section>
   );

@@ -4,7 +4,7 @@ import type { Sliced } from '../../context.ts';
 import { useKeys } from '../../hooks.ts';
 import { Timeline } from '../../model/timeline.ts';
 import { Choice } from '../../parts/controls.tsx';
-import { AFRESH } from '../../state.ts';
+import { FIRST_QUESTION } from '../../state.ts';
 import { GraphPanel } from './graph.tsx';
 import { QuestionBar } from './question.tsx';
 import { Slider } from './slider.tsx';
@@ -34,7 +34,7 @@ export function SliceView(sliced: Sliced): JSX.Element {
     const next = lines.at((from + (isBetween ? 0 : direction)) % lines.length);
     if (next !== undefined) change({ file: next.file, line: next.line });
   }
-  useKeys({ n: () => visit(1), p: () => visit(-1), Escape: () => change({ ...AFRESH, at: [], file: '', line: 0 }) });
+  useKeys({ n: () => visit(1), p: () => visit(-1), Escape: () => change(FIRST_QUESTION) });
 
   const tabs = (
     <Choice
