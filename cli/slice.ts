@@ -2,7 +2,7 @@ import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { Option, type Command } from 'commander';
 import { demand } from '../analysis/problem.ts';
 import { slice, type Format, type GraphOptions, type SliceOptions } from '../index.ts';
-import { DIRECTIONS, type Emitted, type SliceCriterion } from '../slicer/result.ts';
+import { COMBINATIONS, DIRECTIONS, type Emitted, type SliceCriterion } from '../slicer/result.ts';
 import { printable } from '../viz/printable.ts';
 import { checkFolderOf, deliver, formatOf, refuse, withAnswer, type AnswerFlags } from './answer.ts';
 import { tell } from './console.ts';
@@ -105,13 +105,7 @@ export function addSlice(cli: Command, command: string[]): void {
     )
     .option('--affected-by <file:line[:expr]>', 'keep to the lines that this input affects')
     .option('--through <predicate|critical>', 'keep to the two-way slice of this predicate, or of a critical one')
-    .addOption(
-      new Option('--combine <how>', 'how to join several slices (default: union)').choices([
-        'union',
-        'intersection',
-        'frequency',
-      ]),
-    )
+    .addOption(new Option('--combine <how>', 'how to join several slices (default: union)').choices(COMBINATIONS))
     .option('--narrate', 'also tell the slice, one dependence a sentence')
     .option('--emit <file>', 'also write the slice as a program, and check that it gives the same value')
     .option('--exercise', 'make the HTML page hide the slice until its reader has guessed')

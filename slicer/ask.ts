@@ -11,7 +11,7 @@ import { KINDS, type SliceKind } from './closure.ts';
 import { parseCriterion, type Criterion, type Finding } from './criterion.ts';
 import { howItEnded, nothingToSlice } from './never-ran.ts';
 import { prepareRelevant } from './potential/prepare.ts';
-import { DIRECTIONS, type Combination, type Direction } from './result.ts';
+import { COMBINATIONS, DIRECTIONS, type Combination, type Direction } from './result.ts';
 import { Slicing } from './slicing.ts';
 import { findFailures, fromFile, fromRun } from './sources.ts';
 
@@ -55,7 +55,7 @@ export function checkQuestion(options: SliceOptions): void {
   demandCount('value budget', options.valueBudget, 0);
   demandOneOf('kind of slice', kind, [...KINDS, 'static']);
   demandOneOf('direction', direction, DIRECTIONS);
-  demandOneOf('way to combine', combine, ['union', 'intersection', 'frequency']);
+  demandOneOf('way to combine', combine, COMBINATIONS);
   const hasLine = [at].flat().length > 0;
   demand(
     occurrence === undefined || hasLine || whyNot !== undefined,

@@ -8,7 +8,8 @@ export interface SliceLine {
 }
 
 /** How the slices of several criteria become one. */
-export type Combination = 'union' | 'intersection' | 'frequency';
+export const COMBINATIONS = ['union', 'intersection', 'frequency'] as const;
+export type Combination = (typeof COMBINATIONS)[number];
 
 export const DIRECTIONS = ['backward', 'forward', 'both'] as const;
 export type Direction = (typeof DIRECTIONS)[number];

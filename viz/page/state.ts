@@ -1,7 +1,7 @@
 // All that the reader has chosen. It is kept in the URL, so that a link or the Back button brings it back.
 import { useCallback, useEffect, useRef, useState } from 'preact/hooks';
 import { KINDS } from '../../slicer/closure.ts';
-import { DIRECTIONS } from '../../slicer/result.ts';
+import { COMBINATIONS, DIRECTIONS } from '../../slicer/result.ts';
 import type { Report } from '../html/report.ts';
 
 const CHOICES = {
@@ -9,7 +9,7 @@ const CHOICES = {
   panel: ['graph', 'story', 'values'],
   kind: KINDS,
   direction: DIRECTIONS,
-  combine: ['union', 'intersection', 'frequency'],
+  combine: COMBINATIONS,
   nodes: ['statement', 'step'],
   theme: ['system', 'light', 'dark'],
   size: ['desk', 'projector'],
