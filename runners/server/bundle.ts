@@ -1,10 +1,10 @@
 import { fileURLToPath } from 'node:url';
 
-/** The tracer as the body of a CommonJS module that also takes `ownUrl`, where its modules would be. */
-export async function bundleTracer(): Promise<string> {
+/** A runtime in `analysis/` as the body of a CommonJS module that also takes `ownUrl`, where its modules would be. */
+export async function bundleRuntime(entry: string): Promise<string> {
   const { build } = await import('esbuild');
   const { outputFiles } = await build({
-    entryPoints: [fileURLToPath(new URL('../../analysis/install.js', import.meta.url))],
+    entryPoints: [fileURLToPath(new URL(`../../analysis/${entry}`, import.meta.url))],
     bundle: true,
     write: false,
     platform: 'node',

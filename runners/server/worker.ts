@@ -7,7 +7,7 @@ import type { Decision, Pause } from '../../analysis/host.ts';
 import { WhysliceError, type Problem } from '../../analysis/problem.ts';
 import type { Source } from '../../analysis/trace/format.ts';
 import { ANSWERS, QUESTIONS, type Question } from '../protocol.ts';
-import { bundleTracer } from './bundle.ts';
+import { bundleRuntime } from './bundle.ts';
 import { Files, type Plan } from './files.ts';
 import { resolveModule } from './resolve.ts';
 import { rewriterFor } from './rewriter.ts';
@@ -71,7 +71,7 @@ async function answer(question: Question): Promise<unknown> {
     case 'locate':
       return files.locate(question.path, question.line, question.column, question.hash);
     case 'bundle':
-      return (bundled ??= bundleTracer());
+      return (bundled ??= bundleRuntime('install.js'));
     case 'stopped':
       warnings.push({
         code: 'recording-stopped',

@@ -1,0 +1,54 @@
+// Runs the `language` tests of test262, plain and in each mode.
+// Usage: TEST262=/path/to/checkout node bench/test262.js [PATH-PATTERN] [MODE...]
+import { fork } from 'node:child_process';
+import { once } from 'node:events';
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { table } from './support.js';
+import { VARIANTS } from './test262/variants.js';
+
+/** Realms are never quite collected, so a worker is replaced after this many files. */
+const BATCH = 600;
+const STALL_MS = 60_000;
+
+if (!process.env.TEST262) throw new Error('Set TEST262 to a checkout of tc39/test262.');
+const root = path.resolve(process.env.TEST262, 'test/language');
+const [pattern = '', ...chosen] = process.argv.slice(2);
+const modes = chosen.length > 0 ? chosen : Object.keys(VARIANTS);
+const queue = fs
+  .readdirSync(root, { recursive: true })
+  .filter((name) => /(?<!_FIXTURE)\.js$/.test(name) && new RegExp(pattern).test(name))
+  .sort();
+const files = queue.length;
+const results = [];
+
+async function work() {
+  while (queue.length > 0) {
+    const execArgv = ['--experimental-vm-modules', '--allow-natives-syntax', '--no-warnings', '--stack-size=3900'];
+    const worker = fork(path.join(import.meta.dirname, 'test262/worker.js'), modes, { execArgv });
+    const exited = once(worker, 'exit').then(() => []);
+    for (const name of queue.splice(0, BATCH)) {
+      const timer = setTimeout(() => worker.kill('SIGKILL'), STALL_MS);
+      worker.send(path.join(root, name));
+      const [outcome] = await Promise.race([once(worker, 'message'), exited]);
+      clearTimeout(timer);
+      if (outcome === undefined) throw new Error(`${name} has crashed or stalled its worker`);
+      results.push({ name, ...outcome });
+    }
+    worker.kill();
+  }
+}
+await Promise.all(Array.from({ length: os.availableParallelism() }, work));
+
+const passing = results.filter(({ passesPlain }) => passesPlain).sort((a, b) => a.name.localeCompare(b.name));
+for (const { name, failures } of passing)
+  for (const [mode, failure] of Object.entries(failures)) console.log(`${mode} ${name}: ${failure}`);
+
+const share = (tests, mode) => {
+  const passed = tests.filter(({ failures }) => !(mode in failures)).length;
+  return `${passed} of ${tests.length}, ${((100 * passed) / tests.length).toFixed(2)}%`;
+};
+const valid = passing.filter(({ isInvalid }) => !isInvalid);
+console.log(`Node ${process.version}: ${passing.length} of ${files} files pass plain`);
+table(modes.map((mode) => [mode, { all: share(passing, mode), 'valid syntax': share(valid, mode) }]));

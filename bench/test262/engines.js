@@ -1,0 +1,63 @@
+// An engine turns a file into the code to run, and readies a realm for that code.
+import fs from 'node:fs';
+import path from 'node:path';
+import { createRequire } from 'node:module';
+import vm from 'node:vm';
+import { Thrift } from '../../dist/analysis/host.js';
+import { RUNTIME } from '../../dist/analysis/trace/format.js';
+import { parse } from '../../dist/instrument/parse.js';
+import { bundleRuntime } from '../../dist/runners/server/bundle.js';
+import { rewriterFor } from '../../dist/runners/server/rewriter.js';
+import { VARIANTS } from './variants.js';
+
+const require = createRequire(import.meta.url);
+/** What a runtime finds on Node's global object, and a bare realm lacks. */
+const FROM_NODE = { require, process, Buffer, URL, console, ownUrl: import.meta.url };
+
+export const plain = { prepare: (file, text) => text, install() {}, forget() {} };
+
+export async function engineOf(name) {
+  const { mode, runtime, valueBudget } = VARIANTS[name];
+  const rewriter = await rewriterFor({ mode, watches: [], steers: false });
+  const parameters = ['module', ...Object.keys(FROM_NODE)];
+  const script = new vm.Script(`(function (${parameters}) {${await bundleRuntime(runtime)}\n})`);
+  const known = new Map();
+
+  const siteAt = (id) => {
+    const { text, sites, firstSite } = rewriter.sources.findLast((source) => source.firstSite <= id);
+    return { text, ...sites[id - firstSite] };
+  };
+  const host = {
+    valueBudget,
+    thrift: Thrift.Arguments,
+    write() {},
+    locate() {},
+    stopped(reason) {
+      throw new Error(reason);
+    },
+    quoteOf: (id) => siteAt(id).quote,
+    textOf: (id) => siteAt(id).text.slice(...siteAt(id).span),
+    originalOf: (text) => [...known.values()].map(({ restore }) => restore(text)).find(Boolean),
+  };
+
+  return {
+    prepare(file, text, kind) {
+      if (!known.has(file + text)) {
+        const parsed = parse(path.basename(file), text, kind);
+        // Node would have refused it as CommonJS, where whyslice tries it as a module too.
+        if (parsed.kind !== kind || parsed.needsCompiling) throw new SyntaxError('not valid as it was loaded');
+        known.set(file + text, rewriter.rewrite(fs.realpathSync(file), parsed));
+      }
+      return known.get(file + text).code;
+    },
+    install(realm) {
+      const module = { exports: {} };
+      script.runInContext(realm)(module, ...Object.values(FROM_NODE));
+      realm.probes = module.exports.install(host).probes;
+      vm.runInContext(`const ${RUNTIME} = probes; delete globalThis.probes;`, realm);
+    },
+    forget() {
+      for (const key of known.keys()) if (!key.includes('harness')) known.delete(key);
+    },
+  };
+}
