@@ -2,6 +2,7 @@
 import {
   charCodeAt,
   create,
+  defineProperty,
   getPrototypeOf,
   isArray,
   isProxy,
@@ -26,6 +27,12 @@ export const newSlots = <T>(): Slots<T> => new Table<T>();
 
 // V8 sizes instances by the first few. With room inside, reading a slot costs one cache miss, not two.
 for (let i = 0; i < 8; i++) Object.assign(new Table(), { a: 0, b: 0, c: 0, d: 0 });
+
+/** Adds a slot as `slots.name = 0` would. By `slots[name]`, V8 would make a hash table of more than a dozen. */
+export function addSlot(slots: Slots<Origin>, name: string): void {
+  if (slots[name] === undefined) defineProperty(slots, name, EMPTY_SLOT);
+}
+const EMPTY_SLOT = { __proto__: null, value: 0, writable: true, enumerable: true, configurable: true };
 
 /** What instrumented code finds on an object whose slots alone would mislead it. */
 export const NO_SLOTS = newSlots<Origin>();

@@ -5,6 +5,7 @@ import { logBlur, logChange, logRewrite, values } from '../record/values.ts';
 import { EntryKind, presenceOf, UNWRITTEN, type Origin } from '../trace/format.ts';
 import { ABSENT, ACCESSOR, ownValue } from './entries.ts';
 import {
+  addSlot,
   extraOf,
   keepUnstamped,
   leaveFastPath,
@@ -58,7 +59,10 @@ export function originByName(object: unknown, name: string): Origin {
   const prototype = getPrototypeOf(object);
   const holder = safeDescriptor(object, name) === undefined ? prototype : object;
   const value = holder === null || isProxy(holder) ? ABSENT : ownValue(holder, name);
-  if (value !== ABSENT && value !== ACCESSOR) shadowOf(holder!).properties[name] = UNWRITTEN;
+  if (value === ABSENT || value === ACCESSOR) return origin;
+  const { properties } = shadowOf(holder!);
+  addSlot(properties, name);
+  properties[name] = UNWRITTEN;
   return origin;
 }
 

@@ -2,6 +2,7 @@
 import { frame } from '../calls/frame.ts';
 import { contentsOf, removalsOf, WALK_LIMIT } from '../heap/contents.ts';
 import {
+  addSlot,
   extraOf,
   isIndex,
   newSlots,
@@ -130,6 +131,7 @@ function wroteSlowly(
 ): Slots<Origin> {
   const first = slots === undefined && isObject(object) ? stampSlots(object) : undefined;
   if (first !== undefined && endQuietly(step)) return first;
+  if ((first ?? slots ?? NO_SLOTS) !== NO_SLOTS) addSlot(first ?? slots!, name);
   wrote(step, object, name, value);
   return DISCARDED;
 }

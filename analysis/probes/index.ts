@@ -1,4 +1,4 @@
-// Everything that instrumented code can call, under the one global name that whyslice adds.
+// Everything that instrumented code can call, each under a global name of its own.
 import { opaque } from '../calls/approximate.ts';
 import { announce } from '../calls/assertions.ts';
 import { defineClass } from '../calls/callee.ts';
@@ -54,7 +54,7 @@ const table = {
   CALLEE,
   SLOTS,
   /** Assigning a function to a key here makes V8 infer that key as its name in stack traces. */
-  $$wnames: Object.create(null) as Record<string, unknown>,
+  names: Object.create(null) as Record<string, unknown>,
 };
 
 export type Probe = keyof typeof table;

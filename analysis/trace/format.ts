@@ -41,10 +41,12 @@ export const Synthetic = {
 } as const;
 export const FIRST_SITE = 16;
 
-/** The one global that instrumented code needs. Every name that the instrumenter makes up starts with it. */
+/** The global that holds the probes. Every name that the instrumenter makes up starts with it. */
 export const RUNTIME = '$$w';
+/** Each probe of the trace mode is a global too, by this and its name. A call then needs one load less. */
+export const PROBE_PREFIX = `${RUNTIME}_`;
 /** In a traced function's text, its tag follows the first of these. */
-export const ENTRY_MARK = `${RUNTIME}.enter(`;
+export const ENTRY_MARK = `${PROBE_PREFIX}enter(`;
 
 /** A function's tag is `site << 4 | flags`. */
 export const FunctionFlag = { Async: 1, Generator: 2, Constructor: 4, Conversion: 8 } as const;

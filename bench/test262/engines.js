@@ -4,7 +4,7 @@ import path from 'node:path';
 import { createRequire } from 'node:module';
 import vm from 'node:vm';
 import { Thrift } from '../../dist/analysis/host.js';
-import { RUNTIME } from '../../dist/analysis/trace/format.js';
+import { declareProbes } from '../../dist/analysis/declare.js';
 import { parse } from '../../dist/instrument/parse.js';
 import { bundleRuntime } from '../../dist/runners/server/bundle.js';
 import { rewriterFor } from '../../dist/runners/server/rewriter.js';
@@ -53,8 +53,7 @@ export async function engineOf(name) {
     install(realm) {
       const module = { exports: {} };
       script.runInContext(realm)(module, ...Object.values(FROM_NODE));
-      realm.probes = module.exports.install(host).probes;
-      vm.runInContext(`const ${RUNTIME} = probes; delete globalThis.probes;`, realm);
+      declareProbes(module.exports.install(host), (code) => vm.runInContext(code, realm));
     },
     forget() {
       for (const key of known.keys()) if (!key.includes('harness')) known.delete(key);

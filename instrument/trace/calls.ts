@@ -1,10 +1,10 @@
 // A call is a probe that passes the origins, the call itself, and a probe that takes the result's origin.
-import { Role, RUNTIME } from '../../analysis/trace/format.ts';
+import { Role } from '../../analysis/trace/format.ts';
 import { isFunction, spanOf, unwrap, type Node, type NodeOf } from '../ast.ts';
 import { notSpreadable, quote } from '../quotes.ts';
 import { isDirectEval } from '../scopes.ts';
 import { chain, optionalLink } from './branches.ts';
-import { FRAME, probe, type Context } from './context.ts';
+import { FRAME, global, probe, type Context } from './context.ts';
 import { expression, operands } from './expressions.ts';
 import { list } from './literals.ts';
 import { member, read } from './members.ts';
@@ -154,7 +154,7 @@ function invocation(
   const header = context.header('call', node, details);
   const given = [header, context.control, from.origin, self.origin];
   const { each } = args;
-  const known = `${value.code}?.[${RUNTIME}.CALLEE]`;
+  const known = `${value.code}?.[${global('CALLEE')}]`;
   const origins = each?.map(([, origin]) => origin) ?? [];
   let begin = probe('callN', ...given);
   if (each && each.length <= 4)

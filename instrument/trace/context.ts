@@ -1,6 +1,6 @@
 // What the visitors of the trace mode share: the file, the function being rewritten, and the table of sites.
 import type { Probe } from '../../analysis/probes/index.ts';
-import { ARITY_BITS, COUNTED, RUNTIME, type Site, type SiteKind, type Span } from '../../analysis/trace/format.ts';
+import { ARITY_BITS, COUNTED, PROBE_PREFIX, RUNTIME, type Site, type SiteKind, type Span } from '../../analysis/trace/format.ts';
 import { spanOf, type Node } from '../ast.ts';
 import type { Key } from '../control/dependence.ts';
 import type { Target } from '../criterion.ts';
@@ -27,9 +27,10 @@ export interface SiteDetails extends Partial<Pick<Site, 'address' | 'target' | '
   inputs?: Span[][];
 }
 
+export const global = (name: Probe): string => PROBE_PREFIX + name;
 export const probe = (name: Probe, ...args: (string | number | boolean)[]): string =>
-  `${RUNTIME}.${name}(${args.join(',')})`;
-export const FRAME = `${RUNTIME}.frame`;
+  `${global(name)}(${args.join(',')})`;
+export const FRAME = global('frame');
 
 export class Context {
   readonly file: Parsed;

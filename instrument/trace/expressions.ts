@@ -1,11 +1,10 @@
 // Dispatches on the kind of expression, and rewrites those that make no steps.
-import { RUNTIME } from '../../analysis/trace/format.ts';
 import { isFunction, spanOf, unwrap, type Node, type NodeOf } from '../ast.ts';
 import { assignment, update } from './assignments.ts';
 import { chain, conditional, logical } from './branches.ts';
 import { call, construction, dynamicImport, taggedTemplate } from './calls.ts';
 import { classCode } from './classes.ts';
-import { probe, type Context } from './context.ts';
+import { global, probe, type Context } from './context.ts';
 import { awaiting, yielding } from './coroutines.ts';
 import { functionCode } from './functions.ts';
 import { array, object } from './literals.ts';
@@ -107,7 +106,7 @@ function visit(context: Context, node: Node, naming?: Naming): Traced {
 /** Gives a function the name that it would have had, and never that of a temporary. */
 function named(context: Context, node: Node & { id: unknown }, code: string, naming?: Naming): string {
   if (node.id || naming === undefined) return probe('same', code);
-  if (naming.key === undefined) return `(${RUNTIME}.$$wnames[${context.quote(naming.label)}]=${code})`;
+  if (naming.key === undefined) return `(${global('names')}[${context.quote(naming.label)}]=${code})`;
   const isLiteral = naming.key.startsWith('"') && naming.key !== '"__proto__"';
   return `({${isLiteral ? naming.key : `[${naming.key}]`}:${code}})[${naming.key}]`;
 }
@@ -118,7 +117,9 @@ export const namedAs = (context: Context, name: string): Naming => ({ key: conte
 export function converted(value: Traced): string {
   if (value.isPrimitive) return value.code;
   value.converts = true;
-  return probe('operand', value.code);
+  const told = probe('operand', value.code);
+  // The test costs less than the call, and V8 compiles only the side that has run.
+  return value.atom === undefined ? told : `(typeof ${value.code}=="object"?${told}:${value.code})`;
 }
 
 /** Those that are used on dates and arrays, whose contents then count. */

@@ -1,8 +1,7 @@
 // Arrays and objects: each element and property is a step of its own.
-import { RUNTIME } from '../../analysis/trace/format.ts';
 import { keyName, spanOf, type Node, type NodeOf } from '../ast.ts';
 import { notIterable } from '../quotes.ts';
-import { probe, type Context } from './context.ts';
+import { global, probe, type Context } from './context.ts';
 import { expression, namedAs } from './expressions.ts';
 import { methodCode } from './functions.ts';
 import { computedKey, openCursor } from './patterns.ts';
@@ -94,7 +93,7 @@ export function object(context: Context, node: NodeOf<'ObjectExpression'>): Trac
       }),
     );
     const made = context.fn.value();
-    if (isPlain) parts.push(`[${RUNTIME}.SLOTS]:${shadow}`);
+    if (isPlain) parts.push(`[${global('SLOTS')}]:${shadow}`);
     const before = [`${shadow}=${probe(isPlain ? 'newSlots' : 'draft')}`, `${made}={${parts.join()}}`];
     if (!isPlain) before.push(probe('madeObject', made, shadow));
     return { before: prototype === undefined ? before : [...before, probe('reparent', made, prototype)], code: made };

@@ -1,8 +1,8 @@
 // Reads, writes and deletions of properties.
-import { RUNTIME, UNWRITTEN, type Span } from '../../analysis/trace/format.ts';
+import { UNWRITTEN, type Span } from '../../analysis/trace/format.ts';
 import { parentOf, spanOf, unwrap, type Node, type NodeOf } from '../ast.ts';
 import { chain, optionalLink } from './branches.ts';
-import { probe, type Context } from './context.ts';
+import { global, probe, type Context } from './context.ts';
 import { expression } from './expressions.ts';
 import {
   combine,
@@ -98,9 +98,9 @@ function access(context: Context, { object, isSuper, key, at }: Member): Access 
   };
 }
 
-const shadowOf = (object: Traced): string => `${object.code}?.[${RUNTIME}.SHADOW]`;
+const shadowOf = (object: Traced): string => `${object.code}?.[${global('SHADOW')}]`;
 
-const slotsOf = (object: Traced): string => `${object.code}?.[${RUNTIME}.SLOTS]`;
+const slotsOf = (object: Traced): string => `${object.code}?.[${global('SLOTS')}]`;
 
 /** Code for the origin of a plain slot, else something falsy. It stands at the site, where V8 caches its lookups. */
 function slotOf({ object, key, node }: Member): string {
@@ -140,7 +140,7 @@ export function read(context: Context, target: Member): Traced {
   const isLean = context.fn.local('lean');
   const either = [
     ...('computed' in key && name !== key.computed.code ? [`${name}=${key.computed.code}`] : []),
-    `(${isLean}=(${origin}=${slotOf(target)})&&${RUNTIME}.pace.lean)||(${asStep.slice(0, -2).join()})`,
+    `(${isLean}=(${origin}=${slotOf(target)})&&${global('pace')}.lean)||(${asStep.slice(0, -2).join()})`,
     asStep.at(-2),
     `${isLean}||(${asStep.at(-1)})`,
   ].join();
@@ -221,7 +221,7 @@ export function membership(context: Context, node: NodeOf<'BinaryExpression'>): 
   const slot = probe('slotAt', shadowOf(object), given.code);
   const presence = `${origin}=${origin}>0?-${origin}:${origin}`;
   const whole = combine([given, object], result, { atom: 'fixed', isPrimitive: true });
-  whole.before.push(`(${origin}=${RUNTIME}.pace.lean&&${slot})?(${presence},${test(given.code)}):(${asStep.join()})`);
+  whole.before.push(`(${origin}=${global('pace')}.lean&&${slot})?(${presence},${test(given.code)}):(${asStep.join()})`);
   whole.uses.push({ origin, spans: [spanOf(node)] });
   return whole;
 }

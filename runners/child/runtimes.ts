@@ -2,9 +2,9 @@
 import { createRequire } from 'node:module';
 import { threadId } from 'node:worker_threads';
 import { compileFunction, runInContext, runInThisContext, type Context } from 'node:vm';
+import { declareProbes } from '../../analysis/declare.ts';
 import type { Host } from '../../analysis/host.ts';
 import type { Runtime } from '../../analysis/runtime.ts';
-import { RUNTIME } from '../../analysis/trace/format.ts';
 import type { TestNote } from '../../analysis/trace/test-notes.ts';
 import { ask, identity, orders, settings } from './client.ts';
 import { createHost } from './host.ts';
@@ -29,13 +29,6 @@ export const active = (): Runtime => current.runtime;
 export const saveActive = (): void => current.runtime.save();
 export const activeStream = (): string => current.stream;
 
-/** A lexical binding is on no object that the program could list, and in Jest's realms it is many times faster. */
-function declare(probes: object, run: (code: string) => unknown): void {
-  const global = run('globalThis') as Record<string, unknown>;
-  global[`${RUNTIME}_`] = probes;
-  run(`const ${RUNTIME} = ${RUNTIME}_; delete globalThis.${RUNTIME}_;`);
-}
-
 export const threadOf = (script: string): string => `${script} ${threadId}`;
 
 /** A warm worker goes on with another main script. */
@@ -58,7 +51,7 @@ export function begin(runtime: Runtime, stream: string): Runtime {
 export function startRuntime(host: Host, given: Origin): Runtime {
   origin = given;
   main = begin(installer().install(host), identity);
-  declare(main.probes, runInThisContext);
+  declareProbes(main, runInThisContext);
   return main;
 }
 
@@ -81,8 +74,7 @@ export function enterRealm(context: Context): void {
   leaveRealm();
   pinRealm(runInContext('globalThis', context) as typeof globalThis);
   installer().disguise?.(runInContext('Function.prototype', context) as object);
-  const { probes } = main.tracer === undefined ? main : tracerFor(context);
-  declare(probes, (code) => runInContext(code, context));
+  declareProbes(main.tracer === undefined ? main : tracerFor(context), (code) => runInContext(code, context));
 }
 
 export function finishAll(): void {
