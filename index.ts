@@ -9,6 +9,7 @@ import type { SwitchOptions } from './predswitch/session.ts';
 import type { Located } from './ranking/locate.ts';
 import type { LocateOptions as RankOptions } from './ranking/options.ts';
 import type { LocateData, Ranked, Suspect } from './ranking/result.ts';
+import { existingFile } from './runners/paths.ts';
 import { MODES, type Mode } from './runners/protocol.ts';
 import { WHOLE_VALUE_BUDGET, withRecorder, workingDirectory, type ProgramOptions } from './runners/record.ts';
 import { testsNamed } from './runners/tests/names.ts';
@@ -41,6 +42,7 @@ import { renderStack } from './viz/stack.ts';
 import { renderText, type TextOptions } from './viz/terminal.ts';
 
 export { WhysliceError };
+export type * from './analysis/hooks/api.ts';
 export { evaluate, type EvaluateOptions, type Evaluation } from './viz/evaluation-report.ts';
 export type { Combination, Criterion, GraphOptions, Problem, ProgramOptions, SliceGraph, SliceKind };
 export type { Critical, Direction, FunctionOptions, GraphKind, SliceOptions, SwitchOptions };
@@ -54,6 +56,10 @@ export interface RunOptions extends ProgramOptions {
   mode?: Mode;
   /** Runs only the tests with this name, or with this in their name. */
   test?: string;
+  /** Files with analyses to run on the program, in place of recording it. */
+  analysis?: string | string[];
+  /** What those get as they start. */
+  analysisParameters?: Record<string, string>;
   /** Where to save the trace. */
   out?: string;
   /** How many steps keep their values. */
@@ -127,11 +133,14 @@ export async function run(options: RunOptions): Promise<RunResult> {
   const { mode = 'trace', test } = options;
   demandOneOf('mode', mode, MODES);
   demand(out === undefined || mode === 'trace', 'Only a trace can be saved', 'Leave out `--out` or `--mode`.');
+  const files = [options.analysis ?? []].flat().map((file) => existingFile(workingDirectory(options), file));
+  const analyses = files.length > 0 ? { files, parameters: options.analysisParameters ?? {} } : undefined;
+  demand(!analyses || (out === undefined && mode === 'trace'), 'A run with an analysis records nothing', 'Leave out `--out` and `--mode`.');
   // The names of subtests are known only once they have run.
   const chosen =
     test === undefined ? undefined : testsNamed((await survey({ ...options, output: 'ignore' })).tests, test);
   const purpose = out === undefined ? 'run' : 'save';
-  return withRecorder(options, { mode, watches: [], purpose, valueBudget }, async (recorder) => {
+  return withRecorder(options, { mode: analyses ? 'hooks' : mode, analyses, watches: [], purpose, valueBudget }, async (recorder) => {
     await recorder.run({ ...recorder.job, orders: chosen && { only: onlyThese(chosen) } });
     const { sources, streams, ending, warnings } = await recorder.finish();
     if (out !== undefined) saveTrace(out, sources, streams, ending);

@@ -1,3 +1,4 @@
+import type { Generated, HookedSource } from './hooks/format.ts';
 import type { StepId, StreamPart } from './trace/format.ts';
 
 /**
@@ -44,6 +45,10 @@ export interface Host {
   textOf(site: number): string | undefined;
   /** The same, from the text that it has with counters in it. */
   originalOf(text: string): string | undefined;
+  /** The code for an `eval`, or the arguments for `Function`; nothing if it is to run as it is. */
+  generate(generated: Generated): string[] | undefined;
+  /** In the hooks mode, the file that has a site. */
+  hookedSourceOf(site: number): HookedSource | undefined;
   /** Waits for the user to choose an outcome. */
   pause(pause: Pause): Decision;
   /** Ends the run at once, with all its processes. */

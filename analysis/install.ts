@@ -8,10 +8,11 @@ import { disguiseStacks } from './disguise/stack.ts';
 import { host, setHost, type Host } from './host.ts';
 import { isObject, SafeMap, toText, type AnyFunction } from './intrinsics.ts';
 import { installModels } from './models/table.ts';
+import { optimiseLater } from './natives.ts';
 import { warmUp } from './probes/access.ts';
 import { probes } from './probes/index.ts';
 import { required } from './probes/modules.ts';
-import { finishWatches } from './probes/watch.ts';
+import { finishWatches, saveWatches } from './probes/watch.ts';
 import { errorLabel } from './record/labels.ts';
 import { note } from './record/sink.ts';
 import { flush, hasUnflushed, startRecording, wordsLogged } from './record/steps.ts';
@@ -32,6 +33,7 @@ function originalText(callee: AnyFunction, text: string): string {
 let spanStart = 0;
 
 function attribute(scope: ScopeId): void {
+  saveWatches();
   const now = wordsLogged();
   if (tests.scope !== 0 && now > spanStart) note({ type: 'span', scope: tests.scope, from: spanStart, to: now });
   spanStart = now;
@@ -66,6 +68,7 @@ export function install(given: Host): Runtime {
   installModels();
   warmUp();
   startRecording();
+  optimiseLater();
   const finish = (): void => {
     finishWatches();
     attribute(tests.scope);

@@ -47,6 +47,16 @@ export const CALLEE: unique symbol = natives.privateSymbol() as never;
 export const { toFast } = natives;
 
 /**
+ * Node 20 optimises a function once it has run through so many bytes of code. Traced code has ten times the bytes, so
+ * it would be optimised after a tenth of the calls, and at a far higher price. Later versions count calls.
+ */
+export function optimiseLater(): void {
+  if (!process.versions.v8.startsWith('11.')) return;
+  setFlagsFromString('--interrupt-budget=200000');
+  setFlagsFromString('--bytecode-size-allowance-per-tick=50');
+}
+
+/**
  * Keeps small functions from being inlined, and with them all that they call. A path that is hot only while values
  * are kept would else be compiled into every function of the program, at more cost than it ever saves.
  */

@@ -1,3 +1,4 @@
+import type { Context } from 'node:vm';
 import type { Steering } from './steering/format.ts';
 import type { Whereabouts } from './steering/steer.ts';
 import type { Note } from './trace/format.ts';
@@ -7,6 +8,8 @@ import type { Blame, ScopeId } from './trace/test-notes.ts';
 export interface Runtime {
   /** What instrumented code calls. */
   probes: object;
+  /** Where each realm needs probes of its own, but no runtime. */
+  probesIn?(realm: Context): object;
   note(note: Note): void;
   /** What runs from now on belongs to this scope. */
   attribute(scope: ScopeId): void;

@@ -99,3 +99,11 @@ export function mayBeQuoted(node: Node): boolean {
   if (parent.type === 'AssignmentExpression') return parent.left.type.endsWith('Pattern');
   return /^(ForOfStatement|SpreadElement|TaggedTemplateExpression)$/.test(parent.type);
 }
+
+export function directivesOf(body: Node[]): Node[] {
+  const end = body.findIndex((node) => node.type !== 'ExpressionStatement' || typeof node.directive !== 'string');
+  return body.slice(0, end < 0 ? body.length : end);
+}
+
+/** What Node hands to a CommonJS module. These are no globals, though no file declares them. */
+export const WRAPPER_NAMES = new Set(['exports', 'require', 'module', '__filename', '__dirname']);

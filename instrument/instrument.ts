@@ -1,39 +1,42 @@
-// Source in, source out.
-import type { Source } from '../analysis/trace/format.ts';
-import { locator, type Locator } from './output.ts';
-import type { Parsed } from './parse.ts';
-import type { Scopes } from './scopes.ts';
+// The trace mode: source in, source out.
+import type { Site } from '../analysis/trace/format.ts';
+import type { FunctionNode } from './ast.ts';
+import { resolveCriterion } from './criterion.ts';
+import { withPragmas, type Marked } from './output.ts';
+import { parseScript, type Parsed } from './parse.ts';
+import { Scopes } from './scopes.ts';
+import { Activation } from './trace/activation.ts';
 import { Context, type TraceOptions } from './trace/context.ts';
+import { signatureAndBody } from './trace/functions.ts';
 import { program } from './trace/modules.ts';
 
-export interface Instrumented {
-  /** In the language of the original. */
-  code: string;
-  source: Source;
-  locate: Locator;
+export interface TraceDraft extends Marked {
+  sites: Site[];
+  guards: number[][];
 }
 
-/** Comments that tell a compiler how to treat JSX. */
-const PRAGMAS = /@jsx(?:Frag|Runtime|ImportSource)?\s+[^\s*]+/g;
+/** Each of the `criteria` comes with its index among all of the run. */
+export function instrument(
+  file: Parsed,
+  criteria: [number, { line: number; expression?: string }][],
+  options: Omit<TraceOptions, 'watches'>,
+): TraceDraft {
+  const scopes = new Scopes(file);
+  const watches = new Map(criteria.map(([i, { line, expression }]) => [i, resolveCriterion(file, () => scopes, line, expression)]));
+  const context = new Context(file, scopes, { ...options, watches });
+  const marked = context.output.seal(withPragmas(file, program(context, file.program)));
+  return { ...marked, sites: context.sites, guards: context.guards() };
+}
 
-const SOURCE_MAP = /^\/\/# sourceMappingURL=\S+(?=\s*(?![^]))/m;
-
-export function instrument(file: Parsed, scopes: Scopes, options: TraceOptions): Instrumented {
-  const context = new Context(file, scopes, options);
-  const pragmas = (file.needsCompiling && file.text.match(PRAGMAS)) || [];
-  const marked = pragmas.map((pragma) => `/* ${pragma} */`).join('') + program(context, file.program);
-  // Frames are mapped back before Node looks at them, so a built file's own source map still applies.
-  const sourceMap = file.needsCompiling ? '' : (SOURCE_MAP.exec(file.text)?.[0] ?? '');
-  const { code, positions } = context.output.finish(`${marked}\n${sourceMap}`);
-  return {
-    code,
-    source: {
-      path: file.path,
-      text: file.text,
-      firstSite: options.firstSite,
-      sites: context.sites,
-      guards: context.guards(),
-    },
-    locate: locator(code, positions, file.lines),
-  };
+/** For the text of what `Function` has made. The `parts` are its parameters and its body. */
+export function instrumentFunction(text: string): { parts: Marked[]; sites: Site[] } {
+  const file = parseScript(text);
+  // It has no `require` or `module`, as an ES module has none.
+  const options = { id: '', resolve: () => undefined, watches: new Map() };
+  const context = new Context({ ...file, kind: 'module' }, new Scopes(file), options);
+  context.fn = new Activation([]);
+  const node = file.program.body[0] as FunctionNode;
+  const [signature, body] = signatureAndBody(context, node, node, 'anonymous', {});
+  const parts = [signature.slice(1, -1), withPragmas({ ...file, text: text.slice(0, -1) }, body.slice(1, -1))];
+  return { parts: parts.map((part) => context.output.seal(part)), sites: context.sites };
 }

@@ -1,33 +1,53 @@
-// Generated code carries marks that say where in the original each piece belongs. Here they become a position map,
-// and line breaks that keep code on its original line.
+// Generated code carries marks that say where in the original each piece belongs, and which site a number stands for.
+// So it can be kept, and given its place among the sites of any later run.
 import { LineIndex } from '../analysis/line-index.ts';
+import { ARITY_BITS } from '../analysis/trace/format.ts';
 import type { Node } from './ast.ts';
 import type { Parsed } from './parse.ts';
 
+export interface Marked {
+  text: string;
+  /** Stands on both sides of each mark, and nowhere else. */
+  delimiter: string;
+}
+
+export type Locator = (line: number, column: number) => { line: number; column: number };
+
 /** Offsets in the generated text, ascending, and the original offset of each. */
-export interface PositionMap {
+interface PositionMap {
   generated: number[];
   original: number[];
 }
 
 const LINE_BREAK = /\r\n|[\n\r\u2028\u2029]/g;
+/** What a mark starts with, if it is not a position. */
+const [SITE, HEADER] = ['s', 'h'];
 
 export class Output {
   readonly #text: string;
-  readonly #lines: LineIndex;
   readonly #delimiter: string;
 
-  constructor({ text, lines }: Parsed) {
+  constructor(text: string) {
     this.#text = text;
-    this.#lines = lines;
-    let delimiter = 0xfdd0;
-    while (text.includes(String.fromCharCode(delimiter))) delimiter++;
+    // A control character keeps a string at a byte for each character.
+    let delimiter = 1;
+    while (text.includes(String.fromCharCode(delimiter))) delimiter = delimiter === 8 ? 0xfdd0 : delimiter + 1;
     this.#delimiter = String.fromCharCode(delimiter);
   }
 
   /** A mark may become a line break, so it must not follow `return`, `throw`, `yield` or `async` directly. */
   mark(offset: number): string {
     return `${this.#delimiter}${offset}${this.#delimiter}`;
+  }
+
+  /** Code for the id of the file's site with this index. */
+  site(index: number): string {
+    return `${this.#delimiter}${SITE}${index}${this.#delimiter}`;
+  }
+
+  /** The same, with an arity or flags in the bits below it. */
+  header(index: number, low: number): string {
+    return `${this.#delimiter}${HEADER}${(index << ARITY_BITS) | low}${this.#delimiter}`;
   }
 
   /** A string literal, which is sure to hold no mark and no line break. */
@@ -51,28 +71,48 @@ export class Output {
     return code + this.#text.slice(at, node.end);
   }
 
-  finish(marked: string): { code: string; positions: PositionMap } {
-    const positions: PositionMap = { generated: [], original: [] };
-    const pieces = marked.split(this.#delimiter);
-    let line = 1;
-    let length = 0;
-    for (let i = 0; i < pieces.length; i++) {
-      if (i % 2 === 0) line += pieces[i].match(LINE_BREAK)?.length ?? 0;
-      else {
-        const offset = Number(pieces[i]);
-        pieces[i] = '\n'.repeat(Math.max(this.#lines.lineOf(offset) - line, 0));
-        line += pieces[i].length;
-        positions.generated.push(length + pieces[i].length);
-        positions.original.push(offset);
-      }
-      length += pieces[i].length;
-    }
-    return { code: pieces.join(''), positions };
+  seal(text: string): Marked {
+    return { text, delimiter: this.#delimiter };
   }
 }
 
+/** Comments that tell a compiler how to treat JSX. */
+const PRAGMAS = /@jsx(?:Frag|Runtime|ImportSource)?\s+[^\s*]+/g;
+const SOURCE_MAP = /^\/\/# source(?:Mapping)?URL=\S+(?=\s*(?![^]))/m;
+
+/** Puts back the comments that mean something to a compiler or to Node. */
+export function withPragmas({ text, needsCompiling }: Parsed, code: string): string {
+  const pragmas = (needsCompiling && text.match(PRAGMAS)) || [];
+  // Frames are mapped back before Node looks at them, so a built file's own source map still applies.
+  const sourceMap = needsCompiling ? '' : (SOURCE_MAP.exec(text)?.[0] ?? '');
+  return `${pragmas.map((pragma) => `/* ${pragma} */`).join('')}${code}\n${sourceMap}`;
+}
+
+/** Turns the marks into ids, a position map, and line breaks that keep code on its original line. */
+export function finish({ text, delimiter }: Marked, lines: LineIndex, firstSite: number, firstLine = 1): { code: string; locate: Locator } {
+  const positions: PositionMap = { generated: [], original: [] };
+  const pieces = text.split(delimiter);
+  let line = firstLine;
+  let length = 0;
+  for (let i = 0; i < pieces.length; i++) {
+    const piece = pieces[i];
+    if (i % 2 === 0) line += piece.match(LINE_BREAK)?.length ?? 0;
+    else if (piece[0] === SITE) pieces[i] = String(firstSite + Number(piece.slice(1)));
+    else if (piece[0] === HEADER) pieces[i] = String((firstSite << ARITY_BITS) + Number(piece.slice(1)));
+    else {
+      pieces[i] = '\n'.repeat(Math.max(lines.lineOf(Number(piece)) - line, 0));
+      line += pieces[i].length;
+      positions.generated.push(length + pieces[i].length);
+      positions.original.push(Number(piece));
+    }
+    length += pieces[i].length;
+  }
+  const code = pieces.join('');
+  return { code, locate: locator(code, positions, lines) };
+}
+
 /** Maps a position in generated code back. Lines and columns count from 1. */
-export function locator(code: string, positions: PositionMap, original: LineIndex): Locator {
+function locator(code: string, positions: PositionMap, original: LineIndex): Locator {
   let lines: LineIndex | undefined;
   return (line, column) => {
     lines ??= new LineIndex(code);
@@ -87,5 +127,3 @@ export function locator(code: string, positions: PositionMap, original: LineInde
       : { line: original.lineOf(mark), column: original.columnOf(mark) };
   };
 }
-
-export type Locator = (line: number, column: number) => { line: number; column: number };

@@ -76,6 +76,13 @@ export function parse(path: string, text: string, expected?: ModuleKind): Parsed
   return { path, text, lines, program, comments, kind, needsCompiling, needsModule };
 }
 
+/** For code that a program makes at run time, which is plain JavaScript and no module. */
+export function parseScript(text: string): Parsed {
+  const parsed = parse('generated.js', text, 'commonjs');
+  if (parsed.kind !== 'commonjs' || parsed.needsCompiling) throw new SyntaxError('It is not a script');
+  return parsed;
+}
+
 /** Parses what a user typed as an expression; nothing if it is not one. */
 export function parseExpression(text: string): Node | undefined {
   const result = parseSync('expression.ts', `(${text}\n)`, { preserveParens: false });

@@ -123,6 +123,10 @@ export class Scopes {
     return this.#own(node).isStrict;
   }
 
+  isStrictAt(node: Node): boolean {
+    return this.#scopeAt(node).isStrict;
+  }
+
   isExposed(node: Node): boolean {
     return this.#exposed.has(this.#own(node));
   }

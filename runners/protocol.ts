@@ -1,5 +1,7 @@
 // How the processes of a run talk to the one instrumenter that serves them all. Loading a module is synchronous, so
 // they exchange files in the run's folder, which works alike on every platform and in every thread.
+import type { Generated, HookedSource } from '../analysis/hooks/format.ts';
+import type { Problem } from '../analysis/problem.ts';
 import type { Decision, Pause, Position } from '../analysis/host.ts';
 import type { Steering } from '../analysis/steering/format.ts';
 
@@ -14,6 +16,8 @@ export const FILES_VARIABLE = 'WHYSLICE_FILES';
 
 export const MODES = ['trace', 'coverage', 'switch', 'mutate'] as const;
 export type Mode = (typeof MODES)[number];
+/** Users choose `hooks` by naming an analysis. */
+export type AnyMode = Mode | 'hooks';
 
 export interface Selection {
   /** Absolute paths, with `/`. */
@@ -56,7 +60,9 @@ export interface Settings {
   /** The process that answers. */
   server: number;
   selection: Selection;
-  mode: Mode;
+  mode: AnyMode;
+  /** For the hooks mode. */
+  analyses?: { files: string[]; parameters: Record<string, string> };
   purpose: Purpose;
   valueBudget: number;
   occurrence?: number;
@@ -89,8 +95,8 @@ export const ORDERS_PIPE = 3;
 /** It ends the output of each run with this, the exit code, and a line break. */
 export const RUN_END = '\0whyslice:';
 
-/** A `transformer` gets the instrumented text in its own language, and compiles it itself. */
-export type Loading = 'require' | 'import' | 'entry' | 'transformer';
+/** A `transformer` gets the instrumented text in its own language, and compiles it itself. An `analysis` stays plain. */
+export type Loading = 'require' | 'import' | 'entry' | 'transformer' | 'analysis';
 
 export interface Loaded {
   code: string;
@@ -111,6 +117,10 @@ export interface Exchanges {
     ask: { path: string; line: number; column: number; hash?: string };
     answer: Position | 'transformed' | null;
   };
+  generate: { ask: Generated; answer: string[] | null };
+  hooked: { ask: { site: number }; answer: HookedSource | null };
+  /** Ends the run with an error. */
+  refuse: { ask: { problem: Problem }; answer: null };
   /** The tracer as one script, for a realm that has no modules. */
   bundle: { ask: object; answer: string };
   stopped: { ask: { reason: string }; answer: null };

@@ -24,7 +24,7 @@ import {
   slashed,
   STREAMS,
   type Enclosure,
-  type Mode,
+  type AnyMode,
   type Pins,
   type Purpose,
   type Settings,
@@ -59,7 +59,8 @@ export interface Recording {
 }
 
 export interface Wanted extends Enclosure {
-  mode: Mode;
+  mode: AnyMode;
+  analyses?: Settings['analyses'];
   watches: Watch[];
   purpose: Purpose;
   valueBudget: number;
@@ -191,11 +192,11 @@ export class Recorder {
   }
 
   async finish(): Promise<Recording> {
-    const { sources, counted, warnings } = await this.server.tables();
+    const { sources, counted, hooked, warnings } = await this.server.tables();
     const { streams } = this;
     const { exitCode, signal } = this.finished.at(-1)!;
     if (streams.length === 0 && signal === null) throw noProcess(this.job.command);
-    const loaded = [...sources, ...counted];
+    const loaded = [...sources, ...counted, ...hooked];
     if (loaded.length === 0 && warnings.length === 0) {
       const help = 'Files in node_modules need `--include`. A script that sets NODE_OPTIONS must keep the old value.';
       warnings.push({ code: 'nothing-traced', message: 'The command loaded no file that whyslice traces', help });

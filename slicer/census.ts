@@ -3,9 +3,10 @@ import type { Stream, Trace } from '../analysis/trace/trace.ts';
 import type { Test } from '../runners/tests/results.ts';
 import type { Potential } from './potential/potential.ts';
 
-/** How often each site ran in one stream, and its last step there. */
+/** How often each site ran in one stream, and its first and last step there. */
 export interface Tally {
   counts: Uint32Array;
+  first: Int32Array;
   last: Int32Array;
 }
 
@@ -23,12 +24,14 @@ export class Census {
     this.tests = tests;
     this.isFocused = isFocused;
     for (const stream of trace.streams) {
-      const tally = { counts: new Uint32Array(trace.sites.length), last: new Int32Array(trace.sites.length) };
+      const { length } = trace.sites;
+      const [counts, first, last] = [new Uint32Array(length), new Int32Array(length), new Int32Array(length)];
       stream.forEachStep((step, site) => {
-        tally.counts[site]++;
-        tally.last[site] = step;
+        if (site < 0) return;
+        if (counts[site]++ === 0) first[site] = step;
+        last[site] = step;
       });
-      if (tally.counts.some((count) => count > 0)) this.tallies.set(stream, tally);
+      if (counts.some((count) => count > 0)) this.tallies.set(stream, { counts, first, last });
     }
   }
 

@@ -1,7 +1,8 @@
 // The backward closure of some steps over their dependences.
-import { FIRST_SITE, FIRST_STEP, Synthetic, type Origin, type StepId } from '../analysis/trace/format.ts';
+import { ARITY_BITS, ARITY_MASK, COUNTED, FIRST_SITE, FIRST_STEP, Synthetic, type Origin, type StepId } from '../analysis/trace/format.ts';
 import type { Stream, Trace } from '../analysis/trace/trace.ts';
 import type { Finding } from './criterion.ts';
+import { Marks } from './marks.ts';
 
 export const KINDS = ['full', 'data', 'relevant'] as const;
 export type SliceKind = (typeof KINDS)[number];
@@ -23,15 +24,10 @@ export const Need = {
   Carriage: 4,
 } as const;
 
-const BLOCK_BITS = 10;
-const BLOCK_MASK = (1 << BLOCK_BITS) - 1;
-
 export class Closure {
   readonly stream: Stream;
-  /** The Needs of each step, by its id. */
-  readonly needs: Uint8Array;
-  /** Which stretches of the stream have any. One test's slice is a small part of a whole suite's trace. */
-  readonly #blocks: Uint8Array;
+  /** The Needs of each step. */
+  readonly needs: Marks;
   readonly #trace: Trace;
   readonly #kind: SliceKind;
   /** For each site of a predicate that is here for its other outcome, what that could have written. */
@@ -45,24 +41,18 @@ export class Closure {
     this.#trace = trace;
     this.stream = stream;
     this.#kind = kind;
-    const needs = (this.needs = new Uint8Array(stream.words.length));
-    let last = 0;
-    const blocks = (this.#blocks = new Uint8Array((needs.length >> BLOCK_BITS) + 1));
-    const reach = this.add.bind(this);
+    const needs = (this.needs = new Marks(stream.words.length));
+    const reach: Visit = (step, need) => needs.add(step, need);
+    let end = 0;
     for (const root of roots) {
-      reach(Math.abs(root), root < 0 ? Need.Presence : Need.Value);
-      last = Math.max(last, Math.abs(root));
+      const step = Math.abs(root);
+      if (step < FIRST_STEP || stream.endOf(step) > stream.words.length) continue;
+      needs.add(step, root < 0 ? Need.Presence : Need.Value);
+      end = Math.max(end, step + 2);
     }
     // Every dependence points backwards, so one sweep finds them all.
-    for (let step = Math.min(last, needs.length - 1); step >= FIRST_STEP; step--) {
-      if (needs[step] !== 0) this.forEachActual(step, needs[step], reach);
-      else if (blocks[step >> BLOCK_BITS] === 0) step &= ~BLOCK_MASK;
-    }
-  }
-
-  protected add(step: StepId, need: number): void {
-    this.needs[step] |= need;
-    this.#blocks[step >> BLOCK_BITS] = 1;
+    for (let step = needs.before(end); step > 0; step = needs.before(step))
+      this.forEachActual(step, needs.at(step), reach);
   }
 
   protected addPotential(predicate: StepId, reader: StepId, written: string): void {
@@ -74,7 +64,7 @@ export class Closure {
 
   /** Visits what a step of the closure depends on. */
   forEachDependence(step: StepId, visit: Visit): void {
-    this.forEachActual(step, this.needs[step], visit);
+    this.forEachActual(step, this.needs.at(step), visit);
     if (this.#potential.size === 0) return;
     for (const predicate of this.#potential.get(step) ?? []) visit(predicate, Need.Value, POTENTIAL);
   }
@@ -88,15 +78,16 @@ export class Closure {
 
   /** Visits the dependences that the trace holds, as far as `needs` go. */
   protected forEachActual(step: StepId, needs: number, visit: Visit): void {
-    const { stream } = this;
-    const { words } = stream;
-    const site = stream.siteOf(step);
-    const first = stream.firstInput(step);
-    let end = stream.endOf(step);
+    const { words } = this.stream;
+    const header = words.at(step);
+    const site = header >> ARITY_BITS;
+    const isCounted = (header & ARITY_MASK) === COUNTED;
+    const first = step + (isCounted ? 3 : 2);
+    let end = first + (isCounted ? words.at(step + 2) : header & ARITY_MASK);
     let need: number = needs & Need.Value ? Need.Value : needs & Need.Carriage ? Need.Carriage : Need.Presence;
 
     // What a built-in makes belongs to its call, even in a data slice.
-    const control = words[step + 1];
+    const control = words.at(step + 1);
     if (Math.abs(control) >= FIRST_STEP && (this.#kind !== 'data' || (site < FIRST_SITE && site !== Synthetic.Join))) {
       visit(
         Math.abs(control),
@@ -105,24 +96,22 @@ export class Closure {
       );
     }
     if (need === Need.Presence && site !== Synthetic.Join) {
-      if (site !== Synthetic.Approximate) end = first + (this.#trace.sites[site]?.site.address ?? 0);
+      // Of generated code it is not known which inputs are the address.
+      if (site !== Synthetic.Approximate && site > 0) end = first + (this.#trace.sites[site]?.site.address ?? 0);
       need = Need.Value;
     } else if (site === Synthetic.Carried) {
-      this.#carried.add(words[--end]);
+      this.#carried.add(words.at(--end));
       need = Need.Carriage;
     } else if (need === Need.Carriage && this.#carried.has(step)) end = first;
     for (let at = first; at < end; at++) {
-      if (Math.abs(words[at]) >= FIRST_STEP)
-        visit(Math.abs(words[at]), words[at] < 0 ? Need.Presence : need, at - first);
+      const input = words.at(at);
+      if (input >= FIRST_STEP) visit(input, need, at - first);
+      else if (-input >= FIRST_STEP) visit(-input, Need.Presence, at - first);
     }
   }
 
   /** In the order of the run. */
   forEachStep(visit: (step: StepId) => void): void {
-    const { needs } = this;
-    for (let step = FIRST_STEP; step < needs.length; step++) {
-      if (needs[step] !== 0) visit(step);
-      else if (this.#blocks[step >> BLOCK_BITS] === 0) step |= BLOCK_MASK;
-    }
+    this.needs.forEach(visit);
   }
 }

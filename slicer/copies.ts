@@ -11,7 +11,7 @@ export function copiesBehind(stream: Stream, sites: (Located | undefined)[], ori
     steps.push(step);
     const id = stream.siteOf(step);
     const { kind, address = 0 } = sites[id]?.site ?? {};
-    const inputs = stream.inputsOf(step).subarray(address);
+    const inputs = stream.inputsOf(step).slice(address);
     if (kind === 'call' || id === Synthetic.Approximate) break;
     // A watch and a built-in have the value first, and then what it holds or what has placed it.
     step = Math.abs(

@@ -102,23 +102,26 @@ function scan(
   const testAt = census.testsAlong(stream);
   let chosen: Occurrence = { stream, hits: [], number: 0, count: 0, isSuspect: false };
   let count = 0;
-  let pass = new Set<Tap>();
-  stream.forEachStep((step, site) => {
-    if (site >= taps.length || taps[site] === undefined) return;
+  /** For each tap, the last occurrence that it had a part in. */
+  const passes = new Map<Tap, number>();
+  const { counts, first, last } = census.tallies.get(stream)!;
+  const ran = question.taps.map(({ located }) => located.id).filter((id) => counts[id] > 0);
+  const visit = (step: StepId, site: number): void => {
+    if (site < 0 || site >= taps.length || taps[site] === undefined) return;
     const { test, isLate } = testAt(step) ?? {};
     if (inTests && test === undefined) return;
     for (const tap of taps[site]) {
-      if (count === 0 || question.countsEachStep || pass.has(tap)) {
+      if (count === 0 || question.countsEachStep || passes.get(tap) === count) {
         count++;
-        pass = new Set();
         const isSuspect = test !== undefined && isFailing(test) && !isLate;
         if (wanted === undefined ? isSuspect || !chosen.isSuspect : wanted === count)
           chosen = { stream, hits: [], number: count, count, test, isSuspect };
       }
-      pass.add(tap);
+      passes.set(tap, count);
       if (chosen.number === count) chosen.hits.push({ tap, step });
     }
-  });
+  };
+  stream.forEachStep(visit, Math.min(...ran.map((id) => first[id])), stream.endOf(Math.max(...ran.map((id) => last[id]))));
   return { ...chosen, count };
 }
 

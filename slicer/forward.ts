@@ -2,6 +2,7 @@
 import { FIRST_SITE, FIRST_STEP, Synthetic, type Span, type StepId } from '../analysis/trace/format.ts';
 import type { Stream, Trace } from '../analysis/trace/trace.ts';
 import { Closure, Need, type Seed, type SliceKind, type Visit } from './closure.ts';
+import { Marks } from './marks.ts';
 import type { Location } from './potential/facts.ts';
 import type { Potential } from './potential/potential.ts';
 import { contentsOf } from './preview.ts';
@@ -67,13 +68,13 @@ function shownIn(trace: Trace): Set<number> {
 }
 
 export class ForwardClosure extends Closure {
-  readonly #affected: Uint8Array;
+  readonly #affected: Marks;
   /** For each source that came before its criterion, the step that is shown in its place. */
   readonly #standIns = new Map<StepId, StepId>();
 
   constructor(trace: Trace, stream: Stream, kind: SliceKind, potential: Potential | undefined, seeds: Seed[]) {
     super(trace, stream, kind, []);
-    const affected = (this.#affected = new Uint8Array(stream.words.length));
+    const affected = (this.#affected = new Marks(stream.words.length));
     const starts = seeds.filter(({ steps }) => steps.length > 0).sort((a, b) => b.steps[0] - a.steps[0]);
     const { steps: predicates = [], writes = [] } = potential?.predicatesOf(stream) ?? {};
     /** The last affected predicate that could have written each location. */
@@ -84,36 +85,36 @@ export class ForwardClosure extends Closure {
       const value = shown.has(stream.siteOf(step)) ? stream.values.valueOf(step) : undefined;
       return (
         value !== undefined &&
-        contentsOf(stream.values, value).some((origin) => affected[Math.abs(origin)] & Need.Value)
+        contentsOf(stream.values, value).some((origin) => affected.at(Math.abs(origin)) & Need.Value)
       );
     };
 
     const visit = (step: StepId): void => {
       while (starts.at(-1)?.steps[0] === step) this.#start(trace, starts.pop()!);
-      affected[step] |= this.#sidesOf(step);
+      affected.add(step, this.#sidesOf(step));
       for (let i = latest.size > 0 ? this.inputsNeeded(step, Need.Value) - 1 : -1; i >= 0; i--) {
         potential!.demandsOf(stream, step, i, (locations, since) => {
           const found = locations.map((each) => latest.get(each)).find((each) => each && each.step > since);
           if (found === undefined) return;
-          affected[step] |= Need.Value | Need.Carriage;
+          affected.add(step, Need.Value | Need.Carriage);
           this.addPotential(found.step, step, found.text);
         });
       }
-      if ((affected[step] & (Need.Value | Need.Presence)) !== 0 || showsAffected(step)) this.add(step, Need.Value);
+      if ((affected.at(step) & (Need.Value | Need.Presence)) !== 0 || showsAffected(step)) this.needs.add(step, Need.Value);
       // What a built-in has made or moved is shown on the line of its call.
-      if (this.needs[step] !== 0 && stream.siteOf(step) < FIRST_SITE && stream.siteOf(step) !== Synthetic.Join)
-        this.add(stream.ownStep(step), Need.Value);
+      if (this.needs.at(step) !== 0 && stream.siteOf(step) < FIRST_SITE && stream.siteOf(step) !== Synthetic.Join)
+        this.needs.add(stream.ownStep(step), stream.ownStep(step) && Need.Value);
       while (predicates[next] < step) next++;
-      if (predicates[next] === step && affected[step] !== 0)
+      if (predicates[next] === step && affected.at(step) !== 0)
         for (const [location, text] of writes[next]) latest.set(location, { step, text });
     };
     if (starts.length > 0) stream.forEachStep(visit, starts.at(-1)!.steps[0]);
   }
 
   #start(trace: Trace, { roots, steps }: Seed): void {
-    for (const step of steps) this.#affected[step] = ALL;
+    for (const step of steps) this.#affected.add(step, ALL);
     for (const source of roots.flatMap((root) => sourcesOf(trace, this.stream, Math.abs(root)))) {
-      this.#affected[source] |= Need.Value | Need.Carriage;
+      this.#affected.add(source, Need.Value | Need.Carriage);
       if (source < steps[0]) this.#standIns.set(source, steps[0]);
     }
   }
@@ -122,13 +123,13 @@ export class ForwardClosure extends Closure {
     const { words } = this.stream;
     const affected = this.#affected;
     let isNear = false;
-    for (let at = step + 1, end = this.stream.endOf(step); at < end; at++) isNear ||= affected[Math.abs(words[at])] > 0;
+    for (let at = step + 1, end = this.stream.endOf(step); at < end; at++) isNear ||= affected.at(Math.abs(words.at(at))) > 0;
     if (!isNear) return 0;
     let sides = 0;
     for (const side of [Need.Value, Need.Presence, Need.Carriage]) {
       // A JSON text carries its paths one by one, and each of those has its own dependences.
       const asked = side === Need.Carriage && this.stream.siteOf(step) === Synthetic.Serialized ? Need.Presence : side;
-      this.forEachActual(step, asked, (from, need) => void (affected[from] & need && (sides |= side)));
+      this.forEachActual(step, asked, (from, need) => void (affected.at(from) & need && (sides |= side)));
     }
     return sides;
   }
@@ -136,7 +137,7 @@ export class ForwardClosure extends Closure {
   override forEachDependence(step: StepId, visit: Visit): void {
     super.forEachDependence(step, (given, need, input) => {
       const from = this.#standIns.get(given) ?? given;
-      if (from < step && this.needs[from] !== 0) visit(from, need, input);
+      if (from < step && this.needs.at(from) !== 0) visit(from, need, input);
     });
   }
 }

@@ -56,6 +56,7 @@ export function contributionsOf(
     const last = new Int32Array(trace.sites.length);
     closure.forEachStep((step) => {
       const site = stream.siteOf(step);
+      if (site < 0) return;
       counts[site]++;
       last[site] = step;
       if (site === Synthetic.Approximate) guessed.add(trace.sites[stream.siteOf(stream.ownStep(step))]);

@@ -47,7 +47,7 @@ function extraRoots(closure: Closure, findings: Finding[], step: StepId): StepId
     ({ stream, steps, direction }) => stream === closure.stream && steps[0] === step && direction !== 'forward',
   );
   return marked.flatMap(({ roots, steps }) =>
-    roots.map(Math.abs).filter((root) => root >= FIRST_STEP && !steps.includes(root) && closure.needs[root] !== 0),
+    roots.map(Math.abs).filter((root) => root >= FIRST_STEP && !steps.includes(root) && closure.needs.at(root) !== 0),
   );
 }
 
@@ -60,7 +60,7 @@ export function stepCauses(
   const { stream } = closure;
   const located = trace.sites[stream.siteOf(step)]!;
   const reached = new Map(extraRoots(closure, findings, step).map((root) => [root, ASKED]));
-  if (closure.needs[step] !== 0) closure.forEachDependence(step, (from, _, input) => reached.set(from, input));
+  if (closure.needs.at(step) !== 0) closure.forEachDependence(step, (from, _, input) => reached.set(from, input));
   const causes = [];
   for (const [from, input] of reached) {
     if (stream.siteOf(from) >= FIRST_SITE)
@@ -103,9 +103,10 @@ export function siteEdges(
 ): { from: Located; to: Located; dependence: Dependence }[] {
   const { stream } = closure;
   const sets = new SiteSets();
-  const behind = new Int32Array(stream.words.length);
+  // Steps are at least two words apart.
+  const behind = new Int32Array((stream.words.length >> 1) + 1);
   const setOf = (step: StepId): number =>
-    stream.siteOf(step) >= FIRST_SITE ? sets.of(stream.siteOf(step)) : behind[step];
+    stream.siteOf(step) >= FIRST_SITE ? sets.of(stream.siteOf(step)) : behind[step >> 1];
   /** For each site, the set that each input led to, from POTENTIAL upwards. */
   const inputs = new Map<number, number[]>();
   const note = (site: number, input: number, from: StepId): void => {
@@ -116,7 +117,7 @@ export function siteEdges(
   closure.forEachStep((step) => {
     const site = stream.siteOf(step);
     if (site >= FIRST_SITE) closure.forEachDependence(step, (from, _, input) => note(site, input, from));
-    else closure.forEachDependence(step, (from) => (behind[step] = sets.union(behind[step], setOf(from))));
+    else closure.forEachDependence(step, (from) => (behind[step >> 1] = sets.union(behind[step >> 1], setOf(from))));
   });
   for (const step of findings.flatMap(({ steps }) => steps.slice(0, 1))) {
     for (const root of extraRoots(closure, findings, step)) note(stream.siteOf(step), ASKED, root);

@@ -25,7 +25,8 @@ export class RelevantClosure extends Closure {
     const users = new Map<StepId, StepId>();
     const spokenFor = new Set<StepId>();
     const reach = (step: StepId, need: number, distance: number, user: StepId): void => {
-      this.add(step, need);
+      if (step < FIRST_STEP) return;
+      this.needs.add(step, need);
       if (distances[step] === 0 || distance < distances[step]) distances[step] = distance;
       if (stream.siteOf(step) < FIRST_SITE && !users.has(step)) users.set(step, user);
     };
@@ -49,14 +50,14 @@ export class RelevantClosure extends Closure {
         reach(step, Need.Value, read.distance + 1, step);
         this.addPotential(step, read.reader, writes[next].get(read.location)!);
       }
-      if (this.needs[step] === 0) continue;
+      if (distances[step] === 0) continue;
       const isOwn = stream.siteOf(step) >= FIRST_SITE;
       const user = isOwn ? step : users.get(step)!;
       users.delete(step);
       const distance = distances[step];
-      this.forEachActual(step, this.needs[step], (from, need) => reach(from, need, distance + Number(isOwn), user));
+      this.forEachActual(step, this.needs.at(step), (from, need) => reach(from, need, distance + Number(isOwn), user));
       const demand = this.#demanding(user, distance, step);
-      for (let i = this.inputsNeeded(step, this.needs[step]) - 1; i >= 0; i--)
+      for (let i = this.inputsNeeded(step, this.needs.at(step)) - 1; i >= 0; i--)
         potential.demandsOf(stream, step, i, demand, spokenFor);
       spokenFor.delete(step);
     }

@@ -40,7 +40,7 @@ const UNKNOWN = new Callee();
 const CLASS = /^class[\s{]/;
 const SAFE_PROMISE: object = Promise;
 const SAFE_REGEXP: object = RegExp;
-const NUMBER = /^[\d.e]+/;
+const NUMBER = /^-?[\d.e]+/;
 const byTag = new SafeMap<number, Callee>();
 const unstamped = new SafeWeakMap<object, Callee>();
 let recognise: (callee: AnyFunction) => Callee | undefined = () => undefined;

@@ -17,7 +17,8 @@ import {
 } from '../intrinsics.ts';
 import { lastRead, readTraced } from '../probes/access.ts';
 import { bare1, derive, join } from '../record/steps.ts';
-import { ARITY_BITS, DESCRIBED, NULLISH, NULLISH_FORM, type Origin, type StepId } from '../trace/format.ts';
+import { describeValue, refusalOf } from '../refusals.ts';
+import { ARITY_BITS, type Origin, type StepId } from '../trace/format.ts';
 import { callTraced } from './callback.ts';
 import { raise } from './exceptions.ts';
 import { frame } from './frame.ts';
@@ -28,14 +29,6 @@ const ARRAY_ITERATOR = getPrototypeOf([][Symbol.iterator]()) as { next: unknown 
 const ARRAY_NEXT = ARRAY_ITERATOR.next;
 
 type Source = Record<PropertyKey, unknown>;
-
-/** How V8 names a value in an error message. */
-function describeValue(value: unknown): string {
-  if (value === undefined) return 'undefined';
-  if (value === null) return 'object null';
-  if (typeof value === 'string') return `string "${value}"`;
-  return typeof value === 'number' || typeof value === 'boolean' ? `${typeof value} ${toText(value)}` : typeof value;
-}
 
 export class Cursor {
   done = false;
@@ -159,15 +152,8 @@ export class Cursor {
   }
 }
 
-/** Throws the message that a site holds for a value that it cannot take apart. */
 export function refuse(header: number, step: StepId, source: unknown): never {
-  const forms = (host.quoteOf(header >> ARITY_BITS) ?? '').split(NULLISH_FORM);
-  const isNullish = source === undefined || source === null;
-  const form = isNullish ? forms[forms.length - 1].replace(NULLISH, toText(source)) : forms[0];
-  return raise(
-    step,
-    form.replace(DESCRIBED, () => describeValue(source)),
-  );
+  return raise(step, refusalOf(host.quoteOf(header >> ARITY_BITS) ?? '', source));
 }
 
 export function iterate(header: number, control: Origin, source: unknown, origin: Origin): Cursor {

@@ -2,7 +2,8 @@
 import { shadowOf } from '../heap/shadow.ts';
 import { blur } from '../heap/slots.ts';
 import { host } from '../host.ts';
-import { construct, getPrototypeOf, isProxy, SafeProxy, SafeWeakMap, type AnyFunction } from '../intrinsics.ts';
+import { isConstructor } from '../constructors.ts';
+import { getPrototypeOf, isProxy, type AnyFunction } from '../intrinsics.ts';
 import { keepOutOfLine } from '../natives.ts';
 import { bare1, callStep, derive, join, settle } from '../record/steps.ts';
 import { ARITY_BITS, FunctionFlag, type Origin, type StepId } from '../trace/format.ts';
@@ -130,21 +131,6 @@ export function call4(
 }
 
 export const callN = callStep;
-
-const CONSTRUCT_NOTHING = { __proto__: null, construct: () => CONSTRUCT_NOTHING };
-const constructible = new SafeWeakMap<object, true>();
-
-export function isConstructor(value: unknown): value is AnyFunction {
-  if (typeof value !== 'function') return false;
-  if (constructible.has(value)) return true;
-  try {
-    construct(new SafeProxy(value, CONSTRUCT_NOTHING), []);
-  } catch {
-    return false;
-  }
-  constructible.set(value, true);
-  return true;
-}
 
 /** The first constructor, from `callee` upwards, that has code of its own. */
 function receiverOfArguments(callee: AnyFunction): Callee | undefined {

@@ -1,4 +1,5 @@
 // Each scope counts into an array of its own, so a change of test swaps one pointer.
+import { failBareAssertion } from '../bare-assertion.ts';
 import { disguiseStacks } from '../disguise/stack.ts';
 import { setHost, type Host } from '../host.ts';
 import { append, max, SafeMap, SafeProxy, uncurry } from '../intrinsics.ts';
@@ -60,6 +61,10 @@ export const probes = {
   },
   truthy<T>(value: T, _: unknown, counter: number): T {
     if (++probes.counters[value ? counter : counter + 1] > SAVE_MASK) save();
+    return value;
+  },
+  asserted<T>(value: T, _: unknown, callee: unknown, call: string): T {
+    if (!value) failBareAssertion(callee, value, decodeURIComponent(call));
     return value;
   },
   present<T>(value: T, _: unknown, counter: number): T {

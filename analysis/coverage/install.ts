@@ -9,14 +9,14 @@ import { startCounting } from './counters.ts';
 const replace = uncurry<RegExp, [string, string], string>(RegExp.prototype[Symbol.replace]);
 
 const AS_INSERTED =
-  /;\$\$w\.counters\[\d+\]\+\+;|if\(\$\$w\.counters\[\d+\]\+\+<0\);else |\$\$w\.counters\[\d+\]\+\+<0\?0:|\$\$w\.(?:truthy|present)\(|,\$\$w,\d+\)/g;
+  /;\$\$w\.counters\[\d+\]\+\+;|if\(\$\$w\.counters\[\d+\]\+\+<0\);else |\$\$w\.counters\[\d+\]\+\+<0\?0:|\$\$w\.(?:truthy|present|asserted)\(|,\$\$w,(?:\d+|[\w$.]+,"[^"]*")\)/g;
 const REFORMATTED = /\s\$\$w\.counters\[\d+\]\+\+;|\+\+ < 0|, \$\$w,/;
 
 /** After a compiler, parentheses may be gone, and only what the code means can be restored. */
 function withoutCounters(text: string): string {
   if (indexOf(text, RUNTIME) < 0) return text;
   if (exec(REFORMATTED, text) === null) return replace(AS_INSERTED, text, '');
-  const bare = replace(/\s*\$\$w\.counters\[\d+\]\+\+;|\$\$w\.(?:truthy|present)|,\s*\$\$w,\s*[\de]+/g, text, '');
+  const bare = replace(/\s*\$\$w\.counters\[\d+\]\+\+;|\$\$w\.(?:truthy|present|asserted)|,\s*\$\$w,\s*(?:[\w$.]+,\s*"[^"]*"|[\de]+)/g, text, '');
   return replace(/\$\$w\.counters\[[\de]+\]\+\+/g, bare, '0');
 }
 

@@ -1,8 +1,9 @@
 // Built-ins that call another function with given arguments.
 import { Callee, define } from '../calls/callee.ts';
-import { begin, beginNew, done, isConstructor } from '../calls/dispatch.ts';
+import { begin, beginNew, done } from '../calls/dispatch.ts';
 import { frame } from '../calls/frame.ts';
 import type { Finish, Invocation, Model } from '../calls/invocation.ts';
+import { isConstructor } from '../constructors.ts';
 import { extraOf, newSlots, shadowOf } from '../heap/shadow.ts';
 import { append, apply, bind, peekOwn, tail, type AnyFunction } from '../intrinsics.ts';
 import { join } from '../record/steps.ts';

@@ -1,4 +1,5 @@
 // Timers, events, `require` and output.
+import { failBareAssertion } from '../bare-assertion.ts';
 import { checking } from '../calls/assertions.ts';
 import { Callback } from '../calls/callback.ts';
 import { calleeAt, calleeOf, escape } from '../calls/callee.ts';
@@ -69,21 +70,10 @@ export const printing: Model = (call) => {
   return shallow(call);
 };
 
-/** Without a message, `assert(x)` quotes the source at its caller's position, which is not the original one. */
 export const asserting: Model = (call) => {
   const { callee, args } = call;
   const source = args.length === 1 && !args[0] ? host.textOf(siteOf(call.step)) : undefined;
-  if (source === undefined) return checking(call);
-  const indent = /\n([ \t]*).*$/.exec(source)?.[1] ?? '';
-  const message = `The expression evaluated to a falsy value:\n\n  ${source.replaceAll(`\n${indent}`, '\n  ')}\n`;
-  call.target = () => {
-    try {
-      callee(args[0], message);
-    } catch (error) {
-      (error as { generatedMessage: boolean }).generatedMessage = true;
-      throw error;
-    }
-  };
+  if (source !== undefined) call.target = () => failBareAssertion(callee, args[0], source);
   return checking(call);
 };
 

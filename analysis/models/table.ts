@@ -15,6 +15,7 @@ import { bufferFunctions, bufferMethods, newView, numberAccess, typedArrayMethod
 import { collectionMethods, mapFunctions, newCollection } from './collections.ts';
 import { pure, reads, shallow, type Models } from './common.ts';
 import { functionMethods, reflectCalls } from './function.ts';
+import { newFunction } from './generated.ts';
 import { generatorMethods, iterableMethods, iteratorMethods, listIterators } from './iterators.ts';
 import { clone, jsonFunctions } from './json.ts';
 import { asserting, deferring, emitterMethods, printing, requiring } from './node.ts';
@@ -63,6 +64,7 @@ function modelLanguage(realm: typeof globalThis): void {
     'Set WeakSet': newCollection(false),
     Promise: newPromise,
     Proxy: newProxy,
+    Function: newFunction,
     'Int8Array Uint8Array Uint8ClampedArray Int16Array Uint16Array Int32Array Uint32Array': newView,
     'Float16Array Float32Array Float64Array BigInt64Array BigUint64Array': newView,
     'Object Boolean ArrayBuffer SharedArrayBuffer DataView WeakRef': shallow,

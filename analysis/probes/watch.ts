@@ -6,37 +6,46 @@ import { host } from '../host.ts';
 import { isObject, peek, SafeMap } from '../intrinsics.ts';
 import { note } from '../record/sink.ts';
 import { bare2, join, setImplicit, wordsLogged } from '../record/steps.ts';
-import { logValue } from '../record/values.ts';
+import { recordsLogged } from '../record/value-log.ts';
+import { logValue, values } from '../record/values.ts';
 import type { Origin, StepId } from '../trace/format.ts';
 
 /** A hot line must not walk a large object on every pass: walks get this much work, and more as the run goes on. */
 const FIRST_ALLOWANCE = 1 << 20;
 const WORDS_PER_ENTRY = 32;
 
+/** Nor may it fill the log: past this many records beyond the budget, only its latest value is kept. */
+const MOST_RECORDS = 1 << 21;
+
 let walked = 0;
-/** For each watch, its latest occurrence if that was not walked. */
-const late = new SafeMap<number, { step: StepId; value: object }>();
+let logged = 0;
+/** For each watch, its latest occurrence if that was not walked, or not logged. */
+const late = new SafeMap<number, { step: StepId; value: unknown; isLogged: boolean }>();
 
 const counts = new SafeMap<number, number>();
+let total = 0;
 
-function isWorthWalking(header: number): boolean {
-  let total = 1;
-  counts.forEach((count) => (total += count));
-  // Where a line has several watches, only the slicer can tell which pass each belongs to.
-  const mayBeWanted = total === host.occurrence || (counts.get(header) ?? 0) + 1 === host.occurrence;
-  return mayBeWanted || walked < FIRST_ALLOWANCE + wordsLogged() / WORDS_PER_ENTRY;
+/** Where a line has several watches, only the slicer can tell which pass each belongs to. */
+function mayBeWanted(header: number): boolean {
+  if (host.occurrence === undefined) return false;
+  const count = (counts.get(header) ?? 0) + 1;
+  counts.set(header, count);
+  return ++total === host.occurrence || count === host.occurrence;
 }
 
 export function watch(header: number, control: Origin, value: unknown, origin: Origin): void {
   const pending = setImplicit(0);
-  const affordable = isObject(value) && isWorthWalking(header);
-  if (host.occurrence !== undefined) counts.set(header, (counts.get(header) ?? 0) + 1);
-  const contents = affordable ? contentsOf([value], Infinity) : undefined;
+  const isWanted = mayBeWanted(header);
+  const isLogged = isWanted || logged < MOST_RECORDS;
+  const isAffordable = isWanted || (isLogged && walked < FIRST_ALLOWANCE + wordsLogged() / WORDS_PER_ENTRY);
+  const contents = isAffordable && isObject(value) ? contentsOf([value], Infinity) : undefined;
   walked += contents?.size ?? 0;
   const step = bare2(header, control, join(origin, pending), contents?.origin ?? 0);
-  logValue(step, value, true);
+  const before = recordsLogged();
+  if (isLogged) logValue(step, value, true);
+  if (!values.recording) logged += recordsLogged() - before;
   setImplicit(pending);
-  if (isObject(value) && !affordable) late.set(header, { step, value });
+  if (!isLogged || (isObject(value) && !isAffordable)) late.set(header, { step, value, isLogged });
   else if (late.size > 0) late.delete(header);
 }
 
@@ -63,9 +72,18 @@ export function watchPath(header: number, control: Origin, read: () => [Origin, 
   watch(header, control, value, origin);
 }
 
+/** Logs the values that were put off. */
+export function saveWatches(): void {
+  late.forEach((latest) => {
+    if (!latest.isLogged) logValue(latest.step, latest.value, true);
+    latest.isLogged = true;
+  });
+}
+
 export function finishWatches(): void {
+  saveWatches();
   late.forEach(({ step, value }) => {
-    note({ type: 'late-contents', watch: step, contents: contentsOf([value], Infinity).origin });
+    if (isObject(value)) note({ type: 'late-contents', watch: step, contents: contentsOf([value], Infinity).origin });
   });
   late.clear();
 }

@@ -40,6 +40,8 @@ export const Synthetic = {
   Carried: 5,
 } as const;
 export const FIRST_SITE = 16;
+/** The sites of code that `Function` has made are negative. A trace has no table for them, so they count as synthetic. */
+export const FIRST_GENERATED_SITE = -(2 ** 26);
 
 /** The global that holds the probes. Every name that the instrumenter makes up starts with it. */
 export const RUNTIME = '$$w';

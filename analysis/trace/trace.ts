@@ -1,4 +1,4 @@
-// A recorded run, in memory.
+// A recorded run.
 import { groupBy } from '../group-by.ts';
 import { LineIndex } from '../line-index.ts';
 import {
@@ -14,8 +14,9 @@ import {
 } from './format.ts';
 import type { Origin, Span, StepId } from './format.ts';
 import { ValueLog } from './value-reader.ts';
+import { Words, type Stored } from './words.ts';
 
-export type StreamBytes = Record<'steps' | 'values' | 'text' | 'notes', Uint8Array>;
+export type StreamBytes = Record<'values' | 'text' | 'notes', Uint8Array> & { steps: Uint8Array | Stored };
 
 const wordsOf = ({ buffer, byteOffset, length }: Uint8Array): Int32Array =>
   new Int32Array(buffer, byteOffset, Math.floor(length / 4));
@@ -33,12 +34,12 @@ export function parseNotes(bytes: Uint8Array): Note[] {
 
 /** What one thread recorded. It may end in the middle of a record, if the process was killed. */
 export class Stream {
-  readonly words: Int32Array;
+  readonly words: Words;
   readonly notes: Note[];
   readonly values: ValueLog;
 
   constructor({ steps, values, text, notes }: StreamBytes) {
-    this.words = wordsOf(steps);
+    this.words = new Words(steps);
     this.values = new ValueLog(
       wordsOf(values),
       new Uint16Array(text.buffer, text.byteOffset, Math.floor(text.length / 2)),
@@ -47,30 +48,32 @@ export class Stream {
   }
 
   notesOf<T extends Note['type']>(type: T): (Note & { type: T })[] {
-    return this.notes.filter((note): note is Note & { type: T } => note.type === type);
+    return this.notes.filter((note): note is Note & { type: T } => note?.type === type);
   }
 
   siteOf(step: StepId): number {
-    return this.words[step] >> ARITY_BITS;
+    return this.words.at(step) >> ARITY_BITS;
   }
 
   controlOf(step: StepId): Origin {
-    return this.words[step + 1];
+    return this.words.at(step + 1);
   }
 
   /** The index of the first input's word. */
   firstInput(step: StepId): number {
-    return step + ((this.words[step] & ARITY_MASK) === COUNTED ? 3 : 2);
+    return step + ((this.words.at(step) & ARITY_MASK) === COUNTED ? 3 : 2);
   }
 
   /** The index after the last input's word, which is the next step. */
   endOf(step: StepId): number {
-    const arity = this.words[step] & ARITY_MASK;
-    return arity === COUNTED ? step + 3 + this.words[step + 2] : step + 2 + arity;
+    const arity = this.words.at(step) & ARITY_MASK;
+    return arity === COUNTED ? step + 3 + this.words.at(step + 2) : step + 2 + arity;
   }
 
-  inputsOf(step: StepId): Int32Array {
-    return this.words.subarray(this.firstInput(step), this.endOf(step));
+  inputsOf(step: StepId): Origin[] {
+    const inputs: Origin[] = [];
+    for (let at = this.firstInput(step), end = this.endOf(step); at < end; at++) inputs.push(this.words.at(at));
+    return inputs;
   }
 
   /** The step of the program's own that a synthetic one is mainly about; 0 if there is none. */
@@ -83,12 +86,13 @@ export class Stream {
 
   forEachStep(visit: (step: StepId, site: number) => void, from: StepId = 0, to = Infinity): void {
     const last = Math.min(to, this.words.length);
-    for (
-      let step = Math.max(from, FIRST_STEP), end = this.endOf(step);
-      end <= last;
-      step = end, end = this.endOf(step)
-    ) {
-      visit(step, this.siteOf(step));
+    // Every slice makes this pass, so it reads each header once.
+    for (let step = Math.max(from, FIRST_STEP); step < last;) {
+      const header = this.words.at(step);
+      const end = (header & ARITY_MASK) === COUNTED ? this.endOf(step) : step + 2 + (header & ARITY_MASK);
+      if (end > last) return;
+      visit(step, header >> ARITY_BITS);
+      step = end;
     }
   }
 }

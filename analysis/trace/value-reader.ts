@@ -27,45 +27,53 @@ export interface ObjectState {
 
 const CONSTANTS = [undefined, null, false, true];
 
+/** A Map holds at most 2^24 entries, so there is one for each stretch of the stream. */
+const STRETCH_BITS = 22;
+
+interface Index {
+  steps: (Map<StepId, number> | undefined)[];
+  objects: Map<number, number[]>;
+}
+
 export class ValueLog {
   readonly words: Int32Array;
   readonly text: Uint16Array;
-  #index: { steps: Map<StepId, number>; objects: Map<number, number[]> } | undefined;
+  #index: Index | undefined;
 
   constructor(words: Int32Array, text: Uint16Array) {
     this.words = words;
     this.text = text;
   }
 
-  get #indexed(): { steps: Map<StepId, number>; objects: Map<number, number[]> } {
+  get #indexed(): Index {
     if (this.#index !== undefined) return this.#index;
     const words = this.words;
-    const { steps, objects } = (this.#index = {
-      steps: new Map<StepId, number>(),
-      objects: new Map<number, number[]>(),
-    });
+    const { steps, objects }: Index = (this.#index = { steps: [], objects: new Map() });
     for (let at = 0; at + VALUE_WORDS <= words.length; at += VALUE_WORDS) {
       const subject = words[at];
-      if (words[at + 1] < Tag.Describe) steps.set(subject, at);
+      if (subject <= 0) continue;
+      if (words[at + 1] < Tag.Describe) (steps[subject >> STRETCH_BITS] ??= new Map()).set(subject, at);
       else if (objects.has(subject)) objects.get(subject)!.push(at);
       else objects.set(subject, [at]);
     }
-    steps.delete(0);
     return this.#index;
+  }
+
+  #recordOf(step: StepId): number | undefined {
+    return this.#indexed.steps[step >> STRETCH_BITS]?.get(step);
   }
 
   /** Nothing if it was not recorded. */
   valueOf(step: StepId): Value | undefined {
-    const at = this.#indexed.steps.get(step);
+    const at = this.#recordOf(step);
     return at === undefined ? undefined : this.#read(at, at);
   }
 
   /** The position in the log just after the last value up to `step`. */
   timeOf(step: StepId): number {
-    const { steps } = this.#indexed;
     let earlier = step;
-    while (earlier > 0 && !steps.has(earlier)) earlier--;
-    return steps.get(earlier) ?? 0;
+    while (earlier > 0 && this.#recordOf(earlier) === undefined) earlier--;
+    return this.#recordOf(earlier) ?? 0;
   }
 
   /** An object as it is once a later step is done. What a step changes is logged after its value, and before the next. */

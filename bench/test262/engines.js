@@ -1,5 +1,4 @@
 // An engine turns a file into the code to run, and readies a realm for that code.
-import fs from 'node:fs';
 import path from 'node:path';
 import { createRequire } from 'node:module';
 import vm from 'node:vm';
@@ -7,7 +6,7 @@ import { Thrift } from '../../dist/analysis/host.js';
 import { declareProbes } from '../../dist/analysis/declare.js';
 import { parse } from '../../dist/instrument/parse.js';
 import { bundleRuntime } from '../../dist/runners/server/bundle.js';
-import { rewriterFor } from '../../dist/runners/server/rewriter.js';
+import { rewriterFor } from '../../dist/runners/server/modes/index.js';
 import { VARIANTS } from './variants.js';
 
 const require = createRequire(import.meta.url);
@@ -18,15 +17,11 @@ export const plain = { prepare: (file, text) => text, install() {}, forget() {} 
 
 export async function engineOf(name) {
   const { mode, runtime, valueBudget } = VARIANTS[name];
-  const rewriter = await rewriterFor({ mode, watches: [], steers: false });
+  const rewriter = rewriterFor({ mode, watches: [], steers: false });
   const parameters = ['module', ...Object.keys(FROM_NODE)];
   const script = new vm.Script(`(function (${parameters}) {${await bundleRuntime(runtime)}\n})`);
   const known = new Map();
 
-  const siteAt = (id) => {
-    const { text, sites, firstSite } = rewriter.sources.findLast((source) => source.firstSite <= id);
-    return { text, ...sites[id - firstSite] };
-  };
   const host = {
     valueBudget,
     thrift: Thrift.Arguments,
@@ -35,8 +30,16 @@ export async function engineOf(name) {
     stopped(reason) {
       throw new Error(reason);
     },
-    quoteOf: (id) => siteAt(id).quote,
-    textOf: (id) => siteAt(id).text.slice(...siteAt(id).span),
+    quoteOf: (id) => rewriter.siteAt(id).site.quote,
+    textOf: (id) => rewriter.siteAt(id).text.slice(...rewriter.siteAt(id).site.span),
+    hookedSourceOf: (id) => rewriter.hooked.findLast(({ firstSite }) => firstSite <= id),
+    generate(generated) {
+      try {
+        return rewriter.generate(generated);
+      } catch {
+        return undefined;
+      }
+    },
     originalOf: (text) => [...known.values()].map(({ restore }) => restore(text)).find(Boolean),
   };
 
@@ -46,14 +49,17 @@ export async function engineOf(name) {
         const parsed = parse(path.basename(file), text, kind);
         // Node would have refused it as CommonJS, where whyslice tries it as a module too.
         if (parsed.kind !== kind || parsed.needsCompiling) throw new SyntaxError('not valid as it was loaded');
-        known.set(file + text, rewriter.rewrite(fs.realpathSync(file), parsed));
+        const original = { file, path: file, text };
+        known.set(file + text, rewriter.adopt(original, rewriter.draft(original, parsed)));
       }
       return known.get(file + text).code;
     },
     install(realm) {
       const module = { exports: {} };
       script.runInContext(realm)(module, ...Object.values(FROM_NODE));
-      declareProbes(module.exports.install(host), (code) => vm.runInContext(code, realm));
+      const installed = module.exports.install(host);
+      const probes = installed.probesIn?.(realm) ?? installed.probes;
+      declareProbes({ ...installed, probes }, (code) => vm.runInContext(code, realm));
     },
     forget() {
       for (const key of known.keys()) if (!key.includes('harness')) known.delete(key);

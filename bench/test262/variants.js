@@ -4,5 +4,6 @@ export const VARIANTS = {
   values: { mode: 'trace', runtime: 'install.js', valueBudget: 50_000 },
   coverage: { mode: 'coverage', runtime: 'coverage/install.js' },
   switch: { mode: 'switch', runtime: 'steering/install.js' },
+  hooks: { mode: 'hooks', runtime: 'hooks/install.js' },
   mutate: { mode: 'mutate', runtime: 'steering/install.js' },
 };

@@ -5,23 +5,13 @@
 //   }                    }
 //
 // A statement's counter follows the token before it, so that most code keeps its columns too.
-import { insertions, type CountedMutant, type CountedSource } from '../../analysis/coverage/format.ts';
+import { insertions, type CountedMutant } from '../../analysis/coverage/format.ts';
 import type { Span } from '../../analysis/trace/format.ts';
-import { isFunction, isTypeOnly, keyName, parentOf, spanOf, unwrap, walk, type Node } from '../ast.ts';
-import type { Locator } from '../output.ts';
+import { isFunction, isTypeOnly, keyName, parentOf, spanOf, unwrap, walk, type Node, type NodeOf } from '../ast.ts';
 import type { Parsed } from '../parse.ts';
 import { bareAssertionOf, isTestDeclaration } from '../test-code.ts';
+import type { CountDraft } from './finish.ts';
 import { Insertions } from './insertions.ts';
-
-export interface Counted {
-  code: string;
-  source: CountedSource;
-  locate: Locator;
-  /** The original of a function or class of `code`, given its text as it runs. */
-  restore(text: string): string | undefined;
-  /** The first counter that is left for other files. */
-  nextCounter: number;
-}
 
 export interface Counting {
   text: string;
@@ -100,28 +90,10 @@ function definitionOf(node: Node, parent: Node): Span {
   return spanOf(isMethod && parent.value === node ? parent : node);
 }
 
-/** A compiler has changed the text, so only the counters in it tell which definition it is. */
-function definitionWith(
-  { statements, text }: CountedSource,
-  definitions: Span[],
-  compiled: string,
-): string | undefined {
-  const counters = new Set([...compiled.matchAll(/\.counters\[([\de]+)\]/g)].map(([, counter]) => Number(counter)));
-  const inside = statements.filter(({ counter }) => counters.has(counter));
-  const isClass = (code: string): boolean => /^(@[^]*?\s)?(abstract\s+)?class[\s{<]/.test(code);
-  const found = definitions.findLast(
-    ([start, end]) =>
-      inside.every(({ span }) => start <= span[0] && span[1] <= end && span[1] - span[0] < end - start) &&
-      isClass(text.slice(start, end)) === isClass(compiled),
-  );
-  return inside.length > 0 && found ? text.slice(...found).replace(/^static\s+(?!\()/, '') : undefined;
-}
-
-export function count({ path, text, lines, program }: Parsed, firstCounter: number, probings: Probing[]): Counted {
+export function count({ path, text, lines, program }: Parsed, firstCounter: number, probings: Probing[]): CountDraft {
   const declaresTests = program.body.some(isTestDeclaration);
-  const source: CountedSource = {
+  const source: CountDraft['source'] = {
     path,
-    text,
     statements: [],
     predicates: [],
     mutants: [],
@@ -149,6 +121,16 @@ export function count({ path, text, lines, program }: Parsed, firstCounter: numb
     return true;
   }
 
+  /** Node would read the text of a bare `assert(x)` at a column that has moved. */
+  function guardAssertion(node: Node): void {
+    const argument = node.type === 'CallExpression' ? bareAssertionOf(node) : undefined;
+    if (argument === undefined || !output.hasAnyIn(lines.startOf(lines.lineOf(node.start)), node.start)) return;
+    const callee = text.slice(node.start, (node as NodeOf<'CallExpression'>).callee.end);
+    if (!/^[\w$.]+$/.test(callee) || argument.type === 'SequenceExpression') return;
+    output.open(argument.start, insertions.beforeAsserted());
+    output.close(argument.end, insertions.afterAsserted(callee, text.slice(node.start, node.end)));
+  }
+
   const counting: Counting = {
     text,
     output,
@@ -173,6 +155,7 @@ export function count({ path, text, lines, program }: Parsed, firstCounter: numb
     if (isTypeOnly(node)) return false;
     here = around.get(parent) ?? {};
     if (parent && countStatement(node, parent, here)) here = { ...here, statement: source.statements.length - 1 };
+    guardAssertion(node);
     for (const probing of probings) probing(counting, node);
     if (isFunction(node) || /^Class(Decl|Expr)/.test(node.type)) definitions.push(definitionOf(node, parent!));
     if (isFunction(node)) here = { owner: source.functions.push({ span: spanOf(node), name: nameOf(node, text) }) - 1 };
@@ -186,8 +169,5 @@ export function count({ path, text, lines, program }: Parsed, firstCounter: numb
     if (specifier !== undefined) source.imports.push(specifier);
   });
   header?.(insertions.header(nextCounter));
-  const { code, locate, originalOf } = output.finish(lines);
-  const restore = (given: string): string | undefined =>
-    originalOf(given) ?? definitionWith(source, definitions, given);
-  return { code, locate, restore, source, nextCounter };
+  return { text, source, insertions: output.all, definitions, nextCounter };
 }

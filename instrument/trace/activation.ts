@@ -39,7 +39,7 @@ export class Activation {
   /** Code to run once `super()` has returned. */
   afterSuper: string[] = [];
   /** The tag of the class whose constructor this is. */
-  classTag = 0;
+  classTag = '0';
   readonly jumps: JumpTarget[] = [];
   readonly #prefix: string;
   readonly #depth: number;

@@ -1,5 +1,5 @@
 // A class keeps its text, with types, modifiers and decorators. Only the code inside it is replaced.
-import { ARITY_BITS, FunctionFlag } from '../../analysis/trace/format.ts';
+import { FunctionFlag } from '../../analysis/trace/format.ts';
 import { isTypeOnly, keyName, spanOf, type ClassNode, type Node, type NodeOf } from '../ast.ts';
 import { probe, type Context } from './context.ts';
 import { expression } from './expressions.ts';
@@ -13,9 +13,9 @@ type Replacement = [{ start: number; end: number }, string];
 type Field = NodeOf<'PropertyDefinition' | 'AccessorProperty'>;
 
 export function classCode(context: Context, node: ClassNode, label = ''): string {
-  const tag = (context.site('class', node, { name: node.id?.name ?? label }) << ARITY_BITS) | FunctionFlag.Constructor;
-  let constructorTag = 0;
-  const owner = { node, tag, onTag: (its: number): void => void (constructorTag = its) };
+  const tag = context.output.header(context.site('class', node, { name: node.id?.name ?? label }), FunctionFlag.Constructor);
+  let constructorTag = '0';
+  const owner = { node, tag, onTag: (its: string): void => void (constructorTag = its) };
   const inside = (expressionNode: Node): string =>
     context.fn.scoped(() => `(${inline(expression(context, expressionNode))})`);
   const heritage: Replacement[] = node.superClass ? [[node.superClass, inside(node.superClass)]] : [];

@@ -1,6 +1,6 @@
 // What the visitors of the trace mode share: the file, the function being rewritten, and the table of sites.
 import type { Probe } from '../../analysis/probes/index.ts';
-import { ARITY_BITS, COUNTED, PROBE_PREFIX, RUNTIME, type Site, type SiteKind, type Span } from '../../analysis/trace/format.ts';
+import { COUNTED, PROBE_PREFIX, RUNTIME, type Site, type SiteKind, type Span } from '../../analysis/trace/format.ts';
 import { spanOf, type Node } from '../ast.ts';
 import type { Key } from '../control/dependence.ts';
 import type { Target } from '../criterion.ts';
@@ -10,8 +10,6 @@ import type { Binding, Scopes } from '../scopes.ts';
 import type { Activation } from './activation.ts';
 
 export interface TraceOptions {
-  /** The id of this file's first site. */
-  firstSite: number;
   /** The file's identity among the modules of a run. */
   id: string;
   /** The identity of the module that a specifier names, if that can be told. */
@@ -58,7 +56,7 @@ export class Context {
     this.file = file;
     this.scopes = scopes;
     this.options = options;
-    this.output = new Output(file);
+    this.output = new Output(file.text);
     for (const [criterion, targets] of options.watches) {
       for (const target of targets)
         this.#watches.set(target.node, [...(this.#watches.get(target.node) ?? []), [criterion, target]]);
@@ -77,7 +75,7 @@ export class Context {
     return this.output.quote(text);
   }
 
-  /** Adds a site, and returns its id. */
+  /** Adds a site, and returns its index. */
   site(kind: SiteKind, node: Node | Span, { lines = [], inputs = [], ...details }: SiteDetails = {}): number {
     const span = Array.isArray(node) ? node : spanOf(node);
     if (!this.#guards.has(this.guard)) this.#guards.set(this.guard, this.#guards.size);
@@ -91,17 +89,17 @@ export class Context {
       owner: this.fn.site,
       guard: this.#guards.get(this.guard)!,
     });
-    return this.options.firstSite + this.sites.length - 1;
+    return this.sites.length - 1;
   }
 
-  /** Adds a site, and returns the first word of its steps. */
-  header(kind: SiteKind, node: Node | Span, details: SiteDetails & { inputs: Span[][] }): number {
-    return (this.site(kind, node, details) << ARITY_BITS) | Math.min(details.inputs.length, COUNTED);
+  /** Adds a site, and returns code for the first word of its steps. */
+  header(kind: SiteKind, node: Node | Span, details: SiteDetails & { inputs: Span[][] }): string {
+    return this.output.header(this.site(kind, node, details), Math.min(details.inputs.length, COUNTED));
   }
 
   /** Code for the outcome of the latest site, a predicate, in a run that steers. `made` gives its step. */
   decided(made: string, outcome: string): string {
-    return probe('decide', this.options.firstSite + this.sites.length - 1, made, outcome);
+    return probe('decide', this.output.site(this.sites.length - 1), made, outcome);
   }
 
   /** Moves to a point of the function's flow graph. */

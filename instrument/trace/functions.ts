@@ -1,6 +1,6 @@
 import type { MethodDefinition } from 'oxc-parser';
-import { ARITY_BITS, FunctionFlag } from '../../analysis/trace/format.ts';
-import { keyName, parentOf, spanOf, type ClassNode, type FunctionNode, type Node, type NodeOf } from '../ast.ts';
+import { FunctionFlag } from '../../analysis/trace/format.ts';
+import { directivesOf, keyName, parentOf, spanOf, type ClassNode, type FunctionNode, type Node, type NodeOf } from '../ast.ts';
 import { Activation } from './activation.ts';
 import { FRAME, probe, type Context } from './context.ts';
 import { resumption } from './coroutines.ts';
@@ -15,7 +15,7 @@ const CONVERSION = /(^|\.)(valueOf|toString)$|Symbol\.(toPrimitive|hasInstance)/
 export interface Method {
   isSetter?: boolean;
   /** For a constructor. */
-  owner?: { node: ClassNode; tag: number; onTag(tag: number): void };
+  owner?: { node: ClassNode; tag: string; onTag(tag: string): void };
 }
 
 /** Emits code that has locals of its own. */
@@ -34,11 +34,6 @@ export function locals(context: Context, home: Node): string[] {
 
 export const declare = (keyword: string, declarators: string[]): string =>
   declarators.length > 0 ? `${keyword} ${declarators.join()};` : '';
-
-export function directivesOf(body: Node[]): Node[] {
-  const end = body.findIndex((node) => node.type !== 'ExpressionStatement' || typeof node.directive !== 'string');
-  return body.slice(0, end < 0 ? body.length : end);
-}
 
 export function prologueOf(context: Context, directives: Node[]): string {
   return directives
@@ -79,7 +74,7 @@ function flagsOf(node: FunctionNode, whole: Node, name: string, method: Method):
 }
 
 /** The parameters, in parentheses, and the body. `whole` is what `toString` shows. */
-function signatureAndBody(
+export function signatureAndBody(
   context: Context,
   node: FunctionNode,
   whole: Node,
@@ -91,12 +86,12 @@ function signatureAndBody(
   const directives = directivesOf(all);
   const body = all.slice(directives.length);
   const flags = flagsOf(node, whole, name, method);
-  const tag = (context.site('function', whole, { name }) << ARITY_BITS) | flags;
-  const site = context.sites.length - 1;
+  const site = context.site('function', whole, { name });
+  const tag = context.output.header(site, flags);
   method.owner?.onTag(tag);
 
   return within(context, body, (fn) => {
-    Object.assign(fn, { site, isArrow: node.type === 'ArrowFunctionExpression', classTag: method.owner?.tag ?? 0 });
+    Object.assign(fn, { site, isArrow: node.type === 'ArrowFunctionExpression', classTag: method.owner?.tag ?? '0' });
     fn.isConversion = (flags & FunctionFlag.Conversion) !== 0;
     const entry = fn.local('entry');
     const start = [`${entry}=${fn.govern('entry', probe('enter', tag))}`];

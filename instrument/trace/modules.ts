@@ -1,9 +1,9 @@
 // Imports and exports stay as they are. The file tells the runtime where the origin of each export is.
-import { isFunction, isTypeOnly, keyName, parentOf, spanOf, targetsOf, type Node, type NodeOf } from '../ast.ts';
+import { directivesOf, isFunction, isTypeOnly, keyName, parentOf, spanOf, targetsOf, type Node, type NodeOf } from '../ast.ts';
 import { Activation } from './activation.ts';
 import { probe, type Context } from './context.ts';
 import { expression, namedAs } from './expressions.ts';
-import { declare, directivesOf, locals, prologueOf } from './functions.ts';
+import { declare, locals, prologueOf } from './functions.ts';
 import { statements } from './statements.ts';
 import { hold, sequence, step } from './traced.ts';
 import { exportedProperties } from './typescript.ts';

@@ -165,7 +165,7 @@ function watchHeader(
   lines: number[],
   spans: Span[],
   target?: Span,
-): number {
+): string {
   return context.header('watch', node, {
     name: String(criterion),
     target,

@@ -1,10 +1,8 @@
-import { keyName, parentOf, spanOf, type Node, type NodeOf } from '../ast.ts';
+import { keyName, parentOf, spanOf, WRAPPER_NAMES, type Node, type NodeOf } from '../ast.ts';
 import type { Binding } from '../scopes.ts';
 import { probe, type Context } from './context.ts';
 import { leaf, step, watchedWrite, type Traced, type Use } from './traced.ts';
 
-/** What Node hands to a CommonJS module. These are no globals, and no step makes them. */
-const WRAPPER_NAMES = new Set(['exports', 'require', 'module', '__filename', '__dirname']);
 const CONSTANTS = new Set(['undefined', 'NaN', 'Infinity']);
 
 export function thisUses(context: Context, node: Node): Use[] {

@@ -98,8 +98,21 @@ export const isSelected = (path: string): boolean => selects(inProject(path));
 /** A warm worker loads the same files in every run. */
 export const loadedBefore = new SafeMap<string, Loaded | null>();
 
+let isLoadingAnalysis = false;
+
+/** No file is instrumented that is first loaded meanwhile. */
+export function leavingPlain<T>(load: () => T): T {
+  isLoadingAnalysis = true;
+  try {
+    return load();
+  } finally {
+    isLoadingAnalysis = false;
+  }
+}
+
 /** Null if a file is to run as it is. */
-export function askToLoad(path: string, by: Loading): Loaded | null {
+export function askToLoad(path: string, how: Loading): Loaded | null {
+  const by = isLoadingAnalysis ? 'analysis' : how;
   const known = loadedBefore.get(`${by} ${path}`);
   const loaded = known === undefined ? ask('load', { path: inProject(path), by, copy: path }) : known;
   if (loaded === 'abort') return null;

@@ -20,6 +20,9 @@ const THRIFT = {
 };
 
 const quotes = new SafeMap<number, string | undefined>();
+/** Each new text is a round trip to the instrumenter, which a program that makes code in a loop must not wait for. */
+const MOST_GENERATED = 5000;
+const generated = new SafeMap<string, string[] | null>();
 const positions = new SafeMap<string, ReturnType<Host['locate']>>();
 
 const paths = new SafeMap<string, string | undefined>();
@@ -59,6 +62,12 @@ export function createHost(stream: string, save: () => void): Host {
     stopped: (reason) => void ask('stopped', { reason }),
     textOf: (site) => ask('text', { site }) ?? undefined,
     originalOf: (text) => ask('original', { text }) ?? undefined,
+    generate(question) {
+      const key = `${question.as} ${question.isStrict} ${question.text}`;
+      if (!generated.has(key) && generated.size < MOST_GENERATED) generated.set(key, ask('generate', question));
+      return generated.get(key) ?? undefined;
+    },
+    hookedSourceOf: (site) => ask('hooked', { site }) ?? undefined,
     pause(pause) {
       save();
       return ask('pause', { ...pause, stream }) ?? 'keep';

@@ -14,7 +14,7 @@ type Installer = { install(host: Host): Runtime; disguise?(functionPrototype: ob
 type Origin = Omit<TestNote & { type: 'process' }, 'type' | 'id' | 'job'>;
 
 const require = createRequire(import.meta.url);
-const FOLDERS = { trace: '', coverage: 'coverage/', switch: 'steering/', mutate: 'steering/' };
+const FOLDERS = { trace: '', coverage: 'coverage/', switch: 'steering/', mutate: 'steering/', hooks: 'hooks/' };
 const installer = (): Installer => require(`../../analysis/${FOLDERS[settings.mode]}install.js`) as Installer;
 const OWN_URL = new URL('../../analysis/disguise/bundle.js', import.meta.url).href;
 
@@ -74,7 +74,8 @@ export function enterRealm(context: Context): void {
   leaveRealm();
   pinRealm(runInContext('globalThis', context) as typeof globalThis);
   installer().disguise?.(runInContext('Function.prototype', context) as object);
-  declareProbes(main.tracer === undefined ? main : tracerFor(context), (code) => runInContext(code, context));
+  const runtime = main.tracer === undefined ? { ...main, probes: main.probesIn?.(context) ?? main.probes } : tracerFor(context);
+  declareProbes(runtime, (code) => runInContext(code, context));
 }
 
 export function finishAll(): void {

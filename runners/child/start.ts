@@ -1,4 +1,5 @@
 // Sets up one thread of the program.
+import { createRequire } from 'node:module';
 import { isMainThread } from 'node:worker_threads';
 import { attachAdapters, mainScript } from '../adapters/attach.ts';
 import { hostOf } from '../adapters/adapter.ts';
@@ -51,6 +52,7 @@ export function start(): void {
   hookEnding();
   // A runner that a test has started is part of that test.
   hookRequire(runtime, inside === undefined ? attachAdapters() : []);
+  if (settings.mode === 'hooks') (createRequire(import.meta.url)('./analyses.js') as typeof import('./analyses.ts')).loadAnalyses();
   hookImport();
   if (isWarm) stayWarm(mainScript);
 }

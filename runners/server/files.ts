@@ -6,12 +6,12 @@ import { compileFunction } from 'node:vm';
 import { nameFrom, readSource } from '../../analysis/source-files.ts';
 import type { Position } from '../../analysis/host.ts';
 import { WhysliceError, type Problem } from '../../analysis/problem.ts';
-import type { Site, Source } from '../../analysis/trace/format.ts';
 import { compile, compileFragment } from '../../instrument/compile.ts';
 import type { Locator } from '../../instrument/output.ts';
-import { parse, type ModuleKind } from '../../instrument/parse.ts';
+import type { ModuleKind } from '../../instrument/parse.ts';
 import { needsCompiler, selector, type Loaded, type Loading, type Selection } from '../protocol.ts';
-import type { Instrumented, Rewriter, Rewriting } from './rewriter.ts';
+import { Cache } from './cache.ts';
+import { parser, type Draft, type Instrumented, type Rewriter, type Rewriting } from './rewriter.ts';
 
 export interface Plan extends Rewriting {
   cwd: string;
@@ -35,6 +35,9 @@ interface File {
   outputs: Map<ModuleKind | 'uncompiled', Output>;
   served?: Output;
 }
+
+/** What is cached of a file. */
+type Outline = Draft & Pick<File, 'kind' | 'needsCompiling' | 'isConvertible'>;
 
 function packageType(directory: string): string | undefined {
   try {
@@ -67,6 +70,7 @@ export class Files {
   readonly #warn: (problem: Problem) => void;
   readonly #files = new Map<string, File | undefined>();
   readonly #rewriter: Rewriter;
+  readonly #cache = new Cache();
 
   constructor(plan: Plan, rewriter: Rewriter, warn: (problem: Problem) => void) {
     this.#plan = plan;
@@ -103,22 +107,30 @@ export class Files {
 
   #prepare(file: string, text: string): File {
     const declared = declaredKind(file);
-    const parsed = parse(this.#nameOf(file), text, declared);
-    const { kind, needsCompiling } = parsed;
-    const isConvertible = needsCompiling && declared !== 'module' && !parsed.needsModule;
-    const instrumented = this.#isSelected(file) ? this.#rewriter.rewrite(file, parsed) : undefined;
-    return { text, kind, needsCompiling, isConvertible, instrumented, outputs: new Map() };
+    const original = { file, path: this.#nameOf(file), text };
+    const rewriter = this.#isSelected(file) ? this.#rewriter : undefined;
+    const make = (): Outline => {
+      const parsed = parser().parse(original.path, text, declared);
+      const { kind, needsCompiling } = parsed;
+      const isConvertible = needsCompiling && declared !== 'module' && !parsed.needsModule;
+      return { text: '', ...rewriter?.draft(original, parsed), kind, needsCompiling, isConvertible };
+    };
+    const key = [file, original.path, declared, rewriter && [this.#plan.mode, rewriter.keyOf(original)]];
+    const outline = this.#cache.remember(key, text, make, (kept) => rewriter?.isCurrent?.(original, kept) ?? true);
+    const { kind, needsCompiling, isConvertible } = outline;
+    return { text, kind, needsCompiling, isConvertible, instrumented: rewriter?.adopt(original, outline), outputs: new Map() };
   }
 
   /** Nothing if the file is to run as it is. `copy` is where the process has it, if that is in a sandbox. */
   async load(file: string, by: Loading, copy = file): Promise<Loaded | undefined> {
-    this.loaded.add(this.#nameOf(file));
+    if (by !== 'analysis') this.loaded.add(this.#nameOf(file));
     let text: string;
     try {
       text = readSource(copy);
     } catch {
       return undefined; // Node will say what is wrong
     }
+    if (by === 'analysis') return this.#plain(file, text, by);
     // What a re-run has written itself is no part of the project.
     if (copy !== file && text !== (this.#files.get(file)?.text ?? (existsSync(file) && readSource(file))))
       return this.#plain(file, text, by);
@@ -143,7 +155,7 @@ export class Files {
 
   async #plain(file: string, text: string, by: Loading): Promise<Loaded | undefined> {
     if (by === 'transformer') return undefined;
-    const format = declaredKind(file) ?? 'commonjs';
+    const format = (by === 'analysis' ? undefined : declaredKind(file)) ?? 'commonjs';
     const compiled = needsCompiler(file) ? await compile(file, text, format).catch(() => undefined) : undefined;
     return compiled && { code: compiled.code, format, originalLength: text.length };
   }
@@ -178,12 +190,6 @@ export class Files {
     return { ...served.locate(line, column), source: instrumented?.firstSite ?? 0 };
   }
 
-  siteAt(id: number): { source: Source; site: Site } | undefined {
-    const source = this.#rewriter.sources.findLast(({ firstSite }) => firstSite <= id);
-    const site = source?.sites[id - source.firstSite];
-    return source && site && { source, site };
-  }
-
   /** What `toString` gives without whyslice, for a function with counters in it. */
   async originalOf(text: string): Promise<string | undefined> {
     for (const [file, known] of this.#files) {
@@ -195,10 +201,10 @@ export class Files {
 
   /** The same, for a site of a trace. */
   async textOf(id: number): Promise<string | undefined> {
-    const found = this.siteAt(id);
+    const found = this.#rewriter.siteAt?.(id);
     if (found === undefined) return undefined;
-    const text = found.source.text.slice(...found.site.span).replace(/^static\s+(?!\()/, '');
-    const file = path.resolve(this.#plan.cwd, found.source.path);
+    const text = found.text.slice(...found.site.span).replace(/^static\s+(?!\()/, '');
+    const file = path.resolve(this.#plan.cwd, found.path);
     return this.#files.get(file)?.needsCompiling ? compileFragment(file, text) : text;
   }
 }

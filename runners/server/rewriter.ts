@@ -1,16 +1,33 @@
-// Applies one mode to each file of a run, and numbers sites and counters across the files.
+// A rewriter applies one mode to each file of a run, and numbers sites or counters across the files.
+import { createRequire } from 'node:module';
 import type { CountedSource } from '../../analysis/coverage/format.ts';
-import { FIRST_SITE, type Source } from '../../analysis/trace/format.ts';
+import type { Generated, HookedSource } from '../../analysis/hooks/format.ts';
+import type { Source, Span } from '../../analysis/trace/format.ts';
 import type { Locator } from '../../instrument/output.ts';
 import type { Parsed } from '../../instrument/parse.ts';
-import type { Mode } from '../protocol.ts';
-import { resolveModule } from './resolve.ts';
+import type { AnyMode } from '../protocol.ts';
 
 export interface Watch {
   /** Absolute, with links resolved. */
   path: string;
   line: number;
   expression?: string;
+}
+
+export interface Rewriting {
+  mode: AnyMode;
+  watches: Watch[];
+  /** Whether some run may force an outcome. */
+  steers: boolean;
+  /** For each file, the offsets of the statements to mutate. Without it, all are. */
+  mutable?: Map<string, number[]>;
+}
+
+export interface Original {
+  /** Absolute; and as answers name it. */
+  file: string;
+  path: string;
+  text: string;
 }
 
 export interface Instrumented {
@@ -22,70 +39,38 @@ export interface Instrumented {
   restore?(text: string): string | undefined;
 }
 
-export interface Rewriter {
-  sources: Source[];
-  counted: CountedSource[];
-  rewrite(file: string, parsed: Parsed): Instrumented;
+/** What is slow to make of a file, as plain data that can be cached. */
+export interface Draft {
+  /** Kept apart, as it is far larger than the rest. */
+  text: string;
 }
 
-export interface Rewriting {
-  mode: Mode;
-  watches: Watch[];
-  /** Whether some run may force an outcome. */
-  steers: boolean;
-  /** For each file, the offsets of the statements to mutate. Without it, all are. */
-  mutable?: Map<string, number[]>;
+export interface Rewriter<D extends Draft = Draft> {
+  sources?: Source[];
+  counted?: CountedSource[];
+  hooked?: HookedSource[];
+  /** What the next draft of a file depends on, besides the file. */
+  keyOf(original: Original): unknown;
+  draft(original: Original, parsed: Parsed): D;
+  /** Whether a draft from an earlier run still holds. */
+  isCurrent?(original: Original, draft: D): boolean;
+  /** Gives a draft its place in this run. */
+  adopt(original: Original, draft: D): Instrumented;
+  /** The code for an `eval`, or the arguments for `Function`. Throws if it has none. */
+  generate?(generated: Generated): string[];
+  siteAt?(id: number): { path: string; text: string; site: { span: Span; quote?: string } } | undefined;
 }
 
-async function counting({ mode, steers, mutable }: Rewriting): Promise<Rewriter> {
-  const { count } = await import('../../instrument/coverage/count.ts');
-  const branches =
-    mode === 'coverage'
-      ? (await import('../../instrument/coverage/outcomes.ts')).outcomes
-      : (await import('../../instrument/switch/switches.ts')).switches(steers);
-  const { mutants } = mode === 'mutate' ? await import('../../instrument/mutate/mutants.ts') : {};
-  const counted: CountedSource[] = [];
-  let next = 0;
-  const rewrite: Rewriter['rewrite'] = (_, parsed) => {
-    const mutating = mutants ? [mutants(parsed, steers, mutable && (mutable.get(parsed.path) ?? []))] : [];
-    const { source, nextCounter, ...instrumented } = count(parsed, next, [...mutating, branches]);
-    next = nextCounter;
-    counted.push(source);
-    return instrumented;
-  };
-  return { sources: [], counted, rewrite };
-}
+/** The parser is slow to load while the program waits, and a run that finds all in the cache never needs it. */
+export const fromInstrument = <T>(name: string): T => createRequire(import.meta.url)(`../../instrument/${name}.js`) as T;
 
-async function tracing({ watches: watched, steers }: Rewriting): Promise<Rewriter> {
-  const [{ resolveCriterion }, { instrument }, { Scopes }] = await Promise.all([
-    import('../../instrument/criterion.ts'),
-    import('../../instrument/instrument.ts'),
-    import('../../instrument/scopes.ts'),
-  ]);
-  const sources: Source[] = [];
-  let next = FIRST_SITE;
-  const rewrite: Rewriter['rewrite'] = (file, parsed) => {
-    const scopes = new Scopes(parsed);
-    const asked = [...watched.entries()].filter(([, watch]) => watch.path === file);
-    const watches = new Map(
-      asked.map(([i, { line, expression }]) => [i, resolveCriterion(parsed, () => scopes, line, expression)]),
-    );
-    const resolved = new Map<string, string | undefined>();
-    const resolve = (specifier: string): string | undefined =>
-      (resolved.has(specifier) ? resolved : resolved.set(specifier, resolveModule(specifier, file))).get(specifier);
-    const { code, locate, source } = instrument(parsed, scopes, {
-      firstSite: next,
-      id: file,
-      resolve,
-      watches,
-      steers,
-    });
-    next += Math.max(source.sites.length, 1);
-    sources.push(source);
-    return { code, locate, firstSite: source.firstSite };
-  };
-  return { sources, counted: [], rewrite };
-}
+export const parser = (): typeof import('../../instrument/parse.ts') => fromInstrument('parse');
 
-/** Each mode is loaded only if it is used, as the program is waiting. */
-export const rewriterFor = (how: Rewriting): Promise<Rewriter> => (how.mode === 'trace' ? tracing(how) : counting(how));
+export function siteAmong<S extends { firstSite: number; sites: unknown[] }>(
+  sources: S[],
+  id: number,
+): (S & { site: S['sites'][number] }) | undefined {
+  const source = sources.findLast(({ firstSite }) => firstSite <= id);
+  const site = source?.sites[id - source.firstSite];
+  return site === undefined ? undefined : { ...source!, site };
+}

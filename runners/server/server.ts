@@ -6,6 +6,9 @@ import type { Report, Request, Task } from './worker.ts';
 /** Visitors recurse, and real code has operator and `else if` chains that are thousands long. */
 const STACK_MB = 256;
 
+/** The tree and the output of the largest file that is allowed. */
+const HEAP_MB = 8192;
+
 /** The instrumenter of one run. */
 export class Server {
   readonly #worker: Worker;
@@ -20,7 +23,7 @@ export class Server {
   #requests = 0;
 
   constructor(task: Task) {
-    const options = { workerData: task, execArgv: [], resourceLimits: { stackSizeMb: STACK_MB } };
+    const options = { workerData: task, execArgv: ['--no-warnings'], resourceLimits: { stackSizeMb: STACK_MB, maxOldGenerationSizeMb: HEAP_MB } };
     this.#worker = new Worker(new URL('./worker.js', import.meta.url), options);
     // Each run in progress may be waiting for a report.
     this.#worker.setMaxListeners(0);

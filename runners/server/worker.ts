@@ -3,6 +3,7 @@ import { readdirSync, readFileSync, renameSync, rmSync, watch, writeFileSync } f
 import path from 'node:path';
 import { parentPort, workerData } from 'node:worker_threads';
 import type { CountedSource } from '../../analysis/coverage/format.ts';
+import type { Generated } from '../../analysis/hooks/format.ts';
 import type { Decision, Pause } from '../../analysis/host.ts';
 import { WhysliceError, type Problem } from '../../analysis/problem.ts';
 import type { Source } from '../../analysis/trace/format.ts';
@@ -10,7 +11,8 @@ import { ANSWERS, QUESTIONS, type Question } from '../protocol.ts';
 import { bundleRuntime } from './bundle.ts';
 import { Files, type Plan } from './files.ts';
 import { resolveModule } from './resolve.ts';
-import { rewriterFor } from './rewriter.ts';
+import { rewriterFor } from './modes/index.ts';
+import { parser } from './rewriter.ts';
 
 export interface Task extends Plan {
   directory: string;
@@ -23,7 +25,7 @@ export type Report =
   | { type: 'ready' }
   | { type: 'refused'; problem: Problem }
   | { type: 'paused'; pause: Pause; stream: string }
-  | { type: 'tables'; id: number; sources: Source[]; counted: CountedSource[]; warnings: Problem[] };
+  | { type: 'tables'; id: number; sources: Source[]; counted: CountedSource[]; hooked: { path: string }[]; warnings: Problem[] };
 
 export type Request =
   /** Asks for the tables of what has been loaded, and of these files, which are instrumented if need be. */
@@ -40,7 +42,7 @@ let bundled: Promise<string> | undefined;
 /** The threads that are waiting for the user, in the order that they are answered. */
 const paused: ((outcome: Decision) => void)[] = [];
 
-const rewriter = await rewriterFor(task);
+const rewriter = rewriterFor(task);
 const files = new Files(task, rewriter, (problem) => {
   refused ||= task.strict;
   if (task.strict)
@@ -50,6 +52,14 @@ const files = new Files(task, rewriter, (problem) => {
     });
   else warnings.push(problem);
 });
+
+function generate(generated: Generated): string[] | undefined {
+  try {
+    return rewriter.generate?.(generated);
+  } catch {
+    return undefined; // Node will say what is wrong with it, or run it plain
+  }
+}
 
 async function answer(question: Question): Promise<unknown> {
   switch (question.type) {
@@ -67,7 +77,13 @@ async function answer(question: Question): Promise<unknown> {
       report({ type: 'paused', pause: question, stream: question.stream });
       return new Promise((resolve) => paused.push(resolve));
     case 'quote':
-      return files.siteAt(question.site)?.site.quote;
+      return rewriter.siteAt?.(question.site)?.site.quote;
+    case 'generate':
+      return generate(question);
+    case 'hooked':
+      return rewriter.hooked?.findLast(({ firstSite }) => firstSite <= question.site);
+    case 'refuse':
+      return report({ type: 'refused', problem: question.problem });
     case 'locate':
       return files.locate(question.path, question.line, question.column, question.hash);
     case 'bundle':
@@ -99,8 +115,10 @@ async function respond(request: Request): Promise<void> {
   if (request.type === 'resume') return paused.shift()?.(request.outcome);
   for (const file of request.files) await files.include(file);
   const wasLoaded = ({ path: name }: { path: string }): boolean => files.loaded.has(name);
-  const [sources, counted] = [rewriter.sources.filter(wasLoaded), rewriter.counted.filter(wasLoaded)];
-  report({ type: 'tables', id: request.id, sources, counted, warnings });
+  const { sources = [], counted = [] } = rewriter;
+  const hooked = task.mode === 'hooks' ? [...files.loaded].map((name) => ({ path: name })) : [];
+  const tables = { sources: sources.filter(wasLoaded), counted: counted.filter(wasLoaded), hooked };
+  report({ type: 'tables', id: request.id, ...tables, warnings });
 }
 
 try {
@@ -113,6 +131,8 @@ try {
   }
   parentPort!.on('message', (request: Request) => void respond(request));
   report({ type: 'ready' });
+  // While a package manager or a test runner is starting, there is time to spare.
+  if (task.named.length === 0) parser();
 } catch (error) {
   if (!(error instanceof WhysliceError)) throw error;
   report({ type: 'refused', problem: error.problem });

@@ -44,7 +44,7 @@ function choose({ sites }: Trace, stream: Stream, { roots, anchors, most }: Want
   const causes = new Set([...anchors, ...roots.map(Math.abs)].filter((step) => step >= FIRST_STEP));
   for (const step of causes) {
     kept[step] = 1;
-    for (const origin of [stream.controlOf(step), ...stream.inputsOf(step).subarray(0, most)])
+    for (const origin of [stream.controlOf(step), ...stream.inputsOf(step).slice(0, most)])
       if (Math.abs(origin) >= FIRST_STEP && causes.size < most * SHARES.causes) causes.add(Math.abs(origin));
   }
   const keep = (from: number, to: number): void =>
@@ -83,7 +83,7 @@ export function excerptOf(trace: Trace, stream: Stream, wanted: Wanted): Excerpt
   for (const [step, id] of ids) {
     const [first, end] = [stream.firstInput(step), stream.endOf(step)];
     for (let at = step; at < end; at++)
-      words[id + at - step] = at === step + 1 || at >= first ? moved(stream.words[at]) : stream.words[at];
+      words[id + at - step] = at === step + 1 || at >= first ? moved(stream.words.at(at)) : stream.words.at(at);
   }
   return { words, count: ids.size, has: (step) => ids.has(step), moved };
 }

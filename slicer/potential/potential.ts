@@ -57,7 +57,7 @@ export class Potential {
   /** What `step` demands through one of its inputs. `spokenFor` gathers the bundles whose reader has demanded for them. */
   demandsOf(stream: Stream, step: StepId, input: number, demand: Demand, spokenFor?: Set<StepId>): void {
     if (spokenFor?.has(step)) return;
-    const from = Math.abs(stream.words[stream.firstInput(step) + input]);
+    const from = Math.abs(stream.words.at(stream.firstInput(step) + input));
     const [reader, writer] = [
       this.#sites[stream.siteOf(step)],
       from < FIRST_STEP ? undefined : this.#sites[stream.siteOf(from)],
@@ -88,7 +88,7 @@ export class Potential {
       if (id === 0 || kind === 'predicate') continue;
       // A watch and an assertion have the value first, and then its parts.
       const isBundle = id < FIRST_SITE || kind === 'watch';
-      const inner = stream.inputsOf(step).subarray(id === Synthetic.Join ? 0 : 1);
+      const inner = stream.inputsOf(step).slice(id === Synthetic.Join ? 0 : 1);
       if (isBundle && parts.size < MOST_PARTS) for (const input of inner) parts.add(Math.abs(input));
       if (id === Synthetic.Join) continue;
       this.#demandContents(stream, step, [], keys === undefined, (locations, since) =>

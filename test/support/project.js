@@ -9,6 +9,7 @@ processOnSpawn.removeAllListeners();
 delete process.env.NODE_OPTIONS;
 delete process.env.FORCE_COLOR;
 delete process.env.COLUMNS;
+process.env.WHYSLICE_CACHE = 'off';
 
 export const ROOT = path.resolve(import.meta.dirname, '../..');
 export const CLI = path.join(ROOT, 'dist/cli/main.js');

@@ -64,7 +64,7 @@ export function previewOf(evaluation: Evaluation, room = 40): string {
  */
 export function meantOf(all: Evaluation[], slicing: Slicing | undefined, now: Moment | undefined): number {
   const isHeld = ({ stream, step }: Moment): boolean =>
-    slicing!.closures.some((closure) => closure.stream === stream && closure.needs[step] !== 0) ||
+    slicing!.closures.some((closure) => closure.stream === stream && closure.needs.at(step) !== 0) ||
     slicing!.findings.some((finding) => finding.stream === stream && finding.steps.includes(step));
   const index = now
     ? all.findLastIndex(({ stream, step }) => stream === now.stream && step <= now.step)

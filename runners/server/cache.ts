@@ -1,0 +1,102 @@
+// Keeps drafts between runs, by all that they were made from. It only ever saves time: what it cannot read, trust or
+// write, it passes over. An entry appears whole by a rename, so runs can share the folder with no lock.
+import { createHash, randomUUID } from 'node:crypto';
+import fs from 'node:fs';
+import { homedir } from 'node:os';
+import path from 'node:path';
+import { crc32 } from 'node:zlib';
+import type { Draft } from './rewriter.ts';
+
+const MOST_BYTES = 2 ** 30;
+/** It is swept when a run has written this much, and once a day. */
+const SWEEP_BYTES = 2 ** 25;
+const SWEEP_MS = 24 * 60 * 60 * 1000;
+/** The length of an entry's JSON, and the checksum of all after these. */
+const HEAD_BYTES = 8;
+const ENTRY = /^[\da-f]{64}(\.[\da-f-]{36})?$/;
+
+const OWN = path.resolve(import.meta.dirname, '../..');
+
+/** A version number would miss a build from a checkout. */
+function buildHash(): string {
+  const hash = createHash('sha256').update(process.version);
+  const inFolder = (folder: string): string[] =>
+    fs.readdirSync(path.join(OWN, folder), { recursive: true, encoding: 'utf8' }).map((name) => `${folder}/${name}`);
+  const code = ['instrument', 'runners/server', 'analysis'].flatMap(inFolder).filter((name) => name.endsWith('.js'));
+  for (const name of ['../package.json', ...code.sort()]) hash.update(fs.readFileSync(path.join(OWN, name)));
+  return hash.digest('hex');
+}
+
+/** What it holds will be run, so no one else may be able to write there. */
+function trustedFolder(): string | undefined {
+  const { WHYSLICE_CACHE: given, XDG_CACHE_HOME, LOCALAPPDATA } = process.env;
+  if (given === 'off') return undefined;
+  const folder = given || path.join(XDG_CACHE_HOME || LOCALAPPDATA || path.join(homedir(), '.cache'), 'whyslice');
+  fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
+  const { uid, mode } = fs.statSync(folder);
+  return process.getuid === undefined || (uid === process.getuid() && (mode & 0o022) === 0) ? folder : undefined;
+}
+
+function attempt<T>(act: () => T): T | undefined {
+  try {
+    return act();
+  } catch {
+    return undefined;
+  }
+}
+
+export class Cache {
+  readonly #folder = attempt(trustedFolder);
+  readonly #build = this.#folder && buildHash();
+  #written = 0;
+
+  /** `isCurrent` may reject what was kept. */
+  remember<D extends Draft>(key: unknown, text: string, make: () => D, isCurrent: (kept: D) => boolean): D {
+    if (this.#folder === undefined) return make();
+    const name = createHash('sha256').update(JSON.stringify([this.#build, key])).update(text).digest('hex');
+    const file = path.join(this.#folder, name);
+    const kept = attempt(() => this.#read<D>(file));
+    if (kept !== undefined && isCurrent(kept)) return kept;
+    const made = make();
+    attempt(() => this.#write(file, made));
+    return made;
+  }
+
+  #read<D extends Draft>(file: string): D | undefined {
+    const bytes = fs.readFileSync(file);
+    if (crc32(bytes.subarray(HEAD_BYTES)) !== bytes.readUInt32LE(4)) return undefined;
+    const end = HEAD_BYTES + bytes.readUInt32LE(0);
+    const draft = { ...(JSON.parse(bytes.toString('utf8', HEAD_BYTES, end)) as D), text: bytes.toString('utf8', end) };
+    attempt(() => fs.utimesSync(file, new Date(), new Date()));
+    return draft;
+  }
+
+  #write(file: string, { text, ...rest }: Draft): void {
+    const [json, code, head] = [Buffer.from(JSON.stringify(rest)), Buffer.from(text), Buffer.alloc(HEAD_BYTES)];
+    head.writeUInt32LE(json.length);
+    head.writeUInt32LE(crc32(code, crc32(json)), 4);
+    const partial = `${file}.${randomUUID()}`;
+    try {
+      for (const part of [head, json, code]) fs.appendFileSync(partial, part, { mode: 0o600 });
+      fs.renameSync(partial, file);
+    } finally {
+      fs.rmSync(partial, { force: true });
+    }
+    this.#written += json.length + code.length;
+    const swept = fs.statSync(path.join(this.#folder!, 'swept'), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+    if (this.#written > SWEEP_BYTES || Date.now() - swept > SWEEP_MS) this.#sweep(this.#folder!);
+  }
+
+  /** Drops the entries that were used longest ago. */
+  #sweep(folder: string): void {
+    this.#written = 0;
+    fs.writeFileSync(path.join(folder, 'swept'), '');
+    const entries = fs.readdirSync(folder).flatMap((name) => {
+      const stats = ENTRY.test(name) ? fs.statSync(path.join(folder, name), { throwIfNoEntry: false }) : undefined;
+      return stats === undefined ? [] : { name, size: stats.size, used: stats.mtimeMs };
+    });
+    let total = 0;
+    for (const { name, size } of entries.sort((a, b) => b.used - a.used))
+      if ((total += size) > MOST_BYTES) fs.rmSync(path.join(folder, name), { force: true });
+  }
+}

@@ -1,0 +1,51 @@
+import { LineIndex } from '../../../analysis/line-index.ts';
+import { FIRST_GENERATED_SITE, FIRST_SITE, type Source } from '../../../analysis/trace/format.ts';
+import type { TraceDraft } from '../../../instrument/instrument.ts';
+import { finish } from '../../../instrument/output.ts';
+import { resolveModule } from '../resolve.ts';
+import { fromInstrument, siteAmong, type Rewriter, type Rewriting } from '../rewriter.ts';
+
+const instrumenter = (): typeof import('../../../instrument/instrument.ts') => fromInstrument('instrument');
+
+/** With each specifier, the file that it led to. */
+type Draft = TraceDraft & { resolved: [specifier: string, file: string | null][] };
+
+export function tracing({ watches, steers }: Rewriting): Rewriter<Draft> {
+  const [sources, generated]: Source[][] = [[], []];
+  let [next, nextGenerated] = [FIRST_SITE, FIRST_GENERATED_SITE];
+  const criteriaIn = (file: string): [number, Rewriting['watches'][number]][] =>
+    [...watches.entries()].filter(([, { path }]) => path === file);
+
+  return {
+    sources,
+    keyOf: ({ file }) => [steers, criteriaIn(file)],
+    draft({ file }, parsed) {
+      const resolved = new Map<string, string | null>();
+      const resolve = (specifier: string): string | undefined => {
+        if (!resolved.has(specifier)) resolved.set(specifier, resolveModule(specifier, file) ?? null);
+        return resolved.get(specifier) ?? undefined;
+      };
+      const draft = instrumenter().instrument(parsed, criteriaIn(file), { id: file, resolve, steers });
+      return { ...draft, resolved: [...resolved] };
+    },
+    isCurrent: ({ file }, { resolved }) =>
+      resolved.every(([specifier, found]) => (resolveModule(specifier, file) ?? null) === found),
+    adopt({ path, text }, draft) {
+      const { sites, guards } = draft;
+      const firstSite = next;
+      next += Math.max(sites.length, 1);
+      sources.push({ path, text, firstSite, sites, guards });
+      return { ...finish(draft, new LineIndex(text), firstSite), firstSite };
+    },
+    generate({ text }) {
+      const { parts, sites } = instrumenter().instrumentFunction(text);
+      const firstSite = nextGenerated;
+      nextGenerated += sites.length;
+      generated.push({ path: '', text, firstSite, sites, guards: [] });
+      // `Function` puts a line break after the parameters, and another before the body.
+      const lines = new LineIndex(text);
+      return parts.map((part, i) => finish(part, lines, firstSite, i === 0 ? 1 : lines.lineOf(text.indexOf('\n) {\n')) + 2).code);
+    },
+    siteAt: (id) => siteAmong(id < 0 ? generated : sources, id),
+  };
+}
