@@ -28,23 +28,23 @@ async function work() {
     const execArgv = ['--experimental-vm-modules', '--allow-natives-syntax', '--no-warnings', '--stack-size=3900'];
     const worker = fork(path.join(import.meta.dirname, 'test262/worker.js'), modes, { execArgv });
     const exited = once(worker, 'exit').then(() => []);
-    for (const name of queue.splice(0, BATCH)) {
+    for (let count = 0; count < BATCH && queue.length > 0; count++) {
+      const name = queue.shift();
       const timer = setTimeout(() => worker.kill('SIGKILL'), STALL_MS);
       worker.send(path.join(root, name));
       const [outcome] = await Promise.race([once(worker, 'message'), exited]);
       clearTimeout(timer);
-      if (outcome === undefined) throw new Error(`${name} has crashed or stalled its worker`);
-      results.push({ name, ...outcome });
+      const failures = Object.fromEntries(modes.map((mode) => [mode, 'its worker crashed or stalled']));
+      results.push({ name, ...(outcome ?? { passesPlain: true, failures }) });
+      for (const [mode, why] of Object.entries(results.at(-1).failures)) console.log(`${mode} ${name}: ${why}`);
+      if (outcome === undefined) break;
     }
     worker.kill();
   }
 }
 await Promise.all(Array.from({ length: os.availableParallelism() }, work));
 
-const passing = results.filter(({ passesPlain }) => passesPlain).sort((a, b) => a.name.localeCompare(b.name));
-for (const { name, failures } of passing)
-  for (const [mode, failure] of Object.entries(failures)) console.log(`${mode} ${name}: ${failure}`);
-
+const passing = results.filter(({ passesPlain }) => passesPlain);
 const share = (tests, mode) => {
   const passed = tests.filter(({ failures }) => !(mode in failures)).length;
   return `${passed} of ${tests.length}, ${((100 * passed) / tests.length).toFixed(2)}%`;

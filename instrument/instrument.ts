@@ -1,6 +1,6 @@
 // The trace mode: source in, source out.
 import type { Site } from '../analysis/trace/format.ts';
-import type { FunctionNode } from './ast.ts';
+import type { FunctionNode, NodeOf } from './ast.ts';
 import { resolveCriterion } from './criterion.ts';
 import { withPragmas, type Marked } from './output.ts';
 import { parseScript, type Parsed } from './parse.ts';
@@ -30,12 +30,14 @@ export function instrument(
 
 /** For the text of what `Function` has made. The `parts` are its parameters and its body. */
 export function instrumentFunction(text: string): { parts: Marked[]; sites: Site[] } {
-  const file = parseScript(text);
+  // The name in its head is no variable, so it is read as an expression without one, at the same offsets.
+  const file = parseScript(`${'(function'.padEnd(text.indexOf('('))}${text.slice(text.indexOf('('))})`);
   // It has no `require` or `module`, as an ES module has none.
   const options = { id: '', resolve: () => undefined, watches: new Map() };
   const context = new Context({ ...file, kind: 'module' }, new Scopes(file), options);
   context.fn = new Activation([]);
-  const node = file.program.body[0] as FunctionNode;
+  const node = (file.program.body[0] as NodeOf<'ExpressionStatement'>).expression as FunctionNode;
+  node.start = 0;
   const [signature, body] = signatureAndBody(context, node, node, 'anonymous', {});
   const parts = [signature.slice(1, -1), withPragmas({ ...file, text: text.slice(0, -1) }, body.slice(1, -1))];
   return { parts: parts.map((part) => context.output.seal(part)), sites: context.sites };

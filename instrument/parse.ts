@@ -18,6 +18,8 @@ export interface Parsed {
   needsCompiling: boolean;
   /** Whether it has something that CommonJS cannot express. */
   needsModule: boolean;
+  /** Of its syntax tree. */
+  depth: number;
 }
 
 function languageOf(path: string): ParserOptions['lang'] {
@@ -40,8 +42,22 @@ const errorsOf = (result: ParseResult): ParseResult['errors'] =>
   result.errors.filter((error) => error.severity === ('Error' as never));
 const positionOf = (result: ParseResult): number => errorsOf(result)[0].labels.at(-1)?.start ?? 0;
 
+/** Node gives up at a tenth of this. Far past it the parser overflows its own stack, and that ends the process. */
+const DEEPEST = 20_000;
+
+/** Brackets in strings count too, but no real file leaves so many of those open. */
+function checkBrackets(file: string, text: string): void {
+  for (let at = 0, open = 0; at < text.length && text.length > DEEPEST; at++) {
+    const unit = text[at];
+    if (unit === ')' || unit === ']' || unit === '}') open--;
+    else if ((unit === '(' || unit === '[' || unit === '{') && ++open > DEEPEST)
+      throw new WhysliceError({ code: 'too-large', message: `It nests over ${DEEPEST} brackets deep`, place: { file } });
+  }
+}
+
 /** Without `expected`, a file is CommonJS unless only a module can hold it, as in Node. */
 export function parse(path: string, text: string, expected?: ModuleKind): Parsed {
+  checkBrackets(path, text);
   const lines = new LineIndex(text);
   let kind = expected ?? 'commonjs';
   let result = attempt(path, text, kind);
@@ -65,15 +81,19 @@ export function parse(path: string, text: string, expected?: ModuleKind): Parsed
   const { program } = result;
   let needsCompiling = languageOf(path) !== 'jsx' || path.endsWith('.jsx');
   let needsModule = result.module.importMetas.length > 0;
-  const inFunction = new Set<Node | null>();
+  let depth = 0;
+  const ancestors: Node[] = [];
+  const isFunctionLike = ({ type }: Node): boolean => type.includes('Function');
   walk(program, (node, parent) => {
     (node as { parent?: Node | null }).parent = parent;
     if (node.type.startsWith('JSX')) needsCompiling = true;
-    if (node.type.includes('Function') || inFunction.has(parent)) inFunction.add(node);
-    else if (node.type === 'AwaitExpression' || (node.type === 'ForOfStatement' && node.await)) needsModule = true;
+    while (ancestors.length > 0 && ancestors.at(-1) !== parent) ancestors.pop();
+    depth = Math.max(depth, ancestors.push(node));
+    const awaits = node.type === 'AwaitExpression' || (node.type === 'ForOfStatement' && node.await);
+    if (awaits && !ancestors.some(isFunctionLike)) needsModule = true;
   });
   const comments = result.comments.map(({ start, end }): Span => [start, end]);
-  return { path, text, lines, program, comments, kind, needsCompiling, needsModule };
+  return { path, text, lines, program, comments, kind, needsCompiling, needsModule, depth };
 }
 
 /** For code that a program makes at run time, which is plain JavaScript and no module. */
@@ -85,6 +105,7 @@ export function parseScript(text: string): Parsed {
 
 /** Parses what a user typed as an expression; nothing if it is not one. */
 export function parseExpression(text: string): Node | undefined {
+  checkBrackets('the expression', text);
   const result = parseSync('expression.ts', `(${text}\n)`, { preserveParens: false });
   const [statement, ...more] = result.program.body;
   return errorsOf(result).length === 0 && more.length === 0 && statement?.type === 'ExpressionStatement'

@@ -20,6 +20,8 @@ export interface Binding {
   /** How often it is declared. */
   declarations: number;
   isParameter: boolean;
+  /** Whether it is declared at the top level of its file, and in no block. */
+  isTopLevel: boolean;
   /** Where it is first declared. */
   start: number;
   importedBy?: NodeOf<'ImportSpecifier' | 'ImportDefaultSpecifier' | 'ImportNamespaceSpecifier'>;
@@ -183,6 +185,7 @@ export class Scopes {
         references.every((reference) => !reference.isWrite() || getsPrimitive(reference.identifier as unknown as Node)),
       declarations: defs.length,
       isParameter,
+      isTopLevel: blockOf(scope).type === 'Program',
       start: first?.name.range[0] ?? 0,
       importedBy,
     };

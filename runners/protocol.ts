@@ -128,6 +128,9 @@ export interface Exchanges {
 
 export type Question = { [K in keyof Exchanges]: { type: K } & Exchanges[K]['ask'] }[keyof Exchanges];
 
+/** Each new text is a round trip to the instrumenter, which a program that makes code in a loop must not wait for. */
+export const MOST_GENERATED = 1000;
+
 export const QUESTIONS = 'questions';
 export const ANSWERS = 'answers';
 /** A thread checks in by making its stream's files here. */

@@ -149,7 +149,8 @@ export class Recorder {
     this.job = { command, cwd, output };
     this.#options = options;
     this.#settings = { directory, server: process.pid, selection, ...wanted };
-    this.server = new Server({ cwd, mode: wanted.mode, selection, watches, steers, mutable, directory, named, strict });
+    const nodeOptions = optionsFor(command);
+    this.server = new Server({ nodeOptions, cwd, mode: wanted.mode, selection, watches, steers, mutable, directory, named, strict });
     // If the entry is ours, Node runs nothing until that file is served.
     this.#mayStartEarly = entry.length > 0 || named.length === 0;
   }

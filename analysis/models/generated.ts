@@ -1,18 +1,14 @@
 // `Function`. What it makes is traced too, in steps that have no line and so count as part of the call that ran them.
 import type { Model } from '../calls/invocation.ts';
 import { host } from '../host.ts';
-import { apply, bind, functionText, indexOf, SafeProxy, type AnyFunction } from '../intrinsics.ts';
+import { apply, bind, functionText, SafeProxy, type AnyFunction } from '../intrinsics.ts';
 import { pure } from './common.ts';
-
-const HEAD = 'function anonymous';
 
 /** The text of the function that these arguments make, if it is plain to see. */
 function textFrom(maker: AnyFunction, args: unknown[]): string | undefined {
   for (let i = 0; i < args.length; i++) if (typeof args[i] !== 'string') return undefined;
   try {
-    const text = functionText(apply(maker, undefined, args));
-    // As a declaration, the text would give this name a meaning that it does not have.
-    return indexOf(text, 'anonymous', HEAD.length) < 0 ? text : undefined;
+    return functionText(apply(maker, undefined, args));
   } catch {
     return undefined;
   }

@@ -5,6 +5,7 @@ import vm from 'node:vm';
 import { Thrift } from '../../dist/analysis/host.js';
 import { declareProbes } from '../../dist/analysis/declare.js';
 import { parse } from '../../dist/instrument/parse.js';
+import { MOST_GENERATED } from '../../dist/runners/protocol.js';
 import { bundleRuntime } from '../../dist/runners/server/bundle.js';
 import { rewriterFor } from '../../dist/runners/server/modes/index.js';
 import { VARIANTS } from './variants.js';
@@ -21,6 +22,7 @@ export async function engineOf(name) {
   const parameters = ['module', ...Object.keys(FROM_NODE)];
   const script = new vm.Script(`(function (${parameters}) {${await bundleRuntime(runtime)}\n})`);
   const known = new Map();
+  let made = 0;
 
   const host = {
     valueBudget,
@@ -35,7 +37,7 @@ export async function engineOf(name) {
     hookedSourceOf: (id) => rewriter.hooked.findLast(({ firstSite }) => firstSite <= id),
     generate(generated) {
       try {
-        return rewriter.generate(generated);
+        return made++ < MOST_GENERATED ? rewriter.generate(generated) : undefined;
       } catch {
         return undefined;
       }
@@ -62,6 +64,7 @@ export async function engineOf(name) {
       declareProbes({ ...installed, probes }, (code) => vm.runInContext(code, realm));
     },
     forget() {
+      made = 0;
       for (const key of known.keys()) if (!key.includes('harness')) known.delete(key);
     },
   };

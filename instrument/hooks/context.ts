@@ -2,7 +2,7 @@
 import type { HookSite } from '../../analysis/hooks/format.ts';
 import type { HookProbe } from '../../analysis/hooks/install.ts';
 import { RUNTIME } from '../../analysis/trace/format.ts';
-import { parentOf, spanOf, type Node, type NodeOf } from '../ast.ts';
+import { spanOf, type Node, type NodeOf } from '../ast.ts';
 import { Output } from '../output.ts';
 import type { Parsed } from '../parse.ts';
 import type { Scopes } from '../scopes.ts';
@@ -52,8 +52,8 @@ export class Context {
 
   /** What hooks are told about a variable. */
   variable(node: NodeOf<'Identifier'>): Pick<HookSite, 'name' | 'scope'> {
-    const home = this.scopes.resolve(node)?.home;
-    return { name: node.name, scope: !home ? 'global' : parentOf(home) === undefined ? 'file' : 'local' };
+    const binding = this.scopes.resolve(node);
+    return { name: node.name, scope: !binding ? 'global' : binding.isTopLevel ? 'file' : 'local' };
   }
 
   /** Emits with some fields changed. */

@@ -17,8 +17,11 @@ export const isAnonymous = (given: Node): boolean => {
   return (isFunction(node) || node.type === 'ClassExpression') && !node.id;
 };
 
-export const named = (code: string, naming: Naming): string =>
-  naming === undefined ? probe('first', code) : probe('only', `{[${naming}]:${code}}`);
+export function named(code: string, naming: Naming): string {
+  if (naming === undefined) return probe('first', code);
+  // Under a computed key, V8 would write over a class's own static `name`.
+  return probe('only', `{${naming === HELD || naming === '"__proto__"' ? `[${naming}]` : naming}:${code}}`);
+}
 
 /** An expression that is part of no other. `at` is where that is reported. */
 export const ended = (context: Context, at: Node, code: string): string => probe('end', context.site(at), code);

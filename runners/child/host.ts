@@ -4,7 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { Thrift, type Host } from '../../analysis/host.ts';
 import { lastIndexOf, SafeMap } from '../../analysis/intrinsics.ts';
 import { STREAM_PARTS } from '../../analysis/trace/format.ts';
-import { needsCompiler, STREAMS } from '../protocol.ts';
+import { MOST_GENERATED, needsCompiler, STREAMS } from '../protocol.ts';
 import { ask, inProject, isSelected, settings } from './client.ts';
 
 const { openSync, writeSync } = fs;
@@ -20,8 +20,6 @@ const THRIFT = {
 };
 
 const quotes = new SafeMap<number, string | undefined>();
-/** Each new text is a round trip to the instrumenter, which a program that makes code in a loop must not wait for. */
-const MOST_GENERATED = 5000;
 const generated = new SafeMap<string, string[] | null>();
 const positions = new SafeMap<string, ReturnType<Host['locate']>>();
 

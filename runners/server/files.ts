@@ -11,11 +11,14 @@ import type { Locator } from '../../instrument/output.ts';
 import type { ModuleKind } from '../../instrument/parse.ts';
 import { needsCompiler, selector, type Loaded, type Loading, type Selection } from '../protocol.ts';
 import { Cache } from './cache.ts';
+import { checkNesting, checkSize } from './limits.ts';
 import { parser, type Draft, type Instrumented, type Rewriter, type Rewriting } from './rewriter.ts';
 
 export interface Plan extends Rewriting {
   cwd: string;
   selection: Selection;
+  /** What whyslice adds to Node's command line, if it starts Node itself. */
+  nodeOptions: string[];
 }
 
 interface Output {
@@ -31,13 +34,14 @@ interface File {
   needsCompiling: boolean;
   /** Whether a file with `import` or `export` can also run as CommonJS. */
   isConvertible: boolean;
+  depth: number;
   instrumented?: Instrumented;
   outputs: Map<ModuleKind | 'uncompiled', Output>;
   served?: Output;
 }
 
 /** What is cached of a file. */
-type Outline = Draft & Pick<File, 'kind' | 'needsCompiling' | 'isConvertible'>;
+type Outline = Draft & Pick<File, 'kind' | 'needsCompiling' | 'isConvertible' | 'depth'>;
 
 function packageType(directory: string): string | undefined {
   try {
@@ -90,7 +94,7 @@ export class Files {
       this.#files.set(file, this.#prepare(file, text));
     } catch (error) {
       const isWatched = this.#plan.watches.some((watch) => watch.path === file);
-      if (error instanceof WhysliceError && (isWatched || !runsAsCommonJs(text))) throw error;
+      if (error instanceof WhysliceError && error.problem.code !== 'too-large' && (isWatched || !runsAsCommonJs(text))) throw error;
       if (isWatched) throw new WhysliceError(this.#failure(file, error));
     }
   }
@@ -101,24 +105,25 @@ export class Files {
       code: 'not-instrumented',
       message: `${this.#nameOf(file)} cannot be instrumented: ${known?.message ?? (error as Error).message}`,
       place: known?.place ?? { file: this.#nameOf(file) },
-      help: 'Slices cannot see inside it. If Node runs it, this is a fault of whyslice; `--exclude` leaves it out.',
+      help: `Slices cannot see inside it. ${known?.code === 'too-large' ? 'See docs/limits.md' : 'If Node runs it, this is a fault of whyslice'}; \`--exclude\` leaves it out.`,
     };
   }
 
   #prepare(file: string, text: string): File {
+    checkSize(text);
     const declared = declaredKind(file);
     const original = { file, path: this.#nameOf(file), text };
     const rewriter = this.#isSelected(file) ? this.#rewriter : undefined;
     const make = (): Outline => {
       const parsed = parser().parse(original.path, text, declared);
-      const { kind, needsCompiling } = parsed;
+      const { kind, needsCompiling, depth } = parsed;
       const isConvertible = needsCompiling && declared !== 'module' && !parsed.needsModule;
-      return { text: '', ...rewriter?.draft(original, parsed), kind, needsCompiling, isConvertible };
+      return { text: '', ...rewriter?.draft(original, parsed), kind, needsCompiling, isConvertible, depth };
     };
     const key = [file, original.path, declared, rewriter && [this.#plan.mode, rewriter.keyOf(original)]];
     const outline = this.#cache.remember(key, text, make, (kept) => rewriter?.isCurrent?.(original, kept) ?? true);
-    const { kind, needsCompiling, isConvertible } = outline;
-    return { text, kind, needsCompiling, isConvertible, instrumented: rewriter?.adopt(original, outline), outputs: new Map() };
+    const { kind, needsCompiling, isConvertible, depth } = outline;
+    return { text, kind, needsCompiling, isConvertible, depth, instrumented: rewriter?.adopt(original, outline), outputs: new Map() };
   }
 
   /** Nothing if the file is to run as it is. `copy` is where the process has it, if that is in a sandbox. */
@@ -171,8 +176,10 @@ export class Files {
         known.needsCompiling && by !== 'transformer'
           ? await compile(file, input, format === known.kind ? undefined : format)
           : undefined;
+      const loaded = { code: compiled?.code ?? input, format, originalLength: text.length };
+      if (instrumented) checkNesting(loaded, known.depth, this.#plan.nodeOptions);
       known.outputs.set(variant, {
-        loaded: { code: compiled?.code ?? input, format, originalLength: text.length },
+        loaded,
         locate(line, column) {
           const inInput = compiled?.locate(line, column) ?? { line, column };
           return instrumented?.locate(inInput.line, inInput.column) ?? inInput;

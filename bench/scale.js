@@ -1,0 +1,65 @@
+// Steps sliced in a second, bytes a step, and how time and memory grow with a run. Usage: node bench/scale.js
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { loadStream } from '../dist/analysis/trace/file.js';
+import { Trace } from '../dist/analysis/trace/trace.js';
+import { withRecorder } from '../dist/runners/record.js';
+import { Census } from '../dist/slicer/census.js';
+import { parseCriterion } from '../dist/slicer/criterion.js';
+import { Slicing } from '../dist/slicer/slicing.js';
+import { findWatch } from '../dist/slicer/watches.js';
+import { folder, workloads } from './subjects.js';
+import { round, table } from './support.js';
+
+const VALUE_BUDGET = 50_000;
+const ROUNDS = 3;
+/** `calls` takes 200 million steps at the larger size. */
+const SIZES = [110, 1100];
+
+/** As `slice` does it, with the clock around all that follows the run. */
+function measure({ file, at }) {
+  const criterion = parseCriterion(at);
+  const watches = [{ ...criterion, path: fs.realpathSync(path.join(folder, file)) }];
+  const wanted = { mode: 'trace', watches, purpose: 'full', valueBudget: VALUE_BUDGET };
+  process.env.WORKLOAD = `./${file}`;
+  return withRecorder({ cwd: folder, program: 'driver.js', output: 'ignore' }, wanted, async (recorder) => {
+    const ran = performance.now();
+    await recorder.run(recorder.job);
+    const { sources, streams, ending } = await recorder.finish();
+    const started = performance.now();
+    const trace = new Trace(sources, streams.map(loadStream), ending);
+    const census = new Census(trace);
+    const source = trace.files.find((each) => each.path === file);
+    const { data } = new Slicing(census, [findWatch(census, source, 0, criterion)], 'full');
+    const slicing = (performance.now() - started) / 1000;
+    const steps = census.tallies.get(census.streams[0]).counts.reduce((sum, count) => sum + count, 0);
+    const bytes = fs.statSync(streams[0].steps).size;
+    return { steps, bytes, lines: data.lines.length, tracing: (started - ran) / 1000, slicing, peak: process.resourceUsage().maxRSS / 1024 };
+  });
+}
+
+/** In a process of its own, for its peak memory. */
+function apart(name, size = '') {
+  const env = { ...process.env, SIZE: size };
+  return JSON.parse(execFileSync(process.execPath, [import.meta.filename, name], { env }));
+}
+
+if (process.argv[2] !== undefined) console.log(JSON.stringify(await measure(workloads.find(({ name }) => name === process.argv[2]))));
+else {
+  table(
+    workloads.map(({ name }) => {
+      const runs = Array.from({ length: ROUNDS }, () => apart(name));
+      const { steps, bytes } = runs[0];
+      const rate = steps / 1e6 / Math.min(...runs.map(({ slicing }) => slicing));
+      return [name, { 'million steps': round(steps / 1e6), 'bytes a step': round(bytes / steps), 'million sliced a second': round(rate) }];
+    }),
+  );
+  table(
+    SIZES.map((size) => {
+      const { steps, bytes, lines, tracing, slicing, peak } = apart('calls', size);
+      const times = { 'tracing s': round(tracing), 'slicing s': round(slicing) };
+      return [size, { 'million steps': round(steps / 1e6), 'trace MB': round(bytes / 2 ** 20), lines, ...times, 'peak MB': round(peak) }];
+    }),
+  );
+}
