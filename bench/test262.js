@@ -8,9 +8,11 @@ import path from 'node:path';
 import { table } from './support.js';
 import { VARIANTS } from './test262/variants.js';
 
-/** Realms are never quite collected, so a worker is replaced after this many files. */
+/** Some realms are never collected, so a worker is replaced after this many files. */
 const BATCH = 600;
 const STALL_MS = 60_000;
+// The compilation cache would keep every realm alive.
+const execArgv = ['--experimental-vm-modules', '--allow-natives-syntax', '--no-warnings', '--no-compilation-cache'];
 
 if (!process.env.TEST262) throw new Error('Set TEST262 to a checkout of tc39/test262.');
 const root = path.resolve(process.env.TEST262, 'test/language');
@@ -25,7 +27,6 @@ const results = [];
 
 async function work() {
   while (queue.length > 0) {
-    const execArgv = ['--experimental-vm-modules', '--allow-natives-syntax', '--no-warnings', '--stack-size=3900'];
     const worker = fork(path.join(import.meta.dirname, 'test262/worker.js'), modes, { execArgv });
     const exited = once(worker, 'exit').then(() => []);
     for (let count = 0; count < BATCH && queue.length > 0; count++) {

@@ -131,6 +131,8 @@ export type Question = { [K in keyof Exchanges]: { type: K } & Exchanges[K]['ask
 /** Each new text is a round trip to the instrumenter, which a program that makes code in a loop must not wait for. */
 export const MOST_GENERATED = 1000;
 
+/** A file that takes up room, so that on a full disk a process can free enough to say so. */
+export const BALLAST = 'ballast';
 export const QUESTIONS = 'questions';
 export const ANSWERS = 'answers';
 /** A thread checks in by making its stream's files here. */

@@ -16,10 +16,12 @@ import { WhysliceError, type Problem } from '../analysis/problem.ts';
 import type { StreamFiles } from '../analysis/trace/file.ts';
 import { STREAM_PARTS, type Ending, type Note, type Source } from '../analysis/trace/format.ts';
 import { parseNotes } from '../analysis/trace/trace.ts';
+import { noRoom } from './no-room.ts';
 import { launch, optionsFor, type Confined, type Finished, type Job, type ProgramOutput } from './launch.ts';
 import { existingFile, globPattern, selectionFor } from './paths.ts';
 import {
   ANSWERS,
+  BALLAST,
   QUESTIONS,
   slashed,
   STREAMS,
@@ -93,6 +95,22 @@ function commandOf({ program, command }: ProgramOptions, cwd: string): { command
   return { command: command!, entry: isScript && !script.includes('node_modules') ? [existingFile(cwd, script)] : [] };
 }
 
+const BALLAST_BYTES = 1 << 16;
+
+/** Only its owner can enter it. */
+function makeDirectory(): string {
+  let directory: string | undefined;
+  try {
+    directory = mkdtempSync(path.join(tmpdir(), 'whyslice-'));
+    for (const folder of [QUESTIONS, ANSWERS, STREAMS]) mkdirSync(path.join(directory, folder));
+    writeFileSync(path.join(directory, BALLAST), Buffer.alloc(BALLAST_BYTES, 1));
+    return directory;
+  } catch (error) {
+    if (directory !== undefined) rmSync(directory, { recursive: true, force: true });
+    throw new WhysliceError(noRoom(error));
+  }
+}
+
 function streamsIn(directory: string, prefix: string): StreamFiles[] {
   const names = readdirSync(directory).filter(
     (name) => name.startsWith(prefix) && name.endsWith(`.${STREAM_PARTS.at(-1)}`),
@@ -144,8 +162,7 @@ export class Recorder {
     const named = [...new Set([...entry, ...watches.map((watch) => watch.path)])];
     const selection = selectionFor(cwd, named, include, exclude);
 
-    const directory = mkdtempSync(path.join(tmpdir(), 'whyslice-'));
-    for (const folder of [QUESTIONS, ANSWERS, STREAMS]) mkdirSync(path.join(directory, folder));
+    const directory = makeDirectory();
     this.job = { command, cwd, output };
     this.#options = options;
     this.#settings = { directory, server: process.pid, selection, ...wanted };

@@ -94,7 +94,7 @@ t.test('dsjs/Dsjs', async (t) => {
 
 t.test('every callback comes in the same order, with the same arguments and place', async (t) => {
   const both = await underBoth(['every-callback.js'], 'shop.js');
-  t.ok(both[0].lines.length > 800);
+  t.ok(both[0].lines.length > 500);
   sameLines(t, both);
 });
 

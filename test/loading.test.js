@@ -1,5 +1,7 @@
 import { once } from 'node:events';
 import { transformSync } from 'esbuild';
+import fs from 'node:fs';
+import path from 'node:path';
 import t from 'tap';
 import { slice } from '../dist/index.js';
 import { CLI, linesOf, node, placesOf, project, start, whyslice } from './support/project.js';
@@ -97,6 +99,26 @@ t.test('node_modules is approximated unless included', async (t) => {
   const excluded = await sliceOf(files, { ...options, include: ['node_modules/**', 'typo'], exclude: ['**/index.js'] });
   t.same(excluded.lines, guessed.lines);
   t.match(excluded.warnings, [{ code: 'nothing-included' }, { message: /typo/ }]);
+});
+
+t.test('links, a pnpm workspace, tabs and odd paths give the answer of a plain project', async (t) => {
+  const library = ['exports.double = (n) => {', '  const unused = 1;', '  return 2 * n;', '};'];
+  const main = ['const { double } = require("lib");', 'const result = double(4);'];
+  const cwd = project({
+    'pnpm-workspace.yaml': 'packages: ["päck ages/*"]',
+    'päck ages/lib/index.js': `\ufeff${library.join('\r\n').replaceAll('  ', '\t')}`,
+    'päck ages/app/main.js': main,
+    'päck ages/app/package.json': '{}',
+  });
+  const app = path.join(cwd, 'päck ages/app');
+  fs.mkdirSync(path.join(app, 'node_modules'));
+  fs.symlinkSync('../../lib', path.join(app, 'node_modules/lib'));
+  fs.symlinkSync('main.js', path.join(app, 'linked.js'));
+  const door = path.join(project({}), '日本 語');
+  fs.symlinkSync(app, door);
+  const result = await slice({ cwd: door, program: 'linked.js', at: 'linked.js:2:result', output: 'ignore' });
+  t.same(placesOf(result), ['../lib/index.js:1', '../lib/index.js:3', 'main.js:1', 'main.js:2']);
+  t.same(result.approximate, []);
 });
 
 t.test('files as people save them', async (t) => {

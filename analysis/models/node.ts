@@ -7,8 +7,9 @@ import { passBlanket, passList } from '../calls/frame.ts';
 import type { Model } from '../calls/invocation.ts';
 import { contentsOf } from '../heap/contents.ts';
 import { Members } from '../heap/members.ts';
+import { reparent } from '../heap/slots.ts';
 import { host } from '../host.ts';
-import { isObject, SafeMap, SafeWeakMap, tail } from '../intrinsics.ts';
+import { isObject, peekOwn, SafeMap, SafeWeakMap, tail } from '../intrinsics.ts';
 import { originOfExports } from '../probes/modules.ts';
 import { checkpoint } from '../record/checkpoint.ts';
 import { join, siteOf } from '../record/steps.ts';
@@ -78,3 +79,9 @@ export const asserting: Model = (call) => {
 };
 
 export const requiring: Model = (call) => (exports: unknown) => call.derive(call.origin(0), originOfExports(exports));
+
+export const inherits: Model = (call) => () => {
+  const prototype = peekOwn(call.args[0], 'prototype');
+  if (isObject(prototype)) reparent(prototype, call.inputs);
+  return call.step;
+};

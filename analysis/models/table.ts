@@ -1,6 +1,9 @@
 // Which built-in has which model. To add one, write the model and name it here.
 import assert from 'node:assert';
 import { EventEmitter } from 'node:events';
+import { Stats } from 'node:fs';
+import Module from 'node:module';
+import os from 'node:os';
 import path from 'node:path';
 import url from 'node:url';
 import util from 'node:util';
@@ -18,7 +21,7 @@ import { functionMethods, reflectCalls } from './function.ts';
 import { newFunction } from './generated.ts';
 import { generatorMethods, iterableMethods, iteratorMethods, listIterators } from './iterators.ts';
 import { clone, jsonFunctions } from './json.ts';
-import { asserting, deferring, emitterMethods, printing, requiring } from './node.ts';
+import { asserting, deferring, emitterMethods, inherits, printing, requiring } from './node.ts';
 import { newProxy, objectFunctions, objectMethods, proxyFunctions, reflectFunctions } from './object.ts';
 import { newPromise, promiseFunctions, promiseMethods } from './promise.ts';
 import { sortMethods } from './sort.ts';
@@ -49,6 +52,9 @@ function methods(owner: object, ...tables: Models[]): void {
 function remaining(owner: object, choose: (name: string) => Model | undefined): void {
   for (const name of ownKeys(owner)) if (name !== 'constructor') model(peekOwn(owner, name), choose(String(name)));
 }
+
+/** Their objects never change. */
+const INTL = ['Collator', 'DateTimeFormat', 'ListFormat', 'NumberFormat', 'PluralRules', 'RelativeTimeFormat'];
 
 const prototypeOf = (value: object): object => getPrototypeOf(value)!;
 
@@ -92,7 +98,12 @@ function modelLanguage(realm: typeof globalThis): void {
   methods(realm.JSON, jsonFunctions);
   methods(realm.RegExp.prototype, regExpMethods);
   methods(realm.String.prototype, stringMethods);
-  methods(realm.Error, { captureStackTrace: shallow });
+  methods(realm.Error, { 'captureStackTrace isError': shallow });
+  methods(realm.WeakRef.prototype, { deref: shallow });
+  for (const type of INTL.map((name) => peekOwn(realm.Intl, name) as AnyFunction | undefined)) {
+    model(type, pure);
+    if (type !== undefined) remaining(type.prototype as object, () => pure);
+  }
   methods(realm.Error.prototype, { toString: reads });
   remaining(realm.Date.prototype, (name) => (name.startsWith('set') ? setsDate : readsDate));
   for (const owner of [realm.Math, realm.Date, realm.RegExp]) remaining(owner, () => pure);
@@ -144,17 +155,28 @@ function modelNode(): void {
   for (const owner of [path.posix, path.win32]) remaining(owner, () => pure);
   remaining(util.types, () => shallow);
   methods(util, { 'format inspect isDeepStrictEqual': pure });
+  methods(util, { inherits });
+  methods(util.TextEncoder.prototype, { encode: pure });
+  methods(Module, { createRequire: pure });
+  methods(Module.prototype, { require: requiring });
+  methods(os, { 'arch cpus availableParallelism endianness homedir hostname platform release tmpdir type': pure });
+  remaining(prototypeOf(Stats.prototype), (name) => (name.startsWith('is') ? reads : undefined));
+  methods(prototypeOf(performance), { now: shallow });
+  model(process.hrtime.bigint, shallow);
   methods(url, { 'fileURLToPath pathToFileURL': pure });
 }
 
 const REQUIRE = new Callee();
 REQUIRE.model = requiring;
+const RESOLVE = new Callee();
+RESOLVE.model = pure;
 
 /** Each module has a `require` of its own. */
 const isRequire = (callee: AnyFunction): boolean => hasOwn(callee, 'resolve') && hasOwn(callee, 'extensions');
+const isResolve = (callee: AnyFunction): boolean => hasOwn(callee, 'paths') && peekOwn(callee, 'name') === 'resolve';
 
 export function installModels(): void {
   modelLanguage(globalThis);
   modelNode();
-  recogniseWith((callee) => modelled.get(callee) ?? (isRequire(callee) ? REQUIRE : undefined));
+  recogniseWith((callee) => modelled.get(callee) ?? (isRequire(callee) ? REQUIRE : isResolve(callee) ? RESOLVE : undefined));
 }

@@ -1,9 +1,10 @@
 // Asks the instrumenter, and waits. What it calls is captured before the program can patch or mock it.
 import fs from 'node:fs';
 import { threadId } from 'node:worker_threads';
-import { lastIndexOf, parseJson, SafeMap, sliceText, toJson, uncurry } from '../../analysis/intrinsics.ts';
+import { lastIndexOf, parseJson, SafeMap, SafeSet, sliceText, toJson, uncurry } from '../../analysis/intrinsics.ts';
 import {
   ANSWERS,
+  BALLAST,
   QUESTIONS,
   selector,
   SETTINGS_VARIABLE,
@@ -38,6 +39,7 @@ const kill = process.kill.bind(process);
 const decode = TextDecoder.prototype.decode.bind(new TextDecoder('utf-8', { ignoreBOM: true }));
 const sleeper = new Int32Array(new SharedArrayBuffer(4));
 
+const NO_ROOM = new SafeSet<unknown>().add('ENOSPC').add('EDQUOT');
 const LONGEST_PAUSE_MS = 4;
 const CHECKS_BETWEEN_PINGS = 64;
 
@@ -78,7 +80,14 @@ export function ask<K extends keyof Exchanges>(type: K, question: Exchanges[K]['
   const name = `${identity}-${asked++}`;
   const path = `${settings.directory}/${ANSWERS}/${name}`;
   try {
-    post(name, toJson({ __proto__: null, type, ...question }));
+    const text = toJson({ __proto__: null, type, ...question });
+    try {
+      post(name, text);
+    } catch (error) {
+      if (!NO_ROOM.has((error as NodeJS.ErrnoException).code)) throw error;
+      unlinkSync(`${settings.directory}/${BALLAST}`);
+      post(name, text);
+    }
     for (let checks = 1; !existsSync(path); checks++) {
       wait(sleeper, 0, 0, checks < 10 * LONGEST_PAUSE_MS ? checks / 10 : LONGEST_PAUSE_MS);
       if (checks % CHECKS_BETWEEN_PINGS === 0 && (orphaned = !isServed())) return null;

@@ -7,6 +7,7 @@ import type { Generated } from '../../analysis/hooks/format.ts';
 import type { Decision, Pause } from '../../analysis/host.ts';
 import { WhysliceError, type Problem } from '../../analysis/problem.ts';
 import type { Source } from '../../analysis/trace/format.ts';
+import { noRoom } from '../no-room.ts';
 import { ANSWERS, QUESTIONS, type Question } from '../protocol.ts';
 import { bundleRuntime } from './bundle.ts';
 import { Files, type Plan } from './files.ts';
@@ -105,8 +106,12 @@ function serve(): void {
     rmSync(path.join(questions, name));
     void answer(question).then((result) => {
       const draft = path.join(task.directory, `${name}.answer`);
-      writeFileSync(draft, JSON.stringify(result ?? null));
-      renameSync(draft, path.join(task.directory, ANSWERS, name));
+      try {
+        writeFileSync(draft, JSON.stringify(result ?? null));
+        renameSync(draft, path.join(task.directory, ANSWERS, name));
+      } catch (error) {
+        report({ type: 'refused', problem: noRoom(error) });
+      }
     });
   }
 }

@@ -1,0 +1,8 @@
+import { tmpdir } from 'node:os';
+import type { Problem } from '../analysis/problem.ts';
+
+export const noRoom = (error: unknown): Problem => ({
+  code: 'cannot-write',
+  message: `Cannot write to the temporary folder, ${tmpdir()}: ${(error as Error).message.split(',')[0]}`,
+  help: 'Make room there, or set TMPDIR to another folder.',
+});

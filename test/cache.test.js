@@ -1,0 +1,61 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import t from 'tap';
+import { CLI, placesOf, project, start } from './support/project.js';
+
+const cwd = project({
+  'main.mjs': ['import { rate } from "./rate.mjs";', 'import { scale } from "./scale.mjs";', 'const result = scale(rate);'],
+  'rate.mjs': 'export const rate = 3;',
+  'scale.mjs': ['export function scale(n) {', '  return n * 2;', '}'],
+});
+const cache = path.join(project({}), 'cache');
+const write = (name, text) => fs.writeFileSync(path.join(cwd, name), text);
+const entries = () => fs.readdirSync(cache).filter((name) => name !== 'swept');
+const inodes = () => entries().map((name) => fs.statSync(path.join(cache, name)).ino);
+const run = (...args) => start(cwd, [CLI, ...args], { WHYSLICE_CACHE: cache }).ended;
+
+async function answer() {
+  const data = JSON.parse((await run('slice', 'main.mjs', '--at', 'main.mjs:3:result', '--format', 'json')).stdout);
+  return [data.criteria[0].value, ...placesOf(data)].join(' ');
+}
+const FIRST = '6 main.mjs:3 rate.mjs:1 scale.mjs:1 scale.mjs:2';
+
+t.test('runs at once fill it, and a later one finds all there', async (t) => {
+  t.same(await Promise.all([answer(), answer(), answer()]), [FIRST, FIRST, FIRST]);
+  const before = inodes();
+  t.equal(before.length, 3);
+  t.equal(await answer(), FIRST);
+  t.same(inodes(), before);
+  t.equal(fs.statSync(cache).mode & 0o777, 0o700);
+});
+
+t.test('an entry still fits when the sites before it have moved', async (t) => {
+  write('rate.mjs', 'const base = [1, 2].length;\nexport const rate = base + 2;');
+  t.equal(await answer(), '8 main.mjs:3 rate.mjs:1 rate.mjs:2 scale.mjs:1 scale.mjs:2');
+  t.equal(entries().length, 4);
+});
+
+t.test('a damaged entry is made again', async (t) => {
+  for (const file of entries().map((name) => path.join(cache, name)))
+    fs.writeFileSync(file, fs.readFileSync(file, 'latin1').replace('(2)', '(9)').slice(0, -1), 'latin1');
+  t.match(await answer(), /^8 /);
+});
+
+t.test('an import that leads elsewhere is followed', async (t) => {
+  fs.renameSync(path.join(cwd, 'rate.mjs'), path.join(cwd, 'moved.mjs'));
+  fs.symlinkSync('moved.mjs', path.join(cwd, 'rate.mjs'));
+  t.match(await answer(), 'moved.mjs:2');
+});
+
+t.test('modes do not mix', async (t) => {
+  write('say.cjs', 'const f = (a) => a || 1; console.log(String(f));');
+  for (const mode of ['coverage', 'switch', 'trace', 'coverage', 'switch'])
+    t.match(await run('run', 'say.cjs', '--mode', mode), { status: 0, stdout: /^\(a\) => a \|\| 1\n$/ });
+});
+
+t.test('a folder that others can write to is not used', async (t) => {
+  for (const name of entries()) fs.rmSync(path.join(cache, name));
+  fs.chmodSync(cache, 0o777);
+  t.match(await answer(), /^8 /);
+  t.same(entries(), []);
+});
