@@ -1,29 +1,24 @@
 // The library. Whatever is exported here keeps working in every later release.
-import { accessSync, constants, existsSync, statSync } from 'node:fs';
-import path from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { demand, demandCount, demandOneOf, WhysliceError, type Problem } from './analysis/problem.ts';
-import { isTraceFile, saveTrace } from './analysis/trace/file.ts';
 import type { Critical, SwitchData } from './predswitch/result.ts';
 import type { SwitchOptions } from './predswitch/session.ts';
 import type { Located } from './ranking/locate.ts';
 import type { LocateOptions as RankOptions } from './ranking/options.ts';
 import type { LocateData, Ranked, Suspect } from './ranking/result.ts';
-import { existingFile } from './runners/paths.ts';
-import { MODES, type Mode } from './runners/protocol.ts';
-import { WHOLE_VALUE_BUDGET, withRecorder, workingDirectory, type ProgramOptions } from './runners/record.ts';
-import { testsNamed } from './runners/tests/names.ts';
+import type { DoctorData } from './runners/doctor.ts';
+import { WHOLE_VALUE_BUDGET, workingDirectory, type ProgramOptions } from './runners/record.ts';
 import type { Progress } from './runners/tests/progress.ts';
-import { onlyThese } from './runners/tests/repeat.ts';
 import type { SuiteOptions } from './runners/tests/suite.ts';
-import { survey } from './runners/tests/survey.ts';
 import { sliceDynamically, sliceStatically, type Answer } from './slicer/answer.ts';
 import { checkQuestion, type SliceOptions } from './slicer/ask.ts';
 import type { SliceKind } from './slicer/closure.ts';
 import type { Criterion } from './slicer/criterion.ts';
+import type { DiffData, DiffOptions } from './slicer/difference/compare.ts';
 import type { GraphOptions, SliceGraph } from './slicer/graph.ts';
 import type { Combination, Direction, SliceData } from './slicer/result.ts';
 import type { FunctionData, FunctionOptions } from './slicer/static/graphs.ts';
+import type { ValuesData, ValuesOptions } from './slicer/values.ts';
 import type { Counts } from './spectrum/formulas.ts';
 import type { StackData, StackOptions } from './stacktrace/analyse.ts';
 import { renderDot } from './viz/dot.ts';
@@ -43,35 +38,15 @@ import { renderText, type TextOptions } from './viz/terminal.ts';
 
 export { WhysliceError };
 export type * from './analysis/hooks/api.ts';
+export { run, type RunOptions, type RunResult } from './runners/run.ts';
 export { evaluate, type EvaluateOptions, type Evaluation } from './viz/evaluation-report.ts';
 export type { Combination, Criterion, GraphOptions, Problem, ProgramOptions, SliceGraph, SliceKind };
 export type { Critical, Direction, FunctionOptions, GraphKind, SliceOptions, SwitchOptions };
 export type { Counts, Progress, Ranked, RankingOptions, StackOptions, SuiteOptions, Suspect };
+export type { DiffOptions, ValuesOptions };
 
 /** Values cost far more time and space than steps. */
 const VALUE_BUDGET = 50_000;
-
-export interface RunOptions extends ProgramOptions {
-  /** What is recorded. The default is `trace`, which alone can be saved. */
-  mode?: Mode;
-  /** Runs only the tests with this name, or with this in their name. */
-  test?: string;
-  /** Files with analyses to run on the program, in place of recording it. */
-  analysis?: string | string[];
-  /** What those get as they start. */
-  analysisParameters?: Record<string, string>;
-  /** Where to save the trace. */
-  out?: string;
-  /** How many steps keep their values. */
-  valueBudget?: number;
-}
-
-export interface RunResult {
-  /** One of these two is null. */
-  exitCode: number | null;
-  signal: string | null;
-  warnings: Problem[];
-}
 
 export type Format = 'text' | 'json' | 'dot' | 'svg';
 
@@ -95,7 +70,8 @@ export interface Switching extends SwitchData {
   render(format: Format | 'html', options?: RenderOptions): Promise<string>;
 }
 
-export type RankingFormat = 'text' | 'json' | 'sarif';
+type PlainFormat = 'text' | 'json';
+export type RankingFormat = PlainFormat | 'sarif';
 
 interface Report<Formats = RankingFormat> {
   warnings: Problem[];
@@ -104,6 +80,9 @@ interface Report<Formats = RankingFormat> {
 
 export type Location = LocateData & Report<RankingFormat | 'html'>;
 export type StackReport = StackData & Report;
+export type Values = ValuesData & Report<PlainFormat>;
+export type Differences = DiffData & Report<PlainFormat | 'html'>;
+export type Checkup = DoctorData & Report<PlainFormat>;
 
 export interface LocateOptions extends RankOptions {
   /** Gets the answer of the cheap techniques, if re-runs are to follow. */
@@ -111,42 +90,6 @@ export interface LocateOptions extends RankOptions {
 }
 
 const json = (data: object): string => `${JSON.stringify(data, null, 2)}\n`;
-
-/** Refuses before the run, so that the run is not wasted. */
-function checkTraceTarget(file: string, name: string): void {
-  const help = 'Give `--out` a new file in a folder that you can write to.';
-  const isOther = existsSync(file) && (!statSync(file).isFile() || (statSync(file).size > 0 && !isTraceFile(file)));
-  if (isOther) throw new WhysliceError({ code: 'cannot-write', message: `${name} exists, and is not a trace`, help });
-  try {
-    accessSync(path.dirname(file), constants.W_OK);
-  } catch {
-    throw new WhysliceError({ code: 'cannot-write', message: `Cannot write to the folder of ${name}`, help });
-  }
-}
-
-/** Runs a program instrumented. Rejects with a WhysliceError on bad input, but not when the program fails. */
-export async function run(options: RunOptions): Promise<RunResult> {
-  demandCount('value budget', options.valueBudget, 0);
-  const out = options.out === undefined ? undefined : path.resolve(workingDirectory(options), options.out);
-  if (out !== undefined) checkTraceTarget(out, options.out!);
-  const valueBudget = out === undefined ? 0 : (options.valueBudget ?? WHOLE_VALUE_BUDGET);
-  const { mode = 'trace', test } = options;
-  demandOneOf('mode', mode, MODES);
-  demand(out === undefined || mode === 'trace', 'Only a trace can be saved', 'Leave out `--out` or `--mode`.');
-  const files = [options.analysis ?? []].flat().map((file) => existingFile(workingDirectory(options), file));
-  const analyses = files.length > 0 ? { files, parameters: options.analysisParameters ?? {} } : undefined;
-  demand(!analyses || (out === undefined && mode === 'trace'), 'A run with an analysis records nothing', 'Leave out `--out` and `--mode`.');
-  // The names of subtests are known only once they have run.
-  const chosen =
-    test === undefined ? undefined : testsNamed((await survey({ ...options, output: 'ignore' })).tests, test);
-  const purpose = out === undefined ? 'run' : 'save';
-  return withRecorder(options, { mode: analyses ? 'hooks' : mode, analyses, watches: [], purpose, valueBudget }, async (recorder) => {
-    await recorder.run({ ...recorder.job, orders: chosen && { only: onlyThese(chosen) } });
-    const { sources, streams, ending, warnings } = await recorder.finish();
-    if (out !== undefined) saveTrace(out, sources, streams, ending);
-    return { ...ending, warnings };
-  });
-}
 
 const FORMATS = ['text', 'json', 'dot', 'svg'];
 
@@ -300,4 +243,46 @@ export async function stack(options: StackOptions): Promise<StackReport> {
   const { data, warnings } = analysis;
   const render = renderer(options, data, data.suspects.map(annotationOf), (how) => renderStack(analysis, how));
   return { ...data, warnings, render };
+}
+
+function plainReport<Data extends object>(
+  { data, warnings }: { data: Data; warnings: Problem[] },
+  asText: (data: Data, options: RankingOptions) => string,
+): Data & Report<PlainFormat> {
+  const render = async (format: PlainFormat, options: RankingOptions = {}): Promise<string> => {
+    demandOneOf('format', format, ['text', 'json']);
+    demandCount('number of rows', options.top, 1);
+    return format === 'json' ? json(data) : asText(data, options);
+  };
+  return { ...data, warnings, render };
+}
+
+/** Runs a program once, or reads a trace, and lists the values of an expression. Rejects with a WhysliceError on bad input. */
+export async function values(options: ValuesOptions): Promise<Values> {
+  const [{ listValues }, { renderValues }] = await Promise.all([
+    import('./slicer/values.ts'),
+    import('./viz/values.ts'),
+  ]);
+  return plainReport(await listValues(options), renderValues);
+}
+
+/** Shows where a failing test parts from a passing one, or one occurrence from another. Rejects with a WhysliceError on bad input. */
+export async function diff(options: DiffOptions): Promise<Differences> {
+  const [{ compare }, { renderDifferences }] = await Promise.all([
+    import('./slicer/difference/compare.ts'),
+    import('./viz/differences.ts'),
+  ]);
+  const compared = await compare(options);
+  const report = plainReport(compared, renderDifferences);
+  const page = async (): Promise<Page> => {
+    demand(compared.slicing !== undefined, 'There is no failure to show', 'Ask for `text` or `json`.');
+    return (await import('./viz/html/differences.ts')).reportOfDiff(compared);
+  };
+  return { ...report, render: (format, how) => (format === 'html' ? pageOf(true, page) : report.render(format, how)) };
+}
+
+/** Runs a command, and tells what whyslice can see of it. Rejects with a WhysliceError on bad input. */
+export async function doctor(options: ProgramOptions): Promise<Checkup> {
+  const [{ examine }, { renderDoctor }] = await Promise.all([import('./runners/doctor.ts'), import('./viz/doctor.ts')]);
+  return plainReport(await examine(options), renderDoctor);
 }

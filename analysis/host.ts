@@ -37,6 +37,10 @@ export interface Host {
   occurrence?: number;
   /** Whether assertions that hold are noted too. */
   keepsChecks?: boolean;
+  /** Set under a moving window, where values are always kept. */
+  segmentBytes?: number;
+  /** From now on each part is written from its start again, into a segment that begins with this step. */
+  beginSegment(first: StepId): void;
   /** Writes `bytes` bytes at `position` of a part of this thread's stream. May throw. */
   write(part: StreamPart, data: ArrayBufferView, bytes: number, position: number): void;
   /** Called once if recording has to stop. */

@@ -3,6 +3,7 @@ import { adoptContext, blame, confirm, tests } from './calls/assertions.ts';
 import { calleeOf } from './calls/callee.ts';
 import { forgetErrors, originOfError } from './calls/exceptions.ts';
 import { frame } from './calls/frame.ts';
+import { adoptSink, leaveRequest, serve, wroteOutput } from './calls/outputs.ts';
 import { disguiseFunctionText } from './disguise/function-text.ts';
 import { disguiseStacks } from './disguise/stack.ts';
 import { host, setHost, type Host } from './host.ts';
@@ -41,6 +42,7 @@ function attribute(scope: ScopeId): void {
 }
 
 function save(): void {
+  serve();
   attribute(tests.scope);
   if (hasUnflushed()) flush();
 }
@@ -55,6 +57,10 @@ const tracer: Tracer = {
   blame,
   confirm,
   required,
+  adoptSink,
+  wroteOutput,
+  serve,
+  leaveRequest,
   noteUncaught(error, at) {
     const step = originOfError(error, undefined);
     note({ type: 'uncaught', step, error: isObject(error) ? errorLabel(error) : toText(error), at });
@@ -71,6 +77,7 @@ export function install(given: Host): Runtime {
   optimiseLater();
   const finish = (): void => {
     finishWatches();
+    leaveRequest();
     attribute(tests.scope);
     flush();
     noteUsage();

@@ -2,6 +2,7 @@ import type { Context } from 'node:vm';
 import type { Steering } from './steering/format.ts';
 import type { Whereabouts } from './steering/steer.ts';
 import type { Note } from './trace/format.ts';
+import type { OutputNote, Request } from './trace/output-notes.ts';
 import type { Blame, ScopeId } from './trace/test-notes.ts';
 
 /** What a mode's runtime offers to whoever has installed it. */
@@ -41,5 +42,11 @@ export interface Tracer {
   confirm(): void;
   /** `require` has loaded a file, which may be an ES module. */
   required(exports: unknown, path: string): void;
+  /** The methods of this object write output, and change nothing that they are given. */
+  adoptSink(sink: object, to: OutputNote['to']): void;
+  wroteOutput(to: OutputNote['to'], text: string): void;
+  /** What runs from now on works for this request, or for none. */
+  serve(request: Request): void;
+  leaveRequest(): void;
   noteUncaught(error: unknown, at?: [source: number, line: number]): void;
 }

@@ -6,3 +6,6 @@ export const nameFrom = (cwd: string, file: string): string => path.relative(cwd
 
 /** Without its byte order mark, as Node runs it. */
 export const readSource = (file: string): string => readFileSync(file, 'utf8').replace(/^\ufeff/, '');
+
+/** A quick test, before the modules that read maps are loaded. */
+export const mayHaveMap = (text: string): boolean => text.includes(' sourceMappingURL=');

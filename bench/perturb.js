@@ -35,7 +35,11 @@ function wrapperOf(file) {
   const wrap = (node, before) => (output.open(node.start, ` ${before}(`), output.close(node.end, '))'));
   walk(program, (node, parent) => {
     if (parent === null) return;
-    if (parent.test === node || parent.discriminant === node || (parent.type === 'LogicalExpression' && parent.left === node))
+    if (
+      parent.test === node ||
+      parent.discriminant === node ||
+      (parent.type === 'LogicalExpression' && parent.left === node)
+    )
       wrap(node, parent.type.startsWith('Switch') ? '$decided(1,' : '$decided(0,');
     if (isValue(node, parentOf(node)))
       wrap(node, `$literal(${literals.push(`${path.relative(folder, file)}:${lines.lineOf(node.start)}`) - 1},`);
@@ -63,7 +67,16 @@ function run(entry, changed, mostDecisions) {
     const require = (name) => (path.isAbsolute(plain.resolve(name)) ? load(plain.resolve(name)) : plain(name));
     const module = { exports: {}, require: plain };
     modules.set(file, module);
-    wrapperOf(file).call(module.exports, module.exports, Object.assign(require, plain), module, file, path.dirname(file), literal, decided);
+    wrapperOf(file).call(
+      module.exports,
+      module.exports,
+      Object.assign(require, plain),
+      module,
+      file,
+      path.dirname(file),
+      literal,
+      decided,
+    );
     return module.exports;
   }
   try {
@@ -77,7 +90,14 @@ function run(entry, changed, mostDecisions) {
 const shuffled = (ids) => ids.toSorted((a, b) => Math.imul(a, 0x9e3779b1) - Math.imul(b, 0x9e3779b1));
 
 async function check({ file, include, at }) {
-  const { lines, executedLines, approximate } = await slice({ cwd: folder, program: file, include, at, strict: true, output: 'ignore' });
+  const { lines, executedLines, approximate } = await slice({
+    cwd: folder,
+    program: file,
+    include,
+    at,
+    strict: true,
+    output: 'ignore',
+  });
   const held = new Set(lines.map((each) => `${each.file}:${each.line}`));
   const original = run(file, undefined, Infinity);
   const tally = (isInside, seconds) => {
@@ -108,5 +128,6 @@ async function check({ file, include, at }) {
 }
 
 const rows = [];
-for (const subject of libraries()) if (new RegExp(process.argv[2] ?? '').test(subject.name)) rows.push([subject.name, await check(subject)]);
+for (const subject of libraries())
+  if (new RegExp(process.argv[2] ?? '').test(subject.name)) rows.push([subject.name, await check(subject)]);
 table(rows);

@@ -31,11 +31,18 @@ function measure({ file, at }) {
     const trace = new Trace(sources, streams.map(loadStream), ending);
     const census = new Census(trace);
     const source = trace.files.find((each) => each.path === file);
-    const { data } = new Slicing(census, [findWatch(census, source, 0, criterion)], 'full');
+    const { data } = new Slicing(census, [findWatch(census, source, criterion)], 'full');
     const slicing = (performance.now() - started) / 1000;
     const steps = census.tallies.get(census.streams[0]).counts.reduce((sum, count) => sum + count, 0);
     const bytes = fs.statSync(streams[0].steps).size;
-    return { steps, bytes, lines: data.lines.length, tracing: (started - ran) / 1000, slicing, peak: process.resourceUsage().maxRSS / 1024 };
+    return {
+      steps,
+      bytes,
+      lines: data.lines.length,
+      tracing: (started - ran) / 1000,
+      slicing,
+      peak: process.resourceUsage().maxRSS / 1024,
+    };
   });
 }
 
@@ -45,21 +52,38 @@ function apart(name, size = '') {
   return JSON.parse(execFileSync(process.execPath, [import.meta.filename, name], { env }));
 }
 
-if (process.argv[2] !== undefined) console.log(JSON.stringify(await measure(workloads.find(({ name }) => name === process.argv[2]))));
+if (process.argv[2] !== undefined)
+  console.log(JSON.stringify(await measure(workloads.find(({ name }) => name === process.argv[2]))));
 else {
   table(
     workloads.map(({ name }) => {
       const runs = Array.from({ length: ROUNDS }, () => apart(name));
       const { steps, bytes } = runs[0];
       const rate = steps / 1e6 / Math.min(...runs.map(({ slicing }) => slicing));
-      return [name, { 'million steps': round(steps / 1e6), 'bytes a step': round(bytes / steps), 'million sliced a second': round(rate) }];
+      return [
+        name,
+        {
+          'million steps': round(steps / 1e6),
+          'bytes a step': round(bytes / steps),
+          'million sliced a second': round(rate),
+        },
+      ];
     }),
   );
   table(
     SIZES.map((size) => {
       const { steps, bytes, lines, tracing, slicing, peak } = apart('calls', size);
       const times = { 'tracing s': round(tracing), 'slicing s': round(slicing) };
-      return [size, { 'million steps': round(steps / 1e6), 'trace MB': round(bytes / 2 ** 20), lines, ...times, 'peak MB': round(peak) }];
+      return [
+        size,
+        {
+          'million steps': round(steps / 1e6),
+          'trace MB': round(bytes / 2 ** 20),
+          lines,
+          ...times,
+          'peak MB': round(peak),
+        },
+      ];
     }),
   );
 }

@@ -21,7 +21,11 @@ process.on('exit', () => fs.rmSync(scratch, { recursive: true }));
 
 const flags = (flag, values) => values.flatMap((value) => [flag, value]);
 const whyslice = ({ include }, ...args) => [CLI, ...args, 'driver.js', '--strict', ...flags('--include', include)];
-const jalangi = (analyses) => [path.join(JALANGI, 'commands/jalangi.js'), ...flags('--analysis', analyses), 'driver.js'];
+const jalangi = (analyses) => [
+  path.join(JALANGI, 'commands/jalangi.js'),
+  ...flags('--analysis', analyses),
+  'driver.js',
+];
 
 /** Those that take tens of seconds run once. */
 const COLUMNS = {
@@ -37,11 +41,18 @@ const COLUMNS = {
 function measure(args, { file, include }) {
   // Jalangi2 writes beside the sources, so it gets a copy of them.
   const cwd = args[0].startsWith(JALANGI) ? path.join(scratch, 'copy') : folder;
-  for (const name of cwd === folder ? [] : ['driver.js', file, ...include, ...(include.length > 0 ? ['node_modules/lodash'] : [])])
+  for (const name of cwd === folder
+    ? []
+    : ['driver.js', file, ...include, ...(include.length > 0 ? ['node_modules/lodash'] : [])])
     fs.cpSync(path.join(folder, name), path.join(cwd, name), { recursive: true });
   const env = { ...process.env, WORKLOAD: `./${file}`, WHYSLICE_CACHE: path.join(scratch, 'cache') };
   const started = performance.now();
-  const { status, stdout, stderr } = spawnSync(process.execPath, args, { cwd, env, encoding: 'utf8', maxBuffer: Infinity });
+  const { status, stdout, stderr } = spawnSync(process.execPath, args, {
+    cwd,
+    env,
+    encoding: 'utf8',
+    maxBuffer: Infinity,
+  });
   const wall = performance.now() - started;
   return status === 0 ? { cpu: Number(/^cpu (\d+)/m.exec(stderr)[1]), wall, output: stdout + stderr } : { stderr };
 }
@@ -51,14 +62,16 @@ function rowOf(subject) {
   const runs = Object.fromEntries([...chosen.map(([name]) => [name, []]), ['plain', []]]);
   for (let turn = 0; turn < ROUNDS; turn++) {
     runs.plain.push(measure(['driver.js'], subject));
-    for (const [name, { args, isSlow }] of chosen) if (turn === 0 || !isSlow) runs[name].push(measure(args(subject), subject));
+    for (const [name, { args, isSlow }] of chosen)
+      if (turn === 0 || !isSlow) runs[name].push(measure(args(subject), subject));
   }
   const [printed] = runs.plain[0].output.split('\n');
   const best = (name, key) => Math.min(...runs[name].map((run) => run[key]));
   const row = {};
   for (const [name] of chosen) {
     const wrong = runs[name].find(({ output }) => !output?.includes(printed));
-    if (wrong && !name.startsWith('Jalangi2')) throw new Error(`${subject.name} has gone wrong under ${name}: ${wrong.stderr ?? wrong.output}`);
+    if (wrong && !name.startsWith('Jalangi2'))
+      throw new Error(`${subject.name} has gone wrong under ${name}: ${wrong.stderr ?? wrong.output}`);
     row[name] = wrong ? NaN : best(name, 'cpu') / best('plain', 'cpu');
   }
   if (runs.trace) {
@@ -73,6 +86,7 @@ for (const group of [workloads, libraries()]) {
   if (rows.length === 0) continue;
   const mean = (key) => Math.exp(rows.reduce((sum, [, row]) => sum + Math.log(row[key]), 0) / rows.length);
   rows.push(['geometric mean', Object.fromEntries(Object.keys(rows[0][1]).map((key) => [key, mean(key)]))]);
-  const shown = (row) => Object.entries(row).map(([key, ratio]) => [key, Number.isNaN(ratio) ? 'cannot' : round(ratio)]);
+  const shown = (row) =>
+    Object.entries(row).map(([key, ratio]) => [key, Number.isNaN(ratio) ? 'cannot' : round(ratio)]);
   table(rows.map(([name, row]) => [name, Object.fromEntries(shown(row))]));
 }

@@ -7,7 +7,9 @@ const verdictsIn = ({ stdout, status }) => [
   status,
   ...stdout
     .split('\n')
-    .filter((line) => /^\s*((not )?ok |[✓✔✖]|\d+\) |\d+ (passing|failing|pending)|[#ℹ] (tests|pass|fail)|Suites:|Asserts:)/.test(line))
+    .filter((line) =>
+      /^\s*((not )?ok |[✓✔✖]|\d+\) |\d+ (passing|failing|pending)|[#ℹ] (tests|pass|fail)|Suites:|Asserts:)/.test(line),
+    )
     .map((line) => line.replace(/ # time=.*| \([\d.]+m?s\)/, '')),
 ];
 

@@ -3,6 +3,8 @@ import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { WhysliceError } from '../index.ts';
 import { tell } from './console.ts';
+import { addDiff } from './diff.ts';
+import { addDoctor } from './doctor.ts';
 import { addEvaluate } from './evaluate.ts';
 import { addExplore } from './explore.ts';
 import { addGraph } from './graph.ts';
@@ -11,6 +13,7 @@ import { addRun } from './run.ts';
 import { addSlice } from './slice.ts';
 import { addStack } from './stack.ts';
 import { addSwitch } from './switch.ts';
+import { addValues } from './values.ts';
 
 const BAD_USAGE = 2;
 const { version, description } = createRequire(import.meta.url)('../../package.json') as Record<string, string>;
@@ -22,7 +25,19 @@ const cli = new Command('whyslice')
   .version(version)
   .exitOverride()
   .showHelpAfterError('Add --help for the options.');
-for (const add of [addLocate, addSlice, addSwitch, addStack, addExplore, addGraph, addEvaluate, addRun])
+for (const add of [
+  addLocate,
+  addSlice,
+  addValues,
+  addDiff,
+  addSwitch,
+  addStack,
+  addExplore,
+  addGraph,
+  addEvaluate,
+  addRun,
+  addDoctor,
+])
   add(cli, args.slice(split + 1));
 
 // A reader such as `head` may leave early.

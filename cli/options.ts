@@ -28,7 +28,13 @@ function seconds(text: string): number {
 }
 
 export const SLICE_FORMATS = ['text', 'json', 'dot', 'svg', 'html'] as const;
+export const PLAIN_FORMATS = ['text', 'json'] as const;
 export const RANKING_FORMATS = ['text', 'json', 'sarif'] as const;
+
+export const WHERE = [
+  '--where <condition>',
+  'only the occurrences at which this JavaScript expression is truthy',
+] as const;
 
 export const kindOption = (...more: string[]): Option =>
   new Option(
@@ -57,15 +63,17 @@ export const withReruns = (command: Command, budget: number): Command =>
     .option('--jobs <n>', 'how many re-runs go on at once (default: one for each core)', wholeNumber(1))
     .option('--seed <n>', 'seeds all that is random, so that runs repeat (default: 1)', wholeNumber(0));
 
-export function withProgram(command: Command, operand = 'a JavaScript or TypeScript file'): Command {
+export function withFiles(command: Command, operand = 'a JavaScript or TypeScript file'): Command {
   return command
     .usage('[options] PROGRAM | [options] -- COMMAND...')
     .argument('[program...]', operand)
-    .option('--test <name>', 'only the tests with this name, or with this in their name')
     .option('--include <glob>', 'also trace these files, such as node_modules/qs (repeatable)', repeatable)
     .option('--exclude <glob>', 'do not trace these files (repeatable)', repeatable)
     .option('--strict', 'make a file that cannot be instrumented an error');
 }
+
+export const withProgram = (command: Command, operand?: string): Command =>
+  withFiles(command.option('--test <name>', 'only the tests with this name, or with this in their name'), operand);
 
 export function programOf(
   operands: string[],

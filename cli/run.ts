@@ -5,7 +5,8 @@ import { MODES } from '../runners/protocol.ts';
 import { tell } from './console.ts';
 import { programOf, repeatable, withProgram, withValueBudget, type CommonFlags } from './options.ts';
 
-type Flags = CommonFlags & Pick<RunOptions, 'mode' | 'out' | 'analysis'> & { param?: Record<string, string> };
+type Flags = CommonFlags &
+  Pick<RunOptions, 'mode' | 'out' | 'analysis' | 'keepLast'> & { param?: Record<string, string> };
 
 function parameter(text: string, earlier: Record<string, string> = {}): Record<string, string> {
   const [, name, value] = /^([^=:]+)[=:]([^]*)$/.exec(text) ?? [];
@@ -13,11 +14,18 @@ function parameter(text: string, earlier: Record<string, string> = {}): Record<s
   return { ...earlier, [name]: value };
 }
 
+function size(text: string): number {
+  const [, amount, prefix, binary] = /^(\d*\.?\d+) ?([KMG])(i?)B?$/i.exec(text) ?? [];
+  if (amount === undefined) throw new InvalidArgumentError('Give a size, such as 200MB.');
+  return Math.round(Number(amount) * (binary ? 1024 : 1000) ** ('KMG'.indexOf(prefix.toUpperCase()) + 1));
+}
+
 export function addRun(cli: Command, command: string[]): void {
   const subcommand = cli
     .command('run')
     .description('run a program instrumented, passing on its output and exit code')
     .option('--out <trace>', 'save the trace, for `slice --trace`')
+    .option('--keep-last <size>', 'keep only the latest steps, such as 200MB, and save them on SIGUSR2 too', size)
     .option('--analysis <file>', 'run your own analysis, or one for Jalangi2, on the program (repeatable)', repeatable)
     .option('--param <name=value>', 'a parameter for the analyses (repeatable)', parameter)
     .addOption(new Option('--mode <mode>', 'what to record').choices(MODES).default('trace'));
@@ -29,6 +37,8 @@ export function addRun(cli: Command, command: string[]): void {
       analysis: flags.analysis,
       analysisParameters: flags.param,
       valueBudget: flags.valueBudget,
+      keepLast: flags.keepLast,
+      onNotice: (notice) => tell(notice, 'note'),
     });
     for (const warning of warnings) tell(warning, 'warning');
     process.exitCode = exitCode ?? 128 + constants.signals[signal as NodeJS.Signals];

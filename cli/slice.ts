@@ -10,6 +10,7 @@ import {
   kindOption,
   repeatable,
   SLICE_FORMATS,
+  WHERE,
   wholeNumber,
   withGraph,
   withProgram,
@@ -27,11 +28,14 @@ type Passed =
   | 'whyNot'
   | 'affectedBy'
   | 'through'
-  | 'narrate';
+  | 'narrate'
+  | 'where'
+  | 'process'
+  | 'field';
 type Flags = SuiteFlags &
   GraphOptions &
   AnswerFlags<Format | 'html'> &
-  Pick<SliceOptions, Passed> & { emit?: string; exercise?: boolean };
+  Pick<SliceOptions, Passed> & { emit?: string; exercise?: boolean; output?: string };
 
 const MARK = '// A slice by whyslice';
 
@@ -75,6 +79,7 @@ async function answer(operands: string[], command: string[], flags: Flags): Prom
       whyNot,
       affectedBy,
       through,
+      ...{ where: flags.where, process: flags.process, written: flags.output, field: flags.field },
       ...{ narrate, emit: emit !== undefined, explorable: format === 'html' },
     }),
   );
@@ -97,6 +102,10 @@ export function addSlice(cli: Command, command: string[]): void {
       'which execution of the line (default: the last, in a failing test if any)',
       wholeNumber(1),
     )
+    .option(...WHERE)
+    .option('--process <n>', 'count occurrences in this process of the run, as `values` numbers them', wholeNumber(1))
+    .option('--output <text>', 'slice from where this text was last written, to standard output or an HTTP response')
+    .option('--field <path>', 'slice from this field of the JSON that was written, such as items[0].price')
     .option('--predicate <file:line[:column][#n]>', 'slice from an instance of a predicate')
     .option('--why-not <file:line>', 'slice from the predicate that kept this line from running')
     .addOption(kindOption('static'))

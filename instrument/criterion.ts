@@ -12,6 +12,9 @@ export type Target =
   /** Just before this statement: a path that the line does not mention, or with none only that it runs. */
   | { kind: 'before'; node: Node; path?: Node };
 
+/** With the code of its condition, if it has one. */
+export type Watched = Target & { condition?: string };
+
 interface Line {
   writes: Node[];
   /** Outermost first. */
@@ -55,7 +58,7 @@ function isName(node: Node, parent: Node): boolean {
   return declares || /^(Import|Export)(?!Expression|DefaultDeclaration)/.test(parent.type) || fields.directive != null;
 }
 
-function scan({ program, lines }: Parsed, line: number): Line {
+export function scan({ program, lines }: Parsed, line: number): Line {
   const found: Line = { writes: [], values: [], statements: [] };
   const targets = new Set<Node>();
   walk(program, (node, parent) => {

@@ -1,7 +1,10 @@
 // The trace mode: source in, source out.
 import type { Site } from '../analysis/trace/format.ts';
 import type { FunctionNode, NodeOf } from './ast.ts';
-import { resolveCriterion } from './criterion.ts';
+import { targetsInBuilt } from './built-criterion.ts';
+import { conditionAt } from './condition.ts';
+import { resolveCriterion, type Watched } from './criterion.ts';
+import type { Originals, Text } from './originals.ts';
 import { withPragmas, type Marked } from './output.ts';
 import { parseScript, type Parsed } from './parse.ts';
 import { Scopes } from './scopes.ts';
@@ -15,14 +18,28 @@ export interface TraceDraft extends Marked {
   guards: number[][];
 }
 
-/** Each of the `criteria` comes with its index among all of the run. */
-export function instrument(
-  file: Parsed,
-  criteria: [number, { line: number; expression?: string }][],
-  options: Omit<TraceOptions, 'watches'>,
-): TraceDraft {
+export interface Asked {
+  /** Among all the criteria of the run. */
+  index: number;
+  line: number;
+  expression?: string;
+  where?: string;
+  /** Set if the line is one of a source that this file was built from. */
+  built?: { originals: Originals; source: Text };
+}
+
+function watchesFor(file: Parsed, scopes: Scopes, { line, expression, where, built }: Asked): Watched[] {
+  const targets = built
+    ? targetsInBuilt(file, built.originals, built.source, line, expression)
+    : resolveCriterion(file, () => scopes, line, expression);
+  return where === undefined
+    ? targets
+    : targets.map((each) => ({ ...each, condition: conditionAt(each, where, built ? undefined : scopes) }));
+}
+
+export function instrument(file: Parsed, criteria: Asked[], options: Omit<TraceOptions, 'watches'>): TraceDraft {
   const scopes = new Scopes(file);
-  const watches = new Map(criteria.map(([i, { line, expression }]) => [i, resolveCriterion(file, () => scopes, line, expression)]));
+  const watches = new Map(criteria.map((asked) => [asked.index, watchesFor(file, scopes, asked)]));
   const context = new Context(file, scopes, { ...options, watches });
   const marked = context.output.seal(withPragmas(file, program(context, file.program)));
   return { ...marked, sites: context.sites, guards: context.guards() };

@@ -3,6 +3,8 @@ import path from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import {
   AnyMap,
+  eachMapping,
+  encodedMappings,
   GREATEST_LOWER_BOUND,
   LEAST_UPPER_BOUND,
   originalPositionFor,
@@ -60,6 +62,32 @@ export class Originals {
     const map = mapOf(path.resolve(cwd, built.path), built.text);
     const originals = map && new Originals(cwd, map, built.text);
     return map?.resolvedSources.some((source) => originals!.#textOf(source)) ? originals : undefined;
+  }
+
+  get sources(): Text[] {
+    return [...new Set(this.#map.resolvedSources.flatMap((source) => this.#textOf(source) ?? []))];
+  }
+
+  /** Differs if the map does. */
+  get mappings(): string {
+    return encodedMappings(this.#map);
+  }
+
+  /** The text of a source as it was built, if the map has it. */
+  embeddedText(name: string): string | undefined {
+    const source = this.#map.resolvedSources.find((each) => this.#textOf(each)?.path === name);
+    return source !== undefined && sourceContentFor(this.#map, source) !== null
+      ? this.#textOf(source)!.text
+      : undefined;
+  }
+
+  linesBuiltFrom(text: Text, first: number, last: number): number[] {
+    const lines = new Set<number>();
+    eachMapping(this.#map, ({ source, originalLine, generatedLine }) => {
+      if (source !== null && originalLine >= first && originalLine <= last && this.#textOf(source) === text)
+        lines.add(generatedLine);
+    });
+    return [...lines];
   }
 
   #textOf(source: string): Text | undefined {

@@ -89,7 +89,12 @@ export function withPragmas({ text, needsCompiling }: Parsed, code: string): str
 }
 
 /** Turns the marks into ids, a position map, and line breaks that keep code on its original line. */
-export function finish({ text, delimiter }: Marked, lines: LineIndex, firstSite: number, firstLine = 1): { code: string; locate: Locator } {
+export function finish(
+  { text, delimiter }: Marked,
+  lines: LineIndex,
+  firstSite: number,
+  firstLine = 1,
+): { code: string; locate: Locator } {
   const positions: PositionMap = { generated: [], original: [] };
   const pieces = text.split(delimiter);
   let line = firstLine;

@@ -51,7 +51,11 @@ function checkBrackets(file: string, text: string): void {
     const unit = text[at];
     if (unit === ')' || unit === ']' || unit === '}') open--;
     else if ((unit === '(' || unit === '[' || unit === '{') && ++open > DEEPEST)
-      throw new WhysliceError({ code: 'too-large', message: `It nests over ${DEEPEST} brackets deep`, place: { file } });
+      throw new WhysliceError({
+        code: 'too-large',
+        message: `It nests over ${DEEPEST} brackets deep`,
+        place: { file },
+      });
   }
 }
 

@@ -151,7 +151,7 @@ export class Session {
     const file = census.trace.files.findLast(({ path }) => path === criterion.file);
     if (file === undefined)
       throw new WhysliceError({ code: 'never-loaded', message: `The program never loaded ${criterion.file}` });
-    const finding = findWatch(census, file, 0, criterion, this.options.occurrence);
+    const finding = findWatch(census, file, criterion, this.options.occurrence);
     const [log, actual] = [finding.stream.values, finding.values.at(-1)!];
     if (isExpected(log, actual, value)) return { outcome: 'passed', finding };
     return {

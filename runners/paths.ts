@@ -34,7 +34,7 @@ export function rootOf(folder: string): string {
     above = path.dirname(above)
   ) {
     if (existsSync(path.join(above, '.git'))) return above;
-    if (existsSync(path.join(above, 'package.json'))) root = above;
+    if (['package.json', 'pnpm-workspace.yaml'].some((name) => existsSync(path.join(above, name)))) root = above;
   }
   return root;
 }

@@ -28,8 +28,8 @@ export interface Selection {
   exclude: string[];
 }
 
-/** What becomes of the recording: nothing, a slice, a file, or a ranking. */
-export type Purpose = 'run' | 'full' | 'data' | 'relevant' | 'save' | 'rank';
+/** What becomes of the recording: nothing, a slice, a file, a ranking, or a list of what was loaded. */
+export type Purpose = 'run' | 'full' | 'data' | 'relevant' | 'save' | 'rank' | 'examine';
 
 /** What makes one run like another. */
 export interface Pins {
@@ -68,6 +68,10 @@ export interface Settings {
   occurrence?: number;
   /** Whether assertions that hold are noted too. */
   keepsChecks?: boolean;
+  /** Whether output and HTTP requests are. */
+  keepsOutput?: boolean;
+  /** How much of each stream is kept, if not all. */
+  windowBytes?: number;
   pins?: Pins;
   confinement?: Confinement;
   /** Whether the command's own process waits for more orders when it is done. */
@@ -137,6 +141,10 @@ export const QUESTIONS = 'questions';
 export const ANSWERS = 'answers';
 /** A thread checks in by making its stream's files here. */
 export const STREAMS = 'streams';
+/** For `examine`: the paths of the files that were passed over, each ended by a NUL. */
+export const SKIPPED = 'skipped';
+/** How many a moving window has. */
+export const SEGMENTS = 8;
 
 /** Whether Node needs whyslice to run it at all. */
 export const needsCompiler = (path: string): boolean =>

@@ -29,6 +29,7 @@ import {
   type AnyMode,
   type Pins,
   type Purpose,
+  type Selection,
   type Settings,
 } from './protocol.ts';
 import type { Rewriting, Watch } from './server/rewriter.ts';
@@ -69,6 +70,8 @@ export interface Wanted extends Enclosure {
   /** The one occurrence of the watches that matters, if that is known. */
   occurrence?: number;
   keepsChecks?: boolean;
+  keepsOutput?: boolean;
+  windowBytes?: number;
   /** Whether some run may force an outcome. */
   steers?: boolean;
   pins?: Pins;
@@ -167,7 +170,18 @@ export class Recorder {
     this.#options = options;
     this.#settings = { directory, server: process.pid, selection, ...wanted };
     const nodeOptions = optionsFor(command);
-    this.server = new Server({ nodeOptions, cwd, mode: wanted.mode, selection, watches, steers, mutable, directory, named, strict });
+    this.server = new Server({
+      nodeOptions,
+      cwd,
+      mode: wanted.mode,
+      selection,
+      watches,
+      steers,
+      mutable,
+      directory,
+      named,
+      strict,
+    });
     // If the entry is ours, Node runs nothing until that file is served.
     this.#mayStartEarly = entry.length > 0 || named.length === 0;
   }
@@ -175,6 +189,14 @@ export class Recorder {
   /** Rejects if a file that the user has named is refused. */
   get ready(): Promise<unknown> {
     return this.server.ready;
+  }
+
+  get directory(): string {
+    return this.#settings.directory;
+  }
+
+  get selection(): Selection {
+    return this.#settings.selection;
   }
 
   get streams(): StreamFiles[] {

@@ -31,7 +31,7 @@ export async function sliceStatically(options: SliceOptions): Promise<Answer> {
     'Give one `--at FILE:LINE:EXPRESSION`, and no other question.',
   );
   demand(
-    occurrence === undefined && !narrate && !emit && !explorable,
+    (occurrence ?? options.where ?? options.process) === undefined && !narrate && !emit && !explorable,
     'A static slice is about no run, so it has no occurrence, story, program or page',
     'Leave out `--kind static`, or ask for text, JSON, DOT or SVG.',
   );
@@ -59,7 +59,12 @@ export async function sliceDynamically(
   const { slicing, warnings } = await sliceAsAsked(options, { pins, isCritical });
   const data = { ...slicing.data, ...(narrate && { narration: slicing.narrate() }) };
   if (emit) {
-    const original = { options, criterion: criterionOf([at].flat()[0]), occurrence, pins };
+    const original = {
+      options,
+      criterion: criterionOf([at].flat()[0]),
+      occurrence: given.where === undefined ? occurrence : data.criteria[0].occurrence,
+      pins,
+    };
     const seconds = (performance.now() - started) / 1000;
     data.emitted = await (await import('./emit/emit.ts')).emit(slicing, { ...original, seconds });
   }

@@ -9,17 +9,26 @@ import type { SuiteOptions } from '../runners/tests/suite.ts';
 import type { Census } from './census.ts';
 import { KINDS, type SliceKind } from './closure.ts';
 import { parseCriterion, type Criterion, type Finding } from './criterion.ts';
+import { expiredWarning } from './expired.ts';
 import { howItEnded, nothingToSlice } from './never-ran.ts';
+import { findOutput } from './output.ts';
 import { prepareRelevant } from './potential/prepare.ts';
 import { COMBINATIONS, DIRECTIONS, type Combination, type Direction } from './result.ts';
 import { Slicing } from './slicing.ts';
-import { findFailures, fromFile, fromRun } from './sources.ts';
+import { findAll, findFailures } from './sources.ts';
 
 export interface SliceOptions extends SuiteOptions {
   /** Each is `FILE:LINE[:EXPR]` or its parts. Without any, slices start from failing tests or the uncaught error. */
   at?: string | Criterion | (string | Criterion)[];
   /** Which execution of the line, from 1. The default is the last, in a failing test if there is one. */
   occurrence?: number;
+  /** Keeps the occurrences at which this JavaScript expression is truthy. `occurrence` then counts those. */
+  where?: string;
+  /** Which of the traced processes and threads, from 1 in the order that they started. */
+  process?: number;
+  /** Slices from where this text was written to standard output or an HTTP response; with `field`, from a part of that. */
+  written?: string;
+  field?: string;
   /** An instance of a predicate to slice from: `FILE:LINE[:COLUMN][#N]`. */
   predicate?: string;
   /** `FILE:LINE`, which did not run. The slice is that of the predicate which kept it from running. */
@@ -48,20 +57,37 @@ export const criterionOf = (given: string | Criterion): Criterion =>
   typeof given === 'string' ? parseCriterion(given) : given;
 
 export function checkQuestion(options: SliceOptions): void {
-  const { at = [], occurrence, kind = 'full', direction = 'backward', combine = 'union', whyNot, trace } = options;
+  const {
+    at = [],
+    occurrence,
+    kind = 'full',
+    direction = 'backward',
+    combine = 'union',
+    whyNot,
+    trace,
+    written,
+  } = options;
   const criteria = [at, options.affectedBy ?? [], whyNot ?? []].flat().map(criterionOf);
   for (const { line } of criteria) demandCount('line', line, 1);
   demandCount('occurrence', occurrence, 1);
+  demandCount('process', options.process, 1);
   demandCount('value budget', options.valueBudget, 0);
   demandOneOf('kind of slice', kind, [...KINDS, 'static']);
   demandOneOf('direction', direction, DIRECTIONS);
   demandOneOf('way to combine', combine, COMBINATIONS);
   const hasLine = [at].flat().length > 0;
   demand(
-    occurrence === undefined || hasLine || whyNot !== undefined,
+    occurrence === undefined || hasLine || (whyNot ?? written) !== undefined,
     'An occurrence needs a line',
     'Add `--at FILE:LINE`.',
   );
+  demand(
+    hasLine || (options.where ?? options.process) === undefined,
+    'A condition or a process needs a line',
+    'Add `--at FILE:LINE`.',
+  );
+  demand(options.field === undefined || written !== undefined, 'A field needs an output', 'Add `--output TEXT`.');
+  demand(written === undefined || !hasLine, 'Both a line and an output were given', 'Leave out `--at` or `--output`.');
   const hasProgram = options.program !== undefined || Boolean(options.command?.length);
   demand(trace === undefined || !hasProgram, 'Both a trace and a program were given', 'Leave out one of them.');
   demand(
@@ -105,7 +131,7 @@ export async function sliceAsAsked(
   options: SliceOptions & { valueBudget: number },
   { pins, isCritical }: { pins?: Pins; isCritical?: boolean },
 ): Promise<{ slicing: Slicing; warnings: Problem[] }> {
-  const { at = [], occurrence, direction, predicate, through, affectedBy, trace } = options;
+  const { at = [], occurrence, direction, predicate, through, affectedBy, trace, written } = options;
   const wanted = options.kind as SliceKind | undefined;
   const cwd = workingDirectory(options);
   const [own, inputs] = [at, affectedBy ?? []].map((given) => [given].flat().map(criterionOf));
@@ -114,7 +140,7 @@ export async function sliceAsAsked(
   const names = (predicate ?? through) ? new (await import('./named-predicates.ts')).Predicates(cwd) : undefined;
   const [from, critical] = [predicate, through].map((name) => (name === undefined ? undefined : names!.choose(name)));
   const isMultiple = affectedBy !== undefined || through !== undefined;
-  const isOfFailures = own.length === 0 && from === undefined && whyNot === undefined;
+  const isOfFailures = own.length === 0 && (from ?? whyNot ?? written) === undefined;
 
   // Only a full backward slice can do without the steps of arguments.
   const isPlain = !isOfFailures && !isMultiple && (direction ?? 'backward') === 'backward';
@@ -123,14 +149,17 @@ export async function sliceAsAsked(
   const query = {
     criteria,
     occurrence,
+    where: options.where,
+    process: options.process,
     ownCriteria: own.length,
     kind: purpose,
     pins,
     keepsAll: options.explorable || options.narrate || options.emit,
-    asksOtherwise: from !== undefined || whyNot !== undefined,
+    asksOtherwise: (from ?? whyNot ?? written) !== undefined,
+    keepsOutput: written !== undefined,
+    isAsRun: names !== undefined || options.emit,
   };
-  const found =
-    trace === undefined ? await fromRun(options, query, options.valueBudget) : await fromFile(options, trace, query);
+  const found = await findAll(options, query, options.valueBudget, trace);
   const { census, warnings } = found;
 
   const instancesOf = async (chosen: typeof from): Promise<Finding[]> =>
@@ -140,6 +169,7 @@ export async function sliceAsAsked(
       ? findFailures(census, warnings)
       : found.findings.slice(0, found.findings.length - inputs.length)),
     ...(await instancesOf(from)),
+    ...(written === undefined ? [] : [findOutput(census, written, options.field, occurrence)]),
     ...(whyNot ? [await findWhyNot(census, cwd, whyNot, occurrence)] : []),
   ];
   // The points of one run must meet, so of several failing tests only the first counts.
@@ -161,5 +191,6 @@ export async function sliceAsAsked(
     wanted ?? (through !== undefined || findings.some(({ isUnwritten }) => isUnwritten) ? 'relevant' : 'full');
   if (kind === 'relevant') await prepareRelevant(census);
   const slicing = new Slicing(census, findings, kind, isMultiple ? 'intersection' : options.combine);
+  if (slicing.data.expired) warnings.push(expiredWarning(slicing.data.expired));
   return { slicing, warnings: [...warnings, ...findings.flatMap((finding) => finding.warnings)] };
 }

@@ -31,19 +31,19 @@ function moved(site: Site, originals: Originals): { site: Site; file: Text } | u
 }
 
 /** What the compiler made up stays in the built file, and puts no line in a slice. */
-export function reportOnSources(trace: Trace, cwd: string): void {
-  for (const built of [...trace.files]) {
+export function reportOnSources(trace: Trace, cwd: string, files = [...trace.files]): void {
+  for (const built of files) {
     const originals = Originals.of(cwd, built.source);
     if (originals === undefined) continue;
     const moves = built.source.sites.map((site) => moved(site, originals));
     const sites = moves.map((move, i) => move?.site ?? { ...built.source.sites[i], isMadeUp: true });
-    const files = new Map<Text, SourceFile>();
+    const sources = new Map<Text, SourceFile>();
     moves.forEach((move, i) => {
-      if (move !== undefined && !files.has(move.file))
-        files.set(move.file, new SourceFile({ ...built.source, path: move.file.path, text: move.file.text, sites }));
+      if (move !== undefined && !sources.has(move.file))
+        sources.set(move.file, new SourceFile({ ...built.source, path: move.file.path, text: move.file.text, sites }));
       const id = built.source.firstSite + i;
-      trace.sites[id] = { id, site: sites[i], file: move ? files.get(move.file)! : built, asRun: trace.sites[id] };
+      trace.sites[id] = { id, site: sites[i], file: move ? sources.get(move.file)! : built, asRun: trace.sites[id] };
     });
-    trace.files.splice(trace.files.indexOf(built), 1, ...files.values());
+    trace.files.splice(trace.files.indexOf(built), 1, ...sources.values());
   }
 }

@@ -1,5 +1,14 @@
 // The backward closure of some steps over their dependences.
-import { ARITY_BITS, ARITY_MASK, COUNTED, FIRST_SITE, FIRST_STEP, Synthetic, type Origin, type StepId } from '../analysis/trace/format.ts';
+import {
+  ARITY_BITS,
+  ARITY_MASK,
+  COUNTED,
+  FIRST_SITE,
+  FIRST_STEP,
+  Synthetic,
+  type Origin,
+  type StepId,
+} from '../analysis/trace/format.ts';
 import type { Stream, Trace } from '../analysis/trace/trace.ts';
 import type { Finding } from './criterion.ts';
 import { Marks } from './marks.ts';
@@ -46,7 +55,7 @@ export class Closure {
     let end = 0;
     for (const root of roots) {
       const step = Math.abs(root);
-      if (step < FIRST_STEP || stream.endOf(step) > stream.words.length) continue;
+      if (!stream.holds(step)) continue;
       needs.add(step, root < 0 ? Need.Presence : Need.Value);
       end = Math.max(end, step + 2);
     }

@@ -100,7 +100,8 @@ export class ForwardClosure extends Closure {
           this.addPotential(found.step, step, found.text);
         });
       }
-      if ((affected.at(step) & (Need.Value | Need.Presence)) !== 0 || showsAffected(step)) this.needs.add(step, Need.Value);
+      if ((affected.at(step) & (Need.Value | Need.Presence)) !== 0 || showsAffected(step))
+        this.needs.add(step, Need.Value);
       // What a built-in has made or moved is shown on the line of its call.
       if (this.needs.at(step) !== 0 && stream.siteOf(step) < FIRST_SITE && stream.siteOf(step) !== Synthetic.Join)
         this.needs.add(stream.ownStep(step), stream.ownStep(step) && Need.Value);
@@ -123,7 +124,8 @@ export class ForwardClosure extends Closure {
     const { words } = this.stream;
     const affected = this.#affected;
     let isNear = false;
-    for (let at = step + 1, end = this.stream.endOf(step); at < end; at++) isNear ||= affected.at(Math.abs(words.at(at))) > 0;
+    for (let at = step + 1, end = this.stream.endOf(step); at < end; at++)
+      isNear ||= affected.at(Math.abs(words.at(at))) > 0;
     if (!isNear) return 0;
     let sides = 0;
     for (const side of [Need.Value, Need.Presence, Need.Carriage]) {

@@ -58,6 +58,7 @@ export function howItEnded({ trace }: Census): string {
   const { exitCode, signal } = trace.ending;
   const uncaught = trace.streams.flatMap((stream) => stream.notesOf('uncaught')).at(0);
   if (uncaught !== undefined) return `the program crashed with ${uncaught.error}`;
+  if (signal === null && exitCode === null) return 'the program was still running';
   return signal === null ? `the program ended with exit code ${exitCode}` : `the program was stopped by ${signal}`;
 }
 

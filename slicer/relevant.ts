@@ -25,7 +25,7 @@ export class RelevantClosure extends Closure {
     const users = new Map<StepId, StepId>();
     const spokenFor = new Set<StepId>();
     const reach = (step: StepId, need: number, distance: number, user: StepId): void => {
-      if (step < FIRST_STEP) return;
+      if (!stream.holds(step)) return;
       this.needs.add(step, need);
       if (distances[step] === 0 || distance < distances[step]) distances[step] = distance;
       if (stream.siteOf(step) < FIRST_SITE && !users.has(step)) users.set(step, user);

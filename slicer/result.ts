@@ -1,4 +1,5 @@
 // A slice as plain data.
+import type { OutputNote, Request } from '../analysis/trace/output-notes.ts';
 import type { SliceKind } from './closure.ts';
 
 export interface SliceLine {
@@ -44,6 +45,21 @@ export interface SliceCriterion extends SliceLine {
   test?: string;
   /** Which of the traced processes and threads, from 1 in the order that they started, if there were several. */
   process?: number;
+  /** The HTTP request that was being served. */
+  request?: Request;
+  /** Set if it is an output, or a field of one. */
+  output?: OutputNote['to'];
+}
+
+/** With the lines of the slice that ran for it. */
+export interface SliceRequest extends Request {
+  lines: SliceLine[];
+}
+
+/** What depends on steps that are older than a moving window. */
+export interface Expired extends SliceLine {
+  expression: string;
+  kind: 'data' | 'control';
 }
 
 /** A call whose effects were guessed, on the safe side. */
@@ -62,6 +78,9 @@ export interface SliceData {
   approximate: Approximation[];
   /** How many lines of traced files ran at all. For a static slice, how many lines of its function have code. */
   executedLines: number;
+  /** Missing if there are none. */
+  requests?: SliceRequest[];
+  expired?: Expired[];
   /** Only on request. */
   narration?: Sentence[];
   emitted?: Emitted;

@@ -7,21 +7,15 @@ import { resolveCriterion, type Target } from '../instrument/criterion.ts';
 import { parse } from '../instrument/parse.ts';
 import { Scopes } from '../instrument/scopes.ts';
 import type { Census } from './census.ts';
-import { findOccurrence, type Criterion, type Finding } from './criterion.ts';
-import { findingAt, tapsAt } from './taps.ts';
+import type { Criterion, Question } from './criterion.ts';
+import { tapsAt } from './taps.ts';
 
 function spanOf(target: Target): Span {
   const node = unwrap(target.node);
   return [node.start, node.type === 'Identifier' ? node.start + node.name.length : node.end];
 }
 
-export function findSaved(
-  census: Census,
-  file: SourceFile,
-  { line, expression }: Criterion,
-  wanted: number | undefined,
-  follows: boolean,
-): Finding {
+export function savedIn(census: Census, file: SourceFile, { line, expression }: Criterion): Question {
   const place = { file: file.path, line, text: file.lines.textOf(line) };
   const parsed = parse(file.path, file.source.text);
   const targets = resolveCriterion(parsed, () => new Scopes(parsed), line, expression);
@@ -42,6 +36,5 @@ export function findSaved(
     });
   }
   const countsEachStep = expression !== undefined && targets[0].kind === 'write';
-  const question = { file, line, expression, taps, countsEachStep };
-  return findingAt(question, findOccurrence(census, question, wanted), follows);
+  return { file, line, expression, taps, countsEachStep };
 }

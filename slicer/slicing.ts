@@ -1,17 +1,21 @@
 // One slice of one trace. Each view of it is worked out when it is asked for.
+import { clip } from '../analysis/words.ts';
 import type { Census } from './census.ts';
 import type { Closure, SliceKind } from './closure.ts';
 import { closuresOf } from './closures.ts';
 import type { Finding } from './criterion.ts';
+import { expiredIn } from './expired.ts';
 import { buildGraph, type GraphOptions, type SliceGraph } from './graph.ts';
 import { contributionsOf, countExecutedLines, explainLine, groupByLine, type Contribution } from './lines.ts';
 import { narrate } from './narration.ts';
 import { preview } from './preview.ts';
+import { requestAt, requestsIn } from './requests.ts';
 import type { Combination, ExplainedLine, Sentence, SliceCriterion, SliceData, SliceLine } from './result.ts';
 
 const VALUE_WIDTH = 200;
 
-function valueOf({ error, values, stream }: Finding, room: number): string | null {
+function valueOf({ error, shown, values, stream }: Finding, room: number): string | null {
+  if (shown !== undefined) return shown && clip(shown, room);
   if (error !== undefined) return error;
   return values.every((value) => value !== undefined)
     ? values.map((value) => preview(stream.values, value, room)).join(', ')
@@ -20,7 +24,8 @@ function valueOf({ error, values, stream }: Finding, room: number): string | nul
 
 function criterionOf(census: Census, finding: Finding): SliceCriterion {
   const { file, line, expression, occurrence, occurrences, stream, error, isRaised, expected, test } = finding;
-  const { direction = 'backward', outcome, blocks, isCritical } = finding;
+  const { direction = 'backward', outcome, blocks, isCritical, output } = finding;
+  const request = requestAt(stream, finding.steps[0]);
   return {
     ...{ file: file.path, line, expression, occurrence, occurrences, value: valueOf(finding, VALUE_WIDTH) },
     ...(error !== undefined && (isRaised ? { uncaught: true } : { failed: true })),
@@ -31,6 +36,8 @@ function criterionOf(census: Census, finding: Finding): SliceCriterion {
     ...(isCritical && { critical: true }),
     ...(test !== undefined && { test }),
     ...(census.streams.length > 1 && { process: census.streams.indexOf(stream) + 1 }),
+    ...(request && { request }),
+    ...(output && { output }),
   };
 }
 
@@ -76,6 +83,8 @@ export class Slicing {
     this.#sites = sites;
     const lines = this.#lines().map(([{ path }, line]) => ({ file: path, line, ...this.#countOf(path, [line]) }));
     const criteria = findings.map((finding) => criterionOf(census, finding));
+    const requests = requestsIn(census.trace, this.closures, (file, line) => this.#keeps(file, [line]));
+    const expired = expiredIn(census.trace, this.closures, findings);
     this.data = {
       version: 1,
       kind,
@@ -84,6 +93,8 @@ export class Slicing {
       lines,
       approximate,
       executedLines: Math.max(countExecutedLines(census), lines.length),
+      ...(requests.length > 0 && { requests }),
+      ...(expired.length > 0 && { expired }),
     };
   }
 

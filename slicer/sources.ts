@@ -1,8 +1,9 @@
 // Gets a trace, by running the program or from a file, and finds the criteria in it.
+import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { nameFrom } from '../analysis/source-files.ts';
 import { nearest } from '../analysis/nearest.ts';
-import { WhysliceError, type Problem } from '../analysis/problem.ts';
+import { demand, WhysliceError, type Problem } from '../analysis/problem.ts';
+import { mayHaveMap, nameFrom, readSource } from '../analysis/source-files.ts';
 import { loadStream, openTrace } from '../analysis/trace/file.ts';
 import { Trace, type SourceFile } from '../analysis/trace/trace.ts';
 import { Input } from '../runners/input.ts';
@@ -15,18 +16,20 @@ import type { SuiteOptions } from '../runners/tests/suite.ts';
 import { looksLikeTests, survey } from '../runners/tests/survey.ts';
 import { Census } from './census.ts';
 import type { SliceKind } from './closure.ts';
-import type { Criterion, Finding } from './criterion.ts';
+import type { Criterion, Finding, Question } from './criterion.ts';
 import { findFailure } from './failures.ts';
 import { howItEnded } from './never-ran.ts';
+import { findOccurrence, type Choice, type Occurrence } from './occurrences.ts';
+import { findingAt } from './taps.ts';
 import { canBeTraced, traceTests } from './traced-tests.ts';
 import { findUncaught } from './uncaught.ts';
-import { findWatch } from './watches.ts';
+import { findingOfWatch, watchedIn } from './watches.ts';
 
-export interface Query {
+export interface Query extends Choice {
   criteria: Criterion[];
-  occurrence?: number;
+  where?: string;
   kind: SliceKind;
-  /** How many of the criteria `occurrence` is about. The default is all. */
+  /** How many of the criteria the choice and `where` are about. The default is all. */
   ownCriteria?: number;
   /** Set if the question is neither about the criteria nor about failures. */
   asksOtherwise?: boolean;
@@ -35,8 +38,15 @@ export interface Query {
   keepsAll?: boolean;
   /** How long a program has. */
   seconds?: number;
-  /** Whether a crash in built code is reported on its sources, as the failures of tests are. */
-  wantsSources?: boolean;
+  keepsOutput?: boolean;
+  /** Whether built files are reported as they ran, and not on their sources. */
+  isAsRun?: boolean;
+}
+
+export interface Asked {
+  census: Census;
+  questions: Question[];
+  warnings: Problem[];
 }
 
 export interface Found {
@@ -50,9 +60,6 @@ interface Recorded {
   tests: Test[];
   warnings: Problem[];
 }
-
-const fileNamed = (trace: Trace, name: string): SourceFile | undefined =>
-  trace.files.findLast((file) => file.path === name);
 
 function reportedIn(trace: Trace, name: string | undefined): Test[] {
   const tests = new Results(trace.streams.map(({ notes }) => notes)).reported(0, trace.ending.signal !== null);
@@ -100,78 +107,165 @@ export function findFailures(census: Census, warnings: Problem[]): Finding[] {
   });
 }
 
-export async function fromRun(options: SuiteOptions, query: Query, valueBudget: number): Promise<Found> {
-  const { criteria, occurrence, kind, keepsAll, pins, ownCriteria = criteria.length, asksOtherwise } = query;
-  const cwd = workingDirectory(options);
-  const watches = criteria.map(({ file, line, expression }) => ({ path: existingFile(cwd, file), line, expression }));
-  const isChosen = (options.test ?? options.inputs ?? options.expectedOutput) !== undefined;
-  const wanted: Wanted = { mode: 'trace', watches, purpose: keepsAll ? 'save' : kind, valueBudget, occurrence, pins };
-  const { trace, tests, warnings } = await withRecorder({ output: 'stderr', ...options }, wanted, (recorder) =>
-    isChosen || (ownCriteria === 0 && !asksOtherwise && looksLikeTests(options))
-      ? traceChosen(recorder, options, pins)
-      : traceOnce(recorder, options, query.seconds),
-  );
-  if (criteria.length === 0 && !asksOtherwise && (tests.length > 0 || query.wantsSources))
-    (await import('./built.ts')).reportOnSources(trace, cwd);
-  const census = new Census(trace, tests, options.test !== undefined);
-  if (criteria.length === 0) return { census, findings: asksOtherwise ? [] : findFailures(census, warnings), warnings };
+/** Reports built files on their sources, unless the question is about a built file itself. */
+async function followMaps(trace: Trace, cwd: string, names: string[], isSaved: boolean): Promise<Problem[]> {
+  const built = trace.files.filter(({ source }) => mayHaveMap(source.text));
+  if (built.length === 0 || built.some((file) => names.includes(file.path))) return [];
+  const [{ reportOnSources }, { staleBuilds, staleWarning }] = await Promise.all([
+    import('./built.ts'),
+    import('../runners/stale.ts'),
+  ]);
+  // The map on disk fits a saved trace only while the build is the same.
+  const isAsBuilt = ({ source }: SourceFile): boolean =>
+    !isSaved ||
+    (existsSync(path.resolve(cwd, source.path)) && readSource(path.resolve(cwd, source.path)) === source.text);
+  const mapped = built.filter(isAsBuilt);
+  reportOnSources(trace, cwd, mapped);
+  return staleBuilds(
+    cwd,
+    mapped.map(({ source }) => source),
+  ).map(staleWarning);
+}
+
+/** What seems never to have run may only not have been recorded. */
+function unlessStopped<T>(warnings: Problem[], find: () => T): T {
   try {
-    const findings = criteria.map((criterion, i) => {
-      const name = nameFrom(cwd, watches[i].path);
-      const file = fileNamed(trace, name);
-      if (file !== undefined) return findWatch(census, file, i, criterion, i < ownCriteria ? occurrence : undefined);
-      throw new WhysliceError({
-        code: 'never-loaded',
-        message: `The program never loaded ${name}, as far as whyslice could see; ${howItEnded(census)}`,
-        place: { file: name, line: criterion.line },
-        help: 'If a built copy of it is what runs, slice that copy. A script that sets NODE_OPTIONS must keep the old value.',
-      });
-    });
-    return { census, findings, warnings };
+    return find();
   } catch (error) {
-    // What seems never to have run may only not have been recorded.
     const stopped = warnings.find(({ code }) => code === 'recording-stopped');
     throw stopped === undefined ? error : new WhysliceError(stopped);
   }
 }
 
-export async function fromFile(options: SuiteOptions, name: string, query: Query): Promise<Found> {
-  const { criteria, occurrence, kind, ownCriteria = criteria.length, asksOtherwise } = query;
+async function askRun(options: SuiteOptions, query: Query, valueBudget: number): Promise<Asked> {
+  const {
+    criteria,
+    occurrence,
+    where,
+    kind,
+    keepsAll,
+    keepsOutput,
+    pins,
+    ownCriteria = criteria.length,
+    asksOtherwise,
+  } = query;
+  const cwd = workingDirectory(options);
+  const watches = criteria.map(({ file, line, expression }, i) => ({
+    path: existingFile(cwd, file),
+    line,
+    expression,
+    where: i < ownCriteria ? where : undefined,
+  }));
+  const isChosen = (options.test ?? options.inputs ?? options.expectedOutput) !== undefined;
+  const wanted: Wanted = {
+    mode: 'trace',
+    watches,
+    purpose: keepsAll ? 'save' : kind,
+    valueBudget,
+    occurrence,
+    keepsOutput,
+    pins,
+  };
+  const { trace, tests, warnings } = await withRecorder({ output: 'stderr', ...options }, wanted, (recorder) =>
+    isChosen || (ownCriteria === 0 && !asksOtherwise && looksLikeTests(options))
+      ? traceChosen(recorder, options, pins)
+      : traceOnce(recorder, options, query.seconds),
+  );
+  const names = watches.map((watch) => nameFrom(cwd, watch.path));
+  if (!query.isAsRun) warnings.push(...(await followMaps(trace, cwd, names, false)));
+  const census = new Census(trace, tests, options.test !== undefined);
+  const questions = unlessStopped(warnings, () =>
+    watches.map((watch, i) => {
+      const files = trace.files.filter((file) => file.path === names[i]);
+      if (files.length > 0) return watchedIn(census, files, i, watch);
+      throw new WhysliceError({
+        code: 'never-loaded',
+        message: `The program never loaded ${names[i]}, as far as whyslice could see; ${howItEnded(census)}`,
+        place: { file: names[i], line: watch.line },
+        help: 'If a built copy of it is what runs, build that with a source map. `whyslice doctor` lists what is loaded.',
+      });
+    }),
+  );
+  return { census, questions, warnings };
+}
+
+function notInTrace(trace: Trace, given: string, name: string): WhysliceError {
+  const paths = trace.files.map((each) => each.path);
+  const [near] = [
+    ...paths.filter((each) => path.posix.basename(each) === path.basename(given)),
+    ...nearest(given, paths),
+  ];
+  const help = near
+    ? `Did you mean ${near}?`
+    : `It holds ${paths.slice(0, 5).join(', ') || 'no file'}${paths.length > 5 ? ' and more' : ''}.`;
+  return new WhysliceError({
+    code: 'not-in-trace',
+    message: `The trace has no file ${given}`,
+    place: { file: name },
+    help,
+  });
+}
+
+async function askFile(options: SuiteOptions, query: Query, name: string): Promise<Asked> {
+  demand(
+    query.where === undefined,
+    'A saved trace runs no code, so it cannot test a condition',
+    'Run the program in place of `--trace`.',
+  );
+  demand(
+    options.program === undefined && !options.command?.length,
+    'Both a trace and a program were given',
+    'Leave out one of them.',
+  );
   const cwd = workingDirectory(options);
   const trace = openTrace(existingFile(cwd, name), name);
+  const names = query.criteria.map(({ file }) => nameFrom(cwd, path.resolve(cwd, file)));
+  const warnings = query.isAsRun ? [] : await followMaps(trace, cwd, names, true);
   const census = new Census(trace, reportedIn(trace, options.test), options.test !== undefined);
   // The parser is slow to load, and a live run has it in another thread.
-  const { findSaved } = await import('./saved.ts');
-  const findings = criteria.map((criterion, i) => {
-    const given = nameFrom(cwd, path.resolve(cwd, criterion.file));
-    const file = fileNamed(census.trace, given);
-    if (file !== undefined)
-      return findSaved(census, file, criterion, i < ownCriteria ? occurrence : undefined, kind !== 'data');
-    const paths = census.trace.files.map((each) => each.path);
-    const [near] = [
-      ...paths.filter((each) => path.posix.basename(each) === path.basename(given)),
-      ...nearest(given, paths),
-    ];
-    const help = near
-      ? `Did you mean ${near}?`
-      : `It holds ${paths.slice(0, 5).join(', ') || 'no file'}${paths.length > 5 ? ' and more' : ''}.`;
-    throw new WhysliceError({
-      code: 'not-in-trace',
-      message: `The trace has no file ${given}`,
-      place: { file: name },
-      help,
-    });
+  const { savedIn } = await import('./saved.ts');
+  const questions = query.criteria.map((criterion, i) => {
+    const file = trace.files.findLast((each) => each.path === names[i]);
+    if (file === undefined) throw notInTrace(trace, names[i], name);
+    return savedIn(census, file, criterion);
   });
   const isCut =
     trace.ending.signal === null &&
     // Test runners kill their workers.
     census.tests.length === 0 &&
-    census.streams.some((stream) => stream.notesOf('end').length === 0);
+    census.streams.some((stream) => stream.notesOf('end').length === 0 && !stream.notesOf('window').at(0)?.isLive);
   const message = 'A process or thread stopped recording before its end, so the trace lacks its last steps';
-  const warnings = isCut ? [{ code: 'recording-stopped', message }] : [];
-  return {
-    census,
-    findings: criteria.length > 0 || asksOtherwise ? findings : findFailures(census, warnings),
-    warnings,
-  };
+  return { census, questions, warnings: isCut ? [...warnings, { code: 'recording-stopped', message }] : warnings };
+}
+
+/** `saved` is a trace to read in place of a run. */
+export const questionsOf = (
+  options: SuiteOptions,
+  query: Query,
+  valueBudget: number,
+  saved?: string,
+): Promise<Asked> => (saved === undefined ? askRun(options, query, valueBudget) : askFile(options, query, saved));
+
+/** With `follows`, an operand also depends on what made its expression run. */
+export const findingFor = (question: Question, occurrence: Occurrence, follows: boolean): Finding =>
+  question.taps[0].located.site.kind === 'watch'
+    ? findingOfWatch(question, occurrence)
+    : findingAt(question, occurrence, follows);
+
+export async function findAll(
+  options: SuiteOptions,
+  query: Query,
+  valueBudget: number,
+  saved?: string,
+): Promise<Found> {
+  const { criteria, occurrence, process, kind, ownCriteria = criteria.length, asksOtherwise } = query;
+  const { census, questions, warnings } = await questionsOf(options, query, valueBudget, saved);
+  if (criteria.length === 0) return { census, findings: asksOtherwise ? [] : findFailures(census, warnings), warnings };
+  const find = (question: Question, i: number): Finding =>
+    findingFor(
+      question,
+      findOccurrence(census, question, i < ownCriteria ? { occurrence, process } : {}),
+      kind !== 'data',
+    );
+  return { census, findings: unlessStopped(saved === undefined ? warnings : [], () => questions.map(find)), warnings };
 }

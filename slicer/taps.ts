@@ -2,7 +2,8 @@
 import type { Origin, Span } from '../analysis/trace/format.ts';
 import type { Located, Stream } from '../analysis/trace/trace.ts';
 import type { Value } from '../analysis/trace/value-reader.ts';
-import type { Finding, Hit, Occurrence, Question, Tap } from './criterion.ts';
+import type { Finding, Hit, Question, Tap } from './criterion.ts';
+import type { Occurrence } from './occurrences.ts';
 import { contentsOf } from './preview.ts';
 
 /** `exact` is set if the one input is the whole of what was asked, and so has its value. */
@@ -58,10 +59,16 @@ export function valueOf(stream: Stream, hit: Hit): Value | undefined {
     : recorded;
 }
 
+export const expressionOf = ({ file, expression }: Pick<Question, 'file' | 'expression'>, hits: Hit[]): string =>
+  expression ??
+  hits
+    .map(({ tap }) => file.quote((tap as SpanTap).span ?? tap.located.site.target ?? tap.located.site.span))
+    .join(', ');
+
 /** With `follows`, an operand also depends on what made its expression run. */
 export function findingAt(
   { file, line, expression }: Pick<Question, 'file' | 'line' | 'expression'>,
-  { stream, hits, number, count, test }: Omit<Occurrence, 'isSuspect'>,
+  { stream, hits, number, count, test }: Omit<Occurrence, 'isSuspect' | 'isMatch'>,
   follows: boolean,
 ): Finding {
   const values = hits.map((hit) => valueOf(stream, hit));
@@ -76,7 +83,7 @@ export function findingAt(
   };
   return {
     ...{ file, line, stream, test: test?.name, occurrence: number, occurrences: count, values },
-    expression: expression ?? hits.map(({ tap }) => file.quote((tap as SpanTap).span)).join(', '),
+    expression: expressionOf({ file, expression }, hits),
     steps: hits.map(({ step }) => step),
     roots: [
       ...hits.flatMap((hit, i) => [

@@ -2,56 +2,71 @@
 import { WhysliceError, type Problem } from '../analysis/problem.ts';
 import type { SourceFile } from '../analysis/trace/trace.ts';
 import type { Census } from './census.ts';
-import { findOccurrence, type Criterion, type Finding } from './criterion.ts';
+import type { Criterion, Finding, Question } from './criterion.ts';
+import { findOccurrence, type Occurrence } from './occurrences.ts';
+import { expressionOf, valueOf } from './taps.ts';
 
-export function findWatch(
+/** A source is among the `files` once for each build of it that was loaded. */
+export function watchedIn(
   census: Census,
-  file: SourceFile,
+  files: SourceFile[],
   index: number,
-  { line, expression }: Criterion,
-  wanted: number | undefined,
-): Finding {
-  const place = { file: file.path, line, text: file.lines.textOf(line) };
-  const sites = census.trace.sitesOf(file).filter(({ site }) => site.kind === 'watch' && site.name === String(index));
+  { line, expression, where }: Omit<Criterion, 'file'> & { where?: string },
+): Question {
+  const all = files.flatMap((file) => census.trace.sitesOf(file));
+  const sites = all.filter(({ site }) => site.kind === 'watch' && site.name === String(index));
+  const file = (sites.findLast(({ id }) => census.countOf(id) > 0) ?? sites.at(-1))?.file ?? files.at(-1)!;
   if (sites.length === 0) {
-    const help =
-      'The code inside `with`, decorators and enums is not traced piece by piece, nor is what `delete` removes. Pick a line that uses the result.';
+    const place = { file: file.path, line, text: file.lines.textOf(line) };
+    const help = all[0]?.asRun
+      ? 'Its build has nothing that the source map leads to from here. Build it again, or pick a line that uses the result.'
+      : 'The code inside `with`, decorators and enums is not traced piece by piece, nor is what `delete` removes. Pick a line that uses the result.';
     throw new WhysliceError({ code: 'not-watchable', message: 'whyslice cannot watch this', place, help });
   }
   const countsEachStep = expression !== undefined && sites.every(({ site }) => site.target !== undefined);
-  const taps = sites.map((located) => ({ located }));
-  const { stream, hits, number, count, test } = findOccurrence(
-    census,
-    { file, line, expression, taps, countsEachStep },
-    wanted,
-  );
+  return { file, line, expression, where, taps: sites.map((located) => ({ located })), countsEachStep };
+}
 
+export function findingOfWatch(question: Question, { stream, hits, number, count, test }: Occurrence): Finding {
+  const { file, line } = question;
   const steps = hits.map(({ step }) => step);
-  const values = steps.map((step) => stream.values.valueOf(step));
   const late = stream.notesOf('late-contents').filter(({ watch }) => steps.includes(watch));
   const warnings: Problem[] = [];
   if (late.length > 0) {
-    const message =
-      'This line saw too many large objects to walk each one, so the slice covers the contents that the object had at exit';
     warnings.push({
       code: 'late-contents',
-      message,
-      place,
-      help: `For an exact answer, add \`--occurrence ${number}\`.`,
+      message:
+        'This line saw too many large objects to walk each one, so the slice covers the contents that the object had at exit',
+      place: { file: file.path, line, text: file.lines.textOf(line) },
+      help: `For an exact answer, add \`--occurrence ${number}\`${question.where === undefined ? '' : ' in place of `--where`'}.`,
     });
   }
   return {
-    file,
-    line,
-    expression:
-      expression ?? hits.map(({ tap: { located } }) => file.quote(located.site.target ?? located.site.span)).join(', '),
-    stream,
-    test: test?.name,
-    occurrence: number,
-    occurrences: count,
-    steps,
-    roots: [...steps, ...late.map(({ contents }) => contents)],
-    values,
-    warnings,
+    ...{
+      file,
+      line,
+      expression: expressionOf(question, hits),
+      stream,
+      test: test?.name,
+      occurrence: number,
+      occurrences: count,
+    },
+    ...{
+      steps,
+      roots: [...steps, ...late.map(({ contents }) => contents)],
+      values: hits.map((hit) => valueOf(stream, hit)),
+      warnings,
+    },
   };
+}
+
+/** For a run with one watch. */
+export function findWatch(
+  census: Census,
+  file: SourceFile,
+  { line, expression }: Criterion,
+  occurrence?: number,
+): Finding {
+  const question = watchedIn(census, [file], 0, { line, expression });
+  return findingOfWatch(question, findOccurrence(census, question, { occurrence }));
 }

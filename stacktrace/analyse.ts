@@ -6,7 +6,7 @@ import { isFailing, Results } from '../runners/tests/results.ts';
 import { isNamedAsTest } from '../runners/tests/roles.ts';
 import type { SliceData } from '../slicer/result.ts';
 import { Slicing } from '../slicer/slicing.ts';
-import { fromRun } from '../slicer/sources.ts';
+import { findAll } from '../slicer/sources.ts';
 import { culpritOf, type Culprit } from './culprit.ts';
 import { parseStacks } from './parse.ts';
 import { Places } from './places.ts';
@@ -45,8 +45,8 @@ interface Crash extends Pick<StackAnalysis, 'slicing' | 'warnings'> {
 }
 
 async function crashOf(options: StackOptions, valueBudget: number): Promise<Crash> {
-  const query = { criteria: [], kind: 'full' as const, wantsSources: true };
-  const { census, findings, warnings } = await fromRun(options, query, valueBudget);
+  const query = { criteria: [], kind: 'full' as const };
+  const { census, findings, warnings } = await findAll(options, query, valueBudget);
   const { trace, tests } = census;
   const crashes = findings.filter(({ isRaised }) => isRaised);
   const whole = new Results(trace.streams.map(({ notes }) => notes)).whole(0, '', { message: '', stack: '' });

@@ -3,7 +3,8 @@ import path from 'node:path';
 import t from 'tap';
 import { node, project, ROOT, whyslice } from './support/project.js';
 
-const run = (files, ...more) => whyslice(project(files), 'run', '--strict', '--analysis', Object.keys(files)[0], Object.keys(files)[1], ...more);
+const run = (files, ...more) =>
+  whyslice(project(files), 'run', '--strict', '--analysis', Object.keys(files)[0], Object.keys(files)[1], ...more);
 const linesOf = ({ stdout }) => stdout.trimEnd().split('\n');
 
 t.test('hooks see modern code, at its own lines', async (t) => {
@@ -33,7 +34,17 @@ t.test('hooks see modern code, at its own lines', async (t) => {
     ],
     'say.ts': 'export const say = (...words: unknown[]): void => console.log(words.join(" "));',
   });
-  t.same(linesOf(ran), ['8 a 7', '9 ? false', '9 note ', '10 ? false', '10 note none', '4 waits in add', '4 resumes with 2', '4 #sum 2', '5 #sum 3']);
+  t.same(linesOf(ran), [
+    '8 a 7',
+    '9 ? false',
+    '9 note ',
+    '10 ? false',
+    '10 note none',
+    '4 waits in add',
+    '4 resumes with 2',
+    '4 #sum 2',
+    '5 #sum 3',
+  ]);
 });
 
 t.test('hooks steer the program', async (t) => {
@@ -90,7 +101,13 @@ t.test('the program waits for `start`, and analyses run in their order', async (
 t.test('code from eval and Function has hooks', async (t) => {
   const ran = await run({
     'sums.cjs': 'exports.binary = ({ site, result }) => console.log(site.file, result);',
-    'main.js': ['const n = 1;', 'eval("n + 1");', 'const f = new Function("a", "return a + 2");', 'f(1);', 'console.log(f.name, String(f).length);'],
+    'main.js': [
+      'const n = 1;',
+      'eval("n + 1");',
+      'const f = new Function("a", "return a + 2");',
+      'f(1);',
+      'console.log(f.name, String(f).length);',
+    ],
   });
   t.same(linesOf(ran), ['eval 2', 'evalIndirect 3', 'anonymous 39']);
 });
@@ -103,8 +120,12 @@ t.test('a faulty analysis ends the run, and the program cannot catch it', async 
     ['exports.beforecall = () => {};', /no hook `beforecall`[^]*Did you mean `beforeCall`/],
     ['exports.helper = () => {};', /has no hook/],
   ];
-  for (const [text, stderr] of cases) t.match(await run({ 'a.cjs': text, 'main.js': main }), { status: 2, stdout: /^$/, stderr });
-  t.match(await whyslice(project({ 'main.js': main }), 'run', 'main.js', '--analysis', 'mains.js'), { status: 2, stderr: 'There is no file mains.js' });
+  for (const [text, stderr] of cases)
+    t.match(await run({ 'a.cjs': text, 'main.js': main }), { status: 2, stdout: /^$/, stderr });
+  t.match(await whyslice(project({ 'main.js': main }), 'run', 'main.js', '--analysis', 'mains.js'), {
+    status: 2,
+    stderr: 'There is no file mains.js',
+  });
 });
 
 t.test('under Jest, errors are those of the realm', async (t) => {
@@ -113,15 +134,31 @@ t.test('under Jest, errors are those of the realm', async (t) => {
     'a.test.js': 'test("a", () => { expect(() => null.x).toThrow(TypeError); expect(-"7").toBe(0 - 7); });',
   });
   const jest = path.join(ROOT, 'node_modules/jest/bin/jest.js');
-  t.match(await whyslice(cwd, 'run', '--strict', '--analysis', 'count.cjs', '--', 'node', jest), { status: 0, stdout: 'unary -7' });
+  t.match(await whyslice(cwd, 'run', '--strict', '--analysis', 'count.cjs', '--', 'node', jest), {
+    status: 0,
+    stdout: 'unary -7',
+  });
 });
 
 t.test('the example type-checks against the package, and finds the NaN', async (t) => {
   const text = fs.readFileSync(path.join(ROOT, 'examples/first-nan.ts'), 'utf8');
-  const cwd = project({ 'first-nan.ts': text, 'main.js': ['const limit = {}.limit;', 'const parts = limit + 1;', 'parts * 2;'] });
+  const cwd = project({
+    'first-nan.ts': text,
+    'main.js': ['const limit = {}.limit;', 'const parts = limit + 1;', 'parts * 2;'],
+  });
   fs.mkdirSync(path.join(cwd, 'node_modules'));
   fs.symlinkSync(ROOT, path.join(cwd, 'node_modules/whyslice'));
-  const options = ['--noEmit', '--strict', '--skipLibCheck', '--module', 'nodenext', '--typeRoots', `${ROOT}/node_modules/@types`, '--types', 'node'];
+  const options = [
+    '--noEmit',
+    '--strict',
+    '--skipLibCheck',
+    '--module',
+    'nodenext',
+    '--typeRoots',
+    `${ROOT}/node_modules/@types`,
+    '--types',
+    'node',
+  ];
   const [checked, ran] = await Promise.all([
     node(cwd, path.join(ROOT, 'node_modules/typescript/bin/tsc'), ...options, 'first-nan.ts'),
     whyslice(cwd, 'run', '--analysis', 'first-nan.ts', 'main.js'),

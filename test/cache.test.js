@@ -4,7 +4,11 @@ import t from 'tap';
 import { CLI, placesOf, project, start } from './support/project.js';
 
 const cwd = project({
-  'main.mjs': ['import { rate } from "./rate.mjs";', 'import { scale } from "./scale.mjs";', 'const result = scale(rate);'],
+  'main.mjs': [
+    'import { rate } from "./rate.mjs";',
+    'import { scale } from "./scale.mjs";',
+    'const result = scale(rate);',
+  ],
   'rate.mjs': 'export const rate = 3;',
   'scale.mjs': ['export function scale(n) {', '  return n * 2;', '}'],
 });

@@ -14,7 +14,10 @@ const emptyFolder = () => fs.mkdtempSync(path.join(project({}), 'temporary-'));
 const within = (TMPDIR, cwd, ...args) => start(cwd, [CLI, ...args], { TMPDIR }).ended;
 
 t.test('a program that is killed', async (t) => {
-  const [temporary, cwd] = [emptyFolder(), project({ 'app.js': ['const a = 1;', 'const b = a + 1;', 'process.kill(process.pid, "SIGKILL");'] })];
+  const [temporary, cwd] = [
+    emptyFolder(),
+    project({ 'app.js': ['const a = 1;', 'const b = a + 1;', 'process.kill(process.pid, "SIGKILL");'] }),
+  ];
   t.match(await within(temporary, cwd, 'run', 'app.js', '--out', 'a.trace'), { status: 137 });
   const result = await slice({ cwd, trace: 'a.trace', at: 'app.js:2:b' });
   t.same(linesOf(result), [1, 2]);
@@ -24,8 +27,13 @@ t.test('a program that is killed', async (t) => {
 });
 
 t.test('two runs that save to one file leave one whole trace', async (t) => {
-  const [temporary, cwd] = [emptyFolder(), project({ 'app.js': ['const given = process.argv[2];', 'const twice = given + given;'] })];
-  const runs = await Promise.all(['a', 'b'].map((word) => within(temporary, cwd, 'run', '--out', 'a.trace', '--', 'node', 'app.js', word)));
+  const [temporary, cwd] = [
+    emptyFolder(),
+    project({ 'app.js': ['const given = process.argv[2];', 'const twice = given + given;'] }),
+  ];
+  const runs = await Promise.all(
+    ['a', 'b'].map((word) => within(temporary, cwd, 'run', '--out', 'a.trace', '--', 'node', 'app.js', word)),
+  );
   t.match(runs, [{ status: 0 }, { status: 0 }]);
   t.match((await slice({ cwd, trace: 'a.trace', at: 'app.js:2:twice' })).criteria, [{ value: /^"(aa|bb)"$/ }]);
   t.same([...fs.readdirSync(temporary), ...fs.readdirSync(cwd)], ['a.trace', 'app.js', 'package.json']);
@@ -42,18 +50,30 @@ t.test('a disk that is really full', { skip: !canMount && 'needs to mount a smal
   const cwd = project({ 'app.js': LOOP });
   const script = 'mount -t tmpfs -o size=$0 none "$TMPDIR" && "$@"; echo "status $? left $(ls "$TMPDIR")"';
   const sliceOn = (size, line) =>
-    spawnSync('unshare', ['-rm', 'sh', '-c', script, size, process.execPath, CLI, 'slice', 'app.js', '--at', `app.js:${line}:sum`], {
-      ...{ cwd, encoding: 'utf8' },
-      env: { ...process.env, TMPDIR: emptyFolder() },
-    });
-  t.match(sliceOn('8m', 4), { stdout: /^status 2 left \n$/, stderr: /^4499998500000\n[^]*Recording stopped early: ENOSPC/ });
+    spawnSync(
+      'unshare',
+      ['-rm', 'sh', '-c', script, size, process.execPath, CLI, 'slice', 'app.js', '--at', `app.js:${line}:sum`],
+      {
+        ...{ cwd, encoding: 'utf8' },
+        env: { ...process.env, TMPDIR: emptyFolder() },
+      },
+    );
+  t.match(sliceOn('8m', 4), {
+    stdout: /^status 2 left \n$/,
+    stderr: /^4499998500000\n[^]*Recording stopped early: ENOSPC/,
+  });
   t.match(sliceOn('8m', 1), { stdout: /`sum` 0[^]*status 0 left \n$/, stderr: /Recording stopped early/ });
   t.match(sliceOn('16k', 4), { stdout: /^status 2 left \n$/, stderr: /Cannot write to the temporary folder.*ENOSPC/ });
   t.end();
 });
 
 t.test('a line that runs millions of times keeps its last value', async (t) => {
-  const result = await slice({ cwd: project({ 'app.js': LOOP }), program: 'app.js', at: 'app.js:3:sum', output: 'ignore' });
+  const result = await slice({
+    cwd: project({ 'app.js': LOOP }),
+    program: 'app.js',
+    at: 'app.js:3:sum',
+    output: 'ignore',
+  });
   t.match(result.criteria, [{ occurrence: 3e6, value: '4499998500000' }]);
   t.same(linesOf(result), [1, 3]);
 });
@@ -76,7 +96,10 @@ t.test('words that have made way are read again', (t) => {
   const words = new Words({ length: 4 * 5000 * 2 ** 14 + 4, read });
   const firsts = Array.from({ length: 5001 }, (_, page) => page * 2 ** 14);
   const order = [...firsts, ...firsts.slice(0, 2000), ...firsts.toReversed()];
-  t.same(order.filter((at) => words.at(at) !== at), []);
+  t.same(
+    order.filter((at) => words.at(at) !== at),
+    [],
+  );
   t.equal(words.at(words.length), 0);
   t.end();
 });

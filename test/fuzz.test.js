@@ -15,7 +15,10 @@ const PARTS = ['steps', 'values', 'text', 'notes'];
 
 const formats = path.join(import.meta.dirname, 'formats');
 const samples = fs.readdirSync(formats).map((name) => fs.readFileSync(path.join(formats, name)));
-const cwd = project({ 'cart.trace': fs.readFileSync(path.join(formats, 'version-1.trace')), 'app.js': 'function f() {}' });
+const cwd = project({
+  'cart.trace': fs.readFileSync(path.join(formats, 'version-1.trace')),
+  'app.js': 'function f() {}',
+});
 
 async function survives(t, attempt) {
   const counts = { answered: 0, refused: 0 };
@@ -33,7 +36,32 @@ async function survives(t, attempt) {
   return counts;
 }
 
-const PIECES = ['', ':', '0', '-1', '1e999', '(', ')', '[', '"', '`', '\\', '\n', '\0', '\ud800', '😀', '__proto__', '/*', '.', '#', ' at ', '%', 'file://', '?.', '=>'];
+const PIECES = [
+  '',
+  ':',
+  '0',
+  '-1',
+  '1e999',
+  '(',
+  ')',
+  '[',
+  '"',
+  '`',
+  '\\',
+  '\n',
+  '\0',
+  '\ud800',
+  '😀',
+  '__proto__',
+  '/*',
+  '.',
+  '#',
+  ' at ',
+  '%',
+  'file://',
+  '?.',
+  '=>',
+];
 
 function garbled(text) {
   for (let edits = random(4); edits > 0; edits--) {
@@ -45,7 +73,8 @@ function garbled(text) {
 
 function garbleJson(holder) {
   const key = pick(Object.keys(holder));
-  if (Object(holder[key]) === holder[key] && Object.keys(holder[key]).length > 0 && random(8) > 0) return garbleJson(holder[key]);
+  if (Object(holder[key]) === holder[key] && Object.keys(holder[key]).length > 0 && random(8) > 0)
+    return garbleJson(holder[key]);
   holder[key] = pick([null, undefined, -1, 0, 1, 17, 2 ** 31, 0.5, 'x', [], {}, [[]], true, holder[key] + 1]);
 }
 
@@ -53,7 +82,13 @@ function garbleJson(holder) {
 function forged(bytes) {
   const index = JSON.parse(bytes.subarray(-8 - bytes.readUInt32LE(bytes.length - 8), -8));
   let at = 12;
-  const parts = index.streams.flatMap((stream) => PARTS.map((name) => ({ name, entry: stream[name], data: Buffer.from(bytes.subarray(at, (at += stream[name].bytes))) })));
+  const parts = index.streams.flatMap((stream) =>
+    PARTS.map((name) => ({
+      name,
+      entry: stream[name],
+      data: Buffer.from(bytes.subarray(at, (at += stream[name].bytes))),
+    })),
+  );
   const part = pick([...parts.filter(({ data }) => data.length > 8), undefined]);
   if (part?.name === 'notes') {
     const notes = String(part.data).trimEnd().split('\n').map(JSON.parse);
@@ -62,7 +97,10 @@ function forged(bytes) {
   } else if (part && random(6) === 0) part.data = part.data.subarray(0, random(part.data.length));
   else if (part) {
     const word = () => 4 * random(part.data.length >> 2);
-    part.data.writeInt32LE(pick([0, -1, 15, 31, 2 ** 31 - 1, -(2 ** 31), random(400), part.data.readInt32LE(word())]), word());
+    part.data.writeInt32LE(
+      pick([0, -1, 15, 31, 2 ** 31 - 1, -(2 ** 31), random(400), part.data.readInt32LE(word())]),
+      word(),
+    );
   }
   for (const { entry, data } of parts) Object.assign(entry, { bytes: data.length, crc32: crc32(data) });
   if (part === undefined) garbleJson(index);
@@ -75,7 +113,9 @@ t.test('traces', async (t) => {
   const { answered, refused } = await survives(t, async () => {
     const sample = pick(samples);
     fs.writeFileSync(path.join(cwd, 'forged.trace'), forged(sample));
-    const question = sample.includes('cart.ts') ? { at: pick(['cart.ts:27:due', 'cart.ts:21:items']), direction: pick(['backward', 'both']) } : {};
+    const question = sample.includes('cart.ts')
+      ? { at: pick(['cart.ts:27:due', 'cart.ts:21:items']), direction: pick(['backward', 'both']) }
+      : {};
     const result = await slice({ cwd, trace: 'forged.trace', kind: pick(['full', 'data', 'relevant']), ...question });
     await result.render(pick(['text', 'dot']), { nodes: pick(['statement', 'step']) });
   });
@@ -88,13 +128,21 @@ t.test('a trace runs none of its code', async (t) => {
   bytes.write(code, from);
   bytes.writeUInt32LE(crc32(bytes.subarray(-8 - bytes.readUInt32LE(bytes.length - 8), -8)), bytes.length - 4);
   fs.writeFileSync(path.join(cwd, 'code.trace'), bytes);
-  t.match(await (await slice({ cwd, trace: 'code.trace', at: 'cart.ts:27:due', kind: 'relevant' })).render('text'), code);
+  t.match(
+    await (await slice({ cwd, trace: 'code.trace', at: 'cart.ts:27:due', kind: 'relevant' })).render('text'),
+    code,
+  );
   t.equal(globalThis.ran, undefined);
 });
 
 t.test('criteria and predicates', async (t) => {
   const { answered, refused } = await survives(t, () => {
-    const [name, text] = pick([['at', 'cart.ts:27:due'], ['at', 'cart.ts:11:item.price'], ['whyNot', 'cart.ts:15'], ['predicate', 'app.js:1:7#1']]);
+    const [name, text] = pick([
+      ['at', 'cart.ts:27:due'],
+      ['at', 'cart.ts:11:item.price'],
+      ['whyNot', 'cart.ts:15'],
+      ['predicate', 'app.js:1:7#1'],
+    ]);
     return slice({ cwd, trace: 'cart.trace', [name]: garbled(text) });
   });
   t.ok(answered > 0 && refused > 0);
@@ -102,14 +150,24 @@ t.test('criteria and predicates', async (t) => {
 
 t.test('formulas', async (t) => {
   const { answered, refused } = await survives(t, () => {
-    const score = parseFormula(garbled(pick(['ef / sqrt((ef + nf) * (ef + ep))', 'ep > 0 ? -ef ** 2 : max(np, 1)'])))({ ef: 1, ep: 2, nf: 3, np: 4 });
+    const score = parseFormula(garbled(pick(['ef / sqrt((ef + nf) * (ef + ep))', 'ep > 0 ? -ef ** 2 : max(np, 1)'])))({
+      ef: 1,
+      ep: 2,
+      nf: 3,
+      np: 4,
+    });
     if (typeof score !== 'number') throw new Error(`${score} is no number`);
   });
   t.ok(answered > 0 && refused > 0);
 });
 
 t.test('stacks', async (t) => {
-  const texts = [`Error: no\n    at f (${cwd}/app.js:1:10)\n    at file://${cwd}/app.js:1:1`, 'f@http://example.com/app.js:1:3\n❯ f app.js:1:10'];
-  const { answered } = await survives(t, async () => (await stack({ cwd, text: garbled(pick(texts)) })).render(pick(['text', 'sarif'])));
+  const texts = [
+    `Error: no\n    at f (${cwd}/app.js:1:10)\n    at file://${cwd}/app.js:1:1`,
+    'f@http://example.com/app.js:1:3\n❯ f app.js:1:10',
+  ];
+  const { answered } = await survives(t, async () =>
+    (await stack({ cwd, text: garbled(pick(texts)) })).render(pick(['text', 'sarif'])),
+  );
   t.ok(answered > 0);
 });

@@ -28,8 +28,21 @@ function underBoth(analyses, program, outputOf = ({ stdout }) => stdout) {
 
 const plain = (await node(project(files), 'shop.js')).stdout.split('\n');
 
-const DLINT = ['CheckNaN', 'CompareFunctionWithPrimitives', 'ConcatUndefinedToString', 'FunCalledWithMoreArguments', 'ShadowProtoProperty', 'UndefinedOffset'];
-const PLDI = ['BranchCoverage', 'ChangeSematicsOfMult', 'CheckUndefinedConcatenatedToString', 'CountObjectsPerAllocationSite', 'LogLoadStore', ];
+const DLINT = [
+  'CheckNaN',
+  'CompareFunctionWithPrimitives',
+  'ConcatUndefinedToString',
+  'FunCalledWithMoreArguments',
+  'ShadowProtoProperty',
+  'UndefinedOffset',
+];
+const PLDI = [
+  'BranchCoverage',
+  'ChangeSematicsOfMult',
+  'CheckUndefinedConcatenatedToString',
+  'CountObjectsPerAllocationSite',
+  'LogLoadStore',
+];
 const SAMPLES = [
   ...DLINT.map((name) => ['dlint/Utils', `dlint/${name}`]),
   ...PLDI.map((name) => [`pldi16/${name}`]),
@@ -78,11 +91,12 @@ for (const [name, finding] of [
 }
 
 t.test('datatraces/LogData, apart from the ids of sites', async (t) => {
-  const log = (_, cwd) =>
-    fs
-      .readFileSync(path.join(cwd, 'trace.log'), 'utf8')
-      .replace(/^([GPRWCE],\d+),\d+/gm, '$1');
-  const both = await underBoth([...BASE, sample('datatraces/TraceWriter'), sample('datatraces/LogData')], 'evil.js', log);
+  const log = (_, cwd) => fs.readFileSync(path.join(cwd, 'trace.log'), 'utf8').replace(/^([GPRWCE],\d+),\d+/gm, '$1');
+  const both = await underBoth(
+    [...BASE, sample('datatraces/TraceWriter'), sample('datatraces/LogData')],
+    'evil.js',
+    log,
+  );
   t.ok(both[0].lines.length > 8);
   sameLines(t, both);
 });
@@ -115,7 +129,13 @@ t.test('they run unchanged on modern TypeScript', async (t) => {
     ],
   });
   const analyses = [...BASE, ...['dlint/Utils', 'dlint/CheckNaN', 'scratch/SmemTest'].map(sample)];
-  const { stdout, status } = await whyslice(cwd, 'run', '--strict', 'main.ts', ...analyses.flatMap((file) => ['--analysis', file]));
+  const { stdout, status } = await whyslice(
+    cwd,
+    'run',
+    '--strict',
+    'main.ts',
+    ...analyses.flatMap((file) => ['--analysis', file]),
+  );
   t.equal(status, 0);
   t.match(stdout, /^NaN$/m);
   t.match(stdout, /Observed NaN at \(.*main\.ts:5:38:5:73\)/);

@@ -10,6 +10,7 @@ export function questionOf(criterion: SliceCriterion): string {
   const which = [
     occurrences > 1 && `occurrence ${occurrence} of ${occurrences}`,
     test !== undefined ? `in "${test}"` : process !== undefined && `process ${process}`,
+    criterion.request && `request #${criterion.request.number}, ${clip(criterion.request.name, VALUE_WIDTH)}`,
   ].filter(Boolean);
   const where = `${file}:${line}${which.length > 0 ? ` (${which.join(', ')})` : ''}`;
   const { direction, outcome, blocks, critical } = criterion;

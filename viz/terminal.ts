@@ -6,6 +6,7 @@ import type { ExplainedLine, SliceData } from '../slicer/result.ts';
 import { fit } from './fit.ts';
 import { headingsOf, shareOf } from './heading.ts';
 import { printable } from './printable.ts';
+import { labelled, serverNotes } from './requests.ts';
 
 export interface TextOptions {
   color?: boolean;
@@ -127,7 +128,11 @@ export function renderText(
   const rows = [
     ...headings.map((heading) => colors.bold(printable(heading))),
     printable(shareOf(slice, lines[0].function)),
-    ...listings(lines, colors, Math.max(width, 40), { home: slice.criteria[0].file, slices: slice.criteria.length }),
+    ...listings(labelled(slice, lines), colors, Math.max(width, 40), {
+      home: slice.criteria[0].file,
+      slices: slice.criteria.length,
+    }),
+    ...serverNotes(slice, colors),
     ...story(slice),
     ...approximations(slice, colors),
   ];

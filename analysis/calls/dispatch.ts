@@ -14,6 +14,7 @@ import { Coroutine } from './coroutine.ts';
 import { raise } from './exceptions.ts';
 import { argumentOrigins, frame, passList, type Token } from './frame.ts';
 import { Invocation, type Finish } from './invocation.ts';
+import { sinkModel } from './outputs.ts';
 
 function start(call: Invocation, finish: Finish | undefined): AnyFunction {
   call.finish = finish ?? approximate(call);
@@ -37,7 +38,7 @@ export function begin(
     return callee;
   }
   const call = (frame.invocation = new Invocation(step, callee, receiver, self, args, origins, false));
-  return start(call, (known.model ?? assertionModel(receiver))?.(call));
+  return start(call, (known.model ?? assertionModel(receiver) ?? sinkModel(receiver))?.(call));
 }
 
 export function done(token: Token, result: unknown): Origin {

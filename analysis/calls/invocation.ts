@@ -107,6 +107,11 @@ export class Invocation {
     return this.#collected;
   }
 
+  /** The same, while the callee itself is running. */
+  get collectedSoFar(): Origin {
+    return this.#entered ? join(this.#collected, frame.result) : 0;
+  }
+
   done(result: unknown): Origin {
     frame.invocation = this.outer;
     if (this.#entered) this.noteEntry();

@@ -68,6 +68,7 @@ export const insertions = {
   beforeExpression: (counter: number) => `${count(counter)}<0?0:`,
   beforePredicate: (isNullish: boolean) => `${RUNTIME}.${isNullish ? 'present' : 'truthy'}(`,
   beforeAsserted: () => `${RUNTIME}.asserted(`,
-  afterAsserted: (callee: string, call: string) => `,${RUNTIME},${callee},"${encodeURIComponent(call.toWellFormed())}")`,
+  afterAsserted: (callee: string, call: string) =>
+    `,${RUNTIME},${callee},"${encodeURIComponent(call.toWellFormed())}")`,
   afterPredicate: (counter: number) => `,${RUNTIME},${counter})`,
 };

@@ -16,7 +16,11 @@ const REFORMATTED = /\s\$\$w\.counters\[\d+\]\+\+;|\+\+ < 0|, \$\$w,/;
 function withoutCounters(text: string): string {
   if (indexOf(text, RUNTIME) < 0) return text;
   if (exec(REFORMATTED, text) === null) return replace(AS_INSERTED, text, '');
-  const bare = replace(/\s*\$\$w\.counters\[\d+\]\+\+;|\$\$w\.(?:truthy|present|asserted)|,\s*\$\$w,\s*(?:[\w$.]+,\s*"[^"]*"|[\de]+)/g, text, '');
+  const bare = replace(
+    /\s*\$\$w\.counters\[\d+\]\+\+;|\$\$w\.(?:truthy|present|asserted)|,\s*\$\$w,\s*(?:[\w$.]+,\s*"[^"]*"|[\de]+)/g,
+    text,
+    '',
+  );
   return replace(/\$\$w\.counters\[[\de]+\]\+\+/g, bare, '0');
 }
 

@@ -78,7 +78,7 @@ export function blurContents({ objects }: Contents, origin: Origin): void {
     if (isPlainArray(object)) shadow.length = object.length;
     shadow.view?.write(0, shadow.view.byteLength, origin);
     if (wasWritten || shadow.view !== undefined) logRewrite(object);
-    else shadow.described = false;
+    else shadow.described = 0;
   }
 }
 

@@ -1,4 +1,5 @@
-import { isObject, SafeMap, SafeWeakMap } from '../intrinsics.ts';
+import { append, isObject, SafeMap, SafeWeakMap } from '../intrinsics.ts';
+import { joinAll } from '../record/steps.ts';
 import type { Origin } from '../trace/format.ts';
 
 /** The origins of an entry of a Map or Set. A removed entry keeps the origin of its removal. */
@@ -11,8 +12,8 @@ export interface Member {
 export class Members {
   readonly #primitives = new SafeMap<unknown, Member>();
   readonly #objects = new SafeWeakMap<object, Member>();
-  /** What explains a key that has no entry here: the last `clear`. */
-  readonly cleared: Origin;
+  /** What explains a key that has no entry here: the last `clear`, and the removals that were folded. */
+  cleared: Origin;
 
   constructor(cleared: Origin) {
     this.cleared = cleared;
@@ -25,5 +26,17 @@ export class Members {
   set(key: unknown, member: Member): void {
     if (isObject(key)) this.#objects.set(key, member);
     else this.#primitives.set(key, member);
+  }
+
+  /** Forgets which removal took which key, and returns how many keys are left. */
+  foldRemoved(isPresent: (key: unknown) => boolean): number {
+    const origins = [this.cleared];
+    this.#primitives.forEach((member, key) => {
+      if (isPresent(key)) return;
+      this.#primitives.delete(key);
+      append(origins, member.key);
+    });
+    this.cleared = joinAll(origins);
+    return this.#primitives.size;
   }
 }

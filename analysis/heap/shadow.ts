@@ -74,9 +74,9 @@ export class Shadow {
   written = false;
   /** Whether traced code has read it, or it leads to an object that traced code has written. */
   touched = false;
-  /** Its identity in the value log, and whether the log follows its changes. */
+  /** Its identity in the value log, and the epoch of the log that follows its changes, if any. */
   id = 0;
-  described = false;
+  described = 0;
   /** The latest walk that visited it. */
   round = 0;
 
@@ -95,6 +95,8 @@ export class Extra {
   /** Objects in private fields, which reflection cannot find. */
   privates: Slots<unknown> | undefined = undefined;
   frozen = false;
+  /** See `countRemoval`. */
+  removals = 0;
 }
 
 export function extraOf(shadow: Shadow): Extra {

@@ -4,6 +4,7 @@ import { join, joinAll } from '../record/steps.ts';
 import { logBlur, logChange, logRewrite, values } from '../record/values.ts';
 import { EntryKind, presenceOf, UNWRITTEN, type Origin } from '../trace/format.ts';
 import { ABSENT, ACCESSOR, ownValue } from './entries.ts';
+import { countRemoval, foldDeleted, FOLDED } from './removals.ts';
 import {
   addSlot,
   extraOf,
@@ -72,7 +73,7 @@ export function lookUp(own: Shadow, key: Key): Origin {
   for (let shadow: Shadow | null = own; shadow !== null;) {
     const origin = shadow.special ? ownOrigin(shadow, key) : slotOf(shadow, key);
     if (origin !== 0) return passed === 0 && shadow.blur === 0 ? origin : join(passed, blurred(shadow, origin));
-    if (shadow.deleted !== undefined) passed = join(passed, shadow.deleted[key]!);
+    if (shadow.deleted !== undefined) passed = join(passed, shadow.deleted[key] ?? shadow.deleted[FOLDED]!);
     if (shadow.blur !== 0) passed = join(passed, shadow.blur);
     if (shadow.length !== NO_LENGTH && (typeof key === 'number' || key === 'length')) {
       // That there is no such element is a fact about the length.
@@ -162,6 +163,7 @@ export function remove(object: object, key: Key, origin: Origin): void {
   shadow.above = undefined;
   shadow.written = true;
   if (values.recording) logChange(shadow, key, ABSENT, origin, EntryKind.Hidden);
+  if (!isProxy(object)) countRemoval(shadow, foldDeleted);
 }
 
 /** After a change of prototype, inherited reads pass through a link that remembers who made it. */

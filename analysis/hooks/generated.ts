@@ -14,7 +14,9 @@ export function hooked(site: Site, code: unknown, isDirect: boolean): unknown {
   const event: CodeEvent = { site, code, isDirect, skip: false };
   on.beforeCode?.(event);
   const isStrict = isDirect && !site.details.isSloppy;
-  const made = event.skip ? undefined : host.generate({ text: event.code, as: isDirect ? 'eval' : 'evalIndirect', isStrict });
+  const made = event.skip
+    ? undefined
+    : host.generate({ text: event.code, as: isDirect ? 'eval' : 'evalIndirect', isStrict });
   event.code = made?.[0] ?? event.code;
   on.code?.(event);
   return event.code;

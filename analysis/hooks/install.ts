@@ -13,7 +13,20 @@ import { on } from './hooks.ts';
 import { operationsIn } from './operations.ts';
 import { Operators } from './operators.ts';
 import { definitionOf } from './sites.ts';
-import { classMade, closure, declare, end, first, list, literal, only, pass, read, withMethods, write } from './values.ts';
+import {
+  classMade,
+  closure,
+  declare,
+  end,
+  first,
+  list,
+  literal,
+  only,
+  pass,
+  read,
+  withMethods,
+  write,
+} from './values.ts';
 
 const shared = {
   ...{ enter, exit, fail, finish, give, resume, start, suspend },

@@ -1,7 +1,16 @@
 // The probes that carry out an operation between two hooks.
 import { failBareAssertion } from '../bare-assertion.ts';
 import { isConstructor } from '../constructors.ts';
-import { asyncIteratorKey, getPrototypeOf, hasOwn, isProxy, iteratorKey, ownKeys, peek, type AnyFunction } from '../intrinsics.ts';
+import {
+  asyncIteratorKey,
+  getPrototypeOf,
+  hasOwn,
+  isProxy,
+  iteratorKey,
+  ownKeys,
+  peek,
+  type AnyFunction,
+} from '../intrinsics.ts';
 import { refusalOf } from '../refusals.ts';
 import type { BinaryEvent, CallEvent, GetEvent, SetEvent, UnaryEvent, UpdateEvent } from './api.ts';
 import { calling } from './frames.ts';
@@ -120,7 +129,16 @@ export class Operators {
     const { isMethod = false, isNew = false, quote, text } = site.details;
     const place = isMethod ? (target as Place | undefined) : undefined;
     const callee = isMethod ? place?.value : target;
-    const event: CallEvent = { site, callee, receiver: place?.object, args, isNew, isMethod, skip: false, result: undefined };
+    const event: CallEvent = {
+      site,
+      callee,
+      receiver: place?.object,
+      args,
+      isNew,
+      isMethod,
+      skip: false,
+      result: undefined,
+    };
     on.beforeCall?.(event);
     if (!event.skip) {
       const called = (calling.callee = event.callee) as AnyFunction;

@@ -104,6 +104,9 @@ export const jalangiHooks: Analysis = {
     if (answer) ({ code: event.code, skip: event.skip } = answer);
   },
   code(event) {
-    event.code = resultOf(tell('instrumentCode', event.site, event.code, undefined, event.isDirect), event.code) as string;
+    event.code = resultOf(
+      tell('instrumentCode', event.site, event.code, undefined, event.isDirect),
+      event.code,
+    ) as string;
   },
 };

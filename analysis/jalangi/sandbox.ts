@@ -72,7 +72,12 @@ function number(script: Script): Numbering {
   const { lines, source } = script;
   const counts = { condition: 0, other: 0, operator: 0 };
   const name = source.file;
-  const map: SourceMap = { originalCodeFileName: name, instrumentedCodeFileName: name, nBranches: 0, code: source.text };
+  const map: SourceMap = {
+    originalCodeFileName: name,
+    instrumentedCodeFileName: name,
+    nBranches: 0,
+    code: source.text,
+  };
   const iids = source.sites.map(({ family = 'other' as const, span, operand: [start, end] = span }) => {
     const iid = STRIDE * ++counts[family] + OFFSETS[family];
     map[iid] = [lines.lineOf(start), lines.columnOf(start), lines.lineOf(end), lines.columnOf(end)];

@@ -35,7 +35,11 @@ const shift = onList((call, list, length) => {
     logShift(shadow, 1);
     if (moved !== undefined) place(call, list, 0, moved, 0);
     else {
-      shadow.offset++;
+      // A queue must not grow its shadow for ever.
+      if (++shadow.offset > length && shadow.elements !== undefined) {
+        shadow.elements = tail(shadow.elements, shadow.offset);
+        shadow.offset = 0;
+      }
       blur(shadow, call.derive(shadow.blur));
     }
     setExtent(list, call.derive(extent));

@@ -3,7 +3,8 @@ import { Callback } from '../calls/callback.ts';
 import type { Finish, Invocation, Model } from '../calls/invocation.ts';
 import { ABSENT, memberIterator } from '../heap/entries.ts';
 import { Members, type Member } from '../heap/members.ts';
-import { extraOf, shadowOf } from '../heap/shadow.ts';
+import { countRemoval } from '../heap/removals.ts';
+import { extraOf, shadowOf, type Shadow } from '../heap/shadow.ts';
 import { blurred, originOf } from '../heap/slots.ts';
 import { append, isMap, isObject, isProxy, isSet, peekOwn, SafeMap, uncurry } from '../intrinsics.ts';
 import { join } from '../record/steps.ts';
@@ -36,6 +37,8 @@ function store(collection: object, key: unknown, member: Member, value: unknown)
 function holds(collection: object, key: unknown): boolean {
   return isMap(collection) ? mapHas(collection, key) : isSet(collection) && setHas(collection, key);
 }
+
+const foldMembers = ({ object }: Shadow): number => membersOf(object).foldRemoved((key) => holds(object, key));
 
 function onCollection(model: (call: Invocation, collection: object) => Finish | undefined): Model {
   return (call) => (isObject(call.receiver) && !isProxy(call.receiver) ? model(call, call.receiver) : undefined);
@@ -75,6 +78,7 @@ export const collectionMethods: Models = {
       const origin = call.derive(call.origin(0));
       store(collection, call.args[0], { key: origin, value: origin }, ABSENT);
       mark(collection, 'size', call.derive(sizeOf(collection), origin));
+      if (isMap(collection) || isSet(collection)) countRemoval(shadowOf(collection), foldMembers);
     }
     return call.derive(presenceOf(was), call.origin(0));
   }),

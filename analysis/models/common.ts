@@ -46,7 +46,7 @@ export const shallow: Model = (call) => () => call.derive(call.originsFrom(0), c
 /** Gives an own property that a built-in has just written its origin. */
 export function mark(object: object, key: Key, origin: Origin): void {
   const shadow = shadowOf(object);
-  setSlot(shadow, key, origin, shadow.described ? peekOwn(object, key) : undefined);
+  setSlot(shadow, key, origin, shadow.described !== 0 ? peekOwn(object, key) : undefined);
 }
 
 export const isCallable = (value: unknown): value is AnyFunction => typeof value === 'function';

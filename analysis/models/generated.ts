@@ -20,6 +20,10 @@ export const newFunction: Model = (call) => {
   if (parts === undefined) return pure(call);
   // With no frame of the runtime's in between, the program's file is still the origin of the code.
   const make = bind(apply, undefined, call.callee, undefined, parts);
-  call.target = new SafeProxy(call.callee, { __proto__: null, apply: make, construct: make } as ProxyHandler<AnyFunction>);
+  call.target = new SafeProxy(call.callee, {
+    __proto__: null,
+    apply: make,
+    construct: make,
+  } as ProxyHandler<AnyFunction>);
   return pure(call);
 };

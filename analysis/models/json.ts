@@ -1,7 +1,7 @@
 // Copies that keep the origin of each path: a JSON round trip, and `structuredClone`.
 import type { Invocation, Model } from '../calls/invocation.ts';
 import { contentsOf } from '../heap/contents.ts';
-import { normalKey, type Key } from '../heap/shadow.ts';
+import { normalKey } from '../heap/shadow.ts';
 import { originOf, remove } from '../heap/slots.ts';
 import {
   append,
@@ -10,6 +10,7 @@ import {
   isArray,
   isObject,
   isProxy,
+  isView,
   keys,
   peekOwn,
   SafeMap,
@@ -17,13 +18,8 @@ import {
 } from '../intrinsics.ts';
 import { bare1, bare2, join, syntheticHeader } from '../record/steps.ts';
 import { Synthetic, type Origin, type StepId } from '../trace/format.ts';
+import type { Branch } from '../trace/output-notes.ts';
 import { mark, pure, type Models } from './common.ts';
-
-interface Branch {
-  key: Key;
-  origin: Origin;
-  branches: Branch[];
-}
 
 /** Texts whose paths are remembered, and the entries that these may add up to. The oldest go first. */
 const MOST_TEXTS = 256;
@@ -48,7 +44,7 @@ function branchesOf(value: unknown, ancestors: SafeSet<object>): Branch[] {
   const names = keys(value);
   if (isArray(value)) append(names, 'length');
   for (let i = 0; i < names.length; i++) {
-    const key = normalKey(names[i]);
+    const key = normalKey(names[i]) as Branch['key'];
     const child = peekOwn(value, key);
     const descends = isObject(child) && isRecord(child) && ancestors.size < DEEPEST;
     const inner = isObject(child) && !descends ? contentsOf([child], Infinity).origin : 0;
@@ -94,13 +90,23 @@ const stringify: Model = (call) => (text: string | undefined) => {
   return step;
 };
 
+const carried = (text: Origin, made: StepId): StepId => bare2(syntheticHeader(Synthetic.Carried, 2), 0, text, made);
+
+/** For an object or the JSON of one: what it depends on apart from its fields, and those. */
+export function pathsOf(value: unknown, origin: Origin): Omit<Branch, 'key'> | undefined {
+  if (isObject(value))
+    return isProxy(value) || isView(value) ? undefined : { origin, branches: branchesOf(value, new SafeSet()) };
+  const known = typeof value === 'string' ? serialized.get(value) : undefined;
+  return known && { origin: carried(origin, known.step), branches: known.branches };
+}
+
 const parse: Model = (call) => {
   const known =
     typeof call.args[0] === 'string' && call.args[1] === undefined ? serialized.get(call.args[0]) : undefined;
   if (known === undefined) return pure(call);
   return (copy: unknown) => {
     graft(call, copy, known.branches);
-    return call.derive(bare2(syntheticHeader(Synthetic.Carried, 2), 0, call.origin(0), known.step));
+    return call.derive(carried(call.origin(0), known.step));
   };
 };
 

@@ -178,5 +178,7 @@ const isResolve = (callee: AnyFunction): boolean => hasOwn(callee, 'paths') && p
 export function installModels(): void {
   modelLanguage(globalThis);
   modelNode();
-  recogniseWith((callee) => modelled.get(callee) ?? (isRequire(callee) ? REQUIRE : isResolve(callee) ? RESOLVE : undefined));
+  recogniseWith(
+    (callee) => modelled.get(callee) ?? (isRequire(callee) ? REQUIRE : isResolve(callee) ? RESOLVE : undefined),
+  );
 }

@@ -8,7 +8,8 @@ import { note } from '../record/sink.ts';
 import { bare2, join, setImplicit, wordsLogged } from '../record/steps.ts';
 import { recordsLogged } from '../record/value-log.ts';
 import { logValue, values } from '../record/values.ts';
-import type { Origin, StepId } from '../trace/format.ts';
+import { UNMATCHED, type Origin, type StepId } from '../trace/format.ts';
+import { holds, judging, type Condition } from './condition.ts';
 
 /** A hot line must not walk a large object on every pass: walks get this much work, and more as the run goes on. */
 const FIRST_ALLOWANCE = 1 << 20;
@@ -33,30 +34,55 @@ function mayBeWanted(header: number): boolean {
   return ++total === host.occurrence || count === host.occurrence;
 }
 
-export function watch(header: number, control: Origin, value: unknown, origin: Origin): void {
+export function watch(header: number, control: Origin, value: unknown, origin: Origin, condition?: Condition): void {
+  if (judging.isNow) return;
   const pending = setImplicit(0);
+  if (condition === undefined || holds(header, condition, value)) record(header, control, value, join(origin, pending));
+  else {
+    const step = bare2(header, control, join(origin, pending), UNMATCHED);
+    if (values.recording) logValue(step, value);
+  }
+  setImplicit(pending);
+}
+
+function record(header: number, control: Origin, value: unknown, origin: Origin): void {
   const isWanted = mayBeWanted(header);
   const isLogged = isWanted || logged < MOST_RECORDS;
   const isAffordable = isWanted || (isLogged && walked < FIRST_ALLOWANCE + wordsLogged() / WORDS_PER_ENTRY);
   const contents = isAffordable && isObject(value) ? contentsOf([value], Infinity) : undefined;
   walked += contents?.size ?? 0;
-  const step = bare2(header, control, join(origin, pending), contents?.origin ?? 0);
+  const step = bare2(
+    header,
+    control,
+    origin,
+    contents === undefined || contents.origin === UNMATCHED ? 0 : contents.origin,
+  );
   const before = recordsLogged();
   if (isLogged) logValue(step, value, true);
   if (!values.recording) logged += recordsLogged() - before;
-  setImplicit(pending);
   if (!isLogged || (isObject(value) && !isAffordable)) late.set(header, { step, value, isLogged });
   else if (late.size > 0) late.delete(header);
 }
 
 /** Watches a step, and passes it on. */
-export function watchStep(header: number, control: Origin, value: unknown, step: StepId): StepId {
-  watch(header, control, value, step);
+export function watchStep(
+  header: number,
+  control: Origin,
+  value: unknown,
+  step: StepId,
+  condition?: Condition,
+): StepId {
+  watch(header, control, value, step, condition);
   return step;
 }
 
 /** Watches a path that the line itself does not evaluate. `read` gives its variable and keys, and their origin. */
-export function watchPath(header: number, control: Origin, read: () => [Origin, unknown, ...unknown[]]): void {
+export function watchPath(
+  header: number,
+  control: Origin,
+  read: () => [Origin, unknown, ...unknown[]],
+  condition?: Condition,
+): void {
   let path;
   try {
     path = read();
@@ -69,7 +95,7 @@ export function watchPath(header: number, control: Origin, read: () => [Origin, 
     origin = join(origin, originOf(value, key));
     value = typeof value === 'string' ? value[key as number] : peek(value, key);
   }
-  watch(header, control, value, origin);
+  watch(header, control, value, origin, condition);
 }
 
 /** Logs the values that were put off. */

@@ -1,7 +1,7 @@
 // The way to disk. A fault here must never reach the program: recording stops, and the host is told.
 import { host } from '../host.ts';
 import { toJson, toText } from '../intrinsics.ts';
-import type { Note, StreamPart } from '../trace/format.ts';
+import type { Note, StepId, StreamPart } from '../trace/format.ts';
 
 const encode = Buffer.from.bind(Buffer);
 const StackOverflow = RangeError;
@@ -15,9 +15,25 @@ export function spill(part: StreamPart, data: ArrayBufferView, bytes: number): v
     host.write(part, data, bytes, written[part]);
     written[part] += bytes;
   } catch (error) {
-    if (error instanceof StackOverflow) throw error;
-    stop(toText((error as Error).message));
+    fail(error);
   }
+}
+
+function fail(error: unknown): void {
+  if (error instanceof StackOverflow) throw error;
+  stop(toText((error as Error).message));
+}
+
+/** Begins another segment if this one is full, and tells whether it did. All buffers must be empty. */
+export function rotate(first: StepId): boolean {
+  if (stopped || written.steps + written.values + written.text + written.notes < host.segmentBytes!) return false;
+  try {
+    host.beginSegment(first);
+    written.steps = written.values = written.text = written.notes = 0;
+  } catch (error) {
+    fail(error);
+  }
+  return true;
 }
 
 export function note(event: Note): void {

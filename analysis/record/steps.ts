@@ -14,9 +14,9 @@ import {
   type Origin,
   type StepId,
 } from '../trace/format.ts';
-import { note, spill, stop } from './sink.ts';
+import { note, rotate, spill, stop } from './sink.ts';
 import { flushValues, logPrimitive, logRecord, logText, recordsLogged } from './value-log.ts';
-import { logChange, logValue, values } from './values.ts';
+import { logChange, logValue, restartValues, values } from './values.ts';
 
 const CAPACITY = 1 << 18;
 /** Room for the record that crosses the capacity, and for those made while the stack is too full to spill. */
@@ -61,12 +61,17 @@ export function startRecording(): void {
     pace.lean = log.base = log.implicit = changed;
     log.relays = values.recording = changed === 1;
   }
-  valuesLeft = host.valueBudget;
-  recordLimit = valuesLeft * RECORDS_PER_STEP;
+  grantValues();
   values.recording = valuesLeft > 0;
-  if (valuesLeft <= SHORT_BUDGET) keepOutOfLine(keep, logValue, logChange, logPrimitive, logRecord, logText);
+  if (valuesLeft <= SHORT_BUDGET && host.segmentBytes === undefined)
+    keepOutOfLine(keep, logValue, logChange, logPrimitive, logRecord, logText);
   if (values.recording) setImplicit(0);
   else endValues(0);
+}
+
+function grantValues(): void {
+  valuesLeft = host.valueBudget;
+  recordLimit = recordsLogged() + valuesLeft * RECORDS_PER_STEP;
 }
 
 function endValues(step: StepId): void {
@@ -91,7 +96,12 @@ export function flush(): void {
 
 function keep(step: StepId, value: unknown): void {
   logValue(step, value);
-  if (--valuesLeft <= 0 || recordsLogged() >= recordLimit) endValues(step);
+  if (--valuesLeft > 0 && recordsLogged() < recordLimit) return;
+  if (host.segmentBytes === undefined) return endValues(step);
+  // Under a window, the budget only says how often to look at the size.
+  flush();
+  if (rotate(log.base)) restartValues();
+  grantValues();
 }
 
 function spillAfter(step: StepId): StepId {

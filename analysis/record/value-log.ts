@@ -30,6 +30,11 @@ export function flushValues(): void {
   state.at = 0;
 }
 
+export function forgetTexts(): void {
+  state.textSpilled = 0;
+  interned.clear();
+}
+
 export function logRecord(subject: number, tag: number, low: number, high: number): void {
   if (state.at >= CAPACITY) flushValues();
   const at = state.at;

@@ -2,10 +2,11 @@
 // that a reader can rebuild it as it was at any step.
 import { ABSENT, ACCESSOR, forEachEntry, type EntryVisitor } from '../heap/entries.ts';
 import { findShadow, isWritten, shadowOf, type Shadow } from '../heap/shadow.ts';
-import { append, isObject } from '../intrinsics.ts';
+import { host } from '../host.ts';
+import { append, isObject, min } from '../intrinsics.ts';
 import { EntryKind, Tag, type Origin, type StepId } from '../trace/format.ts';
 import { kindOf, labelOf } from './labels.ts';
-import { logPrimitive, logRecord, logText } from './value-log.ts';
+import { forgetTexts, logPrimitive, logRecord, logText } from './value-log.ts';
 
 /** Of an object that traced code has never touched, only this many levels and entries are described. */
 const FOREIGN_DEPTH = 2;
@@ -13,8 +14,21 @@ const FOREIGN_ENTRIES = 24;
 /** Likewise for a watched value past the budget, which needs a preview and no more. */
 const PREVIEW_ENTRIES = 24;
 const MOST_ENTRIES = 1 << 20;
+/** Each segment of a window describes objects anew, so one value must not fill it. */
+const BYTES_PER_ENTRY = 256;
 
 export const values = { recording: false };
+let epoch = 1;
+/** How many more entries the value that is being logged may have. */
+let room = 0;
+
+const isDescribed = (shadow: Shadow): boolean => shadow.described === epoch;
+
+/** What follows must make sense without what came before. */
+export function restartValues(): void {
+  epoch++;
+  forgetTexts();
+}
 
 interface Undescribed {
   object: object;
@@ -29,7 +43,7 @@ let subject: Shadow;
 function identify(object: object): number {
   const shadow = shadowOf(object);
   if (shadow.id === 0) shadow.id = ++lastId;
-  const current = values.recording && shadow.described && (shadow.view === undefined || shadow.view.isCurrent());
+  const current = values.recording && isDescribed(shadow) && (shadow.view === undefined || shadow.view.isCurrent());
   if (!current) append(waiting, { object, depth });
   return shadow.id;
 }
@@ -42,6 +56,7 @@ function logOperand(step: StepId, value: unknown, wanted: boolean): void {
 }
 
 const logEntry: EntryVisitor = (key, value, origin, kind) => {
+  room--;
   logRecord(subject.id, Tag.Entry, origin, kind);
   logOperand(0, key, false);
   logOperand(0, value, false);
@@ -50,14 +65,19 @@ const logEntry: EntryVisitor = (key, value, origin, kind) => {
 function describe(object: object, level: number): void {
   const shadow = shadowOf(object);
   const whole = values.recording && isWritten(shadow);
-  if (values.recording && shadow.described && shadow.view === undefined) return;
+  if (values.recording && isDescribed(shadow) && shadow.view === undefined) return;
   logRecord(shadow.id, Tag.Describe, logText(labelOf(object)), kindOf(object, shadow));
-  if (!whole && level >= FOREIGN_DEPTH) return;
-  shadow.described = true;
+  if (room <= 0 || (!whole && level >= FOREIGN_DEPTH)) return;
+  shadow.described = epoch;
   shadow.view?.markCurrent();
   subject = shadow;
   depth = whole ? 1 : level + 1;
-  forEachEntry(object, shadow, whole ? MOST_ENTRIES : values.recording ? FOREIGN_ENTRIES : PREVIEW_ENTRIES, logEntry);
+  forEachEntry(
+    object,
+    shadow,
+    whole ? min(room, MOST_ENTRIES) : values.recording ? FOREIGN_ENTRIES : PREVIEW_ENTRIES,
+    logEntry,
+  );
   if (shadow.blur !== 0) logRecord(shadow.id, Tag.Blur, shadow.blur, 0);
 }
 
@@ -66,6 +86,7 @@ function describeWaiting(): void {
   // Deepest last, and a fresh description empties an object, so a shallow sighting must not follow a full one.
   const queue = waiting;
   const round = ++rounds;
+  room = (host.segmentBytes ?? Infinity) / BYTES_PER_ENTRY;
   for (let i = 0; i < queue.length; i++) {
     const shadow = shadowOf(queue[i].object);
     if (shadow.round === round) continue;
@@ -87,7 +108,7 @@ export function logValue(step: StepId, value: unknown, wanted = false): void {
 
 /** Tells the log that an entry has changed. */
 export function logChange(shadow: Shadow, key: unknown, value: unknown, origin: Origin, kind: EntryKind): void {
-  if (!shadow.described) return;
+  if (!isDescribed(shadow)) return;
   subject = shadow;
   depth = 1;
   logEntry(key, value, origin, kind);
@@ -96,18 +117,18 @@ export function logChange(shadow: Shadow, key: unknown, value: unknown, origin: 
 }
 
 export function logShift(shadow: Shadow, by: number): void {
-  if (values.recording && shadow.described) logRecord(shadow.id, Tag.Shift, by, 0);
+  if (values.recording && isDescribed(shadow)) logRecord(shadow.id, Tag.Shift, by, 0);
 }
 
 export function logBlur(shadow: Shadow): void {
-  if (values.recording && shadow.described) logRecord(shadow.id, Tag.Blur, shadow.blur, 0);
+  if (values.recording && isDescribed(shadow)) logRecord(shadow.id, Tag.Blur, shadow.blur, 0);
 }
 
 /** Tells the log that an object has changed in ways that were not logged one by one. */
 export function logRewrite(object: object): void {
   const shadow = values.recording ? findShadow(object) : undefined;
-  if (!shadow?.described) return;
-  shadow.described = false;
+  if (shadow === undefined || !isDescribed(shadow)) return;
+  shadow.described = 0;
   identify(object);
   describeWaiting();
 }

@@ -94,8 +94,14 @@ function appendFile(target: number, path: string): { bytes: number; crc32: numbe
   });
 }
 
-/** The file appears whole or not at all. */
-export function saveTrace(path: string, sources: Source[], streams: StreamFiles[], ending: Ending): void {
+/** The file appears whole or not at all. `makeWay` is called just before it does. */
+export function saveTrace(
+  path: string,
+  sources: Source[],
+  streams: StreamFiles[],
+  ending: Ending,
+  makeWay?: () => void,
+): void {
   const partial = `${path}.${process.pid}.partial`;
   try {
     withFile(partial, 'wx', (file) => {
@@ -108,6 +114,7 @@ export function saveTrace(path: string, sources: Source[], streams: StreamFiles[
       const json = Buffer.from(JSON.stringify(index));
       writeAll(file, Buffer.concat([json, pair(json.length, crc32(json))]));
     });
+    makeWay?.();
     renameSync(partial, path);
   } finally {
     rmSync(partial, { force: true });

@@ -1,5 +1,6 @@
 // The words and tables of a trace, as docs/trace-format.md describes them.
 import type { SteeringNote } from '../steering/format.ts';
+import type { OutputNote, RequestNote } from './output-notes.ts';
 import type { TestNote } from './test-notes.ts';
 
 export const FORMAT_VERSION = 1;
@@ -15,6 +16,9 @@ export type Origin = number;
 
 /** Like 0, for a slot that is known to exist: no step has written it. */
 export const UNWRITTEN = 1;
+
+/** In place of the contents, in a watch whose condition did not hold. */
+export const UNMATCHED = -1;
 
 export const presenceOf = (origin: Origin): Origin => (origin > 0 ? -origin : origin);
 
@@ -38,6 +42,8 @@ export const Synthetic = {
   Serialized: 4,
   /** The way that a text took to `JSON.parse`. Inputs: the text, and the Serialized step that it is believed to be. */
   Carried: 5,
+  /** Stands for all the steps that a moving window has dropped. */
+  Expired: 6,
 } as const;
 export const FIRST_SITE = 16;
 /** The sites of code that `Function` has made are negative. A trace has no table for them, so they count as synthetic. */
@@ -170,6 +176,11 @@ export type EntryKind = (typeof EntryKind)[keyof typeof EntryKind];
 export type Note =
   | TestNote
   | SteeringNote
+  | OutputNote
+  | RequestNote
+  /** `expired` is the Expired step, or 0. `isLive` if the thread went on running. */
+  | { type: 'window'; expired: StepId; isLive: boolean }
+  | { type: 'condition-error'; site: number; error: string }
   | { type: 'start'; pid: number; thread: number; time: number }
   | { type: 'values-end'; step: StepId }
   /** The contents of a watched object were walked at exit, not when the watch fired. */

@@ -70,6 +70,11 @@ export class Stream {
     return arity === COUNTED ? step + 3 + this.words.at(step + 2) : step + 2 + arity;
   }
 
+  /** A note may mention a step that a killed process had yet to write. */
+  holds(step: StepId): boolean {
+    return step >= FIRST_STEP && this.endOf(step) <= this.words.length;
+  }
+
   inputsOf(step: StepId): Origin[] {
     const inputs: Origin[] = [];
     for (let at = this.firstInput(step), end = this.endOf(step); at < end; at++) inputs.push(this.words.at(at));

@@ -27,6 +27,7 @@ function shaped(fields: Record<string, Check>): Check {
 
 /** A header has 27 bits for its site. */
 const MOST_SITES = 2 ** 27;
+const DEEPEST_FIELD = 256;
 const KINDS =
   /^(write|parameter|element|read|value|argument|call|return|yield|throw|catch|predicate|jump|function|class)$/;
 
@@ -61,7 +62,7 @@ function originsOf({ sites }: Trace, stream: Stream): Check | undefined {
   for (let end = stream.endOf(step); end <= words.length; step = end, end = stream.endOf(step)) {
     const [id, first] = [stream.siteOf(step), stream.firstInput(step)];
     const isKnown =
-      id >= FIRST_SITE ? sites[id]?.site.inputs.length === end - first : id !== 0 && id <= Synthetic.Carried;
+      id >= FIRST_SITE ? sites[id]?.site.inputs.length === end - first : id !== 0 && id <= Synthetic.Expired;
     if (!isKnown || end < first || !isStep(Math.abs(stream.controlOf(step)))) return undefined;
     for (let at = first; at < end; at++) if (!isStep(Math.abs(words.at(at)))) return undefined;
     starts[step >> 3] |= 1 << (step & 7);
@@ -87,7 +88,21 @@ function hasSoundNotes({ notes }: Stream, origin: Check): boolean {
   const scopes = new Set<unknown>([0]);
   const scope: Check = (id) => scopes.has(id);
   const fresh: Check = (id) => count(id) && !scopes.has(id) && scopes.add(id) !== undefined;
+  const request = { number: count, name: text };
+  const branchAt =
+    (depth: number): Check =>
+    (value) =>
+      depth < DEEPEST_FIELD && shaped({ origin, branches: listOf(branchAt(depth + 1)) })(value);
   const checks = new Map([
+    ['window', shaped({ expired: origin })],
+    ['request', shaped({ ...request, from: origin, to: origin })],
+    [
+      'output',
+      shaped({
+        ...{ text, step: (step) => count(step) && origin(step), origin, subject: maybe(origin) },
+        ...{ fields: maybe(listOf(branchAt(0))), request: maybe(shaped(request)) },
+      }),
+    ],
     ['start', shaped({ time: Number.isFinite })],
     ['values-end', shaped({ step: origin })],
     ['uncaught', shaped({ step: origin, error: text, at: maybe(listOf(count, 2)) })],

@@ -112,15 +112,22 @@ export class ValueLog {
   /** Replays an object's changes, from its last description up to `time`. */
   stateOf({ id, time }: Value & { type: 'object' }): ObjectState {
     const words = this.words;
-    const events = (this.#indexed.objects.get(id) ?? []).filter((at) => at < time);
-    const first = events.findLastIndex((at) => words[at + 1] === Tag.Describe);
+    const events = this.#indexed.objects.get(id) ?? [];
+    let end = 0;
+    for (let high = events.length; end < high;) {
+      const middle = (end + high) >> 1;
+      if (events[middle] < time) end = middle + 1;
+      else high = middle;
+    }
+    let first = end - 1;
+    while (first >= 0 && words[events[first] + 1] !== Tag.Describe) first--;
     if (first < 0) return { label: '', kind: ObjectKind.Opaque, entries: [], blurs: [] };
     const kind = words[events[first] + 3] as ObjectKind;
     const entries = new Map<string, Entry>();
     const blurs: Origin[] = [];
     let shifted = 0;
 
-    for (const at of events.slice(first + 1)) {
+    for (const at of events.slice(first + 1, end)) {
       const [, tag, low, high] = words.subarray(at, at + VALUE_WORDS);
       if (tag === Tag.Blur) blurs.push(low);
       else if (tag === Tag.Shift) shifted += low;

@@ -19,6 +19,7 @@ let x = ${n};
 \`\`\`
 `;
 const pages = [];
-for (let page = 0; page < (process.env.SMALL ? 1 : 120); page++) pages.push(marked.parse([0, 1, 2, 3, 4].map(section).join('\n')));
+for (let page = 0; page < (process.env.SMALL ? 1 : 120); page++)
+  pages.push(marked.parse([0, 1, 2, 3, 4].map(section).join('\n')));
 const links = marked.parseInline('[last](https://example.com/end) *word*');
 const result = (module.exports = links);

@@ -4,7 +4,9 @@ const Order = z.object({
   email: z.email(),
   state: z.enum(['open', 'paid']).default('open'),
   note: z.string().trim().max(40).optional(),
-  lines: z.array(z.object({ price: z.coerce.number().positive(), unit: z.union([z.literal('kg'), z.literal('m')]) })).min(1),
+  lines: z
+    .array(z.object({ price: z.coerce.number().positive(), unit: z.union([z.literal('kg'), z.literal('m')]) }))
+    .min(1),
 });
 const outcomes = [];
 for (let id = 0; id < (process.env.SMALL ? 8 : 10000); id++) {

@@ -11,7 +11,9 @@ import { prepareRelevant } from '../../slicer/potential/prepare.ts';
 import { parseCriterion, type Finding } from '../../slicer/criterion.ts';
 import type { Chosen } from '../../slicer/named-predicates.ts';
 import { findInstances } from '../../slicer/points.ts';
-import { findSaved } from '../../slicer/saved.ts';
+import { findOccurrence } from '../../slicer/occurrences.ts';
+import { savedIn } from '../../slicer/saved.ts';
+import { findingAt } from '../../slicer/taps.ts';
 import { Slicing } from '../../slicer/slicing.ts';
 import { findBlocker } from '../../slicer/why-not.ts';
 import { instanceName, renderInstances, renderPredicates } from '../../viz/evaluations.ts';
@@ -111,7 +113,8 @@ function findingsFor(prompt: Prompt, rest: string): Finding[] {
   if (/^\d+(#|$)|#[\w:,-]+$/.test(rest)) return findInstances(census, prompt.choose(rest));
   if (rest !== '') {
     const [criterion, file] = lineIn(prompt, rest);
-    return [findSaved(census, file, criterion, undefined, true)];
+    const question = savedIn(census, file, criterion);
+    return [findingAt(question, findOccurrence(census, question), true)];
   }
   if (observation.outcome !== 'passed' && observation.finding !== undefined) return [observation.finding];
   demand(

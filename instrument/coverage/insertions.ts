@@ -42,24 +42,28 @@ export class Insertions {
   }
 }
 
-  export function applied(original: string, lines: LineIndex, insertions: Insertion[]): { code: string; locate: Locator; originalOf(piece: string): string | undefined } {
-    const all = insertions.sort((a, b) => a.offset - b.offset || a.order - b.order);
-    const pieces = all.map(({ offset, text }, i) => original.slice(all[i - 1]?.offset ?? 0, offset) + text);
-    const code = pieces.join('') + original.slice(all.at(-1)?.offset ?? 0);
-    const back = (given: number): number =>
-      all.reduce((at, { offset, text }) => (offset < at ? Math.max(at - text.length, offset) : at), given);
-    return {
-      code,
-      originalOf: (piece) => {
-        const start = code.indexOf(piece);
-        return start < 0 ? undefined : original.slice(back(start), back(start + piece.length));
-      },
-      locate(line, column) {
-        const start = lines.startOf(line);
-        let offset = start + column - 1;
-        for (const each of all)
-          if (each.offset >= start && each.offset < offset) offset = Math.max(offset - each.text.length, each.offset);
-        return { line, column: offset - start + 1 };
-      },
-    };
-  }
+export function applied(
+  original: string,
+  lines: LineIndex,
+  insertions: Insertion[],
+): { code: string; locate: Locator; originalOf(piece: string): string | undefined } {
+  const all = insertions.sort((a, b) => a.offset - b.offset || a.order - b.order);
+  const pieces = all.map(({ offset, text }, i) => original.slice(all[i - 1]?.offset ?? 0, offset) + text);
+  const code = pieces.join('') + original.slice(all.at(-1)?.offset ?? 0);
+  const back = (given: number): number =>
+    all.reduce((at, { offset, text }) => (offset < at ? Math.max(at - text.length, offset) : at), given);
+  return {
+    code,
+    originalOf: (piece) => {
+      const start = code.indexOf(piece);
+      return start < 0 ? undefined : original.slice(back(start), back(start + piece.length));
+    },
+    locate(line, column) {
+      const start = lines.startOf(line);
+      let offset = start + column - 1;
+      for (const each of all)
+        if (each.offset >= start && each.offset < offset) offset = Math.max(offset - each.text.length, each.offset);
+      return { line, column: offset - start + 1 };
+    },
+  };
+}

@@ -16,7 +16,13 @@ function previousOf(context: Context, target: Identifier): string {
 }
 
 /** Code for what is to be written to a variable. With `declares`, it has no value yet. */
-export function written(context: Context, target: Identifier, at: Node, value: string, details: Partial<HookSite> = {}): string {
+export function written(
+  context: Context,
+  target: Identifier,
+  at: Node,
+  value: string,
+  details: Partial<HookSite> = {},
+): string {
   const site = context.site(at, { ...context.variable(target), ...details });
   return probe('write', site, value, ...(details.declares ? [] : [previousOf(context, target)]));
 }
@@ -45,11 +51,14 @@ export function pattern(context: Context, given: Node): string {
   if (node.type !== 'AssignmentPattern') return withChildren(context, node, (child) => pattern(context, child));
   const { left, right } = node;
   const naming = left.type === 'Identifier' && left.start === node.start ? context.output.quote(left.name) : undefined;
-  return withChildren(context, node, (child) => (child === right ? expression(context, right, naming) : pattern(context, left)));
+  return withChildren(context, node, (child) =>
+    child === right ? expression(context, right, naming) : pattern(context, left),
+  );
 }
 
 export function destructuring(context: Context, target: Node, value: Node, declares: boolean): string {
-  const quote = target.type === 'ObjectPattern' ? objectPatternError(target, value) : arrayPatternError(value, declares);
+  const quote =
+    target.type === 'ObjectPattern' ? objectPatternError(target, value) : arrayPatternError(value, declares);
   const code = pattern(context, target);
   return `${code}=${source(context, target, expression(context, value), quote, target.type === 'ArrayPattern')}`;
 }
@@ -84,7 +93,11 @@ export function assignment(context: Context, node: NodeOf<'AssignmentExpression'
     if (isLogical) return logical(context, node, operator, old, store(context, target, node, right));
     return store(context, target, node, () => {
       const operands = [old, right()];
-      return probe('binary', context.site(node, { operator, family: 'operator', operand: spanOf(node.right) }), ...operands);
+      return probe(
+        'binary',
+        context.site(node, { operator, family: 'operator', operand: spanOf(node.right) }),
+        ...operands,
+      );
     });
   }
   const old = loaded(context, target, { isCompound: true, operand: spanOf(node) });
@@ -104,5 +117,10 @@ export function update(context: Context, node: NodeOf<'UpdateExpression'>): stri
     return probe('updateAt', site, setting(context, target, node, true), old);
   }
   const value = `${RUNTIME}value`;
-  return probe('update', site, variable(context, target as Identifier), `${value}=>${store(context, target, node, () => value)}`);
+  return probe(
+    'update',
+    site,
+    variable(context, target as Identifier),
+    `${value}=>${store(context, target, node, () => value)}`,
+  );
 }

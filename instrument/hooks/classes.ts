@@ -37,5 +37,9 @@ export function classCode(context: Context, node: ClassNode): string {
     }),
   );
   const opening = { start: node.body.start + 1, end: node.body.start + 1 };
-  return context.output.splice(node, [...heritage, [opening, `static{${probe('classMade', site, 'this')}}`], ...members]);
+  return context.output.splice(node, [
+    ...heritage,
+    [opening, `static{${probe('classMade', site, 'this')}}`],
+    ...members,
+  ]);
 }

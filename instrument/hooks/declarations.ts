@@ -1,11 +1,21 @@
 // What a function, a file or a block declares before its first statement.
 import type { HookSite } from '../../analysis/hooks/format.ts';
 import { RUNTIME } from '../../analysis/trace/format.ts';
-import { isFunction, isTypeOnly, parentOf, targetsOf, walk, type FunctionNode, type Node, type NodeOf } from '../ast.ts';
+import {
+  isFunction,
+  isTypeOnly,
+  parentOf,
+  targetsOf,
+  walk,
+  type FunctionNode,
+  type Node,
+  type NodeOf,
+} from '../ast.ts';
 import { probe, quietly, SELF, type Context } from './context.ts';
 import { closure, functionCode } from './functions.ts';
 
-const namesIn = (node: Node): string[] => targetsOf(node).flatMap((each) => (each.type === 'Identifier' ? each.name : []));
+const namesIn = (node: Node): string[] =>
+  targetsOf(node).flatMap((each) => (each.type === 'Identifier' ? each.name : []));
 
 /** Looks through labels and `export`. */
 export function functionDeclaredBy(node: Node): FunctionNode | undefined {
@@ -62,27 +72,42 @@ function variablesIn(body: Node[]): [string, FunctionNode | undefined][] {
  * Declares in the order that Jalangi2 does. In a body that `isFramed`, a function declaration would belong to the
  * block of the `try`, so it becomes a `var`.
  */
-export function hoisted(context: Context, node: FunctionNode | NodeOf<'Program'>, body: Node[], isFramed: boolean): string {
+export function hoisted(
+  context: Context,
+  node: FunctionNode | NodeOf<'Program'>,
+  body: Node[],
+  isFramed: boolean,
+): string {
   const parts: string[] = [];
-  const declare = (name: string, details: Partial<HookSite>, value = name): string => declaring(context, node, name, details, value);
+  const declare = (name: string, details: Partial<HookSite>, value = name): string =>
+    declaring(context, node, name, details, value);
   const variables = variablesIn(body);
   const names = new Set(variables.map(([name]) => name));
   // What the body declares with `let` would hide these, and they would be read too early.
-  const lexical = new Set(body.flatMap((each) => (each.type === 'VariableDeclaration' && each.kind !== 'var' ? namesIn(each) : [])));
+  const lexical = new Set(
+    body.flatMap((each) => (each.type === 'VariableDeclaration' && each.kind !== 'var' ? namesIn(each) : [])),
+  );
   const parameters = node.type === 'Program' ? [] : node.params.map(namesIn).filter(([name]) => name !== 'this');
 
   if (node.type !== 'Program') {
-    if (node.type !== 'ArrowFunctionExpression' && !lexical.has('arguments')) parts.push(declare('arguments', { declares: 'arguments' }));
+    if (node.type !== 'ArrowFunctionExpression' && !lexical.has('arguments'))
+      parts.push(declare('arguments', { declares: 'arguments' }));
     const own = node.type === 'FunctionExpression' ? node.id?.name : undefined;
-    if (own !== undefined && !names.has(own) && !parameters.flat().includes(own)) parts.push(declare(own, { declares: 'function' }, SELF));
-    parameters.forEach((each, index) => parts.push(...each.map((name) => `${name}=${declare(name, { declares: 'parameter', index })}`)));
+    if (own !== undefined && !names.has(own) && !parameters.flat().includes(own))
+      parts.push(declare(own, { declares: 'function' }, SELF));
+    parameters.forEach((each, index) =>
+      parts.push(...each.map((name) => `${name}=${declare(name, { declares: 'parameter', index })}`)),
+    );
   }
   const functions = new Map(variables.filter(([, declared]) => declared));
   for (const name of names) {
     const declared = functions.get(name);
-    if (declared === undefined && !parameters.flat().includes(name)) parts.push(declare(name, { declares: 'variable' }));
+    if (declared === undefined && !parameters.flat().includes(name))
+      parts.push(declare(name, { declares: 'variable' }));
     if (declared === undefined || !isFramed) continue;
-    parts.push(`${name}=${declare(name, { declares: 'function' }, closure(context, declared, context.output.quote(name)))}`);
+    parts.push(
+      `${name}=${declare(name, { declares: 'function' }, closure(context, declared, context.output.quote(name)))}`,
+    );
   }
   for (const each of body) {
     const imported = each.type === 'ImportDeclaration' ? each.specifiers : [];

@@ -40,7 +40,10 @@ export function variable(context: Context, node: NodeOf<'Identifier'>, mayBeMiss
   const details = context.variable(node);
   const code = context.output.mark(node.start) + name;
   if (details.scope === 'global' && CONSTANTS.has(name)) return probe('literal', context.site(node), code);
-  const value = mayBeMissing && details.scope === 'global' ? `${probe('hasGlobal', context.output.quote(name))}||typeof ${name}!="undefined"?${code}:void 0` : code;
+  const value =
+    mayBeMissing && details.scope === 'global'
+      ? `${probe('hasGlobal', context.output.quote(name))}||typeof ${name}!="undefined"?${code}:void 0`
+      : code;
   return probe('read', context.site(node, details), value);
 }
 
@@ -131,7 +134,9 @@ export function expression(context: Context, given: Node, naming?: Naming): stri
 }
 
 export function template(context: Context, { quasis, expressions }: NodeOf<'TemplateLiteral'>): string {
-  const parts = quasis.map(({ value }, i) => value.raw + (expressions[i] ? `\${${expression(context, expressions[i])}}` : ''));
+  const parts = quasis.map(
+    ({ value }, i) => value.raw + (expressions[i] ? `\${${expression(context, expressions[i])}}` : ''),
+  );
   return `\`${parts.join('')}\``;
 }
 

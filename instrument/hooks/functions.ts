@@ -2,7 +2,15 @@
 import type { MethodDefinition } from 'oxc-parser';
 import { Exit, type HookSite } from '../../analysis/hooks/format.ts';
 import { RUNTIME } from '../../analysis/trace/format.ts';
-import { directivesOf, parentOf, targetsOf, type ClassNode, type FunctionNode, type Node, type NodeOf } from '../ast.ts';
+import {
+  directivesOf,
+  parentOf,
+  targetsOf,
+  type ClassNode,
+  type FunctionNode,
+  type Node,
+  type NodeOf,
+} from '../ast.ts';
 import { pattern } from './assignments.ts';
 import { FRAME, probe, SELF, type Context } from './context.ts';
 import { hoisted } from './declarations.ts';
@@ -24,7 +32,13 @@ export function prologueOf(context: Context, body: Node[]): string {
 }
 
 /** The parameters, in parentheses, and the body. `self` is code for the function itself. */
-function signatureAndBody(context: Context, node: FunctionNode, site: string, self: string, isBeforeSuper: boolean): [string, string] {
+function signatureAndBody(
+  context: Context,
+  node: FunctionNode,
+  site: string,
+  self: string,
+  isBeforeSuper: boolean,
+): [string, string] {
   const block = node.body!;
   const body = block.type === 'BlockStatement' ? block.body : [];
   return context.within({ canSuspend: node.async || node.generator, isBeforeSuper }, () => {
@@ -32,9 +46,17 @@ function signatureAndBody(context: Context, node: FunctionNode, site: string, se
     const list = parameters.map((each) => pattern(context, each)).join();
     const names = parameters.flatMap(targetsOf).map((each) => (each as NodeOf<'Identifier'>).name);
     const args = node.type === 'ArrowFunctionExpression' ? `[${names.join()}]` : 'arguments';
-    const code = block.type === 'BlockStatement' ? `${statements(context, body, true)}${FRAME}.result=void 0` : returning(context, block, block);
+    const code =
+      block.type === 'BlockStatement'
+        ? `${statements(context, body, true)}${FRAME}.result=void 0`
+        : returning(context, block, block);
     const entry = probe('enter', site, self, isBeforeSuper ? 'void 0' : 'this', args);
-    const whole = framed(entry, hoisted(context, node, body, true) + code, probe('exit', site, FRAME), `return ${FRAME}.result`);
+    const whole = framed(
+      entry,
+      hoisted(context, node, body, true) + code,
+      probe('exit', site, FRAME),
+      `return ${FRAME}.result`,
+    );
     return [`(${list})`, `{${prologueOf(context, body)}${whole}}`];
   });
 }
@@ -43,12 +65,22 @@ const siteOf = (context: Context, node: FunctionNode, whole: Node, details: Part
   context.site(whole, { canSuspend: node.async || node.generator, ...details });
 
 /** `name` is empty for one that is to be anonymous. */
-export function functionCode(context: Context, node: FunctionNode, name: string, self: string): { site: string; code: string } {
+export function functionCode(
+  context: Context,
+  node: FunctionNode,
+  name: string,
+  self: string,
+): { site: string; code: string } {
   const site = siteOf(context, node, node);
   const isArrow = node.type === 'ArrowFunctionExpression';
   const [signature, body] = signatureAndBody(context, node, site, self, isArrow && context.isBeforeSuper);
   const head = `${context.output.mark(node.start)}${node.async ? 'async ' : ''}`;
-  return { site, code: isArrow ? `${head}${signature}=>${body}` : `${head}function${node.generator ? '*' : ''} ${name}${signature}${body}` };
+  return {
+    site,
+    code: isArrow
+      ? `${head}${signature}=>${body}`
+      : `${head}function${node.generator ? '*' : ''} ${name}${signature}${body}`,
+  };
 }
 
 /** A strict function or an arrow cannot name itself, so each closure is made in a scope that does. */
@@ -65,5 +97,8 @@ export function method(context: Context, node: NodeOf<'Property'> | MethodDefini
   const key: [Node, string][] = node.computed ? [[node.key, expression(context, node.key)]] : [];
   const site = siteOf(context, value, node, { holder: context.holder, isNew, operand: [value.start, value.end] });
   const isDerived = isNew && (parentOf(parentOf(node)!) as ClassNode).superClass !== null;
-  return context.output.splice(node, [...key, [value, signatureAndBody(context, value, site, 'void 0', isDerived).join('')]]);
+  return context.output.splice(node, [
+    ...key,
+    [value, signatureAndBody(context, value, site, 'void 0', isDerived).join('')],
+  ]);
 }

@@ -49,7 +49,8 @@ const guarded = (cuts: Cuts, code: string, skipped = 'void 0'): string =>
 /** For a method, its place. */
 function calleeOf(context: Context, given: Node, cuts: Cuts): { code: string; isMethod: boolean } {
   const node = unwrap(given);
-  if (node.type === 'MemberExpression') return { code: loaded(context, node, { isMethod: true }, cuts), isMethod: true };
+  if (node.type === 'MemberExpression')
+    return { code: loaded(context, node, { isMethod: true }, cuts), isMethod: true };
   if (node.type !== 'ChainExpression') return { code: link(context, node, cuts), isMethod: false };
   const own: Cuts = [];
   const { code, isMethod } = calleeOf(context, node.expression, own);
@@ -58,7 +59,8 @@ function calleeOf(context: Context, given: Node, cuts: Cuts): { code: string; is
 
 function call(context: Context, node: Call, cuts: Cuts): string {
   const target = node.type === 'TaggedTemplateExpression' ? node.tag : node.callee;
-  const args = (): string[] => ('arguments' in node ? node.arguments.map((each) => item(context, each, notSpreadable)) : []);
+  const args = (): string[] =>
+    'arguments' in node ? node.arguments.map((each) => item(context, each, notSpreadable)) : [];
   const start = context.output.mark(node.start);
   if (target.type === 'Super') return `${start}super(${args().join()})`;
   if (isDirectEval(node)) {
@@ -70,12 +72,19 @@ function call(context: Context, node: Call, cuts: Cuts): string {
 
   const { code, isMethod } = calleeOf(context, target, cuts);
   const isOptional = 'optional' in node && node.optional;
-  if (isOptional) cuts.push(probe(isMethod ? 'presentAt' : 'present', context.site(target, { family: 'condition' }), code));
-  const list = node.type === 'TaggedTemplateExpression' ? `${RUNTIME}.list${template(context, node.quasi)}` : `[${args().join()}]`;
+  if (isOptional)
+    cuts.push(probe(isMethod ? 'presentAt' : 'present', context.site(target, { family: 'condition' }), code));
+  const list =
+    node.type === 'TaggedTemplateExpression' ? `${RUNTIME}.list${template(context, node.quasi)}` : `[${args().join()}]`;
   const isNew = node.type === 'NewExpression';
   const text = bareAssertionOf(node) && context.file.text.slice(node.start, node.end);
   const site = context.site(node, { isMethod, isNew, quote: quote(target), text });
-  const at = isNew || target.type === 'Identifier' ? node.start : target.type === 'MemberExpression' ? positionOf(target) : target.end;
+  const at =
+    isNew || target.type === 'Identifier'
+      ? node.start
+      : target.type === 'MemberExpression'
+        ? positionOf(target)
+        : target.end;
   return context.output.mark(at) + probe('call', site, isOptional ? HELD : code, list);
 }
 

@@ -22,7 +22,11 @@ const resumption = (context: Context): string => quietly(context.canSuspend ? [p
 
 export function returning(context: Context, node: Node, argument: Node | null): string {
   const value = argument ? [expression(context, argument)] : [];
-  const code = ended(context, node, probe('give', context.site(node, { operand: spanOf(argument ?? node) }), FRAME, ...value));
+  const code = ended(
+    context,
+    node,
+    probe('give', context.site(node, { operand: spanOf(argument ?? node) }), FRAME, ...value),
+  );
   // In an async generator, a `return` with an operand takes a turn longer.
   return argument || !context.canSuspend ? `return ${code};` : `{${code};return}`;
 }
@@ -35,7 +39,8 @@ function declarators(context: Context, { kind, declarations }: NodeOf<'VariableD
       const code = destructuring(context, id, init!, true);
       return `${code},{}=(${[...announced(context, id, kind !== 'var'), ended(context, init!, '0')].join()})`;
     }
-    if (init === null) return declares ? `${id.name}=${probe('declare', context.site(id, { name: id.name, declares }))}` : id.name;
+    if (init === null)
+      return declares ? `${id.name}=${probe('declare', context.site(id, { name: id.name, declares }))}` : id.name;
     const value = expression(context, init, context.output.quote(id.name));
     return `${id.name}=${ended(context, init, written(context, id, declarator, value, { declares, operand: spanOf(init) }))}`;
   });
@@ -55,7 +60,13 @@ function eachLoop(context: Context, node: NodeOf<'ForInStatement' | 'ForOfStatem
   const head = isInHead ? `${declared?.kind ?? ''} ${pattern(context, target)}` : HELD;
   const binding = isInHead
     ? announced(context, target, declared !== undefined && declared.kind !== 'var')
-    : [ended(context, node, store(context, target, node, () => HELD))];
+    : [
+        ended(
+          context,
+          node,
+          store(context, target, node, () => HELD),
+        ),
+      ];
   const before = declared && !isInHead ? `${declarators(context, declared)};` : '';
   const body = statement(context, node.body);
   const keyword = node.type === 'ForInStatement' ? 'in' : 'of';
@@ -85,7 +96,9 @@ function tryStatement(context: Context, { block: body, handler, finalizer }: Nod
     const told = !param
       ? []
       : param.type === 'Identifier'
-        ? [`${param.name}=${probe('declare', context.site(handler, { name: param.name, declares: 'catch' }), param.name)}`]
+        ? [
+            `${param.name}=${probe('declare', context.site(handler, { name: param.name, declares: 'catch' }), param.name)}`,
+          ]
         : announced(context, param, true);
     code += `catch${param ? `(${pattern(context, param)})` : ''}{${resumption(context)}${quietly(told)}${block(context, handler.body)}}`;
   }
@@ -98,7 +111,10 @@ function exporting(context: Context, node: NodeOf<'ExportNamedDeclaration' | 'Ex
   const isDeclaration = declaration.type.endsWith('Declaration');
   const code = isDeclaration ? statement(context, declaration) : `${expression(context, declaration, '"default"')};`;
   // Decorators may stand before `export`.
-  const decorators = declaration.type === 'ClassDeclaration' ? declaration.decorators.filter(({ start }) => start < declaration.start) : [];
+  const decorators =
+    declaration.type === 'ClassDeclaration'
+      ? declaration.decorators.filter(({ start }) => start < declaration.start)
+      : [];
   const prefix = decorators.map((each) => `${context.output.copy(each)} `).join('');
   return `${prefix}export ${node.type === 'ExportDefaultDeclaration' ? 'default ' : ''}${code}`;
 }
@@ -106,7 +122,8 @@ function exporting(context: Context, node: NodeOf<'ExportNamedDeclaration' | 'Ex
 /** `labels` is the text of those that stand directly before it. */
 function statement(context: Context, node: Node, labels = ''): string {
   if (isTypeOnly(node) || isReadByCompiler(node)) return `${context.output.copy(node)};`;
-  const nested = (body: Node): string => (body.type === 'IfStatement' ? statement(context, body) : `{${statement(context, body)}}`);
+  const nested = (body: Node): string =>
+    body.type === 'IfStatement' ? statement(context, body) : `{${statement(context, body)}}`;
   const test = (given: Node): string => ended(context, node, condition(context, given, expression(context, given)));
   const effect = (given: Node | null): string => (given ? ended(context, node, expression(context, given)) : '');
   switch (node.type) {
@@ -136,7 +153,10 @@ function statement(context: Context, node: Node, labels = ''): string {
       return `${declarators(context, node)};`;
     case 'ClassDeclaration': {
       const { id } = node;
-      return classCode(context, node) + quietly(id ? [probe('declare', context.site(node, { name: id.name, declares: 'function' }), id.name)] : []);
+      return (
+        classCode(context, node) +
+        quietly(id ? [probe('declare', context.site(node, { name: id.name, declares: 'function' }), id.name)] : [])
+      );
     }
     case 'IfStatement':
       return `if(${test(node.test)}){${statement(context, node.consequent)}}${node.alternate ? `else ${nested(node.alternate)}` : ''}`;
@@ -158,7 +178,9 @@ function statement(context: Context, node: Node, labels = ''): string {
     case 'ExportDefaultDeclaration':
       return exporting(context, node);
     case 'TSModuleDeclaration':
-      return withChildren(context, node, (child) => (child.type === 'TSModuleBlock' ? block(context, child) : undefined));
+      return withChildren(context, node, (child) =>
+        child.type === 'TSModuleBlock' ? block(context, child) : undefined,
+      );
     case 'TSExportAssignment':
       return `export=${expression(context, node.expression)};`;
     default:

@@ -13,7 +13,10 @@ type Replacement = [{ start: number; end: number }, string];
 type Field = NodeOf<'PropertyDefinition' | 'AccessorProperty'>;
 
 export function classCode(context: Context, node: ClassNode, label = ''): string {
-  const tag = context.output.header(context.site('class', node, { name: node.id?.name ?? label }), FunctionFlag.Constructor);
+  const tag = context.output.header(
+    context.site('class', node, { name: node.id?.name ?? label }),
+    FunctionFlag.Constructor,
+  );
   let constructorTag = '0';
   const owner = { node, tag, onTag: (its: string): void => void (constructorTag = its) };
   const inside = (expressionNode: Node): string =>

@@ -3,7 +3,7 @@ import type { Probe } from '../../analysis/probes/index.ts';
 import { COUNTED, PROBE_PREFIX, RUNTIME, type Site, type SiteKind, type Span } from '../../analysis/trace/format.ts';
 import { spanOf, type Node } from '../ast.ts';
 import type { Key } from '../control/dependence.ts';
-import type { Target } from '../criterion.ts';
+import type { Watched } from '../criterion.ts';
 import { Output } from '../output.ts';
 import type { Parsed } from '../parse.ts';
 import type { Binding, Scopes } from '../scopes.ts';
@@ -15,7 +15,7 @@ export interface TraceOptions {
   /** The identity of the module that a specifier names, if that can be told. */
   resolve(specifier: string): string | undefined;
   /** What to watch, for each criterion by its index. */
-  watches: Map<number, Target[]>;
+  watches: Map<number, Watched[]>;
   /** Whether outcomes can be forced. */
   steers?: boolean;
 }
@@ -50,7 +50,7 @@ export class Context {
   readonly #predicates = new Map<Key, number | Guard>();
   readonly #shadows = new Map<Node, Set<string>>();
   readonly #aliases = new Map<Binding, string>();
-  readonly #watches = new Map<Node, [criterion: number, Target][]>();
+  readonly #watches = new Map<Node, [criterion: number, Watched][]>();
 
   constructor(file: Parsed, scopes: Scopes, options: TraceOptions) {
     this.file = file;
@@ -146,9 +146,9 @@ export class Context {
     return [...(this.#shadows.get(home) ?? [])].map((name) => `${name}=0`);
   }
 
-  watchesOf<K extends Target['kind']>(node: Node, kind: K): [criterion: number, Target & { kind: K }][] {
+  watchesOf<K extends Watched['kind']>(node: Node, kind: K): [criterion: number, Watched & { kind: K }][] {
     return (this.#watches.get(node) ?? []).filter(
-      (entry): entry is [number, Target & { kind: K }] => entry[1].kind === kind,
+      (entry): entry is [number, Watched & { kind: K }] => entry[1].kind === kind,
     );
   }
 }

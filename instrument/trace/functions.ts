@@ -1,6 +1,15 @@
 import type { MethodDefinition } from 'oxc-parser';
 import { FunctionFlag } from '../../analysis/trace/format.ts';
-import { directivesOf, keyName, parentOf, spanOf, type ClassNode, type FunctionNode, type Node, type NodeOf } from '../ast.ts';
+import {
+  directivesOf,
+  keyName,
+  parentOf,
+  spanOf,
+  type ClassNode,
+  type FunctionNode,
+  type Node,
+  type NodeOf,
+} from '../ast.ts';
 import { Activation } from './activation.ts';
 import { FRAME, probe, type Context } from './context.ts';
 import { resumption } from './coroutines.ts';

@@ -1,5 +1,15 @@
 // Imports and exports stay as they are. The file tells the runtime where the origin of each export is.
-import { directivesOf, isFunction, isTypeOnly, keyName, parentOf, spanOf, targetsOf, type Node, type NodeOf } from '../ast.ts';
+import {
+  directivesOf,
+  isFunction,
+  isTypeOnly,
+  keyName,
+  parentOf,
+  spanOf,
+  targetsOf,
+  type Node,
+  type NodeOf,
+} from '../ast.ts';
 import { Activation } from './activation.ts';
 import { probe, type Context } from './context.ts';
 import { expression, namedAs } from './expressions.ts';

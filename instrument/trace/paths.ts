@@ -29,11 +29,11 @@ function partsOf(context: Context, statement: Node, path: Node, uses: Use[]): st
 }
 
 export function watchesBefore(context: Context, statement: Node): string {
-  const watches = context.watchesOf(statement, 'before').map(([criterion, { path }]) => {
+  const watches = context.watchesOf(statement, 'before').map(([criterion, { path, condition }]) => {
     const uses: Use[] = [];
     const parts = path ? partsOf(context, statement, path, uses) : ['void 0'];
     const header = context.header('watch', context.statement, { name: String(criterion), inputs: [[], []] });
-    return `${probe('watchPath', header, context.control, `()=>[${single({ uses }).origin},${parts.join()}]`)};`;
+    return `${probe('watchPath', header, context.control, `()=>[${single({ uses }).origin},${parts.join()}]`, ...(condition ? [condition] : []))};`;
   });
   return watches.join('');
 }

@@ -176,10 +176,17 @@ function watchHeader(
 
 /** Adds the watches that criteria have put on an expression. */
 export function watched(context: Context, node: Node, value: Traced): Traced {
-  for (const [criterion] of context.watchesOf(node, 'value')) {
+  for (const [criterion, { condition }] of context.watchesOf(node, 'value')) {
     const { origin, spans } = single(hold(context, value));
     value.before.push(
-      probe('watch', watchHeader(context, node, criterion, value.lines, spans), context.control, value.code, origin),
+      probe(
+        'watch',
+        watchHeader(context, node, criterion, value.lines, spans),
+        context.control,
+        value.code,
+        origin,
+        ...(condition ? [condition] : []),
+      ),
     );
   }
   return value;
@@ -191,8 +198,15 @@ export function watchedWrite(context: Context, target: Node, value: string, writ
   return context
     .watchesOf(target, 'write')
     .reduce(
-      (code, [criterion]) =>
-        probe('watchStep', watchHeader(context, target, criterion, [], [], span), context.control, value, code),
+      (code, [criterion, { condition }]) =>
+        probe(
+          'watchStep',
+          watchHeader(context, target, criterion, [], [], span),
+          context.control,
+          value,
+          code,
+          ...(condition ? [condition] : []),
+        ),
       write,
     );
 }

@@ -27,15 +27,27 @@ function refuse(file: string, message: string, help: string, error?: unknown): n
 /** Jalangi2's analyses are sloppy scripts, whatever their package says. */
 function runAsCommonJs(file: string, text: string): void {
   const module = { exports: {} };
-  const scope = { module, exports: module.exports, require: createRequire(file), __filename: file, __dirname: path.dirname(file) };
+  const scope = {
+    module,
+    exports: module.exports,
+    require: createRequire(file),
+    __filename: file,
+    __dirname: path.dirname(file),
+  };
   apply(compileFunction(text, Object.keys(scope), { filename: file }), module.exports, Object.values(scope));
 }
 
 function checked(file: string, exported: unknown): Analysis {
-  const analysis = ((exported as { default?: unknown } | undefined)?.default ?? exported ?? {}) as Record<string, unknown>;
+  const analysis = ((exported as { default?: unknown } | undefined)?.default ?? exported ?? {}) as Record<
+    string,
+    unknown
+  >;
   for (const name of Object.keys(analysis)) {
-    const [near] = HOOK_NAMES.includes(name as never) ? [] : nearest(name, HOOK_NAMES).filter((hook) => !(hook in analysis));
-    if (near?.toLowerCase() === name.toLowerCase()) refuse(file, `There is no hook \`${name}\``, `Did you mean \`${near}\`?`);
+    const [near] = HOOK_NAMES.includes(name as never)
+      ? []
+      : nearest(name, HOOK_NAMES).filter((hook) => !(hook in analysis));
+    if (near?.toLowerCase() === name.toLowerCase())
+      refuse(file, `There is no hook \`${name}\``, `Did you mean \`${near}\`?`);
   }
   if (!HOOK_NAMES.some((name) => typeof analysis[name] === 'function')) {
     const help = 'Export an object with hooks such as `call` or `write`, or set `J$.analysis`; see docs/analyses.md.';
@@ -48,8 +60,13 @@ function checked(file: string, exported: unknown): Analysis {
 function load(file: string): Analysis | undefined {
   try {
     const text = readFileSync(file, 'utf8');
-    if (!/\bJ\$(?![\w$])/.test(text)) return checked(file, leavingPlain(() => createRequire(file)(file)));
-    if (!('J$' in globalThis)) Object.defineProperty(globalThis, 'J$', { value: sandbox, writable: true, configurable: true });
+    if (!/\bJ\$(?![\w$])/.test(text))
+      return checked(
+        file,
+        leavingPlain(() => createRequire(file)(file)),
+      );
+    if (!('J$' in globalThis))
+      Object.defineProperty(globalThis, 'J$', { value: sandbox, writable: true, configurable: true });
     leavingPlain(() => runAsCommonJs(file, text));
     return undefined;
   } catch (error) {
@@ -71,7 +88,9 @@ export function loadAnalyses(): void {
   const waits = all.flatMap(({ file, analysis }) => {
     addAnalysis(analysis ?? jalangiHooks, analysis && faultOf(file));
     try {
-      return (analysis ?? jalangiHooks).start?.({ parameters })?.catch?.((error) => faultOf(file)(error, 'start')) ?? [];
+      return (
+        (analysis ?? jalangiHooks).start?.({ parameters })?.catch?.((error) => faultOf(file)(error, 'start')) ?? []
+      );
     } catch (error) {
       return faultOf(file)(error, 'start') ?? [];
     }

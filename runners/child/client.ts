@@ -8,6 +8,7 @@ import {
   QUESTIONS,
   selector,
   SETTINGS_VARIABLE,
+  SKIPPED,
   type Exchanges,
   type Loaded,
   type Loading,
@@ -102,7 +103,16 @@ export function ask<K extends keyof Exchanges>(type: K, question: Exchanges[K]['
 }
 
 const selects = selector(settings.selection);
-export const isSelected = (path: string): boolean => selects(inProject(path));
+
+export function isSelected(path: string): boolean {
+  const isTraced = selects(inProject(path));
+  if (!isTraced && settings.purpose === 'examine' && existsSync(path) && existsSync(settings.directory)) {
+    const file = openSync(`${settings.directory}/${SKIPPED}`, 'a');
+    writeSync(file, `${path}\0`);
+    closeSync(file);
+  }
+  return isTraced;
+}
 
 /** A warm worker loads the same files in every run. */
 export const loadedBefore = new SafeMap<string, Loaded | null>();

@@ -1,13 +1,14 @@
 // What the tracer needs from a Node process.
-import fs from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { Thrift, type Host } from '../../analysis/host.ts';
 import { lastIndexOf, SafeMap } from '../../analysis/intrinsics.ts';
 import { STREAM_PARTS } from '../../analysis/trace/format.ts';
-import { MOST_GENERATED, needsCompiler, STREAMS } from '../protocol.ts';
+import { MOST_GENERATED, needsCompiler, SEGMENTS, STREAMS } from '../protocol.ts';
 import { ask, inProject, isSelected, settings } from './client.ts';
+import { Segments } from './segments.ts';
 
-const { openSync, writeSync } = fs;
+/** So a segment's size is looked at some twenty times as it fills. */
+const BYTES_PER_VALUE = 1024;
 const kill = process.kill.bind(process);
 
 const THRIFT = {
@@ -17,6 +18,7 @@ const THRIFT = {
   full: Thrift.Arguments,
   run: Thrift.Arguments,
   rank: Thrift.Arguments,
+  examine: Thrift.Arguments,
 };
 
 const quotes = new SafeMap<number, string | undefined>();
@@ -43,19 +45,18 @@ const locate: Host['locate'] = (file, line, column, hashOf) => {
 
 /** Throws if the run is over. `save` writes out what the stream's runtime holds. */
 export function createHost(stream: string, save: () => void): Host {
-  const parts = settings.mode === 'trace' ? STREAM_PARTS : ['notes'];
-  const files = Object.fromEntries(
-    parts.map((part) => [part, openSync(`${settings.directory}/${STREAMS}/${stream}.${part}`, 'w')]),
-  );
+  const { directory, mode, purpose, windowBytes } = settings;
+  const segments = new Segments(`${directory}/${STREAMS}/${stream}`, mode === 'trace' ? STREAM_PARTS : ['notes']);
+  const segmentBytes = windowBytes && windowBytes / SEGMENTS;
   return {
-    valueBudget: settings.valueBudget,
-    thrift: THRIFT[settings.purpose],
+    valueBudget: segmentBytes ? segmentBytes / BYTES_PER_VALUE : settings.valueBudget,
+    thrift: THRIFT[purpose],
     occurrence: settings.occurrence,
     keepsChecks: settings.keepsChecks,
+    segmentBytes,
+    beginSegment: (first) => segments.begin(first),
     write(part, data, bytes, position) {
-      if (settings.purpose === 'run') return;
-      for (let at = 0; at < bytes;)
-        at += writeSync(files[part], data as NodeJS.ArrayBufferView, at, bytes - at, position + at);
+      if (purpose !== 'run' && (purpose !== 'examine' || part === 'notes')) segments.write(part, data, bytes, position);
     },
     stopped: (reason) => void ask('stopped', { reason }),
     textOf: (site) => ask('text', { site }) ?? undefined,

@@ -74,7 +74,8 @@ export function enterRealm(context: Context): void {
   leaveRealm();
   pinRealm(runInContext('globalThis', context) as typeof globalThis);
   installer().disguise?.(runInContext('Function.prototype', context) as object);
-  const runtime = main.tracer === undefined ? { ...main, probes: main.probesIn?.(context) ?? main.probes } : tracerFor(context);
+  const runtime =
+    main.tracer === undefined ? { ...main, probes: main.probesIn?.(context) ?? main.probes } : tracerFor(context);
   declareProbes(runtime, (code) => runInContext(code, context));
 }
 

@@ -11,6 +11,7 @@ import { confine, watchPorts } from './confinement.ts';
 import { hookEnding } from './ending.ts';
 import { hookImport } from './esm.ts';
 import { createHost } from './host.ts';
+import { watchWrites } from './outputs.ts';
 import { pinThread } from './pins.ts';
 import { saveActive, startRuntime, threadOf } from './runtimes.ts';
 import { publishScopes } from './scopes.ts';
@@ -48,11 +49,13 @@ export function start(): void {
   if (isTestFile) publishScopes({ ofRoot: true });
   if (orders.expected !== undefined && isMainThread && (settings.mode === 'trace' || settings.mode === 'coverage'))
     watchOutput(orders.expected);
+  if (settings.mode === 'trace') watchWrites(settings.keepsOutput === true);
 
   hookEnding();
   // A runner that a test has started is part of that test.
   hookRequire(runtime, inside === undefined ? attachAdapters() : []);
-  if (settings.mode === 'hooks') (createRequire(import.meta.url)('./analyses.js') as typeof import('./analyses.ts')).loadAnalyses();
+  if (settings.mode === 'hooks')
+    (createRequire(import.meta.url)('./analyses.js') as typeof import('./analyses.ts')).loadAnalyses();
   hookImport();
   if (isWarm) stayWarm(mainScript);
 }

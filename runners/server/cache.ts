@@ -53,7 +53,10 @@ export class Cache {
   /** `isCurrent` may reject what was kept. */
   remember<D extends Draft>(key: unknown, text: string, make: () => D, isCurrent: (kept: D) => boolean): D {
     if (this.#folder === undefined) return make();
-    const name = createHash('sha256').update(JSON.stringify([this.#build, key])).update(text).digest('hex');
+    const name = createHash('sha256')
+      .update(JSON.stringify([this.#build, key]))
+      .update(text)
+      .digest('hex');
     const file = path.join(this.#folder, name);
     const kept = attempt(() => this.#read<D>(file));
     if (kept !== undefined && isCurrent(kept)) return kept;

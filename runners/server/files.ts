@@ -15,7 +15,6 @@ import { checkNesting, checkSize } from './limits.ts';
 import { parser, type Draft, type Instrumented, type Rewriter, type Rewriting } from './rewriter.ts';
 
 export interface Plan extends Rewriting {
-  cwd: string;
   selection: Selection;
   /** What whyslice adds to Node's command line, if it starts Node itself. */
   nodeOptions: string[];
@@ -94,7 +93,8 @@ export class Files {
       this.#files.set(file, this.#prepare(file, text));
     } catch (error) {
       const isWatched = this.#plan.watches.some((watch) => watch.path === file);
-      if (error instanceof WhysliceError && error.problem.code !== 'too-large' && (isWatched || !runsAsCommonJs(text))) throw error;
+      if (error instanceof WhysliceError && error.problem.code !== 'too-large' && (isWatched || !runsAsCommonJs(text)))
+        throw error;
       if (isWatched) throw new WhysliceError(this.#failure(file, error));
     }
   }
@@ -123,7 +123,15 @@ export class Files {
     const key = [file, original.path, declared, rewriter && [this.#plan.mode, rewriter.keyOf(original)]];
     const outline = this.#cache.remember(key, text, make, (kept) => rewriter?.isCurrent?.(original, kept) ?? true);
     const { kind, needsCompiling, isConvertible, depth } = outline;
-    return { text, kind, needsCompiling, isConvertible, depth, instrumented: rewriter?.adopt(original, outline), outputs: new Map() };
+    return {
+      text,
+      kind,
+      needsCompiling,
+      isConvertible,
+      depth,
+      instrumented: rewriter?.adopt(original, outline),
+      outputs: new Map(),
+    };
   }
 
   /** Nothing if the file is to run as it is. `copy` is where the process has it, if that is in a sandbox. */

@@ -22,5 +22,8 @@ export function checkNesting({ code, format }: Loaded, depth: number, options: s
   const args = [...(stack.length > 0 ? stack : PLAIN_STACK), `--input-type=${format}`, '--check'];
   const { stderr } = spawnSync(process.execPath, args, { input: code, env: {}, maxBuffer: Infinity });
   if (!/^RangeError: Maximum call stack/m.test(stderr?.toString('latin1', Math.max(stderr.length - 4096, 0)))) return;
-  throw new WhysliceError({ code: 'too-large', message: `It nests ${depth} levels deep, which is too deep with probes in it` });
+  throw new WhysliceError({
+    code: 'too-large',
+    message: `It nests ${depth} levels deep, which is too deep with probes in it`,
+  });
 }

@@ -12,9 +12,11 @@ export interface Watch {
   path: string;
   line: number;
   expression?: string;
+  where?: string;
 }
 
 export interface Rewriting {
+  cwd: string;
   mode: AnyMode;
   watches: Watch[];
   /** Whether some run may force an outcome. */
@@ -62,7 +64,8 @@ export interface Rewriter<D extends Draft = Draft> {
 }
 
 /** The parser is slow to load while the program waits, and a run that finds all in the cache never needs it. */
-export const fromInstrument = <T>(name: string): T => createRequire(import.meta.url)(`../../instrument/${name}.js`) as T;
+export const fromInstrument = <T>(name: string): T =>
+  createRequire(import.meta.url)(`../../instrument/${name}.js`) as T;
 
 export const parser = (): typeof import('../../instrument/parse.ts') => fromInstrument('parse');
 

@@ -23,7 +23,11 @@ export class Server {
   #requests = 0;
 
   constructor(task: Task) {
-    const options = { workerData: task, execArgv: ['--no-warnings'], resourceLimits: { stackSizeMb: STACK_MB, maxOldGenerationSizeMb: HEAP_MB } };
+    const options = {
+      workerData: task,
+      execArgv: ['--no-warnings'],
+      resourceLimits: { stackSizeMb: STACK_MB, maxOldGenerationSizeMb: HEAP_MB },
+    };
     this.#worker = new Worker(new URL('./worker.js', import.meta.url), options);
     // Each run in progress may be waiting for a report.
     this.#worker.setMaxListeners(0);

@@ -26,7 +26,14 @@ export type Report =
   | { type: 'ready' }
   | { type: 'refused'; problem: Problem }
   | { type: 'paused'; pause: Pause; stream: string }
-  | { type: 'tables'; id: number; sources: Source[]; counted: CountedSource[]; hooked: { path: string }[]; warnings: Problem[] };
+  | {
+      type: 'tables';
+      id: number;
+      sources: Source[];
+      counted: CountedSource[];
+      hooked: { path: string }[];
+      warnings: Problem[];
+    };
 
 export type Request =
   /** Asks for the tables of what has been loaded, and of these files, which are instrumented if need be. */

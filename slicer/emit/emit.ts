@@ -14,7 +14,7 @@ import { Syntax } from '../potential/syntax.ts';
 import { preview } from '../preview.ts';
 import type { Emitted } from '../result.ts';
 import type { Slicing } from '../slicing.ts';
-import { fromRun, type Query } from '../sources.ts';
+import { findAll, type Query } from '../sources.ts';
 import { prune, type Pruned } from './prune.ts';
 import { isSameValue } from './same-value.ts';
 
@@ -45,9 +45,9 @@ async function faultOf({ text, lines }: Pruned, finding: Finding, original: Orig
       output: 'ignore' as const,
       stdin: options.stdin ?? '',
     };
-    const { census, findings } = await fromRun(
+    const { census, findings } = await findAll(
       run,
-      { criteria, occurrence, pins, kind: 'full', seconds: timeout },
+      { criteria, occurrence, pins, kind: 'full', seconds: timeout, isAsRun: true },
       options.valueBudget,
     );
     if (census.trace.ending.signal !== null) return 'it does not end';

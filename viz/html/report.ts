@@ -2,6 +2,7 @@
 import type { Problem } from '../../analysis/problem.ts';
 import type { LocateData } from '../../ranking/result.ts';
 import type { SliceKind } from '../../slicer/closure.ts';
+import type { Difference } from '../../slicer/difference/differences.ts';
 import type { PackedRun } from '../../slicer/portable/format.ts';
 import type { Combination, SliceLine } from '../../slicer/result.ts';
 import type { Counts } from '../../spectrum/formulas.ts';
@@ -67,6 +68,8 @@ export interface Report {
   /** What a search has found. */
   summary?: string[];
   ranking?: ShownRanking;
+  /** The first run has a mark for each row. */
+  differences?: { headings: string[]; rows: Difference[] };
   warnings: Problem[];
   /** The state that it opens in, as in its URL. */
   start?: string;

@@ -7,6 +7,7 @@ import { Run } from './model/run.ts';
 import { Frame } from './parts/frame.tsx';
 import { useUrlState, type View } from './state.ts';
 import { CompareView } from './views/compare.tsx';
+import { DifferencesView } from './views/differences.tsx';
 import { ExerciseView } from './views/exercise.tsx';
 import { MatrixView } from './views/matrix.tsx';
 import { RankingView } from './views/ranking.tsx';
@@ -38,12 +39,13 @@ function RunViews({ onReveal, ...props }: Props & { run: Run; onReveal(): void }
 
 export function Views(props: Props): JSX.Element {
   const { report, change, editor, toolbar } = props;
-  const { runs, ranking } = report;
+  const { runs, ranking, differences } = report;
   const [isLocked, setIsLocked] = useState(report.isExercise);
   const hasRun = runs.length > 0 && runs[0].packed.files.some(({ isHidden }) => !isHidden);
   const offered: (View | false)[] = [
     editor !== undefined && 'edit',
     ...(ranking ? (['ranking', 'matrix'] as const) : []),
+    differences !== undefined && 'differences',
     ...(hasRun ? (['slice', runs.length > 1 && 'runs', 'compare', 'exercise'] as const) : []),
   ];
   const views = offered.filter((each): each is View => each !== false && (!isLocked || each === 'exercise'));
@@ -57,6 +59,7 @@ export function Views(props: Props): JSX.Element {
     if (view === 'matrix') return <MatrixView {...props} state={state} ranking={ranking!} />;
     if (view === 'runs') return <RunsView {...props} state={state} />;
     if (run === undefined) return <p class="empty">No code of the program ran.</p>;
+    if (view === 'differences') return <DifferencesView {...props} run={run} differences={differences!} />;
     return <RunViews {...props} state={state} run={run} onReveal={() => (change({ view }), setIsLocked(false))} />;
   }
 

@@ -5,7 +5,7 @@ import { COMBINATIONS, DIRECTIONS } from '../../slicer/result.ts';
 import type { Report } from '../html/report.ts';
 
 const CHOICES = {
-  view: ['slice', 'compare', 'runs', 'ranking', 'matrix', 'exercise', 'edit'],
+  view: ['slice', 'compare', 'runs', 'differences', 'ranking', 'matrix', 'exercise', 'edit'],
   panel: ['graph', 'story', 'values'],
   kind: KINDS,
   direction: DIRECTIONS,
@@ -47,8 +47,8 @@ const REMEMBERED = ['view', 'run', 'at', 'only'];
 export const AFRESH = { only: 0, step: 0, hops: 0 };
 export const FIRST_QUESTION: Partial<State> = { ...AFRESH, at: [], file: '', line: 0 };
 
-function defaultsOf({ kind, combine, ranking, isExercise }: Report): State {
-  const view = isExercise ? 'exercise' : ranking ? 'ranking' : 'slice';
+function defaultsOf({ kind, combine, ranking, differences, isExercise }: Report): State {
+  const view = isExercise ? 'exercise' : ranking ? 'ranking' : differences ? 'differences' : 'slice';
   return {
     ...{
       view,

@@ -1,31 +1,52 @@
 import { LineIndex } from '../../../analysis/line-index.ts';
+import { mayHaveMap, nameFrom } from '../../../analysis/source-files.ts';
 import { FIRST_GENERATED_SITE, FIRST_SITE, type Source } from '../../../analysis/trace/format.ts';
-import type { TraceDraft } from '../../../instrument/instrument.ts';
+import type { Asked, TraceDraft } from '../../../instrument/instrument.ts';
 import { finish } from '../../../instrument/output.ts';
 import { resolveModule } from '../resolve.ts';
-import { fromInstrument, siteAmong, type Rewriter, type Rewriting } from '../rewriter.ts';
+import { fromInstrument, siteAmong, type Original, type Rewriter, type Rewriting } from '../rewriter.ts';
 
 const instrumenter = (): typeof import('../../../instrument/instrument.ts') => fromInstrument('instrument');
 
 /** With each specifier, the file that it led to. */
 type Draft = TraceDraft & { resolved: [specifier: string, file: string | null][] };
 
-export function tracing({ watches, steers }: Rewriting): Rewriter<Draft> {
+/** The watches on a file, and those on the sources that it was built from. */
+function criteriaIn({ cwd, watches }: Rewriting, original: Original): Asked[] {
+  const isBuilt = watches.length > 0 && mayHaveMap(original.text);
+  const originals = isBuilt
+    ? fromInstrument<typeof import('../../../instrument/originals.ts')>('originals').Originals.of(cwd, original)
+    : undefined;
+  return watches.flatMap(({ path, ...watch }, index) => {
+    if (path === original.file) return { ...watch, index };
+    const source = originals?.sources.find((each) => each.path === nameFrom(cwd, path));
+    return source ? { ...watch, index, built: { originals: originals!, source } } : [];
+  });
+}
+
+export function tracing(rewriting: Rewriting): Rewriter<Draft> {
+  const { steers } = rewriting;
   const [sources, generated]: Source[][] = [[], []];
   let [next, nextGenerated] = [FIRST_SITE, FIRST_GENERATED_SITE];
-  const criteriaIn = (file: string): [number, Rewriting['watches'][number]][] =>
-    [...watches.entries()].filter(([, { path }]) => path === file);
 
   return {
     sources,
-    keyOf: ({ file }) => [steers, criteriaIn(file)],
-    draft({ file }, parsed) {
+    keyOf: (original) => [
+      steers,
+      criteriaIn(rewriting, original).map(({ built, ...asked }) => [
+        asked,
+        built?.source.text,
+        built?.originals.mappings,
+      ]),
+    ],
+    draft(original, parsed) {
+      const { file } = original;
       const resolved = new Map<string, string | null>();
       const resolve = (specifier: string): string | undefined => {
         if (!resolved.has(specifier)) resolved.set(specifier, resolveModule(specifier, file) ?? null);
         return resolved.get(specifier) ?? undefined;
       };
-      const draft = instrumenter().instrument(parsed, criteriaIn(file), { id: file, resolve, steers });
+      const draft = instrumenter().instrument(parsed, criteriaIn(rewriting, original), { id: file, resolve, steers });
       return { ...draft, resolved: [...resolved] };
     },
     isCurrent: ({ file }, { resolved }) =>
@@ -44,7 +65,9 @@ export function tracing({ watches, steers }: Rewriting): Rewriter<Draft> {
       generated.push({ path: '', text, firstSite, sites, guards: [] });
       // `Function` puts a line break after the parameters, and another before the body.
       const lines = new LineIndex(text);
-      return parts.map((part, i) => finish(part, lines, firstSite, i === 0 ? 1 : lines.lineOf(text.indexOf('\n) {\n')) + 2).code);
+      return parts.map(
+        (part, i) => finish(part, lines, firstSite, i === 0 ? 1 : lines.lineOf(text.indexOf('\n) {\n')) + 2).code,
+      );
     },
     siteAt: (id) => siteAmong(id < 0 ? generated : sources, id),
   };

@@ -7,7 +7,7 @@ import { Choice, Prose } from './controls.tsx';
 
 const NAMES: Record<View, string> = {
   ...{ edit: 'Edit', ranking: 'Suspects', matrix: 'Matrix', slice: 'Slice' },
-  ...{ compare: 'Compare', runs: 'Side by side', exercise: 'Exercise' },
+  ...{ compare: 'Compare', runs: 'Side by side', exercise: 'Exercise', differences: 'Differences' },
 };
 
 const KEYS = [

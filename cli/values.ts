@@ -1,0 +1,30 @@
+import type { Command } from 'commander';
+import { values } from '../index.ts';
+import { deliver, formatOf, withAnswer, type AnswerFlags } from './answer.ts';
+import { tell } from './console.ts';
+import { PLAIN_FORMATS, WHERE, wholeNumber, withProgram } from './options.ts';
+import { runningSuite, withSuite, type SuiteFlags } from './suite.ts';
+
+type Flags = SuiteFlags &
+  AnswerFlags<'text' | 'json'> & { at: string; where?: string; distinct?: boolean; top?: number };
+
+export function addValues(cli: Command, command: string[]): void {
+  const subcommand = cli
+    .command('values')
+    .description('list every value of an expression, with the tests that saw it')
+    .requiredOption('--at <file:line[:expr]>', 'a variable, or any piece of the line')
+    .option(...WHERE)
+    .option('--distinct', 'one row for each value, in place of the order of the run')
+    .option('--top <n>', 'how many rows text shows (default: 20)', wholeNumber(1))
+    .option('--trace <trace>', 'read a saved trace in place of a run');
+  withSuite(withProgram(withAnswer(subcommand, PLAIN_FORMATS))).action(async (operands: string[], flags: Flags) => {
+    const { at, where, distinct, trace, top } = flags;
+    const format = formatOf(flags, PLAIN_FORMATS);
+    const result = await runningSuite(operands, command, flags, (options) =>
+      values({ ...options, at, where, distinct, trace }),
+    );
+    for (const warning of result.warnings) tell(warning, 'warning');
+    process.exitCode = result.matched === 0 ? 1 : 0;
+    await deliver(flags, (terminal) => result.render(format, { top, ...terminal }), `${result.matched} occurrences`);
+  });
+}

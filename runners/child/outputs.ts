@@ -1,0 +1,75 @@
+// Tells the tracer of output, and of the HTTP request that the running code works for.
+import { createHook, executionAsyncResource } from 'node:async_hooks';
+import { subscribe } from 'node:diagnostics_channel';
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { wrapMethod } from '../../analysis/disguise/function-text.ts';
+import { append, SafeWeakMap } from '../../analysis/intrinsics.ts';
+import type { OutputNote, Request } from '../../analysis/trace/output-notes.ts';
+import { active } from './runtimes.ts';
+
+const LONGEST_NAME = 200;
+const MOST_BYTES = 1 << 18;
+const decode = TextDecoder.prototype.decode.bind(new TextDecoder());
+
+function tell(to: OutputNote['to'], chunk: unknown): void {
+  const text = chunk instanceof Uint8Array ? decode(chunk.subarray(0, MOST_BYTES)) : chunk;
+  if (typeof text === 'string' && text !== '') active().tracer!.wroteOutput(to, text);
+}
+
+/** A callback works for the request that was being served when it was scheduled. */
+function followRequests(): (request: Request) => void {
+  const requests = new SafeWeakMap<object, Request>();
+  const outer: (Request | undefined)[] = [];
+  let current: Request | undefined;
+  const enter = (request: Request | undefined): void => {
+    if (request === current) return;
+    current = request;
+    if (request === undefined) active().tracer!.leaveRequest();
+    else active().tracer!.serve(request);
+  };
+  createHook({
+    init: (_id, _type, _trigger, resource) => void (current && requests.set(resource, current)),
+    before() {
+      append(outer, current);
+      enter(requests.get(executionAsyncResource()));
+    },
+    after() {
+      enter(outer[outer.length - 1]);
+      if (outer.length > 0) outer.length--;
+    },
+  }).enable();
+  return (request) => {
+    requests.set(executionAsyncResource(), request);
+    enter(request);
+  };
+}
+
+function watchResponses(): (request: IncomingMessage, response: ServerResponse) => void {
+  const begin = followRequests();
+  const responses = new SafeWeakMap<object, true>();
+  const { prototype } = process.getBuiltinModule('node:http').OutgoingMessage;
+  for (const method of ['write', 'end'] as const) {
+    wrapMethod(prototype, method, (self, proceed, args) => {
+      if (responses.has(self)) tell('response', args[0]);
+      return proceed();
+    });
+  }
+  let number = 0;
+  return ({ method, url }, response) => {
+    responses.set(response, true);
+    begin({ number: ++number, name: `${method} ${url}`.slice(0, LONGEST_NAME) });
+  };
+}
+
+/** Without `keepsOutput` nothing is noted, but a response is still known to change nothing that it is given. */
+export function watchWrites(keepsOutput: boolean): void {
+  let watch: ReturnType<typeof watchResponses> | undefined;
+  subscribe('http.server.request.start', (message) => {
+    const { request, response } = message as { request: IncomingMessage; response: ServerResponse };
+    active().tracer!.adoptSink(response, 'response');
+    if (keepsOutput) (watch ??= watchResponses())(request, response);
+  });
+  if (!keepsOutput) return;
+  active().tracer!.adoptSink(process.stdout, 'stdout');
+  wrapMethod(process.stdout, 'write', (_, proceed, args) => (tell('stdout', args[0]), proceed()));
+}

@@ -1,0 +1,96 @@
+// Runs a command as a slice would, and reports what was instrumented, what was not, and why.
+import { existsSync, readFileSync } from 'node:fs';
+import path from 'node:path';
+import { groupBy } from '../analysis/group-by.ts';
+import type { Problem } from '../analysis/problem.ts';
+import { nameFrom } from '../analysis/source-files.ts';
+import type { Ending } from '../analysis/trace/format.ts';
+import { Originals } from '../instrument/originals.ts';
+import { selector, SKIPPED, slashed, type Selection } from './protocol.ts';
+import { withRecorder, workingDirectory, type ProgramOptions } from './record.ts';
+import { staleBuilds, type StaleBuild } from './stale.ts';
+import { Results } from './tests/results.ts';
+
+export interface Skipped {
+  /** For a package, its folder. */
+  file: string;
+  reason: 'package' | 'excluded' | 'outside' | 'failed';
+  /** Of a package, how many were loaded. */
+  files?: number;
+  message?: string;
+}
+
+export interface DoctorData extends Ending {
+  version: 1;
+  /** The folders whose files count as the project's. */
+  roots: string[];
+  processes: number;
+  runners: { name: string; version?: string; isKnown: boolean }[];
+  tests: { passed: number; failed: number };
+  /** A built file has the `sources` that its map names. */
+  instrumented: { file: string; sources?: string[] }[];
+  skipped: Skipped[];
+  stale: StaleBuild[];
+}
+
+const OWN = slashed(path.resolve(import.meta.dirname, '..'));
+
+function skippedAmong(cwd: string, files: string[], selection: Selection): Skipped[] {
+  const wouldBeTraced = selector({ ...selection, exclude: [] });
+  const code = files.filter((file) => !/\.(json|node|wasm)$/.test(file) && !slashed(file).startsWith(`${OWN}/`));
+  const packageOf = (file: string): string | undefined =>
+    wouldBeTraced(file) ? undefined : /^.*\/node_modules\/(?:@[^/]+\/)?[^/]+/.exec(slashed(file))?.[0];
+  return [...groupBy(code.sort(), (file) => packageOf(file) ?? file)].map(([name, [first, ...more]]): Skipped => {
+    const file = nameFrom(cwd, name);
+    if (packageOf(first) !== undefined) return { file, reason: 'package', files: more.length + 1 };
+    return { file, reason: wouldBeTraced(first) ? 'excluded' : 'outside' };
+  });
+}
+
+export function examine(options: ProgramOptions): Promise<{ data: DoctorData; warnings: Problem[] }> {
+  const cwd = workingDirectory(options);
+  const wanted = { mode: 'trace', purpose: 'examine', watches: [] as never[], valueBudget: 0 } as const;
+  return withRecorder({ output: 'stderr', ...options }, wanted, async (recorder) => {
+    await recorder.run(recorder.job);
+    const { sources, ending, warnings } = await recorder.finish();
+    const notes = recorder.notes();
+    const tests = new Results(notes).reported(0);
+    const runners = groupBy(
+      notes.flat().filter((note) => note.type === 'runner'),
+      ({ name }) => name,
+    );
+    const list = path.join(recorder.directory, SKIPPED);
+    const passedOver = existsSync(list) ? [...new Set(readFileSync(list, 'utf8').split('\0').filter(Boolean))] : [];
+    const failed = warnings.filter(({ code }) => code === 'not-instrumented');
+    const traced = [...new Map(sources.map((source) => [source.path, source])).values()]
+      .filter((source) => !failed.some(({ place }) => place?.file === source.path))
+      .sort((a, b) => (a.path < b.path ? -1 : 1));
+    const data: DoctorData = {
+      ...{ version: 1, ...ending, roots: recorder.selection.roots.map((root) => nameFrom(cwd, root) || '.') },
+      processes: new Set(notes.flat().flatMap((note) => (note.type === 'start' ? note.pid : []))).size,
+      runners: [...runners].map(([name, all]) => ({
+        name,
+        version: all.find((each) => each.version)?.version,
+        isKnown: all.every((each) => each.isKnown),
+      })),
+      tests: {
+        passed: tests.filter(({ verdict }) => verdict === 'passed').length,
+        failed: tests.filter(({ verdict }) => verdict === 'failed').length,
+      },
+      instrumented: traced.map((source) => ({
+        file: source.path,
+        sources: Originals.of(cwd, source)?.sources.map((each) => each.path),
+      })),
+      skipped: [
+        ...failed.map(({ place, message }): Skipped => ({
+          file: place!.file,
+          reason: 'failed',
+          message: message.replace(/^.*? cannot be instrumented: /, ''),
+        })),
+        ...skippedAmong(cwd, passedOver, recorder.selection),
+      ],
+      stale: staleBuilds(cwd, traced),
+    };
+    return { data, warnings: warnings.filter((warning) => !failed.includes(warning)) };
+  });
+}

@@ -1,0 +1,107 @@
+// Runs a program instrumented, and saves its trace or lets analyses watch it.
+import { accessSync, constants, existsSync, statSync } from 'node:fs';
+import path from 'node:path';
+import { demand, demandCount, demandOneOf, WhysliceError, type Problem } from '../analysis/problem.ts';
+import { isTraceFile, saveTrace } from '../analysis/trace/file.ts';
+import { existingFile } from './paths.ts';
+import { MODES, type Mode } from './protocol.ts';
+import { WHOLE_VALUE_BUDGET, withRecorder, workingDirectory, type ProgramOptions } from './record.ts';
+import { Snapshots } from './snapshots.ts';
+import { testsNamed } from './tests/names.ts';
+import { onlyThese } from './tests/repeat.ts';
+import { survey } from './tests/survey.ts';
+
+export interface RunOptions extends ProgramOptions {
+  /** What is recorded. The default is `trace`, which alone can be saved. */
+  mode?: Mode;
+  /** Runs only the tests with this name, or with this in their name. */
+  test?: string;
+  /** Files with analyses to run on the program, in place of recording it. */
+  analysis?: string | string[];
+  /** What those get as they start. */
+  analysisParameters?: Record<string, string>;
+  /** Where to save the trace. */
+  out?: string;
+  /** How many steps keep their values. */
+  valueBudget?: number;
+  /** Keeps about this many bytes of each process, and saves them to `out` on SIGUSR2 and at the end. */
+  keepLast?: number;
+  /** Is told of each snapshot. */
+  onNotice?(notice: Problem): void;
+}
+
+export interface RunResult {
+  /** One of these two is null. */
+  exitCode: number | null;
+  signal: string | null;
+  warnings: Problem[];
+}
+
+const [SMALLEST_WINDOW, LARGEST_WINDOW] = [1e6, 2 ** 31];
+
+/** Refuses before the run, so that the run is not wasted. */
+function checkTraceTarget(file: string, name: string): void {
+  const help = 'Give `--out` a new file in a folder that you can write to.';
+  const isOther = existsSync(file) && (!statSync(file).isFile() || (statSync(file).size > 0 && !isTraceFile(file)));
+  if (isOther) throw new WhysliceError({ code: 'cannot-write', message: `${name} exists, and is not a trace`, help });
+  try {
+    accessSync(path.dirname(file), constants.W_OK);
+  } catch {
+    throw new WhysliceError({ code: 'cannot-write', message: `Cannot write to the folder of ${name}`, help });
+  }
+}
+
+function checkWindow({ out, valueBudget }: RunOptions, bytes: number): void {
+  demand(out !== undefined, 'A window needs a file for its snapshots', 'Add `--out FILE`.');
+  demand(valueBudget === undefined, 'A window keeps every value', 'Leave out `--value-budget`.');
+  demand(
+    bytes >= SMALLEST_WINDOW && bytes <= LARGEST_WINDOW,
+    `A window cannot have ${bytes} bytes`,
+    'Give `--keep-last` a size from 1MB to 2GB.',
+  );
+}
+
+/** Runs a program instrumented. Rejects with a WhysliceError on bad input, but not when the program fails. */
+export async function run(options: RunOptions): Promise<RunResult> {
+  demandCount('value budget', options.valueBudget, 0);
+  const out = options.out === undefined ? undefined : path.resolve(workingDirectory(options), options.out);
+  if (out !== undefined) checkTraceTarget(out, options.out!);
+  const valueBudget = out === undefined ? 0 : (options.valueBudget ?? WHOLE_VALUE_BUDGET);
+  const { mode = 'trace', test, keepLast } = options;
+  if (keepLast !== undefined) checkWindow(options, keepLast);
+  demandOneOf('mode', mode, MODES);
+  demand(out === undefined || mode === 'trace', 'Only a trace can be saved', 'Leave out `--out` or `--mode`.');
+  const files = [options.analysis ?? []].flat().map((file) => existingFile(workingDirectory(options), file));
+  const analyses = files.length > 0 ? { files, parameters: options.analysisParameters ?? {} } : undefined;
+  demand(
+    !analyses || (out === undefined && mode === 'trace'),
+    'A run with an analysis records nothing',
+    'Leave out `--out` and `--mode`.',
+  );
+  // The names of subtests are known only once they have run.
+  const chosen =
+    test === undefined ? undefined : testsNamed((await survey({ ...options, output: 'ignore' })).tests, test);
+  const purpose = out === undefined ? 'run' : 'save';
+  return withRecorder(
+    options,
+    {
+      mode: analyses ? 'hooks' : mode,
+      analyses,
+      watches: [],
+      purpose,
+      valueBudget,
+      keepsOutput: out !== undefined,
+      windowBytes: keepLast,
+    },
+    async (recorder) => {
+      const running = recorder.run({ ...recorder.job, orders: chosen && { only: onlyThese(chosen) } });
+      const snapshots =
+        keepLast === undefined ? undefined : new Snapshots(recorder, out!, options.out!, options.onNotice);
+      await (snapshots?.during(running) ?? running);
+      const { sources, streams, ending, warnings } = await recorder.finish();
+      if (snapshots !== undefined) await snapshots.save(ending);
+      else if (out !== undefined) saveTrace(out, sources, streams, ending);
+      return { ...ending, warnings };
+    },
+  );
+}

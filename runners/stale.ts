@@ -1,0 +1,42 @@
+// Finds the built files that have not caught up with their sources.
+import { statSync } from 'node:fs';
+import path from 'node:path';
+import type { Problem } from '../analysis/problem.ts';
+import { readSource } from '../analysis/source-files.ts';
+import { Originals } from '../instrument/originals.ts';
+
+export interface StaleBuild {
+  file: string;
+  source: string;
+}
+
+const BUILD_FOLDER = /(?<=^|\/)(?:dist|build|lib|out)\/(?:(?:cjs|esm)\/)?(?!.*\/(?:dist|build|out)\/)/;
+
+/** Without a source map, `dist/a.js` is taken to come from `src/a.ts`. */
+function guessedSources(built: string): string[] {
+  const stem = built.replace(BUILD_FOLDER, 'src/').replace(/\.[cm]?js$/, '');
+  return BUILD_FOLDER.test(built) ? ['ts', 'tsx', 'mts', 'cts'].map((extension) => `${stem}.${extension}`) : [];
+}
+
+export function staleBuilds(cwd: string, files: { path: string; text: string }[]): StaleBuild[] {
+  const timeOf = (name: string): number | undefined =>
+    statSync(path.resolve(cwd, name), { throwIfNoEntry: false })?.mtimeMs;
+  return files.flatMap((built) => {
+    const originals = Originals.of(cwd, built);
+    const isStale = (source: string): boolean => {
+      const [changed, embedded] = [timeOf(source), originals?.embeddedText(source)];
+      if (changed === undefined) return false;
+      // Times change with a checkout, so the text decides where the map has it.
+      if (embedded === undefined) return changed > (timeOf(built.path) ?? Infinity);
+      return embedded.replaceAll('\r', '') !== readSource(path.resolve(cwd, source)).replaceAll('\r', '');
+    };
+    const sources = originals?.sources.map((each) => each.path) ?? guessedSources(built.path);
+    return sources.filter(isStale).map((source) => ({ file: built.path, source }));
+  });
+}
+
+export const staleWarning = ({ file, source }: StaleBuild): Problem => ({
+  code: 'stale-build',
+  message: `${file} is older than ${source}, so lines may not match`,
+  help: 'Build it again.',
+});

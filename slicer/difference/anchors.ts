@@ -1,0 +1,79 @@
+// Where the alignment of two executions starts.
+import type { StepId } from '../../analysis/trace/format.ts';
+import type { Test } from '../../runners/tests/results.ts';
+import type { Execution } from './execution.ts';
+
+/** Jaccard's index. */
+function likeness(a: Set<number>, b: Set<number>): number {
+  let shared = 0;
+  for (const each of a) if (b.has(each)) shared++;
+  return shared / (a.size + b.size - shared || 1);
+}
+
+function mostLike<T>(wanted: Set<number>, candidates: [T, Set<number>][]): T | undefined {
+  const scored = candidates.map(([candidate, set]) => ({ candidate, score: likeness(wanted, set) }));
+  return scored.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score)[0]?.candidate;
+}
+
+/** The passing test that ran most nearly the same statements and outcomes, of those that `isCounted` picks. */
+export function nearestTest(bad: Test, passing: Test[], isCounted: (counter: number) => boolean): Test | undefined {
+  const countersOf = ({ early }: Test): Set<number> =>
+    new Set(early.counts.flatMap((pairs) => pairs.filter((counter, i) => i % 2 === 0 && isCounted(counter))));
+  return mostLike(
+    countersOf(bad),
+    passing.map((test) => [test, countersOf(test)]),
+  );
+}
+
+/** The calls from a test into the code under test, each with the function that it entered and the sites that it ran. */
+function entriesOf(
+  execution: Execution,
+  isTestCode: (file: string) => boolean,
+): Map<StepId, { callee: string; sites: Set<number> }> {
+  const entries: ReturnType<typeof entriesOf> = new Map();
+  const entryOf = new Map<StepId, StepId>();
+  for (const [step, parent] of execution.parents) {
+    const { id, file, site } = execution.at(step);
+    const isEntered = parent !== 0 && !isTestCode(file.path) && isTestCode(execution.at(parent).file.path);
+    const entry = isEntered ? parent : entryOf.get(parent);
+    if (entry === undefined) continue;
+    entryOf.set(step, entry);
+    (
+      entries.get(entry) ?? entries.set(entry, { callee: `${site.owner} ${file.path}`, sites: new Set() }).get(entry)!
+    ).sites.add(id);
+  }
+  return entries;
+}
+
+/** Pairs each call that a failing test makes with the call of that function in a passing one that is most like it. */
+export function anchorsOfTests(
+  bad: Execution,
+  good: Execution,
+  isTestCode: (file: string) => boolean,
+): Map<StepId, StepId> {
+  const theirs = [...entriesOf(good, isTestCode)];
+  const pairs = [...entriesOf(bad, isTestCode)].flatMap(([step, { callee, sites }]): [StepId, StepId][] => {
+    const partner = mostLike(
+      sites,
+      theirs.flatMap(([other, entry]): [StepId, Set<number>][] =>
+        entry.callee === callee ? [[other, entry.sites]] : [],
+      ),
+    );
+    return partner === undefined ? [] : [[step, partner]];
+  });
+  return new Map(pairs);
+}
+
+/** Pairs two steps of one site, and the rounds and calls around them, for as long as those are alike and not the same. */
+export function anchorsAbove(bad: Execution, from: StepId, good: Execution, to: StepId): Map<StepId, StepId> {
+  const anchors = new Map([[from, to]]);
+  for (
+    let [a, b] = [bad.parents.get(from)!, good.parents.get(to)!];
+    a && b && (a !== b || bad.stream !== good.stream);
+  ) {
+    anchors.set(a, b);
+    if (bad.at(a) !== good.at(b)) break;
+    [a, b] = [bad.outsideOf(a), good.outsideOf(b)];
+  }
+  return anchors;
+}

@@ -1,0 +1,71 @@
+// The branches and values in which aligned executions differ, of those that a wrong value depends on.
+import type { StepId } from '../../analysis/trace/format.ts';
+import type { Moment } from '../../analysis/trace/trace.ts';
+import type { Closure } from '../closure.ts';
+import { describeOutcome, outcomeOf } from '../describe.ts';
+import { preview } from '../preview.ts';
+import type { SliceLine } from '../result.ts';
+import type { Execution } from './execution.ts';
+
+export interface Difference extends SliceLine {
+  kind: 'branch' | 'value';
+  expression: string;
+  /** A branch's outcome with its operands, or a preview of the value. */
+  bad: string;
+  good: string;
+  /** The text of the line. */
+  text: string;
+  /** Nothing at the top level. */
+  function?: string;
+}
+
+const MAKES_VALUE = /^(write|parameter|element|return|throw|yield|value|argument|watch)$/;
+const WIDTH = 80;
+
+function shown({ stream }: Execution, step: StepId): string | undefined {
+  const value = stream.values.valueOf(step);
+  return value && preview(stream.values, value, WIDTH);
+}
+
+/** In the order of the failing run. Each site counts once, and a value does not count again where it is only passed on. */
+export function differencesOf(
+  bad: Execution,
+  good: Execution,
+  partners: Map<StepId, StepId>,
+  closure: Closure,
+): (Difference & { moment: Moment })[] {
+  const found: ReturnType<typeof differencesOf> = [];
+  const [sites, pairs] = [new Set<number>(), new Set<string>()];
+  closure.forEachStep((step) => {
+    const partner = partners.get(step);
+    const located = bad.at(step);
+    if (partner === undefined || located !== good.at(partner) || sites.has(located.id) || located.site.isMadeUp) return;
+    const { site, file } = located;
+    const isBranch = site.kind === 'predicate';
+    if (!isBranch && !MAKES_VALUE.test(site.kind)) return;
+    const sides: [Execution, StepId][] = [
+      [bad, step],
+      [good, partner],
+    ];
+    const [ours, theirs] = sides.map(([side, at]) =>
+      isBranch ? outcomeOf(located, side.stream, at) : shown(side, at),
+    );
+    const pair = `${ours}\n${theirs}`;
+    if (ours === undefined || theirs === undefined || ours === theirs || (!isBranch && pairs.has(pair))) return;
+    sites.add(located.id);
+    if (!isBranch) pairs.add(pair);
+    const texts = isBranch
+      ? sides.map(([side, at]) => describeOutcome(located, side.stream, at)!)
+      : [String(ours), String(theirs)];
+    found.push({
+      ...{ kind: isBranch ? 'branch' : 'value', file: file.path, line: site.lines[0] },
+      ...{ expression: file.quote(site.target ?? site.operand ?? site.span), bad: texts[0], good: texts[1] },
+      ...{
+        text: file.lines.textOf(site.lines[0]),
+        function: file.functionOf(site),
+        moment: { stream: bad.stream, step },
+      },
+    });
+  });
+  return found;
+}

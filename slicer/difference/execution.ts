@@ -1,0 +1,74 @@
+// The steps of a test or a run, as a tree of calls and rounds of loops. Two executions are aligned by it: steps match
+// if they are the same execution of one site under steps that match.
+import { WhysliceError } from '../../analysis/problem.ts';
+import type { StepId } from '../../analysis/trace/format.ts';
+import type { Located, Stream, Trace } from '../../analysis/trace/trace.ts';
+import { outcomeOf } from '../describe.ts';
+
+const MOST_STEPS = 3_000_000;
+
+const isLoop = ({ site }: Located): boolean => site.kind === 'predicate' && /^(while|for)/.test(site.name ?? '');
+
+export class Execution {
+  readonly stream: Stream;
+  /** For each step of the program's own, in order: the call or the round that it is in, or 0. */
+  readonly parents = new Map<StepId, StepId>();
+  readonly #trace: Trace;
+  /** For the test of a loop: what the whole loop is in. */
+  readonly #outsides = new Map<StepId, StepId>();
+  readonly #children = new Map<string, StepId[]>();
+
+  constructor(trace: Trace, stream: Stream, spans: [from: StepId, to: StepId][]) {
+    this.#trace = trace;
+    this.stream = stream;
+    for (const [from, to] of spans) stream.forEachStep((step, id) => trace.sites[id] && this.#add(step), from, to);
+  }
+
+  at(step: StepId): Located {
+    return this.#trace.sites[this.stream.siteOf(step)]!;
+  }
+
+  #parentOf(step: StepId): StepId {
+    const control = this.stream.ownStep(this.stream.controlOf(step));
+    if (control === 0) return 0;
+    const [own, governor] = [this.at(step), this.at(control)];
+    if (governor.site.kind === 'call' || governor.file !== own.file || governor.site.owner !== own.site.owner)
+      return control;
+    if (!isLoop(governor)) return this.parents.get(control) ?? 0;
+    return outcomeOf(governor, this.stream, control) === false ? this.outsideOf(control) : control;
+  }
+
+  #add(step: StepId): void {
+    if (this.parents.size >= MOST_STEPS) {
+      const message = `There are over ${MOST_STEPS.toLocaleString('en')} steps to compare`;
+      throw new WhysliceError({ code: 'too-large', message, help: 'Pick a smaller test or input.' });
+    }
+    const parent = this.#parentOf(step);
+    this.parents.set(step, parent);
+    if (isLoop(this.at(step)))
+      this.#outsides.set(step, parent !== 0 && this.at(parent) === this.at(step) ? this.outsideOf(parent) : parent);
+    const key = `${parent} ${this.stream.siteOf(step)}`;
+    (this.#children.get(key) ?? this.#children.set(key, []).get(key)!).push(step);
+  }
+
+  /** Like its parent, but the earlier rounds of a loop are passed over. */
+  outsideOf(step: StepId): StepId {
+    return this.#outsides.get(step) ?? this.parents.get(step) ?? 0;
+  }
+
+  /** For each of its steps, the one of `other` that matches, given some pairs that do. */
+  alignWith(other: Execution, anchors: Map<StepId, StepId>): Map<StepId, StepId> {
+    const partners = new Map(anchors);
+    const seen = new Map<string, number>();
+    for (const [step, parent] of this.parents) {
+      const above = partners.get(parent);
+      if (above === undefined) continue;
+      const site = this.stream.siteOf(step);
+      const earlier = seen.get(`${parent} ${site}`) ?? 0;
+      seen.set(`${parent} ${site}`, earlier + 1);
+      const partner = other.#children.get(`${above} ${site}`)?.[earlier];
+      if (partner !== undefined && !partners.has(step)) partners.set(step, partner);
+    }
+    return partners;
+  }
+}
