@@ -35,7 +35,7 @@ const layering = LAYERS.slice(0, -1).map((layer, i) => ({
 }));
 
 export default [
-  { ignores: ['dist', '.tap', 'test/cases', 'bench/workloads', 'examples'] },
+  { ignores: ['dist', '.tap', 'test/cases', 'bench/workloads', 'bench/libraries', 'bench/analyses', 'examples'] },
   js.configs.recommended,
   ...typescript.configs.recommended,
   { languageOptions: { globals: globals.node } },

@@ -1,4 +1,5 @@
 // Signals that the combined ranking could have, and does not. bench/ranking.js measures what each would add.
+import { diff } from '../dist/index.js';
 import { overSlices } from '../dist/ranking/model/signals.js';
 import { statementsIn } from '../dist/ranking/slices.js';
 import { stackTrace } from '../dist/ranking/techniques.js';
@@ -34,8 +35,17 @@ function propagated({ statements, spectrum }, { nodes, edges }) {
   return (index) => Math.log(spread.get(placeOf(statements.all[index])) ?? own.get(placeOf(statements.all[index])) / 2);
 }
 
+/** The statements at which a test differs from the nearest passing one, in order. */
+export async function differencesOf(options, { test }, statements) {
+  const { differences = [] } = await diff({ ...options, test: test.name }).catch(({ problem }) => problem);
+  return differences.map(({ kind, file, line }) => ({
+    kind,
+    index: statements.all.findLast((each) => each.file.path === file && each.line <= line)?.index,
+  }));
+}
+
 /** `traced` is the evidence of a run that has sliced the passing tests too. Each lead gives a statement's value. */
-export function leadsOf(group, evidence, graph, traced) {
+export function leadsOf(group, evidence, graph, traced, differences) {
   const { statements, spectrum } = evidence;
   const from = (scores) => (index) => scores.get(index)?.score ?? 0;
   const fed = new Map();
@@ -52,6 +62,9 @@ export function leadsOf(group, evidence, graph, traced) {
         [...statementsIn(census, statements, 'data', [finding]).keys()].map((index) => [index, 1]),
       ),
     ),
+    'any difference': (index) => Number(differences.some((each) => each.index === index)),
+    'early difference': (index) => 1 / Math.sqrt(differences.findIndex((each) => each.index === index) + 1 || Infinity),
+    'first differing branch': (index) => Number(differences.find(({ kind }) => kind === 'branch')?.index === index),
     'stack trace': from(stackTrace({ failing: group, statements })),
   };
 }

@@ -2,7 +2,7 @@
 import { locateFaults } from '../dist/ranking/locate.js';
 import { SIGNALS } from '../dist/ranking/model/signals.js';
 import { fit, rank, surprise } from './fit.js';
-import { leadsOf } from './leads.js';
+import { differencesOf, leadsOf } from './leads.js';
 import { einspect, faultyLines, median, realBugs, round, table, timed, tops } from './support.js';
 
 async function measure(bug) {
@@ -17,10 +17,15 @@ async function measure(bug) {
   const traced = (await locateFaults({ ...options, technique: 'slice-spectrum' })).evidence;
   const faulty = new Set(faultyLines(bug).map(({ file, line }) => `${file}:${line}`));
 
-  const groups = [...new Set(data.failures.map(({ group }) => group))].map((number) => {
-    const group = evidence.failing.filter((_, i) => data.failures[i].group === number);
+  const failing = [...new Set(data.failures.map(({ group }) => group))].map((number) =>
+    evidence.failing.filter((_, i) => data.failures[i].group === number),
+  );
+  const differences = [];
+  for (const [first] of failing) differences.push(await differencesOf(options, first, evidence.statements));
+
+  const groups = failing.map((group, i) => {
     const signals = Object.entries(SIGNALS).map(([name, { of }]) => [name, of(group, evidence)]);
-    const leads = Object.entries(leadsOf(group, evidence, data.graph, traced));
+    const leads = Object.entries(leadsOf(group, evidence, data.graph, traced, differences[i]));
     return [...new Set(group.flatMap(({ row }) => row.covered()))].map((index) => {
       const {
         file: { path: file },
@@ -94,6 +99,8 @@ table([
   ...Object.entries(families).map(([family, some]) => [`without all ${family}`, without(some)]),
   ...leads.map((name) => [`with ${name}`, heldOut([...names, name]).row]),
 ]);
+const differs = ({ groups }) => groups.flat().some(({ isFaulty, values }) => isFaulty && values['any difference']);
+console.log(`\`diff\` lists a faulty statement for ${bugs.filter(differs).length} of ${bugs.length}`);
 const fitted = fit(bugs, names);
 table(names.map((name) => [name, { shipped: SIGNALS[name].weight, fitted: round(fitted[name]) }]));
 const cost = (key) => round(median(bugs.map((bug) => bug[key] / bug.plain)));

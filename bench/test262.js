@@ -1,7 +1,7 @@
 // Runs the `language` tests of test262, plain and in each mode.
 // Usage: TEST262=/path/to/checkout node bench/test262.js [PATH-PATTERN] [MODE...]
 import { fork } from 'node:child_process';
-import { once } from 'node:events';
+import { on, once } from 'node:events';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
@@ -28,15 +28,19 @@ const results = [];
 async function work() {
   while (queue.length > 0) {
     const worker = fork(path.join(import.meta.dirname, 'test262/worker.js'), modes, { execArgv });
+    const messages = on(worker, 'message');
     const exited = once(worker, 'exit').then(() => []);
     for (let count = 0; count < BATCH && queue.length > 0; count++) {
       const name = queue.shift();
       const timer = setTimeout(() => worker.kill('SIGKILL'), STALL_MS);
       worker.send(path.join(root, name));
-      const [outcome] = await Promise.race([once(worker, 'message'), exited]);
+      const next = () => Promise.race([messages.next().then(({ value }) => value), exited]);
+      // A test that brings down plain Node does not pass there.
+      const [{ passesPlain } = {}] = await next();
+      const [outcome] = await next();
       clearTimeout(timer);
       const failures = Object.fromEntries(modes.map((mode) => [mode, 'its worker crashed or stalled']));
-      results.push({ name, ...(outcome ?? { passesPlain: true, failures }) });
+      results.push({ name, ...(outcome ?? { passesPlain, failures: passesPlain ? failures : {} }) });
       for (const [mode, why] of Object.entries(results.at(-1).failures)) console.log(`${mode} ${name}: ${why}`);
       if (outcome === undefined) break;
     }

@@ -11,9 +11,10 @@ import {
   sourceContentFor,
   type TraceMap,
 } from '@jridgewell/trace-mapping';
-import { nameFrom, readSource } from '../analysis/source-files.ts';
+import { likelySources, nameFrom, readSource } from '../analysis/source-files.ts';
 import { LineIndex } from '../analysis/line-index.ts';
 import type { Span } from '../analysis/trace/format.ts';
+import { guessMap } from './guessed-map.ts';
 
 export interface Text {
   /** Relative to the working directory, with `/`. */
@@ -45,6 +46,16 @@ function mapOf(file: string, text: string): TraceMap | undefined {
   }
 }
 
+function guessedMapOf(cwd: string, built: { path: string; text: string }): TraceMap | undefined {
+  for (const name of likelySources(built.path)) {
+    const file = path.resolve(cwd, name);
+    const source = read(file);
+    const map = source === undefined ? undefined : guessMap(built.text, source, pathToFileURL(file).href);
+    if (map !== undefined) return AnyMap(map);
+  }
+  return undefined;
+}
+
 export class Originals {
   readonly #cwd: string;
   readonly #map: TraceMap;
@@ -57,9 +68,9 @@ export class Originals {
     this.#lines = new LineIndex(text);
   }
 
-  /** Nothing unless the file has a map, and some source of it can be read. */
-  static of(cwd: string, built: { path: string; text: string }): Originals | undefined {
-    const map = mapOf(path.resolve(cwd, built.path), built.text);
+  /** Nothing unless the file has a map, or `guesses` one, and some source of it can be read. */
+  static of(cwd: string, built: { path: string; text: string }, guesses = false): Originals | undefined {
+    const map = mapOf(path.resolve(cwd, built.path), built.text) ?? (guesses ? guessedMapOf(cwd, built) : undefined);
     const originals = map && new Originals(cwd, map, built.text);
     return map?.resolvedSources.some((source) => originals!.#textOf(source)) ? originals : undefined;
   }

@@ -2,20 +2,12 @@
 import { statSync } from 'node:fs';
 import path from 'node:path';
 import type { Problem } from '../analysis/problem.ts';
-import { readSource } from '../analysis/source-files.ts';
+import { likelySources, readSource } from '../analysis/source-files.ts';
 import { Originals } from '../instrument/originals.ts';
 
 export interface StaleBuild {
   file: string;
   source: string;
-}
-
-const BUILD_FOLDER = /(?<=^|\/)(?:dist|build|lib|out)\/(?:(?:cjs|esm)\/)?(?!.*\/(?:dist|build|out)\/)/;
-
-/** Without a source map, `dist/a.js` is taken to come from `src/a.ts`. */
-function guessedSources(built: string): string[] {
-  const stem = built.replace(BUILD_FOLDER, 'src/').replace(/\.[cm]?js$/, '');
-  return BUILD_FOLDER.test(built) ? ['ts', 'tsx', 'mts', 'cts'].map((extension) => `${stem}.${extension}`) : [];
 }
 
 export function staleBuilds(cwd: string, files: { path: string; text: string }[]): StaleBuild[] {
@@ -30,7 +22,7 @@ export function staleBuilds(cwd: string, files: { path: string; text: string }[]
       if (embedded === undefined) return changed > (timeOf(built.path) ?? Infinity);
       return embedded.replaceAll('\r', '') !== readSource(path.resolve(cwd, source)).replaceAll('\r', '');
     };
-    const sources = originals?.sources.map((each) => each.path) ?? guessedSources(built.path);
+    const sources = originals?.sources.map((each) => each.path) ?? likelySources(built.path);
     return sources.filter(isStale).map((source) => ({ file: built.path, source }));
   });
 }

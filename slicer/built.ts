@@ -31,9 +31,9 @@ function moved(site: Site, originals: Originals): { site: Site; file: Text } | u
 }
 
 /** What the compiler made up stays in the built file, and puts no line in a slice. */
-export function reportOnSources(trace: Trace, cwd: string, files = [...trace.files]): void {
+export function reportOnSources(trace: Trace, cwd: string, files = [...trace.files], guesses = false): void {
   for (const built of files) {
-    const originals = Originals.of(cwd, built.source);
+    const originals = Originals.of(cwd, built.source, guesses);
     if (originals === undefined) continue;
     const moves = built.source.sites.map((site) => moved(site, originals));
     const sites = moves.map((move, i) => move?.site ?? { ...built.source.sites[i], isMadeUp: true });

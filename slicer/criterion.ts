@@ -61,6 +61,7 @@ export interface Finding {
   values: (Value | undefined)[];
   /** For what was written: where it went, and its preview, which stands in for values. */
   output?: OutputNote['to'];
+  field?: string;
   shown?: string | null;
   /** In place of values. */
   error?: string;

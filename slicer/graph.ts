@@ -10,6 +10,7 @@ import { describeStep } from './describe.ts';
 import { ForwardClosure } from './forward.ts';
 import { byTelling, type Contribution } from './lines.ts';
 import { siteEdges, stepCauses, type Dependence } from './projection.ts';
+import { withRequest } from './requests.ts';
 import type { CountedLine } from './result.ts';
 
 export interface GraphOptions {
@@ -145,7 +146,7 @@ function statements({ trace, closures, sites, findings, keeps }: GraphInput): Pr
           all.flatMap((each) => each.located.site.lines),
         ),
         detail: clip(
-          `${describeStep(located, stream, last)}${count > 1 ? ` (${count} times)` : ''}`.trim(),
+          `${withRequest(stream, last, describeStep(located, stream, last))}${count > 1 ? ` (${count} times)` : ''}`.trim(),
           CODE_WIDTH,
         ),
         isPredicate: located.site.kind === 'predicate',
@@ -201,7 +202,7 @@ function steps({ trace, closures, sites, findings, keeps }: GraphInput): Project
       return {
         ...placeOf(located, site.lines[0]),
         code,
-        detail: clip(describeStep(located, stream, step), CODE_WIDTH),
+        detail: clip(withRequest(stream, step, describeStep(located, stream, step)), CODE_WIDTH),
         isPredicate: site.kind === 'predicate',
         time: step,
       };

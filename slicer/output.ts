@@ -116,7 +116,7 @@ export function findOutput(
   const whole = { roots: [note.step, note.origin], shown: JSON.stringify(clip(note.text.trimEnd(), TEXT_WIDTH)) };
   return {
     ...{ file, line: site.lines[0], stream, steps: [step], values: [], warnings },
-    ...{ occurrence: wanted ?? traced.length, occurrences: traced.length, output: note.to },
+    ...{ occurrence: wanted ?? traced.length, occurrences: traced.length, output: note.to, field },
     ...(field === undefined
       ? { expression: file.quote(site.span), ...whole }
       : { expression: field, ...fieldOf(note, field, warnings) }),

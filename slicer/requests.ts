@@ -1,9 +1,12 @@
 // The HTTP requests that the steps of a slice ran for.
+import { groupBy } from '../analysis/group-by.ts';
 import type { StepId } from '../analysis/trace/format.ts';
 import type { Request } from '../analysis/trace/output-notes.ts';
 import type { Stream, Trace } from '../analysis/trace/trace.ts';
 import type { Closure } from './closure.ts';
-import type { SliceRequest } from './result.ts';
+import type { ExplainedLine, SliceRequest } from './result.ts';
+
+const MOST_LABELS = 3;
 
 export function requestAt(stream: Stream, step: StepId): Request | undefined {
   const span = stream.notesOf('request').find(({ from, to }) => from <= step && step < to);
@@ -39,4 +42,23 @@ export function requestsIn(
     return { number, name, lines: lines.sort((a, b) => a.file.localeCompare(b.file) || a.line - b.line) };
   });
   return all.filter(({ lines }) => lines.length > 0).sort((a, b) => a.number - b.number);
+}
+
+/** Puts a step's request before what it did. */
+export function withRequest(stream: Stream, step: StepId, detail: string): string {
+  const request = requestAt(stream, step);
+  return request ? `[#${request.number}] ${detail}` : detail;
+}
+
+/** Puts the requests of each line before what it did. */
+export function withRequests(requests: SliceRequest[], lines: ExplainedLine[]): ExplainedLine[] {
+  const all = requests.flatMap(({ number, lines: own }) =>
+    own.map(({ file, line }) => ({ key: `${line}:${file}`, number })),
+  );
+  const byLine = groupBy(all, ({ key }) => key);
+  return lines.map((each) => {
+    const numbers = byLine.get(`${each.line}:${each.file}`)?.map(({ number }) => `#${number}`) ?? [];
+    const label = numbers.length > MOST_LABELS ? `${numbers.length} requests` : numbers.join(' ');
+    return label === '' ? each : { ...each, detail: `[${label}] ${each.detail}` };
+  });
 }

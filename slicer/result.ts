@@ -49,6 +49,7 @@ export interface SliceCriterion extends SliceLine {
   request?: Request;
   /** Set if it is an output, or a field of one. */
   output?: OutputNote['to'];
+  field?: string;
 }
 
 /** With the lines of the slice that ran for it. */

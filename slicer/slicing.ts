@@ -9,7 +9,7 @@ import { buildGraph, type GraphOptions, type SliceGraph } from './graph.ts';
 import { contributionsOf, countExecutedLines, explainLine, groupByLine, type Contribution } from './lines.ts';
 import { narrate } from './narration.ts';
 import { preview } from './preview.ts';
-import { requestAt, requestsIn } from './requests.ts';
+import { requestAt, requestsIn, withRequests } from './requests.ts';
 import type { Combination, ExplainedLine, Sentence, SliceCriterion, SliceData, SliceLine } from './result.ts';
 
 const VALUE_WIDTH = 200;
@@ -24,7 +24,7 @@ function valueOf({ error, shown, values, stream }: Finding, room: number): strin
 
 function criterionOf(census: Census, finding: Finding): SliceCriterion {
   const { file, line, expression, occurrence, occurrences, stream, error, isRaised, expected, test } = finding;
-  const { direction = 'backward', outcome, blocks, isCritical, output } = finding;
+  const { direction = 'backward', outcome, blocks, isCritical, output, field } = finding;
   const request = requestAt(stream, finding.steps[0]);
   return {
     ...{ file: file.path, line, expression, occurrence, occurrences, value: valueOf(finding, VALUE_WIDTH) },
@@ -37,13 +37,14 @@ function criterionOf(census: Census, finding: Finding): SliceCriterion {
     ...(test !== undefined && { test }),
     ...(census.streams.length > 1 && { process: census.streams.indexOf(stream) + 1 }),
     ...(request && { request }),
-    ...(output && { output }),
+    ...(output && { output, field }),
   };
 }
 
 function answerOf(finding: Finding): string {
   const value = valueOf(finding, 40);
   if (finding.outcome !== undefined) return finding.outcome;
+  if (finding.output && finding.field === undefined) return `writes ${value}`;
   if (finding.error !== undefined)
     return `${finding.isRaised ? 'throws' : 'fails:'} ${finding.error.split('\n', 1)[0]}`;
   return value === null ? finding.expression : `${finding.expression} = ${value}`;
@@ -116,11 +117,12 @@ export class Slicing {
   }
 
   explain(): ExplainedLine[] {
-    return this.#lines().map(([file, line, sites]) => {
+    const lines = this.#lines().map(([file, line, sites]) => {
       const asked = this.findings.filter((finding) => finding.file === file && finding.line === line);
       const answer = asked.length > 0 ? [...new Set(asked.map(answerOf))].join('; ') : undefined;
       return { ...explainLine(this.census, file, line, sites, answer), ...this.#countOf(file.path, [line]) };
     });
+    return withRequests(this.data.requests ?? [], lines);
   }
 
   narrate(): Sentence[] {

@@ -1,11 +1,10 @@
 // Gets a trace, by running the program or from a file, and finds the criteria in it.
-import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { nearest } from '../analysis/nearest.ts';
 import { demand, WhysliceError, type Problem } from '../analysis/problem.ts';
-import { mayHaveMap, nameFrom, readSource } from '../analysis/source-files.ts';
+import { nameFrom } from '../analysis/source-files.ts';
 import { loadStream, openTrace } from '../analysis/trace/file.ts';
-import { Trace, type SourceFile } from '../analysis/trace/trace.ts';
+import { Trace } from '../analysis/trace/trace.ts';
 import { Input } from '../runners/input.ts';
 import { existingFile } from '../runners/paths.ts';
 import type { Pins } from '../runners/protocol.ts';
@@ -18,6 +17,7 @@ import { Census } from './census.ts';
 import type { SliceKind } from './closure.ts';
 import type { Criterion, Finding, Question } from './criterion.ts';
 import { findFailure } from './failures.ts';
+import { followMaps } from './follow-maps.ts';
 import { howItEnded } from './never-ran.ts';
 import { findOccurrence, type Choice, type Occurrence } from './occurrences.ts';
 import { findingAt } from './taps.ts';
@@ -107,26 +107,6 @@ export function findFailures(census: Census, warnings: Problem[]): Finding[] {
   });
 }
 
-/** Reports built files on their sources, unless the question is about a built file itself. */
-async function followMaps(trace: Trace, cwd: string, names: string[], isSaved: boolean): Promise<Problem[]> {
-  const built = trace.files.filter(({ source }) => mayHaveMap(source.text));
-  if (built.length === 0 || built.some((file) => names.includes(file.path))) return [];
-  const [{ reportOnSources }, { staleBuilds, staleWarning }] = await Promise.all([
-    import('./built.ts'),
-    import('../runners/stale.ts'),
-  ]);
-  // The map on disk fits a saved trace only while the build is the same.
-  const isAsBuilt = ({ source }: SourceFile): boolean =>
-    !isSaved ||
-    (existsSync(path.resolve(cwd, source.path)) && readSource(path.resolve(cwd, source.path)) === source.text);
-  const mapped = built.filter(isAsBuilt);
-  reportOnSources(trace, cwd, mapped);
-  return staleBuilds(
-    cwd,
-    mapped.map(({ source }) => source),
-  ).map(staleWarning);
-}
-
 /** What seems never to have run may only not have been recorded. */
 function unlessStopped<T>(warnings: Problem[], find: () => T): T {
   try {
@@ -166,7 +146,8 @@ async function askRun(options: SuiteOptions, query: Query, valueBudget: number):
     keepsOutput,
     pins,
   };
-  const { trace, tests, warnings } = await withRecorder({ output: 'stderr', ...options }, wanted, (recorder) =>
+  const output = options.onProgress && looksLikeTests(options) ? 'ignore' : 'stderr';
+  const { trace, tests, warnings } = await withRecorder({ output, ...options }, wanted, (recorder) =>
     isChosen || (ownCriteria === 0 && !asksOtherwise && looksLikeTests(options))
       ? traceChosen(recorder, options, pins)
       : traceOnce(recorder, options, query.seconds),

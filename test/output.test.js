@@ -10,6 +10,8 @@ const cart = await slice({ cwd: ROOT, program: 'examples/cart.ts', at: 'examples
 t.test('the library exports only what it means to', async (t) => {
   t.same(Object.keys(library), [
     'WhysliceError',
+    'diff',
+    'doctor',
     'evaluate',
     'graph',
     'locate',
@@ -17,6 +19,7 @@ t.test('the library exports only what it means to', async (t) => {
     'slice',
     'stack',
     'switchPredicates',
+    'values',
   ]);
 });
 

@@ -21,6 +21,7 @@ export function questionOf(criterion: SliceCriterion): string {
   const subject = `\`${expression}\`${value === null ? '' : ` (${clip(value, VALUE_WIDTH)})`} at ${where}`;
   if (direction === 'forward') return `What does ${subject} affect?`;
   if (direction === 'both') return `Where does ${subject} come from, and what does it affect?`;
+  if (criterion.output && criterion.field === undefined) return `Why does ${where} write ${clip(value!, VALUE_WIDTH)}?`;
   if (occurrences === 0) return `What may \`${expression}\` at ${where} depend on?`;
   if (value === null) return `Where does \`${expression}\` at ${where} come from?`;
   if (uncaught || failed)

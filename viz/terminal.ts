@@ -6,7 +6,7 @@ import type { ExplainedLine, SliceData } from '../slicer/result.ts';
 import { fit } from './fit.ts';
 import { headingsOf, shareOf } from './heading.ts';
 import { printable } from './printable.ts';
-import { labelled, serverNotes } from './requests.ts';
+import { serverNotes } from './requests.ts';
 
 export interface TextOptions {
   color?: boolean;
@@ -128,7 +128,7 @@ export function renderText(
   const rows = [
     ...headings.map((heading) => colors.bold(printable(heading))),
     printable(shareOf(slice, lines[0].function)),
-    ...listings(labelled(slice, lines), colors, Math.max(width, 40), {
+    ...listings(lines, colors, Math.max(width, 40), {
       home: slice.criteria[0].file,
       slices: slice.criteria.length,
     }),

@@ -18,7 +18,7 @@ export const plain = { prepare: (file, text) => text, install() {}, forget() {} 
 
 export async function engineOf(name) {
   const { mode, runtime, valueBudget } = VARIANTS[name];
-  const rewriter = rewriterFor({ mode, watches: [], steers: false });
+  const rewriter = rewriterFor({ cwd: process.cwd(), mode, watches: [], steers: false });
   const parameters = ['module', ...Object.keys(FROM_NODE)];
   const script = new vm.Script(`(function (${parameters}) {${await bundleRuntime(runtime)}\n})`);
   const known = new Map();

@@ -58,8 +58,16 @@ function loaderFor(engine, context) {
     const options = { context, identifier, importModuleDynamically: importer(identifier) };
     const module = identifier.endsWith('.json')
       ? new vm.SourceTextModule(`export default JSON.parse(${JSON.stringify(read(identifier))})`, options)
-      : new vm.SourceTextModule(engine.prepare(identifier, read(identifier), 'module'), options);
+      : new vm.SourceTextModule(prepare(identifier, read(identifier), 'module'), options);
     return modules.set(identifier, module).get(identifier);
+  }
+  /** Node's loader throws the importer's own kind of error. */
+  function prepare(...args) {
+    try {
+      return engine.prepare(...args);
+    } catch (error) {
+      throw context && isSyntaxError(error) ? new context.SyntaxError(error.message) : error;
+    }
   }
   return {
     module(file) {
@@ -68,7 +76,7 @@ function loaderFor(engine, context) {
     },
     script(file, text) {
       const options = { parsingContext: context, filename: file, importModuleDynamically: importer(file) };
-      return vm.compileFunction(engine.prepare(file, text, 'commonjs'), [], options).bind(context);
+      return vm.compileFunction(prepare(file, text, 'commonjs'), [], options).bind(context);
     },
   };
 }
@@ -132,6 +140,7 @@ process.on('message', async (file) => {
   const text = read(file);
   const header = headerOf(text);
   const passesPlain = (await failureOf(plain, file, text, header)) === undefined;
+  process.send({ passesPlain });
   const failures = {};
   for (const [name, engine] of passesPlain ? await engines : [])
     failures[name] = await failureOf(engine, file, text, header);

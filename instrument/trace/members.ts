@@ -88,10 +88,12 @@ function access(context: Context, { object, isSuper, key, at }: Member): Access 
   if ('private' in key) return { before: [], code: `${base}.#${key.private}`, key: key.slot, addresses, lines };
   const { computed } = key;
   const code = computed.isPrimitive ? computed.code : context.fn.value();
-  const before = computed.isPrimitive ? [] : [`${code}=${probe('key', object.code, computed.code)}`];
+  // `super[key]` finds its base before it converts the key, so there V8 converts an object, and the slot is not known.
+  const guard = isSuper ? `typeof ${computed.code}=="object"||typeof ${computed.code}=="function"?"":` : '';
+  const before = computed.isPrimitive ? [] : [`${code}=${guard}${probe('key', object.code, computed.code)}`];
   return {
     before,
-    code: `${base}[${code}]`,
+    code: `${base}[${isSuper ? computed.code : code}]`,
     key: code,
     addresses: [...addresses, bundled(computed)],
     lines: [...lines, ...computed.lines],

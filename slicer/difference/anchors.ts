@@ -3,15 +3,20 @@ import type { StepId } from '../../analysis/trace/format.ts';
 import type { Test } from '../../runners/tests/results.ts';
 import type { Execution } from './execution.ts';
 
-/** Jaccard's index. */
-function likeness(a: Set<number>, b: Set<number>): number {
-  let shared = 0;
-  for (const each of a) if (b.has(each)) shared++;
-  return shared / (a.size + b.size - shared || 1);
-}
+/** What only a candidate has counts for this much: it is worse to lack the code that went wrong than to run more. */
+const SURPLUS = 0.2;
 
+/** By Tversky's index, in which a member weighs the more the fewer candidates have it. */
 function mostLike<T>(wanted: Set<number>, candidates: [T, Set<number>][]): T | undefined {
-  const scored = candidates.map(([candidate, set]) => ({ candidate, score: likeness(wanted, set) }));
+  const holders = new Map<number, number>();
+  for (const [, set] of candidates) for (const each of set) holders.set(each, (holders.get(each) ?? 0) + 1);
+  const weigh = (members: number[]): number =>
+    members.reduce((sum, each) => sum + Math.log(1 + candidates.length / (holders.get(each) ?? Infinity)), 0);
+  const whole = weigh([...wanted]);
+  const scored = candidates.map(([candidate, set]) => {
+    const [shared, surplus] = [true, false].map((isIn) => weigh([...set].filter((each) => wanted.has(each) === isIn)));
+    return { candidate, score: shared / (whole + SURPLUS * surplus || 1) };
+  });
   return scored.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score)[0]?.candidate;
 }
 

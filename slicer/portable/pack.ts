@@ -17,10 +17,14 @@ const base64 = ({ buffer, byteOffset, byteLength }: ArrayBufferView): string =>
   Buffer.from(buffer, byteOffset, byteLength).toString('base64');
 
 /** The others are of no use to a page, and some hold paths of the user's machine. */
-function notesOf({ notes }: Stream, { has, moved }: Excerpt, order: number): Note[] {
-  const kept = notes.flatMap((note): Note | Note[] =>
-    note.type === 'forced' && has(note.step ?? 0) ? { ...note, step: moved(note.step!) } : [],
-  );
+function notesOf(stream: Stream, { has, moved }: Excerpt, order: number): Note[] {
+  const kept = stream.notes.flatMap((note): Note | Note[] => {
+    if (note.type === 'forced') return has(note.step ?? 0) ? { ...note, step: moved(note.step!) } : [];
+    if (note.type !== 'request') return [];
+    const steps: number[] = [];
+    stream.forEachStep((step) => has(step) && steps.push(moved(step)), note.from, note.to);
+    return steps.length > 0 ? { ...note, from: steps[0], to: steps.at(-1)! + 1 } : [];
+  });
   return [{ type: 'start', pid: 0, thread: 0, time: order }, ...kept];
 }
 

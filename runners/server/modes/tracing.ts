@@ -1,5 +1,5 @@
 import { LineIndex } from '../../../analysis/line-index.ts';
-import { mayHaveMap, nameFrom } from '../../../analysis/source-files.ts';
+import { likelySources, mayHaveMap, nameFrom } from '../../../analysis/source-files.ts';
 import { FIRST_GENERATED_SITE, FIRST_SITE, type Source } from '../../../analysis/trace/format.ts';
 import type { Asked, TraceDraft } from '../../../instrument/instrument.ts';
 import { finish } from '../../../instrument/output.ts';
@@ -13,9 +13,14 @@ type Draft = TraceDraft & { resolved: [specifier: string, file: string | null][]
 
 /** The watches on a file, and those on the sources that it was built from. */
 function criteriaIn({ cwd, watches }: Rewriting, original: Original): Asked[] {
-  const isBuilt = watches.length > 0 && mayHaveMap(original.text);
+  const guesses = watches.some(({ path }) => likelySources(original.path).includes(nameFrom(cwd, path)));
+  const isBuilt = guesses || (watches.length > 0 && mayHaveMap(original.text));
   const originals = isBuilt
-    ? fromInstrument<typeof import('../../../instrument/originals.ts')>('originals').Originals.of(cwd, original)
+    ? fromInstrument<typeof import('../../../instrument/originals.ts')>('originals').Originals.of(
+        cwd,
+        original,
+        guesses,
+      )
     : undefined;
   return watches.flatMap(({ path, ...watch }, index) => {
     if (path === original.file) return { ...watch, index };

@@ -3,6 +3,7 @@ import type { JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import type { StepId } from '../../../../analysis/trace/format.ts';
 import { describeStep } from '../../../../slicer/describe.ts';
+import { withRequest } from '../../../../slicer/requests.ts';
 import { printable } from '../../../printable.ts';
 import type { Sliced } from '../../context.ts';
 import { useKeys } from '../../hooks.ts';
@@ -33,7 +34,7 @@ export function Slider({
   const [back, forward] = [(): void => go(stops[index] === step ? index - 1 : index), (): void => go(index + 1)];
   useKeys({ '[': back, ']': forward });
   const located = timeline.at(step);
-  const deed = printable(describeStep(located, stream, step));
+  const deed = printable(withRequest(stream, step, describeStep(located, stream, step)));
 
   return (
     <footer class="slider">
