@@ -12,7 +12,7 @@ import { VARIANTS } from './variants.js';
 
 const require = createRequire(import.meta.url);
 /** What a runtime finds on Node's global object, and a bare realm lacks. */
-const FROM_NODE = { require, process, Buffer, URL, console, ownUrl: import.meta.url };
+const FROM_NODE = { require, process, Buffer, URL, console, performance, ownUrl: import.meta.url };
 
 export const plain = { prepare: (file, text) => text, install() {}, forget() {} };
 

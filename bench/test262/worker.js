@@ -136,7 +136,7 @@ async function failureOf(engine, file, text, header) {
 
 const engines = Promise.all(process.argv.slice(2).map(async (name) => [name, await engineOf(name)]));
 process.on('unhandledRejection', () => {});
-process.on('message', async (file) => {
+async function judge(file) {
   const text = read(file);
   const header = headerOf(text);
   const passesPlain = (await failureOf(plain, file, text, header)) === undefined;
@@ -145,4 +145,6 @@ process.on('message', async (file) => {
   for (const [name, engine] of passesPlain ? await engines : [])
     failures[name] = await failureOf(engine, file, text, header);
   process.send({ passesPlain, failures, isInvalid: isEarly(header.negative) });
-});
+}
+
+process.on('message', (file) => judge(file).catch((error) => (console.error(error), process.exit(1))));
