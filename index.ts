@@ -78,7 +78,11 @@ interface Report<Formats = RankingFormat> {
   render(format: Formats, options?: RankingOptions): Promise<string>;
 }
 
-export type Location = LocateData & Report<RankingFormat | 'html'>;
+export interface Location extends LocateData, Report<RankingFormat | 'html'> {
+  /** With `from`, the files that were read. */
+  inputs?: string[];
+}
+
 export type StackReport = StackData & Report;
 export type Values = ValuesData & Report<PlainFormat>;
 export type Differences = DiffData & Report<PlainFormat | 'html'>;
@@ -220,17 +224,19 @@ function renderer(
   };
 }
 
-/** Runs tests, and ranks the code behind those that fail. Rejects with a WhysliceError on bad input. */
+/** Runs tests, or reads their coverage, and ranks the code behind those that fail. Rejects with a WhysliceError on bad input. */
 export async function locate(options: LocateOptions): Promise<Location> {
   const locationOf = (located: Located): Location => {
-    const { data, linesOf, warnings } = located;
+    const { data, linesOf, warnings, inputs } = located;
     const annotations = data.rankings.combined.map(annotationOf);
     const render = renderer(options, data, annotations, (how) => renderRanking(data, linesOf, how));
     const page = async (): Promise<Page> => (await import('./viz/html/locate.ts')).reportOfRanking(located, options);
     return {
       ...data,
       warnings,
-      render: (format, how) => (format === 'html' ? pageOf(options.explorable, page) : render(format, how)),
+      ...(inputs && { inputs }),
+      render: (format, how) =>
+        format === 'html' ? pageOf(options.explorable || options.from !== undefined, page) : render(format, how),
     };
   };
   const { locateFaults } = await import('./ranking/locate.ts');

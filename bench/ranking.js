@@ -6,7 +6,7 @@ import { differencesOf, leadsOf } from './leads.js';
 import { einspect, faultyLines, median, realBugs, round, table, timed, tops } from './support.js';
 
 async function measure(bug) {
-  const options = { cwd: bug.cwd, command: bug.command, output: 'ignore' };
+  const options = { cwd: bug.cwd, command: bug.command, output: 'ignore', resume: false };
   const plain = timed(bug.command, bug.cwd).ms;
   const started = performance.now();
   const cheap = {};

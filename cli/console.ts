@@ -1,4 +1,5 @@
 import type { Problem } from '../index.ts';
+import { withoutPasswords } from '../runners/queue/address.ts';
 import { renderProblem } from '../viz/problem.ts';
 
 export function wantsColor(stream: NodeJS.WriteStream): boolean {
@@ -10,5 +11,5 @@ export function wantsColor(stream: NodeJS.WriteStream): boolean {
 }
 
 export function tell(problem: Problem, severity: 'error' | 'warning' | 'note'): void {
-  process.stderr.write(renderProblem(problem, severity, wantsColor(process.stderr)));
+  process.stderr.write(withoutPasswords(renderProblem(problem, severity, wantsColor(process.stderr))));
 }

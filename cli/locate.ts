@@ -2,27 +2,54 @@ import { Option, type Command } from 'commander';
 import { plural } from '../analysis/words.ts';
 import { locate, type LocateOptions, type RankingFormat } from '../index.ts';
 import { renderPreliminary } from '../viz/ranking.ts';
-import { deliver, formatOf, withAnswer, type AnswerFlags } from './answer.ts';
+import { deliver, formatOf, spareInputs, withAnswer, type AnswerFlags } from './answer.ts';
 import { tell, wantsColor } from './console.ts';
-import { kindOption, RANKING_FORMATS, repeatable, topOption, wholeNumber, withProgram, withReruns } from './options.ts';
+import {
+  kindOption,
+  queueOption,
+  RANKING_FORMATS,
+  repeatable,
+  topOption,
+  wholeNumber,
+  withProgram,
+  withReruns,
+} from './options.ts';
 import { runningSuite, withSuite, type SuiteFlags } from './suite.ts';
 
-type Passed =
-  'technique' | 'formula' | 'level' | 'kind' | 'cut' | 'rerun' | 'budget' | 'mutants' | 'jobs' | 'seed' | 'graph';
-type Flags = SuiteFlags & AnswerFlags<RankingFormat | 'html'> & Pick<LocateOptions, Passed> & { top?: number };
+type Flags = SuiteFlags &
+  AnswerFlags<RankingFormat | 'html'> &
+  Omit<LocateOptions, keyof SuiteFlags> & { top?: number };
 
 const FORMATS = [...RANKING_FORMATS, 'html'] as const;
 
 async function answer(operands: string[], command: string[], flags: Flags): Promise<void> {
-  const { technique, formula, level, kind, cut, rerun, budget, mutants, jobs, seed, graph, top } = flags;
+  const { technique, formula, level, kind, cut, rerun, budget, mutants, jobs, seed, graph, queue, resume, from, top } =
+    flags;
   const format = formatOf(flags, FORMATS);
   const result = await runningSuite(operands, command, flags, (options, say) =>
     locate({
-      ...{ ...options, technique, formula, level, kind, cut, rerun, budget, mutants, jobs, seed, graph },
+      ...{
+        ...options,
+        technique,
+        formula,
+        level,
+        kind,
+        cut,
+        rerun,
+        budget,
+        mutants,
+        jobs,
+        seed,
+        graph,
+        queue,
+        resume,
+        from,
+      },
       explorable: format === 'html',
       onPreliminary: (cheap) => say(renderPreliminary(cheap, wantsColor(process.stderr))),
     }),
   );
+  spareInputs(flags, result.inputs ?? []);
   for (const warning of result.warnings) tell(warning, 'warning');
   process.exitCode = result.outcome === 'ranked' ? 0 : 1;
   if (format === 'html' && result.failures.length === 0) return;
@@ -34,6 +61,11 @@ export function addLocate(cli: Command, command: string[]): void {
   const subcommand = cli
     .command('locate')
     .description('rank the lines behind failing tests, as in `whyslice locate -- npm test`')
+    .option(
+      '--from <path>',
+      'in place of a command: coverage and outcomes that other tools have made (repeatable)',
+      repeatable,
+    )
     .option('--technique <list>', 'which techniques to use, with commas, or `all`', repeatable)
     .option('--formula <name|expression>', 'rank by this spectrum formula, or by your own over ef, ep, nf, np')
     .addOption(
@@ -43,6 +75,8 @@ export function addLocate(cli: Command, command: string[]): void {
     .option('--no-cut', 'count what a failing test runs after its first failure')
     .option('--no-rerun', 'answer without flipping or mutating anything')
     .option('--mutants <n>', 'the most mutants of one statement (default: 12)', wholeNumber(1))
+    .option('--no-resume', 'do not go on where an earlier search was cut short')
+    .addOption(queueOption('leave the re-runs to the `whyslice worker` processes that share this Redis server'))
     .option('--graph', "add the failures' dependence graph to the JSON, for `evaluate`")
     .addOption(topOption());
   withSuite(withProgram(withAnswer(withReruns(subcommand, 30), FORMATS))).action((operands: string[], flags: Flags) =>

@@ -1,11 +1,14 @@
 #!/usr/bin/env node
-import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { WhysliceError } from '../index.ts';
+import { withoutPasswords } from '../runners/queue/address.ts';
+import { description, version } from '../runners/version.ts';
+import { applyConfig } from './config.ts';
 import { tell } from './console.ts';
 import { addDiff } from './diff.ts';
 import { addDoctor } from './doctor.ts';
 import { addEvaluate } from './evaluate.ts';
+import { examplesOf } from './examples.ts';
 import { addExplore } from './explore.ts';
 import { addGraph } from './graph.ts';
 import { addLocate } from './locate.ts';
@@ -14,9 +17,9 @@ import { addSlice } from './slice.ts';
 import { addStack } from './stack.ts';
 import { addSwitch } from './switch.ts';
 import { addValues } from './values.ts';
+import { addWorker } from './worker.ts';
 
 const BAD_USAGE = 2;
-const { version, description } = createRequire(import.meta.url)('../../package.json') as Record<string, string>;
 
 const args = process.argv.slice(2);
 const split = args.includes('--') ? args.indexOf('--') : args.length;
@@ -24,7 +27,9 @@ const cli = new Command('whyslice')
   .description(description)
   .version(version)
   .exitOverride()
+  .configureOutput({ outputError: (text, write) => write(withoutPasswords(text)) })
   .showHelpAfterError('Add --help for the options.');
+const command = args.slice(split + 1);
 for (const add of [
   addLocate,
   addSlice,
@@ -36,9 +41,22 @@ for (const add of [
   addGraph,
   addEvaluate,
   addRun,
+  addWorker,
   addDoctor,
 ])
-  add(cli, args.slice(split + 1));
+  add(cli, command);
+for (const each of [cli, ...cli.commands]) each.addHelpText('after', examplesOf(each.name()));
+
+let configured: string[] = [];
+cli.hook('preSubcommand', (_, subcommand) => {
+  if (!args.slice(0, split).some((each) => each === '--help' || each === '-h'))
+    configured = applyConfig(cli, subcommand);
+});
+cli.hook('preAction', (_, subcommand) => {
+  const { trace, from, kind } = subcommand.opts();
+  const hasInput = command.length + subcommand.args.length > 0 || (trace ?? from) !== undefined || kind === 'static';
+  if (!hasInput) command.push(...configured);
+});
 
 // A reader such as `head` may leave early.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? 0 : BAD_USAGE));
@@ -60,6 +78,6 @@ try {
       },
       'error',
     );
-    if (process.env.WHYSLICE_DEBUG) console.error(stack);
+    if (process.env.WHYSLICE_DEBUG) console.error(withoutPasswords(String(stack)));
   }
 }

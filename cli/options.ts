@@ -57,11 +57,17 @@ export const withGraph = (command: Command): Command =>
     )
     .option('--max-nodes <n>', 'cut the graph to this many nodes (default: 60)', wholeNumber(1));
 
-export const withReruns = (command: Command, budget: number): Command =>
+export const withLanes = (command: Command): Command =>
   command
-    .option('--budget <seconds>', `how long to spend on re-runs (default: ${budget})`, seconds)
     .option('--jobs <n>', 'how many re-runs go on at once (default: one for each core)', wholeNumber(1))
     .option('--seed <n>', 'seeds all that is random, so that runs repeat (default: 1)', wholeNumber(0));
+
+export const withReruns = (command: Command, budget: number): Command =>
+  withLanes(command.option('--budget <seconds>', `how long to spend on re-runs (default: ${budget})`, seconds));
+
+/** The variable keeps a password out of the list of processes. */
+export const queueOption = (description: string): Option =>
+  new Option('--queue <redis-url>', description).env('WHYSLICE_QUEUE');
 
 export function withFiles(command: Command, operand = 'a JavaScript or TypeScript file'): Command {
   return command

@@ -38,79 +38,73 @@ function effectOf(before: Attempted, after: Attempted): Effect {
   return isSame || after.outcome === 'not-reached' ? 'same' : 'changed';
 }
 
-export interface Suite {
-  failing: Subject[];
-  passing: Test[];
-  /** The passing tests that run a statement. */
-  reaching(statement: Statement): Test[];
-  /** A test that passes has not been fixed if it has only skipped its assertion. */
-  reachesAssertion(test: Test, rerun: Rerun): boolean;
+/** The counters that a failing test raises before it fails. */
+function reachedBy({ baseline }: Subject, test: Test): Map<number, number> {
+  const { setUp, enclosing, early } = baseline.tests.get(test)!.test!;
+  return totalsOf([...setUp, ...enclosing, ...early.counts]);
 }
 
 export class Trials {
   readonly #engine: Engine;
-  readonly #suite: Suite;
   readonly #passing: Map<string | number, Test[]>;
   readonly #subjects = new Map<string | number, Promise<Subject>>();
   /** For some tests of one host, those that pass by themselves. */
   readonly #controls = new Map<string, Promise<Set<Test>>>();
-  /** For each failing test, the counters that it raises before it fails. */
   readonly #reached = new Map<Test, Map<number, number>>();
 
-  constructor(engine: Engine, suite: Suite) {
+  constructor(engine: Engine, passing: Test[]) {
     this.#engine = engine;
-    this.#suite = suite;
-    this.#passing = groupBy(suite.passing, hostOf);
-    for (const { tests, baseline } of suite.failing) {
-      for (const test of tests) {
-        const { setUp, enclosing, early } = baseline.tests.get(test)!.test!;
-        this.#reached.set(test, totalsOf([...setUp, ...enclosing, ...early.counts]));
-      }
-    }
+    this.#passing = groupBy(passing, hostOf);
+  }
+
+  #reaching(subject: Subject, { counter }: CountedMutant): Test[] {
+    return subject.tests.filter((test) => {
+      if (!this.#reached.has(test)) this.#reached.set(test, reachedBy(subject, test));
+      return this.#reached.get(test)!.has(counter);
+    });
   }
 
   /** Those that some failing test reaches. */
-  async mutantsOf(statements: Statements): Promise<Mutant[]> {
+  async mutantsOf(failing: Subject[], statements: Statements): Promise<Mutant[]> {
     const { counted } = await this.#engine.tables();
     return counted.flatMap((source) =>
       source.mutants.flatMap((mutant) => {
         const within = statements.around(source.path, source.statements[mutant.statement].span);
-        return within && [...this.#reached.values()].some((reached) => reached.has(mutant.counter))
+        return within && failing.some((subject) => this.#reaching(subject, mutant).length > 0)
           ? { ...mutant, source, within }
           : [];
       }),
     );
   }
 
-  async onFailing(mutant: Mutant): Promise<Trial> {
+  /** A test that passes has not been fixed if it has only skipped its assertion. */
+  async onFailing(
+    mutant: CountedMutant,
+    failing: Subject[],
+    reachesAssertion: (subject: Subject, test: Test, rerun: Rerun) => Promise<boolean>,
+  ): Promise<Trial['effects']> {
     const effects = new Map<Test, Effect>();
-    for (const subject of this.#suite.failing) {
-      const all = subject.tests.filter((test) => this.#reached.get(test)!.has(mutant.counter));
+    for (const subject of failing) {
       // A crash in one test would hide what becomes of the next.
-      for (let tests = all; tests.length > 0;) {
+      for (let tests = this.#reaching(subject, mutant); tests.length > 0;) {
         const rerun = await this.#engine.rerun(subject, tests, { mutant });
         const started = tests.filter((test) => rerun.tests.get(test)!.test !== undefined);
         const settled = started.length > 0 ? started : tests;
         for (const test of settled) {
           const effect = effectOf(subject.baseline.tests.get(test)!, rerun.tests.get(test)!);
-          effects.set(test, effect === 'fixed' && !this.#suite.reachesAssertion(test, rerun) ? 'changed' : effect);
+          effects.set(test, effect === 'fixed' && !(await reachesAssertion(subject, test, rerun)) ? 'changed' : effect);
         }
         tests = tests.filter((test) => !settled.includes(test));
       }
     }
-    return { mutant, effects, reaching: this.#suite.reaching(mutant.within).length, ran: 0, broken: 0 };
+    return effects;
   }
 
-  /** Whether all these failing tests pass, in fresh processes. */
-  async fixesAll(mutant: Mutant, failing: Test[]): Promise<boolean> {
-    for (const tests of groupBy(failing, hostOf).values()) {
-      const known = this.#suite.failing.find((each) => tests.every((test) => each.tests.includes(test)));
-      const subject = known ?? (await this.#engine.subjectOf(tests));
-      if (subject.tests.length < tests.length) return false;
-      const rerun = await this.#engine.rerun(subject, tests, { mutant }, true);
-      if (tests.some((test) => rerun.tests.get(test)!.outcome !== 'passed')) return false;
-    }
-    return true;
+  /** Whether all these failing tests pass, in a fresh process. */
+  async fixesAll(mutant: CountedMutant, subject: Subject, tests: Test[]): Promise<boolean> {
+    if (tests.some((test) => !subject.tests.includes(test))) return false;
+    const rerun = await this.#engine.rerun(subject, tests, { mutant }, true);
+    return tests.every((test) => rerun.tests.get(test)!.outcome === 'passed');
   }
 
   /** A test may need an earlier one that does not reach the mutant, and so is left out. */
@@ -124,21 +118,18 @@ export class Trials {
     return this.#controls.get(key) ?? this.#controls.set(key, run()).get(key)!;
   }
 
-  /** Goes on from host to host for as long as `goesOn`, first where most tests reach the mutant. */
-  async onPassing(trial: Trial, goesOn: () => boolean): Promise<void> {
-    const groups = [...groupBy(this.#suite.reaching(trial.mutant.within), hostOf)].sort(
-      ([, a], [, b]) => b.length - a.length,
-    );
-    for (const [host, group] of groups) {
-      if (!goesOn()) return;
+  /** Gives how many of these passing tests it breaks. */
+  async onPassing(mutant: CountedMutant, passing: Test[]): Promise<number> {
+    let broken = 0;
+    for (const [host, group] of groupBy(passing, hostOf)) {
       if (!this.#subjects.has(host)) this.#subjects.set(host, this.#engine.subjectOf(this.#passing.get(host)!));
       const subject = await this.#subjects.get(host)!;
       const tests = group.filter((test) => subject.tests.includes(test));
-      const rerun = tests.length > 0 ? await this.#engine.rerun(subject, tests, trial) : undefined;
+      const rerun = tests.length > 0 ? await this.#engine.rerun(subject, tests, { mutant }) : undefined;
       const failed = tests.filter((test) => rerun!.tests.get(test)!.outcome !== 'passed');
       const steady = failed.length > 0 ? await this.#passingAlone(subject, tests) : undefined;
-      trial.broken += failed.filter((test) => steady!.has(test)).length;
-      trial.ran += group.length;
+      broken += failed.filter((test) => steady!.has(test)).length;
     }
+    return broken;
   }
 }

@@ -5,7 +5,7 @@ import type { Mutant } from '../mutation/trials.ts';
 import { workingDirectory } from '../runners/record.ts';
 import { ranAfterFailure } from '../spectrum/matrix.ts';
 import type { Scores } from '../spectrum/scores.ts';
-import { combine } from './combine.ts';
+import { combine, soleScores } from './combine.ts';
 import type { Evidence, FailingTest } from './evidence.ts';
 import type { Gathered } from './gather.ts';
 import { model } from './model/model.ts';
@@ -16,6 +16,12 @@ import type { Investigated } from './reruns/investigate.ts';
 import type { Fix, LocateData } from './result.ts';
 import { graphOf } from './slices.ts';
 import type { Technique } from './techniques.ts';
+
+interface Known extends Omit<Gathered, 'surveyed'> {
+  surveyed: Pick<Gathered['surveyed'], 'tests'>;
+  /** Only for imported coverage: with the statements that no failing test ran, for the rankings of formulas. */
+  whole?: Evidence;
+}
 
 function afterFailure({ statements, failing }: Evidence, cut: boolean): LocateData['afterFailure'] {
   const extras = failing.map(({ test }) => ranAfterFailure(statements, test));
@@ -35,15 +41,19 @@ function fixesOf(cwd: string, mutants: Mutant[], scores: Scores): Fix[] {
 export function answerOf(
   options: LocateOptions,
   techniques: Map<string, Technique>,
-  { surveyed: { tests }, evidence, slices }: Gathered,
+  { surveyed: { tests }, evidence, slices, whole }: Known,
   firstGroups: FailingTest[][],
   investigated?: Investigated,
 ): LocateData {
   const { kind = 'full', level = 'statement', cut = true } = options;
   const cwd = workingDirectory(options);
-  const scored = [...techniques].map(([name, { family, score }]) => ({ name, family, scores: score(evidence) }));
+  const scored = [...techniques].map(([name, technique]) => ({
+    name,
+    ...technique,
+    scores: technique.score(evidence),
+  }));
   const modelled = usesModel(options) ? model(evidence, firstGroups) : undefined;
-  const scores = modelled?.scores ?? combine(scored);
+  const scores = modelled?.scores ?? (whole && soleScores(scored)) ?? combine(scored);
   const groups = modelled?.groups ?? [evidence.failing];
   const supportOf = (index: number): { sources: Scores[]; group?: number } => {
     const { group = 0, signals = [] } = modelled?.support.get(index) ?? {};
@@ -71,7 +81,12 @@ export function answerOf(
     graph: options.graph ? graphOf(slices, kind) : undefined,
     rankings: {
       combined,
-      ...Object.fromEntries(scored.map((each) => [each.name, rankingOf(each.scores, evidence, level)])),
+      ...Object.fromEntries(
+        scored.map(({ name, isFormula, score, scores: own }) => [
+          name,
+          rankingOf(whole && isFormula ? score(whole) : own, evidence, level),
+        ]),
+      ),
     },
   };
 }

@@ -20,3 +20,11 @@ export function combine(rankings: { family: Technique['family']; scores: Scores 
   }
   return combined;
 }
+
+/** If only one technique says anything, and in shares of 1, there is nothing to scale. */
+export function soleScores(rankings: { scores: Scores }[]): Scores | undefined {
+  const [{ scores } = { scores: undefined }, other] = rankings.filter((each) => each.scores.size > 0);
+  return other === undefined && [...(scores?.values() ?? [])].every(({ score }) => score >= 0 && score <= 1)
+    ? scores
+    : undefined;
+}

@@ -1,7 +1,7 @@
 // All that is known about the failures, for the techniques to score.
 import type { Trial } from '../mutation/trials.ts';
-import type { Hit } from '../predswitch/search.ts';
 import type { Test } from '../runners/tests/results.ts';
+import type { Instance } from '../slicer/instances.ts';
 import type { Counts } from '../spectrum/formulas.ts';
 import type { CountedRow, Row } from '../spectrum/matrix.ts';
 import type { Statements } from '../spectrum/statements.ts';
@@ -16,10 +16,16 @@ export interface FailingTest {
   slice?: FailureSlice;
 }
 
+export interface CriticalInstance {
+  instance: Instance;
+  /** The outcome that it had. */
+  original: boolean;
+}
+
 /** What re-runs have shown about one statement. */
 export interface Tried {
   /** The tests that its predicates were flipped in, each with its first critical instance. */
-  flips: Map<Test, Hit | undefined>;
+  flips: Map<Test, CriticalInstance | undefined>;
   trials: Trial[];
 }
 

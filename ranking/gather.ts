@@ -6,14 +6,14 @@ import { isFailing } from '../runners/tests/results.ts';
 import { isNamedAsTest, rolesIn } from '../runners/tests/roles.ts';
 import { survey, type Survey } from '../runners/tests/survey.ts';
 import { canBeTraced, traceTests } from '../slicer/traced-tests.ts';
-import { outcomesOf, rowsOf, spectrumOf } from '../spectrum/matrix.ts';
+import { outcomesOf, rowsOf, spectrumOf, type CountedRow } from '../spectrum/matrix.ts';
 import { Statements } from '../spectrum/statements.ts';
 import { parseStacks } from '../stacktrace/parse.ts';
 import { Places } from '../stacktrace/places.ts';
 import { suspectsIn } from '../stacktrace/suspects.ts';
-import type { Evidence } from './evidence.ts';
+import type { Evidence, FailingTest } from './evidence.ts';
 import { usesModel, type LocateOptions } from './options.ts';
-import { slicesOf, type Slices } from './slices.ts';
+import { noSlices, slicesOf, type Slices } from './slices.ts';
 
 export interface Gathered {
   surveyed: Survey;
@@ -24,7 +24,7 @@ export interface Gathered {
 /** More would cost time and say the same. */
 const MOST_SLICED = 50;
 
-function statementsOf(cwd: string, surveyed: Survey, include: string[]): Statements {
+export function statementsOf(cwd: string, surveyed: Survey, include: string[]): Statements {
   const { counted, isWhole, warnings } = surveyed;
   const { sources, isIncluded } = rolesIn(cwd, surveyed, include);
   if (sources.length === 0 && counted.length > 0 && !isWhole) {
@@ -32,11 +32,20 @@ function statementsOf(cwd: string, surveyed: Survey, include: string[]): Stateme
     warnings.push({ code: 'only-tests', message: 'Every file that ran looks like a test, so all are ranked', help });
   }
   // One built file may hold both sources and tests.
-  return new Statements(
+  return Statements.ofRun(
     cwd,
     sources.length > 0 ? sources : counted,
     (original, built) => !isNamedAsTest(original) || isNamedAsTest(built) || isIncluded(original),
   );
+}
+
+export function failingOf(statements: Statements, rows: CountedRow[], slices: Slices, places: Places): FailingTest[] {
+  return rows
+    .filter(({ failed }) => failed)
+    .map((row) => ({
+      ...{ test: row.test, row, slice: slices.failures.get(row.test) },
+      frames: suspectsIn(parseStacks(row.test.failure!.stack), places, (file) => statements.hasFile(file)),
+    }));
 }
 
 /** Without a `tracer` it takes no slices. With `together` it also takes those of the passing tests. */
@@ -49,7 +58,7 @@ export async function gather(options: LocateOptions, tracer?: Recorder, together
   const passing = tests.filter(({ verdict }) => verdict === 'passed');
   const statements = statementsOf(cwd, surveyed, include);
 
-  let slices: Slices = { rows: new Map(), failures: new Map(), flaky: new Set(), warnings: [] };
+  let slices = noSlices();
   const sliceable = spread(failed.filter(canBeTraced), MOST_SLICED);
   if (tracer && statements.all.length > 0 && sliceable.length > 0 && finished.stopped !== 'interrupted') {
     const wanted = together ? [...sliceable, ...passing] : sliceable;
@@ -64,11 +73,7 @@ export async function gather(options: LocateOptions, tracer?: Recorder, together
   const steady = failed.filter((test) => !slices.flaky.has(test));
   const explained = steady.length > 0 ? steady : failed;
   const rows = rowsOf(statements, explained, passing, cut);
-  const places = new Places(cwd);
-  const failing = explained.map((test, i) => ({
-    ...{ test, row: rows[i], slice: slices.failures.get(test) },
-    frames: suspectsIn(parseStacks(test.failure!.stack), places, (file) => statements.hasFile(file)),
-  }));
+  const failing = failingOf(statements, rows, slices, new Places(cwd));
   const cheap = { statements, rows, spectrum: spectrumOf(rows), slices: [...slices.rows.values()], failing };
   return {
     surveyed,

@@ -1,8 +1,8 @@
 // From a test command to rankings: gather the cheap evidence, answer, spend the budget on re-runs, and answer again.
 import type { LineIndex } from '../analysis/line-index.ts';
 import type { Problem } from '../analysis/problem.ts';
-import { WHOLE_VALUE_BUDGET, withRecorder, workingDirectory, type Wanted } from '../runners/record.ts';
-import { testCodeIn } from '../runners/tests/roles.ts';
+import { withLink, type Link } from '../runners/queue/link.ts';
+import { WHOLE_VALUE_BUDGET, withRecorder, type Wanted } from '../runners/record.ts';
 import { answerOf } from './answer.ts';
 import type { Evidence } from './evidence.ts';
 import { gather, type Gathered } from './gather.ts';
@@ -19,6 +19,8 @@ export interface Located {
   evidence: Evidence;
   linesOf(file: string): LineIndex | undefined;
   warnings: Problem[];
+  /** The reports that were read. */
+  inputs?: string[];
 }
 
 const FOR_A_PAGE = { purpose: 'save', valueBudget: WHOLE_VALUE_BUDGET } as const;
@@ -38,14 +40,15 @@ function gatherFor(options: LocateOptions, techniques: Technique[]): Promise<Gat
   return withRecorder(options, wanted, (tracer) => gather(options, tracer, keepsChecks));
 }
 
-/** `onCheap` gets the answer without re-runs, if those are to come. */
-export async function locateFaults(
+/** Gets the answer without re-runs, if those are to come. */
+type OnCheap = (located: Located) => void | Promise<void>;
+
+async function locateWith(
   options: LocateOptions,
-  onCheap?: (located: Located) => void | Promise<void>,
+  techniques: Map<string, Technique>,
+  onCheap?: OnCheap,
+  link?: Link,
 ): Promise<Located> {
-  checkOptions(options);
-  const { rerun = true, include } = options;
-  const techniques = chooseTechniques(options.technique, options.formula, rerun);
   const gathered = await gatherFor(options, [...techniques.values()]);
   const { surveyed, evidence, slices } = gathered;
   const groups = groupFailures(evidence);
@@ -59,10 +62,19 @@ export async function locateFaults(
     return { data, evidence, linesOf: (file) => texts.get(file), warnings };
   }
 
-  const mayRerun = rerun && !early().some(({ code }) => code === 'interrupted');
+  const mayRerun = options.rerun !== false && !early().some(({ code }) => code === 'interrupted');
   const plan = mayRerun ? planOf(evidence, groups, [...techniques.values()], usesModel(options)) : undefined;
   if (plan === undefined) return answer();
   await onCheap?.(answer());
-  const isTestCode = testCodeIn(workingDirectory(options), surveyed, include);
-  return answer(await investigate(options, surveyed, evidence, plan, isTestCode));
+  return answer(await investigate(options, gathered, plan, link));
+}
+
+export async function locateFaults(options: LocateOptions, onCheap?: OnCheap): Promise<Located> {
+  checkOptions(options);
+  const { rerun = true, queue, from } = options;
+  if (from !== undefined) return (await import('./imported.ts')).locateImported(options, [from].flat());
+  const techniques = chooseTechniques(options.technique, options.formula, rerun ? 'reruns' : 'runs');
+  if (queue === undefined || !rerun) return locateWith(options, techniques, onCheap);
+  // It connects first, so that a wrong address wastes no run.
+  return withLink(queue, options.onNotice, (link) => locateWith(options, techniques, onCheap, link));
 }

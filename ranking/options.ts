@@ -6,6 +6,8 @@ import type { Formula } from '../spectrum/formulas.ts';
 import type { Level } from './result.ts';
 
 export interface LocateOptions extends RerunOptions {
+  /** In place of a command: files or folders with the coverage of each test, and the tests' outcomes, from other tools. */
+  from?: string | string[];
   /** Names of techniques, or `all`. The default is the formula, the slices of failing tests, and stack traces. */
   technique?: string | string[];
   /** The name of a formula, an expression over `ef`, `ep`, `nf` and `np`, or a function. The default is `ochiai`. */
@@ -22,6 +24,10 @@ export interface LocateOptions extends RerunOptions {
   budget?: number;
   /** The most mutants of one statement. The default is 12. */
   mutants?: number;
+  /** The URL of a Redis server. Flips and mutants then run in the `whyslice worker` processes that share it. */
+  queue?: string;
+  /** With `false`, the results of an earlier search that was cut short are dropped. */
+  resume?: boolean;
   /** Whether to add the dependence graph of the failures, which the T-score needs. */
   graph?: boolean;
   /** Whether to record all that the `html` format needs, which takes longer. */
@@ -37,5 +43,5 @@ export function checkOptions(options: LocateOptions): void {
 }
 
 /** The model's weights hold for its own signals. Whoever picks techniques or a formula gets the mean of those. */
-export const usesModel = ({ formula, technique = 'all' }: LocateOptions): boolean =>
-  formula === undefined && [technique].flat().includes('all');
+export const usesModel = ({ formula, from, technique = 'all' }: LocateOptions): boolean =>
+  formula === undefined && from === undefined && [technique].flat().includes('all');

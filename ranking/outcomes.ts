@@ -70,3 +70,25 @@ export function problemsOf({ outcome, tests, reruns }: LocateData, survey: Surve
     }
   }
 }
+
+export function problemsOfImport({ outcome, tests }: LocateData): Problem[] {
+  switch (outcome) {
+    case 'ranked':
+      return tests.passed === 0
+        ? [{ ...ALL_FAILING, help: 'With no passing test to compare with, coverage says little.' }]
+        : [];
+    case 'no-suspect':
+      return [
+        {
+          code: outcome,
+          message: 'Nothing sets the failing tests apart',
+          help: 'Check that the coverage is of the code under test. Files named like tests need `--include`.',
+        },
+      ];
+    default: {
+      const message =
+        tests.failed > 0 ? 'No test of that name fails' : `No test fails: ${plural(tests.passed, 'test')} passed`;
+      return [{ code: outcome, message, help: 'Ranking needs the coverage of a test that fails.' }];
+    }
+  }
+}

@@ -46,6 +46,8 @@ export interface Reruns {
   mutants: number;
   /** With `clear`, the rest could not have changed the top. With `flaky`, no failure came again. */
   ending: 'exhausted' | 'clear' | 'budget' | 'interrupted' | 'flaky';
+  /** How many results were taken from an earlier search that was cut short, if any were. */
+  resumed?: number;
 }
 
 /** A mutant with which no test fails. */

@@ -92,3 +92,5 @@ export function graphOf({ failures }: Slices, kind: SliceKind): LineGraph {
     edges: [...pairs.values()],
   };
 }
+
+export const noSlices = (): Slices => ({ rows: new Map(), failures: new Map(), flaky: new Set(), warnings: [] });

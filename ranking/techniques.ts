@@ -10,13 +10,16 @@ import { spectrumOf } from '../spectrum/matrix.ts';
 import { liblit05, scorePredicates, sober } from '../spectrum/predicates.ts';
 import { consensus, nearestNeighbour, scoreBy, type Scores } from '../spectrum/scores.ts';
 import { someOf, type Evidence } from './evidence.ts';
-import type { Plan } from './reruns/investigate.ts';
+import type { Plan } from './reruns/plan.ts';
 import { criticalPredicates } from './reruns/scores.ts';
 
 export interface Technique extends Pick<Plan, 'flips' | 'mutants'> {
   family: 'spectrum' | 'slice' | 'stack' | 'switch' | 'mutation';
   /** Which tests have to be traced. */
   traces?: 'failing' | 'all';
+  /** Whether it needs the outcomes of predicates. */
+  predicates?: boolean;
+  isFormula?: boolean;
   score(evidence: Evidence): Scores;
 }
 
@@ -54,7 +57,14 @@ export function stackTrace({ failing, statements }: Pick<Evidence, 'failing' | '
 }
 
 const ofSpectrum = (score: Technique['score']): Technique => ({ family: 'spectrum', score });
-const ofFormula = (formula: Formula): Technique => ofSpectrum(({ spectrum }) => scoreBy(formula, spectrum));
+const ofFormula = (formula: Formula): Technique => ({
+  ...ofSpectrum(({ spectrum }) => scoreBy(formula, spectrum)),
+  isFormula: true,
+});
+const ofPredicates = (judge: typeof sober): Technique => ({
+  ...ofSpectrum(({ statements, rows }) => scorePredicates(judge, statements.predicates, rows)),
+  predicates: true,
+});
 
 const trialsOf = ({ tried }: Evidence): Trial[] => [...tried.values()].flatMap(({ trials }) => trials);
 const ofMutants = (mutants: Plan['mutants'], score: Technique['score']): Technique => ({
@@ -70,8 +80,8 @@ const catalogue = (formula: Formula): Map<string, Technique> =>
     ...[...FORMULAS].map(([name, each]): [string, Technique] => [name, ofFormula(each)]),
     ['consensus', ofSpectrum(({ spectrum }) => consensus(spectrum))],
     ['nearest-neighbour', ofSpectrum(({ rows }) => nearestNeighbour(rows))],
-    ['liblit05', ofSpectrum(({ statements, rows }) => scorePredicates(liblit05, statements.predicates, rows))],
-    ['sober', ofSpectrum(({ statements, rows }) => scorePredicates(sober, statements.predicates, rows))],
+    ['liblit05', ofPredicates(liblit05)],
+    ['sober', ofPredicates(sober)],
     ['slice-union', bySlices(() => 1)],
     ['slice-intersection', bySlices((holding, all) => (holding === all ? 1 : undefined))],
     ['slice-frequency', bySlices((holding, all) => holding / all)],
@@ -109,30 +119,44 @@ function nameIn(names: string[], given: string): string | undefined {
 
 export const needsReruns = ({ flips, mutants }: Technique): boolean => (flips ?? mutants) !== undefined;
 
+/** What there is to go on: imported coverage, the tests' first runs, or re-runs too. */
+const MEANS = {
+  coverage: {
+    allows: ({ traces, predicates }: Technique) => !traces && !predicates,
+    lack: 'needs more than coverage',
+    help: 'With `--from`, pick among the formulas, `consensus`, `nearest-neighbour` and `stacktrace`.',
+  },
+  runs: {
+    allows: (technique: Technique) => !needsReruns(technique),
+    lack: 'has to run the tests again',
+    help: 'Leave out `--no-rerun`.',
+  },
+  reruns: { allows: () => true, lack: '', help: '' },
+};
+
 export function chooseTechniques(
   asked: string | string[] | undefined,
   given: string | Formula | undefined,
-  mayRerun: boolean,
+  means: keyof typeof MEANS,
 ): Map<string, Technique> {
   const formulaName = typeof given === 'function' ? undefined : nameIn([...FORMULAS.keys()], given ?? 'ochiai');
   const formula = formulaOf(given);
   const all = catalogue(formula);
   const known = [...all.keys()];
-  const words = [asked ?? DEFAULTS].flat().flatMap((list) => list.split(',').map((word) => word.trim()));
+  const { allows, lack, help } = MEANS[means];
+  const isAllowed = (name: string): boolean => allows(all.get(name)!);
+  const words = [asked ?? DEFAULTS.filter(isAllowed)]
+    .flat()
+    .flatMap((list) => list.split(',').map((word) => word.trim()));
   const names = words.flatMap((word) => {
-    const name =
-      word === 'all' ? known.filter((each) => mayRerun || !needsReruns(all.get(each)!)) : nameIn(known, word);
+    const name = word === 'all' ? known.filter(isAllowed) : nameIn(known, word);
     const [near] = nearest(word, known);
     demand(
       name !== undefined,
       `There is no technique \`${word}\``,
       near ? `Did you mean \`${near}\`?` : `Pick \`all\`, or among ${known.join(', ')}.`,
     );
-    demand(
-      mayRerun || word === 'all' || !needsReruns(all.get(name as string)!),
-      `\`${word}\` has to run the tests again`,
-      'Leave out `--no-rerun`.',
-    );
+    demand([name].flat().every(isAllowed), `\`${word}\` ${lack}`, help);
     return name;
   });
   all.set(CUSTOM, ofFormula(formula));

@@ -39,7 +39,9 @@ export function rowsOf(statements: Statements, failing: Test[], passing: Test[],
   const own = ({ early, late }: Test): number[][] => (cut ? early.counts : [...early.counts, ...late.counts]);
   const suspect = new Set(failing.flatMap((test) => rowOf(statements, test, own(test)).covered()));
   const isLeftOut: boolean[] = [];
-  statements.byCounter.forEach((statement, counter) => (isLeftOut[counter] = suspect.has(statement!.index)));
+  statements.byCounter.forEach(
+    (statement, counter) => (isLeftOut[counter] = statement !== undefined && suspect.has(statement.index)),
+  );
   for (const { statement, counter } of statements.predicates)
     isLeftOut[counter] = isLeftOut[counter + 1] = suspect.has(statement.index);
   const shared = new Map(
@@ -64,11 +66,11 @@ export function ranAfterFailure(statements: Statements, test: Test): number[] {
     .filter((index) => !early.has(index));
 }
 
-/** The counts of each statement that some failing test has. No other can be the cause of a failure. */
-export function spectrumOf(rows: Row[]): Map<number, Counts> {
+/** The counts of each statement that some failing test has, as no other can be the cause of a failure, and of `more`. */
+export function spectrumOf(rows: Row[], more: Iterable<number> = []): Map<number, Counts> {
   const failing = rows.filter(({ failed }) => failed);
   const [F, P] = [failing.length, rows.length - failing.length];
-  const spectrum = new Map<number, Counts>();
+  const spectrum = new Map([...more].map((index): [number, Counts] => [index, { ef: 0, ep: 0, nf: F, np: P }]));
   for (const index of failing.flatMap((row) => row.covered())) {
     const counts = spectrum.get(index) ?? { ef: 0, ep: 0, nf: F, np: P };
     spectrum.set(index, { ...counts, ef: counts.ef + 1, nf: counts.nf - 1 });

@@ -51,11 +51,31 @@ export class Statements {
   readonly byCounter: (Statement | undefined)[] = [];
   readonly #regions = new Map<string, Region[]>();
   readonly #byPlace = new Map<string, Statement>();
-  readonly #byFile: Map<string, Statement[]>;
+  #byFile = new Map<string, Statement[]>();
 
-  constructor(cwd: string, sources: CountedSource[], isSource: Judge) {
-    for (const source of sources) this.#add(source, Originals.of(cwd, source), isSource);
+  static ofRun(cwd: string, sources: CountedSource[], isSource: Judge): Statements {
+    const statements = new Statements();
+    for (const source of sources) statements.#add(source, Originals.of(cwd, source), isSource);
+    return statements.#indexed();
+  }
+
+  /** From another tool. An index into the list serves as a counter. */
+  static ofList(list: (Omit<Statement, 'index'> | undefined)[]): Statements {
+    const statements = new Statements();
+    for (const each of list)
+      statements.byCounter.push(each && statements.#intern(`${each.line}:${each.column}:${each.file.path}`, each));
+    return statements.#indexed();
+  }
+
+  #indexed(): this {
     this.#byFile = groupBy(this.all, ({ file }) => file.path);
+    return this;
+  }
+
+  #intern(key: string, statement: Omit<Statement, 'index'>): Statement {
+    if (!this.#byPlace.has(key))
+      this.all.push(this.#byPlace.set(key, { index: this.all.length, ...statement }).get(key)!);
+    return this.#byPlace.get(key)!;
   }
 
   #add(source: CountedSource, originals: Originals | undefined, isSource: Judge): void {
@@ -77,14 +97,9 @@ export class Statements {
       const found = originalOf(span);
       if (found === undefined) return undefined;
       // A compiler may make several statements of one, and a file may be built more than once.
-      const key = `${found.span[0]}:${found.file.path}`;
-      if (!this.#byPlace.has(key)) {
-        const endLine = found.file.lines.lineOf(found.span[1]);
-        const statement = { index: this.all.length, ...found, ...startOf(found), endLine, function: functions[owner!] };
-        this.#byPlace.set(key, statement);
-        this.all.push(statement);
-      }
-      return (this.byCounter[counter] = this.#byPlace.get(key));
+      const endLine = found.file.lines.lineOf(found.span[1]);
+      const statement = { ...found, ...startOf(found), endLine, function: functions[owner!] };
+      return (this.byCounter[counter] = this.#intern(`${found.span[0]}:${found.file.path}`, statement));
     });
     for (const { span, counter, statement: index } of source.predicates) {
       const [statement, found] = [statements[index], originalOf(span)];

@@ -79,7 +79,7 @@ export async function analyseStack(options: StackOptions, valueBudget: number): 
   if (stacks.length === 0 && slicing === undefined) {
     const help = hasProgram
       ? 'For a wrong value, use `whyslice slice`; for failing tests, `whyslice locate`.'
-      : 'A frame looks like `at name (file.js:1:2)` or `name@file.js:1:2`.';
+      : 'A frame looks like `at name (a.js:1:2)`, `name@a.js:1:2`, `File "a.py", line 1` or `at p.A.name(A.java:1)`.';
     warnings.push({
       code: 'no-stack',
       message: hasProgram ? 'No error went uncaught' : 'The text holds no stack trace',
@@ -87,7 +87,7 @@ export async function analyseStack(options: StackOptions, valueBudget: number): 
     });
   } else if (suspects.length === 0 && slicing === undefined) {
     const help = 'A failed assertion has no such frame. `whyslice locate -- npm test` ranks the lines behind one.';
-    warnings.push({ code: 'no-suspect', message: 'Every frame is in Node, a dependency or a test', help });
+    warnings.push({ code: 'no-suspect', message: 'Every frame is in the platform, a dependency or a test', help });
   }
   const errors = stacks.map(({ message, isCause }) => ({ message, isCause }));
   return {

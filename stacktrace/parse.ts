@@ -1,21 +1,9 @@
 // Finds stack traces in text, whatever stands around them.
 import { stripVTControlCharacters } from 'node:util';
-
-export interface Frame {
-  /** As written: a path or a URL. */
-  location: string;
-  line: number;
-  column?: number;
-  function?: string;
-}
-
-export interface Stack {
-  /** Empty if none stands before the frames. */
-  message: string;
-  /** Whether it is the `cause` of the one before. */
-  isCause: boolean;
-  frames: Frame[];
-}
+import { javaFrame } from './java.ts';
+import { javaScriptFrame } from './javascript.ts';
+import { pythonStacks } from './python.ts';
+import type { Line, Stack } from './stack.ts';
 
 /** No frame is this long, and a minified line is not worth searching. */
 const LONGEST_LINE = 4096;
@@ -25,58 +13,36 @@ const TIME = String.raw`(?:\d{4}-\d\d-\d\d[T ])?\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[
 const PREFIX = new RegExp(
   String.raw`^(?:(?:[^\t]*\t){2}(?=\ufeff?\d{4}-))?(?:[\s>#|│]|\[?${TIME}\]?|\[(?!cause\]|native code\])[\w .:-]+\](?=\s)|##\[\w+\]|[\w.-]+ +\||npm (?:ERR!|error))*`,
 );
-const POSITION = /^(.+?):(\d+)(?::(\d+))?$/;
 const CAUSE = /^(?:\[cause\]|Caused by|Cause):\s*/i;
+const THREAD = /^Exception in thread "[^"]*" /;
 const NAMES_ERROR = /^(?:Uncaught )?[\w$.]*(?:Error|Exception)\b/;
 /** Lines inside a stack that name no place. */
 const PLACELESS = /^$|^at \S|^\.\.\. \d+ |\[native code\]$/;
 
-function frameAt(position: string, name: string | undefined): Frame | undefined {
-  const [, location, line, column] = POSITION.exec(position) ?? [];
-  // The caller of `eval` has a frame of its own.
-  if (location === undefined || /^eval at | line \d+ > /.test(location) || Number(line) < 1) return undefined;
-  const own = name?.replace(/^async[ *]|^.*\*|\/?<$| \[as .*\]$/g, '');
-  return { location, line: Number(line), column: column ? Number(column) : undefined, function: own || undefined };
-}
-
-/** `name (position)`, or the position alone. A path may have parentheses, but a name has none after a space. */
-function v8Frame(text: string): Frame | undefined {
-  const open = text.endsWith(')') ? text.indexOf(' (') : -1;
-  return open < 0
-    ? frameAt(text.replace(/^async /, ''), undefined)
-    : frameAt(text.slice(open + 2, -1), text.slice(0, open));
-}
-
-function frameOf(given: string, isInStack: boolean): Frame | undefined {
-  // `util.inspect` and JSON leave marks after the last frame.
-  const text = given.replace(/(?<=[\d)])(?: \{|["'].*|,)$/, '');
-  const [, marked] = /^(?:at|›) (.+)$/.exec(text) ?? /\s{2}at (.+)$/.exec(text) ?? [];
-  if (marked !== undefined) return v8Frame(marked);
-  const [, vitestName, vitestPosition] = /^❯ (?:(\S+) )?(.+:\d+:\d+)$/.exec(text) ?? [];
-  if (vitestPosition !== undefined) return frameAt(vitestPosition, vitestName);
-  // Firefox and Safari
-  const [, name, position] = /^((?:global|module|eval) code|(?:[\w* ]+\*)?[^\s@:*]*)@(.+:\d+)$/.exec(text) ?? [];
-  if (position !== undefined && !/^\.{0,2}\/|node_modules\/$/.test(name)) return frameAt(position, name);
-  // Safari leaves out an empty name, and TAP the `at`.
-  const isBare = /^\w+:\/\/\S+:\d+:\d+$/.test(text) || (isInStack && /^(?:[^\s:]+ ){0,3}\(?\S+:\d+:\d+\)?$/.test(text));
-  return isBare ? v8Frame(text) : undefined;
-}
-
-export function parseStacks(given: string): Stack[] {
+function linesOf(given: string): Line[] {
   // A log in JSON has a whole stack on one line.
   const text = stripVTControlCharacters(given)
     .replaceAll('\u00a0', ' ')
-    .replace(/(?:\\r)?\\n(?= +at )/g, '\n');
+    .replace(/(?:\\r)?\\n(?:(?:\\t| +)(?=at )|(?=Caused by: ))/g, '\n  ');
+  return text.split(/\r\n|[\r\n]/).map((raw) => {
+    const whole = raw.slice(0, LONGEST_LINE).trimEnd();
+    const own = whole.replace(PREFIX, '').trimStart();
+    return { text: own, margin: whole.length - own.length };
+  });
+}
+
+/** Those with a message, and below it the innermost frame. */
+function topDownStacks(lines: Line[]): Stack[] {
   const stacks: Stack[] = [];
   let current: Stack | undefined;
   let heading: string[] = [];
-  for (const raw of text.split(/\r\n|[\r\n]/)) {
-    const line = raw.slice(0, LONGEST_LINE).replace(PREFIX, '').trim();
-    const frame = frameOf(line, current !== undefined || /^stack: /.test(heading.at(-1) ?? ''));
+  for (const { text: line } of lines) {
+    const frame =
+      javaFrame(line) ?? javaScriptFrame(line, current !== undefined || /^stack: /.test(heading.at(-1) ?? ''));
     if (frame === undefined) {
       if (PLACELESS.test(line)) continue;
       current = undefined;
-      heading.push(line);
+      heading.push(line.replace(THREAD, ''));
       continue;
     }
     if (current === undefined) {
@@ -88,4 +54,9 @@ export function parseStacks(given: string): Stack[] {
     current.frames.push(frame);
   }
   return stacks;
+}
+
+export function parseStacks(text: string): Stack[] {
+  const lines = linesOf(text);
+  return [...topDownStacks(lines), ...pythonStacks(lines)];
 }

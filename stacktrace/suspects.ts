@@ -1,6 +1,6 @@
 // The user's frame at depth d scores 1/d. A place takes its best score over all stacks, those of causes too.
-import type { Stack } from './parse.ts';
 import type { Place, Places } from './places.ts';
+import type { Stack } from './stack.ts';
 
 export interface FrameSuspect extends Place {
   score: number;

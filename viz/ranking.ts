@@ -33,7 +33,7 @@ function failures({ tests, failures: all }: LocateData, colors: Colors, width: n
       const where = file === undefined || file === name ? '' : colors.dim(` (${printable(file)})`);
       return [
         `  ${colors.red('✗')} ${printable(name)}${where}`,
-        `    ${colors.dim(fit(printable(gist), width - 4).text)}`,
+        ...(gist === '' ? [] : [`    ${colors.dim(fit(printable(gist), width - 4).text)}`]),
       ];
     }),
     ...(members.length > most ? [`  and ${members.length - most} more`] : []),
@@ -48,7 +48,7 @@ function failures({ tests, failures: all }: LocateData, colors: Colors, width: n
 
 function rerunNote({ reruns }: LocateData): string[] {
   if (reruns === undefined || reruns.ending === 'flaky') return [];
-  const { examined, total, mutants, ending } = reruns;
+  const { examined, total, mutants, ending, resumed } = reruns;
   const some = examined < total ? `${examined} of ${plural(total, 'statement')}` : plural(total, 'statement');
   const why = {
     exhausted: '',
@@ -56,7 +56,9 @@ function rerunNote({ reruns }: LocateData): string[] {
     budget: ' Then the time was up; `--budget SECONDS` gives more.',
     interrupted: ' Then it was interrupted.',
   }[ending];
-  return [`Re-runs examined ${some}, with ${plural(mutants, 'mutant')}.${why}`];
+  const earlier =
+    resumed && `${plural(resumed, 'result')} came from an unfinished search; \`--no-resume\` starts afresh.`;
+  return [`Re-runs examined ${some}, with ${plural(mutants, 'mutant')}.${why}`, ...(earlier ? [earlier] : [])];
 }
 
 function fixes({ fixes: all }: LocateData, colors: Colors): string[] {
@@ -118,6 +120,7 @@ export function renderRanking(
     const [first] = group;
     const lines = group.map(({ line, statement }) => statement?.line ?? line);
     const place = placeOf(first, data.level);
+    const text = linesOf(first.file);
     const about = [
       first.function ? `in ${first.function}` : data.level === 'function' && 'at the top level',
       data.combination === 'model' ? `chance ${percent(first.score)}` : `score ${first.score.toFixed(2)}`,
@@ -127,12 +130,17 @@ export function renderRanking(
     return [
       '',
       `${colors.bold(placesOf(first).padEnd(margin) + printable(place))}  ${colors.dim(printable(about.filter(Boolean).join(', ')))}`,
-      ...codeFrame(linesOf(first.file)!, lines, colors, width - margin).map(indent),
+      ...(text
+        ? codeFrame(text, lines, colors, width - margin)
+        : lines.length > 1
+          ? [`lines ${lines.join(', ')}`]
+          : []
+      ).map(indent),
       ...first.reasons.map((reason) => indent(colors.cyan(fit(`- ${printable(reason)}`, width - margin).text))),
     ];
   });
 
-  const names = Object.keys(others);
+  const names = Object.keys(others).filter((name) => others[name].length > 0);
   const by = names.length > MOST_TECHNIQUES ? `${names.length} techniques` : names.join(', ');
   const last = shown.at(-1);
   const stillTied = last ? last.rank + last.tied - 1 - shown.length : 0;

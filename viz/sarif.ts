@@ -1,8 +1,8 @@
 // Suspects as SARIF 2.1.0, for code scanning and editors.
-import { createRequire } from 'node:module';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Suspect } from '../ranking/result.ts';
+import { version } from '../runners/version.ts';
 import type { FrameSuspect } from '../stacktrace/suspects.ts';
 
 export interface Annotation {
@@ -34,7 +34,6 @@ const escape = (text: string): string => text.replace(/[\\[\]]/g, '\\$&').replac
 
 /** Scores are from 0 to 1. */
 export function renderSarif(cwd: string, annotations: Annotation[]): string {
-  const { version } = createRequire(import.meta.url)('../../package.json') as { version: string };
   const results = annotations.map(({ file, line, column, score, text }) => ({
     ruleId: RULE.id,
     ruleIndex: 0,

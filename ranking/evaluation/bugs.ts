@@ -1,8 +1,9 @@
 // Which bugs to evaluate: the one that the options describe, or those of a manifest.
+import { isRecord } from '../../analysis/is-record.ts';
 import path from 'node:path';
 import { nearest } from '../../analysis/nearest.ts';
 import { demand, demandCount, WhysliceError, type Problem } from '../../analysis/problem.ts';
-import { isJson, isRecord, parseJson, refuse, tidyPath, type Input, type Reader } from './files.ts';
+import { isJson, parseJson, refuse, tidyPath, type Input, type Reader } from '../../runners/reader.ts';
 import { lineNumberOf } from './rankings.ts';
 import type { Line } from './result.ts';
 

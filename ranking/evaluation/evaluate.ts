@@ -4,7 +4,7 @@ import { nearest } from '../../analysis/nearest.ts';
 import { demand, WhysliceError, type Problem } from '../../analysis/problem.ts';
 import { about, bugsOf, type Bug, type EvaluateOptions } from './bugs.ts';
 import { fixedFaults, namedFaults } from './faults.ts';
-import { isAbsolute, Reader, refuse } from './files.ts';
+import { isAbsolute, Reader, refuse } from '../../runners/reader.ts';
 import { measurer } from './measures.ts';
 import { readFix } from './patch.ts';
 import { readRankings, type Rankings, type Scored } from './rankings.ts';

@@ -4,7 +4,7 @@ import { groupBy } from '../../analysis/group-by.ts';
 import type { Problem } from '../../analysis/problem.ts';
 import { isNamedAsTest } from '../../runners/tests/roles.ts';
 import type { Passage } from './changes.ts';
-import { isScript, refuse, tidyPath, type Input } from './files.ts';
+import { isScript, refuse, tidyPath, type Input } from '../../runners/reader.ts';
 import type { Sources } from './sources.ts';
 
 export interface FixedFile {

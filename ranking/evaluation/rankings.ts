@@ -1,8 +1,9 @@
 // Reads rankings: what `locate` writes, or another tool's scores as JSON or CSV.
+import { isRecord } from '../../analysis/is-record.ts';
 import type { Place } from '../../analysis/problem.ts';
 import { clip } from '../../analysis/words.ts';
 import { DELIMITERS, rowsOf, type Row } from './csv.ts';
-import { isJson, isRecord, parseJson, refuse, type Input } from './files.ts';
+import { isJson, parseJson, refuse, type Input } from '../../runners/reader.ts';
 import type { Line } from './result.ts';
 
 export interface Scored extends Line {

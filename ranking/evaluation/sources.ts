@@ -3,7 +3,7 @@ import { statSync } from 'node:fs';
 import path from 'node:path';
 import { demand, WhysliceError } from '../../analysis/problem.ts';
 import { parse, type Parsed } from '../../instrument/parse.ts';
-import { isAbsolute, isScript, tidyPath, type Reader } from './files.ts';
+import { isAbsolute, isScript, tidyPath, type Reader } from '../../runners/reader.ts';
 
 /** Nothing for another language, or for a syntax error. */
 export function parsed(file: string, text: string): Parsed | undefined {

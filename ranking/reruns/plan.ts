@@ -5,7 +5,18 @@ import type { Statement } from '../../spectrum/statements.ts';
 import type { Evidence, FailingTest } from '../evidence.ts';
 import { model, MOST_GAIN } from '../model/model.ts';
 import { needsReruns, type Technique } from '../techniques.ts';
-import type { Plan } from './investigate.ts';
+
+export interface Plan {
+  /** The most suspect first. */
+  statements: Statement[];
+  failing: FailingTest[];
+  /** Which instances of a predicate are flipped. */
+  flips?: 'ends' | 'all';
+  /** Which mutants go on to the passing tests: those that fix a failing test, those that change one, or all. */
+  mutants?: 'fixing' | 'killed' | 'all';
+  /** Asked after each statement, with those that are left. */
+  isClear?(left: Statement[]): boolean;
+}
 
 /** For the default ranking. The tests of one group say much the same, and nobody reads further down the list. */
 const MOST = { testsOfGroup: 3, tests: 8, statements: 100 };

@@ -39,7 +39,7 @@ export class Budget {
  */
 export async function inOrder<T, R>(
   items: Iterable<T>,
-  { width, mayStart }: { width: number; mayStart(): boolean },
+  pace: { readonly width: number; mayStart(): boolean },
   attempt: (item: T) => Promise<R>,
   take: (result: R, item: T) => boolean | Promise<boolean>,
 ): Promise<void> {
@@ -48,7 +48,7 @@ export async function inOrder<T, R>(
   let running = 0;
   let isOver = false;
   const fill = (): void => {
-    while (!isOver && running < width && mayStart()) {
+    while (!isOver && running < pace.width && pace.mayStart()) {
       const { done, value: item } = iterator.next();
       if (done) return;
       running++;

@@ -38,6 +38,7 @@ const isSameJson = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JS
 export class Lanes {
   /** Set by Ctrl-C. Each run then ends at once. */
   isInterrupted = false;
+  onInterrupt?: () => void;
   readonly count: number;
   readonly #folder = realpathSync(mkdtempSync(path.join(tmpdir(), 'whyslice-')));
   readonly #root: string;
@@ -58,6 +59,7 @@ export class Lanes {
   readonly interrupt = (): void => {
     this.isInterrupted = true;
     for (const worker of this.#workers) void worker.stop('interrupted');
+    this.onInterrupt?.();
   };
 
   readonly #abandon = (): void => {

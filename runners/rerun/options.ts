@@ -7,7 +7,7 @@ export interface RerunOptions extends SuiteOptions {
   jobs?: number;
   /** Of `Math.random`, and of the choice of mutants. The default is 1. */
   seed?: number;
-  /** Called once, before the first run of changed code. */
+  /** Told before the first run of changed code, and of what a queue is waiting for. */
   onNotice?(notice: Problem): void;
 }
 

@@ -2,9 +2,9 @@
 // write, it passes over. An entry appears whole by a rename, so runs can share the folder with no lock.
 import { createHash, randomUUID } from 'node:crypto';
 import fs from 'node:fs';
-import { homedir } from 'node:os';
 import path from 'node:path';
 import { crc32 } from 'node:zlib';
+import { attempt, cacheFolder } from '../cache-folder.ts';
 import type { Draft } from './rewriter.ts';
 
 const MOST_BYTES = 2 ** 30;
@@ -27,26 +27,8 @@ function buildHash(): string {
   return hash.digest('hex');
 }
 
-/** What it holds will be run, so no one else may be able to write there. */
-function trustedFolder(): string | undefined {
-  const { WHYSLICE_CACHE: given, XDG_CACHE_HOME, LOCALAPPDATA } = process.env;
-  if (given === 'off') return undefined;
-  const folder = given || path.join(XDG_CACHE_HOME || LOCALAPPDATA || path.join(homedir(), '.cache'), 'whyslice');
-  fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
-  const { uid, mode } = fs.statSync(folder);
-  return process.getuid === undefined || (uid === process.getuid() && (mode & 0o022) === 0) ? folder : undefined;
-}
-
-function attempt<T>(act: () => T): T | undefined {
-  try {
-    return act();
-  } catch {
-    return undefined;
-  }
-}
-
 export class Cache {
-  readonly #folder = attempt(trustedFolder);
+  readonly #folder = cacheFolder();
   readonly #build = this.#folder && buildHash();
   #written = 0;
 

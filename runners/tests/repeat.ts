@@ -23,10 +23,11 @@ export const lineOf = ({ failure, file }: Test): string | undefined =>
   file && failure?.stack.split(`${file}:`)[1]?.split(':', 1)[0];
 
 /** Messages may hold times, ports and the like. */
+export const gistOf = ({ failure }: Test): string | undefined => failure?.message.split('\n', 1)[0].replace(/\d+/g, '');
+
 export function endsAlike(first: Test, again: Test): boolean {
-  const gist = ({ failure }: Test): string | undefined => failure?.message.split('\n', 1)[0].replace(/\d+/g, '');
   const isSamePlace = lineOf(first) !== undefined && lineOf(first) === lineOf(again);
-  return first.verdict === again.verdict && (gist(first) === gist(again) || isSamePlace);
+  return first.verdict === again.verdict && (gistOf(first) === gistOf(again) || isSamePlace);
 }
 
 export interface Repeated {

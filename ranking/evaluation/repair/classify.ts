@@ -2,7 +2,7 @@
 import type { Problem } from '../../../analysis/problem.ts';
 import type { Node } from '../../../instrument/ast.ts';
 import { changesOf } from '../changes.ts';
-import { isScript } from '../files.ts';
+import { isScript } from '../../../runners/reader.ts';
 import type { FixedFile } from '../patch.ts';
 import { ACTIONS, PATTERNS, type Repair } from '../result.ts';
 import { parsed } from '../sources.ts';

@@ -1,0 +1,74 @@
+// Writes down each finding, so that a search which was cut short need not run it again. Like the cache, it only saves
+// time: what it cannot read or write, it passes over.
+import fs from 'node:fs';
+import path from 'node:path';
+import { attempt, cacheFolder } from '../../runners/cache-folder.ts';
+import { digestOf } from '../../runners/digest.ts';
+import { rootOf } from '../../runners/paths.ts';
+import { termsOf } from '../../runners/queue/terms.ts';
+import { workingDirectory } from '../../runners/record.ts';
+import { gistOf } from '../../runners/tests/repeat.ts';
+import type { Survey } from '../../runners/tests/survey.ts';
+import type { LocateOptions } from '../options.ts';
+import { isFindingOf, type Finding, type Performer, type Task } from './tasks.ts';
+
+const KEPT_MS = 7 * 24 * 60 * 60 * 1000;
+const JOURNAL = /^search-[\da-f]+\.jsonl$/;
+const LOCK_FILES = ['package-lock.json', 'pnpm-lock.yaml', 'yarn.lock'];
+
+/** All that a finding is known to depend on. */
+function keyOf(options: LocateOptions, surveyed: Survey): string {
+  const cwd = workingDirectory(options);
+  const locks = LOCK_FILES.map((name) => attempt(() => fs.readFileSync(path.join(rootOf(cwd), name), 'utf8')));
+  const commands = surveyed.parts.map(({ job }) => [job.command, job.orders?.expected]);
+  const tests = surveyed.tests.map((test) => JSON.stringify([test.file, test.key, test.verdict, gistOf(test)])).sort();
+  return digestOf([termsOf(options, surveyed).hash, process.version, cwd, options.timeout, locks, commands, tests]);
+}
+
+function sweep(folder: string): void {
+  for (const name of fs.readdirSync(folder).filter((each) => JOURNAL.test(each))) {
+    const file = path.join(folder, name);
+    if (Date.now() - fs.statSync(file).mtimeMs > KEPT_MS) fs.rmSync(file);
+  }
+}
+
+export class Journal implements Performer {
+  /** How many findings came from an earlier search. */
+  resumed = 0;
+  readonly #performer: Performer;
+  readonly #file: string | undefined;
+  readonly #earlier = new Map<string, unknown>();
+
+  constructor(performer: Performer, options: LocateOptions, surveyed: Survey) {
+    this.#performer = performer;
+    const folder = cacheFolder();
+    if (folder === undefined) return;
+    attempt(() => sweep(folder));
+    const file = (this.#file = path.join(folder, `search-${keyOf(options, surveyed)}.jsonl`));
+    if (options.resume === false) this.discard();
+    for (const line of attempt(() => fs.readFileSync(file, 'utf8').split('\n')) ?? [])
+      attempt(() => this.#earlier.set(...(JSON.parse(line) as [string, unknown])));
+  }
+
+  get width(): number {
+    return this.#performer.width;
+  }
+
+  async perform<T extends Task>(task: T): Promise<Finding<T> | undefined> {
+    const key = digestOf(task);
+    const earlier = this.#earlier.get(key);
+    if (isFindingOf(task, earlier)) {
+      this.resumed++;
+      return earlier;
+    }
+    const finding = await this.#performer.perform(task);
+    // The line break comes first, so that a line which a kill has torn spoils no other.
+    if (finding !== undefined && this.#file !== undefined)
+      attempt(() => fs.appendFileSync(this.#file!, `\n${JSON.stringify([key, finding])}`, { mode: 0o600 }));
+    return finding;
+  }
+
+  discard(): void {
+    if (this.#file !== undefined) attempt(() => fs.rmSync(this.#file!));
+  }
+}

@@ -1,0 +1,83 @@
+// A worker: runs its own test command in its own checkout, and then performs the tasks that a queue has for those sources.
+import { WhysliceError } from '../../analysis/problem.ts';
+import { plural } from '../../analysis/words.ts';
+import { Consumer } from '../../runners/queue/consumer.ts';
+import { withLink, type Link } from '../../runners/queue/link.ts';
+import { Refusal } from '../../runners/queue/messages.ts';
+import { termsOf } from '../../runners/queue/terms.ts';
+import { workingDirectory } from '../../runners/record.ts';
+import { checkReruns, type RerunOptions } from '../../runners/rerun/options.ts';
+import { watchForChanges } from '../../runners/rerun/changes.ts';
+import { isFailing } from '../../runners/tests/results.ts';
+import { survey } from '../../runners/tests/survey.ts';
+import { rowsOf, spectrumOf } from '../../spectrum/matrix.ts';
+import { statementsOf } from '../gather.ts';
+import { Lab } from './lab.ts';
+import { isTask } from './tasks.ts';
+
+export interface WorkOptions extends RerunOptions {
+  queue: string;
+}
+
+const POLL_MS = 1000;
+
+/** Until a signal comes, or the sources change. */
+async function shift(options: WorkOptions, link: Link): Promise<{ jobs: number; changed?: string }> {
+  const cwd = workingDirectory(options);
+  const surveyed = await survey(options);
+  if (surveyed.finished.stopped === 'interrupted') return { jobs: 0 };
+  const { tests, counted } = surveyed;
+  if (tests.length === 0 || counted.length === 0) {
+    const help = 'Give the test command that `locate` gets. `whyslice doctor` shows what a command loads.';
+    throw new WhysliceError({ code: 'no-tests', message: 'The command ran no test of this project', help });
+  }
+  const failing = tests.filter(isFailing);
+  const statements = statementsOf(cwd, surveyed, options.include ?? []);
+  const suspects = [...spectrumOf(rowsOf(statements, failing, [], false)).keys()].map((index) => statements.all[index]);
+
+  const lab = new Lab(options, surveyed);
+  const changedFile = watchForChanges(
+    cwd,
+    counted.map(({ path }) => path),
+  );
+  let changed: string | undefined;
+  let consumer: Consumer | undefined;
+  // A run may have loaded some of the new text.
+  const isStale = (): boolean => {
+    if (!lab.engine.lanes.isInterrupted && (changed = changedFile()) !== undefined) lab.engine.lanes.interrupt();
+    return lab.engine.lanes.isInterrupted;
+  };
+  const timer = setInterval(isStale, POLL_MS);
+  try {
+    lab.start(statements, suspects);
+    const ended = new Promise<void>((resolve) => (lab.engine.lanes.onInterrupt = resolve));
+    const terms = termsOf(options, surveyed);
+    consumer = new Consumer(link, terms, lab.width, async (task) => {
+      if (!isTask(task)) throw new Refusal('it names no flip or mutant');
+      const finding = await lab.perform(task);
+      return isStale() ? undefined : finding;
+    });
+    const found = `${plural(tests.length, 'test')}, of which ${failing.length} failed`;
+    link.tell({ code: 'ready', message: `Waiting for jobs at ${link.name}, with ${found} (sources ${terms.hash})` });
+    await ended;
+  } finally {
+    clearInterval(timer);
+    await consumer?.close();
+    await lab.engine.close();
+  }
+  for (const warning of lab.engine.warnings) link.tell(warning);
+  return { jobs: consumer.done, changed };
+}
+
+/** Goes on until a signal comes. Gives how many jobs it has done. */
+export function work(options: WorkOptions): Promise<number> {
+  checkReruns(options);
+  return withLink(options.queue, options.onNotice, async (link) => {
+    for (let total = 0; ;) {
+      const { jobs, changed } = await shift(options, link);
+      total += jobs;
+      if (changed === undefined) return total;
+      link.tell({ code: 'sources-changed', message: `${changed} has changed, so the tests run again` });
+    }
+  });
+}

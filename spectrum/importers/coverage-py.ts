@@ -1,0 +1,39 @@
+// The JSON of coverage.py, where each line lists the contexts that ran it.
+import { isRecord } from '../../analysis/is-record.ts';
+import type { Place } from '../../analysis/problem.ts';
+import { placeAt, refuse, type Input } from '../../runners/reader.ts';
+import { isLineNumber, type Coverage } from './coverage.ts';
+
+type Report = { files: Record<string, unknown> };
+
+const AGAIN = 'Run `pytest --cov --cov-context=test`, and then `coverage json --show-contexts`.';
+
+export const isCoveragePy = (json: unknown): json is Report =>
+  isRecord(json) && isRecord(json.meta) && isRecord(json.files);
+
+/** pytest-cov adds the phase, and a static context may stand in front. */
+const testOf = (context: string): string =>
+  context.replace(/\|(?:setup|run|teardown)$/, '').replace(/^[^|[]*\|(?=.)/, '');
+
+/** Python escapes all that is not ASCII. */
+const asWritten = (text: string): string =>
+  JSON.stringify(text).replace(/[^ -~]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`);
+
+export function readCoveragePy(coverage: Coverage, input: Input, { files }: Report): void {
+  const placeOf = (text: string): Place => placeAt(input, input.text.indexOf(asWritten(text)));
+  for (const [file, own] of Object.entries(files)) {
+    if (!isRecord(own) || !isRecord(own.contexts))
+      refuse(placeOf(file), `The coverage of ${file} has no contexts`, AGAIN);
+    for (const line of Array.isArray(own.missing_lines) ? own.missing_lines : [])
+      if (isLineNumber(line)) coverage.element({ file, line });
+    for (const [key, contexts] of Object.entries(own.contexts)) {
+      const line = Number(key);
+      if (!Number.isSafeInteger(line) || !Array.isArray(contexts) || contexts.some((each) => typeof each !== 'string'))
+        refuse(placeOf(file), `In ${file}, \`${key}\` is not a line with a list of contexts`, AGAIN);
+      // The empty context is for what ran outside all tests, as modules were imported.
+      for (const context of line > 0 ? (contexts as string[]).filter(Boolean) : [])
+        coverage.test(testOf(context), () => placeOf(context)).covered.push(coverage.element({ file, line }));
+    }
+  }
+  if (coverage.tests.size === 0) refuse({ file: input.name, line: 1 }, 'No context names a test', AGAIN);
+}

@@ -1,0 +1,121 @@
+// Finds the outcome of each test that has coverage. Two tools seldom spell a test's name alike.
+import { nearest } from '../../analysis/nearest.ts';
+import type { Problem } from '../../analysis/problem.ts';
+import { refuse } from '../../runners/reader.ts';
+import type { CoveredTest, Outcome } from './coverage.ts';
+
+export interface Judged {
+  name: string;
+  covered: number[];
+  outcome: Outcome;
+}
+
+/** From a file or a class down to the test. Parameters in brackets stay whole. */
+function partsOf(name: string): string[] {
+  const [, path, parameters] = /^([^[(]*)([^]*)$/.exec(name)!;
+  const parts = path.replace(/\.py(?=::)/, '').split(/::|[./\\#]| [>›] /);
+  return [...parts.slice(0, -1), parts.at(-1) + parameters];
+}
+
+/** LCOV allows only word characters, and the names of files have limits of their own. So the last drops the rest. */
+const SPELLINGS = [
+  (parts: string[]) => parts.join(' ').trim(),
+  (parts: string[]) => parts.join('_').replace(/\W/g, '_'),
+  (parts: string[]) =>
+    parts
+      .join('')
+      .toLowerCase()
+      .replace(/[^\p{L}\p{N}]/gu, ''),
+];
+
+/** Finds names that are the same, or else of which one is the end of the other. */
+function finder(
+  entries: [string, Outcome][],
+  spell: (parts: string[]) => string,
+): (name: string) => [string, Outcome][] {
+  const endsOf = (name: string): string[] => partsOf(name).map((_, i, parts) => spell(parts.slice(i)));
+  const [wholes, ends] = [new Map<string, [string, Outcome][]>(), new Map<string, [string, Outcome][]>()];
+  for (const entry of entries) {
+    endsOf(entry[0]).forEach((key, i) => {
+      const index = i === 0 ? wholes : ends;
+      if (key !== '') (index.get(key) ?? index.set(key, []).get(key)!).push(entry);
+    });
+  }
+  return (name) => {
+    const [whole, ...own] = endsOf(name);
+    // A test that is named by its file may have folders in front that are no part of any name.
+    const [inFolder] = endsOf(name.replace(/^[^[(]*\//, ''));
+    return (
+      wholes.get(whole) ??
+      ends.get(whole) ??
+      own.map((end) => wholes.get(end)).find(Boolean) ??
+      ends.get(inFolder) ??
+      []
+    );
+  };
+}
+
+const worstOf = (outcomes: Outcome[]): Outcome =>
+  outcomes.find(({ verdict }) => verdict === 'failed') ??
+  outcomes.find(({ verdict }) => verdict === 'passed') ??
+  outcomes[0];
+
+function refuseUnknown({ name, placeOf }: CoveredTest, spare: Outcome[], isAlone: boolean): never {
+  const [near] = nearest(
+    name,
+    spare.flatMap((each) => [each.name, partsOf(each.name).at(-1)!]),
+  );
+  const [first] = spare;
+  const example = first && `${first.place.file}:${first.place.line} has "${first.name}", which has no coverage.`;
+  const help = isAlone
+    ? 'This looks like the coverage of a whole suite. Take it for each test apart, as docs/other-languages.md shows.'
+    : `${near ? `Did you mean "${near}"?` : (example ?? '')} Both must come from one run, and name the tests alike.`;
+  refuse(placeOf(), `The test "${name}" has coverage, but no outcome`, help.trim());
+}
+
+/** With `isComplete`, even a test that ran nothing should have coverage. */
+export function match(
+  tests: CoveredTest[],
+  outcomes: Outcome[],
+  isComplete: boolean,
+): { judged: Judged[]; warnings: Problem[] } {
+  const finders = [
+    outcomes.map((outcome): [string, Outcome] => [outcome.name, outcome]),
+    outcomes.flatMap((outcome) => outcome.groups.map((group): [string, Outcome] => [group, outcome])),
+  ].flatMap((entries) => SPELLINGS.map((spell) => finder(entries, spell)));
+  const matches = tests.map(({ name }) => finders.map((find) => find(name)).find(({ length }) => length > 0) ?? []);
+  const used = new Set(matches.flat().map(([, outcome]) => outcome));
+  const spare = outcomes.filter((outcome) => !used.has(outcome));
+
+  const judged = tests.map((test, i): Judged => {
+    if (matches[i].length === 0) refuseUnknown(test, spare, tests.length === 1 && outcomes.length > 1);
+    const names = [...new Set(matches[i].map(([name]) => name))];
+    const meant = names.map((name) => worstOf(matches[i].flatMap(([each, outcome]) => (each === name ? outcome : []))));
+    const other = meant.findIndex(({ verdict }) => verdict !== meant[0].verdict);
+    if (other >= 0) {
+      const both = [0, other].map(
+        (j) => `"${names[j]}", which ${meant[j].verdict === 'skipped' ? 'was skipped' : meant[j].verdict}`,
+      );
+      refuse(
+        test.placeOf(),
+        `The test "${test.name}" could be ${both.join(', or ')}`,
+        'Give its coverage its whole name.',
+      );
+    }
+    return { name: names.length === 1 ? names[0] : test.name, covered: test.covered, outcome: meant[0] };
+  });
+
+  const missed = spare.filter(({ verdict }) => verdict === 'failed' || (isComplete && verdict === 'passed'));
+  const warnings =
+    missed.length === 0
+      ? []
+      : [
+          {
+            code: 'no-coverage',
+            message: `The test "${worstOf(missed).name}"${missed.length > 1 ? ` and ${missed.length - 1} more have` : ' has'} an outcome, but no coverage`,
+            place: worstOf(missed).place,
+            help: 'It counts as having run nothing. A program that crashes often writes no coverage.',
+          },
+        ];
+  return { judged: [...judged, ...spare.map((outcome) => ({ name: outcome.name, covered: [], outcome }))], warnings };
+}

@@ -1,0 +1,35 @@
+// Frames as V8, Firefox, Safari and the test runners write them.
+import type { Frame } from './stack.ts';
+
+const POSITION = /^(.+?):(\d+)(?::(\d+))?$/;
+
+function frameAt(position: string, name: string | undefined): Frame | undefined {
+  const [, location, line, column] = POSITION.exec(position) ?? [];
+  // The caller of `eval` has a frame of its own.
+  if (location === undefined || /^eval at | line \d+ > /.test(location) || Number(line) < 1) return undefined;
+  const own = name?.replace(/^async[ *]|^.*\*|\/?<$| \[as .*\]$/g, '');
+  return { location, line: Number(line), column: column ? Number(column) : undefined, function: own || undefined };
+}
+
+/** `name (position)`, or the position alone. A path may have parentheses, but a name has none after a space. */
+function v8Frame(text: string): Frame | undefined {
+  const open = text.endsWith(')') ? text.indexOf(' (') : -1;
+  return open < 0
+    ? frameAt(text.replace(/^async /, ''), undefined)
+    : frameAt(text.slice(open + 2, -1), text.slice(0, open));
+}
+
+export function javaScriptFrame(given: string, isInStack: boolean): Frame | undefined {
+  // `util.inspect` and JSON leave marks after the last frame.
+  const text = given.replace(/(?<=[\d)])(?: \{|["'].*|,)$/, '');
+  const [, marked] = /^(?:at|›) (.+)$/.exec(text) ?? /\s{2}at (.+)$/.exec(text) ?? [];
+  if (marked !== undefined) return v8Frame(marked);
+  const [, vitestName, vitestPosition] = /^❯ (?:(\S+) )?(.+:\d+:\d+)$/.exec(text) ?? [];
+  if (vitestPosition !== undefined) return frameAt(vitestPosition, vitestName);
+  // Firefox and Safari
+  const [, name, position] = /^((?:global|module|eval) code|(?:[\w* ]+\*)?[^\s@:*]*)@(.+:\d+)$/.exec(text) ?? [];
+  if (position !== undefined && !/^\.{0,2}\/|node_modules\/$/.test(name)) return frameAt(position, name);
+  // Safari leaves out an empty name, and TAP the `at`.
+  const isBare = /^\w+:\/\/\S+:\d+:\d+$/.test(text) || (isInStack && /^(?:[^\s:]+ ){0,3}\(?\S+:\d+:\d+\)?$/.test(text));
+  return isBare ? v8Frame(text) : undefined;
+}

@@ -1,0 +1,25 @@
+// A stack trace, in any language.
+
+export interface Frame {
+  /** As written: a path or a URL. */
+  location: string;
+  line: number;
+  column?: number;
+  function?: string;
+}
+
+export interface Stack {
+  /** Empty if none stands before the frames. */
+  message: string;
+  /** Whether it is the `cause` of the one before. */
+  isCause: boolean;
+  /** The innermost first. */
+  frames: Frame[];
+}
+
+/** A line of text, without what a log has put before it. */
+export interface Line {
+  text: string;
+  /** How much that was, indentation included. */
+  margin: number;
+}

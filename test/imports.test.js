@@ -1,0 +1,324 @@
+// Ranking from what other tools have measured. Those tools are run here, on one program in three languages.
+import { spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import t from 'tap';
+import { locate } from '../dist/index.js';
+import { project, ROOT, whyslice } from './support/project.js';
+import { withModules } from './support/runners.js';
+import { findPython, lacks, whyNot } from './support/tools.js';
+
+/** The name, the weight and the fee. An order of 60 costs 18, but the program adds 2 where it should double. */
+const CASES = [
+  ['light', 1, 5],
+  ['medium', 30, 9],
+  ['heavy', 60, 18],
+];
+
+const run = (cwd, program, ...args) => spawnSync(program, args, { cwd, encoding: 'utf8' });
+const scoresOf = ({ rankings }) =>
+  Object.fromEntries(rankings.ochiai.map(({ file, line, score }) => [`${file}:${line}`, Number(score.toFixed(2))]));
+const problemOf = (cwd, from, more) =>
+  locate({ cwd, from, ...more }).then(
+    () => undefined,
+    ({ problem }) => problem,
+  );
+
+/** As it would come from a Windows machine, and through an editor. */
+function spoil(cwd, name) {
+  const file = path.join(cwd, name);
+  const slash = name.endsWith('.json') ? '\\\\' : '\\';
+  const text = fs
+    .readFileSync(file, 'utf8')
+    .replaceAll(cwd, 'C:/My Work/shop')
+    .replace(/(?:C:\/My Work\/shop\/)?src\/fee\.(?:c|py|js)\b/g, (found) => found.replaceAll('/', slash));
+  fs.writeFileSync(file, `\ufeff\r\n${text.replaceAll('\n', '\r\n\r\n')}`);
+}
+
+async function isSameSpoilt(t, cwd, from, files) {
+  const clean = await locate({ cwd, from });
+  for (const name of files) spoil(cwd, name);
+  t.same(
+    (await locate({ cwd, from })).rankings,
+    clean.rankings,
+    'a BOM, CRLF, blank rows and Windows paths change nothing',
+  );
+}
+
+t.test('gcc with lcov, and TAP', { skip: lacks('gcc', 'lcov') }, async (t) => {
+  const cwd = project({
+    'src/fee.c': [
+      'int fee(int weight) {',
+      '  int price = 5;',
+      '  if (weight > 20)',
+      '    price += 4;',
+      '  if (weight > 50)',
+      '    price += 2;',
+      '  if (weight < 0)',
+      '    price = 0;',
+      '  return price;',
+      '}',
+    ],
+    'test_fee.c': [
+      '#include <stdlib.h>',
+      'int fee(int);',
+      'int main(int count, char **words) { return fee(atoi(words[1])) != atoi(words[2]); }',
+    ],
+  });
+  run(cwd, 'gcc', '--coverage', 'src/fee.c', 'test_fee.c', '-o', 'check');
+  fs.mkdirSync(path.join(cwd, 'out'));
+  const points = CASES.map(([name, weight, fee], i) => {
+    for (const each of fs.readdirSync(cwd)) if (each.endsWith('.gcda')) fs.rmSync(path.join(cwd, each));
+    const { status } = run(cwd, './check', weight, fee);
+    run(cwd, 'lcov', '--capture', '--directory', '.', '--test-name', `a_${name}_order`, '-o', `out/${i}.info`);
+    return `${status === 0 ? 'ok' : 'not ok'} ${i + 1} - a ${name} order\n`;
+  });
+  fs.writeFileSync(path.join(cwd, 'out/results.tap'), `1..3\n${points.join('')}`);
+
+  const found = await locate({ cwd, from: 'out' });
+  const shared = Object.fromEntries([1, 2, 3, 5, 7, 9].map((line) => [`src/fee.c:${line}`, 0.58]));
+  t.same(scoresOf(found), { 'src/fee.c:6': 1, 'src/fee.c:4': 0.71, ...shared, 'src/fee.c:8': 0 });
+  t.match(found, { failures: [{ name: 'a heavy order' }], tests: { passed: 2, failed: 1 } });
+  t.same(found.warnings, []);
+  t.match(await found.render('text'), /1 +src\/fee.c:6 +in fee, score 1.00\n.*\n +> 6 \| +price \+= 2;/);
+  t.match(JSON.parse(await found.render('sarif')).runs[0].results[0], {
+    rank: 100,
+    locations: [{ physicalLocation: { region: { startLine: 6 } } }],
+  });
+
+  run(cwd, 'lcov', ...[0, 1, 2].flatMap((i) => ['-a', `out/${i}.info`]), '-o', 'all.info');
+  t.same(
+    scoresOf(await locate({ cwd, from: ['all.info', 'out/results.tap'] })),
+    scoresOf(found),
+    'merged into one file',
+  );
+  await isSameSpoilt(t, cwd, 'out', ['out/0.info', 'out/2.info', 'out/results.tap']);
+});
+
+const python = findPython();
+t.test('coverage.py with pytest', { skip: whyNot('pytest-cov', python) }, async (t) => {
+  const cwd = project({
+    'src/__init__.py': '',
+    'src/fee.py': [
+      'def fee(weight):',
+      '    price = 5',
+      '    if weight > 20:',
+      '        price += 4',
+      '    if weight > 50:',
+      '        price += 2',
+      '    return price',
+      '',
+      'def share(price, people):',
+      '    return price / people',
+    ],
+    'test_fee.py': [
+      'import pytest',
+      'from src.fee import fee, share',
+      `@pytest.mark.parametrize("weight,price", ${JSON.stringify(CASES.map((each) => each.slice(1)))})`,
+      'def test_fee(weight, price):',
+      '    assert fee(weight) == price',
+      'class TestShare:',
+      '    def test_nobody(self):',
+      '        share(1, 0)',
+      '    def test_café(self):',
+      '        assert share(4, 2) == 2',
+      '    def test_nothing(self):',
+      '        pass',
+      '    @pytest.mark.skip',
+      '    def test_later(self):',
+      '        pass',
+    ],
+  });
+  run(cwd, python, '-m', 'pytest', '--cov=.', '--cov-context=test', '--junitxml=junit.xml');
+  run(cwd, python, '-m', 'coverage', 'json', '-o', 'plain.json');
+  t.match(await problemOf(cwd, 'plain.json'), { message: /has no contexts/, help: /--show-contexts/ });
+  run(cwd, python, '-m', 'coverage', 'json', '--show-contexts', '--pretty-print');
+
+  const found = await locate({ cwd, from: 'coverage.json' });
+  const shared = Object.fromEntries([2, 3, 5, 7].map((line) => [`src/fee.py:${line}`, 0.41]));
+  t.same(scoresOf(found), { 'src/fee.py:6': 0.71, 'src/fee.py:4': 0.5, 'src/fee.py:10': 0.5, ...shared });
+  t.same([found.tests, found.warnings], [{ passed: 4, failed: 2, skipped: 1 }, []]);
+  t.match(found.rankings.stacktrace, [{ line: 10 }], "the failure's traceback counts");
+  t.match(found.rankings.combined, [
+    { line: 6, function: 'fee' },
+    { line: 10, function: 'share', reasons: [/1 of 2 failing/, /ZeroDivisionError/] },
+  ]);
+  t.equal(scoresOf(await locate({ cwd, from: 'coverage.json', test: '60-18' }))['src/fee.py:6'], 1);
+  await isSameSpoilt(t, cwd, 'coverage.json', ['coverage.json', 'junit.xml']);
+
+  fs.writeFileSync(path.join(cwd, '.coveragerc'), '[run]\ndynamic_context = test_function\n');
+  run(cwd, python, '-m', 'coverage', 'run', '--source=src', '-m', 'pytest', '--junitxml=junit.xml');
+  run(cwd, python, '-m', 'coverage', 'json', '--show-contexts');
+  t.same(
+    (await locate({ cwd, from: 'coverage.json' })).tests,
+    { passed: 2, failed: 2, skipped: 1 },
+    'with contexts by function, its cases are one test',
+  );
+});
+
+t.test("Istanbul from Jest, with Node's own JUnit and TAP", async (t) => {
+  const tests = CASES.map(([name, weight, fee]) => `it('a ${name} order', () => equal(fee(${weight}), ${fee}));`);
+  const head = ['const { equal } = require("node:assert");', 'const { fee } = require("./src/fee.js");'];
+  const cwd = withModules({
+    'src/fee.js': [
+      'exports.fee = function fee(weight) {',
+      '  let price = 5;',
+      '  if (weight > 20) price += 4;',
+      '  if (weight > 50) price += 2;',
+      '  return price;',
+      '};',
+    ],
+    'fee.test.js': [...head, ...tests],
+    'node.js': ['const { describe, it } = require("node:test");', ...head, 'describe("fee", () => {', ...tests, '});'],
+  });
+  const jest = [path.join(ROOT, 'node_modules/jest/bin/jest.js'), '--coverage', '--cacheDirectory', project({})];
+  for (const [name] of CASES)
+    run(cwd, process.execPath, ...jest, '-t', name, '--coverageDirectory', `out/a-${name}-order`);
+  for (const reporter of ['junit', 'tap']) {
+    fs.writeFileSync(
+      path.join(cwd, reporter),
+      run(cwd, process.execPath, `--test-reporter=${reporter}`, 'node.js').stdout,
+    );
+    const { rankings, failures, warnings } = await locate({ cwd, from: ['out', reporter] });
+    t.match(rankings.combined[0], { file: 'src/fee.js', line: 4, column: 20, score: 1, function: 'fee' }, reporter);
+    t.match(failures, [{ name: 'fee > a heavy order', message: /11 == 18/ }]);
+    t.same(warnings, []);
+  }
+  const lcov = CASES.map(([name]) => `out/a-${name}-order/lcov.info`);
+  t.equal(scoresOf(await locate({ cwd, from: [...lcov, 'tap'] }))['src/fee.js:4'], 0.58, 'its LCOV has only lines');
+  await isSameSpoilt(t, cwd, ['out', 'junit'], ['out/a-heavy-order/coverage-final.json', 'junit']);
+});
+
+const GZOLTAR = {
+  'sfl/txt/spectra.csv': [
+    'name',
+    'org.shop$Fee#of(int,boolean):3',
+    'org.shop$Fee$Rate#of():5',
+    'org.shop$Fee#of(int,boolean):7',
+  ],
+  'sfl/txt/matrix.txt': ['1 0 0 +', '1 1 0 -', '1 0 1 +', '1 1 1 +'],
+  'src/main/java/org/shop/Fee.java': Array.from({ length: 8 }, (_, i) => `code ${i + 1};`),
+};
+const FEE = 'src/main/java/org/shop/Fee.java';
+
+t.test('GZoltar', async (t) => {
+  const cwd = project(GZOLTAR);
+  const scores = { [`${FEE}:5`]: 0.71, [`${FEE}:3`]: 0.5, [`${FEE}:7`]: 0 };
+  for (const from of ['sfl', 'sfl/txt/matrix.txt', ['sfl/txt/spectra.csv', 'sfl/txt/matrix.txt']])
+    t.same(scoresOf(await locate({ cwd, from })), scores, String(from));
+  await isSameSpoilt(t, cwd, 'sfl', ['sfl/txt/spectra.csv', 'sfl/txt/matrix.txt']);
+
+  const all = await locate({ cwd, from: 'sfl', technique: 'all' });
+  t.match(all.rankings.dstar[0], { line: 5, score: 1 });
+  t.notOk(all.rankings.muse ?? all.rankings.sober ?? all.rankings['slice-union']);
+  t.match(await problemOf(cwd, 'sfl', { technique: 'muse' }), { message: /needs more than coverage/ });
+  t.match(await problemOf(cwd, 'sfl', { command: ['npm', 'test'] }), { message: /runs nothing/ });
+  t.match(await whyslice(cwd, 'locate', '--from', 'sfl', '-o', 'sfl/txt/matrix.txt'), {
+    status: 2,
+    stderr: /will not write over/,
+  });
+
+  const tests = [
+    'name,outcome,runtime,stacktrace',
+    'T#a,PASS,1,',
+    'T#b[1,2],FAIL,1,java.lang.Error: no, never at org.shop.Fee.of(Fee.java:3) at T.b(T.java:1)',
+    'T#c,PASS,1,',
+    'T#d,PASS,1,',
+  ];
+  t.match(await locate({ cwd: project({ ...GZOLTAR, 'sfl/txt/tests.csv': tests }), from: 'sfl' }), {
+    failures: [{ name: 'T#b[1,2]', message: 'java.lang.Error: no, never' }],
+    rankings: { stacktrace: [{ line: 3 }] },
+  });
+
+  const old = await locate({
+    cwd: project({ spectra: ['org.shop.Fee$Rate#5', 'Main#2'], matrix: ['1 1 -', '0 1 +'] }),
+    from: '.',
+  });
+  t.same(scoresOf(old), { 'org/shop/Fee.java:5': 1, 'Main.java:2': 0.71 });
+  t.match(old.warnings, [{ code: 'no-source' }]);
+  t.match(await old.render('text'), /1 +org\/shop\/Fee.java:5/, 'without the sources');
+});
+
+const record = (name, ...counts) => [
+  `TN:${name}`,
+  'SF:a.c',
+  ...counts.map((count, i) => `DA:${i + 1},${count}`),
+  'end_of_record',
+];
+const testcase = (owner, name, inner = '') => `<testcase classname="${owner}" name="${name}">${inner}</testcase>`;
+const junit = (...cases) => ['<testsuite>', ...cases, '</testsuite>'];
+const LCOV = {
+  'a.c': ['one;', 'two;'],
+  'c.info': [...record('good', 1, 0), ...record('bad', 1, 1)],
+  'r.tap': ['1..2', 'ok 1 good', 'not ok 2 bad'],
+};
+
+t.test('the names of tests', async (t) => {
+  const verdicts = async (files) => {
+    const { failures, tests, warnings } = await locate({ cwd: project({ ...LCOV, ...files }), from: '.' });
+    return [
+      failures.map(({ name }) => name),
+      tests.passed,
+      ...warnings.map(({ code, place }) => `${code} ${place?.line}`),
+    ];
+  };
+  t.same(
+    await verdicts({ 'r.tap': ['# good', 'ok 1 equal', '# bad', 'ok 2 equal', 'not ok 3 equal', '1..3'] }),
+    [['bad'], 1],
+    "tape's comments",
+  );
+  t.same(await verdicts({ 'r.tap': ['ok 1 good', 'not ok 2 bad', 'not ok 3 later # TODO', 'ok 4 more', '1..4'] }), [
+    ['bad'],
+    2,
+    'no-coverage 4',
+  ]);
+  const signs = {
+    'c.info': [...record('abs[1]', 1, 0), ...record('abs[-1]', 1, 1)],
+    'r.xml': junit(testcase('T', 'abs[1]'), testcase('T', 'abs[-1]', '<error/>')),
+  };
+  t.same(await verdicts(signs), [['T.abs[-1]'], 1], 'punctuation counts where it can');
+});
+
+t.test('a report shows no file from outside the project', async (t) => {
+  const outside = path.join(project({ 'private.c': ['secret;', 'secret;'] }), 'private.c');
+  const cwd = project({ ...LCOV, 'c.info': LCOV['c.info'].map((line) => line.replace('a.c', outside)) });
+  t.notMatch(await (await locate({ cwd, from: '.' })).render('text'), /secret/);
+});
+
+t.test('what is wrong with a file is told with its line', async (t) => {
+  const lcov = (...lines) => ({ ...LCOV, 'c.info': lines });
+  const istanbul = (text) => ({ 'r.tap': LCOV['r.tap'], 'bad.json': text });
+  const matrix = (...rows) => ({ ...GZOLTAR, 'sfl/txt/matrix.txt': rows });
+  for (const [files, place, message, help = /./] of [
+    [lcov(...record('good', 1), ...record('bda', 1)), 'c.info:5', /"bda" has coverage, but no outcome/, /"bad"/],
+    [lcov(...record('', 1)), 'c.info:2', /"c" has coverage/, /whole suite/],
+    [lcov('TN:good', 'SF:a.c', '', 'DA:x,1'), 'c.info:4', /a line and a count/],
+    [lcov('TN:good', 'DA:1,1'), 'c.info:2', /No `SF:`/],
+    [lcov('TN:good', 'SF:a.c', 'DA:1,1'), 'c.info:2', /cut short/],
+    [lcov('TN:good', 'SF:a.c', 'hello'), 'c.info:3', /no line of LCOV/],
+    [{ ...LCOV, 'r.tap': ['1..3', 'ok 1 good', 'not ok 2 bad'] }, 'r.tap:1', /plan is for 3 tests/],
+    [{ ...LCOV, 'r.tap': ['1..2', 'ok 1 good', 'Bail out! no disk'] }, 'r.tap:3', /gave up/],
+    [{ ...LCOV, 'r.xml': ['', '<testsuite>', '<testcase name="a">', '</testsuite>'] }, 'r.xml:4', /not XML/],
+    [
+      { ...LCOV, 'r.xml': junit(testcase('A', 'good'), testcase('B', 'good', '<failure/>')) },
+      'c.info:1',
+      /could be "A.good", which passed, or "B.good", which failed/,
+    ],
+    [{ 'c.info': LCOV['c.info'] }, '.:undefined', /does not say which tests failed/],
+    [istanbul('{\n"a.js": {\n"statementMap": oops}}'), 'bad.json:3', /not JSON/],
+    [istanbul('{\n"a.js": {\n"statementMap": '), 'bad.json:3', /not JSON/],
+    [istanbul('{\n"a.js": {"statementMap": {"0": {}}, "s": {}}}'), 'bad.json:2', /no place for statement 0/],
+    [matrix('1 0 0 +', '', '1 1 -'), 'sfl/txt/matrix.txt:3', /2 columns, but .* names 3/],
+    [matrix('1 0 0'), 'sfl/txt/matrix.txt:1', /does not end in/],
+    [matrix('1 x 0 -'), 'sfl/txt/matrix.txt:1', /Column 2/],
+    [{ ...GZOLTAR, 'sfl/txt/spectra.csv': ['name', 'a$B#c()'] }, 'sfl/txt/spectra.csv:2', /names no line/],
+    [{ 'notes.txt': 'nothing' }, '.:undefined', /no coverage/],
+  ]) {
+    const problem = await problemOf(project(files), '.');
+    t.match(
+      { ...problem, place: `${problem?.place.file}:${problem?.place.line}` },
+      { code: 'bad-input', place, message, help },
+      String(message),
+    );
+  }
+});
