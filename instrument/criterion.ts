@@ -26,7 +26,7 @@ const EXPRESSION = /Expression$|^(Identifier|Literal|TemplateLiteral|JSXElement|
 const STATEMENT = /Statement$|^(Variable|ExportDefault|Class|TSEnum)Declaration$/;
 const WRAPPER = /^(Block|Labeled|Empty)Statement$/;
 
-export const sameText = (a: string, b: string): boolean => squeeze(a) === squeeze(b);
+const sameText = (a: string, b: string): boolean => squeeze(a) === squeeze(b);
 
 /** Spacing and the style of quotes make no difference. */
 function squeeze(text: string): string {

@@ -3,7 +3,8 @@ import type { SuiteOptions } from '../runners/tests/suite.ts';
 import type { Criterion } from './criterion.ts';
 
 /** For a POSIX shell. */
-const quoted = (word: string): string => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+export const shellWord = (word: string): string =>
+  /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 
 export function sliceCommand(
   options: SuiteOptions & { trace?: string },
@@ -16,5 +17,5 @@ export function sliceCommand(
   );
   const at = [file, line, expression ?? []].flat().join(':');
   const subject = program !== undefined ? [program] : command.length > 0 ? ['--', ...command] : [];
-  return ['whyslice', 'slice', '--at', at, ...choice, ...flags, ...subject].map(quoted).join(' ');
+  return ['whyslice', 'slice', '--at', at, ...choice, ...flags, ...subject].map(shellWord).join(' ');
 }

@@ -1,9 +1,10 @@
-// Runs each command in a `console` block of the README and the lessons. UPDATE=1 rewrites what they show.
+// Runs each command in a `console` block of the README and the lessons, and each example of the library.
+// UPDATE=1 rewrites what they show.
 import { exec } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import t from 'tap';
-import { CLI, project, ROOT } from './support/project.js';
+import { CLI, node, project, ROOT } from './support/project.js';
 
 const BLOCK = /^```console\n([^]*?)^```$/gm;
 const PICTURE = /\]\(([^)]+\.svg)\)/g;
@@ -53,3 +54,24 @@ for (const [name, folder] of PAGES) {
       check(t, path.join(file, '..', picture), fs.readFileSync(path.join(cwd, path.basename(picture)), 'utf8'));
   });
 }
+
+t.test('docs/library.md', async (t) => {
+  const root = project({ 'package.json': '{ "type": "module" }', 'node_modules/.keep': '' });
+  fs.cpSync(path.join(ROOT, 'examples'), path.join(root, 'examples'), { recursive: true });
+  fs.symlinkSync(ROOT, path.join(root, 'node_modules/whyslice'));
+  const file = path.join(ROOT, 'docs/library.md');
+  const text = fs.readFileSync(file, 'utf8');
+  const outputs = [];
+  for (const [, code] of text.matchAll(/^```js\n([^]*?)^```$/gm)) {
+    fs.writeFileSync(path.join(root, 'example.js'), code);
+    const { status, stdout, stderr } = await node(root, 'example.js');
+    t.same([status, stderr], [0, '']);
+    outputs.push(stdout);
+  }
+  t.ok(outputs.length > 0);
+  check(
+    t,
+    file,
+    text.replace(/(?<=^```text\n)[^]*?(?=^```$)/gm, () => outputs.shift()),
+  );
+});

@@ -231,7 +231,7 @@ t.test('GZoltar', async (t) => {
   });
 
   const old = await locate({
-    cwd: project({ spectra: ['org.shop.Fee$Rate#5', 'Main#2'], matrix: ['1 1 -', '0 1 +'] }),
+    cwd: project({ spectra: ['Name;', '"org.shop.Fee$Rate#5";', ';', 'Main#2;'], matrix: ['1 1 -', '0 1 +'] }),
     from: '.',
   });
   t.same(scoresOf(old), { 'org/shop/Fee.java:5': 1, 'Main.java:2': 0.71 });
@@ -272,6 +272,11 @@ t.test('the names of tests', async (t) => {
     2,
     'no-coverage 4',
   ]);
+  t.same(
+    await verdicts({ 'r.tap': ['\x1b[32mok\x1b[0m 1 good', '\x1b[31mnot\u00a0ok 2\x1b[0m bad'] }),
+    [['bad'], 1],
+    'colours',
+  );
   const signs = {
     'c.info': [...record('abs[1]', 1, 0), ...record('abs[-1]', 1, 1)],
     'r.xml': junit(testcase('T', 'abs[1]'), testcase('T', 'abs[-1]', '<error/>')),

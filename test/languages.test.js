@@ -77,13 +77,12 @@ for (const [name, { script, tests, files, isBuilt }] of Object.entries(SETUPS)) 
       ...files,
     });
     const options = { cwd, command: ['npm', 'test'], output: 'ignore' };
-    const found = await locate(options);
+    const found = await locate({ ...options, rerun: isBuilt === true });
     t.same([found.tests, found.warnings], [{ passed: 1, failed: 2, skipped: 0 }, []]);
     const onlyFailing = found.rankings.combined.filter(({ passed }) => passed === 0);
     t.same(placesOf({ lines: onlyFailing }), ['src/shop.ts:12', 'src/shop.ts:7']);
     t.same(placesOf({ lines: found.rankings.stacktrace }), ['src/shop.ts:12']);
     t.match(found.failures, [{ sliced: true }, { sliced: true }]);
-    if (!isBuilt) return;
     const sliced = await slice({ ...options, test: 'gold' });
     t.match(sliced.criteria, [
       { file: 'test/shop.test.ts', line: 4, expression: 'price(100, Tier.Gold)', value: '80' },

@@ -242,3 +242,36 @@ t.test('a large run is cut, and says so', NEEDS_BROWSER, async (t) => {
   t.ok((await page.linesAfter('other 400000')).includes(4));
   await page.leave();
 });
+
+t.test('a difference leads to its line in the slice', NEEDS_BROWSER, async (t) => {
+  const cwd = project({
+    'a.js': [
+      'const half = (n) => (n > 2 ? n / 0 : n / 2);',
+      'for (const n of [2, 4]) {',
+      '  const result = half(n);',
+      '}',
+    ],
+  });
+  const page = await open(t, await report(cwd, 'diff', 'a.js', '--at', 'a.js:3:result', '--against', '1'));
+  await page.see('.differences');
+  t.match(await page.texts('tr.branch td'), [/a.js:1/, /n > 2/, /^true/, /^false/]);
+  await page.locator('tr.branch button').click();
+  await page.see('.row.in');
+  t.same(await page.linesAfter('result Infinity'), [1, 2, 3]);
+  await page.leave();
+});
+
+t.test('imported coverage is coloured too, with or without its sources', NEEDS_BROWSER, async (t) => {
+  const files = {
+    spectra: ['Fee#1', 'Fee#2', 'Gone#7'],
+    matrix: ['1 1 1 -', '1 0 1 +'],
+    'Fee.java': ['one();', '<b>two</b>();'],
+  };
+  const page = await open(t, await report(project(files), 'locate', '--from', '.'));
+  await page.see('[data-line="2"]', '<b>two</b>');
+  t.match(await page.texts('.row'), [/#2[^]*one/, /#1[^]*two/]);
+  await page.getByText('Gone.java:7').click();
+  await page.getByText('Matrix').click();
+  await page.see('table', 'test 2');
+  await page.leave();
+});

@@ -26,7 +26,7 @@ const switchWatched = (options) =>
     return { ...data, warnings, isWarm: subjects[0]?.warmMs !== undefined };
   });
 
-const WARM = ['node:test', 'tape', 'mocha', 'jest'];
+const WARM = ['node:test', 'tape', 'mocha', 'jest', 'vitest'];
 for (const [runner, { script, head, test, equal, isModule, files }] of Object.entries(DIALECTS)) {
   t.test(`a failing test under ${runner}`, async (t) => {
     const load = isModule ? 'import { fee } from "../fee.js";' : 'const { fee } = require("../fee.js");';

@@ -2,7 +2,7 @@
 import { printable } from './printable.ts';
 
 export const INK = '#1f2933';
-export const DATA = '#1565a8';
+const DATA = '#1565a8';
 export const CONTROL = '#a35a00';
 
 /** Graphviz reads backslash escapes and HTML entities inside a string. */

@@ -80,7 +80,10 @@ function fixes({ fixes: all }: LocateData, colors: Colors): string[] {
 
 /** A few lines to read while the re-runs go on. */
 export function renderPreliminary({ rankings, level }: LocateData, color: boolean): string {
-  const places = rankings.combined.slice(0, PRELIMINARY).map((each) => `  ${printable(placeOf(each, level))}\n`);
+  const places = [...new Set(rankings.combined.map((each) => `  ${printable(placeOf(each, level))}\n`))].slice(
+    0,
+    PRELIMINARY,
+  );
   if (places.length === 0) return '';
   return `${picocolors.createColors(color).bold('Most suspect so far')}, while re-runs go on (Ctrl-C ends them early):\n${places.join('')}`;
 }

@@ -7,6 +7,7 @@ import type { Explained } from '../predswitch/explain.ts';
 import type { Changed, Critical, ForcedRun, Quoted, Searched, SwitchData } from '../predswitch/result.ts';
 import type { Attempted, Outcome } from '../runners/rerun/outcome.ts';
 import type { SliceLine } from '../slicer/result.ts';
+import { shellWord } from '../slicer/command.ts';
 import { fit } from './fit.ts';
 import { printable } from './printable.ts';
 import { listings, WIDTH, type Colors, type TextOptions } from './terminal.ts';
@@ -26,10 +27,6 @@ const VERBS: Record<Outcome, string> = {
   'timed-out': 'does not end',
   'not-reached': 'never comes to a forced predicate',
 };
-
-/** One word of a POSIX shell. */
-export const shellWord = (text: string): string =>
-  /^[\w./:=@%+,-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 
 export const flagsOf = (test: string | undefined, forces: string[]): string =>
   printable(

@@ -27,8 +27,8 @@ const VIEW_ELEMENTS = 16;
 
 const entriesOfMap = uncurry(Map.prototype.entries);
 const entriesOfSet = uncurry(Set.prototype.entries);
-export const nextOfMap = uncurry(getPrototypeOf(new Map().keys())!['next' as never]) as Advance;
-export const nextOfSet = uncurry(getPrototypeOf(new Set().keys())!['next' as never]) as Advance;
+const nextOfMap = uncurry(getPrototypeOf(new Map().keys())!['next' as never]) as Advance;
+const nextOfSet = uncurry(getPrototypeOf(new Set().keys())!['next' as never]) as Advance;
 type Advance = (iterator: unknown) => IteratorResult<[unknown, unknown]>;
 
 /** A function that gives a Map's or Set's next `[key, value]` on each call, as a live iterator would. */

@@ -82,7 +82,7 @@ function passing(context: Context, node: Node, value: Traced, line: number): str
   return probe('relay', context.header('argument', node, { inputs: [spans] }), context.control, value.code, origin);
 }
 
-export function argumentsOf(context: Context, nodes: Node[], line: number): Arguments {
+function argumentsOf(context: Context, nodes: Node[], line: number): Arguments {
   if (nodes.some(({ type }) => type === 'SpreadElement')) {
     const { before, code, origins } = list(context, nodes, 'argument', { lines: [line] }, notSpreadable);
     return { before, values: code, origins };

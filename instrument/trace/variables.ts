@@ -17,7 +17,7 @@ function moduleOf(context: Context, binding: Binding): string | undefined {
   return id === undefined ? undefined : context.quote(id);
 }
 
-export function importedName(specifier: NonNullable<Binding['importedBy']>): string {
+function importedName(specifier: NonNullable<Binding['importedBy']>): string {
   return specifier.type === 'ImportSpecifier' ? keyName(specifier.imported) : 'default';
 }
 

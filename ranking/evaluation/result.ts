@@ -3,7 +3,7 @@
 export const CUTOFFS = [1, 3, 5, 10] as const;
 export type Cutoff = (typeof CUTOFFS)[number];
 
-export const CONSTRUCTS = [
+const CONSTRUCTS = [
   'assignment',
   'conditional',
   'expression',

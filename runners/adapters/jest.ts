@@ -9,6 +9,7 @@ import { publishScopes, root, type Scope } from '../child/scopes.ts';
 import { awaitOrders, isWarm } from '../child/warm.ts';
 import { becomeHost, hasMethods, instrumentedText, wantedFiles, type Adapter } from './adapter.ts';
 import { circusHandler, type Handler } from './jest-circus.ts';
+import { TS_JEST_PATCHES } from './ts-jest.ts';
 
 type Transform = (path: string, options: unknown, text?: string) => unknown;
 
@@ -122,12 +123,6 @@ function repeatRuns(exports: { default: { prototype: { runTests(tests: { path: s
   });
 }
 
-/** Probes defeat narrowing, so instrumented code does not type-check. */
-function skipTypeChecks({ ConfigSet }: { ConfigSet?: { prototype: { shouldReportDiagnostics(): boolean } } }): void {
-  if (hasMethods('ts-jest', ConfigSet?.prototype, 'shouldReportDiagnostics'))
-    wrapMethod(ConfigSet!.prototype, 'shouldReportDiagnostics', () => false);
-}
-
 /** The factory of a `jest.mock` may use only what is on the global object as this plug-in loads. */
 function allowInFactories(text: string): string {
   Object.defineProperty(globalThis, RUNTIME, { value: undefined, configurable: true, writable: true });
@@ -142,6 +137,6 @@ export const jest: Adapter = {
     { path: /\/node_modules\/jest-config\/build\/index\.js$/, loaded: adjustOptions },
     { path: /\/node_modules\/jest-runner\/build\/index\.js$/, loaded: repeatRuns },
     { path: /\/node_modules\/jest-runtime\/build\/index\.js$/, loaded: watchRuntimes },
-    { path: /\/node_modules\/ts-jest\/dist\/(legacy\/)?config\/config-set\.js$/, loaded: skipTypeChecks },
+    ...TS_JEST_PATCHES,
   ],
 };

@@ -1,7 +1,8 @@
 // Vitest compiles files in its main process, and runs them in workers. A reporter is the way into the first.
 import { writeFileSync } from 'node:fs';
 import { wrapMethod } from '../../analysis/disguise/function-text.ts';
-import { identity, settings } from '../child/client.ts';
+import { identity, orders, settings } from '../child/client.ts';
+import { awaitOrders, isWarm } from '../child/warm.ts';
 import {
   addArguments,
   becomeHost,
@@ -21,6 +22,13 @@ interface Project {
   config: { runner?: string; pool: string };
   /** Before Vite 6, the server is the one environment. */
   vite: Environment & { environments?: Record<string, Environment>; config: { server: { fs: { allow: string[] } } } };
+}
+
+interface Vitest {
+  projects: Project[];
+  pool?: { close?(): Promise<void> };
+  runFiles(specifications: unknown[]): Promise<unknown>;
+  globTestSpecifications(files: string[]): Promise<unknown[]>;
 }
 
 const HOOK = 'whyslice.vitest';
@@ -56,6 +64,26 @@ function watchProject({ config, vite }: Project, major: number): void {
   }
 }
 
+/** The main process stays warm, with all that it has compiled. Its workers are new in each run. */
+function repeatRuns(main: Vitest): void {
+  if (!isWarm || typeof main.runFiles !== 'function' || typeof main.globTestSpecifications !== 'function') return;
+  const found = new Map<string, unknown[]>();
+  wrapMethod(main, 'runFiles', async (_, proceed, args) => {
+    for (;;) {
+      await proceed();
+      // They have written all their notes only once they are gone.
+      await main.pool?.close?.();
+      main.pool = undefined;
+      awaitOrders(0, () => true);
+      writeFileSync(settings.orders!, JSON.stringify(orders));
+      const files = wantedFiles();
+      if (files === undefined) continue;
+      if (!found.has(files.join())) found.set(files.join(), await main.globTestSpecifications(files));
+      args[0] = found.get(files.join())!;
+    }
+  });
+}
+
 export const vitest: Adapter = {
   name: 'vitest',
   versions: [3, 5],
@@ -64,8 +92,9 @@ export const vitest: Adapter = {
     offer(
       () =>
         class {
-          onInit({ projects }: { projects: Project[] }): void {
-            for (const project of projects) watchProject(project, found.major);
+          onInit(main: Vitest): void {
+            for (const project of main.projects) watchProject(project, found.major);
+            repeatRuns(main);
           }
         },
     );

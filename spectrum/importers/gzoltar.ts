@@ -10,8 +10,11 @@ const AGAIN = "Make the files again with GZoltar's `faultLocalizationReport`, al
 
 function elementsIn(spectra: Input): Element[] {
   const starts = new Map<string, NonNullable<Element['function']>>();
-  const rows = linesIn(spectra).map((place) => ({ place, name: place.text.replace(/^"(.*)"$/, '$1') }));
-  return rows.slice(Number(rows[0]?.name === 'name')).map(({ place, name }) => {
+  // A spreadsheet adds quotes and separators.
+  const rows = linesIn(spectra)
+    .map((place) => ({ place, name: place.text.replace(/[,;\s]+$/, '').replace(/^"(.*)"$/, '$1') }))
+    .filter(({ name }) => name !== '');
+  return rows.slice(Number(rows[0]?.name.toLowerCase() === 'name')).map(({ place, name }) => {
     const parts = NAME.exec(name);
     if (parts === null)
       refuse(place, 'This names no line of a class', 'It should look like `pkg$Class#method(int):12`.');

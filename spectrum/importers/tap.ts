@@ -1,4 +1,5 @@
 // The Test Anything Protocol, with subtests, or with tape's comments as the names of tests.
+import { stripVTControlCharacters } from 'node:util';
 import { Parser, type Result } from 'tap-parser';
 import { linesIn, refuse, type Input } from '../../runners/reader.ts';
 import type { Outcome } from './coverage.ts';
@@ -9,7 +10,8 @@ const AGAIN = 'Run the tests again, and let them finish.';
 export const isTap = ({ name, text }: Input): boolean =>
   /\.tap$/i.test(name) || /^(?:TAP version \d+|1\.\.\d+|(?:not )?ok \d+(?: .*)?)$/m.test(text.slice(0, 4096));
 
-export function readTap(input: Input): Outcome[] {
+export function readTap({ name, text }: Input): Outcome[] {
+  const input = { name, text: stripVTControlCharacters(text).replaceAll('\u00a0', ' ') };
   const lines = linesIn(input);
   const points = lines.filter(({ text }) => POINT.test(text));
   const outcomes: Outcome[] = [];

@@ -11,7 +11,7 @@ export function withModules(files) {
   return cwd;
 }
 
-export const SHOP = [
+const SHOP = [
   'const RATE = 0.8;',
   'const tick = () => new Promise((resolve) => setTimeout(resolve, 20));',
   'function quote(items) {',
