@@ -23,28 +23,13 @@ type Flags = SuiteFlags &
 const FORMATS = [...RANKING_FORMATS, 'html'] as const;
 
 async function answer(operands: string[], command: string[], flags: Flags): Promise<void> {
-  const { technique, formula, level, kind, cut, rerun, budget, mutants, jobs, seed, graph, queue, resume, from, top } =
-    flags;
   const format = formatOf(flags, FORMATS);
   const result = await runningSuite(operands, command, flags, (options, say) =>
     locate({
-      ...{
-        ...options,
-        technique,
-        formula,
-        level,
-        kind,
-        cut,
-        rerun,
-        budget,
-        mutants,
-        jobs,
-        seed,
-        graph,
-        queue,
-        resume,
-        from,
-      },
+      ...flags,
+      ...options,
+      // In CI, a secret that is missing makes an empty variable.
+      queue: flags.queue || undefined,
       explorable: format === 'html',
       onPreliminary: (cheap) => say(renderPreliminary(cheap, wantsColor(process.stderr))),
     }),
@@ -54,7 +39,7 @@ async function answer(operands: string[], command: string[], flags: Flags): Prom
   process.exitCode = result.outcome === 'ranked' ? 0 : 1;
   if (format === 'html' && result.failures.length === 0) return;
   const summary = plural(result.rankings.combined.length, 'suspect');
-  await deliver(flags, (terminal) => result.render(format, { top, ...terminal }), summary);
+  await deliver(flags, (terminal) => result.render(format, { top: flags.top, ...terminal }), summary);
 }
 
 export function addLocate(cli: Command, command: string[]): void {

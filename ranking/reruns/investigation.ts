@@ -58,7 +58,11 @@ export class Investigation {
       this.#flippable.push(await flippableOf(failing, statements, isTestCode));
     }
     const assertions = new Map(this.#flippable.map(({ test, assertion }) => [test, assertion]));
-    this.#failing = tests.map((test) => ({ test: this.#lab.nameOf(test), assertion: assertions.get(test) }));
+    this.#failing = tests.map((test) => ({
+      test: this.#lab.nameOf(test),
+      isRepeated: steady.has(test),
+      assertion: assertions.get(test),
+    }));
     if (this.#plan.mutants === undefined) return;
 
     for (const { index } of this.#plan.statements) this.#reaching.set(index, []);

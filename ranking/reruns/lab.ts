@@ -25,6 +25,7 @@ export class Lab implements Performer {
   readonly #surveyed: Survey;
   readonly #root: string;
   readonly #trials: Trials;
+  /** Those that the tests have loaded. A task cannot make it read any other. */
   readonly #files: Set<string>;
   readonly #tests = new Map<string, Test>();
   readonly #names = new Map<Test, string>();
@@ -104,13 +105,8 @@ export class Lab implements Performer {
     throw new Refusal(`"${test.name}" did not ${fails ? 'fail' : 'pass'} there`);
   }
 
-  /** So that a task cannot make it read any other. */
-  #checkFile(file: string): void {
-    if (!this.#files.has(file)) throw new Refusal('its tests did not load one of the files');
-  }
-
   async #mutantNamed(name: MutantName): Promise<CountedMutant> {
-    this.#checkFile(name.file);
+    if (!this.#files.has(name.file)) throw new Refusal('its tests did not load one of the files');
     const key = keyOf(name);
     if (!this.#mutants.has(key)) {
       const [source] = await this.engine.counted([name.file]);
@@ -121,12 +117,16 @@ export class Lab implements Performer {
   }
 
   #failures(names: FailureName[]): Map<Test, FailureName['assertion']> {
-    for (const { assertion } of names) if (assertion) this.#checkFile(assertion.file);
-    return new Map(names.map(({ test, assertion }) => [this.#testNamed(test, true), assertion]));
+    return new Map(
+      names.map(({ test, assertion }) => [
+        this.#testNamed(test, true),
+        this.#files.has(assertion?.file ?? '') ? assertion : undefined,
+      ]),
+    );
   }
 
   async #flip({ failing, test: name, flip: named }: Task & { type: 'flip' }): Promise<Finding> {
-    this.#checkFile(named.file);
+    if (!this.#files.has(named.file)) return 'innocent';
     const [failures, test] = [this.#failures(failing), this.#testNamed(name, true)];
     const [subject] = await this.subjectsOf([...failures.keys()].filter((each) => hostOf(each) === hostOf(test)));
     if (!subject?.tests.includes(test)) throw new Refusal(`"${test.name}" did not fail again there`);
@@ -140,6 +140,9 @@ export class Lab implements Performer {
   async #onFailing(mutant: CountedMutant, failing: FailureName[]): Promise<Finding> {
     const failures = this.#failures(failing);
     const subjects = await this.subjectsOf([...failures.keys()]);
+    const steady = new Set(subjects.flatMap(({ tests }) => tests));
+    const lost = [...failures.keys()].find((test, i) => failing[i].isRepeated && !steady.has(test));
+    if (lost !== undefined) throw new Refusal(`"${lost.name}" did not fail again there`);
     const effects = await this.#trials.onFailing(mutant, subjects, async (subject, test, rerun) =>
       (await assertionCheck({ engine: this.engine, subject, test, assertion: failures.get(test) }))(rerun),
     );

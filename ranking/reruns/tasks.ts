@@ -19,6 +19,8 @@ export interface MutantName extends Region {
 
 export interface FailureName {
   test: string;
+  /** Whether it came again in an unchanged re-run of the search's own. */
+  isRepeated: boolean;
   /** What a run must get to, to count as fixed. */
   assertion?: Region;
 }
@@ -80,7 +82,7 @@ const exactly =
 
 const region = { file: isText, span: (value: unknown) => listOf(isCount)(value) && (value as Span).length === 2 };
 const mutant = exactly({ ...region, digest: isText });
-const failing = listOf(exactly({ test: isText, assertion: maybe(exactly(region)) }));
+const failing = listOf(exactly({ test: isText, isRepeated: oneOf(true, false), assertion: maybe(exactly(region)) }));
 const tally = { region: oneOf('test', 'outside'), test: maybe(isText), thread: maybe(isText) };
 const TASKS = [
   exactly({ type: oneOf('flip'), failing, test: isText, flip: exactly({ ...region, ...tally, instance: isCount }) }),
