@@ -146,7 +146,7 @@ t.test('the command reads a file or standard input', async (t) => {
   t.match(await start(cwd, [CLI, 'stack'], {}, 'all is well').ended, { status: 1, stderr: /holds no stack trace/ });
   t.match(await start(cwd, [CLI, 'stack'], {}, V8[6]).ended, {
     status: 1,
-    stderr: /Every frame is in Node, a dependency or a test/,
+    stderr: /Every frame is in the platform, a dependency or a test/,
   });
   t.match(await whyslice(cwd, 'stack', 'crash.lgo'), { status: 2, stderr: /Did you mean crash.log/ });
   t.match(await whyslice(cwd, 'stack', 'crash.log', '-o', 'crash.log', '--format', 'text'), {

@@ -1,5 +1,7 @@
 // Vitest compiles files in its main process, and runs them in workers. A reporter is the way into the first.
 import { writeFileSync } from 'node:fs';
+import { syncBuiltinESMExports } from 'node:module';
+import os from 'node:os';
 import { wrapMethod } from '../../analysis/disguise/function-text.ts';
 import { identity, orders, settings } from '../child/client.ts';
 import { awaitOrders, isWarm } from '../child/warm.ts';
@@ -64,6 +66,12 @@ function watchProject({ config, vite }: Project, major: number): void {
   }
 }
 
+/** It hands them to its workers through the temporary folder, and that of the sandbox is emptied after each run. */
+function keepCompiledFiles(): void {
+  wrapMethod(os, 'tmpdir', () => settings.directory);
+  syncBuiltinESMExports();
+}
+
 /** The main process stays warm, with all that it has compiled. Its workers are new in each run. */
 function repeatRuns(main: Vitest): void {
   if (!isWarm || typeof main.runFiles !== 'function' || typeof main.globTestSpecifications !== 'function') return;
@@ -89,6 +97,7 @@ export const vitest: Adapter = {
   versions: [3, 5],
   prepare(found) {
     becomeHost(found);
+    if (isWarm) keepCompiledFiles();
     offer(
       () =>
         class {

@@ -4,7 +4,6 @@ const [ready, count] = [true, 0];
 const checks = [
   () => { if (ready) assert(count > 1); },
   () => { const a = 1; assert.ok(a === count); },
-  () => { if (!count) assert.strict(count); },
   () => { if (ready) console.assert(count); },
 ];
 for (const check of checks) {

@@ -21,7 +21,7 @@ export function Slider({
   const stops = useMemo(() => {
     const closures = slicing.closures.filter((closure) => closure.stream === stream);
     return keepsToSlice
-      ? timeline.stops.filter((each) => closures.some(({ needs }) => needs[each] !== 0))
+      ? timeline.stops.filter((each) => closures.some(({ needs }) => needs.at(each) !== 0))
       : timeline.stops;
   }, [timeline, slicing, keepsToSlice]);
   const index = stops.findLastIndex((each) => each <= step);
