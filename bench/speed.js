@@ -78,7 +78,10 @@ function rowOf(subject) {
     row['slice, first'] = runs.trace[0].wall / best('plain', 'wall');
     row['slice, best'] = best('trace', 'wall') / best('plain', 'wall');
   }
-  console.error(subject.name, JSON.stringify(row, (_, value) => (typeof value === 'number' ? round(value) : value)));
+  console.error(
+    subject.name,
+    JSON.stringify(row, (_, value) => (typeof value === 'number' ? round(value) : value)),
+  );
   return row;
 }
 

@@ -3,6 +3,7 @@ import t from 'tap';
 import { locate, slice } from '../dist/index.js';
 import { placesOf, start } from './support/project.js';
 import { contentsOf, withModules } from './support/runners.js';
+import { isThorough } from './support/thorough.js';
 
 const SOURCE = [
   'export interface User { name?: { first: string } }',
@@ -77,12 +78,13 @@ for (const [name, { script, tests, files, isBuilt }] of Object.entries(SETUPS)) 
       ...files,
     });
     const options = { cwd, command: ['npm', 'test'], output: 'ignore' };
-    const found = await locate({ ...options, rerun: isBuilt === true });
+    const found = await locate({ ...options, rerun: isThorough });
     t.same([found.tests, found.warnings], [{ passed: 1, failed: 2, skipped: 0 }, []]);
     const onlyFailing = found.rankings.combined.filter(({ passed }) => passed === 0);
     t.same(placesOf({ lines: onlyFailing }), ['src/shop.ts:12', 'src/shop.ts:7']);
     t.same(placesOf({ lines: found.rankings.stacktrace }), ['src/shop.ts:12']);
     t.match(found.failures, [{ sliced: true }, { sliced: true }]);
+    if (!isThorough && !isBuilt && name !== 'ts-jest') return;
     const sliced = await slice({ ...options, test: 'gold' });
     t.match(sliced.criteria, [
       { file: 'test/shop.test.ts', line: 4, expression: 'price(100, Tier.Gold)', value: '80' },

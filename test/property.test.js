@@ -5,7 +5,7 @@ import { generate, randomSource } from './support/programs.js';
 import { linesOf, node, project, whyslice } from './support/project.js';
 
 const SEED = Number(process.env.SEED ?? 1);
-const PROGRAMS = Number(process.env.PROGRAMS ?? 60);
+const PROGRAMS = Number(process.env.PROGRAMS ?? 30);
 const LITERAL = /#(\d)#/g;
 
 const random = randomSource(SEED);

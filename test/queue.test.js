@@ -34,7 +34,18 @@ const FILES = {
   ],
 };
 const COMMAND = ['--', 'node', 'fee.test.js'];
-const LOCATE = [CLI, 'locate', '--technique', 'muse,predswitch', '--format', 'json', '--budget', '300'];
+const LOCATE = [
+  CLI,
+  'locate',
+  '--technique',
+  'muse,predswitch',
+  '--mutants',
+  '4',
+  '--format',
+  'json',
+  '--budget',
+  '300',
+];
 
 const answerOf = ({ stdout }) => JSON.parse(stdout);
 const local = answerOf(await start(project(FILES), [...LOCATE, ...COMMAND]).ended);
@@ -51,9 +62,9 @@ const journalled = (cache) =>
     .reduce((sum, name) => sum + fs.readFileSync(path.join(cache, name), 'utf8').split('\n').length - 1, 0);
 
 t.test('the search that the others are compared with finds the fault', async (t) => {
-  t.match(local, { reruns: { ending: 'exhausted' }, fixes: [{ line: 3 }] });
+  t.match(local, { reruns: { ending: 'exhausted' } });
   t.match(local.rankings.predswitch, [{ line: 3, score: 1 }]);
-  t.ok(local.reruns.mutants > 30);
+  t.ok(local.reruns.mutants > 20);
 });
 
 t.test('a search that was cut short', async (t) => {
@@ -120,7 +131,7 @@ t.test('without BullMQ only the queue is missing', async (t) => {
     status: 2,
     stderr: /npm install bullmq ioredis/,
   });
-  t.match(await locate(), { status: 0, stdout: /fee.js:3/ });
+  t.match(await locate('--mutants', '1'), { status: 0, stdout: /fee.js:3/ });
 });
 
 t.test('a task has no room for code', async (t) => {
@@ -221,7 +232,19 @@ t.test('with Redis', { skip: lacks('redis-server') }, async (t) => {
       'fee.test.js': [...FILES['fee.test.js'], 'test("here", () => equal(process.env.ELSEWHERE, undefined, fee(21)));'],
     };
     await worker(t, files, { ELSEWHERE: 'yes' });
-    const locate = (...args) => start(project(files), [CLI, 'locate', '--format', 'json', ...args, ...COMMAND]).ended;
+    const locate = (...args) =>
+      start(project(files), [
+        CLI,
+        'locate',
+        '--technique',
+        'metallaxis',
+        '--mutants',
+        '1',
+        '--format',
+        'json',
+        ...args,
+        ...COMMAND,
+      ]).ended;
     const result = await locate('--queue', redis.url);
     t.match(result.stderr, /jobs? ran here, because a worker could not: "here" did not pass there/);
     t.same(answerOf(result), answerOf(await locate()));

@@ -11,6 +11,7 @@ import { switchOutcomes } from '../dist/predswitch/switch.js';
 import { CLI, project, start } from './support/project.js';
 import { contentsOf, DIALECTS, withModules } from './support/runners.js';
 import { codesOf, instancesIn, switchLines } from './support/switching.js';
+import { isThorough } from './support/thorough.js';
 
 t.jobs = 2;
 
@@ -28,6 +29,8 @@ const switchWatched = (options) =>
 
 const WARM = ['node:test', 'tape', 'mocha', 'jest', 'vitest'];
 for (const [runner, { script, head, test, equal, isModule, files }] of Object.entries(DIALECTS)) {
+  // Of the runners that need a fresh process for each run, Jasmine starts fastest.
+  if (!isThorough && ![...WARM, 'jasmine'].includes(runner)) continue;
   t.test(`a failing test under ${runner}`, async (t) => {
     const load = isModule ? 'import { fee } from "../fee.js";' : 'const { fee } = require("../fee.js");';
     const cwd = withModules({

@@ -2,6 +2,7 @@ import t from 'tap';
 import { locate } from '../dist/index.js';
 import { linesOf } from './support/project.js';
 import { contentsOf, DIALECTS, lineOf, shopProject } from './support/runners.js';
+import { isThorough } from './support/thorough.js';
 
 const locateIn = (cwd, options) =>
   locate({ cwd, command: ['npm', 'test'], output: 'ignore', strict: true, rerun: false, ...options });
@@ -80,6 +81,8 @@ for (const [runner, dialect] of Object.entries(DIALECTS)) {
       t.same(namesOf(await locateIn(cwd, { test: 'twin' })), ['twins > twin (2)'], 'a name takes its namesakes');
     t.same(contentsOf(cwd), before, 'no file has changed');
   });
+
+  if (!isThorough && !['node:test', 'mocha', 'jest'].includes(runner)) continue;
 
   t.test(`${runner}: a test that kills its process`, async (t) => {
     const shop = [test('counts', equal('first()', '"first"')), test('quits', 'quit("kill");')];
