@@ -1,8 +1,9 @@
 // Resolves each identifier to its variable, and decides where that variable's shadow lives.
-import { analyze, type Scope, type ScopeManager, type Variable } from '@typescript-eslint/scope-manager';
+import type { Scope, ScopeManager, Variable } from '@typescript-eslint/scope-manager';
 import { visitorKeys } from 'oxc-parser';
 import { isLoop, parentOf, walk, type Node, type NodeOf } from './ast.ts';
 import type { Parsed } from './parse.ts';
+import { analyze } from './scope-manager.ts';
 
 export interface Binding {
   name: string;

@@ -5,6 +5,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import t from 'tap';
 import { CLI, node, project, ROOT } from './support/project.js';
+import { SLOW } from './support/thorough.js';
 
 const BLOCK = /^```console\n([^]*?)^```$/gm;
 const PICTURE = /\]\(([^)]+\.svg)\)/g;
@@ -29,7 +30,7 @@ t.jobs = 2;
 t.equal(lessons.length, 7);
 
 for (const [name, folder] of PAGES) {
-  t.test(name, async (t) => {
+  t.test(name, process.env.UPDATE || !/lessons\/[2-5]/.test(name) ? {} : SLOW, async (t) => {
     const root = project({ 'package.json': '{ "type": "module" }' });
     fs.cpSync(path.join(ROOT, 'examples'), path.join(root, 'examples'), { recursive: true });
     const [file, cwd] = [path.join(ROOT, name), path.join(root, folder)];

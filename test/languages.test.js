@@ -69,6 +69,7 @@ const SETUPS = {
 };
 
 for (const [name, { script, tests, files, isBuilt }] of Object.entries(SETUPS)) {
+  if (!isThorough && name.startsWith('Mocha')) continue;
   t.test(name, async (t) => {
     const cwd = withModules({
       'package.json': JSON.stringify({ scripts: { test: script } }),

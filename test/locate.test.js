@@ -7,6 +7,7 @@ import t from 'tap';
 import { locate } from '../dist/index.js';
 import { CLI, linesOf, project, ROOT, start, whyslice } from './support/project.js';
 import { withModules } from './support/runners.js';
+import { SLOW } from './support/thorough.js';
 
 const SARIF_SCHEMA = path.join(ROOT, 'node_modules/@microsoft/sarif-multitool-ts/assets/sarif-2.1.0.schema.json');
 const HEAD = "const test = require('node:test'), assert = require('node:assert'), lib = require('./lib.js');";
@@ -269,7 +270,7 @@ t.test('any other command is one test, and gets its input both times', async (t)
   });
 });
 
-t.test('outcomes without a ranking', async (t) => {
+t.test('outcomes without a ranking', SLOW, async (t) => {
   const outcome = (script, files) => {
     const cwd = project({ 'package.json': JSON.stringify({ scripts: { test: script } }), 'lib.js': '', ...files });
     return whyslice(cwd, 'locate', '--format', 'json', '--', 'npm', 'test');

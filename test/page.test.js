@@ -5,6 +5,7 @@ import t from 'tap';
 import { slice } from '../dist/index.js';
 import { browserFor, NEEDS_BROWSER } from './support/browser.js';
 import { linesOf, project, ROOT, whyslice } from './support/project.js';
+import { SLOW } from './support/thorough.js';
 
 const open = browserFor(t);
 const LESSONS = path.join(ROOT, 'examples/lessons');
@@ -136,7 +137,7 @@ t.test('the slider shows the variables of each frame', NEEDS_BROWSER, async (t) 
   await page.leave();
 });
 
-t.test('an exercise explains each miss, and is saved as one file', NEEDS_BROWSER, async (t) => {
+t.test('an exercise explains each miss, and is saved as one file', { ...NEEDS_BROWSER, ...SLOW }, async (t) => {
   const teacher = await open(t, await report(LESSONS, 'slice', '1-data.js', '--at', '1-data.js:10'));
   await teacher.value(9, 'glass').click();
   await teacher.button('Exercise').click();
@@ -162,7 +163,7 @@ t.test('an exercise explains each miss, and is saved as one file', NEEDS_BROWSER
   }
 });
 
-t.test('a switched run stands beside the original', NEEDS_BROWSER, async (t) => {
+t.test('a switched run stands beside the original', { ...NEEDS_BROWSER, ...SLOW }, async (t) => {
   for (const flags of [[], ['--force', 'grade.js:6#3=true']]) {
     const page = await open(t, await report(path.join(ROOT, 'examples/grade'), 'switch', 'grade.js', ...flags));
     await page.button('Side by side').click();

@@ -5,6 +5,7 @@ import path from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import t from 'tap';
 import { CLI, project, ROOT, start } from './support/project.js';
+import { SLOW } from './support/thorough.js';
 
 t.jobs = 2;
 
@@ -20,7 +21,7 @@ t.test('the dialogue in the docs', async (t) => {
   t.match(await scripted(typed), { status: 0, stdout: dialogue });
 });
 
-t.test('a script from Windows, with mistakes in it', async (t) => {
+t.test('a script from Windows, with mistakes in it', SLOW, async (t) => {
   const lines = [
     '\ufeffforce 1 = false',
     '# a comment',

@@ -9,6 +9,7 @@ import { CLI, project, ROOT, start, whyslice } from './support/project.js';
 import { freePort, saying, startRedis } from './support/redis.js';
 import { contentsOf } from './support/runners.js';
 import { lacks } from './support/tools.js';
+import { SLOW } from './support/thorough.js';
 
 const PASSWORD = 'z@qx7/2';
 const SECRET = /qx7/;
@@ -226,7 +227,7 @@ t.test('with Redis', { skip: lacks('redis-server') }, async (t) => {
     t.match(await ask({ sources: hash, task }), { why: /no failing test ran that part/ });
   });
 
-  await t.test('what a worker cannot do is done by the search', async (t) => {
+  await t.test('what a worker cannot do is done by the search', SLOW, async (t) => {
     const files = {
       ...FILES,
       'fee.test.js': [...FILES['fee.test.js'], 'test("here", () => equal(process.env.ELSEWHERE, undefined, fee(21)));'],
@@ -250,7 +251,7 @@ t.test('with Redis', { skip: lacks('redis-server') }, async (t) => {
     t.same(answerOf(result), answerOf(await locate()));
   });
 
-  await t.test('with no worker, or the wrong password, it says so', async (t) => {
+  await t.test('with no worker, or the wrong password, it says so', SLOW, async (t) => {
     const alone = await search({}, '--budget', '4').ended;
     t.match(alone.stderr, /No worker did any job/);
     t.match(answerOf(alone).reruns, { ending: 'budget', mutants: 0 });

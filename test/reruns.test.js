@@ -11,7 +11,7 @@ import { switchOutcomes } from '../dist/predswitch/switch.js';
 import { CLI, project, start } from './support/project.js';
 import { contentsOf, DIALECTS, withModules } from './support/runners.js';
 import { codesOf, instancesIn, switchLines } from './support/switching.js';
-import { isThorough } from './support/thorough.js';
+import { isThorough, SLOW } from './support/thorough.js';
 
 t.jobs = 2;
 
@@ -61,7 +61,7 @@ for (const [runner, { script, head, test, equal, isModule, files }] of Object.en
   });
 }
 
-t.test('forces in tests count within each test, and set-up for itself', async (t) => {
+t.test('forces in tests count within each test, and set-up for itself', SLOW, async (t) => {
   const cwd = withModules({
     'rate.js': ['exports.rateOf = (n) => (n > 1 ? 2 : 1);', 'exports.base = exports.rateOf(1);'],
     'test.js': [

@@ -5,10 +5,11 @@ import { switchPredicates } from '../dist/index.js';
 import { casesIn, marksOf } from './support/cases.js';
 import { CLI, linesOf, project, ROOT, start, whyslice } from './support/project.js';
 import { codesOf, instancesIn, switchLines } from './support/switching.js';
+import { isThorough, SLOW } from './support/thorough.js';
 
 t.jobs = 2;
 
-for (const { name, entry, files, stage } of casesIn('switches')) {
+for (const { name, entry, files, stage } of casesIn('switches').filter((_, i) => isThorough || i % 2 === 0)) {
   t.test(name, async (t) => {
     const all = !name.includes('fifty-thousand');
     const found = await switchPredicates({ cwd: stage(), program: entry, all, output: 'ignore' });
@@ -103,7 +104,7 @@ t.test('a critical predicate is explained, and drawn', async (t) => {
   for (const shown of [found, forced]) t.match(docs, await shown.render('text'), 'the docs show what it prints');
 });
 
-t.test('orders and budgets, with honest counts', async (t) => {
+t.test('orders and budgets, with honest counts', SLOW, async (t) => {
   const lines = [
     'let fee = 0, noise = 0;',
     'if (1 > 2) fee = 5;',
@@ -119,7 +120,7 @@ t.test('orders and budgets, with honest counts', async (t) => {
   t.match(late, { complete: false, searches: [{ ending: 'budget' }] });
 });
 
-t.test('a program succeeds by its output, by a value, or by each of its inputs', async (t) => {
+t.test('a program succeeds by its output, by a value, or by each of its inputs', SLOW, async (t) => {
   const cwd = project({
     'main.cjs': [
       'const n = Number(require("node:fs").readFileSync(0, "utf8"));',

@@ -4,6 +4,7 @@ import path from 'node:path';
 import t from 'tap';
 import { graph, slice } from '../dist/index.js';
 import { linesOf, node, project, whyslice } from './support/project.js';
+import { SLOW } from './support/thorough.js';
 
 t.jobs = 2;
 
@@ -82,7 +83,7 @@ const emitted = async (lines, at, options) =>
     })
   ).emitted;
 
-t.test('a slice as a program keeps what its loops need', async (t) => {
+t.test('a slice as a program keeps what its loops need', SLOW, async (t) => {
   const loop = [
     'let last = 0, i = 0;',
     'let noise = 0;',
@@ -106,7 +107,7 @@ t.test('with CRLF and a byte order mark, it is the same program', async (t) => {
   t.same(saved, clean);
 });
 
-t.test('it says why it cannot, and writes over no other file', async (t) => {
+t.test('it says why it cannot, and writes over no other file', SLOW, async (t) => {
   const drawn = await emitted(['Math.random();', 'const a = Math.random();', 'console.log(a);'], 3);
   t.match(drawn, { text: undefined, reason: /it gives 0\.\d+/ });
   const cwd = project({
