@@ -1,6 +1,14 @@
 // The library. Whatever is exported here keeps working in every later release.
 import { buffer } from 'node:stream/consumers';
-import { demand, demandCount, demandOneOf, WhysliceError, type Problem } from './analysis/problem.ts';
+import {
+  demand,
+  demandCount,
+  demandOneOf,
+  refuse,
+  WhysliceError as OwnError,
+  type AnyProblem as Problem,
+  type ProblemCode,
+} from './analysis/problem.ts';
 import type { Critical, SwitchData } from './predswitch/result.ts';
 import type { SwitchOptions } from './predswitch/session.ts';
 import type { Located } from './ranking/locate.ts';
@@ -38,14 +46,25 @@ import { annotationOf, renderSarif, type Annotation } from './viz/sarif.ts';
 import { renderStack } from './viz/stack.ts';
 import { renderText, type TextOptions } from './viz/terminal.ts';
 
-export { WhysliceError };
 export type * from './analysis/hooks/api.ts';
 export { run, type RunOptions, type RunResult } from './runners/run.ts';
 export { evaluate, type EvaluateOptions, type Evaluation } from './viz/evaluation-report.ts';
-export type { Combination, Criterion, GraphOptions, Problem, ProgramOptions, SliceGraph, SliceKind };
+export type { Combination, Criterion, GraphOptions, Problem, ProblemCode, ProgramOptions, SliceGraph, SliceKind };
 export type { Critical, Direction, FunctionOptions, GraphKind, SliceOptions, SwitchOptions };
 export type { Counts, Progress, Ranked, RankingOptions, StackOptions, SuiteOptions, Suspect };
 export type { DiffOptions, Divergence, ValuesOptions };
+
+/** Bad input, or a limit that was reached. Any other error is a fault of whyslice. */
+export interface WhysliceError extends Error {
+  readonly name: 'WhysliceError';
+  readonly problem: Problem;
+}
+
+// It is the class that whyslice throws, with a type that lets callers make and compare any code.
+export const WhysliceError = OwnError as Omit<typeof OwnError, 'prototype'> & {
+  new (problem: Problem): WhysliceError;
+  prototype: WhysliceError;
+};
 
 /** Values cost far more time and space than steps. */
 const VALUE_BUDGET = 50_000;
@@ -124,10 +143,9 @@ async function withCritical(options: SliceOptions): Promise<Partial<SliceOptions
   });
   if (critical.length > 0) return { through: critical[0].force.replace(/=\w+$/, ''), test: critical[0].test };
   const message = `No critical predicate was found, in ${tried} of ${total} instances`;
-  throw new WhysliceError(
-    warnings.find(isDoubt) ??
-      warnings.at(-1) ?? { code: 'no-critical', message, help: 'Leave out `--through`, or name a predicate.' },
-  );
+  const cause = warnings.find(isDoubt) ?? warnings.at(-1);
+  if (cause !== undefined) throw new WhysliceError(cause);
+  refuse('no-critical', message, 'Leave out `{ through }`, or name a predicate.');
 }
 
 /** Runs a program once, or reads a trace, and slices it. Rejects with a WhysliceError on bad input. */

@@ -1,3 +1,7 @@
+import type { ProblemCode } from './problem-codes.ts';
+
+export type { ProblemCode };
+
 /** A place in the user's source. Lines and columns count from 1. */
 export interface Place {
   file: string;
@@ -8,12 +12,18 @@ export interface Place {
 }
 
 /** Something that the user should know or mend, as data: where, why and what next. */
-export interface Problem {
-  /** Stable, so that programs can branch on it. */
+export interface AnyProblem {
+  /** Stable, so that programs can branch on it. A later release may add to those of `ProblemCode`. */
   code: string;
   message: string;
   place?: Place;
+  /** Names options and functions as JavaScript in backticks: `{ at: 'FILE:LINE' }`, `{ occurrence }`, `locate()`. */
   help?: string;
+}
+
+/** Within whyslice a code must be in the catalogue. Its callers get `AnyProblem`, as they may have codes of their own. */
+export interface Problem extends AnyProblem {
+  code: ProblemCode;
 }
 
 /** Bad input, or a limit that was reached. Any other error is a fault of whyslice. */
@@ -27,9 +37,13 @@ export class WhysliceError extends Error {
   }
 }
 
+export function refuse(code: ProblemCode, message: string, help?: string, place?: Place): never {
+  throw new WhysliceError({ code, message, ...(place && { place }), ...(help !== undefined && { help }) });
+}
+
 /** Refuses an option that makes no sense. */
 export function demand(condition: boolean, message: string, help: string): asserts condition {
-  if (!condition) throw new WhysliceError({ code: 'usage', message, help });
+  if (!condition) refuse('usage', message, help);
 }
 
 export function demandOneOf(name: string, value: unknown, choices: readonly string[]): void {

@@ -2,7 +2,7 @@
 import { accessSync, chmodSync, constants, existsSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { Option, type Command } from 'commander';
-import { WhysliceError } from '../index.ts';
+import { refuse } from '../analysis/problem.ts';
 import { wantsColor } from './console.ts';
 
 export interface AnswerFlags<Format> {
@@ -31,15 +31,15 @@ export function withAnswer(command: Command, formats: readonly string[]): Comman
     .option('-o <file>', 'write the answer to a file, in the format that its name implies');
 }
 
-export function refuse(message: string, help: string): never {
-  throw new WhysliceError({ code: 'cannot-write', message, help });
-}
-
 export function checkFolderOf(file: string, flag: string): void {
   try {
     accessSync(path.dirname(file), constants.W_OK);
   } catch {
-    refuse(`Cannot write to the folder of ${file}`, `Give \`${flag}\` a file in a folder that you can write to.`);
+    refuse(
+      'cannot-write',
+      `Cannot write to the folder of ${file}`,
+      `Give \`${flag}\` a file in a folder that you can write to.`,
+    );
   }
 }
 
@@ -51,7 +51,7 @@ export function formatOf<Format extends string>(flags: AnswerFlags<Format>, form
     /\.[cm]?[jt]sx?$|(^|[\\/])(package|tsconfig)\.json$/.test(file) ||
     (trace !== undefined && path.resolve(trace) === path.resolve(file));
   if (existsSync(file) && (isInput || statSync(file).isDirectory()))
-    refuse(`whyslice will not write over ${file}`, 'Give `-o` another file.');
+    refuse('cannot-write', `whyslice will not write over ${file}`, 'Give `-o` another file.');
   checkFolderOf(file, '-o');
   const known = Object.entries(BY_EXTENSION).filter(([, each]) => formats.includes(each as Format));
   const [, implied] =
@@ -62,7 +62,11 @@ export function formatOf<Format extends string>(flags: AnswerFlags<Format>, form
         .endsWith(extension),
     ) ?? [];
   const help = `End its name in ${known.map(([extension]) => extension).join(', ')}, or add \`--format\`.`;
-  return format ?? (implied as Format | undefined) ?? refuse(`Cannot tell the format from the name ${file}`, help);
+  return (
+    format ??
+    (implied as Format | undefined) ??
+    refuse('cannot-write', `Cannot tell the format from the name ${file}`, help)
+  );
 }
 
 /** For inputs that are known only once they are read. A link to one is the same file. */
@@ -73,7 +77,7 @@ export function spareInputs({ o: file }: AnswerFlags<string>, inputs: string[]):
     return `${dev}:${ino}`;
   };
   if (inputs.map(identityOf).includes(identityOf(file)))
-    refuse(`whyslice will not write over ${file}`, 'Give `-o` another file.');
+    refuse('cannot-write', `whyslice will not write over ${file}`, 'Give `-o` another file.');
 }
 
 /** An answer holds the program's values. A file that is there already gets the mode too, unless it is a device or another's. */

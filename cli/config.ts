@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs';
 import { InvalidArgumentError, type Command, type Option } from 'commander';
 import { isRecord } from '../analysis/is-record.ts';
 import { nearest } from '../analysis/nearest.ts';
-import { WhysliceError } from '../analysis/problem.ts';
+import { refuse } from '../analysis/problem.ts';
 import { parseJson, placeAt, Reader, type Input } from '../runners/reader.ts';
 import { repeatable } from './options.ts';
 
@@ -27,7 +27,7 @@ class Config {
   refuse(key: string, message: string, help: string): never {
     const { text } = this.#input;
     const place = placeAt(this.#input, text.indexOf(JSON.stringify(key), text.search(SECTION)));
-    throw new WhysliceError({ code: 'bad-config', message, place, help });
+    refuse('bad-config', message, help, place);
   }
 
   /** Each key must mean something to one of these commands. */

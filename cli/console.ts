@@ -1,4 +1,4 @@
-import type { Problem } from '../index.ts';
+import type { AnyProblem, Problem } from '../analysis/problem.ts';
 import { withoutPasswords } from '../runners/queue/address.ts';
 import { renderProblem } from '../viz/problem.ts';
 
@@ -13,6 +13,15 @@ export function wantsColor(stream: NodeJS.WriteStream): boolean {
     : FORCE_COLOR !== '0' && FORCE_COLOR !== 'false';
 }
 
-export function tell(problem: Problem, severity: 'error' | 'warning' | 'note'): void {
+function write(problem: AnyProblem, severity: 'error' | 'warning' | 'note'): void {
   process.stderr.write(withoutPasswords(renderProblem(problem, severity, wantsColor(process.stderr))));
 }
+
+/** For a problem that the command line makes, whose code must be in the catalogue. */
+export const tell: (problem: Problem, severity: 'error' | 'warning' | 'note') => void = write;
+
+export function warnOf(warnings: AnyProblem[]): void {
+  for (const warning of warnings) write(warning, 'warning');
+}
+
+export const note = (notice: AnyProblem): void => write(notice, 'note');

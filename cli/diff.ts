@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { diff, type DiffOptions } from '../index.ts';
 import { deliver, formatOf, withAnswer, type AnswerFlags } from './answer.ts';
-import { tell } from './console.ts';
+import { warnOf } from './console.ts';
 import { WHERE, wholeNumber, withProgram, withValueBudget } from './options.ts';
 import { runningSuite, withSuite, type SuiteFlags } from './suite.ts';
 
@@ -28,7 +28,7 @@ export function addDiff(cli: Command, command: string[]): void {
       const result = await runningSuite(operands, command, flags, (options) =>
         diff({ ...options, at, occurrence, where, against, trace, valueBudget }),
       );
-      for (const warning of result.warnings) tell(warning, 'warning');
+      warnOf(result.warnings);
       process.exitCode = result.differences.length === 0 ? 1 : 0;
       if (result.bad === undefined && format !== 'json') return;
       await deliver(

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { doctor } from '../index.ts';
 import { deliver, formatOf, withAnswer, type AnswerFlags } from './answer.ts';
-import { tell } from './console.ts';
+import { warnOf } from './console.ts';
 import { PLAIN_FORMATS, programOf, wholeNumber, withFiles, type CommonFlags } from './options.ts';
 
 type Flags = CommonFlags & AnswerFlags<'text' | 'json'> & { top?: number };
@@ -14,7 +14,7 @@ export function addDoctor(cli: Command, command: string[]): void {
   withFiles(withAnswer(subcommand, PLAIN_FORMATS)).action(async (operands: string[], flags: Flags) => {
     const format = formatOf(flags, PLAIN_FORMATS);
     const result = await doctor(programOf(operands, command, flags));
-    for (const warning of result.warnings) tell(warning, 'warning');
+    warnOf(result.warnings);
     await deliver(
       flags,
       (terminal) => result.render(format, { top: flags.top, ...terminal }),

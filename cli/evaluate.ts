@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { plural } from '../analysis/words.ts';
 import { evaluate, EVALUATION_FORMATS, type EvaluateOptions, type EvaluationFormat } from '../viz/evaluation-report.ts';
 import { deliver, formatOf, spareInputs, withAnswer, type AnswerFlags } from './answer.ts';
-import { tell } from './console.ts';
+import { warnOf } from './console.ts';
 import { repeatable, wholeNumber } from './options.ts';
 
 type Flags = AnswerFlags<EvaluationFormat> & Omit<EvaluateOptions, 'file' | 'cwd'>;
@@ -12,7 +12,7 @@ async function answer(file: string, flags: Flags): Promise<void> {
   const format = formatOf(flags, EVALUATION_FORMATS);
   const result = await evaluate({ file, fault, diff, source, statements });
   spareInputs(flags, result.inputs);
-  for (const warning of result.warnings) tell(warning, 'warning');
+  warnOf(result.warnings);
   const summary = `${plural(result.techniques.length, 'technique')} on ${plural(result.bugs.length, 'bug')}`;
   await deliver(flags, (terminal) => result.render(format, terminal), summary);
 }

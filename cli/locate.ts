@@ -5,7 +5,7 @@ import { isDoubt } from '../runners/tests/divergence.ts';
 import { renderDoubts } from '../viz/doubts.ts';
 import { renderPreliminary } from '../viz/ranking.ts';
 import { deliver, formatOf, spareInputs, withAnswer, type AnswerFlags } from './answer.ts';
-import { tell, wantsColor } from './console.ts';
+import { warnOf, wantsColor } from './console.ts';
 import {
   kindOption,
   queueOption,
@@ -42,7 +42,7 @@ async function answer(operands: string[], command: string[], flags: Flags): Prom
     }),
   );
   spareInputs(flags, result.inputs ?? []);
-  for (const warning of result.warnings) if (!told.includes(warning)) tell(warning, 'warning');
+  warnOf(result.warnings.filter((warning) => !told.includes(warning)));
   process.exitCode = result.outcome === 'ranked' ? 0 : 1;
   if (format === 'html' && result.failures.length === 0) return;
   const summary = plural(result.rankings.combined.length, 'suspect');

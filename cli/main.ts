@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { constants } from 'node:os';
 import { Command, CommanderError } from 'commander';
-import { WhysliceError } from '../index.ts';
+import { WhysliceError } from '../analysis/problem.ts';
 import { catchSignalsUntilExit } from '../runners/endings/interruption.ts';
 import { withoutPasswords } from '../runners/queue/address.ts';
 import { description, version } from '../runners/version.ts';

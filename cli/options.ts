@@ -1,6 +1,7 @@
 // What the commands have in common.
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { WhysliceError, type ProgramOptions } from '../index.ts';
+import { refuse } from '../analysis/problem.ts';
+import type { ProgramOptions } from '../index.ts';
 import { KINDS } from '../slicer/closure.ts';
 
 export interface CommonFlags {
@@ -89,7 +90,7 @@ export function programOf(
   if (operands.length > 1) {
     const words = /\.[cm]?[jt]sx?$/.test(operands[0]) ? ['node', ...operands] : operands;
     const help = `To give the program arguments, put a whole command last: \`-- ${words.join(' ')}\`. Quote a glob or an expression with spaces.`;
-    throw new WhysliceError({ code: 'usage', message: `Expected one program, but got ${operands.join(', ')}`, help });
+    refuse('usage', `Expected one program, but got ${operands.join(', ')}`, help);
   }
   return { program: operands[0], command, include, exclude, strict, test };
 }

@@ -3,7 +3,7 @@ import { InvalidArgumentError, Option, type Command } from 'commander';
 import { run, type RunOptions } from '../index.ts';
 import { MODES } from '../runners/protocol.ts';
 import { parseSize } from '../runners/sizes.ts';
-import { tell } from './console.ts';
+import { note, warnOf } from './console.ts';
 import { programOf, repeatable, withProgram, withValueBudget, type CommonFlags } from './options.ts';
 
 type Flags = CommonFlags &
@@ -39,9 +39,9 @@ export function addRun(cli: Command, command: string[]): void {
       analysisParameters: flags.param,
       valueBudget: flags.valueBudget,
       keepLast: flags.keepLast,
-      onNotice: (notice) => tell(notice, 'note'),
+      onNotice: note,
     });
-    for (const warning of warnings) tell(warning, 'warning');
+    warnOf(warnings);
     process.exitCode = exitCode ?? 128 + constants.signals[signal as NodeJS.Signals];
   });
 }

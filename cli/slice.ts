@@ -1,11 +1,11 @@
 import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { Option, type Command } from 'commander';
-import { demand } from '../analysis/problem.ts';
+import { demand, refuse } from '../analysis/problem.ts';
 import { slice, type Format, type GraphOptions, type SliceOptions } from '../index.ts';
 import { COMBINATIONS, DIRECTIONS, type Emitted, type SliceCriterion } from '../slicer/result.ts';
 import { printable } from '../viz/printable.ts';
-import { checkFolderOf, deliver, formatOf, refuse, withAnswer, type AnswerFlags } from './answer.ts';
-import { tell } from './console.ts';
+import { checkFolderOf, deliver, formatOf, withAnswer, type AnswerFlags } from './answer.ts';
+import { tell, warnOf } from './console.ts';
 import {
   kindOption,
   repeatable,
@@ -42,7 +42,7 @@ const MARK = '// A slice by whyslice';
 /** Refuses before the run. Only a file that an earlier `--emit` has made is written over. */
 function checkProgramTarget(file: string): void {
   const isOwn = !existsSync(file) || (statSync(file).isFile() && readFileSync(file, 'utf8').includes(`\n${MARK}`));
-  if (!isOwn) refuse(`whyslice will not write over ${file}`, 'Give `--emit` a new file.');
+  if (!isOwn) refuse('cannot-write', `whyslice will not write over ${file}`, 'Give `--emit` a new file.');
   checkFolderOf(file, '--emit');
 }
 
@@ -83,7 +83,7 @@ async function answer(operands: string[], command: string[], flags: Flags): Prom
       ...{ narrate, emit: emit !== undefined, explorable: format === 'html' },
     }),
   );
-  for (const warning of result.warnings) tell(warning, 'warning');
+  warnOf(result.warnings);
   const isEmpty = result.criteria.length === 0;
   process.exitCode = isEmpty ? 1 : 0;
   if (isEmpty && format !== 'json') return;

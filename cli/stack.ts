@@ -7,7 +7,7 @@ import { stack, type RankingFormat } from '../index.ts';
 import { existingFile } from '../runners/paths.ts';
 import { decodeText } from '../runners/text.ts';
 import { deliver, formatOf, withAnswer, type AnswerFlags } from './answer.ts';
-import { tell } from './console.ts';
+import { warnOf } from './console.ts';
 import { programOf, RANKING_FORMATS, topOption, withProgram, type CommonFlags } from './options.ts';
 
 type Flags = CommonFlags & AnswerFlags<RankingFormat> & { top?: number };
@@ -27,7 +27,7 @@ async function answer(operands: string[], command: string[], flags: Flags): Prom
   );
   const format = formatOf({ ...flags, trace: operands[0] }, RANKING_FORMATS);
   const result = await stack(isProgram ? programOf(operands, command, flags) : { text: await textOf(operands[0]) });
-  for (const warning of result.warnings) tell(warning, 'warning');
+  warnOf(result.warnings);
   process.exitCode = result.suspects.length > 0 || result.slice !== undefined ? 0 : 1;
   const summary = plural(result.suspects.length, 'suspect');
   await deliver(flags, (terminal) => result.render(format, { top: flags.top, ...terminal }), summary);

@@ -7,7 +7,7 @@ import { ORDERS } from '../predswitch/result.ts';
 import { existingFile } from '../runners/paths.ts';
 import { decodeText } from '../runners/text.ts';
 import { deliver, formatOf, withAnswer, type AnswerFlags } from './answer.ts';
-import { tell } from './console.ts';
+import { warnOf } from './console.ts';
 import { programOf, repeatable, SLICE_FORMATS, wholeNumber, withGraph, withProgram, withReruns } from './options.ts';
 import { runningSuite, withSuite, type SuiteFlags } from './suite.ts';
 
@@ -52,7 +52,7 @@ async function answer(operands: string[], command: string[], flags: Flags): Prom
   const result = await runningSuite(operands, command, flags, (options) =>
     switchPredicates({ ...options, ...own, explorable: format === 'html' }),
   );
-  for (const warning of result.warnings) tell(warning, 'warning');
+  warnOf(result.warnings);
   const { critical, forced, total } = result;
   const isFound = critical.length > 0 || result.searches.some(({ together }) => together !== undefined);
   process.exitCode = isFound || forced?.forces.some(({ changed }) => changed !== null) ? 0 : 1;

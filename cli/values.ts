@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { values } from '../index.ts';
 import { deliver, formatOf, withAnswer, type AnswerFlags } from './answer.ts';
-import { tell } from './console.ts';
+import { warnOf } from './console.ts';
 import { PLAIN_FORMATS, WHERE, wholeNumber, withProgram } from './options.ts';
 import { runningSuite, withSuite, type SuiteFlags } from './suite.ts';
 
@@ -23,7 +23,7 @@ export function addValues(cli: Command, command: string[]): void {
     const result = await runningSuite(operands, command, flags, (options) =>
       values({ ...options, at, where, distinct, trace }),
     );
-    for (const warning of result.warnings) tell(warning, 'warning');
+    warnOf(result.warnings);
     process.exitCode = result.matched === 0 ? 1 : 0;
     await deliver(flags, (terminal) => result.render(format, { top, ...terminal }), `${result.matched} occurrences`);
   });

@@ -1,6 +1,6 @@
 // The condition of `--where`. It runs inside the program, at the criterion, as a debugger's would.
 import { nearest } from '../analysis/nearest.ts';
-import { WhysliceError } from '../analysis/problem.ts';
+import { refuse } from '../analysis/problem.ts';
 import { isFunction, keyName, targetsOf, walk, WRAPPER_NAMES, type Node } from './ast.ts';
 import type { Target } from './criterion.ts';
 import { parseExpression } from './parse.ts';
@@ -9,10 +9,6 @@ import type { Scopes } from './scopes.ts';
 /** In a condition, the criterion's own value. */
 const VALUE = '$value';
 const CHANGES = /^(Assignment|Update|Await|Yield)Expression$/;
-
-function refuse(message: string, help: string): never {
-  throw new WhysliceError({ code: 'bad-condition', message, help });
-}
 
 function isVariable(node: Node, parent: Node | null): boolean {
   const fields = (parent ?? {}) as Record<string, unknown>;
@@ -26,7 +22,11 @@ function isVariable(node: Node, parent: Node | null): boolean {
 export function conditionAt(target: Target, text: string, scopes?: Scopes): string {
   const root =
     parseExpression(text) ??
-    refuse(`\`${text}\` is no expression`, "Write a condition, as in `--where 'parts.length === 0'`.");
+    refuse(
+      'bad-condition',
+      `\`${text}\` is no expression`,
+      "Write a condition, as in `{ where: 'parts.length === 0' }`.",
+    );
   const visible = new Set([
     VALUE,
     'arguments',
@@ -34,14 +34,15 @@ export function conditionAt(target: Target, text: string, scopes?: Scopes): stri
     ...(scopes?.visibleAt(target.node).map(({ name }) => name) ?? []),
   ]);
   walk(root, (node, parent) => {
-    if (node.type.startsWith('TS')) refuse('A condition is plain JavaScript', 'Leave out its types.');
+    if (node.type.startsWith('TS')) refuse('bad-condition', 'A condition is plain JavaScript', 'Leave out its types.');
     if (CHANGES.test(node.type) || (node.type === 'UnaryExpression' && node.operator === 'delete'))
-      refuse(`\`${text}\` would change the program`, 'To compare, write `===`.');
+      refuse('bad-condition', `\`${text}\` would change the program`, 'To compare, write `===`.');
     if (isFunction(node)) for (const each of node.params.flatMap(targetsOf)) visible.add(keyName(each));
     const name = isVariable(node, parent) ? keyName(node) : VALUE;
     if (scopes === undefined || visible.has(name) || name in globalThis) return;
     const [near] = nearest(name, [...visible]);
     refuse(
+      'bad-condition',
       `There is no variable \`${name}\` at this line`,
       near ? `Did you mean \`${near}\`?` : `\`${VALUE}\` stands for the value that is asked about.`,
     );

@@ -1,6 +1,6 @@
 // Works out, from the text alone, what `FILE:LINE[:EXPR]` asks for.
 import { nearest } from '../analysis/nearest.ts';
-import { WhysliceError } from '../analysis/problem.ts';
+import { refuse, type ProblemCode } from '../analysis/problem.ts';
 import { isFunction, isTypeOnly, parentOf, targetsOf, unwrap, walk, type Node } from './ast.ts';
 import { parseExpression, type Parsed } from './parse.ts';
 import type { Scopes } from './scopes.ts';
@@ -130,16 +130,10 @@ export function variablesOf(path: Node): string[] | undefined {
 
 export function resolveCriterion(parsed: Parsed, scopes: () => Scopes, line: number, expression?: string): Target[] {
   const { path: file, lines, text } = parsed;
-  const refuse = (code: string, message: string, help: string): never => {
-    throw new WhysliceError({
-      code,
-      message,
-      help,
-      place: { file, line, text: line <= lines.count ? lines.textOf(line) : undefined },
-    });
-  };
+  const refuseHere = (code: ProblemCode, message: string, help: string): never =>
+    refuse(code, message, help, { file, line, text: line <= lines.count ? lines.textOf(line) : undefined });
   if (line > lines.count)
-    refuse(
+    refuseHere(
       'no-such-line',
       `${file} has only ${lines.count} lines`,
       'Check the line number, and that the file is saved.',
@@ -155,7 +149,7 @@ export function resolveCriterion(parsed: Parsed, scopes: () => Scopes, line: num
       .map((by) => line + by)
       .find((at) => at >= 1 && at <= lines.count && hasCode(at));
     const message = lines.textOf(line).trim() === '' ? `Line ${line} is blank` : `Line ${line} has no code that runs`;
-    refuse(
+    refuseHere(
       'no-code',
       message,
       near === undefined ? 'Pick a line with a statement.' : `The nearest line with code is ${near}.`,
@@ -182,7 +176,7 @@ export function resolveCriterion(parsed: Parsed, scopes: () => Scopes, line: num
   const names = path && variablesOf(unwrap(path));
   const statement = found.statements.find(startsHere) ?? found.statements.at(-1);
   if (!path || !names || !statement) {
-    return refuse(
+    return refuseHere(
       'unknown-expression',
       `\`${expression}\` is not part of this line`,
       'Give a variable, a path such as `order.items[0]`, or a piece of the line.',
@@ -199,7 +193,7 @@ export function resolveCriterion(parsed: Parsed, scopes: () => Scopes, line: num
     const near = nearest(unknown, [...onLine, ...visible]).map((name) => `\`${name}\``);
     const others = [...new Set([...onLine, ...visible])].slice(0, 8).join(', ') || 'none';
     const help = near.length > 0 ? `Did you mean ${near.join(' or ')}?` : `Variables here: ${others}.`;
-    refuse('unknown-variable', `There is no variable \`${unknown}\` at this line`, help);
+    refuseHere('unknown-variable', `There is no variable \`${unknown}\` at this line`, help);
   }
   return [{ kind: 'before', node: statement, path: unwrap(path) }];
 }

@@ -1,6 +1,6 @@
 import { parseSync, type ParserOptions, type ParseResult, type Program } from 'oxc-parser';
 import { LineIndex } from '../analysis/line-index.ts';
-import { WhysliceError } from '../analysis/problem.ts';
+import { refuse, WhysliceError } from '../analysis/problem.ts';
 import type { Span } from '../analysis/trace/format.ts';
 import { walk, type Node } from './ast.ts';
 import { scriptsOf } from './component-scripts.ts';
@@ -77,12 +77,12 @@ export function parse(path: string, text: string, expected?: ModuleKind): Parsed
   if (errorsOf(result).length > 0) {
     const offset = positionOf(result);
     const line = lines.lineOf(offset);
-    throw new WhysliceError({
-      code: 'syntax-error',
-      message: `Syntax error: ${errorsOf(result)[0].message}`,
-      place: { file: path, line, column: lines.columnOf(offset), text: lines.textOf(line) },
-      help: errorsOf(result)[0].helpMessage ?? 'Mend the file, and run again.',
-    });
+    refuse(
+      'syntax-error',
+      `Syntax error: ${errorsOf(result)[0].message}`,
+      errorsOf(result)[0].helpMessage ?? 'Mend the file, and run again.',
+      { file: path, line, column: lines.columnOf(offset), text: lines.textOf(line) },
+    );
   }
 
   const { program } = result;

@@ -1,6 +1,6 @@
 // A program or some tests, made ready to run with outcomes forced.
 import { isDeepStrictEqual } from 'node:util';
-import { demand, demandCount, demandOneOf, WhysliceError, type Problem } from '../analysis/problem.ts';
+import { demand, demandCount, demandOneOf, refuse, WhysliceError, type Problem } from '../analysis/problem.ts';
 import { nameFrom } from '../analysis/source-files.ts';
 import { existingFile } from '../runners/paths.ts';
 import { pinsFor, type Enclosure, type Pins } from '../runners/protocol.ts';
@@ -65,9 +65,9 @@ function check(options: SwitchOptions): void {
   demand(
     (at === undefined) === (expect === undefined),
     'An expected value needs both a place and a value',
-    'Give `--at FILE:LINE:EXPRESSION` and `--expect VALUE`.',
+    "Give `{ at: 'FILE:LINE:EXPRESSION' }` and `{ expect: 'VALUE' }`.",
   );
-  demand(occurrence === undefined || at !== undefined, 'An occurrence needs a line', 'Add `--at FILE:LINE`.');
+  demand(occurrence === undefined || at !== undefined, 'An occurrence needs a line', "Add `{ at: 'FILE:LINE' }`.");
   demandOneOf('order', order, ORDERS);
   demandCount('occurrence', occurrence, 1);
   demandCount('number of runs', maxRuns, 1);
@@ -134,7 +134,7 @@ export class Session {
     this.engine.start(this.survey);
     if (this.survey.finished.stopped === 'interrupted') this.engine.lanes.interrupt();
     const isOne = this.survey.isWhole || options.test !== undefined;
-    demand(!this.hasGoal || isOne, 'An expected value is about one test', 'Pick it with `--test NAME`.');
+    demand(!this.hasGoal || isOne, 'An expected value is about one test', "Pick it with `{ test: 'NAME' }`.");
   }
 
   /** Those that ran, and that the user has not left out. */
@@ -162,8 +162,7 @@ export class Session {
   #judge(census: Census): Pick<Observation, 'outcome' | 'message' | 'finding'> {
     const { criterion, value } = this.#goal!;
     const file = census.trace.files.findLast(({ path }) => path === criterion.file);
-    if (file === undefined)
-      throw new WhysliceError({ code: 'never-loaded', message: `The program never loaded ${criterion.file}` });
+    if (file === undefined) refuse('never-loaded', `The program never loaded ${criterion.file}`);
     const finding = findWatch(census, file, criterion, this.options.occurrence);
     const [log, actual] = [finding.stream.values, finding.values.at(-1)!];
     if (isExpected(log, actual, value)) return { outcome: 'passed', finding };
@@ -251,7 +250,11 @@ export class Session {
     if (strayed === undefined) return { code: 'interrupted', message: `${who} was interrupted as it ran again` };
     if (strayed === 'whyslice') {
       const message = `${who} takes other branches when it is traced: whyslice has changed it, so no flip can be trusted`;
-      return { code: 'changed-by-whyslice', message, help: 'Leave the code that notices untraced, with `--exclude`.' };
+      return {
+        code: 'changed-by-whyslice',
+        message,
+        help: 'Leave the code that notices untraced, with `{ exclude }`.',
+      };
     }
     const message = `${who} is flaky: it takes other branches in each run with nothing flipped, so no flip can be trusted`;
     const help =

@@ -64,7 +64,7 @@ export async function searchIn(
 
 function nothingFails({ survey, hasGoal, options, tests }: Session): Problem {
   const help =
-    'Say what is wrong with `--expect-output FILE`, or `--at FILE:LINE:EXPRESSION --expect VALUE`. `--force` and `--interactive` need no failure.';
+    "Say what is wrong with `{ expectedOutput: 'TEXT' }`, or `{ at: 'FILE:LINE:EXPRESSION', expect: 'VALUE' }`. `{ force }` needs no failure.";
   if (hasGoal) return { code: 'no-failure', message: `The value is ${options.expect} already` };
   if (survey.finished.stopped === 'timed-out')
     return { code: 'no-failure', message: `${plural(tests.length, 'test')} had passed by then, and none had failed` };

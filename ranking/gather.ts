@@ -29,7 +29,7 @@ export function statementsOf(cwd: string, surveyed: Survey, include: string[]): 
   const { counted, isWhole, warnings } = surveyed;
   const { sources, isIncluded } = rolesIn(cwd, surveyed, include);
   if (sources.length === 0 && counted.length > 0 && !isWhole) {
-    const help = 'If the code under test is in node_modules, or is named like a test, add it with `--include`.';
+    const help = 'If the code under test is in node_modules, or is named like a test, add it with `{ include }`.';
     warnings.push({ code: 'only-tests', message: 'Every file that ran looks like a test, so all are ranked', help });
   }
   // One built file may hold both sources and tests.

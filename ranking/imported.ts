@@ -1,9 +1,9 @@
 // Ranks from coverage that another tool has made. Nothing is run.
 import path from 'node:path';
-import { demand, type Problem } from '../analysis/problem.ts';
+import { demand, refuse, type Problem } from '../analysis/problem.ts';
 import { globPattern } from '../runners/paths.ts';
 import { slashed } from '../runners/protocol.ts';
-import { Reader, refuse } from '../runners/reader.ts';
+import { Reader } from '../runners/reader.ts';
 import { workingDirectory } from '../runners/record.ts';
 import { testsNamed } from '../runners/tests/names.ts';
 import { isFailing, type Test } from '../runners/tests/results.ts';
@@ -54,8 +54,8 @@ export function locateImported(options: LocateOptions, paths: string[]): Located
   demand(paths.length > 0, 'The list of reports is empty', 'Name a file or a folder of coverage.');
   demand(
     program === undefined && !command?.length && inputs === undefined && !graph,
-    '`--from` runs nothing',
-    'Leave out the command, `--inputs` and `--graph`. For a second file, repeat `--from`.',
+    'Ranking from imported coverage runs nothing',
+    'Leave out the command, `{ inputs }` and `{ graph }`. List every file in `{ from }`.',
   );
   const techniques = chooseTechniques(options.technique, options.formula, 'coverage');
   const cwd = workingDirectory(options);
@@ -63,7 +63,7 @@ export function locateImported(options: LocateOptions, paths: string[]): Located
   const { format, coverage, outcomes } = detect(reader, paths);
   const covered = [...coverage.tests.values()];
   if (covered.length === 0)
-    refuse({ file: paths[0] }, 'The coverage has no test', 'Make it again, and let the tests finish.');
+    refuse('bad-input', 'The coverage has no test', 'Make it again, and let the tests finish.', { file: paths[0] });
   const { judged, warnings: unmatched } =
     format === 'GZoltar'
       ? { judged: covered.map((test) => ({ ...test, name: test.outcome!.name, outcome: test.outcome! })), warnings: [] }

@@ -55,14 +55,14 @@ export function problemsOf({ outcome, tests, reruns }: LocateData, survey: Surve
     case 'no-failure': {
       if (tests.failed > 0)
         return [
-          { code: outcome, message: 'No test of that name fails', help: 'Leave out `--test` to see those that do.' },
+          { code: outcome, message: 'No test of that name fails', help: 'Leave out `{ test }` to see those that do.' },
         ];
       if (stopped === 'timed-out')
         return [{ code: outcome, message: `${plural(tests.passed, 'test')} had passed by then, and none had failed` }];
       const message = `No test fails: ${survey.isWhole ? 'the command succeeded' : `${plural(tests.passed, 'test')} passed`}`;
       const help = exitCode
         ? `The command exited with code ${exitCode}, so something other than a test failed.${lastWords(survey)}`
-        : 'Write a test that shows the bug, or slice from a wrong value with `whyslice slice --at FILE:LINE`.';
+        : "Write a test that shows the bug, or slice from a wrong value with `slice({ at: 'FILE:LINE' })`.";
       return [{ code: outcome, message, help }];
     }
     case 'no-suspect': {
@@ -70,8 +70,8 @@ export function problemsOf({ outcome, tests, reruns }: LocateData, survey: Surve
         ? 'These techniques found no suspect'
         : 'The failing tests ran no source that whyslice counts';
       const isUntouched = survey.warnings.some(({ code }) => code === 'not-attached');
-      const why = isUntouched ? 'What runs untouched is not counted.' : 'Files in node_modules need `--include`.';
-      const help = ranAnySource ? 'Leave out `--technique` for the default ones.' : why;
+      const why = isUntouched ? 'What runs untouched is not counted.' : 'Files in node_modules need `{ include }`.';
+      const help = ranAnySource ? 'Leave out `{ technique }` for the default ones.' : why;
       return [{ code: outcome, message, help }];
     }
     case 'ranked': {
@@ -92,7 +92,7 @@ export function problemsOfImport({ outcome, tests }: LocateData): Problem[] {
         {
           code: outcome,
           message: 'Nothing sets the failing tests apart',
-          help: 'Check that the coverage is of the code under test. Files named like tests need `--include`.',
+          help: 'Check that the coverage is of the code under test. Files named like tests need `{ include }`.',
         },
       ];
     default: {

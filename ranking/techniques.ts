@@ -124,12 +124,12 @@ const MEANS = {
   coverage: {
     allows: ({ traces, predicates }: Technique) => !traces && !predicates,
     lack: 'needs more than coverage',
-    help: 'With `--from`, pick among the formulas, `consensus`, `nearest-neighbour` and `stacktrace`.',
+    help: 'With `{ from }`, pick among the formulas, `consensus`, `nearest-neighbour` and `stacktrace`.',
   },
   runs: {
     allows: (technique: Technique) => !needsReruns(technique),
     lack: 'has to run the tests again',
-    help: 'Leave out `--no-rerun`.',
+    help: 'Leave out `{ rerun: false }`.',
   },
   reruns: { allows: () => true, lack: '', help: '' },
 };

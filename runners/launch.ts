@@ -121,7 +121,7 @@ export function spawnJob(job: Job, settings: Settings, stdio: StdioOptions, deta
 
 function cannotStart(executable: string, error: NodeJS.ErrnoException): WhysliceError {
   const message = `Cannot start \`${executable}\`: ${error.code === 'ENOENT' ? 'there is no such command' : error.message}`;
-  const help = 'After `--` comes a command, such as `node app.js` or `npm start`.';
+  const help = "`{ command }` is a list of words, such as `['node', 'app.js']` or `['npm', 'start']`.";
   return new WhysliceError({ code: 'cannot-start', message, help });
 }
 

@@ -3,7 +3,7 @@ import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import path from 'node:path';
 import picomatch from 'picomatch';
 import { nearest } from '../analysis/nearest.ts';
-import { WhysliceError } from '../analysis/problem.ts';
+import { refuse } from '../analysis/problem.ts';
 import { isTemporaryFolder } from './endings/temporary-folder.ts';
 import { literal, slashed, type Selection } from './protocol.ts';
 
@@ -19,11 +19,7 @@ export function existingFile(cwd: string, name: string): string {
     near && !isFolder
       ? `Did you mean ${slashed(path.join(path.dirname(name), near))}?`
       : 'Give the path of a file, from the working directory.';
-  throw new WhysliceError({
-    code: 'missing-file',
-    message: isFolder ? `${name} is a folder` : `There is no file ${name}`,
-    help,
-  });
+  refuse('missing-file', isFolder ? `${name} is a folder` : `There is no file ${name}`, help);
 }
 
 /** Where the system ignores letter case, the path as the disk spells it. A link in it stays. */

@@ -2,7 +2,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { LineIndex } from '../analysis/line-index.ts';
-import { WhysliceError, type Place } from '../analysis/problem.ts';
+import { refuse, type Place } from '../analysis/problem.ts';
 import { existingFile } from './paths.ts';
 import { decodeText } from './text.ts';
 
@@ -14,10 +14,6 @@ export interface Input {
 
 /** V8 has no longer string. */
 const MOST_BYTES = 500e6;
-
-export function refuse(place: Place, message: string, help: string): never {
-  throw new WhysliceError({ code: 'bad-input', message, place, help });
-}
 
 /** A file may have been written on another system, so `\` always separates. */
 export const tidyPath = (name: string): string => path.posix.normalize(name.trim().replaceAll('\\', '/'));
@@ -38,7 +34,9 @@ export class Reader {
   read(name: string): Input {
     const file = existingFile(this.cwd, name);
     if (statSync(file).size > MOST_BYTES)
-      refuse({ file: name }, `${name} is larger than ${MOST_BYTES / 1e6} MB`, 'Make it for fewer tests or files.');
+      refuse('bad-input', `${name} is larger than ${MOST_BYTES / 1e6} MB`, 'Make it for fewer tests or files.', {
+        file: name,
+      });
     this.paths.add(file);
     return { name, text: decodeText(readFileSync(file)).replace(/\r\n?/g, '\n') };
   }
@@ -76,8 +74,7 @@ function faultIn(text: string): number {
   return low;
 }
 
-const MEND_JSON =
-  'Mend it: JSON has no comments and no trailing commas. `whyslice locate -o ranking.json` writes a ranking.';
+const MEND_JSON = 'Mend it: JSON has no comments and no trailing commas. `locate()` renders a ranking as JSON.';
 
 export function parseJson(input: Input, help = MEND_JSON): unknown {
   const { name, text } = input;
@@ -85,9 +82,9 @@ export function parseJson(input: Input, help = MEND_JSON): unknown {
     return JSON.parse(text);
   } catch (error) {
     const { message } = error as Error;
-    if (text.trim() === '') return refuse({ file: name }, `${name} is empty`, help);
+    if (text.trim() === '') return refuse('bad-input', `${name} is empty`, help, { file: name });
     const offset = Number(/ at position (\d+)/.exec(message)?.[1] ?? faultIn(text));
     const why = message.replace(/ in JSON at .*|, (?:\.\.\.)?".*/s, '');
-    return refuse(placeAt(input, offset), `${name} is not JSON: ${why}`, help);
+    return refuse('bad-input', `${name} is not JSON: ${why}`, help, placeAt(input, offset));
   }
 }

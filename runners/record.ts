@@ -2,7 +2,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import type { CountedSource } from '../analysis/coverage/format.ts';
-import { WhysliceError, type Problem } from '../analysis/problem.ts';
+import { refuse, WhysliceError, type Problem } from '../analysis/problem.ts';
 import type { StreamFiles } from '../analysis/trace/file.ts';
 import { STREAM_PARTS, type Ending, type Note, type Source } from '../analysis/trace/format.ts';
 import { parseNotes } from '../analysis/trace/trace.ts';
@@ -81,8 +81,8 @@ function commandOf({ program, command }: ProgramOptions, cwd: string): { command
   if ((program === undefined) === !command?.length) {
     const message = program === undefined ? 'There is nothing to run' : 'Both a program and a command were given';
     const help =
-      'Name a file, as in `app.js`, or put a command with its arguments after `--`, as in `-- node app.js input.txt`.';
-    throw new WhysliceError({ code: 'usage', message, help });
+      "Name a file, as in `{ program: 'app.js' }`, or a command with its arguments, as in `{ command: ['node', 'app.js', 'input.txt'] }`.";
+    refuse('usage', message, help);
   }
   if (program !== undefined)
     return { command: [process.execPath, inOwnCase(path.resolve(cwd, program))], entry: [existingFile(cwd, program)] };
@@ -129,7 +129,7 @@ function unmatched(cwd: string, include: string[], sources: { path: string }[]):
     .filter((glob) => !paths.some((each) => new RegExp(globPattern(cwd, glob)).test(each)))
     .map((glob) => ({
       code: 'nothing-included',
-      message: `\`--include ${glob}\` matched no file that the program loaded`,
+      message: `The glob to include, \`${glob}\`, matched no file that the program loaded`,
       help: 'A glob starts from the working directory, as in `node_modules/qs` or `"**/vendor/*.js"`.',
     }));
 }
@@ -246,7 +246,7 @@ export class Recorder {
     const loaded = [...sources, ...counted, ...hooked];
     warnings.push(...untouchedIn(this.directory, loaded.length === 0));
     if (loaded.length === 0 && warnings.length === 0 && stopped !== 'interrupted') {
-      const help = 'Files in node_modules need `--include`.';
+      const help = 'Files in node_modules need `{ include }`.';
       warnings.push({ code: 'nothing-traced', message: 'The command loaded no file that whyslice traces', help });
     }
     warnings.push(...unmatched(this.job.cwd, this.#options.include ?? [], loaded));

@@ -1,7 +1,7 @@
 // Runs a program instrumented, and saves its trace or lets analyses watch it.
 import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import path from 'node:path';
-import { demand, demandCount, demandOneOf, WhysliceError, type Problem } from '../analysis/problem.ts';
+import { demand, demandCount, demandOneOf, refuse, type AnyProblem } from '../analysis/problem.ts';
 import { isTraceFile, saveTrace } from '../analysis/trace/file.ts';
 import { existingFile } from './paths.ts';
 import { MODES, type Mode, type Orders } from './protocol.ts';
@@ -27,37 +27,37 @@ export interface RunOptions extends ProgramOptions {
   /** Keeps about this many bytes of each process, and saves them to `out` on SIGUSR2 and at the end. */
   keepLast?: number;
   /** Is told of each snapshot. */
-  onNotice?(notice: Problem): void;
+  onNotice?(notice: AnyProblem): void;
 }
 
 export interface RunResult {
   /** One of these two is null. */
   exitCode: number | null;
   signal: string | null;
-  warnings: Problem[];
+  warnings: AnyProblem[];
 }
 
 const [SMALLEST_WINDOW, LARGEST_WINDOW] = [1e6, 2 ** 31];
 
 /** Refuses before the run, so that the run is not wasted. */
 function checkTraceTarget(file: string, name: string): void {
-  const help = 'Give `--out` a new file in a folder that you can write to.';
+  const help = 'Give `{ out }` a new file in a folder that you can write to.';
   const isOther = existsSync(file) && (!statSync(file).isFile() || (statSync(file).size > 0 && !isTraceFile(file)));
-  if (isOther) throw new WhysliceError({ code: 'cannot-write', message: `${name} exists, and is not a trace`, help });
+  if (isOther) refuse('cannot-write', `${name} exists, and is not a trace`, help);
   try {
     accessSync(path.dirname(file), constants.W_OK);
   } catch {
-    throw new WhysliceError({ code: 'cannot-write', message: `Cannot write to the folder of ${name}`, help });
+    refuse('cannot-write', `Cannot write to the folder of ${name}`, help);
   }
 }
 
 function checkWindow({ out, valueBudget }: RunOptions, bytes: number): void {
-  demand(out !== undefined, 'A window needs a file for its snapshots', 'Add `--out FILE`.');
-  demand(valueBudget === undefined, 'A window keeps every value', 'Leave out `--value-budget`.');
+  demand(out !== undefined, 'A window needs a file for its snapshots', "Add `{ out: 'FILE' }`.");
+  demand(valueBudget === undefined, 'A window keeps every value', 'Leave out `{ valueBudget }`.');
   demand(
     bytes >= SMALLEST_WINDOW && bytes <= LARGEST_WINDOW,
     `A window cannot have ${bytes} bytes`,
-    'Give `--keep-last` a size from 1MB to 2GB.',
+    'Give `{ keepLast }` a size from 1MB to 2GB.',
   );
 }
 
@@ -77,13 +77,13 @@ export async function run(options: RunOptions): Promise<RunResult> {
   const { mode = 'trace', test, keepLast } = options;
   if (keepLast !== undefined) checkWindow(options, keepLast);
   demandOneOf('mode', mode, MODES);
-  demand(out === undefined || mode === 'trace', 'Only a trace can be saved', 'Leave out `--out` or `--mode`.');
+  demand(out === undefined || mode === 'trace', 'Only a trace can be saved', 'Leave out `{ out }` or `{ mode }`.');
   const files = [options.analysis ?? []].flat().map((file) => existingFile(workingDirectory(options), file));
   const analyses = files.length > 0 ? { files, parameters: options.analysisParameters ?? {} } : undefined;
   demand(
     !analyses || (out === undefined && mode === 'trace'),
     'A run with an analysis records nothing',
-    'Leave out `--out` and `--mode`.',
+    'Leave out `{ out }` and `{ mode }`.',
   );
   const orders = test === undefined ? undefined : await ordersFor(options, test);
   const purpose = out === undefined ? 'run' : 'save';

@@ -42,5 +42,5 @@ export const UNDER_PERMISSIONS: Untouched = {
 
 export const onOtherRuntime = (name: 'Bun' | 'Deno'): Untouched => ({
   what: `a program on ${name}`,
-  help: 'whyslice works on Node.js only. Run the program or its tests there, or rank from coverage with `locate --from`.',
+  help: 'whyslice works on Node.js only. Run the program or its tests there, or rank from coverage with `locate({ from })`.',
 });

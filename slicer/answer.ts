@@ -28,12 +28,12 @@ export async function sliceStatically(options: SliceOptions): Promise<Answer> {
   demand(
     isPlain(options),
     'A static slice goes backward from one line',
-    'Give one `--at FILE:LINE:EXPRESSION`, and no other question.',
+    "Give one `{ at: 'FILE:LINE:EXPRESSION' }`, and no other question.",
   );
   demand(
     (occurrence ?? options.where ?? options.process) === undefined && !narrate && !emit && !explorable,
     'A static slice is about no run, so it has no occurrence, story, program or page',
-    'Leave out `--kind static`, or ask for text, JSON, DOT or SVG.',
+    "Leave out `{ kind: 'static' }`, or ask for text, JSON, DOT or SVG.",
   );
   const { StaticSlicing } = await import('./static/slice.ts');
   const views = new StaticSlicing(workingDirectory(options), criterionOf([at].flat()[0]));
@@ -50,7 +50,7 @@ export async function sliceDynamically(
   demand(
     !emit || (isPlain(given) && isOneFile && (given.test ?? given.inputs) === undefined),
     'Only the slice of one value in one program can be written as a program',
-    'Write `whyslice slice PROGRAM --at FILE:LINE:EXPRESSION --emit sliced.js`.',
+    "Write `slice({ program: 'PROGRAM', at: 'FILE:LINE:EXPRESSION', emit: true })`.",
   );
   // The sliced program will read it too.
   const options = emit && typeof given.stdin === 'function' ? { ...given, stdin: await buffer(given.stdin()) } : given;

@@ -1,6 +1,6 @@
 // From the user's question to a slice.
 import path from 'node:path';
-import { demand, demandCount, demandOneOf, WhysliceError, type Problem } from '../analysis/problem.ts';
+import { demand, demandCount, demandOneOf, refuse, type Problem } from '../analysis/problem.ts';
 import { nameFrom } from '../analysis/source-files.ts';
 import type { Pins } from '../runners/protocol.ts';
 import { existingFile } from '../runners/paths.ts';
@@ -80,15 +80,19 @@ export function checkQuestion(options: SliceOptions): void {
   demand(
     occurrence === undefined || hasLine || (whyNot ?? written) !== undefined,
     'An occurrence needs a line',
-    'Add `--at FILE:LINE`.',
+    "Add `{ at: 'FILE:LINE' }`.",
   );
   demand(
     hasLine || (options.where ?? options.process) === undefined,
     'A condition or a process needs a line',
-    'Add `--at FILE:LINE`.',
+    "Add `{ at: 'FILE:LINE' }`.",
   );
-  demand(options.field === undefined || written !== undefined, 'A field needs an output', 'Add `--output TEXT`.');
-  demand(written === undefined || !hasLine, 'Both a line and an output were given', 'Leave out `--at` or `--output`.');
+  demand(options.field === undefined || written !== undefined, 'A field needs an output', "Add `{ written: 'TEXT' }`.");
+  demand(
+    written === undefined || !hasLine,
+    'Both a line and an output were given',
+    'Leave out `{ at }` or `{ written }`.',
+  );
   const hasProgram = options.program !== undefined || Boolean(options.command?.length);
   demand(trace === undefined || !hasProgram, 'Both a trace and a program were given', 'Leave out one of them.');
   demand(
@@ -99,12 +103,12 @@ export function checkQuestion(options: SliceOptions): void {
   demand(
     direction === 'backward' || hasLine || options.predicate !== undefined,
     'Nothing comes after a failure',
-    'Say where to start, with `--at FILE:LINE:EXPRESSION`.',
+    "Say where to start, with `{ at: 'FILE:LINE:EXPRESSION' }`.",
   );
   demand(
     (options.affectedBy ?? options.through) === undefined || (options.direction ?? options.combine) === undefined,
     'A multiple-point slice has directions of its own, and is their intersection',
-    'Leave out `--direction` and `--combine`.',
+    'Leave out `{ direction }` and `{ combine }`.',
   );
 }
 
@@ -119,12 +123,7 @@ async function findWhyNot(
   const loaded = census.trace.files.findLast((each) => each.path === name);
   if (loaded !== undefined) return findBlocker(census, loaded, line, testInFocus(census), occurrence);
   const message = `Line ${line} never ran: the program never loaded ${name}, and ${howItEnded(census)}`;
-  throw new WhysliceError({
-    code: 'never-loaded',
-    message,
-    place: { file: name, line },
-    help: 'Ask about the line that should load it.',
-  });
+  refuse('never-loaded', message, 'Ask about the line that should load it.', { file: name, line });
 }
 
 /** With `pins` the run repeats that of a search, so that its instances are the same. */

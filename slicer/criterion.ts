@@ -1,5 +1,5 @@
 // What the user asks about, and the steps of a run that stand for it.
-import { WhysliceError, type Problem } from '../analysis/problem.ts';
+import { refuse, type Problem } from '../analysis/problem.ts';
 import type { Origin, StepId } from '../analysis/trace/format.ts';
 import type { OutputNote } from '../analysis/trace/output-notes.ts';
 import type { Located, SourceFile, Stream } from '../analysis/trace/trace.ts';
@@ -18,7 +18,7 @@ export function parseCriterion(text: string): Criterion {
   const expression = match?.[3]?.trim();
   if (match === null || Number(match[2]) < 1) {
     const help = 'Write FILE:LINE or FILE:LINE:EXPRESSION, as in `cart.js:7:total`. Lines count from 1.';
-    throw new WhysliceError({ code: 'usage', message: `\`${text}\` does not name a line`, help });
+    refuse('usage', `\`${text}\` does not name a line`, help);
   }
   // A position pasted from a stack trace ends in a column.
   return { file: match[1], line: Number(match[2]), ...(expression && !/^\d+$/.test(expression) && { expression }) };

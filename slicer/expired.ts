@@ -37,6 +37,6 @@ export function expiredWarning([{ file, line, expression }, ...more]: Expired[])
   return {
     code: 'older-than-window',
     message: `\`${expression}\` at ${file}:${line}${others} on steps that are older than the window`,
-    help: 'To see those, record with a larger `--keep-last`, or take the snapshot sooner.',
+    help: 'To see those, record with a larger `{ keepLast }`, or take the snapshot sooner.',
   };
 }

@@ -1,7 +1,7 @@
 // Predicates as the user names them: `FILE:LINE[:COLUMN][#N]`.
 import { fileOnDisk } from '../analysis/file-kinds.ts';
 import { nameFrom, readSource } from '../analysis/source-files.ts';
-import { demand, WhysliceError } from '../analysis/problem.ts';
+import { demand, refuse } from '../analysis/problem.ts';
 import type { Span } from '../analysis/trace/format.ts';
 import type { Located } from '../analysis/trace/trace.ts';
 import { pairPredicates } from '../instrument/component-predicates.ts';
@@ -103,18 +103,16 @@ export class Predicates {
     const distance = (each: NamedPredicate): number => Math.abs(each.line - Number(line));
     const offered = onLine.length > 0 ? onLine : all.toSorted((a, b) => distance(a) - distance(b)).slice(0, 1);
     const choices = offered.slice(0, 6).map((each) => `${each.name} for \`${each.text.slice(0, 40)}\``);
-    throw new WhysliceError({
-      code: 'no-such-predicate',
-      message:
-        found.length > 1
-          ? `Line ${line} has ${onLine.length} predicates`
-          : `There is no predicate at ${text.replace(/#[^#]*$/, '')}`,
-      place: { file, line: Number(line), text: parsed.lines.textOf(Number(line)) },
-      help:
-        choices.length > 0
-          ? `Write ${choices.join(', or ')}.`
-          : 'The file has no `if`, loop test, `?:`, `case`, `&&`, `||` or `??`.',
-    });
+    refuse(
+      'no-such-predicate',
+      found.length > 1
+        ? `Line ${line} has ${onLine.length} predicates`
+        : `There is no predicate at ${text.replace(/#[^#]*$/, '')}`,
+      choices.length > 0
+        ? `Write ${choices.join(', or ')}.`
+        : 'The file has no `if`, loop test, `?:`, `case`, `&&`, `||` or `??`.',
+      { file, line: Number(line), text: parsed.lines.textOf(Number(line)) },
+    );
   }
 }
 

@@ -71,7 +71,7 @@ export function nothingToSlice(census: Census): Problem {
         : census.trace.ending.exitCode === 0
           ? 'no test fails'
           : `no test had failed when ${howItEnded(census)}`;
-  const help = 'Say which value is wrong, with `--at FILE:LINE:EXPRESSION`.';
+  const help = "Say which value is wrong, with `{ at: 'FILE:LINE:EXPRESSION' }`.";
   return { code: 'no-criterion', message: `There is nothing to slice from: ${why}`, help };
 }
 
@@ -90,7 +90,7 @@ function cause(census: Census, { file, line, taps }: Asked): Pick<Problem, 'mess
     const outcome = describeOutcome(predicate, stream, step);
     const when = count > 1 ? `, the last of ${count} times,` : '';
     const message = `the condition \`${predicate.file.quote(predicate.site.span)}\` at ${where}${outcome ? `${when} was ${outcome}` : ' kept it from running'}`;
-    return { message, help: `To see why, slice from the condition: \`--why-not ${file.path}:${line}\`.` };
+    return { message, help: `To see why, slice from the condition: \`{ whyNot: '${file.path}:${line}' }\`.` };
   }
   const { site } = taps[0].located;
   const entered = census.trace
@@ -106,7 +106,7 @@ function cause(census: Census, { file, line, taps }: Asked): Pick<Problem, 'mess
     site.owner === undefined
       ? `${howItEnded(census)} before it`
       : `its function was cut short before it, and ${howItEnded(census)}`;
-  return { message, help: 'Pick an earlier line. After a crash, leave out `--at` to slice from the error.' };
+  return { message, help: 'Pick an earlier line. After a crash, leave out `{ at }` to slice from the error.' };
 }
 
 export function whyNeverRan(census: Census, question: Asked): Problem {

@@ -1,5 +1,5 @@
 // The executions of a criterion's line.
-import { WhysliceError } from '../analysis/problem.ts';
+import { refuse, WhysliceError } from '../analysis/problem.ts';
 import { UNMATCHED, type StepId } from '../analysis/trace/format.ts';
 import type { Stream } from '../analysis/trace/trace.ts';
 import { plural } from '../analysis/words.ts';
@@ -114,24 +114,24 @@ export function findOccurrence(
   });
   if (chosen !== undefined) return { ...chosen, count: counts.get(chosen.stream)! };
 
-  const refuse = (message: string, help: string): never => {
+  const refuseHere = (message: string, help: string): never => {
     const place = { file: file.path, line, text: file.lines.textOf(line) };
-    throw new WhysliceError({ code: 'no-such-occurrence', message, place, help });
+    refuse('no-such-occurrence', message, help, place);
   };
   const times = (count: number): string => (count === 1 ? 'once' : `${count} times`);
   if (process !== undefined && !counts.has(only!))
-    refuse(
+    refuseHere(
       `Line ${line} did not run in process ${process}`,
       `Pick one of ${[...counts.keys()].map((each) => census.streams.indexOf(each) + 1).join(', ')}.`,
     );
   const most = Math.max(0, ...matches.values());
   if (most === 0) {
     const [all, error] = [[...counts.values()].reduce((a, b) => a + b), conditionErrorOf(census, question)];
-    const help = error === undefined ? '`whyslice values` lists what it had there.' : `The condition threw ${error}`;
-    refuse(`\`${where}\` held in none of ${plural(all, 'occurrence')}`, help);
+    const help = error === undefined ? '`values()` lists what it had there.' : `The condition threw ${error}`;
+    refuseHere(`\`${where}\` held in none of ${plural(all, 'occurrence')}`, help);
   }
-  return refuse(
+  return refuseHere(
     `There is no occurrence ${wanted}: ${where === undefined ? `line ${line} ran` : `\`${where}\` held`} ${times(most)}`,
-    most === 1 ? 'Leave out `--occurrence`.' : `Pick one from 1 to ${most}.`,
+    most === 1 ? 'Leave out `{ occurrence }`.' : `Pick one from 1 to ${most}.`,
   );
 }

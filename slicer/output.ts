@@ -1,6 +1,6 @@
 // The criterion of a text that the program wrote, or of one field of it.
 import { nearest } from '../analysis/nearest.ts';
-import { WhysliceError, type Problem } from '../analysis/problem.ts';
+import { refuse, type Problem } from '../analysis/problem.ts';
 import type { Origin } from '../analysis/trace/format.ts';
 import type { Branch, OutputNote } from '../analysis/trace/output-notes.ts';
 import { clip, plural } from '../analysis/words.ts';
@@ -8,10 +8,6 @@ import type { Census } from './census.ts';
 import type { Finding } from './criterion.ts';
 
 const TEXT_WIDTH = 200;
-
-function refuse(code: string, message: string, help: string): never {
-  throw new WhysliceError({ code, message, help });
-}
 
 /** `a.b[0]`, `a.b.0`, `$.a["b.c"]`, or the JSON pointer `/a/b/0`. */
 function keysOf(field: string): string[] {
@@ -43,7 +39,7 @@ function fieldOf(note: OutputNote, field: string, warnings: Problem[]): { roots:
     refuse(
       'no-such-field',
       'That output is neither JSON nor an object',
-      'Leave out `--field`, or match another output.',
+      'Leave out `{ field }`, or match another output.',
     );
   const path: Origin[] = [];
   for (const key of keys) {
@@ -101,7 +97,7 @@ export function findOutput(
     refuse(
       'no-such-output',
       `No traced call led to ${JSON.stringify(text)}`,
-      'A package or a pipe wrote it by itself. `--include` traces a package.',
+      'A package or a pipe wrote it by itself. `{ include }` traces a package.',
     );
   const { stream, note } =
     traced.at((wanted ?? 0) - 1) ??

@@ -1,5 +1,5 @@
 // The criteria that are about predicates, and those of a multiple-point slice.
-import { WhysliceError } from '../analysis/problem.ts';
+import { refuse } from '../analysis/problem.ts';
 import { plural } from '../analysis/words.ts';
 import { isFailing, type Test } from '../runners/tests/results.ts';
 import type { Census } from './census.ts';
@@ -21,11 +21,11 @@ export function findInstances(census: Census, { predicate, instances: wanted, is
     if (instance !== undefined) return findingOf(instance, countLike(all, instance), test);
     const count = counted.at(-1)?.number ?? 0;
     const { file, line, column, text } = predicate;
-    throw new WhysliceError({
-      code: count === 0 ? 'never-ran' : 'no-such-occurrence',
-      message: `\`${text}\` was evaluated ${plural(count, 'time')}${test?.key ? ` in "${test.name}"` : ''}`,
-      place: { file, line, column },
-      help: count === 0 ? `To see why, ask \`--why-not ${file}:${line}\`.` : `Pick an instance from 1 to ${count}.`,
-    });
+    refuse(
+      count === 0 ? 'never-ran' : 'no-such-occurrence',
+      `\`${text}\` was evaluated ${plural(count, 'time')}${test?.key ? ` in "${test.name}"` : ''}`,
+      count === 0 ? `To see why, ask \`{ whyNot: '${file}:${line}' }\`.` : `Pick an instance from 1 to ${count}.`,
+      { file, line, column },
+    );
   });
 }

@@ -1,5 +1,5 @@
 // The criteria of a saved trace, which has no watches: they are found among the steps that the line made anyway.
-import { WhysliceError } from '../analysis/problem.ts';
+import { refuse } from '../analysis/problem.ts';
 import type { Span } from '../analysis/trace/format.ts';
 import type { SourceFile } from '../analysis/trace/trace.ts';
 import { unwrap } from '../instrument/ast.ts';
@@ -28,12 +28,7 @@ export function savedIn(census: Census, file: SourceFile, { line, expression }: 
       expression === undefined
         ? 'The trace has no step for this line'
         : `The trace has no step where this line touches \`${expression}\``;
-    throw new WhysliceError({
-      code: 'not-in-trace',
-      message,
-      place,
-      help: 'Pick a line that uses it, or run the program in place of `--trace`.',
-    });
+    refuse('not-in-trace', message, 'Pick a line that uses it, or run the program in place of `{ trace }`.', place);
   }
   const countsEachStep = expression !== undefined && targets[0].kind === 'write';
   return { file, line, expression, taps, countsEachStep };

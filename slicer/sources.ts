@@ -1,7 +1,7 @@
 // Gets a trace, by running the program or from a file, and finds the criteria in it.
 import path from 'node:path';
 import { nearest } from '../analysis/nearest.ts';
-import { demand, WhysliceError, type Problem } from '../analysis/problem.ts';
+import { demand, refuse, WhysliceError, type Problem } from '../analysis/problem.ts';
 import { nameFrom } from '../analysis/source-files.ts';
 import { loadStream, openTrace } from '../analysis/trace/file.ts';
 import { Trace } from '../analysis/trace/trace.ts';
@@ -97,7 +97,7 @@ async function traceChosen(recorder: Recorder, options: SuiteOptions, pins?: Pin
     warnings.push({
       code: 'no-slice',
       message: `"${name}" was killed, and is not traced`,
-      help: '`whyslice locate` ranks what it ran.',
+      help: '`locate()` ranks what it ran.',
     });
   if (wanted.length === 0 || finished.stopped === 'interrupted')
     return { trace: new Trace([], [], finished), tests: tests.some(isFailing) ? chosen : tests, warnings };
@@ -177,12 +177,12 @@ async function askRun(options: SuiteOptions, query: Query, valueBudget: number):
     watches.map((watch, i) => {
       const files = trace.files.filter((file) => file.path === names[i]);
       if (files.length > 0) return watchedIn(census, files, i, watch);
-      throw new WhysliceError({
-        code: 'never-loaded',
-        message: `The program never loaded ${names[i]}, as far as whyslice could see; ${howItEnded(census)}`,
-        place: { file: names[i], line: watch.line },
-        help: 'If a built copy of it is what runs, build that with a source map. `whyslice doctor` lists what is loaded.',
-      });
+      refuse(
+        'never-loaded',
+        `The program never loaded ${names[i]}, as far as whyslice could see; ${howItEnded(census)}`,
+        'If a built copy of it is what runs, build that with a source map. `doctor()` lists what is loaded.',
+        { file: names[i], line: watch.line },
+      );
     }),
   );
   const isTrusted: Asked['isTrusted'] = (test) =>
@@ -211,7 +211,7 @@ async function askFile(options: SuiteOptions, query: Query, name: string): Promi
   demand(
     query.where === undefined,
     'A saved trace runs no code, so it cannot test a condition',
-    'Run the program in place of `--trace`.',
+    'Run the program in place of `{ trace }`.',
   );
   demand(
     options.program === undefined && !options.command?.length,

@@ -1,4 +1,5 @@
 // Finds a value among the steps that its line has made anyway. So it can be asked for after the run, with no watch.
+import type { Problem } from '../analysis/problem.ts';
 import type { Origin, Span } from '../analysis/trace/format.ts';
 import type { Located, Stream } from '../analysis/trace/trace.ts';
 import type { Value } from '../analysis/trace/value-reader.ts';
@@ -74,12 +75,12 @@ export function findingAt(
   const values = hits.map((hit) => valueOf(stream, hit));
   const partial = hits.filter(({ tap }) => tap.inputs !== undefined);
   const isUnrecorded = stream.notesOf('values-end').some(({ step }) => step < hits[0].step);
-  const unrecorded = {
+  const unrecorded: Problem = {
     code: 'past-value-budget',
     message:
       'The trace had stopped keeping values by then. If this value is an object, the slice does not cover its contents',
     place: { file: file.path, line, text: file.lines.textOf(line) },
-    help: 'Run the program in place of `--trace`, or record with a larger `--value-budget`.',
+    help: 'Run the program in place of `{ trace }`, or record with a larger `{ valueBudget }`.',
   };
   return {
     ...{ file, line, stream, test: test?.name, occurrence: number, occurrences: count, values },

@@ -90,7 +90,7 @@ function choiceOf(
 
 export async function listValues(options: ValuesOptions): Promise<{ data: ValuesData; warnings: Problem[] }> {
   const { where, distinct, trace } = options;
-  demand(options.at !== undefined, 'There is no expression to list', 'Add `--at FILE:LINE:EXPRESSION`.');
+  demand(options.at !== undefined, 'There is no expression to list', "Add `{ at: 'FILE:LINE:EXPRESSION' }`.");
   const criterion = criterionOf(options.at);
   const {
     census,
@@ -152,7 +152,7 @@ export async function listValues(options: ValuesOptions): Promise<{ data: Values
     warnings.push({ code: 'condition-threw', message: `The condition counts as false where it threw ${error}` });
   if (byValue.has(null) || groups.length >= MOST_ROWS) {
     const help =
-      trace === undefined ? 'Narrow it with `--where` or `--test`.' : 'Run the program in place of `--trace`.';
+      trace === undefined ? 'Narrow it with `{ where }` or `{ test }`.' : 'Run the program in place of `{ trace }`.';
     warnings.push({ code: 'past-value-budget', message: 'Not every value of this line is listed', help });
   }
   if (census.trace.ending.signal !== null)

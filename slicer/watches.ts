@@ -1,5 +1,5 @@
 // The criteria of a live run, which the instrumenter has planted as watches.
-import { WhysliceError, type Problem } from '../analysis/problem.ts';
+import { refuse, type Problem } from '../analysis/problem.ts';
 import type { SourceFile } from '../analysis/trace/trace.ts';
 import type { Census } from './census.ts';
 import type { Criterion, Finding, Question } from './criterion.ts';
@@ -21,7 +21,7 @@ export function watchedIn(
     const help = all[0]?.asRun
       ? 'Its build has nothing that the source map leads to from here. Build it again, or pick a line that uses the result.'
       : 'The code inside `with`, decorators and enums is not traced piece by piece, nor is what `delete` removes. Pick a line that uses the result.';
-    throw new WhysliceError({ code: 'not-watchable', message: 'whyslice cannot watch this', place, help });
+    refuse('not-watchable', 'whyslice cannot watch this', help, place);
   }
   const countsEachStep = expression !== undefined && sites.every(({ site }) => site.target !== undefined);
   return { file, line, expression, where, taps: sites.map((located) => ({ located })), countsEachStep };
@@ -38,7 +38,7 @@ export function findingOfWatch(question: Question, { stream, hits, number, count
       message:
         'This line saw too many large objects to walk each one, so the slice covers the contents that the object had at exit',
       place: { file: file.path, line, text: file.lines.textOf(line) },
-      help: `For an exact answer, add \`--occurrence ${number}\`${question.where === undefined ? '' : ' in place of `--where`'}.`,
+      help: `For an exact answer, add \`{ occurrence: ${number} }\`${question.where === undefined ? '' : ' in place of `{ where }`'}.`,
     });
   }
   return {

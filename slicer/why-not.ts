@@ -1,5 +1,5 @@
 // "Why did this line not run?": the instance of a predicate that kept it from running.
-import { WhysliceError } from '../analysis/problem.ts';
+import { refuse, WhysliceError } from '../analysis/problem.ts';
 import type { Located, SourceFile } from '../analysis/trace/trace.ts';
 import { plural } from '../analysis/words.ts';
 import type { Test } from '../runners/tests/results.ts';
@@ -12,7 +12,7 @@ import { blocker, whyNeverRan } from './never-ran.ts';
 export function findBlocker(census: Census, file: SourceFile, line: number, test?: Test, wanted?: number): Finding {
   if (line > file.lines.count) {
     const message = `${file.path} has only ${plural(file.lines.count, 'line')}`;
-    throw new WhysliceError({ code: 'no-such-line', message, help: 'Check the line number.' });
+    refuse('no-such-line', message, 'Check the line number.');
   }
   const place = { file: file.path, line, text: file.lines.textOf(line) };
   const last = new Map<number, number>();
@@ -28,13 +28,13 @@ export function findBlocker(census: Census, file: SourceFile, line: number, test
   const sites = own.length > 0 ? own : entries;
   if (sites.length === 0) {
     const help = 'Pick a line with a statement on it.';
-    throw new WhysliceError({ code: 'no-code', message: `Line ${line} has nothing that runs`, place, help });
+    refuse('no-code', `Line ${line} has nothing that runs`, help, place);
   }
   const missed = sites.filter(({ id }) => !last.has(id));
   if (missed.length === 0) {
     const message = `Line ${line} did run${test?.key ? ` in "${test.name}"` : ''}`;
-    const help = `To see why, slice from it: \`--at ${file.path}:${line}\`.${test?.key ? ' `--test` picks another test.' : ''}`;
-    throw new WhysliceError({ code: 'line-ran', message, place, help });
+    const help = `To see why, slice from it: \`{ at: '${file.path}:${line}' }\`.${test?.key ? ' `{ test }` picks another test.' : ''}`;
+    refuse('line-ran', message, help, place);
   }
 
   const predicate = blocker(census, missed, ({ id }: Located) => last.get(id));
@@ -45,7 +45,7 @@ export function findBlocker(census: Census, file: SourceFile, line: number, test
   if (chosen === undefined) {
     const count = countLike(instances, instances.at(-1)!);
     const message = `There is no occurrence ${wanted}: the condition was evaluated ${plural(count, 'time')}`;
-    throw new WhysliceError({ code: 'no-such-occurrence', message, place, help: `Pick one from 1 to ${count}.` });
+    refuse('no-such-occurrence', message, `Pick one from 1 to ${count}.`, place);
   }
   return { ...findingOf(chosen, countLike(instances, chosen), test), blocks: { file: file.path, line } };
 }

@@ -2,7 +2,7 @@
 import { createRequire } from 'node:module';
 import type { Node } from 'estree';
 import { nearest } from '../analysis/nearest.ts';
-import { WhysliceError } from '../analysis/problem.ts';
+import { refuse } from '../analysis/problem.ts';
 import { FORMULAS, termsOf, type Formula, type Terms } from './formulas.ts';
 
 type Evaluate = (terms: Terms) => number;
@@ -39,11 +39,11 @@ const VARIABLES = Object.keys(termsOf({ ef: 0, ep: 0, nf: 0, np: 0 }));
 const HELP = `A formula is a name, or arithmetic on ef, ep, nf and np with ${[...FUNCTIONS.keys()].join(', ')}.`;
 
 export function parseFormula(text: string): Formula {
-  const refuse = (message: string, offset: number, help = HELP): never => {
+  const refuseHere = (message: string, offset: number, help = HELP): never => {
     const place = { file: 'the formula', line: 1, column: offset + 1, text: text.replace(/\s/g, ' ') };
-    throw new WhysliceError({ code: 'bad-formula', message, place, help });
+    refuse('bad-formula', message, help, place);
   };
-  const refuseAt = (node: Node, message: string, help?: string): never => refuse(message, node.range![0], help);
+  const refuseAt = (node: Node, message: string, help?: string): never => refuseHere(message, node.range![0], help);
   const sourceOf = (node: Node): string => text.slice(...node.range!);
 
   function call(node: Node & { type: 'CallExpression' }): Evaluate {
@@ -79,7 +79,7 @@ export function parseFormula(text: string): Formula {
     return (terms) => +operate(left(terms), right(terms));
   }
 
-  if (text.length > LONGEST) refuse(`A formula may have at most ${LONGEST} characters`, LONGEST);
+  if (text.length > LONGEST) refuseHere(`A formula may have at most ${LONGEST} characters`, LONGEST);
   let body;
   try {
     ({ body } = (createRequire(import.meta.url)('esprima') as typeof import('esprima')).parseScript(text, {
@@ -87,11 +87,11 @@ export function parseFormula(text: string): Formula {
     }));
   } catch (error) {
     const { description = 'It is nested too deeply', index = 0 } = error as { description?: string; index?: number };
-    return refuse(`The formula cannot be read: ${description}`, index);
+    return refuseHere(`The formula cannot be read: ${description}`, index);
   }
   const [statement, extra] = body;
   if (statement?.type !== 'ExpressionStatement' || extra !== undefined)
-    return refuse('A formula is one expression', (extra ?? statement)?.range![0] ?? 0);
+    return refuseHere('A formula is one expression', (extra ?? statement)?.range![0] ?? 0);
   const evaluate = compile(statement.expression);
   return (counts) => evaluate(termsOf(counts));
 }

@@ -81,7 +81,7 @@ export async function analyseStack(options: StackOptions, valueBudget: number): 
 
   if (stacks.length === 0 && slicing === undefined) {
     const help = hasProgram
-      ? 'For a wrong value, use `whyslice slice`; for failing tests, `whyslice locate`.'
+      ? 'For a wrong value, use `slice()`; for failing tests, `locate()`.'
       : 'A frame looks like `at name (a.js:1:2)`, `name@a.js:1:2`, `File "a.py", line 1` or `at p.A.name(A.java:1)`.';
     warnings.push({
       code: 'no-stack',
@@ -89,7 +89,8 @@ export async function analyseStack(options: StackOptions, valueBudget: number): 
       help,
     });
   } else if (suspects.length === 0 && slicing === undefined) {
-    const help = 'A failed assertion has no such frame. `whyslice locate -- npm test` ranks the lines behind one.';
+    const help =
+      "A failed assertion has no such frame. `locate({ command: ['npm', 'test'] })` ranks the lines behind one.";
     warnings.push({ code: 'no-suspect', message: 'Every frame is in the platform, a dependency or a test', help });
   }
   const errors = stacks.map(({ message, isCause, isSuppressed }) => ({

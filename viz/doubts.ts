@@ -1,5 +1,5 @@
 // What the trust check has found, at the top of a text.
-import type { Problem } from '../analysis/problem.ts';
+import type { AnyProblem } from '../analysis/problem.ts';
 import { isDoubt } from '../runners/tests/divergence.ts';
 import { renderProblem } from './problem.ts';
 
@@ -9,7 +9,7 @@ export interface DoubtOptions {
   diverged?: boolean;
 }
 
-export function renderDoubts(warnings: Problem[], { color = false, diverged = true }: DoubtOptions): string {
+export function renderDoubts(warnings: AnyProblem[], { color = false, diverged = true }: DoubtOptions): string {
   const doubts = diverged ? warnings.filter(isDoubt) : [];
   return doubts.map((doubt) => `${renderProblem(doubt, 'warning', color)}\n`).join('');
 }

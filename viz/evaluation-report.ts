@@ -1,5 +1,5 @@
 // The library's `evaluate`: what was measured, with the ways to show it.
-import { demandOneOf, type Problem } from '../analysis/problem.ts';
+import { demandOneOf, type AnyProblem } from '../analysis/problem.ts';
 import type { EvaluateOptions } from '../ranking/evaluation/evaluate.ts';
 import type { EvaluationData } from '../ranking/evaluation/result.ts';
 import type { TextOptions } from './terminal.ts';
@@ -9,7 +9,7 @@ export type EvaluationFormat = (typeof EVALUATION_FORMATS)[number];
 export type { EvaluateOptions };
 
 export interface Evaluation extends EvaluationData {
-  warnings: Problem[];
+  warnings: AnyProblem[];
   /** The real path of each file that was read. */
   inputs: string[];
   render(format: EvaluationFormat, options?: TextOptions): Promise<string>;

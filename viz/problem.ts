@@ -1,12 +1,13 @@
 import picocolors from 'picocolors';
-import type { Problem } from '../analysis/problem.ts';
+import type { AnyProblem } from '../analysis/problem.ts';
+import { inFlags } from './flags.ts';
 import { printable } from './printable.ts';
 
 /** Of a long line, such as a minified one, only this much around the place is shown. */
 const EXCERPT = 100;
 
 export function renderProblem(
-  { message, place, help }: Problem,
+  { message, place, help }: AnyProblem,
   severity: 'error' | 'warning' | 'note',
   color: boolean,
 ): string {
@@ -23,6 +24,6 @@ export function renderProblem(
       rows.push(`  ${colors.dim(`${' '.repeat(String(place.line).length)} |`)} ${' '.repeat(before)}${paint('^')}`);
     }
   }
-  if (help !== undefined) rows.push(`  ${colors.cyan('help:')} ${printable(help)}`);
+  if (help !== undefined) rows.push(`  ${colors.cyan('help:')} ${printable(inFlags(help))}`);
   return `${rows.join('\n')}\n`;
 }

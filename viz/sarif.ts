@@ -1,7 +1,7 @@
 // Suspects as SARIF 2.1.0, for code scanning and editors.
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
-import type { Problem } from '../analysis/problem.ts';
+import type { AnyProblem } from '../analysis/problem.ts';
 import type { Suspect } from '../ranking/result.ts';
 import { version } from '../runners/version.ts';
 import type { FrameSuspect } from '../stacktrace/suspects.ts';
@@ -51,7 +51,7 @@ function artifactOf(cwd: string, file: string): { uri: string; uriBaseId?: strin
 }
 
 /** Scores are from 0 to 1. `doubts` are the warnings of the trust check. */
-export function renderSarif(cwd: string, annotations: Annotation[], doubts: Problem[] = []): string {
+export function renderSarif(cwd: string, annotations: Annotation[], doubts: AnyProblem[] = []): string {
   const results = annotations.map(({ file, line, column, score, text }) => ({
     ruleId: RULE.id,
     ruleIndex: 0,

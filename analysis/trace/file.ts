@@ -1,7 +1,7 @@
 // The saved form of a trace; see docs/trace-format.md.
 import { closeSync, fstatSync, openSync, readSync, renameSync, rmSync, writeSync } from 'node:fs';
 import { crc32 } from 'node:zlib';
-import { WhysliceError } from '../problem.ts';
+import { refuse, type ProblemCode } from '../problem.ts';
 import { FORMAT_VERSION, STREAM_PARTS, type Ending, type Source, type StreamPart } from './format.ts';
 import { Trace, type StreamBytes } from './trace.ts';
 import { isIndex, unsoundPartOf } from './validate.ts';
@@ -127,17 +127,20 @@ export function isTraceFile(path: string): boolean {
 
 /** `name` is the path as the user gave it. */
 export function openTrace(path: string, name: string): Trace {
-  const refuse = (code: string, message: string, help: string): never => {
-    throw new WhysliceError({ code, message, help, place: { file: name } });
-  };
+  const refuseHere = (code: ProblemCode, message: string, help: string): never =>
+    refuse(code, message, help, { file: name });
   const damaged = (why: string): never =>
-    refuse(
+    refuseHere(
       'damaged-trace',
       `The trace is damaged: ${why}`,
-      'Copy it again as a binary file, or record it again with `whyslice run --out`.',
+      'Copy it again as a binary file, or record it again with `run({ out })`.',
     );
   if (!isTraceFile(path))
-    refuse('not-a-trace', 'This file is not a whyslice trace', 'Record one with `whyslice run --out FILE PROGRAM`.');
+    refuseHere(
+      'not-a-trace',
+      'This file is not a whyslice trace',
+      "Record one with `run({ out: 'FILE', program: 'PROGRAM' })`.",
+    );
 
   return withFile(path, 'r', (file) => {
     const { size } = fstatSync(file);
@@ -145,7 +148,7 @@ export function openTrace(path: string, name: string): Trace {
     const [version] = new Uint32Array(readRange(file, MAGIC.length, 4).buffer);
     if (version !== FORMAT_VERSION) {
       const message = `The trace has format version ${version}, and this whyslice reads version ${FORMAT_VERSION}`;
-      refuse('trace-version', message, 'Upgrade whyslice, or record the trace again with this version.');
+      refuseHere('trace-version', message, 'Upgrade whyslice, or record the trace again with this version.');
     }
     const [indexBytes, indexSum] = new Uint32Array(readRange(file, size - TAIL_BYTES, TAIL_BYTES).buffer);
     const indexAt = size - TAIL_BYTES - indexBytes;

@@ -2,7 +2,7 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { WhysliceError } from '../../analysis/problem.ts';
+import { refuse, WhysliceError, type Problem } from '../../analysis/problem.ts';
 import { toJson } from '../../slicer/portable/format.ts';
 import { renderHtml } from '../../viz/html/render.ts';
 import type { Order, Program, Reply } from '../../viz/html/report.ts';
@@ -56,7 +56,7 @@ export async function serve(
     answer(request, response).catch((error: Error) => {
       const isProgram = error instanceof WhysliceError;
       const status = error instanceof Refusal ? error.status : isProgram ? 200 : 500;
-      const problem = isProgram
+      const problem: Problem = isProgram
         ? error.problem
         : { code: status === 500 ? 'internal' : 'refused', message: error.message };
       if (request.method === 'GET') send(response, isProgram ? 500 : status, 'text/plain', `${error.message}.\n`);
@@ -66,7 +66,7 @@ export async function serve(
   });
   await once(server.listen(port, LOOPBACK), 'listening').catch(({ code }: NodeJS.ErrnoException) => {
     const message = `Cannot listen on port ${port}: ${code === 'EADDRINUSE' ? 'it is in use' : code}`;
-    throw new WhysliceError({ code: 'cannot-listen', message, help: 'Leave out `--port` to get a free one.' });
+    refuse('cannot-listen', message, 'Leave out `--port` to get a free one.');
   });
   return {
     url: `http://${LOOPBACK}:${(server.address() as AddressInfo).port}/?token=${guard.token}`,

@@ -1,7 +1,7 @@
 // Runs the text of a live page's editor, in a copy of the project.
 import path from 'node:path';
 import { groupBy } from '../../analysis/group-by.ts';
-import { WhysliceError } from '../../analysis/problem.ts';
+import { refuse, WhysliceError } from '../../analysis/problem.ts';
 import { compare } from '../../predswitch/comparison.ts';
 import { evaluationsOf } from '../../predswitch/experiment.ts';
 import { nameOf, parseForce } from '../../predswitch/forces.ts';
@@ -37,10 +37,6 @@ function conditionsOf(session: Session, observation: Observation): Condition[] {
       ...{ outcome: outcome!, isForced, why: describe() },
     })),
   }));
-}
-
-function refuse(code: string, message: string, help: string): never {
-  throw new WhysliceError({ code, message, help });
 }
 
 export class Workbench {

@@ -11,7 +11,7 @@ import type { Test } from '../../runners/tests/results.ts';
 import type { Chosen } from '../../slicer/named-predicates.ts';
 import { renderVerdict } from '../../viz/switch.ts';
 import type { Colors, TextOptions } from '../../viz/terminal.ts';
-import { tell, wantsColor } from '../console.ts';
+import { note, tell, wantsColor } from '../console.ts';
 import { COMMANDS, farewell } from './commands.ts';
 import { Lines } from './lines.ts';
 
@@ -166,4 +166,4 @@ async function converse(session: Session): Promise<void> {
 }
 
 export const interact = (options: SwitchOptions): Promise<void> =>
-  withSession({ ...options, output: 'ignore', onNotice: (notice) => tell(notice, 'note') }, converse, true);
+  withSession({ ...options, output: 'ignore', onNotice: note }, converse, true);

@@ -2,8 +2,8 @@
 import { isRecord } from '../../analysis/is-record.ts';
 import path from 'node:path';
 import { nearest } from '../../analysis/nearest.ts';
-import { demand, demandCount, WhysliceError, type Problem } from '../../analysis/problem.ts';
-import { isJson, parseJson, refuse, tidyPath, type Input, type Reader } from '../../runners/reader.ts';
+import { demand, demandCount, refuse, WhysliceError, type Problem } from '../../analysis/problem.ts';
+import { isJson, parseJson, tidyPath, type Input, type Reader } from '../../runners/reader.ts';
 import { lineNumberOf } from './rankings.ts';
 import type { Line } from './result.ts';
 
@@ -86,16 +86,21 @@ export const about = (id: string, manifest: string, problem: Problem): Problem =
 
 function manifestOf(entries: unknown[], file: string, warnings: Problem[]): Bug[] {
   if (entries.length === 0)
-    refuse({ file }, `${file} lists no bug`, 'For an empty ranking, add `--fault` or `--diff`.');
+    refuse('bad-input', `${file} lists no bug`, 'For an empty ranking, add `{ fault }` or `{ diff }`.', { file });
   const ids = new Set<string>();
   return entries.map((entry, i) => {
     const fields = isRecord(entry) ? entry : {};
     const id = /string|number/.test(typeof fields.id) ? String(fields.id) : String(i + 1);
-    if (ids.has(id)) refuse({ file }, `Two bugs have the id ${id}`, 'Give each its own, so that none counts twice.');
+    if (ids.has(id))
+      refuse('bad-input', `Two bugs have the id ${id}`, 'Give each its own, so that none counts twice.', { file });
     ids.add(id);
     for (const key of Object.keys(fields).filter((each) => !FIELDS.includes(each))) {
       const [meant] = nearest(key, FIELDS).filter((field) => !(field in fields));
-      const problem = { code: 'unknown-field', message: `\`${key}\` is not read`, help: `Did you mean \`${meant}\`?` };
+      const problem: Problem = {
+        code: 'unknown-field',
+        message: `\`${key}\` is not read`,
+        help: `Did you mean \`${meant}\`?`,
+      };
       if (meant !== undefined) warnings.push(about(id, file, problem));
     }
     try {
@@ -127,12 +132,16 @@ export function bugsOf(
   if (entries !== undefined) {
     demand(
       !hasFault && source === undefined && statements === undefined,
-      `${file} is a manifest, but --fault, --diff, --source and --statements describe one bug`,
-      'Give each bug its own `faults`, `diff`, `source` and `statements` in the manifest.',
+      `${file} is a manifest, but the options describe one bug`,
+      'Leave out `{ fault }`, `{ diff }`, `{ source }` and `{ statements }`. Give each bug its own `faults`, `diff`, `source` and `statements` in the manifest.',
     );
     return { bugs: manifestOf(entries, file, warnings), isManifest: true };
   }
-  demand(hasFault, `There is no known fault to judge ${file} by`, 'Add `--fault FILE:LINE` or `--diff FIX.patch`.');
+  demand(
+    hasFault,
+    `There is no known fault to judge ${file} by`,
+    "Add `{ fault: ['FILE:LINE'] }` or `{ diff: 'FIX.patch' }`.",
+  );
   const bug = { id: path.parse(file).name, rankings: [{ file }], faults, diff, source: source ?? '.', statements };
   return { bugs: [bug], isManifest: false };
 }

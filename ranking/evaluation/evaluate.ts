@@ -1,10 +1,10 @@
 // Judges rankings against known faults.
 import path from 'node:path';
 import { nearest } from '../../analysis/nearest.ts';
-import { demand, WhysliceError, type Problem } from '../../analysis/problem.ts';
+import { demand, refuse, WhysliceError, type Problem } from '../../analysis/problem.ts';
 import { about, bugsOf, type Bug, type EvaluateOptions } from './bugs.ts';
 import { fixedFaults, namedFaults } from './faults.ts';
-import { isAbsolute, Reader, refuse } from '../../runners/reader.ts';
+import { isAbsolute, Reader } from '../../runners/reader.ts';
 import { measurer } from './measures.ts';
 import { readFix } from './patch.ts';
 import { readRankings, type Rankings, type Scored } from './rankings.ts';
@@ -32,7 +32,9 @@ function rankingsOf(bug: Bug, reader: Reader): Rankings {
       // Two runs of `locate` can be compared, under two names.
       const name = technique === undefined || technique === own ? own : `${technique}/${own}`;
       if (techniques.has(name))
-        refuse({ file }, `Two rankings are named ${name}`, 'Name the files: "rankings": { "old": …, "new": … }.');
+        refuse('bad-input', `Two rankings are named ${name}`, 'Name the files: "rankings": { "old": …, "new": … }.', {
+          file,
+        });
       techniques.set(name, ranking);
     }
   }
@@ -74,7 +76,7 @@ function evaluateBug(bug: Bug, reader: Reader, warnings: Problem[]): EvaluatedBu
   const faults = bug.faults.length > 0 ? namedFaults(bug.faults, sources) : fixedFaults(fix, sources);
   if (faults.length === 0) {
     const help = 'Tests, new files, comments and layout do not count. Name the faulty lines as well.';
-    refuse({ file: bug.diff! }, `${bug.diff} changes no code that could be ranked`, help);
+    refuse('bad-input', `${bug.diff} changes no code that could be ranked`, help, { file: bug.diff! });
   }
   const files = [...new Set(faults.map(({ file }) => file))];
   if (!files.some(isRanked)) warnings.push(unranked(files, ranked));

@@ -1,10 +1,10 @@
 // Reads a fixing diff, and lays it over the sources.
 import { applyPatch, parsePatch, reversePatch, type StructuredPatch, type StructuredPatchHunk } from 'diff';
 import { groupBy } from '../../analysis/group-by.ts';
-import type { Problem } from '../../analysis/problem.ts';
+import { refuse, type Problem } from '../../analysis/problem.ts';
 import { isNamedAsTest } from '../../runners/tests/roles.ts';
 import type { Passage } from './changes.ts';
-import { isScript, refuse, tidyPath, type Input } from '../../runners/reader.ts';
+import { isScript, tidyPath, type Input } from '../../runners/reader.ts';
 import type { Sources } from './sources.ts';
 
 export interface FixedFile {
@@ -32,12 +32,13 @@ function patchesOf({ name, text }: Input): StructuredPatch[] {
   } catch (error) {
     const { message } = error as Error;
     const line = Number(/at line (\d+)/.exec(message)?.[1]) || undefined;
-    refuse({ file: name, line }, `${name} is a damaged diff: ${message}`, HELP);
+    refuse('bad-input', `${name} is a damaged diff: ${message}`, HELP, { file: name, line });
   }
   const changed = patches.filter(({ hunks }) => hunks.length > 0);
   const isSound = ({ oldFileName, hunks }: StructuredPatch): boolean =>
     oldFileName !== undefined && hunks.every(({ oldStart }) => Number.isInteger(oldStart));
-  if (changed.length === 0 || !changed.every(isSound)) refuse({ file: name }, `${name} holds no unified diff`, HELP);
+  if (changed.length === 0 || !changed.every(isSound))
+    refuse('bad-input', `${name} holds no unified diff`, HELP, { file: name });
   return changed;
 }
 
@@ -124,7 +125,9 @@ export function readFix(
   const product = named.filter(({ file }) => isRanked(file) || (isScript(file) && !isSupport(file)));
   return [...groupBy(product, ({ file }) => file)].map(([file, own]) => {
     if (own.length > 1)
-      refuse({ file: input.name }, `${input.name} changes ${file} more than once`, `Join its commits. ${HELP}`);
+      refuse('bad-input', `${input.name} changes ${file} more than once`, `Join its commits. ${HELP}`, {
+        file: input.name,
+      });
     return fixedFile(file, own[0].patch, sources, warnings);
   });
 }

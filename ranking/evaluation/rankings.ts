@@ -1,9 +1,9 @@
 // Reads rankings: what `locate` writes, or another tool's scores as JSON or CSV.
 import { isRecord } from '../../analysis/is-record.ts';
-import type { Place } from '../../analysis/problem.ts';
+import { refuse, type Place } from '../../analysis/problem.ts';
 import { clip } from '../../analysis/words.ts';
 import { DELIMITERS, rowsOf, type Row } from './csv.ts';
-import { isJson, parseJson, refuse, type Input } from '../../runners/reader.ts';
+import { isJson, parseJson, type Input } from '../../runners/reader.ts';
 import type { Line } from './result.ts';
 
 export interface Scored extends Line {
@@ -41,7 +41,7 @@ export function lineNumberOf(value: unknown): number | undefined {
 function scoredOf([file, line, score]: unknown[], place: Place, subject: string): Scored {
   const bad = (field: string, value: unknown): never => {
     const why = (value ?? '') === '' ? `no ${field}` : `${clip(JSON.stringify(value), 40)} as its ${field}`;
-    return refuse(place, `${subject} has ${why}`, ENTRY_HELP);
+    return refuse('bad-input', `${subject} has ${why}`, ENTRY_HELP, place);
   };
   if (typeof file !== 'string' || file.trim() === '') return bad('file', file);
   const entry = { file, line: lineNumberOf(line) ?? bad('line', line), score: numberOf(score) };
@@ -67,9 +67,10 @@ function tableOf({ name, text }: Input): { rows: Row[]; columns: number[]; width
     if (rows[0]?.cells.length === 3 && lineNumberOf(rows[0].cells[1])) return { rows, columns: [0, 1, 2], width: 3 };
   }
   return refuse(
-    { file: name },
+    'bad-input',
     text.trim() === '' ? `${name} is empty` : `${name} has no columns named file, line and score`,
-    'Start a CSV ranking with the row `file,line,score`, or give what `whyslice locate -o ranking.json` writes.',
+    'Start a CSV ranking with the row `file,line,score`, or give the JSON that `locate()` renders.',
+    { file: name },
   );
 }
 
@@ -80,7 +81,12 @@ function fromCsv(input: Input): Scored[] {
   return entries.map(({ line, cells }) => {
     const place = { file: input.name, line };
     if (cells.slice(width).some(Boolean))
-      refuse(place, `This row has more than ${width} cells`, 'Quote a path or a score that has a comma in it.');
+      refuse(
+        'bad-input',
+        `This row has more than ${width} cells`,
+        'Quote a path or a score that has a comma in it.',
+        place,
+      );
     return scoredOf(
       columns.map((i) => cells[i]),
       place,
@@ -90,7 +96,7 @@ function fromCsv(input: Input): Scored[] {
 }
 
 function fromList(list: unknown, file: string, technique: string): Scored[] {
-  if (!Array.isArray(list)) refuse({ file }, `The ranking \`${technique}\` is not a list`, ENTRY_HELP);
+  if (!Array.isArray(list)) refuse('bad-input', `The ranking \`${technique}\` is not a list`, ENTRY_HELP, { file });
   return list.map((entry, i) =>
     scoredOf([entry?.file, entry?.line, entry?.score], { file }, `Entry ${i + 1} of \`${technique}\``),
   );
@@ -105,7 +111,7 @@ function graphOf(graph: unknown, file: string): Graph | undefined {
   if (Array.isArray(nodes) && Array.isArray(edges) && nodes.every(isNode) && edges.every(isEdge))
     return { nodes, edges };
   const help = 'It needs `nodes`, each with a file and a line, and `edges`, each a pair of indexes into them.';
-  return refuse({ file }, 'The dependence graph is malformed', help);
+  return refuse('bad-input', 'The dependence graph is malformed', help, { file });
 }
 
 /** `technique` names the ranking of a file that does not name its own. */
@@ -115,11 +121,16 @@ export function readRankings(input: Input, technique: string): Rankings {
   const json = parseJson(input);
   if (Array.isArray(json)) return { techniques: [[technique, fromList(json, file, technique)]] };
   if (!isRecord(json) || !isRecord(json.rankings)) {
-    const help = 'Give what `whyslice locate -o ranking.json` writes, or a list of { file, line, score }.';
-    refuse({ file }, `${file} holds no rankings`, help);
+    const help = 'Give the JSON that `locate()` renders, or a list of { file, line, score }.';
+    refuse('bad-input', `${file} holds no rankings`, help, { file });
   }
   if ((json.level ?? 'statement') !== 'statement')
-    refuse({ file }, `${file} ranks by ${json.level}, but faults are lines`, 'Run `locate` again without `--level`.');
+    refuse(
+      'bad-input',
+      `${file} ranks by ${json.level}, but faults are lines`,
+      'Run `locate` again without `{ level }`.',
+      { file },
+    );
   return {
     techniques: Object.entries(json.rankings).map(([name, list]) => [name, fromList(list, file, name)]),
     graph: graphOf(json.graph, file),

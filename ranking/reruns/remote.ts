@@ -30,7 +30,7 @@ export class Remote implements Performer {
 
   get warnings(): Problem[] {
     const [first] = this.#refusals;
-    const refused = {
+    const refused: Problem = {
       code: 'jobs-refused',
       message: `${plural(this.#refusals.length, 'job')} ran here, because a worker could not: ${first}`,
       help: 'Give each worker the same dependencies and environment. Its own output says more.',

@@ -1,5 +1,5 @@
 // A worker: runs its own test command in its own checkout, and then performs the tasks that a queue has for those sources.
-import { WhysliceError } from '../../analysis/problem.ts';
+import { refuse } from '../../analysis/problem.ts';
 import { plural } from '../../analysis/words.ts';
 import { Consumer } from '../../runners/queue/consumer.ts';
 import { withLink, type Link } from '../../runners/queue/link.ts';
@@ -28,8 +28,8 @@ async function shift(options: WorkOptions, link: Link): Promise<{ jobs: number; 
   if (surveyed.finished.stopped === 'interrupted') return { jobs: 0 };
   const { tests, counted } = surveyed;
   if (tests.length === 0 || counted.length === 0) {
-    const help = 'Give the test command that `locate` gets. `whyslice doctor` shows what a command loads.';
-    throw new WhysliceError({ code: 'no-tests', message: 'The command ran no test of this project', help });
+    const help = 'Give the test command that `locate` gets. `doctor()` shows what a command loads.';
+    refuse('no-tests', 'The command ran no test of this project', help);
   }
   const failing = tests.filter(isFailing);
   const statements = statementsOf(cwd, surveyed, options.include ?? []);

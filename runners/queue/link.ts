@@ -1,6 +1,6 @@
 // The connection to Redis. BullMQ and its client are optional, so this is the only place that loads them.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { WhysliceError, type Problem } from '../../analysis/problem.ts';
+import { refuse, WhysliceError, type Problem } from '../../analysis/problem.ts';
 import { addressOf } from './address.ts';
 import { Clients, type Client, type Driver } from './clients.ts';
 
@@ -34,11 +34,11 @@ async function load(): Promise<[Link['bullmq'], Driver]> {
     return await Promise.all([import('bullmq'), import('ioredis')]);
   } catch (error) {
     if (!/MODULE_NOT_FOUND$/.test((error as NodeJS.ErrnoException).code ?? '')) throw error;
-    throw new WhysliceError({
-      code: 'no-bullmq',
-      message: 'A queue needs the optional packages bullmq and ioredis, which are not installed',
-      help: 'Run `npm install bullmq ioredis` where whyslice is installed, or leave out `--queue` to run on this machine.',
-    });
+    refuse(
+      'no-bullmq',
+      'A queue needs the optional packages bullmq and ioredis, which are not installed',
+      'Run `npm install bullmq ioredis` where whyslice is installed, or leave out `{ queue }` to run on this machine.',
+    );
   }
 }
 

@@ -74,7 +74,7 @@ export class Presence {
     this.#link.tell({
       code: 'sources-differ',
       message: `${who}, as the hash of its sources differs: ${why}`,
-      help: 'Both need the same checkout, line endings, test command, `--include`, `--exclude` and `--seed`.',
+      help: 'Both need the same checkout, line endings, test command, `{ include }`, `{ exclude }` and `{ seed }`.',
     });
   }
 

@@ -1,7 +1,7 @@
 // A copy of a project with one file changed, so that the user's own stay as they are.
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { WhysliceError } from '../../analysis/problem.ts';
+import { refuse } from '../../analysis/problem.ts';
 import { interruption } from '../endings/interruption.ts';
 import { systemTemporaryFolder, TemporaryFolder } from '../endings/temporary-folder.ts';
 import { rootOf } from '../paths.ts';
@@ -40,7 +40,7 @@ export class ProjectCopy {
     const inventory = new Inventory(rootOf(cwd), withPackages);
     const sandbox = (await paced(inventory.take(), isInterrupted)) && new Sandbox(this.#folder.path, inventory);
     if (!sandbox || !(await paced(sandbox.mend(), isInterrupted)))
-      throw new WhysliceError({ code: 'interrupted', message: 'Copying the project was interrupted' });
+      refuse('interrupted', 'Copying the project was interrupted');
     this.#home = sandbox.confinement.home;
     this.#root = sandbox.confinement.copy;
     this.cwd = path.join(this.#root, path.relative(inventory.root, cwd));

@@ -342,7 +342,7 @@ export class Engine {
     const [first, ...more] = this.refused;
     const message = `A re-run was kept from changing ${first}${more.length > 0 ? ` and ${more.length} more` : ''}`;
     const help = 'It may write only to its copy of the project, and to the temporary folder.';
-    const refusals = first === undefined ? [] : [{ code: 'write-refused', message, help }];
+    const refusals: Problem[] = first === undefined ? [] : [{ code: 'write-refused', message, help }];
     return [...refusals, ...(this.#lanes?.problem ? [this.#lanes.problem] : [])];
   }
 

@@ -1,5 +1,5 @@
 // What every command that runs changed code takes.
-import { demand, demandCount, type Problem } from '../../analysis/problem.ts';
+import { demand, demandCount, type AnyProblem } from '../../analysis/problem.ts';
 import type { SuiteOptions } from '../tests/suite.ts';
 
 export interface RerunOptions extends SuiteOptions {
@@ -8,7 +8,7 @@ export interface RerunOptions extends SuiteOptions {
   /** Of `Math.random`, and of the choice of mutants. The default is 1. */
   seed?: number;
   /** Told before the first run of changed code, and of what a queue is waiting for. */
-  onNotice?(notice: Problem): void;
+  onNotice?(notice: AnyProblem): void;
 }
 
 export function checkReruns({ budget, jobs, seed }: RerunOptions & { budget?: number }): void {

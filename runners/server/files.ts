@@ -114,7 +114,7 @@ export class Files {
       code: 'not-instrumented',
       message: `${this.#nameOf(file)} cannot be instrumented: ${known?.message ?? (error as Error).message}`,
       place: (file === given && known?.place) || { file: this.#nameOf(file) },
-      help: `Slices cannot see inside it. ${known?.code === 'too-large' ? 'See docs/limits.md' : 'If Node runs it, this is a fault of whyslice'}; \`--exclude\` leaves it out.`,
+      help: `Slices cannot see inside it. ${known?.code === 'too-large' ? 'See docs/limits.md' : 'If Node runs it, this is a fault of whyslice'}; \`{ exclude }\` leaves it out.`,
     };
   }
 

@@ -1,6 +1,6 @@
 // What is too large or too deep to instrument. Such a file runs plain, with a warning.
 import { spawnSync } from 'node:child_process';
-import { WhysliceError } from '../../analysis/problem.ts';
+import { refuse } from '../../analysis/problem.ts';
 import type { Loaded } from '../protocol.ts';
 
 /** Instrumented text is eight times as long, and making it takes 250 times the file's size in memory. */
@@ -12,7 +12,7 @@ const PLAIN_STACK = ['--stack-size=900'];
 
 export function checkSize(text: string): void {
   if (text.length <= MOST_MEGABYTES * 2 ** 20) return;
-  throw new WhysliceError({ code: 'too-large', message: `It is larger than ${MOST_MEGABYTES} MB` });
+  refuse('too-large', `It is larger than ${MOST_MEGABYTES} MB`);
 }
 
 /** Probes deepen the nesting. Only Node can tell whether it still fits the stack that `options` give the program. */
@@ -22,8 +22,5 @@ export function checkNesting({ code, format }: Loaded, depth: number, options: s
   const args = [...(stack.length > 0 ? stack : PLAIN_STACK), `--input-type=${format}`, '--check'];
   const { stderr } = spawnSync(process.execPath, args, { input: code, env: {}, maxBuffer: Infinity });
   if (!/^RangeError: Maximum call stack/m.test(stderr?.toString('latin1', Math.max(stderr.length - 4096, 0)))) return;
-  throw new WhysliceError({
-    code: 'too-large',
-    message: `It nests ${depth} levels deep, which is too deep with probes in it`,
-  });
+  refuse('too-large', `It nests ${depth} levels deep, which is too deep with probes in it`);
 }

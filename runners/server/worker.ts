@@ -61,7 +61,7 @@ const files = new Files(task, rewriter, (problem) => {
   if (task.strict)
     report({
       type: 'refused',
-      problem: { ...problem, help: 'Leave it out with `--exclude`, or drop `--strict` to run it plain.' },
+      problem: { ...problem, help: 'Leave it out with `{ exclude }`, or drop `{ strict }` to run it plain.' },
     });
   else warnings.push(problem);
 });
@@ -117,7 +117,7 @@ async function answer(question: Question): Promise<unknown> {
       warnings.push({
         code: 'recording-stopped',
         message: `Recording stopped early: ${question.reason}`,
-        help: 'The program ran on, and answers cover only the part before. Steps are kept in TMPDIR; trace less with `--exclude`.',
+        help: 'The program ran on, and answers cover only the part before. Steps are kept in TMPDIR; trace less with `{ exclude }`.',
       });
       return undefined;
   }

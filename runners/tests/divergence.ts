@@ -1,6 +1,6 @@
 // A test that has ended otherwise in a later run than in the first, as data and in words.
 import { groupBy } from '../../analysis/group-by.ts';
-import type { Problem } from '../../analysis/problem.ts';
+import type { AnyProblem, Problem, ProblemCode } from '../../analysis/problem.ts';
 import { nameFrom } from '../../analysis/source-files.ts';
 import type { Verdict } from '../../analysis/trace/test-notes.ts';
 import { clip } from '../../analysis/words.ts';
@@ -53,7 +53,7 @@ export function divergenceOf(
 const MESSAGE_WIDTH = 160;
 const MOST_TOLD = 3;
 
-const CAUSES: Record<Divergence['cause'], { code: string; claim: string; help: string }> = {
+const CAUSES: Record<Divergence['cause'], { code: ProblemCode; claim: string; help: string }> = {
   flaky: {
     code: 'flaky',
     claim: 'did not end the same way when run again: it is flaky, so nothing is claimed from that run',
@@ -62,12 +62,12 @@ const CAUSES: Record<Divergence['cause'], { code: string; claim: string; help: s
   whyslice: {
     code: 'changed-by-whyslice',
     claim: 'ends otherwise each time that it is traced: whyslice has changed it, so nothing is claimed from the trace',
-    help: 'Traced code is slower and takes more memory. Raise a time limit of the test, or leave files untraced with `--exclude`.',
+    help: 'Traced code is slower and takes more memory. Raise a time limit of the test, or leave files untraced with `{ exclude }`.',
   },
   copy: {
     code: 'fails-in-copy',
     claim: 'cannot be repeated in a copy of the project, so nothing is flipped or mutated for it',
-    help: 'A re-run has another path, a fixed clock and no `.git`, and may write only to its copy and the temporary folder. `whyslice slice` needs no copy.',
+    help: 'A re-run has another path, a fixed clock and no `.git`, and may write only to its copy and the temporary folder. `slice()` needs no copy.',
   },
   'varying-message': {
     code: 'varying-message',
@@ -110,7 +110,7 @@ export function doubtsOf(all: Iterable<Divergence>): Doubt[] {
   );
 }
 
-export const isDoubt = (problem: Problem): problem is Doubt => 'diverged' in problem;
+export const isDoubt = (problem: AnyProblem): problem is Doubt => 'diverged' in problem;
 
 export interface Checked {
   /** The tests that ended otherwise in a later run than in the first. Missing if there are none. */

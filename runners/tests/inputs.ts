@@ -2,7 +2,7 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { nameFrom } from '../../analysis/source-files.ts';
-import { WhysliceError, type Problem } from '../../analysis/problem.ts';
+import { refuse, type Problem } from '../../analysis/problem.ts';
 import { slashed } from '../protocol.ts';
 import { decodeText } from '../text.ts';
 
@@ -34,7 +34,7 @@ export function casesIn(cwd: string, name: string): { cases: Case[]; warnings: P
   const folder = path.resolve(cwd, name);
   const help = 'Name the files of a case alike, as in `1.in` and `1.out`, or `input1.txt` and `output1.txt`.';
   if (!existsSync(folder) || !statSync(folder).isDirectory())
-    throw new WhysliceError({ code: 'missing-file', message: `There is no folder ${name}`, help });
+    refuse('missing-file', `There is no folder ${name}`, help);
   const files = (readdirSync(folder, { recursive: true }) as string[])
     .map(slashed)
     .filter((file) => !/(^|\/)(\.|__MACOSX)/.test(file) && statSync(path.join(folder, file)).isFile())
@@ -53,8 +53,7 @@ export function casesIn(cwd: string, name: string): { cases: Case[]; warnings: P
       warnings.push({ code: 'unpaired-input', message: `${given} has no expected output, and is left out`, help });
     else cases.push({ name: given, input: readFileSync(file), expected: decodeText(readFileSync(output)) });
   }
-  if (cases.length === 0)
-    throw new WhysliceError({ code: 'no-inputs', message: `${name} holds no input with an expected output`, help });
+  if (cases.length === 0) refuse('no-inputs', `${name} holds no input with an expected output`, help);
   return { cases, warnings };
 }
 

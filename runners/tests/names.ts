@@ -1,6 +1,6 @@
 // Finds the tests that the user means by a name.
 import { nearest } from '../../analysis/nearest.ts';
-import { WhysliceError } from '../../analysis/problem.ts';
+import { refuse } from '../../analysis/problem.ts';
 import { withoutIds } from './endings.ts';
 import { isFailing, type Test } from './results.ts';
 
@@ -30,7 +30,7 @@ export function testsNamed(tests: Test[], name: string): Test[] {
     : failing.length > 0
       ? `Those that fail are ${failing.slice(0, 3).join(', ')}${failing.length > 3 ? ' and more' : ''}.`
       : `${ran.length === 0 ? 'No test ran' : `One that ran is "${ran[0].name}"`}.`;
-  throw new WhysliceError({ code: 'no-such-test', message: `No test named "${name}" ran`, help });
+  refuse('no-such-test', `No test named "${name}" ran`, help);
 }
 
 const isInside = (test: Test, outer: Test): boolean =>

@@ -34,12 +34,12 @@ export function interruptedWarning(streams: Note[][], cwd: string, input?: strin
   const running = input === undefined ? streams.flatMap((notes) => runningIn(notes, cwd)) : [input];
   const hasTests = running.length > 0 || streams.flat().some(({ type }) => type === 'open');
   if (!hasTests) {
-    const help = 'If it never ends, add `--timeout SECONDS`. It then counts as failing.';
+    const help = 'If it never ends, add `{ timeout: SECONDS }`. It then counts as failing.';
     return { code: 'interrupted', message: 'The command was interrupted before it had passed or failed', help };
   }
   const message = `The tests were interrupted${whileRunning(running)}, so only those that had ended count`;
   const help =
-    'If a test never ends, add `--timeout SECONDS`. It then counts as failing, and `locate` ranks what it ran.';
+    'If a test never ends, add `{ timeout: SECONDS }`. It then counts as failing, and `locate` ranks what it ran.';
   return { code: 'interrupted', message, ...(running.length > 0 && { help }) };
 }
 

@@ -1,5 +1,5 @@
 // Where a failing test parts from a passing one, or one occurrence of a line from another.
-import { demand, demandCount, WhysliceError, type Problem } from '../../analysis/problem.ts';
+import { demand, demandCount, refuse, WhysliceError, type Problem } from '../../analysis/problem.ts';
 import type { StepId } from '../../analysis/trace/format.ts';
 import type { Moment } from '../../analysis/trace/trace.ts';
 import { WHOLE_VALUE_BUDGET, withRecorder, workingDirectory } from '../../runners/record.ts';
@@ -61,10 +61,6 @@ interface Sides {
   warnings: Problem[];
 }
 
-function refuse(code: string, message: string, help: string): never {
-  throw new WhysliceError({ code, message, help });
-}
-
 function goodTestFor(
   bad: Test,
   { tests, counted }: Survey,
@@ -87,7 +83,7 @@ function goodTestFor(
     refuse(
       'nothing-to-compare',
       message,
-      'Name a passing test with `--against`, or compare two occurrences of a line with `--at`.',
+      'Name a passing test with `{ against }`, or compare two occurrences of a line with `{ at }`.',
     )
   );
 }
@@ -125,7 +121,7 @@ function ofTests(options: DiffOptions, valueBudget: number): Promise<Sides | Pro
       refuse(
         'no-slice',
         `No traced code had a part in the failure of "${failing.name}"`,
-        '`whyslice doctor` lists what is traced.',
+        '`doctor()` lists what is traced.',
       );
     const [bad, good] = both.map(
       ({ stream, key, early }) =>
@@ -152,7 +148,7 @@ async function ofOccurrences(options: DiffOptions, valueBudget: number): Promise
   demand(
     number === undefined || (Number.isInteger(number) && number > 0),
     `${against} is no occurrence`,
-    'With `--at`, give `--against` a whole number from 1.',
+    'With `{ at }`, give `{ against }` a whole number from 1.',
   );
   const query = { criteria: [criterionOf(options.at!)], kind: 'relevant', keepsAll: true, occurrence, where } as const;
   const {
@@ -209,7 +205,7 @@ export async function compare(options: DiffOptions): Promise<Compared> {
   demand(
     at !== undefined || (occurrence ?? where ?? trace) === undefined,
     'Occurrences and saved traces need a line',
-    'Add `--at FILE:LINE:EXPRESSION`.',
+    "Add `{ at: 'FILE:LINE:EXPRESSION' }`.",
   );
   const sides = await (at === undefined ? ofTests(options, valueBudget) : ofOccurrences(options, valueBudget));
   if (Array.isArray(sides)) return { data: { version: 1, differences: [] }, moments: [], warnings: sides };
@@ -222,7 +218,11 @@ export async function compare(options: DiffOptions): Promise<Compared> {
     stream.notesOf('values-end').some(({ step }) => step < ([...parents.keys()].at(-1) ?? 0));
   if (isCut(bad) || isCut(good)) {
     const message = 'The run had stopped keeping values by then, so later differences are missing';
-    warnings.push({ code: 'past-value-budget', message, help: 'Run less with `--test`, or raise `--value-budget`.' });
+    warnings.push({
+      code: 'past-value-budget',
+      message,
+      help: 'Run less with `{ test }`, or raise `{ valueBudget }`.',
+    });
   }
   const differences = found.map(({ moment: _, ...difference }) => (void _, difference));
   const data: DiffData = { version: 1, bad: slicing.data.criteria[0], good: against, differences };

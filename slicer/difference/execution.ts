@@ -1,6 +1,6 @@
 // The steps of a test or a run, as a tree of calls and rounds of loops. Two executions are aligned by it: steps match
 // if they are the same execution of one site under steps that match.
-import { WhysliceError } from '../../analysis/problem.ts';
+import { refuse } from '../../analysis/problem.ts';
 import type { StepId } from '../../analysis/trace/format.ts';
 import type { Located, Stream, Trace } from '../../analysis/trace/trace.ts';
 import { outcomeOf } from '../describe.ts';
@@ -41,7 +41,7 @@ export class Execution {
   #add(step: StepId): void {
     if (this.parents.size >= MOST_STEPS) {
       const message = `There are over ${MOST_STEPS.toLocaleString('en')} steps to compare`;
-      throw new WhysliceError({ code: 'too-large', message, help: 'Pick a smaller test or input.' });
+      refuse('too-large', message, 'Pick a smaller test or input.');
     }
     const parent = this.#parentOf(step);
     this.parents.set(step, parent);

@@ -1,6 +1,6 @@
 // The three static graphs of a function, as plain data.
 import { groupBy } from '../../analysis/group-by.ts';
-import { WhysliceError } from '../../analysis/problem.ts';
+import { refuse } from '../../analysis/problem.ts';
 import { plural } from '../../analysis/words.ts';
 import { postDominators } from '../../instrument/control/dependence.ts';
 import type { Point } from '../../instrument/control/flow.ts';
@@ -57,7 +57,7 @@ export function graphsOf(options: FunctionOptions): FunctionData {
   const { file, syntax } = openSource(workingDirectory(options), options.file);
   if (typeof options.function === 'number' && options.function > file.lines.count) {
     const message = `${file.path} has only ${plural(file.lines.count, 'line')}`;
-    throw new WhysliceError({ code: 'no-such-line', message, help: 'Check the line number.' });
+    refuse('no-such-line', message, 'Check the line number.');
   }
   const unit = new Unit(
     file,

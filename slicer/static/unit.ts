@@ -1,6 +1,6 @@
 // One function, or the top level of a file, as the points of its control-flow graph.
 import { nearest } from '../../analysis/nearest.ts';
-import { WhysliceError } from '../../analysis/problem.ts';
+import { refuse } from '../../analysis/problem.ts';
 import { nameFrom, readSource } from '../../analysis/source-files.ts';
 import { SourceFile } from '../../analysis/trace/trace.ts';
 import {
@@ -58,7 +58,7 @@ export function functionIn(file: SourceFile, { program }: Syntax, which: string 
   const names = [...new Set(all.flatMap((node) => nameOfFunction(node) ?? []))];
   const [near] = nearest(which, names);
   const help = near ? `Did you mean \`${near}\`?` : `Give a line of it, as in \`${file.path}:12\`.`;
-  throw new WhysliceError({ code: 'no-such-function', message: `${file.path} has no function \`${which}\``, help });
+  refuse('no-such-function', `${file.path} has no function \`${which}\``, help);
 }
 
 export class Unit {
@@ -75,12 +75,7 @@ export class Unit {
     this.flow = flowOf(statements.filter((node) => !isTypeOnly(node) && !isFunction(declaredBy(node))));
     if (this.flow.points.length > MOST_POINTS) {
       const message = `${this.name ?? 'The top level'} has more than ${MOST_POINTS} statements`;
-      throw new WhysliceError({
-        code: 'too-large',
-        message,
-        place: { file: file.path },
-        help: 'Pick a smaller function.',
-      });
+      refuse('too-large', message, 'Pick a smaller function.', { file: file.path });
     }
   }
 

@@ -1,7 +1,7 @@
 // The JSON of coverage.py, where each line lists the contexts that ran it.
 import { isRecord } from '../../analysis/is-record.ts';
-import type { Place, Problem } from '../../analysis/problem.ts';
-import { placeAt, refuse, type Input } from '../../runners/reader.ts';
+import { refuse, type Place, type Problem } from '../../analysis/problem.ts';
+import { placeAt, type Input } from '../../runners/reader.ts';
 import type { Statements } from '../statements.ts';
 import type { Row } from '../matrix.ts';
 import { isLineNumber, type Coverage } from './coverage.ts';
@@ -25,19 +25,19 @@ export function readCoveragePy(coverage: Coverage, input: Input, { files }: Repo
   const placeOf = (text: string): Place => placeAt(input, input.text.indexOf(asWritten(text)));
   for (const [file, own] of Object.entries(files)) {
     if (!isRecord(own) || !isRecord(own.contexts))
-      refuse(placeOf(file), `The coverage of ${file} has no contexts`, AGAIN);
+      refuse('bad-input', `The coverage of ${file} has no contexts`, AGAIN, placeOf(file));
     for (const line of Array.isArray(own.missing_lines) ? own.missing_lines : [])
       if (isLineNumber(line)) coverage.element({ file, line });
     for (const [key, contexts] of Object.entries(own.contexts)) {
       const line = Number(key);
       if (!Number.isSafeInteger(line) || !Array.isArray(contexts) || contexts.some((each) => typeof each !== 'string'))
-        refuse(placeOf(file), `In ${file}, \`${key}\` is not a line with a list of contexts`, AGAIN);
+        refuse('bad-input', `In ${file}, \`${key}\` is not a line with a list of contexts`, AGAIN, placeOf(file));
       // The empty context is for what ran outside all tests, as modules were imported.
       for (const context of line > 0 ? (contexts as string[]).filter(Boolean) : [])
         coverage.test(testOf(context), () => placeOf(context)).covered.push(coverage.element({ file, line }));
     }
   }
-  if (coverage.tests.size === 0) refuse({ file: input.name, line: 1 }, 'No context names a test', AGAIN);
+  if (coverage.tests.size === 0) refuse('bad-input', 'No context names a test', AGAIN, { file: input.name, line: 1 });
 }
 
 /**

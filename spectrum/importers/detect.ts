@@ -1,8 +1,9 @@
 // Finds the coverage and the outcomes in what the user has named, by their content.
 import { existsSync, statSync } from 'node:fs';
 import path from 'node:path';
+import { refuse } from '../../analysis/problem.ts';
 import { slashed } from '../../runners/protocol.ts';
-import { parseJson, refuse, type Input, type Reader } from '../../runners/reader.ts';
+import { parseJson, type Input, type Reader } from '../../runners/reader.ts';
 import { filesIn } from '../../runners/walk.ts';
 import { Coverage, type Outcome } from './coverage.ts';
 import { isCoveragePy, readCoveragePy } from './coverage-py.ts';
@@ -56,13 +57,11 @@ class Detector {
       named('tests.csv'),
     ];
     if (matrix === undefined || spectra === undefined)
-      refuse(
-        { file: name },
-        `There is no ${matrix ? 'spectra.csv' : 'matrix.txt'} beside this`,
-        'GZoltar writes both.',
-      );
+      refuse('bad-input', `There is no ${matrix ? 'spectra.csv' : 'matrix.txt'} beside this`, 'GZoltar writes both.', {
+        file: name,
+      });
     if (this.coverage.has('GZoltar'))
-      refuse({ file: name }, 'This is a second matrix of GZoltar', 'Name the folder of one.');
+      refuse('bad-input', 'This is a second matrix of GZoltar', 'Name the folder of one.', { file: name });
     const read = (each: string): Input => this.#reader.read(each);
     readGzoltar(this.#of('GZoltar'), read(matrix), read(spectra), tests === undefined ? undefined : read(tests));
   }
@@ -96,11 +95,9 @@ function dataIn(cwd: string, folder: string): string[] {
   let count = 0;
   for (const name of filesIn(path.resolve(cwd, folder))) {
     if (++count > MOST_FILES)
-      refuse(
-        { file: folder },
-        `${folder} has more than ${MOST_FILES} files`,
-        'Name the folder of the coverage itself.',
-      );
+      refuse('bad-input', `${folder} has more than ${MOST_FILES} files`, 'Name the folder of the coverage itself.', {
+        file: folder,
+      });
     if (MAY_BE_DATA.test(name) && !NOT_DATA.test(name) && existsSync(path.resolve(cwd, folder, name))) names.push(name);
   }
   return names;
@@ -115,11 +112,9 @@ function outcomesBeside(reader: Reader, detector: Detector, first: string): void
   }
   const [one, other] = Object.values(detector.outcomes).find(({ length }) => length > 0) ?? [];
   if (other !== undefined)
-    refuse(
-      { file: first },
-      `Both ${one.name} and ${other.name} could have its outcomes`,
-      'Name them with a further `--from`.',
-    );
+    refuse('bad-input', `Both ${one.name} and ${other.name} could have its outcomes`, 'Name them in `{ from }` too.', {
+      file: first,
+    });
 }
 
 export function detect(reader: Reader, paths: string[]): Detected {
@@ -128,10 +123,12 @@ export function detect(reader: Reader, paths: string[]): Detected {
   for (const name of names) {
     if (statSync(path.resolve(reader.cwd, name), { throwIfNoEntry: false })?.isDirectory())
       for (const within of dataIn(reader.cwd, name)) detector.take(path.posix.join(name, within), within);
-    else if (!detector.take(name, name)) refuse({ file: name, line: 1 }, `${name} is in no known format`, KNOWN);
+    else if (!detector.take(name, name))
+      refuse('bad-input', `${name} is in no known format`, KNOWN, { file: name, line: 1 });
   }
   const format = FORMATS.find((each) => detector.coverage.has(each));
-  if (format === undefined) refuse({ file: names[0] }, `There is no coverage in ${names.join(', ')}`, KNOWN);
+  if (format === undefined)
+    refuse('bad-input', `There is no coverage in ${names.join(', ')}`, KNOWN, { file: names[0] });
   const coverage = detector.coverage.get(format)!;
   if (format === 'GZoltar') return { format, coverage, outcomes: [] };
 
@@ -139,9 +136,10 @@ export function detect(reader: Reader, paths: string[]): Detected {
   if (JUnit.length + TAP.length === 0) outcomesBeside(reader, detector, names[0]);
   if (JUnit.length + TAP.length === 0)
     refuse(
-      { file: names[0] },
+      'bad-input',
       `${format} does not say which tests failed`,
-      'Add their outcomes in JUnit XML or TAP, as in `--from junit.xml`.',
+      "Add their outcomes in JUnit XML or TAP, as in `{ from: ['junit.xml'] }`.",
+      { file: names[0] },
     );
   return { format, coverage, outcomes: JUnit.length > 0 ? JUnit.flatMap(readJunit) : TAP.flatMap(readTap) };
 }

@@ -1,6 +1,7 @@
 // GZoltar's text report: a matrix with a row for each test, and a list that names its columns.
+import { refuse } from '../../analysis/problem.ts';
 import { plural } from '../../analysis/words.ts';
-import { linesIn, refuse, type Input } from '../../runners/reader.ts';
+import { linesIn, type Input } from '../../runners/reader.ts';
 import type { Coverage, Element, Outcome } from './coverage.ts';
 
 /** `a.b$Outer$Inner#method(int):12`, or from versions before 1.7 `a.b.Outer$Inner#12`. */
@@ -17,7 +18,7 @@ function elementsIn(spectra: Input): Element[] {
   return rows.slice(Number(rows[0]?.name.toLowerCase() === 'name')).map(({ place, name }) => {
     const parts = NAME.exec(name);
     if (parts === null)
-      refuse(place, 'This names no line of a class', 'It should look like `pkg$Class#method(int):12`.');
+      refuse('bad-input', 'This names no line of a class', 'It should look like `pkg$Class#method(int):12`.', place);
     const [inPackage = '', type, line] = [parts[1] ?? parts[5], parts[2] ?? parts[6], Number(parts[4] ?? parts[7])];
     const file = [...inPackage.split('.').filter(Boolean), `${type.replace(/(?<=.)\$.*/, '')}.java`].join('/');
     if (parts[3] === undefined) return { file, line };
@@ -34,7 +35,7 @@ function testsIn(list: Input): Pick<Outcome, 'name' | 'message' | 'stack'>[] {
     .filter(({ text }) => !text.startsWith('name,outcome'))
     .map((place) => {
       const [, name, trace] =
-        TEST.exec(place.text) ?? refuse(place, 'This is not `NAME,PASS,…` or `NAME,FAIL,…`', AGAIN);
+        TEST.exec(place.text) ?? refuse('bad-input', 'This is not `NAME,PASS,…` or `NAME,FAIL,…`', AGAIN, place);
       // It puts a whole stack on one line.
       const stack = trace.replace(/\s+(?=at \S+\(|Caused by: )/g, '\n');
       return { name, message: stack.split('\n', 1)[0] || undefined, stack };
@@ -48,20 +49,22 @@ export function readGzoltar(coverage: Coverage, matrix: Input, spectra: Input, l
   const tests = list && testsIn(list);
   if (tests && tests.length !== rows.length) {
     const message = `${list.name} has ${plural(tests.length, 'test')}, but ${matrix.name} has ${plural(rows.length, 'row')}`;
-    refuse(rows.at(tests.length) ?? rows.at(-1) ?? { file: matrix.name }, message, AGAIN);
+    refuse('bad-input', message, AGAIN, rows.at(tests.length) ?? rows.at(-1) ?? { file: matrix.name });
   }
   rows.forEach((place, number) => {
     const cells = place.text.split(/\s+/);
     const sign = cells.pop();
-    if (sign !== '+' && sign !== '-') refuse(place, 'This row does not end in `+` or `-`, for its outcome', AGAIN);
+    if (sign !== '+' && sign !== '-')
+      refuse('bad-input', 'This row does not end in `+` or `-`, for its outcome', AGAIN, place);
     if (cells.length !== columns.length)
       refuse(
-        place,
+        'bad-input',
         `This row has ${plural(cells.length, 'column')}, but ${spectra.name} names ${columns.length}`,
         AGAIN,
+        place,
       );
     const wrong = cells.findIndex((cell) => cell !== '0' && cell !== '1');
-    if (wrong >= 0) refuse(place, `Column ${wrong + 1} is \`${cells[wrong]}\`, not 0 or 1`, AGAIN);
+    if (wrong >= 0) refuse('bad-input', `Column ${wrong + 1} is \`${cells[wrong]}\`, not 0 or 1`, AGAIN, place);
     // Two rows may have one name.
     const test = coverage.test(String(number), () => place);
     const about = tests?.[number] ?? { name: `test ${number + 1}` };

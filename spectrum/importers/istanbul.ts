@@ -1,6 +1,7 @@
 // Istanbul's JSON, as nyc, c8, Jest and Vitest write it. One file is one test.
+import { refuse } from '../../analysis/problem.ts';
 import { isRecord } from '../../analysis/is-record.ts';
-import { placeAt, refuse, type Input } from '../../runners/reader.ts';
+import { placeAt, type Input } from '../../runners/reader.ts';
 import { isLineNumber, type Coverage } from './coverage.ts';
 
 interface Range {
@@ -34,9 +35,10 @@ export function readIstanbul(
   for (const [file, value] of Object.entries(json)) {
     const complain = (what: string): never =>
       refuse(
-        placeAt(input, input.text.indexOf(JSON.stringify(file))),
+        'bad-input',
         `The coverage of ${file} ${what}`,
         'Make it again, with the `json` reporter.',
+        placeAt(input, input.text.indexOf(JSON.stringify(file))),
       );
     const own = unwrapped(value);
     if (!isRecord(own) || !isRecord(own.statementMap) || !isRecord(own.s))

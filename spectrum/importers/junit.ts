@@ -1,6 +1,7 @@
 // JUnit's XML, in the dialects of Surefire, pytest, CTest, GoogleTest, Jest and Node.
 import { SaxesParser } from 'saxes';
-import { refuse, type Input } from '../../runners/reader.ts';
+import { refuse } from '../../analysis/problem.ts';
+import type { Input } from '../../runners/reader.ts';
 import type { Outcome } from './coverage.ts';
 
 export const isJunit = ({ text }: Input): boolean =>
@@ -44,11 +45,10 @@ export function readJunit({ name: file, text }: Input): Outcome[] {
 
   parser.on('error', ({ message }) => {
     const why = message.replace(/^\d+:\d+: |\.$/g, '');
-    refuse(
-      { ...place(), text: text.split('\n')[place().line! - 1] },
-      `${file} is not XML: ${why}`,
-      'Run the tests again, and let them finish.',
-    );
+    refuse('bad-input', `${file} is not XML: ${why}`, 'Run the tests again, and let them finish.', {
+      ...place(),
+      text: text.split('\n')[place().line! - 1],
+    });
   });
   parser.on('opentag', ({ name: tag, attributes: { name = '', classname = '', status, result, message, type } }) => {
     // jest-junit calls the suite of a test that is in none `undefined`.

@@ -1,6 +1,6 @@
 // LCOV's tracefiles. A test is named by `TN:`, or else by its file.
-import type { Place } from '../../analysis/problem.ts';
-import { linesIn, refuse, type Input } from '../../runners/reader.ts';
+import { refuse, type Place } from '../../analysis/problem.ts';
+import { linesIn, type Input } from '../../runners/reader.ts';
 import type { Coverage, Element } from './coverage.ts';
 
 interface Section {
@@ -41,23 +41,23 @@ export function readLcov(coverage: Coverage, input: Input, nameOfFile: string): 
   for (const place of linesIn(input).filter(({ text }) => !text.startsWith('#'))) {
     const [, key = place.text, value] = /^([A-Z]+):(.*)$/.exec(place.text) ?? [];
     if (value === undefined && key !== 'end_of_record')
-      refuse(place, 'This is no line of LCOV, such as `DA:12,1`', AGAIN);
+      refuse('bad-input', 'This is no line of LCOV, such as `DA:12,1`', AGAIN, place);
     if (key === 'TN' || key === 'SF') {
       if (section !== undefined)
-        refuse(place, `The record of ${section.file} has no \`end_of_record\` before this`, AGAIN);
+        refuse('bad-input', `The record of ${section.file} has no \`end_of_record\` before this`, AGAIN, place);
       if (key === 'SF') section = { file: value, start: place, functions: [], counts: [] };
       else named = value.trim() === '' ? undefined : { name: value.trim(), place };
-    } else if (section === undefined) refuse(place, 'No `SF:` line says which file this is about', AGAIN);
+    } else if (section === undefined) refuse('bad-input', 'No `SF:` line says which file this is about', AGAIN, place);
     else if (key === 'end_of_record') section = void end(section);
     else if (key === 'FN' || key === 'FNL' || key === 'FNA') noteFunction(section, key, value);
     else if (key === 'DA') {
       const [, line, count] =
         /^(\d{1,9}),(-?\d+(?:\.\d*)?(?:e\+?\d+)?)(?:,.*)?$/i.exec(value) ??
-        refuse(place, '`DA:` takes a line and a count, as in `DA:12,1`', AGAIN);
+        refuse('bad-input', '`DA:` takes a line and a count, as in `DA:12,1`', AGAIN, place);
       // Compilers give line 0 to code of their own.
       if (Number(line) > 0) section.counts.push([Number(line), Number(count)]);
     }
   }
   if (section !== undefined)
-    refuse(section.start, 'This record has no `end_of_record`, so the file was cut short', AGAIN);
+    refuse('bad-input', 'This record has no `end_of_record`, so the file was cut short', AGAIN, section.start);
 }

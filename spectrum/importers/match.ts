@@ -1,8 +1,7 @@
 // Finds the outcome of each test that has coverage. Two tools seldom spell a test's name alike.
 import { groupBy } from '../../analysis/group-by.ts';
 import { nearest } from '../../analysis/nearest.ts';
-import type { Problem } from '../../analysis/problem.ts';
-import { refuse } from '../../runners/reader.ts';
+import { refuse, type Problem } from '../../analysis/problem.ts';
 import type { CoveredTest, Outcome } from './coverage.ts';
 
 export interface Judged {
@@ -96,7 +95,7 @@ function refuseUnknown({ name, placeOf }: CoveredTest, spare: Outcome[], isAlone
   const help = isAlone
     ? 'This looks like the coverage of a whole suite. Take it for each test apart, as docs/other-languages.md shows.'
     : `${near ? `Did you mean "${near}"?` : (example ?? '')} Both must come from one run, and name the tests alike.`;
-  refuse(placeOf(), `The test "${name}" has coverage, but no outcome`, help.trim());
+  refuse('bad-input', `The test "${name}" has coverage, but no outcome`, help.trim(), placeOf());
 }
 
 /** With `isComplete`, even a test that ran nothing should have coverage. */
@@ -128,9 +127,10 @@ export function match(
         (j) => `"${names[j]}", which ${meant[j].verdict === 'skipped' ? 'was skipped' : meant[j].verdict}`,
       );
       refuse(
-        test.placeOf(),
+        'bad-input',
         `The test "${test.name}" could be ${both.join(', or ')}`,
         'Give its coverage its whole name.',
+        test.placeOf(),
       );
     }
     return { name: names.length === 1 ? names[0] : test.name, covered: test.covered, outcome: meant[0] };
@@ -142,7 +142,7 @@ export function match(
       ? []
       : [
           {
-            code: 'no-coverage',
+            code: 'no-coverage' as const,
             message: `The test "${worstOf(missed).name}"${missed.length > 1 ? ` and ${missed.length - 1} more have` : ' has'} an outcome, but no coverage`,
             place: worstOf(missed).place,
             help: 'It counts as having run nothing. A program that crashes often writes no coverage.',

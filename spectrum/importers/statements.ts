@@ -53,7 +53,7 @@ function warningsOf(files: CoveredFile[], chosen: Set<string>): Problem[] {
     warnings.push({
       code: 'outside-project',
       message: `The coverage of ${listed(outside)} is not ranked, as that is outside the project`,
-      help: 'If it is code of yours, run whyslice in a folder that holds it too, or add it with `--include`.',
+      help: 'If it is code of yours, run whyslice in a folder that holds it too, or add it with `{ include }`.',
     });
   return warnings;
 }

@@ -1,8 +1,8 @@
 // The Test Anything Protocol, with subtests, or with tape's comments as the names of tests.
 import { stripVTControlCharacters } from 'node:util';
 import { Parser, type Result } from 'tap-parser';
-import type { Place } from '../../analysis/problem.ts';
-import { refuse, type Input } from '../../runners/reader.ts';
+import { refuse, type Place } from '../../analysis/problem.ts';
+import type { Input } from '../../runners/reader.ts';
 import type { Outcome } from './coverage.ts';
 
 const POINT = /^(?:not )?ok\b/;
@@ -92,10 +92,15 @@ function readStream(file: string, lines: Line[]): Outcome[] {
   listen(parser);
   parser.end(lines.map(({ text }) => `${text}\n`).join(''));
   if (parser.bailedOut)
-    refuse(lines.find(({ text }) => /^\s*Bail out!/i.test(text)) ?? { file }, 'The tests gave up here', AGAIN);
+    refuse(
+      'bad-input',
+      'The tests gave up here',
+      AGAIN,
+      lines.find(({ text }) => /^\s*Bail out!/i.test(text)) ?? { file },
+    );
   const plan = lines.find(({ text }) => PLAN.test(text));
   if (plan !== undefined && parser.count < parser.planEnd)
-    refuse(plan, `The plan is for ${parser.planEnd} tests, but only ${parser.count} are there`, AGAIN);
+    refuse('bad-input', `The plan is for ${parser.planEnd} tests, but only ${parser.count} are there`, AGAIN, plan);
   return outcomes;
 }
 
@@ -104,6 +109,6 @@ export function readTap({ name, text }: Input): Outcome[] {
   const lines = plain.split('\n').flatMap((each, i) => (each.trim() ? { file: name, line: i + 1, text: each } : []));
   const outcomes = streamsIn(lines).flatMap((stream) => readStream(name, stream));
   if (outcomes.length === 0)
-    refuse(lines[0] ?? { file: name }, `${name} has no line that starts with \`ok\` or \`not ok\``, AGAIN);
+    refuse('bad-input', `${name} has no line that starts with \`ok\` or \`not ok\``, AGAIN, lines[0] ?? { file: name });
   return outcomes;
 }

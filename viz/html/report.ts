@@ -1,5 +1,5 @@
 // What a page shows, as plain data. A page carries its own reader, so this can change with any release.
-import type { Problem } from '../../analysis/problem.ts';
+import type { AnyProblem, Problem } from '../../analysis/problem.ts';
 import type { LocateData } from '../../ranking/result.ts';
 import type { SliceKind } from '../../slicer/closure.ts';
 import type { Difference } from '../../slicer/difference/differences.ts';
@@ -70,7 +70,7 @@ export interface Report {
   ranking?: ShownRanking;
   /** The first run has a mark for each row. */
   differences?: { headings: string[]; rows: Difference[] };
-  warnings: Problem[];
+  warnings: AnyProblem[];
   /** The state that it opens in, as in its URL. */
   start?: string;
   /** Set if the answer is hidden until the reader has guessed. */

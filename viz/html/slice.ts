@@ -1,5 +1,5 @@
 // The report of a slice.
-import type { Problem } from '../../analysis/problem.ts';
+import type { AnyProblem } from '../../analysis/problem.ts';
 import type { Moment } from '../../analysis/trace/trace.ts';
 import { pack } from '../../slicer/portable/pack.ts';
 import type { Slicing } from '../../slicer/slicing.ts';
@@ -7,7 +7,7 @@ import type { Report } from './report.ts';
 
 export function reportOfSlice(
   { census, findings, kind, data }: Slicing,
-  warnings: Problem[],
+  warnings: AnyProblem[],
   marks: (Moment | undefined)[] = [],
 ): Report {
   const packed = pack(census, findings, marks);

@@ -1,5 +1,5 @@
 // The report of a run beside those with outcomes forced.
-import type { Problem } from '../../analysis/problem.ts';
+import type { AnyProblem } from '../../analysis/problem.ts';
 import { clip } from '../../analysis/words.ts';
 import { partingOf, type Comparison } from '../../predswitch/comparison.ts';
 import type { Observation } from '../../predswitch/session.ts';
@@ -25,7 +25,7 @@ function endingOf(test: string | undefined, { outcome, message, rerun, census }:
 export async function reportOfSwitch(
   { test, original, critical, switched }: Comparison,
   summary: string[],
-  warnings: Problem[],
+  warnings: AnyProblem[],
 ): Promise<Report> {
   const { census, finding } = original;
   const kind = critical.length > 0 ? 'relevant' : 'full';

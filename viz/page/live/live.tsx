@@ -2,6 +2,7 @@
 import type { JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import type { Problem } from '../../../analysis/problem.ts';
+import { inFlags } from '../../flags.ts';
 import type { Instance, Program, Report } from '../../html/report.ts';
 import { printable } from '../../printable.ts';
 import { Views } from '../app.tsx';
@@ -20,7 +21,7 @@ function Trouble({ message, place, help }: Problem): JSX.Element {
       <b>
         <Prose text={`${message}${place?.line ? `, at line ${place.line}` : ''}.`} />
       </b>{' '}
-      {help && <Prose text={help} />}
+      {help && <Prose text={inFlags(help)} />}
       {place?.text && <Block text={place.text} label="The line" />}
     </div>
   );

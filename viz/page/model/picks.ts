@@ -1,5 +1,5 @@
 // From a click to a criterion.
-import { WhysliceError } from '../../../analysis/problem.ts';
+import { refuse } from '../../../analysis/problem.ts';
 import type { StepId } from '../../../analysis/trace/format.ts';
 import type { Moment, SourceFile, Stream } from '../../../analysis/trace/trace.ts';
 import type { Finding, Hit } from '../../../slicer/criterion.ts';
@@ -90,16 +90,11 @@ function later(finding: Finding, stream: Stream, until: StepId): Finding {
 /** Throws a WhysliceError if this run has no such thing. */
 export function findingOf(run: Run, pick: Pick, follows: boolean): Finding {
   const file = run.fileNamed(pick.file);
-  if (file === undefined)
-    throw new WhysliceError({ code: 'never-loaded', message: `This run never loaded ${pick.file}` });
+  if (file === undefined) refuse('never-loaded', `This run never loaded ${pick.file}`);
   if (pick.kind === 'why-not') return findBlocker(run.census, file, pick.line, undefined, pick.occurrence || undefined);
   const all = evaluationsOf(run, file, pick);
   const line = file.lines.lineOf(pick.span[0]);
-  if (all.length === 0)
-    throw new WhysliceError({
-      code: 'never-ran',
-      message: `This run never evaluated \`${file.quote(pick.span)}\` on line ${line}`,
-    });
+  if (all.length === 0) refuse('never-ran', `This run never evaluated \`${file.quote(pick.span)}\` on line ${line}`);
   const number = Math.min(pick.occurrence || all.length, all.length);
   const { stream, step, tap } = all[number - 1];
   const finding = findingAt({ file, line }, { stream, hits: [{ tap, step }], number, count: all.length }, follows);
