@@ -4,16 +4,20 @@ import typescript from 'typescript-eslint';
 
 /** A folder may import only from those before it. */
 const LAYERS = [
+  'support',
+  'trace',
   'analysis',
   'instrument',
-  'runners',
   'slicer',
-  'predswitch',
   'stacktrace',
   'spectrum',
+  'runners',
+  'predswitch',
   'mutation',
   'ranking',
+  'evaluation',
   'viz',
+  'commands',
   'cli',
 ];
 

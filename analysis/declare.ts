@@ -1,4 +1,4 @@
-import { PROBE_PREFIX, RUNTIME } from './trace/format.ts';
+import { PROBE_PREFIX, RUNTIME } from '../trace/format.ts';
 import type { Runtime } from './runtime.ts';
 
 /**

@@ -1,13 +1,13 @@
+import type { StepId, StreamPart } from '../trace/format.ts';
 import type { Environment } from './environment.ts';
 import type { Generated, HookedSource } from './hooks/format.ts';
-import type { StepId, StreamPart } from './trace/format.ts';
 
 /**
  * Which steps are left out once values are no longer kept. They only pass an origin on, so the lines of a slice stay
  * the same. A saved trace needs them all, for criteria that are not known yet, and a data slice needs arguments.
  */
-export const Thrift = { None: 0, Reads: 1, Arguments: 2 } as const;
-export type Thrift = (typeof Thrift)[keyof typeof Thrift];
+export const Elision = { None: 0, Reads: 1, Arguments: 2 } as const;
+export type Elision = (typeof Elision)[keyof typeof Elision];
 
 export interface Position {
   /** The id of the file's first site. */
@@ -33,7 +33,7 @@ export type Decision = boolean | 'keep' | 'resume';
 export interface Host {
   /** How many steps keep their values. */
   valueBudget: number;
-  thrift: Thrift;
+  elision: Elision;
   /** The one occurrence of the watches that matters, if that is known. */
   occurrence?: number;
   /** Whether assertions that hold are noted too. */

@@ -1,4 +1,6 @@
 // Starts the tracer in this realm.
+import { ARITY_BITS } from '../trace/format.ts';
+import type { ScopeId } from '../trace/test-notes.ts';
 import { adoptContext, blame, confirm, tests } from './calls/assertions.ts';
 import { calleeOf } from './calls/callee.ts';
 import { forgetErrors, originOfError } from './calls/exceptions.ts';
@@ -20,8 +22,6 @@ import { note } from './record/sink.ts';
 import { flush, hasUnflushed, startRecording, wordsLogged } from './record/steps.ts';
 import type { Runtime, Tracer } from './runtime.ts';
 import { moveTo, noteUsage, steer } from './steering/steer.ts';
-import { ARITY_BITS } from './trace/format.ts';
-import type { ScopeId } from './trace/test-notes.ts';
 
 const texts = new SafeMap<number, string | undefined>();
 

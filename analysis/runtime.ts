@@ -1,9 +1,8 @@
 import type { Context } from 'node:vm';
-import type { Steering } from './steering/format.ts';
+import type { Note, OutputNote, Request } from '../trace/notes.ts';
+import type { Steering } from '../trace/steering.ts';
+import type { Blame, ScopeId } from '../trace/test-notes.ts';
 import type { Whereabouts } from './steering/steer.ts';
-import type { Note } from './trace/format.ts';
-import type { OutputNote, Request } from './trace/output-notes.ts';
-import type { Blame, ScopeId } from './trace/test-notes.ts';
 
 /** What a mode's runtime offers to whoever has installed it. */
 export interface Runtime {

@@ -1,15 +1,17 @@
 // Signals that the combined ranking could have, and does not. bench/ranking.js measures what each would add.
 import { diff } from '../dist/index.js';
-import { overSlices } from '../dist/ranking/model/signals.js';
+import { overSlices } from '../dist/ranking/learned/signals.js';
 import { statementsIn } from '../dist/ranking/slices.js';
 import { stackTrace } from '../dist/ranking/techniques.js';
-import { RelevantClosure } from '../dist/slicer/relevant.js';
+import { RelevantClosure } from '../dist/slicer/closure/relevant.js';
+import { potentialOf } from '../dist/slicer/potential/potential.js';
 import { FORMULAS } from '../dist/spectrum/formulas.js';
 
 const placeOf = ({ file, line }) => `${file.path ?? file}:${line}`;
 
-function distances({ census: { trace, potential }, finding }, statements) {
-  const closure = new RelevantClosure(trace, finding.stream, potential, [finding]);
+function distances({ recording, finding }, statements) {
+  const { trace } = recording;
+  const closure = new RelevantClosure(trace, finding.stream, potentialOf(recording), [finding]);
   const nearest = new Map();
   closure.forEachStep((step) => {
     const { file, site } = trace.sites[finding.stream.siteOf(step)] ?? {};
@@ -58,8 +60,8 @@ export function leadsOf(group, evidence, graph, traced, differences) {
     'dependence distance': from(overSlices(group, (slice) => distances(slice, statements))),
     propagation: propagated(evidence, graph),
     'data slice': from(
-      overSlices(group, ({ census, finding }) =>
-        [...statementsIn(census, statements, 'data', [finding]).keys()].map((index) => [index, 1]),
+      overSlices(group, ({ recording, finding }) =>
+        [...statementsIn(recording, statements, 'data', [finding]).keys()].map((index) => [index, 1]),
       ),
     ),
     'any difference': (index) => Number(differences.some((each) => each.index === index)),

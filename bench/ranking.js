@@ -1,6 +1,6 @@
 // The default ranking on real bugs, what it costs, and what each signal adds: node bench/ranking.js [FILTER]
 import { locateFaults } from '../dist/ranking/locate.js';
-import { SIGNALS } from '../dist/ranking/model/signals.js';
+import { SIGNALS } from '../dist/ranking/learned/signals.js';
 import { fit, rank, surprise } from './fit.js';
 import { differencesOf, leadsOf } from './leads.js';
 import { einspect, faultyLines, median, realBugs, round, table, timed, tops } from './support.js';

@@ -2,13 +2,9 @@
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import { loadStream } from '../dist/analysis/trace/file.js';
-import { Trace } from '../dist/analysis/trace/trace.js';
-import { withRecorder } from '../dist/runners/record.js';
-import { Census } from '../dist/slicer/census.js';
-import { parseCriterion } from '../dist/slicer/criterion.js';
-import { Slicing } from '../dist/slicer/slicing.js';
-import { findWatch } from '../dist/slicer/watches.js';
+import { recordRun } from '../dist/runners/recordings.js';
+import { parseCriterion } from '../dist/slicer/criteria/criterion.js';
+import { ask } from '../dist/slicer/question.js';
 import { folder, workloads } from './subjects.js';
 import { round, table } from './support.js';
 
@@ -18,32 +14,27 @@ const ROUNDS = 3;
 const SIZES = [110, 1100];
 
 /** As `slice` does it, with the clock around all that follows the run. */
-function measure({ file, at }) {
+async function measure({ file, at }) {
   const criterion = parseCriterion(at);
   const watches = [{ ...criterion, path: fs.realpathSync(path.join(folder, file)) }];
-  const wanted = { mode: 'trace', watches, purpose: 'full', valueBudget: VALUE_BUDGET };
   process.env.WORKLOAD = `./${file}`;
-  return withRecorder({ cwd: folder, program: 'driver.js', output: 'ignore' }, wanted, async (recorder) => {
-    const ran = performance.now();
-    await recorder.run(recorder.job);
-    const { sources, streams, ending } = await recorder.finish();
-    const started = performance.now();
-    const trace = new Trace(sources, streams.map(loadStream), ending);
-    const census = new Census(trace);
-    const source = trace.files.find((each) => each.path === file);
-    const { data } = new Slicing(census, [findWatch(census, source, criterion)], 'full');
-    const slicing = (performance.now() - started) / 1000;
-    const steps = census.tallies.get(census.streams[0]).counts.reduce((sum, count) => sum + count, 0);
-    const bytes = fs.statSync(streams[0].steps).size;
-    return {
-      steps,
-      bytes,
-      lines: data.lines.length,
-      tracing: (started - ran) / 1000,
-      slicing,
-      peak: process.resourceUsage().maxRSS / 1024,
-    };
-  });
+  const ran = performance.now();
+  const recording = await recordRun(
+    { cwd: folder, program: 'driver.js', output: 'ignore' },
+    { watches, valueBudget: VALUE_BUDGET },
+  );
+  const started = performance.now();
+  const { slicing } = ask(recording, { kind: 'plain', starts: [{ ...criterion, kind: 'line', watch: 0 }] });
+  const seconds = (performance.now() - started) / 1000;
+  const [stream] = recording.streams;
+  return {
+    steps: recording.counts.get(stream).counts.reduce((sum, count) => sum + count, 0),
+    bytes: 4 * stream.words.length,
+    lines: slicing.data.lines.length,
+    tracing: (started - ran) / 1000,
+    slicing: seconds,
+    peak: process.resourceUsage().maxRSS / 1024,
+  };
 }
 
 /** In a process of its own, for its peak memory. */

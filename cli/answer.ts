@@ -2,7 +2,7 @@
 import { accessSync, chmodSync, constants, existsSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { Option, type Command } from 'commander';
-import { refuse } from '../analysis/problem.ts';
+import { refuse } from '../support/problem.ts';
 import { wantsColor } from './console.ts';
 
 export interface AnswerFlags<Format> {

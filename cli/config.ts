@@ -2,10 +2,10 @@
 // flag overrides them.
 import { existsSync } from 'node:fs';
 import { InvalidArgumentError, type Command, type Option } from 'commander';
-import { isRecord } from '../analysis/is-record.ts';
-import { nearest } from '../analysis/nearest.ts';
-import { refuse } from '../analysis/problem.ts';
-import { parseJson, placeAt, Reader, type Input } from '../runners/reader.ts';
+import { isRecord } from '../support/is-record.ts';
+import { nearest } from '../support/nearest.ts';
+import { refuse } from '../support/problem.ts';
+import { parseJson, placeAt, Reader, type InputFile } from '../support/reader.ts';
 import { repeatable } from './options.ts';
 
 const FILE = 'package.json';
@@ -18,9 +18,9 @@ const optionNamed = ({ options }: Command, key: string): Option | undefined =>
   options.find((option) => option.attributeName() === camelCased(key));
 
 class Config {
-  readonly #input: Input;
+  readonly #input: InputFile;
 
-  constructor(input: Input) {
+  constructor(input: InputFile) {
     this.#input = input;
   }
 

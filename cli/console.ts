@@ -1,5 +1,5 @@
-import type { AnyProblem, Problem } from '../analysis/problem.ts';
 import { withoutPasswords } from '../runners/queue/address.ts';
+import type { AnyProblem, Problem } from '../support/problem.ts';
 import { renderProblem } from '../viz/problem.ts';
 
 /** The exit code of every error. */

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { plural } from '../analysis/words.ts';
-import { evaluate, EVALUATION_FORMATS, type EvaluateOptions, type EvaluationFormat } from '../viz/evaluation-report.ts';
+import { evaluate, EVALUATION_FORMATS, type EvaluateOptions, type EvaluationFormat } from '../commands/evaluate.ts';
+import { plural } from '../support/wording.ts';
 import { deliver, formatOf, spareInputs, withAnswer, type AnswerFlags } from './answer.ts';
 import { warnOf } from './console.ts';
 import { repeatable, wholeNumber } from './options.ts';

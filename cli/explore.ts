@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import type { Command } from 'commander';
-import { demand } from '../analysis/problem.ts';
 import { catchSignals } from '../runners/endings/interruption.ts';
-import { existingFile } from '../runners/paths.ts';
-import { decodeText } from '../runners/text.ts';
+import { decodeText } from '../support/decode.ts';
+import { existingFile } from '../support/paths.ts';
+import { demand } from '../support/problem.ts';
 import { wholeNumber } from './options.ts';
 
 interface Flags {

@@ -1,6 +1,6 @@
 import { Option, type Command } from 'commander';
-import { plural } from '../analysis/words.ts';
 import { graph, type Format, type GraphKind } from '../index.ts';
+import { plural } from '../support/wording.ts';
 import { GRAPH_KINDS } from '../viz/function-graphs.ts';
 import { deliver, formatOf, withAnswer, type AnswerFlags } from './answer.ts';
 

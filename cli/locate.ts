@@ -1,11 +1,11 @@
 import { Option, type Command } from 'commander';
-import { plural } from '../analysis/words.ts';
 import { locate, type LocateOptions, type Problem, type RankingFormat } from '../index.ts';
 import { isDoubt } from '../runners/tests/divergence.ts';
+import { plural } from '../support/wording.ts';
 import { renderDoubts } from '../viz/doubts.ts';
 import { renderPreliminary } from '../viz/ranking.ts';
 import { deliver, formatOf, spareInputs, withAnswer, type AnswerFlags } from './answer.ts';
-import { warnOf, wantsColor } from './console.ts';
+import { wantsColor, warnOf } from './console.ts';
 import {
   kindOption,
   queueOption,

@@ -1,10 +1,10 @@
 #!/usr/bin/env node
 import { constants } from 'node:os';
 import { Command, CommanderError } from 'commander';
-import { WhysliceError } from '../analysis/problem.ts';
 import { catchSignalsUntilExit } from '../runners/endings/interruption.ts';
 import { withoutPasswords } from '../runners/queue/address.ts';
-import { description, version } from '../runners/version.ts';
+import { WhysliceError } from '../support/problem.ts';
+import { description, version } from '../support/version.ts';
 import { applyConfig } from './config.ts';
 import { BAD_USAGE, tell } from './console.ts';
 import { addDiff } from './diff.ts';

@@ -1,8 +1,8 @@
 // What the commands have in common.
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { refuse } from '../analysis/problem.ts';
 import type { ProgramOptions } from '../index.ts';
-import { KINDS } from '../slicer/closure.ts';
+import { KINDS } from '../slicer/result.ts';
+import { refuse } from '../support/problem.ts';
 
 export interface CommonFlags {
   include?: string[];

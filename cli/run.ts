@@ -2,7 +2,7 @@ import { constants } from 'node:os';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { run, type RunOptions } from '../index.ts';
 import { MODES } from '../runners/protocol.ts';
-import { parseSize } from '../runners/sizes.ts';
+import { parseSize } from '../support/sizes.ts';
 import { note, warnOf } from './console.ts';
 import { programOf, repeatable, withProgram, withValueBudget, type CommonFlags } from './options.ts';
 

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { Option, type Command } from 'commander';
-import { demand, refuse } from '../analysis/problem.ts';
 import { slice, type Format, type GraphOptions, type SliceOptions } from '../index.ts';
 import { COMBINATIONS, DIRECTIONS, type Emitted, type SliceCriterion } from '../slicer/result.ts';
+import { demand, refuse } from '../support/problem.ts';
 import { printable } from '../viz/printable.ts';
 import { checkFolderOf, deliver, formatOf, withAnswer, type AnswerFlags } from './answer.ts';
 import { tell, warnOf } from './console.ts';

@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import type { Command } from 'commander';
-import { plural } from '../analysis/words.ts';
-import { demand } from '../analysis/problem.ts';
 import { stack, type RankingFormat } from '../index.ts';
-import { existingFile } from '../runners/paths.ts';
-import { decodeText } from '../runners/text.ts';
+import { decodeText } from '../support/decode.ts';
+import { existingFile } from '../support/paths.ts';
+import { demand } from '../support/problem.ts';
+import { plural } from '../support/wording.ts';
 import { deliver, formatOf, withAnswer, type AnswerFlags } from './answer.ts';
 import { warnOf } from './console.ts';
 import { programOf, RANKING_FORMATS, topOption, withProgram, type CommonFlags } from './options.ts';

@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { Option, type Command } from 'commander';
-import { demand } from '../analysis/problem.ts';
-import { plural } from '../analysis/words.ts';
 import { switchPredicates, type Format, type GraphOptions, type SwitchOptions } from '../index.ts';
 import { ORDERS } from '../predswitch/result.ts';
-import { existingFile } from '../runners/paths.ts';
-import { decodeText } from '../runners/text.ts';
+import { decodeText } from '../support/decode.ts';
+import { existingFile } from '../support/paths.ts';
+import { demand } from '../support/problem.ts';
+import { plural } from '../support/wording.ts';
 import { deliver, formatOf, withAnswer, type AnswerFlags } from './answer.ts';
 import { warnOf } from './console.ts';
 import { programOf, repeatable, SLICE_FORMATS, wholeNumber, withGraph, withProgram, withReruns } from './options.ts';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { plural } from '../analysis/words.ts';
+import { plural } from '../support/wording.ts';
 import { queueOption, withFiles, withLanes } from './options.ts';
 import { runningSuite, withSuite, type SuiteFlags } from './suite.ts';
 

@@ -1,6 +1,6 @@
 import estraverse from 'estraverse';
 import { visitorKeys, type ArrowFunctionExpression, type Function as FunctionLike, type Node } from 'oxc-parser';
-import type { Span } from '../analysis/trace/format.ts';
+import type { Span } from '../trace/format.ts';
 
 export type { Node };
 export type NodeOf<T extends Node['type']> = Node & { type: T };

@@ -1,8 +1,8 @@
 // Finds a criterion of a source in the file that was built from it.
-import { WhysliceError } from '../analysis/problem.ts';
+import { WhysliceError } from '../support/problem.ts';
+import type { Originals, Text } from '../trace/source-maps/originals.ts';
 import { spanOf, type Node } from './ast.ts';
 import { resolveCriterion, scan, type Target } from './criterion.ts';
-import type { Originals, Text } from './originals.ts';
 import { parse, type Parsed } from './parse.ts';
 import { Scopes } from './scopes.ts';
 

@@ -1,5 +1,5 @@
 // What compilers look for in the text. Instrumented code goes to the user's compiler, so every mode must keep these.
-import { RUNTIME } from '../analysis/trace/format.ts';
+import { RUNTIME } from '../trace/format.ts';
 import { parentOf, unwrap, walk, type ClassNode, type FunctionNode, type Node, type NodeOf } from './ast.ts';
 import type { Output, Replacement } from './output.ts';
 import type { Parsed } from './parse.ts';

@@ -1,8 +1,8 @@
 // Users name a predicate by its place in a component, and runs by its place in what the framework made of that.
-import { fileOnDisk, isComponent } from '../analysis/file-kinds.ts';
-import { groupBy } from '../analysis/group-by.ts';
-import type { Span } from '../analysis/trace/format.ts';
-import { Originals } from './originals.ts';
+import { fileOnDisk, isComponent } from '../support/file-kinds.ts';
+import { groupBy } from '../support/maps.ts';
+import type { Span } from '../trace/format.ts';
+import { Originals } from '../trace/source-maps/originals.ts';
 import { parse } from './parse.ts';
 import { predicatesIn } from './predicates.ts';
 

@@ -1,6 +1,6 @@
 // The condition of `--where`. It runs inside the program, at the criterion, as a debugger's would.
-import { nearest } from '../analysis/nearest.ts';
-import { refuse } from '../analysis/problem.ts';
+import { nearest } from '../support/nearest.ts';
+import { refuse } from '../support/problem.ts';
 import { isFunction, keyName, targetsOf, walk, WRAPPER_NAMES, type Node } from './ast.ts';
 import type { Target } from './criterion.ts';
 import { parseExpression } from './parse.ts';

@@ -1,6 +1,6 @@
 // Works out, from the text alone, what `FILE:LINE[:EXPR]` asks for.
-import { nearest } from '../analysis/nearest.ts';
-import { refuse, type ProblemCode } from '../analysis/problem.ts';
+import { nearest } from '../support/nearest.ts';
+import { refuse, type ProblemCode } from '../support/problem.ts';
 import { isFunction, isTypeOnly, parentOf, targetsOf, unwrap, walk, type Node } from './ast.ts';
 import { parseExpression, type Parsed } from './parse.ts';
 import type { Scopes } from './scopes.ts';

@@ -1,10 +1,10 @@
 // The trace mode: source in, source out.
-import type { Site } from '../analysis/trace/format.ts';
+import type { Site } from '../trace/format.ts';
+import type { Originals, Text } from '../trace/source-maps/originals.ts';
 import type { FunctionNode, NodeOf } from './ast.ts';
 import { targetsInBuilt } from './built-criterion.ts';
 import { conditionAt } from './condition.ts';
 import { resolveCriterion, type Watched } from './criterion.ts';
-import type { Originals, Text } from './originals.ts';
 import { withPragmas, type Marked } from './output.ts';
 import { parseScript, type Parsed } from './parse.ts';
 import { Scopes } from './scopes.ts';
@@ -18,7 +18,7 @@ export interface TraceDraft extends Marked {
   guards: number[][];
 }
 
-export interface Asked {
+export interface WatchRequest {
   /** Among all the criteria of the run. */
   index: number;
   line: number;
@@ -28,7 +28,7 @@ export interface Asked {
   built?: { originals: Originals; source: Text };
 }
 
-function watchesFor(file: Parsed, scopes: Scopes, { line, expression, where, built }: Asked): Watched[] {
+function watchesFor(file: Parsed, scopes: Scopes, { line, expression, where, built }: WatchRequest): Watched[] {
   const targets = built
     ? targetsInBuilt(file, built.originals, built.source, line, expression)
     : resolveCriterion(file, () => scopes, line, expression);
@@ -37,7 +37,7 @@ function watchesFor(file: Parsed, scopes: Scopes, { line, expression, where, bui
     : targets.map((each) => ({ ...each, condition: conditionAt(each, where, built ? undefined : scopes) }));
 }
 
-export function instrument(file: Parsed, criteria: Asked[], options: Omit<TraceOptions, 'watches'>): TraceDraft {
+export function instrument(file: Parsed, criteria: WatchRequest[], options: Omit<TraceOptions, 'watches'>): TraceDraft {
   const scopes = new Scopes(file);
   const watches = new Map(criteria.map((asked) => [asked.index, watchesFor(file, scopes, asked)]));
   const context = new Context(file, scopes, { ...options, watches });

@@ -1,7 +1,7 @@
 // Generated code carries marks that say where in the original each piece belongs, and which site a number stands for.
 // So it can be kept, and given its place among the sites of any later run.
-import { LineIndex } from '../analysis/line-index.ts';
-import { ARITY_BITS } from '../analysis/trace/format.ts';
+import { LineIndex } from '../support/line-index.ts';
+import { ARITY_BITS } from '../trace/format.ts';
 import type { Node } from './ast.ts';
 import type { Parsed } from './parse.ts';
 

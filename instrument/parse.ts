@@ -1,7 +1,7 @@
 import { parseSync, type ParserOptions, type ParseResult, type Program } from 'oxc-parser';
-import { LineIndex } from '../analysis/line-index.ts';
-import { refuse, WhysliceError } from '../analysis/problem.ts';
-import type { Span } from '../analysis/trace/format.ts';
+import { LineIndex } from '../support/line-index.ts';
+import { refuse, WhysliceError } from '../support/problem.ts';
+import type { Span } from '../trace/format.ts';
 import { walk, type Node } from './ast.ts';
 import { scriptsOf } from './component-scripts.ts';
 

@@ -1,5 +1,5 @@
 // The predicates that can be flipped. In every mode, one is known by its file and the span of what it tests.
-import type { Span } from '../analysis/trace/format.ts';
+import type { Span } from '../trace/format.ts';
 import { isTypeOnly, spanOf, walk, type Node } from './ast.ts';
 import type { Parsed } from './parse.ts';
 

@@ -1,6 +1,6 @@
 // Some of V8's TypeErrors quote the source, which in instrumented code would be a temporary. The runtime throws
 // those errors itself, with the texts made here.
-import { DESCRIBED, NULLISH, NULLISH_FORM } from '../analysis/trace/format.ts';
+import { DESCRIBED, NULLISH, NULLISH_FORM } from '../trace/format.ts';
 import { keyName, unwrap, type Node, type NodeOf } from './ast.ts';
 
 const INTERMEDIATE = '(intermediate value)';

@@ -1,5 +1,5 @@
 // What is special about the code of tests.
-import { Role } from '../analysis/trace/format.ts';
+import { Role } from '../trace/format.ts';
 import { isFunction, parentOf, unwrap, type Node, type NodeOf } from './ast.ts';
 
 /** The names along `a.b(c).d`, with `()` for each call: `a.b().d`. */

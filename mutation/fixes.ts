@@ -1,9 +1,9 @@
 // A mutant as a change to the user's source.
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
-import { fileOnDisk } from '../analysis/file-kinds.ts';
-import { groupBy } from '../analysis/group-by.ts';
-import type { Span } from '../analysis/trace/format.ts';
-import { Originals } from '../instrument/originals.ts';
+import { fileOnDisk } from '../support/file-kinds.ts';
+import { groupBy } from '../support/maps.ts';
+import type { Span } from '../trace/format.ts';
+import { Originals } from '../trace/source-maps/originals.ts';
 import type { Mutant } from './trials.ts';
 
 /** A statement that has its lines to itself takes them with it. */

@@ -1,6 +1,6 @@
 // Picks some of a statement's mutants, the same ones for the same seed.
 import { createHash } from 'node:crypto';
-import { groupBy } from '../analysis/group-by.ts';
+import { groupBy } from '../support/maps.ts';
 import type { Mutant } from './trials.ts';
 
 /** Each operator has a turn before any has a second, so that many wrong variables do not crowd out one deletion. */

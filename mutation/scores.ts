@@ -1,7 +1,7 @@
 // The techniques that score statements by what their mutants do to the tests.
-import { groupBy } from '../analysis/group-by.ts';
-import { clip, plural } from '../analysis/words.ts';
 import { scaled, type Scores } from '../spectrum/scores.ts';
+import { groupBy } from '../support/maps.ts';
+import { clip, plural } from '../support/wording.ts';
 import type { Effect, Mutant, Trial } from './trials.ts';
 
 const TEXT_WIDTH = 32;

@@ -1,11 +1,11 @@
 // Runs mutants: on the failing tests, and then on the passing ones that reach them.
-import type { CountedMutant, CountedSource } from '../analysis/coverage/format.ts';
-import { groupBy } from '../analysis/group-by.ts';
 import type { Change, Engine, Subject } from '../runners/rerun/engine.ts';
 import { totalsOf, type Attempted, type Rerun } from '../runners/rerun/outcome.ts';
 import { linesOf } from '../runners/tests/endings.ts';
-import type { Test } from '../runners/tests/results.ts';
 import type { Statement, Statements } from '../spectrum/statements.ts';
+import { groupBy } from '../support/maps.ts';
+import type { CountedMutant, CountedSource } from '../trace/counters.ts';
+import type { Test } from '../trace/tests/results.ts';
 
 export interface Mutant extends CountedMutant {
   /** The file as it ran. */
@@ -26,7 +26,7 @@ export interface Trial {
   broken: number;
 }
 
-export const hostOf = ({ host, job }: Test): string | number => host ?? job;
+export const mainProcessOf = ({ mainProcess: host, job }: Test): string | number => host ?? job;
 
 /** The paths in a message differ between copies of the project, and its stack between processes. */
 const gistOf = (message = ''): string => message.replace(/\n\s+at .*/g, '');
@@ -54,7 +54,7 @@ export class Trials {
 
   constructor(engine: Engine, passing: Test[]) {
     this.#engine = engine;
-    this.#passing = groupBy(passing, hostOf);
+    this.#passing = groupBy(passing, mainProcessOf);
   }
 
   #reaching(subject: Subject, { counter }: CountedMutant): Test[] {
@@ -118,7 +118,7 @@ export class Trials {
 
   /** A test may need an earlier one that does not reach the mutant, and so is left out. */
   #passingAlone(subject: Subject, tests: Test[]): Promise<Set<Test>> {
-    const key = `${hostOf(tests[0])} ${tests.map((test) => subject.tests.indexOf(test)).join()}`;
+    const key = `${mainProcessOf(tests[0])} ${tests.map((test) => subject.tests.indexOf(test)).join()}`;
     const run = async (): Promise<Set<Test>> => {
       const rerun =
         tests.length === subject.tests.length ? subject.baseline : await this.#engine.rerun(subject, tests, {});
@@ -130,7 +130,7 @@ export class Trials {
   /** Gives how many of these passing tests it breaks. */
   async onPassing(mutant: CountedMutant, passing: Test[]): Promise<number> {
     let broken = 0;
-    for (const [host, group] of groupBy(passing, hostOf)) {
+    for (const [host, group] of groupBy(passing, mainProcessOf)) {
       if (!this.#subjects.has(host)) this.#subjects.set(host, this.#engine.subjectOf(this.#passing.get(host)!));
       const subject = await this.#subjects.get(host)!;
       const tests = group.filter((test) => subject.tests.includes(test));

@@ -1,17 +1,17 @@
 // The instances that are worth flipping, in the order to try them.
-import type { Span, StepId } from '../analysis/trace/format.ts';
-import type { Located } from '../analysis/trace/trace.ts';
-import type { Test } from '../runners/tests/results.ts';
-import type { Census } from '../slicer/census.ts';
-import { prepareRelevant } from '../slicer/potential/prepare.ts';
-import type { Finding } from '../slicer/criterion.ts';
-import { canBeFlipped, instancesOf, type Instance } from '../slicer/instances.ts';
-import { RelevantClosure } from '../slicer/relevant.ts';
+import { RelevantClosure } from '../slicer/closure/relevant.ts';
+import type { Finding } from '../slicer/criteria/criterion.ts';
+import { canBeFlipped, instancesOf, type Instance } from '../slicer/criteria/instances.ts';
+import { potentialOf } from '../slicer/potential/potential.ts';
+import type { Span, StepId } from '../trace/format.ts';
+import type { Recording } from '../trace/recording.ts';
+import type { Test } from '../trace/tests/results.ts';
+import type { Located } from '../trace/trace.ts';
 import type { Order } from './result.ts';
 
 /** A failure, as a trace has it. */
 export interface Traced {
-  census: Census;
+  recording: Recording;
   test: Test;
   /** Missing if no traced code had a part in it. */
   finding?: Finding;
@@ -27,7 +27,7 @@ export interface Candidates {
 const GIVES_UP = /^throw\b|\bexit(Code)?\b|\bfail\s*\(|^[\w.]+\(\s*(false|0)\s*[,)]/;
 
 /** The predicates that govern a step within its own call, nearest first. */
-function guardsOf({ trace }: Census, { stream, steps }: Finding): StepId[] {
+function guardsOf({ trace }: Recording, { stream, steps }: Finding): StepId[] {
   const guards: StepId[] = [];
   for (let step = steps[0]; ; guards.push(step)) {
     step = Math.abs(stream.controlOf(step));
@@ -37,16 +37,16 @@ function guardsOf({ trace }: Census, { stream, steps }: Finding): StepId[] {
 
 /** A `throw` or a `fail()` is no assertion by itself, but with the `if` around it, it is. */
 function assertionOf({
-  census,
+  recording,
   test,
   finding,
   isTestCode,
 }: Traced): { located: Located; guards: StepId[]; isGuard: boolean } | undefined {
   const { reason, blame, message = '' } = test.failure ?? {};
   if (finding === undefined || blame === undefined || reason === 'output') return undefined;
-  const siteOf = (step: StepId): Located => census.trace.sites[finding.stream.siteOf(step)]!;
+  const siteOf = (step: StepId): Located => recording.trace.sites[finding.stream.siteOf(step)]!;
   const located = siteOf(finding.steps[0]);
-  const guards = guardsOf(census, finding);
+  const guards = guardsOf(recording, finding);
   const isProgram = test.key === '' && test.file === undefined;
   if (!isProgram && !isTestCode(located.file.path)) return undefined;
   if (GIVES_UP.test(located.file.quote(located.site.span))) {
@@ -65,21 +65,20 @@ function endOf({ test, finding }: Traced): StepId {
 }
 
 export async function candidatesOf(traced: Traced, order: Order): Promise<Candidates> {
-  const { census, test, finding, isTestCode } = traced;
+  const { recording, test, finding, isTestCode } = traced;
   const assertion = assertionOf(traced);
   const [end, guards] = [endOf(traced), new Set(assertion?.guards)];
   const isPartOfGuard = ({ file, site }: Located): boolean =>
     assertion?.isGuard === true &&
     file === assertion.located.file &&
     site.statement[0] === assertion.located.site.statement[0];
-  const instances = instancesOf(census, test, (located) => canBeFlipped(located) && !isPartOfGuard(located))
+  const instances = instancesOf(recording, test, (located) => canBeFlipped(located) && !isPartOfGuard(located))
     .filter(({ stream, step }) => stream !== finding?.stream || (step < end && !guards.has(step)))
     .reverse();
 
   if (order === 'distance' && finding !== undefined) {
-    await prepareRelevant(census);
-    const { distances } = new RelevantClosure(census.trace, finding.stream, census.potential!, [finding]);
-    const inTests = new Set(census.trace.files.filter(({ path }) => test.key !== '' && isTestCode(path)));
+    const { distances } = new RelevantClosure(recording.trace, finding.stream, potentialOf(recording), [finding]);
+    const inTests = new Set(recording.trace.files.filter(({ path }) => test.key !== '' && isTestCode(path)));
     const distanceOf = ({ stream, step }: Instance): number =>
       (stream === finding.stream && distances[step]) || 2 ** 32;
     instances.sort(

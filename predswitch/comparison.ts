@@ -1,7 +1,7 @@
 // A traced run beside the same run with outcomes forced.
-import type { Moment } from '../analysis/trace/trace.ts';
-import type { Census } from '../slicer/census.ts';
-import type { Finding } from '../slicer/criterion.ts';
+import type { Finding } from '../slicer/criteria/criterion.ts';
+import type { Recording } from '../trace/recording.ts';
+import type { Moment } from '../trace/trace.ts';
 import type { Explained } from './explain.ts';
 import { allForcings } from './forced.ts';
 import { textOf, type Choice } from './forces.ts';
@@ -19,7 +19,10 @@ export interface Comparison {
 const MOST_SWITCHED = 3;
 
 /** The first instance whose outcome was changed, in both runs. Up to there they are the same. */
-export function partingOf(original: Census, switched: Census): { original: Moment; switched: Moment } | undefined {
+export function partingOf(
+  original: Recording,
+  switched: Recording,
+): { original: Moment; switched: Moment } | undefined {
   for (const [i, stream] of switched.streams.entries()) {
     const note = stream.notesOf('forced').find((each) => each.original !== each.outcome);
     const twin = original.streams.at(i);

@@ -1,9 +1,9 @@
 // The value that the user expects at a criterion.
-import { demand } from '../analysis/problem.ts';
-import { EntryKind, ObjectKind } from '../analysis/trace/format.ts';
-import { lengthIn, type Value, type ValueLog } from '../analysis/trace/value-reader.ts';
 import { keyName, type Node } from '../instrument/ast.ts';
 import { parseExpression } from '../instrument/parse.ts';
+import { demand } from '../support/problem.ts';
+import { EntryKind, ObjectKind } from '../trace/format.ts';
+import { lengthIn, type Value, type ValueLog } from '../trace/value-reader.ts';
 
 const NAMED: Record<string, unknown> = { undefined, NaN, Infinity };
 

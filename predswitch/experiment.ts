@@ -1,21 +1,22 @@
 // One test, or a program, under the forces that the user has tried so far.
 import { readFileSync } from 'node:fs';
 import type { Decision } from '../analysis/host.ts';
-import { loadStream } from '../analysis/trace/file.ts';
-import { parseNotes, Trace } from '../analysis/trace/trace.ts';
 import { notesOf } from '../runners/rerun/outcome.ts';
 import { withoutSecrets } from '../runners/standings.ts';
-import type { Census } from '../slicer/census.ts';
-import { describeOutcome, forcedOutcome, outcomeOf } from '../slicer/describe.ts';
-import { canBeFlipped, instancesOf, type Instance } from '../slicer/instances.ts';
-import { isSiteOf, type Chosen, type NamedPredicate } from '../slicer/named-predicates.ts';
+import { canBeFlipped, instancesOf, type Instance } from '../slicer/criteria/instances.ts';
+import type { Chosen, NamedPredicate } from '../slicer/criteria/named-predicates.ts';
+import { isSiteOf } from '../slicer/criteria/predicates.ts';
+import { describeOutcome, forcedOutcome, outcomeOf } from '../slicer/explain/describe.ts';
+import { loadStream } from '../trace/file.ts';
+import type { Recording } from '../trace/recording.ts';
+import { parseNotes, Trace } from '../trace/trace.ts';
 import { allForcings, changeOf, effectsOf } from './forced.ts';
 import { choiceOf, forcingsOf, nameOf, type Choice, type Setting } from './forces.ts';
 import type { ForcedRun } from './result.ts';
 import type { Examined, Observation, Session } from './session.ts';
 
 /** An instance as it came out. */
-export interface Evaluation {
+export interface EvaluatedInstance {
   predicate: NamedPredicate;
   number: number;
   isSetUp: boolean;
@@ -25,7 +26,7 @@ export interface Evaluation {
   describe(): string | undefined;
 }
 
-export type Chooser = (paused: Omit<Evaluation, 'isForced'>) => Promise<Decision>;
+export type Chooser = (paused: Omit<EvaluatedInstance, 'isForced'>) => Promise<Decision>;
 
 interface State {
   choices: Choice[];
@@ -35,11 +36,11 @@ interface State {
 /** In the order of the run. */
 export function evaluationsOf(
   { predicates }: Session,
-  { census, test }: Observation,
+  { recording, test }: Observation,
   only?: NamedPredicate,
-): Evaluation[] {
+): EvaluatedInstance[] {
   const named = new Map<Instance['located'], NamedPredicate>();
-  return instancesOf(census, test, (located) => canBeFlipped(located) && (!only || isSiteOf(located, only))).map(
+  return instancesOf(recording, test, (located) => canBeFlipped(located) && (!only || isSiteOf(located, only))).map(
     (instance) => {
       const { located, stream, step, number } = instance;
       const predicate = named.get(located) ?? named.set(located, predicates.of(located)).get(located)!;
@@ -75,8 +76,8 @@ export class Experiment {
     return this.#history.at(-1)!.observation!;
   }
 
-  get census(): Census {
-    return this.observation.census;
+  get recording(): Recording {
+    return this.observation.recording;
   }
 
   get canUndo(): boolean {
@@ -98,7 +99,7 @@ export class Experiment {
   }
 
   /** Of the latest run. */
-  evaluations(only?: NamedPredicate): Evaluation[] {
+  evaluations(only?: NamedPredicate): EvaluatedInstance[] {
     return evaluationsOf(this.session, this.observation, only);
   }
 

@@ -1,17 +1,17 @@
 // What there is to say about a critical instance.
-import type { CountedSource } from '../analysis/coverage/format.ts';
-import { LineIndex } from '../analysis/line-index.ts';
-import type { Span } from '../analysis/trace/format.ts';
-import { clip } from '../analysis/words.ts';
-import { Originals } from '../instrument/originals.ts';
 import type { Forcing } from '../runners/rerun/engine.ts';
 import { countsOf, notesOf, type Rerun } from '../runners/rerun/outcome.ts';
-import type { Finding } from '../slicer/criterion.ts';
-import { operandsOf } from '../slicer/describe.ts';
-import { countLike, findingOf, instancesOf } from '../slicer/instances.ts';
-import type { NamedPredicate } from '../slicer/named-predicates.ts';
+import type { Finding } from '../slicer/criteria/criterion.ts';
+import { countLike, findingOf, instancesOf } from '../slicer/criteria/instances.ts';
+import type { NamedPredicate } from '../slicer/criteria/named-predicates.ts';
+import { operandsOf } from '../slicer/explain/describe.ts';
 import type { SliceLine } from '../slicer/result.ts';
 import { Slicing } from '../slicer/slicing.ts';
+import { LineIndex } from '../support/line-index.ts';
+import { clip } from '../support/wording.ts';
+import type { CountedSource } from '../trace/counters.ts';
+import type { Span } from '../trace/format.ts';
+import { Originals } from '../trace/source-maps/originals.ts';
 import { choiceOf, forcingOf, textOf } from './forces.ts';
 import type { Critical, Parting, Quoted } from './result.ts';
 import type { Hit } from './search.ts';
@@ -70,7 +70,7 @@ function partingOf(quoters: Quoters, predicate: NamedPredicate, { original, cont
 }
 
 export async function explain(session: Session, { test, original }: Examined, hits: Hit[]): Promise<Explained[]> {
-  const { census, test: traced } = original!;
+  const { recording, test: traced } = original!;
   const { counted } = await session.engine.tables();
   const quoters: Quoters = new Map(
     hits.length > 0 ? counted.map((source) => [source, quoter(session.cwd, source)]) : [],
@@ -80,18 +80,18 @@ export async function explain(session: Session, { test, original }: Examined, hi
     const { located, stream, step, number } = instance;
     const predicate = session.predicates.of(located);
     const count = countLike(
-      instancesOf(census, traced, (each) => each === located),
+      instancesOf(recording, traced, (each) => each === located),
       instance,
     );
     const finding = { ...findingOf(instance, count, traced), isCritical: true };
-    const slicing = new Slicing(census, [finding], 'full');
+    const slicing = new Slicing(recording, [finding], 'full');
     const choice = choiceOf(predicate, instance, !hit.original);
     const [, quote] = [...quoters].find(([{ path }]) => path === predicate.file)!;
     const { file, line, column } = quote([predicate.at, predicate.at + 1]);
     const critical: Critical = {
       ...{ file, line, column, instance: number, instances: count, original: hit.original, test: session.nameOf(test) },
       setUp: choice.isSetUp || undefined,
-      process: census.streams.length > 1 ? census.streams.indexOf(stream) + 1 : undefined,
+      process: recording.streams.length > 1 ? recording.streams.indexOf(stream) + 1 : undefined,
       expression: finding.expression,
       operands: operandsOf(located, stream, step, true),
       force: textOf(choice),

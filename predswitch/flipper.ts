@@ -4,7 +4,7 @@ import { Chance, type Comparison } from '../runners/rerun/chance.ts';
 import type { Engine, Forcing, Subject } from '../runners/rerun/engine.ts';
 import { notesOf, totalsOf, type Attempted, type Outcome, type Rerun } from '../runners/rerun/outcome.ts';
 import { endsSame, isSameLine, linesOf, placeOf } from '../runners/tests/endings.ts';
-import type { Test } from '../runners/tests/results.ts';
+import type { Test } from '../trace/tests/results.ts';
 import type { Candidates } from './candidates.ts';
 
 export interface Flipping extends Pick<Candidates, 'assertion'> {

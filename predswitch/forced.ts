@@ -1,9 +1,9 @@
 // One run with the outcomes that the user has chosen.
-import { groupBy } from '../analysis/group-by.ts';
 import type { Forcing } from '../runners/rerun/engine.ts';
 import { notesOf, type Attempted, type Rerun } from '../runners/rerun/outcome.ts';
 import { withoutSecrets } from '../runners/standings.ts';
-import { isFailing, type Test } from '../runners/tests/results.ts';
+import { groupBy } from '../support/maps.ts';
+import { isFailing, type Test } from '../trace/tests/results.ts';
 import { forcingsOf, textOf, type Choice, type Setting } from './forces.ts';
 import type { Changed, ForcedRun } from './result.ts';
 import type { Session } from './session.ts';
@@ -64,7 +64,7 @@ export async function runForced(session: Session, choices: Choice[]): Promise<Fo
     return [{ before, after, results }];
   }
 
-  const groups = [...groupBy(tests, ({ host, job }) => host ?? job).values()];
+  const groups = [...groupBy(tests, ({ mainProcess: host, job }) => host ?? job).values()];
   const runs = (await Promise.all(groups.map(runGroup))).flat();
   const [only] = survey.isWhole ? runs : [];
   const printedBy = ({ finished }: Rerun): string => withoutSecrets(finished.stdout, survey.counted);

@@ -1,9 +1,9 @@
 // Forces as the user writes them: `FILE:LINE[:COLUMN][#N]=true|false|flip`.
-import { demand } from '../analysis/problem.ts';
-import type { Force, Tally } from '../analysis/steering/format.ts';
 import type { Forcing } from '../runners/rerun/engine.ts';
-import type { Instance } from '../slicer/instances.ts';
-import type { Chosen, NamedPredicate, Predicates } from '../slicer/named-predicates.ts';
+import type { Instance } from '../slicer/criteria/instances.ts';
+import type { Chosen, NamedPredicate, Predicates } from '../slicer/criteria/named-predicates.ts';
+import { demand } from '../support/problem.ts';
+import type { CountingRegion, Force } from '../trace/steering.ts';
 
 export interface Choice extends Chosen {
   outcome: Force['outcome'];
@@ -32,21 +32,26 @@ export function forcingsOf(
   { hasTests, test }: Setting,
 ): Forcing[] {
   if (instances === undefined) return (['test', 'outside'] as const).map((region) => ({ file, span, outcome, region }));
-  const tally: Tally = { region: hasTests && !isSetUp ? 'test' : 'outside', test };
-  return instances.map((instance) => ({ file, span, outcome, instance, ...tally }));
+  const countedIn: CountingRegion = { region: hasTests && !isSetUp ? 'test' : 'outside', test };
+  return instances.map((instance) => ({ file, span, outcome, instance, ...countedIn }));
 }
 
-export function forcingOf({ located, number, tally }: Instance, outcome: Force['outcome']): Forcing {
+export function forcingOf({ located, number, countedIn }: Instance, outcome: Force['outcome']): Forcing {
   const { file, site } = located.asRun ?? located;
-  return { file: file.path, span: site.span, instance: number, outcome, ...tally };
+  return { file: file.path, span: site.span, instance: number, outcome, ...countedIn };
 }
 
 export function choiceOf(
   predicate: NamedPredicate,
-  { number, tally }: Pick<Instance, 'number' | 'tally'>,
+  { number, countedIn }: Pick<Instance, 'number' | 'countedIn'>,
   outcome: boolean,
 ): Choice {
-  return { predicate, instances: [number], isSetUp: tally.region === 'outside' && tally.test !== undefined, outcome };
+  return {
+    predicate,
+    instances: [number],
+    isSetUp: countedIn.region === 'outside' && countedIn.test !== undefined,
+    outcome,
+  };
 }
 
 export const nameOf = ({ predicate, instances, isSetUp }: Chosen): string =>

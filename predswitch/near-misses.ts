@@ -1,7 +1,7 @@
 // What there is to say about flips that help, though no single one makes the run succeed.
-import { nameFrom } from '../analysis/source-files.ts';
 import { placeOf } from '../runners/tests/endings.ts';
-import { countLike, instancesOf, type Instance } from '../slicer/instances.ts';
+import { countLike, instancesOf, type Instance } from '../slicer/criteria/instances.ts';
+import { nameFrom } from '../support/source-files.ts';
 import { quoter } from './explain.ts';
 import { choiceOf, textOf } from './forces.ts';
 import type { Lead, Searched, Together } from './result.ts';
@@ -25,7 +25,7 @@ async function togetherOf(session: Session, { instance, outcome, changed }: Join
 
 async function leadOf(session: Session, { original }: Examined, { instance, attempt }: FoundLead): Promise<Lead> {
   const choice = choiceOf(session.predicates.of(instance.located), instance, !attempt.original);
-  const namesakes = instancesOf(original!.census, original!.test, (located) => located === instance.located);
+  const namesakes = instancesOf(original!.recording, original!.test, (located) => located === instance.located);
   const place = placeOf(attempt.test!);
   return {
     ...(await whereIs(session, instance)),

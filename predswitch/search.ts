@@ -1,9 +1,9 @@
 // Flips one instance after another until the run succeeds, and then all instances of a predicate together.
-import { groupBy } from '../analysis/group-by.ts';
 import { inOrder, type Budget } from '../runners/rerun/budget.ts';
 import type { Forcing } from '../runners/rerun/engine.ts';
 import { notesOf, type Attempted } from '../runners/rerun/outcome.ts';
-import type { Instance } from '../slicer/instances.ts';
+import type { Instance } from '../slicer/criteria/instances.ts';
+import { groupBy } from '../support/maps.ts';
 import type { Candidates } from './candidates.ts';
 import { flipperOf, type Attempt, type Confirmed, type Flipper, type Flipping } from './flipper.ts';
 import { forcingOf } from './forces.ts';

@@ -1,26 +1,30 @@
 // A program or some tests, made ready to run with outcomes forced.
 import { isDeepStrictEqual } from 'node:util';
-import { demand, demandCount, demandOneOf, refuse, WhysliceError, type Problem } from '../analysis/problem.ts';
-import { nameFrom } from '../analysis/source-files.ts';
-import { existingFile } from '../runners/paths.ts';
+import { Elision } from '../analysis/host.ts';
 import { pinsFor, type Enclosure, type Pins } from '../runners/protocol.ts';
-import { WHOLE_VALUE_BUDGET, workingDirectory } from '../runners/record.ts';
+import { WHOLE_VALUE_BUDGET } from '../runners/record.ts';
+import { recordingOf } from '../runners/recording-of.ts';
 import { Engine, type Forcing, type Subject, type TracedRerun } from '../runners/rerun/engine.ts';
 import { checkReruns, type RerunOptions } from '../runners/rerun/options.ts';
 import { countsOf, type Attempted, type Rerun } from '../runners/rerun/outcome.ts';
 import { doubtsOf, type Divergence } from '../runners/tests/divergence.ts';
 import { endsAlike } from '../runners/tests/endings.ts';
-import { testsNamed } from '../runners/tests/names.ts';
-import { isFailing, type Test } from '../runners/tests/results.ts';
 import { testCodeIn } from '../runners/tests/roles.ts';
 import { looksLikeTests, survey, type Survey } from '../runners/tests/survey.ts';
-import { reportOnSources } from '../slicer/built.ts';
-import { Census } from '../slicer/census.ts';
-import { parseCriterion, type Criterion, type Finding } from '../slicer/criterion.ts';
-import { findFailure } from '../slicer/failures.ts';
-import { isSameSpan, Predicates } from '../slicer/named-predicates.ts';
-import { preview } from '../slicer/preview.ts';
-import { findWatch } from '../slicer/watches.ts';
+import { criterionOf, type Criterion, type Finding } from '../slicer/criteria/criterion.ts';
+import { findFailure } from '../slicer/criteria/failures.ts';
+import { Predicates } from '../slicer/criteria/named-predicates.ts';
+import { resolve } from '../slicer/criteria/resolve.ts';
+import { existingFile, workingDirectory } from '../support/paths.ts';
+import { demand, demandCount, demandOneOf, WhysliceError, type Problem } from '../support/problem.ts';
+import { nameFrom } from '../support/source-files.ts';
+import { preview } from '../trace/preview.ts';
+import type { Recording } from '../trace/recording.ts';
+import { isPredicate } from '../trace/sites.ts';
+import { followMaps } from '../trace/source-maps/follow.ts';
+import { isSameSpan } from '../trace/spans.ts';
+import { testsNamed } from '../trace/tests/names.ts';
+import { isFailing, type Test } from '../trace/tests/results.ts';
 import type { Traced } from './candidates.ts';
 import { isExpected, parseValue } from './expected.ts';
 import type { Setting } from './forces.ts';
@@ -47,7 +51,7 @@ export interface SwitchOptions extends RerunOptions {
 /** One traced run of a test. */
 export interface Observation extends Attempted {
   rerun: TracedRerun;
-  census: Census;
+  recording: Recording;
   /** Its failure, or the value that was expected. */
   finding?: Finding;
 }
@@ -96,7 +100,7 @@ export class Session {
     this.cwd = workingDirectory(options);
     this.pins = pinsFor(options);
     this.predicates = new Predicates(this.cwd);
-    const criterion = typeof at === 'string' ? parseCriterion(at) : at;
+    const criterion = at === undefined ? undefined : criterionOf(at);
     const watches = criterion ? [{ ...criterion, path: existingFile(this.cwd, criterion.file) }] : [];
     this.#goal = criterion && {
       criterion: { ...criterion, file: nameFrom(this.cwd, watches[0].path) },
@@ -108,7 +112,7 @@ export class Session {
       {
         watches,
         occurrence,
-        purpose: keepsSteps ? 'save' : 'relevant',
+        elision: keepsSteps ? Elision.None : Elision.Reads,
         valueBudget: WHOLE_VALUE_BUDGET,
       },
       enclosure,
@@ -159,11 +163,9 @@ export class Session {
     return { hasTests: tests.some(({ key }) => key !== ''), test: (isOne && tests[0].key) || undefined };
   }
 
-  #judge(census: Census): Pick<Observation, 'outcome' | 'message' | 'finding'> {
+  #judge(recording: Recording): Pick<Observation, 'outcome' | 'message' | 'finding'> {
     const { criterion, value } = this.#goal!;
-    const file = census.trace.files.findLast(({ path }) => path === criterion.file);
-    if (file === undefined) refuse('never-loaded', `The program never loaded ${criterion.file}`);
-    const finding = findWatch(census, file, criterion, this.options.occurrence);
+    const [finding] = resolve(recording, { kind: 'line', ...criterion, occurrence: this.options.occurrence, watch: 0 });
     const [log, actual] = [finding.stream.values, finding.values.at(-1)!];
     if (isExpected(log, actual, value)) return { outcome: 'passed', finding };
     return {
@@ -176,14 +178,23 @@ export class Session {
   async observe({ test, subject }: Examined, forces: Forcing[], echo?: (text: string) => void): Promise<Observation> {
     const rerun = await this.engine.trace(subject, [test], forces, echo);
     const attempted = rerun.tests.get(test)!;
-    if (!this.hasGoal) reportOnSources(rerun.trace, this.cwd);
-    const census = new Census(rerun.trace, attempted.test ? [attempted.test] : [], true);
+    const asRun = recordingOf(rerun.trace, {
+      cwd: this.cwd,
+      tests: attempted.test ? [attempted.test] : [],
+      isFocused: true,
+    });
+    const recording = this.hasGoal ? asRun : await followMaps(asRun, []);
     if (!this.hasGoal)
-      return { ...attempted, rerun, census, finding: attempted.test?.failure && findFailure(census, attempted.test) };
+      return {
+        ...attempted,
+        rerun,
+        recording,
+        finding: attempted.test?.failure && findFailure(recording, attempted.test),
+      };
     if (attempted.outcome === 'timed-out' || attempted.outcome === 'not-reached')
-      return { ...attempted, rerun, census };
+      return { ...attempted, rerun, recording };
     try {
-      return { ...attempted, message: undefined, ...this.#judge(census), rerun, census };
+      return { ...attempted, message: undefined, ...this.#judge(recording), rerun, recording };
     } catch (error) {
       if (!(error instanceof WhysliceError) || forces.length === 0) throw error;
       return {
@@ -191,24 +202,22 @@ export class Session {
         outcome: attempted.outcome === 'crashed' ? 'crashed' : 'failed',
         message: error.message,
         rerun,
-        census,
+        recording,
       };
     }
   }
 
   /** Instances are numbered in a trace and flipped among counters, so the two must agree. */
-  async #tookSamePath({ baseline }: Subject, { census }: Observation): Promise<boolean> {
-    const tests = census.trace.sites.flatMap((each) =>
-      each && /^(if|while|for|\?:)$/.test(each.site.name ?? '') && each.site.kind === 'predicate'
-        ? (each.asRun ?? each)
-        : [],
+  async #tookSamePath({ baseline }: Subject, { recording }: Observation): Promise<boolean> {
+    const tests = recording.trace.sites.flatMap((each) =>
+      each && isPredicate(each.site, 'if', 'while', 'for', '?:') ? (each.asRun ?? each) : [],
     );
     const counted = await this.engine.counted([...new Set(tests.map(({ file }) => file.path))]);
     const [counts, byPath] = [countsOf(baseline), new Map(counted.map((source) => [source.path, source]))];
     return tests.every(({ id, site, file }) => {
       const { counter } = byPath.get(file.path)?.predicates.find(({ span }) => isSameSpan(span, site.span)) ?? {};
       return (
-        counter === undefined || census.countOf(id) === (counts.get(counter) ?? 0) + (counts.get(counter + 1) ?? 0)
+        counter === undefined || recording.countOf(id) === (counts.get(counter) ?? 0) + (counts.get(counter + 1) ?? 0)
       );
     });
   }
@@ -236,10 +245,10 @@ export class Session {
     return examined;
   }
 
-  tracedOf({ census, test, finding }: Observation): Traced {
+  tracedOf({ recording, test, finding }: Observation): Traced {
     // An expected value takes the place of whatever else the run may fail by.
     const own = this.hasGoal ? { ...test!, failure: undefined } : test!;
-    return { census, test: own, finding, isTestCode: testCodeIn(this.cwd, this.survey, this.options.include) };
+    return { recording, test: own, finding, isTestCode: testCodeIn(this.cwd, this.survey, this.options.include) };
   }
 
   /** Why nothing can be claimed of a test. */

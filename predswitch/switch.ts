@@ -1,13 +1,11 @@
 // From a failing program or failing tests to their critical predicates.
-import type { Problem } from '../analysis/problem.ts';
-import { plural } from '../analysis/words.ts';
 import { Budget } from '../runners/rerun/budget.ts';
 import type { Attempted } from '../runners/rerun/outcome.ts';
 import type { Divergence } from '../runners/tests/divergence.ts';
-import type { Test } from '../runners/tests/results.ts';
-import { prepareRelevant } from '../slicer/potential/prepare.ts';
 import { Slicing } from '../slicer/slicing.ts';
-import { canBeTraced } from '../slicer/traced-tests.ts';
+import type { Problem } from '../support/problem.ts';
+import { plural } from '../support/wording.ts';
+import { canBeTraced, type Test } from '../trace/tests/results.ts';
 import { candidatesOf } from './candidates.ts';
 import { compare, type Comparison } from './comparison.ts';
 import { explain, type Explained } from './explain.ts';
@@ -148,9 +146,8 @@ export async function switchOutcomes(session: Session): Promise<Switched> {
     warnings: [...session.doubts, ...warnings, ...engine.warnings],
     async overview() {
       if (first === undefined) return undefined;
-      const { census, finding } = first.examined.original!;
-      await prepareRelevant(census);
-      return new Slicing(census, [finding ?? [], first.explained.map((each) => each.finding)].flat(), 'relevant');
+      const { recording, finding } = first.examined.original!;
+      return new Slicing(recording, [finding ?? [], first.explained.map((each) => each.finding)].flat(), 'relevant');
     },
   };
 }

@@ -1,15 +1,15 @@
 // Puts the evidence so far into the form that users get.
-import { nameFrom } from '../analysis/source-files.ts';
 import { diffOf } from '../mutation/fixes.ts';
 import type { Mutant } from '../mutation/trials.ts';
-import { workingDirectory } from '../runners/record.ts';
 import { ranAfterFailure } from '../spectrum/matrix.ts';
 import type { Scores } from '../spectrum/scores.ts';
+import { workingDirectory } from '../support/paths.ts';
+import { nameFrom } from '../support/source-files.ts';
 import { combine, soleScores } from './combine.ts';
 import type { Evidence, FailingTest } from './evidence.ts';
 import type { Gathered } from './gather.ts';
-import { model } from './model/model.ts';
-import { usesModel, type LocateOptions } from './options.ts';
+import { model } from './learned/model.ts';
+import { usesModel, type LocalisationOptions } from './options.ts';
 import { rankingOf, suspectsOf } from './order.ts';
 import { outcomeOf } from './outcomes.ts';
 import type { Investigated } from './reruns/investigate.ts';
@@ -39,7 +39,7 @@ function fixesOf(cwd: string, mutants: Mutant[], scores: Scores): Fix[] {
 }
 
 export function answerOf(
-  options: LocateOptions,
+  options: LocalisationOptions,
   techniques: Map<string, Technique>,
   { surveyed: { tests, finished }, evidence, slices, whole }: Known,
   firstGroups: FailingTest[][],

@@ -1,6 +1,6 @@
 // One ranking out of several: a weighted mean over families, so that many formulas together have no more say than one.
-import { groupBy } from '../analysis/group-by.ts';
 import { scaled, type Scores } from '../spectrum/scores.ts';
+import { groupBy } from '../support/maps.ts';
 import type { Technique } from './techniques.ts';
 
 /** A slice, a stack or a critical predicate holds much that is innocent, so it counts for less than the spectrum. */

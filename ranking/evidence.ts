@@ -1,11 +1,11 @@
 // All that is known about the failures, for the techniques to score.
 import type { Trial } from '../mutation/trials.ts';
-import type { Test } from '../runners/tests/results.ts';
-import type { Instance } from '../slicer/instances.ts';
+import type { Instance } from '../slicer/criteria/instances.ts';
 import type { Counts } from '../spectrum/formulas.ts';
 import type { CountedRow, Row } from '../spectrum/matrix.ts';
 import type { Statements } from '../spectrum/statements.ts';
 import type { FrameSuspect } from '../stacktrace/suspects.ts';
+import type { Test } from '../trace/tests/results.ts';
 import type { FailureSlice } from './slices.ts';
 
 export interface FailingTest {

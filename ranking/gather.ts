@@ -1,19 +1,21 @@
 // Gathers the evidence that needs no changed code: coverage, slices and stacks.
-import { spread } from '../analysis/spread.ts';
 import { isCannotWrite } from '../runners/no-room.ts';
-import { workingDirectory, type Recorder } from '../runners/record.ts';
-import { testsNamed } from '../runners/tests/names.ts';
-import { isFailing } from '../runners/tests/results.ts';
-import { isNamedAsTest, rolesIn } from '../runners/tests/roles.ts';
+import type { Recorder } from '../runners/record.ts';
+import { rolesIn } from '../runners/tests/roles.ts';
 import { survey, type Survey } from '../runners/tests/survey.ts';
-import { canBeTraced, traceTests } from '../slicer/traced-tests.ts';
+import { traceTests } from '../runners/tests/traced.ts';
 import { outcomesOf, rowsOf, spectrumOf, type CountedRow } from '../spectrum/matrix.ts';
 import { Statements } from '../spectrum/statements.ts';
 import { parseStacks } from '../stacktrace/parse.ts';
 import { Places } from '../stacktrace/places.ts';
 import { suspectsIn } from '../stacktrace/suspects.ts';
+import { workingDirectory } from '../support/paths.ts';
+import { spread } from '../support/spread.ts';
+import { isNamedAsTest } from '../support/test-files.ts';
+import { testsNamed } from '../trace/tests/names.ts';
+import { canBeTraced, isFailing } from '../trace/tests/results.ts';
 import type { Evidence, FailingTest } from './evidence.ts';
-import { usesModel, type LocateOptions } from './options.ts';
+import { usesModel, type LocalisationOptions } from './options.ts';
 import { noSlices, slicesOf, type Slices } from './slices.ts';
 
 export interface Gathered {
@@ -50,7 +52,7 @@ export function failingOf(statements: Statements, rows: CountedRow[], slices: Sl
 }
 
 /** Without a `tracer` it takes no slices. With `together` it also takes those of the passing tests. */
-export async function gather(options: LocateOptions, tracer?: Recorder, together = false): Promise<Gathered> {
+export async function gather(options: LocalisationOptions, tracer?: Recorder, together = false): Promise<Gathered> {
   const { kind = 'full', cut = true, include = [] } = options;
   const cwd = workingDirectory(options);
   const surveyed = await survey(options);
@@ -65,7 +67,7 @@ export async function gather(options: LocateOptions, tracer?: Recorder, together
     const wanted = together ? [...sliceable, ...passing] : sliceable;
     try {
       const traced = await traceTests(tracer, surveyed, wanted, options, together);
-      slices = await slicesOf(traced, statements, kind, usesModel(options));
+      slices = slicesOf(traced, statements, kind, usesModel(options));
     } catch (error) {
       if (!isCannotWrite(error)) throw error;
       slices.warnings.push({ ...error.problem, message: `${error.message}. The ranking is made without slices` });

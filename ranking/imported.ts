@@ -1,24 +1,23 @@
 // Ranks from coverage that another tool has made. Nothing is run.
 import path from 'node:path';
-import { demand, refuse, type Problem } from '../analysis/problem.ts';
-import { globPattern } from '../runners/paths.ts';
-import { slashed } from '../runners/protocol.ts';
-import { Reader } from '../runners/reader.ts';
-import { workingDirectory } from '../runners/record.ts';
-import { testsNamed } from '../runners/tests/names.ts';
-import { isFailing, type Test } from '../runners/tests/results.ts';
-import { isNamedAsTest } from '../runners/tests/roles.ts';
 import { firstContextWarnings } from '../spectrum/importers/coverage-py.ts';
 import { detect } from '../spectrum/importers/detect.ts';
 import { match, type Judged } from '../spectrum/importers/match.ts';
 import { statementsOf } from '../spectrum/importers/statements.ts';
 import { rowsOf, spectrumOf } from '../spectrum/matrix.ts';
 import { Places } from '../stacktrace/places.ts';
+import { globPattern, workingDirectory } from '../support/paths.ts';
+import { slashed } from '../support/places.ts';
+import { demand, refuse, type Problem } from '../support/problem.ts';
+import { Reader } from '../support/reader.ts';
+import { isNamedAsTest } from '../support/test-files.ts';
+import { testsNamed } from '../trace/tests/names.ts';
+import { isFailing, type Test } from '../trace/tests/results.ts';
 import { answerOf } from './answer.ts';
 import type { Evidence } from './evidence.ts';
 import { failingOf } from './gather.ts';
-import type { Located } from './locate.ts';
-import type { LocateOptions } from './options.ts';
+import type { Localisation } from './locate.ts';
+import type { LocalisationOptions } from './options.ts';
 import { problemsOfImport } from './outcomes.ts';
 import { noSlices } from './slices.ts';
 import { chooseTechniques } from './techniques.ts';
@@ -36,7 +35,7 @@ function testOf({ name, covered, outcome: { verdict, message, stack = '' } }: Ju
 /** GZoltar leaves the tests out by itself. */
 function chooser(
   cwd: string,
-  { include = [], exclude = [] }: LocateOptions,
+  { include = [], exclude = [] }: LocalisationOptions,
   hasTests: boolean,
 ): Parameters<typeof statementsOf>[3] {
   const [isIncluded, isExcluded] = [include, exclude].map((globs) => {
@@ -49,7 +48,7 @@ function chooser(
   };
 }
 
-export function locateImported(options: LocateOptions, paths: string[]): Located {
+export function locateImported(options: LocalisationOptions, paths: string[]): Localisation {
   const { program, command, inputs, graph } = options;
   demand(paths.length > 0, 'The list of reports is empty', 'Name a file or a folder of coverage.');
   demand(

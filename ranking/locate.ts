@@ -1,21 +1,22 @@
 // From a test command to rankings: gather the cheap evidence, answer, spend the budget on re-runs, and answer again.
-import type { LineIndex } from '../analysis/line-index.ts';
-import { WhysliceError, type Problem } from '../analysis/problem.ts';
+import { Elision } from '../analysis/host.ts';
 import { catchingSignals } from '../runners/endings/interruption.ts';
 import { withLink, type Link } from '../runners/queue/link.ts';
-import { WHOLE_VALUE_BUDGET, withRecorder, type Wanted } from '../runners/record.ts';
+import { elisionFor, WHOLE_VALUE_BUDGET, withRecorder, type RecordingPlan } from '../runners/record.ts';
+import type { LineIndex } from '../support/line-index.ts';
+import { WhysliceError, type Problem } from '../support/problem.ts';
 import { answerOf } from './answer.ts';
 import type { Evidence } from './evidence.ts';
 import { gather, type Gathered } from './gather.ts';
-import { groupFailures } from './model/model.ts';
-import { checkOptions, usesModel, type LocateOptions } from './options.ts';
+import { groupFailures } from './learned/model.ts';
+import { checkOptions, usesModel, type LocalisationOptions } from './options.ts';
 import { problemsOf } from './outcomes.ts';
 import { investigate, type Investigated } from './reruns/investigate.ts';
 import { planOf } from './reruns/plan.ts';
 import type { LocateData } from './result.ts';
 import { chooseTechniques, type Technique } from './techniques.ts';
 
-export interface Located {
+export interface Localisation {
   data: LocateData;
   evidence: Evidence;
   linesOf(file: string): LineIndex | undefined;
@@ -27,17 +28,15 @@ export interface Located {
 /** The problems that leave re-runs no place, and take nothing from the ranking so far. */
 const WITHOUT_COPY = ['too-large-to-copy', 'cannot-write'];
 
-const FOR_A_PAGE = { purpose: 'save', valueBudget: WHOLE_VALUE_BUDGET } as const;
+const FOR_A_PAGE = { elision: Elision.None, valueBudget: WHOLE_VALUE_BUDGET } as const;
 
-function gatherFor(options: LocateOptions, techniques: Technique[]): Promise<Gathered> {
+function gatherFor(options: LocalisationOptions, techniques: Technique[]): Promise<Gathered> {
   if (!options.graph && !options.explorable && !techniques.some(({ traces }) => traces)) return gather(options);
   const keepsChecks = techniques.some(({ traces }) => traces === 'all');
-  const purpose = usesModel(options) ? 'relevant' : (options.kind ?? 'full');
-  const wanted: Wanted = {
+  const elision = elisionFor(usesModel(options) ? 'relevant' : (options.kind ?? 'full'));
+  const wanted: RecordingPlan = {
     mode: 'trace',
-    watches: [],
-    purpose,
-    valueBudget: 0,
+    elision,
     keepsChecks,
     ...(options.explorable && FOR_A_PAGE),
   };
@@ -45,21 +44,21 @@ function gatherFor(options: LocateOptions, techniques: Technique[]): Promise<Gat
 }
 
 /** Gets the answer without re-runs, if those are to come. */
-type OnCheap = (located: Located) => void | Promise<void>;
+type OnCheap = (located: Localisation) => void | Promise<void>;
 
 async function locateWith(
-  options: LocateOptions,
+  options: LocalisationOptions,
   techniques: Map<string, Technique>,
   onCheap?: OnCheap,
   link?: Link,
-): Promise<Located> {
+): Promise<Localisation> {
   const gathered = await gatherFor(options, [...techniques.values()]);
   const { surveyed, evidence, slices } = gathered;
   const groups = groupFailures(evidence);
   const texts = new Map(evidence.statements.all.map(({ file }) => [file.path, file.lines]));
   const early = (): Problem[] => [...surveyed.warnings, ...slices.warnings];
 
-  function answer(investigated?: Investigated): Located {
+  function answer(investigated?: Investigated): Localisation {
     const data = answerOf(options, techniques, gathered, groups, investigated);
     const problems = problemsOf(data, surveyed, evidence.spectrum.size > 0);
     const warnings = [...early(), ...(investigated?.warnings ?? []), ...problems];
@@ -80,7 +79,7 @@ async function locateWith(
   }
 }
 
-export async function locateFaults(options: LocateOptions, onCheap?: OnCheap): Promise<Located> {
+export async function locateFaults(options: LocalisationOptions, onCheap?: OnCheap): Promise<Localisation> {
   checkOptions(options);
   const { rerun = true, queue, from } = options;
   if (from !== undefined) return (await import('./imported.ts')).locateImported(options, [from].flat());

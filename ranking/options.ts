@@ -1,11 +1,11 @@
 // What can be asked of `locate`.
-import { demandCount, demandOneOf } from '../analysis/problem.ts';
 import { checkReruns, type RerunOptions } from '../runners/rerun/options.ts';
-import { KINDS, type SliceKind } from '../slicer/closure.ts';
+import { KINDS, type SliceKind } from '../slicer/result.ts';
 import type { Formula } from '../spectrum/formulas.ts';
+import { demandCount, demandOneOf } from '../support/problem.ts';
 import type { Level } from './result.ts';
 
-export interface LocateOptions extends RerunOptions {
+export interface LocalisationOptions extends RerunOptions {
   /** In place of a command: files or folders with the coverage of each test, and the tests' outcomes, from other tools. */
   from?: string | string[];
   /** Names of techniques, or `all`. The default is the formula, the slices of failing tests, and stack traces. */
@@ -34,7 +34,7 @@ export interface LocateOptions extends RerunOptions {
   explorable?: boolean;
 }
 
-export function checkOptions(options: LocateOptions): void {
+export function checkOptions(options: LocalisationOptions): void {
   const { kind = 'full', level = 'statement' } = options;
   demandOneOf('kind of slice', kind, KINDS);
   demandOneOf('level', level, ['statement', 'function', 'file']);
@@ -43,5 +43,5 @@ export function checkOptions(options: LocateOptions): void {
 }
 
 /** The model's weights hold for its own signals. Whoever picks techniques or a formula gets the mean of those. */
-export const usesModel = ({ formula, from, technique = 'all' }: LocateOptions): boolean =>
+export const usesModel = ({ formula, from, technique = 'all' }: LocalisationOptions): boolean =>
   formula === undefined && from === undefined && [technique].flat().includes('all');

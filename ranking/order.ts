@@ -1,11 +1,11 @@
 // From scores to lists, best first.
-import { groupBy } from '../analysis/group-by.ts';
-import { plural } from '../analysis/words.ts';
 import type { Counts } from '../spectrum/formulas.ts';
 import type { Scores } from '../spectrum/scores.ts';
 import type { Statement } from '../spectrum/statements.ts';
-import type { Level, Ranked, Suspect } from './result.ts';
+import { groupBy } from '../support/maps.ts';
+import { plural } from '../support/wording.ts';
 import type { Evidence } from './evidence.ts';
+import type { Level, Ranked, Suspect } from './result.ts';
 
 /** Scores that are equal on paper must tie, whatever order their terms were added in. */
 const DIGITS = 12;

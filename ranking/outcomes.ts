@@ -1,8 +1,8 @@
 // What to tell the user when there is little or nothing to rank by.
 import { stripVTControlCharacters } from 'node:util';
-import { plural } from '../analysis/words.ts';
-import type { Problem } from '../analysis/problem.ts';
 import type { Survey } from '../runners/tests/survey.ts';
+import type { Problem } from '../support/problem.ts';
+import { plural } from '../support/wording.ts';
 import type { LocateData } from './result.ts';
 
 const ALL_FAILING: Problem = {

@@ -1,7 +1,4 @@
 // Each technique by its name: what it needs, and how it scores.
-import { nearest } from '../analysis/nearest.ts';
-import { plural } from '../analysis/words.ts';
-import { demand } from '../analysis/problem.ts';
 import { hybridMuse, metallaxis, muse } from '../mutation/scores.ts';
 import type { Trial } from '../mutation/trials.ts';
 import { parseFormula } from '../spectrum/expression.ts';
@@ -9,6 +6,9 @@ import { FORMULAS, type Formula } from '../spectrum/formulas.ts';
 import { spectrumOf } from '../spectrum/matrix.ts';
 import { liblit05, scorePredicates, sober } from '../spectrum/predicates.ts';
 import { consensus, nearestNeighbour, scoreBy, type Scores } from '../spectrum/scores.ts';
+import { nearest } from '../support/nearest.ts';
+import { demand } from '../support/problem.ts';
+import { plural } from '../support/wording.ts';
 import { someOf, type Evidence } from './evidence.ts';
 import type { Plan } from './reruns/plan.ts';
 import { criticalPredicates } from './reruns/scores.ts';

@@ -1,16 +1,18 @@
 // Runs a command as a slice would, and reports what was instrumented, what was not, and why.
 import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
-import { fileOnDisk } from '../analysis/file-kinds.ts';
-import { groupBy } from '../analysis/group-by.ts';
-import type { Problem } from '../analysis/problem.ts';
-import { nameFrom } from '../analysis/source-files.ts';
-import type { Ending } from '../analysis/trace/format.ts';
-import { Originals } from '../instrument/originals.ts';
-import { selector, SKIPPED, slashed, type Selection } from './protocol.ts';
-import { withRecorder, workingDirectory, type ProgramOptions } from './record.ts';
-import { staleBuilds, type StaleBuild } from './stale.ts';
-import { Results } from './tests/results.ts';
+import { fileOnDisk } from '../support/file-kinds.ts';
+import { groupBy } from '../support/maps.ts';
+import { workingDirectory } from '../support/paths.ts';
+import { slashed } from '../support/places.ts';
+import type { Problem } from '../support/problem.ts';
+import { nameFrom } from '../support/source-files.ts';
+import type { Ending } from '../trace/format.ts';
+import { Originals } from '../trace/source-maps/originals.ts';
+import { staleBuilds, type StaleBuild } from '../trace/source-maps/stale.ts';
+import { Results } from '../trace/tests/results.ts';
+import { selector, SKIPPED, type Selection } from './protocol.ts';
+import { withRecorder, type ProgramOptions, type RecordingPlan } from './record.ts';
 
 export interface Skipped {
   /** For a package, its folder. */
@@ -50,8 +52,8 @@ function skippedAmong(cwd: string, files: string[], selection: Selection): Skipp
 
 export function examine(options: ProgramOptions): Promise<{ data: DoctorData; warnings: Problem[] }> {
   const cwd = workingDirectory(options);
-  const wanted = { mode: 'trace', purpose: 'examine', watches: [] as never[], valueBudget: 0 } as const;
-  return withRecorder({ output: 'stderr', ...options }, wanted, async (recorder) => {
+  const plan: RecordingPlan = { mode: 'trace', parts: ['notes'], keepsSkipped: true };
+  return withRecorder({ output: 'stderr', ...options }, plan, async (recorder) => {
     await recorder.run(recorder.job);
     const { sources, ending, warnings } = await recorder.finish();
     const notes = recorder.notes();

@@ -2,17 +2,17 @@
 import type { ChildProcess, StdioOptions } from 'node:child_process';
 import { once } from 'node:events';
 import { isatty } from 'node:tty';
-import { WhysliceError } from '../analysis/problem.ts';
-import type { Ending } from '../analysis/trace/format.ts';
-import type { Launch } from '../analysis/trace/test-notes.ts';
+import { WhysliceError } from '../support/problem.ts';
+import type { Ending } from '../trace/format.ts';
+import type { Launch } from '../trace/test-notes.ts';
 import { catchSignals, interruption } from './endings/interruption.ts';
 import { ProcessTree } from './endings/process-tree.ts';
 import type { Input } from './input.ts';
 import { writeShim } from './node-shim.ts';
 import {
   FILES_VARIABLE,
-  HOST_VARIABLE,
   INSIDE_VARIABLE,
+  MAIN_PROCESS_VARIABLE,
   needsCompiler,
   SETTINGS_VARIABLE,
   type Orders,
@@ -85,7 +85,7 @@ function environmentFor({ command, env: repeated, input, nodeOptions }: Job, set
   const env: NodeJS.ProcessEnv = { ...(repeated ?? process.env), [SETTINGS_VARIABLE]: JSON.stringify(settings) };
   reach({ command, env }, settings, true);
   if (nodeOptions !== undefined) env.NODE_OPTIONS = `${nodeOptions} ${env.NODE_OPTIONS ?? ''}`;
-  for (const name of [INSIDE_VARIABLE, HOST_VARIABLE, FILES_VARIABLE]) delete env[name];
+  for (const name of [INSIDE_VARIABLE, MAIN_PROCESS_VARIABLE, FILES_VARIABLE]) delete env[name];
   // whyslice takes the place of the runner that had started this test file.
   if (repeated?.[FILES_VARIABLE]) env[FILES_VARIABLE] = String(process.pid);
   // If whyslice itself is being tested, `node --test` would take itself for a test and run nothing.

@@ -1,6 +1,6 @@
 import { statfsSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { WhysliceError, type Problem } from '../analysis/problem.ts';
+import { WhysliceError, type Problem } from '../support/problem.ts';
 
 /** With less room than this, a run may have lost some of what it wrote. */
 const LEAST_FREE_BYTES = 1 << 16;

@@ -2,16 +2,19 @@
 // they exchange files in the run's folder, which works alike on every platform and in every thread.
 import type { Judge, Standing } from '../analysis/environment.ts';
 import type { Generated, HookedSource } from '../analysis/hooks/format.ts';
-import type { Problem } from '../analysis/problem.ts';
-import type { Decision, Pause, Position } from '../analysis/host.ts';
-import type { Steering } from '../analysis/steering/format.ts';
+import type { Decision, Elision, Pause, Position } from '../analysis/host.ts';
+import { escapeRegExp } from '../support/patterns.ts';
+import { slashed } from '../support/places.ts';
+import type { Problem } from '../support/problem.ts';
+import type { StreamPart } from '../trace/format.ts';
+import type { Steering } from '../trace/steering.ts';
 
 /** Holds a run's Settings, as JSON. */
 export const SETTINGS_VARIABLE = 'WHYSLICE_RUN';
 /** Tells a process which test has started it. */
 export const INSIDE_VARIABLE = 'WHYSLICE_TEST';
 /** Tells the workers of a test runner about its main process. */
-export const HOST_VARIABLE = 'WHYSLICE_HOST';
+export const MAIN_PROCESS_VARIABLE = 'WHYSLICE_MAIN';
 /** The id of a process that starts one child for each test file. */
 export const FILES_VARIABLE = 'WHYSLICE_FILES';
 
@@ -28,9 +31,6 @@ export interface Selection {
   include: string[];
   exclude: string[];
 }
-
-/** What becomes of the recording: nothing, a slice, a file, a ranking, or a list of what was loaded. */
-export type Purpose = 'run' | 'full' | 'data' | 'relevant' | 'save' | 'rank' | 'examine';
 
 /** What makes one run like another. */
 export interface Pins {
@@ -67,9 +67,20 @@ export interface Settings {
   mode: AnyMode;
   /** For the hooks mode. */
   analyses?: { files: string[]; parameters: Record<string, string> };
-  purpose: Purpose;
-  valueBudget: number;
+  /** How many steps keep their values. The default is none. */
+  valueBudget?: number;
+  /** Which steps are left out once values have ended. The default is all that a full backward slice can do without. */
+  elision?: Elision;
+  /** Which parts of its stream a thread writes. The default is all that its mode has. */
+  parts?: StreamPart[];
+  /** The one occurrence of the watches that matters, if that is known. */
   occurrence?: number;
+  /** Whether each main process notes how it was started and which ports it took, so that it can be started again. */
+  keepsLaunches?: boolean;
+  /** Whether the files that are not traced are listed. */
+  keepsSkipped?: boolean;
+  /** Whether the processes that the program detaches go unnoted, and so outlive an interrupted run. */
+  sparesDetached?: boolean;
   /** Whether assertions that hold are noted too. */
   keepsChecks?: boolean;
   /** Whether output and HTTP requests are. */
@@ -147,18 +158,18 @@ export interface Exchanges {
   stopped: { ask: { reason: string }; answer: null };
 }
 
-export type Question = { [K in keyof Exchanges]: { type: K } & Exchanges[K]['ask'] }[keyof Exchanges];
+export type LoaderRequest = { [K in keyof Exchanges]: { type: K } & Exchanges[K]['ask'] }[keyof Exchanges];
 
 /** Each new text is a round trip to the instrumenter, which a program that makes code in a loop must not wait for. */
 export const MOST_GENERATED = 1000;
 
 /** A file that takes up room, so that on a full disk a process can free enough to say so. */
 export const BALLAST = 'ballast';
-export const QUESTIONS = 'questions';
-export const ANSWERS = 'answers';
+export const REQUESTS = 'requests';
+export const RESPONSES = 'responses';
 /** A thread checks in by making its stream's files here. */
 export const STREAMS = 'streams';
-/** For `examine`: the paths of the files that were passed over, each ended by a NUL. */
+/** With `keepsSkipped`: the paths of the files that were passed over, each ended by a NUL. */
 export const SKIPPED = 'skipped';
 /** How many a moving window has. */
 export const SEGMENTS = 8;
@@ -166,11 +177,6 @@ export const SEGMENTS = 8;
 /** Whether a file is TypeScript or JSX, which some compiler must turn into JavaScript. */
 export const needsCompiler = (path: string): boolean =>
   /\.(?:[cm]?ts|[jt]sx)$/.test(path) && !/[\\/]node_modules[\\/]/.test(path);
-
-export const slashed = (path: string): string => (process.platform === 'win32' ? path.replaceAll('\\', '/') : path);
-
-/** The source of a regular expression that matches just this text. */
-export const literal = (text: string): string => text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&');
 
 /** Their disks usually do, so a program may load a file by another spelling than the user's. */
 const IGNORES_CASE = process.platform === 'win32' || process.platform === 'darwin';
@@ -181,10 +187,11 @@ export function selector({ roots, always, include, exclude }: Selection): (path:
     const pattern = new RegExp(sources.map((source) => `(?:${source})`).join('|') || '(?!)', IGNORES_CASE ? 'i' : '');
     return RegExp.prototype.exec.bind(pattern);
   };
-  const isNamed = anyOf(always.map((path) => `^${literal(path)}$`));
+  const isNamed = anyOf(always.map((path) => `^${escapeRegExp(path)}$`));
   const isOwn = anyOf(
     roots.map(
-      (root) => `^${literal(root.replace(/\/$/, ''))}(?!.*/(?:node_modules|\\.yarn|\\.pnp\\.\\w+(?:\\.mjs)?)(?:/|$))/`,
+      (root) =>
+        `^${escapeRegExp(root.replace(/\/$/, ''))}(?!.*/(?:node_modules|\\.yarn|\\.pnp\\.\\w+(?:\\.mjs)?)(?:/|$))/`,
     ),
   );
   const isIncluded = anyOf(include);

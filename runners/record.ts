@@ -1,33 +1,26 @@
 // Runs commands instrumented, under one instrumenter.
-import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import type { CountedSource } from '../analysis/coverage/format.ts';
-import { refuse, WhysliceError, type Problem } from '../analysis/problem.ts';
-import type { StreamFiles } from '../analysis/trace/file.ts';
-import { STREAM_PARTS, type Ending, type Note, type Source } from '../analysis/trace/format.ts';
-import { parseNotes } from '../analysis/trace/trace.ts';
+import { Elision } from '../analysis/host.ts';
+import type { SliceKind } from '../slicer/result.ts';
+import { existingFile, globPattern, inOwnCase, workingDirectory } from '../support/paths.ts';
+import { slashed } from '../support/places.ts';
+import { refuse, WhysliceError, type Problem } from '../support/problem.ts';
+import type { CountedSource } from '../trace/counters.ts';
+import type { StreamFiles } from '../trace/file.ts';
+import { STREAM_PARTS, type Ending, type Source } from '../trace/format.ts';
+import type { Note } from '../trace/notes.ts';
+import { parseNotes } from '../trace/trace.ts';
 import { killGroup } from './endings/process-tree.ts';
 import { TemporaryFolder } from './endings/temporary-folder.ts';
-import { noRoom } from './no-room.ts';
 import { launch, optionsFor, type Confined, type Finished, type Job, type ProgramOutput } from './launch.ts';
-import { existingFile, globPattern, inOwnCase, selectionFor } from './paths.ts';
-import {
-  ANSWERS,
-  BALLAST,
-  QUESTIONS,
-  slashed,
-  STREAMS,
-  type Enclosure,
-  type AnyMode,
-  type Pins,
-  type Purpose,
-  type Selection,
-  type Settings,
-} from './protocol.ts';
+import { noRoom } from './no-room.ts';
+import { BALLAST, REQUESTS, RESPONSES, STREAMS, type Selection, type Settings } from './protocol.ts';
+import { selectionFor } from './selection.ts';
 import type { Rewriting, Watch } from './server/rewriter.ts';
 import { Server } from './server/server.ts';
-import { untouchedIn } from './untouched.ts';
 import { watchLingering } from './tests/lingering.ts';
+import { untouchedIn } from './untouched.ts';
 
 export interface ProgramOptions {
   /** A JavaScript or TypeScript file to run. */
@@ -46,7 +39,7 @@ export interface ProgramOptions {
   output?: ProgramOutput;
 }
 
-export interface Recording {
+export interface RecordedFiles {
   sources: Source[];
   counted: CountedSource[];
   /** These files last only as long as the recorder. */
@@ -55,27 +48,22 @@ export interface Recording {
   warnings: Problem[];
 }
 
-export interface Wanted extends Enclosure {
-  mode: AnyMode;
-  analyses?: Settings['analyses'];
-  watches: Watch[];
-  purpose: Purpose;
-  valueBudget: number;
-  /** The one occurrence of the watches that matters, if that is known. */
-  occurrence?: number;
-  keepsChecks?: boolean;
-  keepsOutput?: boolean;
-  windowBytes?: number;
+/** What the processes of a run record. */
+export interface RecordingPlan extends Omit<
+  Settings,
+  'directory' | 'server' | 'selection' | 'isWarm' | 'job' | 'orders' | 'added'
+> {
+  watches?: Watch[];
   /** Whether some run may force an outcome. */
   steers?: boolean;
-  pins?: Pins;
   mutable?: Rewriting['mutable'];
 }
 
+/** Only a full slice can do without the steps of arguments. */
+export const elisionFor = (kind: SliceKind): Elision => (kind === 'full' ? Elision.Arguments : Elision.Reads);
+
 /** For a trace that will be asked anything, and so has no watches to fall back on. */
 export const WHOLE_VALUE_BUDGET = 2_000_000;
-
-export const workingDirectory = ({ cwd }: ProgramOptions): string => realpathSync.native(cwd ?? process.cwd());
 
 function commandOf({ program, command }: ProgramOptions, cwd: string): { command: string[]; entry: string[] } {
   if ((program === undefined) === !command?.length) {
@@ -97,7 +85,7 @@ const BALLAST_BYTES = 1 << 16;
 function makeFolder(): TemporaryFolder {
   const folder = new TemporaryFolder();
   try {
-    for (const name of [QUESTIONS, ANSWERS, STREAMS]) mkdirSync(path.join(folder.path, name));
+    for (const name of [REQUESTS, RESPONSES, STREAMS]) mkdirSync(path.join(folder.path, name));
     writeFileSync(path.join(folder.path, BALLAST), Buffer.alloc(BALLAST_BYTES, 1));
     return folder;
   } catch (error) {
@@ -158,7 +146,7 @@ export class Recorder {
   readonly #mayStartEarly: boolean;
   #jobs = 0;
 
-  constructor(options: ProgramOptions, { watches, steers = false, mutable, ...wanted }: Wanted) {
+  constructor(options: ProgramOptions, { watches = [], steers = false, mutable, ...plan }: RecordingPlan) {
     const cwd = workingDirectory(options);
     const { include = [], exclude = [], strict = false, output = 'inherit' } = options;
     const { command, entry } = commandOf(options, cwd);
@@ -169,12 +157,12 @@ export class Recorder {
     const directory = this.#folder.path;
     this.job = { command, cwd, output };
     this.#options = options;
-    this.#settings = { directory, server: process.pid, selection, ...wanted };
+    this.#settings = { directory, server: process.pid, selection, ...plan };
     const nodeOptions = optionsFor(command);
     this.server = new Server({
       nodeOptions,
       cwd,
-      mode: wanted.mode,
+      mode: plan.mode,
       selection,
       watches,
       steers,
@@ -238,7 +226,7 @@ export class Recorder {
     return number;
   }
 
-  async finish(): Promise<Recording> {
+  async finish(): Promise<RecordedFiles> {
     const { sources, counted, hooked, warnings } = await this.server.tables();
     const { streams } = this;
     const { exitCode, signal, stopped } = this.finished.at(-1)!;
@@ -261,10 +249,10 @@ export class Recorder {
 
 export async function withRecorder<T>(
   options: ProgramOptions,
-  wanted: Wanted,
+  plan: RecordingPlan,
   use: (recorder: Recorder) => Promise<T>,
 ): Promise<T> {
-  const recorder = new Recorder(options, wanted);
+  const recorder = new Recorder(options, plan);
   try {
     return await use(recorder);
   } finally {

@@ -2,8 +2,9 @@
 import path, { type PlatformPath } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { uncurry } from '../analysis/intrinsics.ts';
-import { destination, isIn } from './places.ts';
-import { literal, type Confinement } from './protocol.ts';
+import { escapeRegExp } from '../support/patterns.ts';
+import { destination, isIn } from '../support/places.ts';
+import type { Confinement } from './protocol.ts';
 
 const swap = uncurry<string, [string, () => string], string>(String.prototype.replaceAll);
 
@@ -47,7 +48,7 @@ export function toCopy({ root, copy, temporary }: Confinement): (text: string) =
     return slashes + path.join(copy, path.relative(root, file), /[\\/]$/.test(given) ? path.sep : '');
   };
   // The project's own name may hold any character, so it is looked for first.
-  const spellings = [root, root.replaceAll(path.sep, '/')].map(literal).join('|');
+  const spellings = [root, root.replaceAll(path.sep, '/')].map(escapeRegExp).join('|');
   const paths = new RegExp(
     `(?<=^|[\\s"'=:;,]|file://)(?:${spellings})(?=$|[\\s"'\\\\/:;,])[^\\s"':;,?]*|${PATH_IN_TEXT.source}`,
     'gi',

@@ -2,10 +2,10 @@
 import { existsSync, renameSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Problem } from '../analysis/problem.ts';
-import { saveTrace } from '../analysis/trace/file.ts';
-import type { Ending } from '../analysis/trace/format.ts';
-import { joinSegments } from '../analysis/trace/window.ts';
+import type { Problem } from '../support/problem.ts';
+import { saveTrace } from '../trace/file.ts';
+import type { Ending } from '../trace/format.ts';
+import { joinSegments } from '../trace/window.ts';
 import type { Recorder } from './record.ts';
 
 /** Node keeps SIGUSR1 for its debugger. */

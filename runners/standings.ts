@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { Environment, type Judge, type Standing } from '../analysis/environment.ts';
-import { literal } from './protocol.ts';
+import { escapeRegExp } from '../support/patterns.ts';
 import { fromInstrument, parser } from './server/rewriter.ts';
 
 interface File {
@@ -46,7 +46,7 @@ export function judgeBy(files: () => File[]): Judge {
     const key = `${name}=${value}`;
     const isOrdinary = (): boolean => COMMONPLACE.test(name) || isPath(value) || process.cwd().includes(value);
     let { standing, files: count } = known.get(key) ?? { standing: isOrdinary() ? 'ordinary' : 'secret', files: 0 };
-    const mention = new RegExp(`(?<![\\w$])${literal(name)}(?![\\w$])`);
+    const mention = new RegExp(`(?<![\\w$])${escapeRegExp(name)}(?![\\w$])`);
     for (; count < all.length && standing !== 'named'; count++) {
       const file = all[count];
       const isMentioned = file.text.includes(name) && mention.test(file.text);

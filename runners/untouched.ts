@@ -2,7 +2,7 @@
 // line to a file in the run's folder, since a shell can do that too.
 import { existsSync, readFileSync } from 'node:fs';
 import { toJson } from '../analysis/intrinsics.ts';
-import type { Problem } from '../analysis/problem.ts';
+import type { Problem } from '../support/problem.ts';
 import { writeText } from './child/real-files.ts';
 
 export interface Untouched {

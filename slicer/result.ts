@@ -1,6 +1,5 @@
 // A slice as plain data.
-import type { OutputNote, Request } from '../analysis/trace/output-notes.ts';
-import type { SliceKind } from './closure.ts';
+import type { OutputNote, Request } from '../trace/notes.ts';
 
 export interface SliceLine {
   /** Relative to the working directory, with `/`. */
@@ -129,3 +128,7 @@ export interface ExplainedLine extends CountedLine {
   /** Nothing at the top level. */
   function?: string;
 }
+
+export const KINDS = ['full', 'data', 'relevant'] as const;
+
+export type SliceKind = (typeof KINDS)[number];

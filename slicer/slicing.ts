@@ -1,63 +1,87 @@
 // One slice of one trace. Each view of it is worked out when it is asked for.
-import { clip } from '../analysis/words.ts';
-import type { Census } from './census.ts';
-import type { Closure, SliceKind } from './closure.ts';
-import { closuresOf } from './closures.ts';
-import type { Finding } from './criterion.ts';
-import { expiredIn } from './expired.ts';
-import { buildGraph, type GraphOptions, type SliceGraph } from './graph.ts';
-import { incompleteIn } from './incomplete.ts';
-import { contributionsOf, countExecutedLines, explainLine, groupByLine, type Contribution } from './lines.ts';
-import { narrate } from './narration.ts';
-import { preview } from './preview.ts';
-import { requestAt, requestsIn, withRequests } from './requests.ts';
-import type { Combination, ExplainedLine, Sentence, SliceCriterion, SliceData, SliceLine } from './result.ts';
+import { clip } from '../support/wording.ts';
+import { preview } from '../trace/preview.ts';
+import type { Recording } from '../trace/recording.ts';
+import type { Closure } from './closure/backward.ts';
+import { closuresOf } from './closure/sweep.ts';
+import type { Finding } from './criteria/criterion.ts';
+import { expiredIn } from './explain/expired.ts';
+import { buildGraph, type GraphOptions, type SliceGraph } from './explain/graph.ts';
+import { incompleteIn } from './explain/incomplete.ts';
+import { contributionsOf, countExecutedLines, explainLine, groupByLine, type Contribution } from './explain/lines.ts';
+import { narrate } from './explain/narration.ts';
+import { requestAt, requestsIn, withRequests } from './explain/requests.ts';
+import type {
+  Combination,
+  ExplainedLine,
+  Sentence,
+  SliceCriterion,
+  SliceData,
+  SliceKind,
+  SliceLine,
+} from './result.ts';
 
 const VALUE_WIDTH = 200;
 
-function valueOf({ error, shown, values, stream }: Finding, room: number): string | null {
-  if (shown !== undefined) return shown && clip(shown, room);
-  if (error !== undefined) return error;
+function valueOf(finding: Finding, room: number): string | null {
+  if (finding.kind === 'output') return finding.shown && clip(finding.shown, room);
+  if (finding.kind === 'error') return finding.error;
+  const { values, stream } = finding;
   return values.every((value) => value !== undefined)
     ? values.map((value) => preview(stream.values, value, room)).join(', ')
     : null;
 }
 
-function criterionOf(census: Census, finding: Finding): SliceCriterion {
-  const { file, line, expression, occurrence, occurrences, stream, error, isRaised, expected, test } = finding;
-  const { direction = 'backward', outcome, blocks, isCritical, output, field } = finding;
+/** The fields that only one kind of criterion has. */
+function detailsOf(finding: Finding): Partial<SliceCriterion> {
+  switch (finding.kind) {
+    case 'value':
+      return {};
+    case 'error':
+      return finding.isRaised ? { uncaught: true } : { failed: true };
+    case 'comparison':
+      return finding.expected ? { expected: preview(finding.stream.values, finding.expected, VALUE_WIDTH) } : {};
+    case 'output':
+      return { output: finding.to, field: finding.field };
+    case 'predicate': {
+      const { outcome, blocks } = finding;
+      return {
+        ...(outcome !== undefined && { outcome }),
+        ...(blocks && { blocks }),
+        ...(finding.isCritical && { critical: true }),
+      };
+    }
+  }
+}
+
+export function describeFinding(recording: Recording, finding: Finding): SliceCriterion {
+  const { file, line, expression, occurrence, occurrences, stream, test, direction = 'backward' } = finding;
   const request = requestAt(stream, finding.steps[0]);
   return {
     ...{ file: file.path, line, expression, occurrence, occurrences, value: valueOf(finding, VALUE_WIDTH) },
-    ...(error !== undefined && (isRaised ? { uncaught: true } : { failed: true })),
-    ...(expected !== undefined && { expected: preview(stream.values, expected, VALUE_WIDTH) }),
     ...(direction !== 'backward' && { direction }),
-    ...(outcome !== undefined && { outcome }),
-    ...(blocks !== undefined && { blocks }),
-    ...(isCritical && { critical: true }),
+    ...detailsOf(finding),
     ...(test !== undefined && { test }),
-    ...(census.streams.length > 1 && { process: census.streams.indexOf(stream) + 1 }),
+    ...(recording.streams.length > 1 && { process: recording.streams.indexOf(stream) + 1 }),
     ...(request && { request }),
-    ...(output && { output, field }),
   };
 }
 
 function answerOf(finding: Finding): string {
   const value = valueOf(finding, 40);
-  if (finding.outcome !== undefined) return finding.outcome;
-  if (finding.output && finding.field === undefined) return `writes ${value}`;
-  if (finding.error !== undefined)
-    return `${finding.isRaised ? 'throws' : 'fails:'} ${finding.error.split('\n', 1)[0]}`;
+  if (finding.kind === 'predicate' && finding.outcome !== undefined) return finding.outcome;
+  if (finding.kind === 'output' && finding.field === undefined) return `writes ${value}`;
+  if (finding.kind === 'error') return `${finding.isRaised ? 'throws' : 'fails:'} ${finding.error.split('\n', 1)[0]}`;
   return value === null ? finding.expression : `${finding.expression} = ${value}`;
 }
 
 const keyOf = (file: string, line: number): string => `${line}:${file}`;
 
 /** For each line, how many of the findings have it in a slice of their own. */
-function countLines(census: Census, findings: Finding[], kind: SliceKind): Map<string, number> {
+function countLines(recording: Recording, findings: Finding[], kind: SliceKind): Map<string, number> {
   const counts = new Map<string, number>();
   for (const finding of findings) {
-    const { sites } = contributionsOf(census, closuresOf(census, kind, [finding]));
+    const { sites } = contributionsOf(recording, closuresOf(recording, kind, [finding]));
     for (const [{ path }, line] of groupByLine(sites, [finding]))
       counts.set(keyOf(path, line), (counts.get(keyOf(path, line)) ?? 0) + 1);
   }
@@ -66,7 +90,7 @@ function countLines(census: Census, findings: Finding[], kind: SliceKind): Map<s
 
 export class Slicing {
   readonly data: SliceData;
-  readonly census: Census;
+  readonly recording: Recording;
   readonly findings: Finding[];
   readonly kind: SliceKind;
   readonly closures: Closure[];
@@ -74,20 +98,20 @@ export class Slicing {
   readonly #combine: Combination;
   readonly #counts: Map<string, number> | undefined;
 
-  constructor(census: Census, findings: Finding[], kind: SliceKind, combine: Combination = 'union') {
-    this.census = census;
+  constructor(recording: Recording, findings: Finding[], kind: SliceKind, combine: Combination = 'union') {
+    this.recording = recording;
     this.kind = kind;
     this.#combine = combine;
-    this.#counts = combine === 'union' ? undefined : countLines(census, findings, kind);
+    this.#counts = combine === 'union' ? undefined : countLines(recording, findings, kind);
     this.findings = findings;
-    this.closures = closuresOf(census, kind, findings);
-    const { sites, approximate } = contributionsOf(census, this.closures);
+    this.closures = closuresOf(recording, kind, findings);
+    const { sites, approximate } = contributionsOf(recording, this.closures);
     this.#sites = sites;
     const lines = this.#lines().map(([{ path }, line]) => ({ file: path, line, ...this.#countOf(path, [line]) }));
-    const criteria = findings.map((finding) => criterionOf(census, finding));
+    const criteria = findings.map((finding) => describeFinding(recording, finding));
     const isKept = ({ file, line }: SliceLine): boolean => this.#keeps(file, [line]);
-    const requests = requestsIn(census.trace, this.closures, (file, line) => this.#keeps(file, [line]));
-    const expired = expiredIn(census.trace, this.closures, findings);
+    const requests = requestsIn(recording.trace, this.closures, (file, line) => this.#keeps(file, [line]));
+    const expired = expiredIn(recording.trace, this.closures, findings);
     this.data = {
       version: 1,
       kind,
@@ -95,8 +119,8 @@ export class Slicing {
       criteria,
       lines,
       approximate,
-      incomplete: incompleteIn(census.trace, this.closures, findings).filter(isKept),
-      executedLines: Math.max(countExecutedLines(census), lines.length),
+      incomplete: incompleteIn(recording.trace, this.closures, findings).filter(isKept),
+      executedLines: Math.max(countExecutedLines(recording), lines.length),
       ...(requests.length > 0 && { requests }),
       ...(expired.length > 0 && { expired }),
     };
@@ -123,14 +147,14 @@ export class Slicing {
     const lines = this.#lines().map(([file, line, sites]) => {
       const asked = this.findings.filter((finding) => finding.file === file && finding.line === line);
       const answer = asked.length > 0 ? [...new Set(asked.map(answerOf))].join('; ') : undefined;
-      return { ...explainLine(this.census, file, line, sites, answer), ...this.#countOf(file.path, [line]) };
+      return { ...explainLine(this.recording, file, line, sites, answer), ...this.#countOf(file.path, [line]) };
     });
     return withRequests(this.data.requests ?? [], lines);
   }
 
   narrate(): Sentence[] {
     const isKept = ({ file, line }: SliceLine): boolean => this.#keeps(file, [line]);
-    const all = narrate(this.census.trace, this.closures, this.findings);
+    const all = narrate(this.recording.trace, this.closures, this.findings);
     return all.filter(({ cause, effect }) => isKept(cause) && isKept(effect));
   }
 
@@ -138,7 +162,7 @@ export class Slicing {
     const findings = this.findings;
     return buildGraph(
       {
-        trace: this.census.trace,
+        trace: this.recording.trace,
         closures: this.closures,
         sites: this.#sites,
         findings,

@@ -1,29 +1,15 @@
 // Every value of an expression, with the tests that saw it and the command that explains it.
-import { demand, type Problem } from '../analysis/problem.ts';
-import type { Stream } from '../analysis/trace/trace.ts';
-import { isFailing, type Test } from '../runners/tests/results.ts';
-import { testsNamed } from '../runners/tests/names.ts';
-import type { SuiteOptions } from '../runners/tests/suite.ts';
-import { criterionOf } from './ask.ts';
-import type { Census } from './census.ts';
-import { sliceCommand } from './command.ts';
-import type { Criterion } from './criterion.ts';
-import { conditionErrorOf, forEachOccurrence, type Pass } from './occurrences.ts';
-import { howItEnded } from './never-ran.ts';
-import { preview } from './preview.ts';
-import { questionsOf } from './sources.ts';
-import { expressionOf, valueOf } from './taps.ts';
-
-export interface ValuesOptions extends SuiteOptions {
-  /** `FILE:LINE[:EXPR]`, or its parts. */
-  at: string | Criterion;
-  /** Keeps the occurrences at which this JavaScript expression is truthy. */
-  where?: string;
-  /** One row for each value, in place of one for each run of equal ones. */
-  distinct?: boolean;
-  /** A saved trace to read, in place of a run. */
-  trace?: string;
-}
+import type { Problem } from '../support/problem.ts';
+import { preview } from '../trace/preview.ts';
+import type { Recording } from '../trace/recording.ts';
+import { testsNamed } from '../trace/tests/names.ts';
+import { isFailing, type Test } from '../trace/tests/results.ts';
+import type { Stream } from '../trace/trace.ts';
+import { howItEnded } from './criteria/never-ran.ts';
+import { conditionErrorOf, forEachOccurrence, type Pass } from './criteria/occurrences.ts';
+import { resolveLine } from './criteria/resolve.ts';
+import { expressionOf, valueOf } from './criteria/sites.ts';
+import type { LineStart } from './criteria/start.ts';
 
 export interface ValueRow {
   /** A preview; null if it was not recorded. */
@@ -77,37 +63,39 @@ function previewOf({ stream, hits }: Pass): string | null {
 
 /** The flags that find an occurrence again. The order of processes can change between runs, so a test's name is better. */
 function choiceOf(
-  census: Census,
+  recording: Recording,
   { stream, number, test, inTest }: Group['shown'],
   streams: Map<Stream, number>,
-  isSaved: boolean,
 ): string[] {
   if (streams.size === 1) return ['--occurrence', String(number)];
-  const isNamed = !isSaved && !census.isFocused && test?.key && testsNamed(census.tests, test.name).length === 1;
+  const isNamed =
+    recording.savedAs === undefined &&
+    !recording.isFocused &&
+    test?.key &&
+    testsNamed(recording.tests, test.name).length === 1;
   if (isNamed) return ['--test', test.name, '--occurrence', String(inTest)];
-  return ['--process', String(census.streams.indexOf(stream) + 1), '--occurrence', String(number)];
+  return ['--process', String(recording.streams.indexOf(stream) + 1), '--occurrence', String(number)];
 }
 
-export async function listValues(options: ValuesOptions): Promise<{ data: ValuesData; warnings: Problem[] }> {
-  const { where, distinct, trace } = options;
-  demand(options.at !== undefined, 'There is no expression to list', "Add `{ at: 'FILE:LINE:EXPRESSION' }`.");
-  const criterion = criterionOf(options.at);
-  const {
-    census,
-    questions: [question],
-    isTrusted,
-    warnings,
-  } = await questionsOf(options, { criteria: [criterion], kind: 'full', where }, 0, trace);
+/** `commandOf` gives the command that slices from the line, with some more flags. */
+export function listValues(
+  recording: Recording,
+  start: LineStart,
+  distinct: boolean,
+  commandOf: (flags: string[]) => string,
+): { data: ValuesData; warnings: Problem[] } {
+  const criterion = resolveLine(recording, start);
+  const warnings = [...recording.warnings];
 
   const groups: Group[] = [];
   const byValue = new Map<string | null, { group: Group; isOnlyFailing: boolean }>();
   const inTests = new Map<Test | undefined, number>();
   let matched = 0;
   let latest: Group | undefined;
-  const streams = forEachOccurrence(census, question, (pass) => {
+  const streams = forEachOccurrence(recording, criterion, (pass) => {
     const { test, stream, number } = pass;
     const inTest = inTests.set(test, (inTests.get(test) ?? 0) + 1).get(test)!;
-    if (!pass.isMatch || !isTrusted(test)) return;
+    if (!pass.isMatch || !recording.isTrusted(test)) return;
     matched++;
     const value = previewOf(pass);
     const known = byValue.get(value);
@@ -142,25 +130,27 @@ export async function listValues(options: ValuesOptions): Promise<{ data: Values
       tests: [...tests.keys()]
         .map((test) => ({ name: test.name, failed: isFailing(test) }))
         .sort((a, b) => +b.failed - +a.failed),
-      ...(streams.size > 1 && { process: census.streams.indexOf(first.stream) + 1 }),
-      command: sliceCommand(options, criterion, choiceOf(census, shown, streams, trace !== undefined)),
+      ...(streams.size > 1 && { process: recording.streams.indexOf(first.stream) + 1 }),
+      command: commandOf(choiceOf(recording, shown, streams)),
     };
   });
 
-  const error = conditionErrorOf(census, question);
+  const error = conditionErrorOf(recording, criterion);
   if (error !== undefined)
     warnings.push({ code: 'condition-threw', message: `The condition counts as false where it threw ${error}` });
   if (byValue.has(null) || groups.length >= MOST_ROWS) {
     const help =
-      trace === undefined ? 'Narrow it with `{ where }` or `{ test }`.' : 'Run the program in place of `{ trace }`.';
+      start.watch !== undefined
+        ? 'Narrow it with `{ where }` or `{ test }`.'
+        : 'Run the program in place of `{ trace }`.';
     warnings.push({ code: 'past-value-budget', message: 'Not every value of this line is listed', help });
   }
-  if (census.trace.ending.signal !== null)
-    warnings.push({ code: 'interrupted', message: `The list covers what was recorded until ${howItEnded(census)}` });
-  const { file, line } = question;
-  const expression = expressionOf(question, groups.at(0)?.first.hits ?? []);
+  if (recording.trace.ending.signal !== null)
+    warnings.push({ code: 'interrupted', message: `The list covers what was recorded until ${howItEnded(recording)}` });
+  const { file, line } = criterion;
+  const expression = expressionOf(criterion, groups.at(0)?.first.hits ?? []);
   const data: ValuesData = {
-    ...{ version: 1, criterion: { file: file.path, line, expression, where } },
+    ...{ version: 1, criterion: { file: file.path, line, expression, where: start.where } },
     ...{ occurrences: [...streams.values()].reduce((a, b) => a + b), matched, distinct: byValue.size },
     values: values.sort((a, b) => +b.onlyFailing - +a.onlyFailing),
   };

@@ -1,8 +1,8 @@
 // A formula of the user's own. It is interpreted, so it can do nothing but arithmetic.
 import { createRequire } from 'node:module';
 import type { Node } from 'estree';
-import { nearest } from '../analysis/nearest.ts';
-import { refuse } from '../analysis/problem.ts';
+import { nearest } from '../support/nearest.ts';
+import { refuse } from '../support/problem.ts';
 import { FORMULAS, termsOf, type Formula, type Terms } from './formulas.ts';
 
 type Evaluate = (terms: Terms) => number;

@@ -1,5 +1,5 @@
 // Which tests ran which statements.
-import type { Test } from '../runners/tests/results.ts';
+import type { Test } from '../trace/tests/results.ts';
 import type { Counts } from './formulas.ts';
 import type { Statements } from './statements.ts';
 

@@ -1,5 +1,5 @@
 // The techniques that look at how predicates came out. A statement takes the best score of its predicates.
-import { clip, plural } from '../analysis/words.ts';
+import { clip, plural } from '../support/wording.ts';
 import { importance, logShare } from './formulas.ts';
 import type { CountedRow } from './matrix.ts';
 import type { Scored, Scores } from './scores.ts';

@@ -1,5 +1,5 @@
 // What a technique says about statements, and the techniques that need only a spectrum.
-import { plural } from '../analysis/words.ts';
+import { plural } from '../support/wording.ts';
 import { FORMULAS, type Counts, type Formula } from './formulas.ts';
 import type { Row } from './matrix.ts';
 

@@ -1,9 +1,9 @@
 // The statements that are ranked, as the user wrote them.
-import type { CountedSource } from '../analysis/coverage/format.ts';
-import { groupBy } from '../analysis/group-by.ts';
-import { LineIndex } from '../analysis/line-index.ts';
-import type { Span } from '../analysis/trace/format.ts';
-import { Originals, type Text } from '../instrument/originals.ts';
+import { LineIndex } from '../support/line-index.ts';
+import { groupBy } from '../support/maps.ts';
+import type { CountedSource } from '../trace/counters.ts';
+import type { Span } from '../trace/format.ts';
+import { Originals, type Text } from '../trace/source-maps/originals.ts';
 
 export interface Statement {
   /** Its place among all statements. */

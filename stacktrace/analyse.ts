@@ -1,24 +1,17 @@
-// Suspects from stack text, or from running a program until it crashes.
-import type { LineIndex } from '../analysis/line-index.ts';
-import { demand, type Problem } from '../analysis/problem.ts';
-import { workingDirectory, type ProgramOptions } from '../runners/record.ts';
-import { isFailing, Results } from '../runners/tests/results.ts';
-import { isNamedAsTest } from '../runners/tests/roles.ts';
+// Suspects from stack text, or from the recording of a crash.
+import { howItEnded } from '../slicer/criteria/never-ran.ts';
+import { resolve } from '../slicer/criteria/resolve.ts';
 import type { SliceData } from '../slicer/result.ts';
-import { howItEnded } from '../slicer/never-ran.ts';
 import { Slicing } from '../slicer/slicing.ts';
-import { findAll } from '../slicer/sources.ts';
+import type { LineIndex } from '../support/line-index.ts';
+import type { Problem } from '../support/problem.ts';
+import { isNamedAsTest } from '../support/test-files.ts';
+import type { Recording } from '../trace/recording.ts';
+import { isFailing, Results } from '../trace/tests/results.ts';
 import { culpritOf, type Culprit } from './culprit.ts';
 import { parseStacks } from './parse.ts';
 import { Places } from './places.ts';
 import { suspectsIn, type FrameSuspect } from './suspects.ts';
-
-export interface StackOptions extends ProgramOptions {
-  /** In place of a program: text that holds one or more stack traces. */
-  text?: string;
-  /** Picks tests by their name, or by a part of it. */
-  test?: string;
-}
 
 export interface StackData {
   version: 1;
@@ -45,37 +38,31 @@ interface Crash extends Pick<StackAnalysis, 'slicing' | 'warnings'> {
   isTest(file: string): boolean;
 }
 
-async function crashOf(options: StackOptions, valueBudget: number): Promise<Crash> {
-  const query = { criteria: [], kind: 'full' as const };
-  const { census, findings, warnings } = await findAll(options, query, valueBudget);
-  const { trace, tests } = census;
-  const crashes = findings.filter(({ isRaised }) => isRaised);
+function crashOf(recording: Recording): Crash {
+  const warnings = [...recording.warnings];
+  const findings = resolve(recording, { kind: 'failure' }, 'full', warnings);
+  const { trace, tests } = recording;
+  const crashes = findings.filter((finding) => finding.kind === 'error').filter(({ isRaised }) => isRaised);
   const whole = new Results(trace.streams.map(({ notes }) => notes)).whole(0, '', { message: '', stack: '' });
   const failures = tests.length > 0 ? tests.filter(isFailing) : [whole];
   const text = failures.map(({ failure }) => failure!.stack).join('\n');
   const isTest = (file: string): boolean => tests.length > 0 && isNamedAsTest(file);
   if (trace.ending.signal !== null && !warnings.some(({ code }) => code === 'interrupted'))
-    warnings.push({ code: 'interrupted', message: `The run covers only what happened until ${howItEnded(census)}` });
+    warnings.push({ code: 'interrupted', message: `The run covers only what happened until ${howItEnded(recording)}` });
   if (crashes.length === 0) return { text, warnings, isTest };
 
   const culprit = crashes.length === 1 ? culpritOf(trace, crashes[0]) : undefined;
   // What led to a `throw` is its conditions; what led to a bad value is how it was computed.
-  const slicing = new Slicing(census, crashes, culprit === undefined ? 'full' : 'data');
+  const slicing = new Slicing(recording, crashes, culprit === undefined ? 'full' : 'data');
   return { text, culprit, slicing, warnings, isTest };
 }
 
-export async function analyseStack(options: StackOptions, valueBudget: number): Promise<StackAnalysis> {
-  const hasProgram = options.program !== undefined || Boolean(options.command?.length);
-  demand(options.text === undefined || !hasProgram, 'Both a text and a program were given', 'Leave out one of them.');
-  const places = new Places(workingDirectory(options));
-  const { text, culprit, slicing, warnings, isTest }: Crash =
-    options.text === undefined
-      ? await crashOf(options, valueBudget)
-      : {
-          text: options.text,
-          warnings: [],
-          isTest: (file) => isNamedAsTest(places.read(file) ? file : lastParts(file)),
-        };
+export function analyseStack(cwd: string, source: string | Recording): StackAnalysis {
+  const places = new Places(cwd);
+  const hasProgram = typeof source !== 'string';
+  const { text, culprit, slicing, warnings, isTest }: Crash = hasProgram
+    ? crashOf(source)
+    : { text: source, warnings: [], isTest: (file) => isNamedAsTest(places.read(file) ? file : lastParts(file)) };
   const stacks = parseStacks(text);
   const suspects = suspectsIn(stacks, places, (file) => !isTest(file));
 

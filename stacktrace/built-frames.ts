@@ -1,8 +1,8 @@
 // Moves a frame of a built file to its source.
 import { createRequire } from 'node:module';
 import { encodedMap, encodedMappings } from '@jridgewell/trace-mapping';
-import { MapSources, type Original } from '../instrument/map-sources.ts';
-import { sourceMapOf } from '../instrument/source-map.ts';
+import { MapSources, type Original } from '../trace/source-maps/map-sources.ts';
+import { sourceMapOf } from '../trace/source-maps/source-map.ts';
 
 type Support = typeof import('source-map-support');
 

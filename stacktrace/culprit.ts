@@ -1,9 +1,9 @@
 // "Where did this undefined come from?": the value that made a step throw, followed back to where it first appeared.
-import { FIRST_SITE, FIRST_STEP, type StepId } from '../analysis/trace/format.ts';
-import type { Located, Stream, Trace } from '../analysis/trace/trace.ts';
-import type { Value } from '../analysis/trace/value-reader.ts';
-import type { Finding } from '../slicer/criterion.ts';
-import { preview } from '../slicer/preview.ts';
+import type { FindingOf } from '../slicer/criteria/criterion.ts';
+import { FIRST_SITE, FIRST_STEP, type StepId } from '../trace/format.ts';
+import { preview } from '../trace/preview.ts';
+import type { Located, Stream, Trace } from '../trace/trace.ts';
+import type { Value } from '../trace/value-reader.ts';
 
 export interface Culprit {
   expression: string;
@@ -41,10 +41,9 @@ function firstAppearance(trace: Trace, stream: Stream, step: StepId, value: Valu
 }
 
 /** Nothing for an error that the program threw itself, as no one value is to blame. */
-export function culpritOf(trace: Trace, { stream, steps: [step], error = '', isRaised }: Finding): Culprit | undefined {
+export function culpritOf(trace: Trace, { stream, steps: [step], error }: FindingOf<'error'>): Culprit | undefined {
   const located = trace.sites[stream.siteOf(step)];
-  if (located === undefined || !isRaised || !error.startsWith('TypeError') || located.site.kind === 'throw')
-    return undefined;
+  if (located === undefined || !error.startsWith('TypeError') || located.site.kind === 'throw') return undefined;
   const { site, file } = located;
   const nullish = NULLISH.exec(error)?.slice(1).find(Boolean);
   const isCall = site.kind === 'call' && / is not a function$| is not (a constructor|iterable)/.test(error);

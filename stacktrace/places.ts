@@ -2,12 +2,12 @@
 import { realpathSync, statSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import path from 'node:path';
-import { mayHaveMap, nameFrom, readSource } from '../analysis/source-files.ts';
-import { groupBy } from '../analysis/group-by.ts';
-import { LineIndex } from '../analysis/line-index.ts';
-import { pathOf } from '../instrument/map-sources.ts';
-import { slashed } from '../runners/protocol.ts';
-import { filesIn } from '../runners/walk.ts';
+import { LineIndex } from '../support/line-index.ts';
+import { groupBy } from '../support/maps.ts';
+import { slashed } from '../support/places.ts';
+import { mayHaveMap, nameFrom, readSource } from '../support/source-files.ts';
+import { filesIn } from '../support/walk.ts';
+import { pathOf } from '../trace/source-maps/map-sources.ts';
 import { mapperOf, type Mapper } from './built-frames.ts';
 import { isForeignLocation, isForeignPath } from './foreign.ts';
 import { isJvmLibrary, isJvmSource, packageFolderOf } from './java.ts';

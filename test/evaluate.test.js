@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { createTwoFilesPatch } from 'diff';
 import t from 'tap';
-import { evaluate } from '../dist/viz/evaluation-report.js';
+import { evaluate } from '../dist/commands/evaluate.js';
 import { project, ROOT, whyslice } from './support/project.js';
 
 const json = JSON.stringify;

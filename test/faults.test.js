@@ -3,9 +3,9 @@ import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import t from 'tap';
-import { Words } from '../dist/analysis/trace/words.js';
+import { Words } from '../dist/trace/words.js';
 import { slice } from '../dist/index.js';
-import { Marks } from '../dist/slicer/marks.js';
+import { Marks } from '../dist/slicer/closure/marks.js';
 import { randomSource } from './support/programs.js';
 import { CLI, linesOf, project, start, whyslice } from './support/project.js';
 

@@ -43,7 +43,7 @@ const MUTANTS = [
 /** The lines of each mutant of a program. */
 async function mutantsOf(lines) {
   const cwd = project({ 'main.js': lines });
-  const wanted = { mode: 'mutate', watches: [], purpose: 'run', valueBudget: 0 };
+  const wanted = { mode: 'mutate', parts: [] };
   const [{ text, mutants }] = await withRecorder({ cwd, program: 'main.js' }, wanted, async (recorder) => {
     await recorder.run(recorder.job);
     return (await recorder.finish()).counted;

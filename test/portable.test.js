@@ -1,7 +1,10 @@
 // A run that is packed for a page slices as the run itself does.
 import t from 'tap';
+import { Elision } from '../dist/analysis/host.js';
 import { locate, slice } from '../dist/index.js';
-import { sliceAsAsked } from '../dist/slicer/ask.js';
+import { questionOf } from '../dist/commands/slice-options.js';
+import { namerFor, recordingFor } from '../dist/commands/source.js';
+import { ask, lineStartsOf } from '../dist/slicer/question.js';
 import { fromJson, toJson } from '../dist/slicer/portable/format.js';
 import { pack } from '../dist/slicer/portable/pack.js';
 import { unpack } from '../dist/slicer/portable/unpack.js';
@@ -13,6 +16,12 @@ import { casesIn, marksOf } from './support/cases.js';
 import { placesOf, project } from './support/project.js';
 
 t.jobs = 2;
+
+async function slicingOf(options) {
+  const question = await questionOf(options, options.cwd, namerFor(options));
+  const recording = await recordingFor(options, lineStartsOf(question), { elision: Elision.None, valueBudget: 1e6 });
+  return ask(recording, question).slicing;
+}
 
 for (const { name, entry, files, stage } of casesIn('scenes')) {
   t.test(name, async (t) => {
@@ -28,11 +37,11 @@ for (const { name, entry, files, stage } of casesIn('scenes')) {
       explorable: true,
       valueBudget: 1e6,
     };
-    const { census, findings } = (await sliceAsAsked(options, {})).slicing;
-    const [whole, cut] = [1e6, 60].map((most) => unpack(fromJson(toJson(pack(census, findings, [], most)))));
+    const { recording, findings } = await slicingOf(options);
+    const [whole, cut] = [1e6, 60].map((most) => unpack(fromJson(toJson(pack(recording, findings, [], most)))));
     for (const kind of ['data', 'full', 'relevant']) {
-      const [own, carried, part] = [{ census, findings }, whole, cut].map(
-        (run) => new Slicing(run.census, run.findings, kind),
+      const [own, carried, part] = [{ recording, findings }, whole, cut].map(
+        (run) => new Slicing(run.recording, run.findings, kind),
       );
       t.same(carried.explain(), own.explain(), kind);
       const all = placesOf(own.data);

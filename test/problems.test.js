@@ -3,7 +3,7 @@ import path from 'node:path';
 import * as prettier from 'prettier';
 import t from 'tap';
 import ts from 'typescript';
-import { PROBLEMS } from '../dist/analysis/problem-codes.js';
+import { PROBLEMS } from '../dist/support/problem-codes.js';
 import { slice, WhysliceError } from '../dist/index.js';
 import { inFlags } from '../dist/viz/flags.js';
 import { project, ROOT, whyslice } from './support/project.js';

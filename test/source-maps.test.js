@@ -5,7 +5,7 @@ import { pathToFileURL } from 'node:url';
 import { transformSync } from 'esbuild';
 import t from 'tap';
 import { stack } from '../dist/index.js';
-import { Originals } from '../dist/instrument/originals.js';
+import { Originals } from '../dist/trace/source-maps/originals.js';
 import { project } from './support/project.js';
 
 const SOURCE = 'type Weight = number;\n\nfunction fee(weight: Weight) {\n  return weight.toFixed();\n}\n';

@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import t from 'tap';
-import { isIn, isInPackage } from '../dist/runners/places.js';
+import { isIn, isInPackage } from '../dist/support/places.js';
 import { toCopy, toProject } from '../dist/runners/relocation.js';
 import { placeOf } from '../dist/runners/rerun/inventory.js';
 import { watchFolder } from '../dist/runners/server/watch.js';

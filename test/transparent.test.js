@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import t from 'tap';
-import { openTrace } from '../dist/analysis/trace/file.js';
+import { openTrace } from '../dist/trace/file.js';
 import { casesIn } from './support/cases.js';
 import { node, ROOT, whyslice } from './support/project.js';
 import { byTurns } from './support/thorough.js';

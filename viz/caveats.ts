@@ -1,10 +1,10 @@
 // What a slice says of its own limits: where causes may be missing, and where it may hold too much.
-import { groupBy } from '../analysis/group-by.ts';
-import { Boundary } from '../analysis/trace/format.ts';
-import { REASONS } from '../slicer/incomplete.ts';
+import { REASONS } from '../slicer/explain/incomplete.ts';
 import type { Approximation, SliceData } from '../slicer/result.ts';
+import { groupBy } from '../support/maps.ts';
+import { Boundary } from '../trace/format.ts';
 import { printable } from './printable.ts';
-import type { Colors } from './terminal.ts';
+import type { Colors } from './style.ts';
 
 const MOST_REASONS = 3;
 const SENTENCE_WIDTH = 90;

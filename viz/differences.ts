@@ -1,12 +1,12 @@
 // Where a bad run parts from a good one, for the terminal.
 import picocolors from 'picocolors';
-import { plural } from '../analysis/words.ts';
 import type { DiffData } from '../slicer/difference/compare.ts';
+import { plural } from '../support/wording.ts';
 import { fit } from './fit.ts';
 import { questionOf } from './heading.ts';
 import { printable } from './printable.ts';
 import type { RankingOptions } from './ranking.ts';
-import { WIDTH } from './terminal.ts';
+import { WIDTH } from './style.ts';
 
 /** Of each kind. */
 const FIRST = 6;

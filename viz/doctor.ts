@@ -1,7 +1,7 @@
 // What `doctor` has found, for the terminal.
 import picocolors from 'picocolors';
-import { plural } from '../analysis/words.ts';
 import type { DoctorData, Skipped } from '../runners/doctor.ts';
+import { plural } from '../support/wording.ts';
 import { printable } from './printable.ts';
 import type { RankingOptions } from './ranking.ts';
 

@@ -1,9 +1,8 @@
 // A slice's graph for Graphviz.
-import { plural } from '../analysis/words.ts';
-import type { GraphEdge, GraphNode, SliceGraph } from '../slicer/graph.ts';
+import type { GraphEdge, GraphNode, SliceGraph } from '../slicer/explain/graph.ts';
 import type { SliceData } from '../slicer/result.ts';
+import { plural } from '../support/wording.ts';
 import { missingSentence } from './caveats.ts';
-import { headingsOf } from './heading.ts';
 import {
   attributes,
   cluster,
@@ -15,6 +14,7 @@ import {
   quoted,
   type Attributes,
 } from './graphviz.ts';
+import { headingsOf } from './heading.ts';
 
 const CRITERION = '#c0262d';
 const CRITICAL = '#6b2fb3';

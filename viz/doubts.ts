@@ -1,6 +1,6 @@
 // What the trust check has found, at the top of a text.
-import type { AnyProblem } from '../analysis/problem.ts';
 import { isDoubt } from '../runners/tests/divergence.ts';
+import type { AnyProblem } from '../support/problem.ts';
 import { renderProblem } from './problem.ts';
 
 export interface DoubtOptions {

@@ -1,8 +1,8 @@
 // Lines of a file, with those around them.
-import type { LineIndex } from '../analysis/line-index.ts';
+import type { LineIndex } from '../support/line-index.ts';
 import { fit } from './fit.ts';
 import { printable } from './printable.ts';
-import type { Colors } from './terminal.ts';
+import type { Colors } from './style.ts';
 
 export function codeFrame(lines: LineIndex, marked: number[], colors: Colors, width: number): string[] {
   const shown = [...new Set(marked.flatMap((line) => [line - 1, line, line + 1]))]

@@ -1,7 +1,7 @@
 // A function's static graphs, for Graphviz and for the terminal.
 import picocolors from 'picocolors';
-import { groupBy } from '../analysis/group-by.ts';
 import type { FunctionData, FunctionEdge, FunctionNode } from '../slicer/static/graphs.ts';
+import { groupBy } from '../support/maps.ts';
 import {
   attributes,
   cluster,
@@ -15,7 +15,7 @@ import {
   type Attributes,
 } from './graphviz.ts';
 import { printable } from './printable.ts';
-import type { TextOptions } from './terminal.ts';
+import type { TextOptions } from './style.ts';
 
 export const GRAPH_KINDS = ['flow', 'postdominators', 'dependence'] as const;
 export type GraphKind = (typeof GRAPH_KINDS)[number];

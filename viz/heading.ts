@@ -1,5 +1,5 @@
-import { clip, plural } from '../analysis/words.ts';
 import type { SliceCriterion, SliceData } from '../slicer/result.ts';
+import { clip, plural } from '../support/wording.ts';
 
 const VALUE_WIDTH = 100;
 const MOST_HEADINGS = 8;

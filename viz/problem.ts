@@ -1,5 +1,5 @@
 import picocolors from 'picocolors';
-import type { AnyProblem } from '../analysis/problem.ts';
+import type { AnyProblem } from '../support/problem.ts';
 import { inFlags } from './flags.ts';
 import { printable } from './printable.ts';
 

@@ -1,5 +1,5 @@
-import { plural } from '../analysis/words.ts';
 import type { Progress } from '../runners/tests/progress.ts';
+import { plural } from '../support/wording.ts';
 
 const PHASES = {
   testing: ['Running', 'test'],

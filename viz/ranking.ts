@@ -1,13 +1,13 @@
 // Suspects for the terminal: what failed, then the best few, each with its code and its evidence.
 import picocolors from 'picocolors';
-import { groupBy } from '../analysis/group-by.ts';
-import type { LineIndex } from '../analysis/line-index.ts';
-import { percent, plural } from '../analysis/words.ts';
 import type { Level, LocateData, Suspect } from '../ranking/result.ts';
+import type { LineIndex } from '../support/line-index.ts';
+import { groupBy } from '../support/maps.ts';
+import { percent, plural } from '../support/wording.ts';
 import { fit } from './fit.ts';
 import { codeFrame } from './frame.ts';
 import { printable } from './printable.ts';
-import { WIDTH, type Colors, type TextOptions } from './terminal.ts';
+import { WIDTH, type Colors, type TextOptions } from './style.ts';
 
 export interface RankingOptions extends TextOptions {
   /** How many suspects to show. The default is 10. */

@@ -1,8 +1,8 @@
 // What a slice of a server says besides its lines: the requests that they ran for, and what the window has lost.
-import { groupBy } from '../analysis/group-by.ts';
 import type { SliceData, SliceRequest } from '../slicer/result.ts';
+import { groupBy } from '../support/maps.ts';
 import { printable } from './printable.ts';
-import type { Colors } from './terminal.ts';
+import type { Colors } from './style.ts';
 
 /** At each end of a list. */
 const SHOWN = 4;

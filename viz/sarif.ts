@@ -1,10 +1,10 @@
 // Suspects as SARIF 2.1.0, for code scanning and editors.
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
-import type { AnyProblem } from '../analysis/problem.ts';
 import type { Suspect } from '../ranking/result.ts';
-import { version } from '../runners/version.ts';
 import type { FrameSuspect } from '../stacktrace/suspects.ts';
+import type { AnyProblem } from '../support/problem.ts';
+import { version } from '../support/version.ts';
 
 export interface Annotation {
   file: string;

@@ -5,7 +5,8 @@ import { fit } from './fit.ts';
 import { codeFrame } from './frame.ts';
 import { printable } from './printable.ts';
 import { TOP, type RankingOptions } from './ranking.ts';
-import { renderText, WIDTH } from './terminal.ts';
+import { WIDTH } from './style.ts';
+import { renderText } from './terminal.ts';
 
 const MOST_ERRORS = 5;
 

@@ -1,8 +1,6 @@
 // Critical predicates and forced runs, for the terminal.
 import { structuredPatch } from 'diff';
 import picocolors from 'picocolors';
-import { groupBy } from '../analysis/group-by.ts';
-import { clip, ordinal, plural } from '../analysis/words.ts';
 import type { Explained } from '../predswitch/explain.ts';
 import type {
   Changed,
@@ -16,10 +14,13 @@ import type {
 } from '../predswitch/result.ts';
 import type { Attempted, Outcome } from '../runners/rerun/outcome.ts';
 import type { SliceLine } from '../slicer/result.ts';
-import { shellWord } from '../slicer/command.ts';
+import { groupBy } from '../support/maps.ts';
+import { shellWord } from '../support/shell.ts';
+import { clip, ordinal, plural } from '../support/wording.ts';
 import { fit } from './fit.ts';
 import { printable } from './printable.ts';
-import { listings, WIDTH, type Colors, type TextOptions } from './terminal.ts';
+import { WIDTH, type Colors, type TextOptions } from './style.ts';
+import { listings } from './terminal.ts';
 
 const MOST_EXPLAINED = 3;
 const MOST_STATEMENTS = 8;

@@ -1,23 +1,14 @@
 // A slice for the terminal: the answer, then the lines, each with why it is there.
 import picocolors from 'picocolors';
-import { groupBy } from '../analysis/group-by.ts';
-import { plural } from '../analysis/words.ts';
 import type { ExplainedLine, SliceData } from '../slicer/result.ts';
+import { groupBy } from '../support/maps.ts';
+import { plural } from '../support/wording.ts';
 import { caveats } from './caveats.ts';
 import { fit } from './fit.ts';
 import { headingsOf, shareOf } from './heading.ts';
 import { printable } from './printable.ts';
 import { serverNotes } from './requests.ts';
-
-export interface TextOptions {
-  color?: boolean;
-  /** In columns. The default is 120. */
-  width?: number;
-}
-
-export type Colors = ReturnType<typeof picocolors.createColors>;
-
-export const WIDTH = 120;
+import { WIDTH, type Colors, type TextOptions } from './style.ts';
 const WIDEST_CODE = 72;
 const REASON_WIDTH = 9;
 /** With less room than this beside the code, the reason goes under it. */

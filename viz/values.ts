@@ -1,11 +1,11 @@
 // The values of an expression, for the terminal.
 import picocolors from 'picocolors';
-import { plural } from '../analysis/words.ts';
 import type { ValueRow, ValuesData } from '../slicer/values.ts';
+import { plural } from '../support/wording.ts';
 import { fit } from './fit.ts';
 import { printable } from './printable.ts';
 import type { RankingOptions } from './ranking.ts';
-import { WIDTH } from './terminal.ts';
+import { WIDTH } from './style.ts';
 
 const ROWS = 20;
 const MOST_RANGES = 3;

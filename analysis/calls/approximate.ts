@@ -1,12 +1,12 @@
 // The safe guess about code that is neither traced nor modelled: it read all that it could reach, may have changed
 // any of it, and may call any function among it, now or later.
-import { blurContents, contentsOf, WALK_LIMIT } from '../heap/contents.ts';
+import { Boundary, type Origin, type StepId } from '../../trace/format.ts';
+import { clobberContents, contentsOf, WALK_LIMIT } from '../heap/contents.ts';
 import { extraOf, isWritten, newSlots, shadowOf } from '../heap/shadow.ts';
 import { append, getterOf, isObject, tail } from '../intrinsics.ts';
 import { checkpoint } from '../record/checkpoint.ts';
 import { noteHandingOver, noteUntracedCall } from '../record/redaction.ts';
 import { guess, join } from '../record/steps.ts';
-import { Boundary, type Origin, type StepId } from '../trace/format.ts';
 import { boundaryOf, isSpy } from './boundaries.ts';
 import { escape } from './callee.ts';
 import { frame } from './frame.ts';
@@ -46,11 +46,11 @@ export function approximate(call: Invocation, boundary = boundaryOf(call)): Fini
     if (handsOver) contentsOf([call.receiver, result], SEARCH_LIMIT);
     let since = call.collected;
     for (let i = 0; i < objects.length; i++) {
-      const { blur } = shadowOf(objects[i]);
-      if (blur > before) since = join(since, blur);
+      const { clobber } = shadowOf(objects[i]);
+      if (clobber > before) since = join(since, clobber);
     }
     const after = guess(isSpy(result) ? Boundary.Spy : boundary, call.step, before, since);
-    blurContents(contents, after);
+    clobberContents(contents, after);
     if (call.callee === SafeURL) linkSearchParams(result as object, after);
     return after;
   };

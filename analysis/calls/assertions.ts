@@ -1,4 +1,6 @@
 // Assertions change nothing that they are given, and a failed one depends on no more than what it found wrong.
+import { Boundary, Role, type Origin, type StepId } from '../../trace/format.ts';
+import type { Blame, ScopeId } from '../../trace/test-notes.ts';
 import { contentsOf, WALK_LIMIT } from '../heap/contents.ts';
 import { differenceOf } from '../heap/difference.ts';
 import { lockBehind } from '../heap/locks.ts';
@@ -9,8 +11,6 @@ import { errorLabel } from '../record/labels.ts';
 import { note } from '../record/sink.ts';
 import { derive, join, takeAccess, wordsLogged } from '../record/steps.ts';
 import { logValue } from '../record/values.ts';
-import { Boundary, Role, type Origin, type StepId } from '../trace/format.ts';
-import type { Blame, ScopeId } from '../trace/test-notes.ts';
 import { calleeOf, escape } from './callee.ts';
 import { knownOrigin, originOfError, thrown, unansweredError } from './exceptions.ts';
 import { frame } from './frame.ts';

@@ -1,4 +1,5 @@
 // Tells what kind of untraced code a call goes into, so that a slice can say what it may be missing.
+import { Boundary } from '../../trace/format.ts';
 import { host } from '../host.ts';
 import {
   functionText,
@@ -17,7 +18,6 @@ import {
   split,
   type AnyFunction,
 } from '../intrinsics.ts';
-import { Boundary } from '../trace/format.ts';
 import { calleeOf } from './callee.ts';
 import type { Invocation } from './invocation.ts';
 

@@ -1,6 +1,6 @@
+import type { Origin, StepId } from '../../trace/format.ts';
 import { apply, type AnyFunction } from '../intrinsics.ts';
 import { join } from '../record/steps.ts';
-import type { Origin, StepId } from '../trace/format.ts';
 import { calleeOf } from './callee.ts';
 import { begin, done } from './dispatch.ts';
 import { argumentOrigins, frame, pass } from './frame.ts';

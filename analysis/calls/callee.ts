@@ -1,4 +1,5 @@
 // Tells traced functions, modelled built-ins and everything else apart.
+import { Boundary, ENTRY_MARK, FunctionFlag, type Origin } from '../../trace/format.ts';
 import {
   charCodeAt,
   functionText,
@@ -11,7 +12,6 @@ import {
 } from '../intrinsics.ts';
 import { CALLEE } from '../natives.ts';
 import { join } from '../record/steps.ts';
-import { Boundary, ENTRY_MARK, FunctionFlag, type Origin } from '../trace/format.ts';
 import type { Model, Shortcut } from './invocation.ts';
 
 export class Callee {

@@ -1,10 +1,10 @@
 // One activation of an async function or a generator.
+import { FunctionFlag, presenceOf, type Origin, type StepId } from '../../trace/format.ts';
 import { contentsOf, WALK_LIMIT } from '../heap/contents.ts';
 import { extraOf, shadowOf } from '../heap/shadow.ts';
 import { originOf, setSlot } from '../heap/slots.ts';
 import { append, isObject, isPlainArray, peekOwn, SafeWeakMap, tail } from '../intrinsics.ts';
 import { derive, join, joinAll, step2 } from '../record/steps.ts';
-import { FunctionFlag, presenceOf, type Origin, type StepId } from '../trace/format.ts';
 import { originOfError } from './exceptions.ts';
 import { frame, passList } from './frame.ts';
 import { attachCell, Cell, settledOrigin } from './promises.ts';

@@ -1,12 +1,12 @@
 // The caller's side of a call.
-import { shadowOf } from '../heap/shadow.ts';
-import { blur } from '../heap/slots.ts';
-import { host } from '../host.ts';
+import { ARITY_BITS, FunctionFlag, type Origin, type StepId } from '../../trace/format.ts';
 import { isConstructor } from '../constructors.ts';
+import { shadowOf } from '../heap/shadow.ts';
+import { clobber } from '../heap/slots.ts';
+import { host } from '../host.ts';
 import { getPrototypeOf, isProxy, type AnyFunction } from '../intrinsics.ts';
 import { keepOutOfLine } from '../natives.ts';
 import { bare1, callStep, derive, join, settle } from '../record/steps.ts';
-import { ARITY_BITS, FunctionFlag, type Origin, type StepId } from '../trace/format.ts';
 import { approximate } from './approximate.ts';
 import { assertionModel } from './assertions.ts';
 import { calleeOf, type Callee } from './callee.ts';
@@ -193,7 +193,7 @@ export function callSuper(
     call.finish = (object: object) => {
       const origin = built(object as never);
       const shadow = shadowOf(object);
-      blur(shadow, call.derive(origin, shadow.blur));
+      clobber(shadow, call.derive(origin, shadow.clobber));
       return origin;
     };
   }

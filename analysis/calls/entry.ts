@@ -1,19 +1,19 @@
 // The callee's side of a call.
+import { Boundary, FunctionFlag, presenceOf, type Origin } from '../../trace/format.ts';
 import { shadowOf } from '../heap/shadow.ts';
 import { setElement } from '../heap/slots.ts';
 import { keepOutOfLine } from '../natives.ts';
 import {
   derive,
+  eliding,
   governed,
   guess,
   join,
   lastStep,
-  pace,
   relayAsStep,
   setImplicit,
   takeAccess,
 } from '../record/steps.ts';
-import { Boundary, FunctionFlag, presenceOf, type Origin } from '../trace/format.ts';
 import { calleeAt } from './callee.ts';
 import { argumentOrigin, argumentOrigins, frame, passBlanket } from './frame.ts';
 
@@ -71,7 +71,7 @@ export function converted(taken: Origin | undefined): void {
 /** For a parameter that is never assigned. */
 export function parameter(header: number, control: Origin, value: unknown, index: number): Origin {
   const origin = index < registers.count ? passed[index] : registers.others;
-  return pace.lean === 0 ? relayAsStep(header, control, value, origin) | 0 : origin;
+  return eliding.reads === 0 ? relayAsStep(header, control, value, origin) | 0 : origin;
 }
 
 /** Gives origins to the elements of a rest parameter, or of `arguments`, and returns them. */

@@ -1,8 +1,8 @@
 // Carries the origin of an error from where it is raised to where it is caught.
+import type { Origin, StepId } from '../../trace/format.ts';
 import { lockBehind } from '../heap/locks.ts';
 import { is, isObject, peekOwn, SafeTypeError, SafeWeakMap } from '../intrinsics.ts';
 import { faultingStep, join, lastStep, setImplicit, step1, takeAccess } from '../record/steps.ts';
-import type { Origin, StepId } from '../trace/format.ts';
 import type { Coroutine } from './coroutine.ts';
 import { frame } from './frame.ts';
 import type { Invocation } from './invocation.ts';

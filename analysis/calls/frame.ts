@@ -1,8 +1,8 @@
 // Origins cross a call beside its values, through these registers: the caller fills them just before the call, and
 // the callee empties them before it runs any of the program's code.
-import { joinAll } from '../record/steps.ts';
+import type { Origin, StepId } from '../../trace/format.ts';
 import { tail } from '../intrinsics.ts';
-import type { Origin, StepId } from '../trace/format.ts';
+import { joinAll } from '../record/steps.ts';
 import type { Coroutine } from './coroutine.ts';
 import type { Invocation } from './invocation.ts';
 

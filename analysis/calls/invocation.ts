@@ -1,7 +1,7 @@
+import type { Origin, StepId } from '../../trace/format.ts';
 import { contentsOf, WALK_LIMIT } from '../heap/contents.ts';
 import { apply, bind, construct, shielded, store, tail, type AnyFunction } from '../intrinsics.ts';
 import { derive, join, joinAll, settle } from '../record/steps.ts';
-import type { Origin, StepId } from '../trace/format.ts';
 import { frame } from './frame.ts';
 
 /** Runs after the callee has returned, and gives the origin of its result. */

@@ -1,15 +1,15 @@
 // What the program writes to standard output and to HTTP responses, and the requests that it serves.
+import { Boundary } from '../../trace/format.ts';
+import type { OutputNote, Request } from '../../trace/notes.ts';
 import { contentsOf } from '../heap/contents.ts';
 import { shadowOf } from '../heap/shadow.ts';
-import { blur } from '../heap/slots.ts';
+import { clobber } from '../heap/slots.ts';
 import { isObject, SafeWeakMap } from '../intrinsics.ts';
 import { pathsOf } from '../models/json.ts';
 import { checkpoint } from '../record/checkpoint.ts';
 import { redacted } from '../record/redaction.ts';
 import { note } from '../record/sink.ts';
 import { join, wordsLogged } from '../record/steps.ts';
-import { Boundary } from '../trace/format.ts';
-import type { OutputNote, Request } from '../trace/output-notes.ts';
 import { escape } from './callee.ts';
 import { frame } from './frame.ts';
 import type { Invocation, Model } from './invocation.ts';
@@ -28,8 +28,8 @@ const writing =
     return () => {
       if (!keepsState) return call.step;
       const shadow = shadowOf(call.receiver as object);
-      blur(shadow, call.derive(call.contents, shadow.blur));
-      return call.derive(shadow.blur);
+      clobber(shadow, call.derive(call.contents, shadow.clobber));
+      return call.derive(shadow.clobber);
     };
   };
 const [toStream, toResponse] = [writing(false), writing(true)];

@@ -1,7 +1,7 @@
 // A promise's cell says where the value that it settles with came from.
+import type { Origin } from '../../trace/format.ts';
 import { isObject, SafeWeakMap } from '../intrinsics.ts';
 import { join } from '../record/steps.ts';
-import type { Origin } from '../trace/format.ts';
 
 export class Cell {
   origin: Origin;

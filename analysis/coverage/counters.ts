@@ -1,13 +1,13 @@
 // Each scope counts into an array of its own, so a change of test swaps one pointer.
+import { LENT } from '../../trace/counters.ts';
+import { RUNTIME } from '../../trace/format.ts';
+import type { ScopeId } from '../../trace/test-notes.ts';
 import { failBareAssertion } from '../bare-assertion.ts';
 import { disguiseStacks } from '../disguise/stack.ts';
 import { setHost, type Host } from '../host.ts';
 import { append, decodeText, defineProperty, max, SafeMap, SafeProxy, uncurry } from '../intrinsics.ts';
 import { note } from '../record/sink.ts';
 import type { Runtime } from '../runtime.ts';
-import { RUNTIME } from '../trace/format.ts';
-import type { ScopeId } from '../trace/test-notes.ts';
-import { LENT } from './format.ts';
 
 /** A loop that never ends is killed without a chance to save, so a predicate saves each time it has run this often. */
 const SAVE_MASK = 2 ** 24 - 1;

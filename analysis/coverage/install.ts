@@ -1,9 +1,9 @@
 // The runtime of the coverage mode.
+import { RUNTIME } from '../../trace/format.ts';
 import { disguiseFunctionText } from '../disguise/function-text.ts';
 import type { Host } from '../host.ts';
 import { exec, indexOf, replace } from '../intrinsics.ts';
 import type { Runtime } from '../runtime.ts';
-import { RUNTIME } from '../trace/format.ts';
 import { startCounting } from './counters.ts';
 
 const AS_INSERTED =

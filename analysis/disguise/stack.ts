@@ -1,5 +1,6 @@
 // Stack traces show the user's own positions and names, and none of the runtime's frames.
 import { pathToFileURL } from 'node:url';
+import { RUNTIME } from '../../trace/format.ts';
 import { host, type Position } from '../host.ts';
 import {
   append,
@@ -14,7 +15,6 @@ import {
   toText,
   uncurry,
 } from '../intrinsics.ts';
-import { RUNTIME } from '../trace/format.ts';
 
 type Methods = Record<string, () => unknown>;
 type Prepare = (error: Error, frames: NodeJS.CallSite[]) => unknown;

@@ -1,11 +1,11 @@
 // Everything that can be reached from a value: what unmodelled code may have read, or changed.
+import type { Origin } from '../../trace/format.ts';
 import { append, isObject, isPlainArray, ownKeys, realm } from '../intrinsics.ts';
 import { join, joinAll } from '../record/steps.ts';
 import { logRewrite } from '../record/values.ts';
-import type { Origin } from '../trace/format.ts';
 import { forEachEntry, type EntryVisitor } from './entries.ts';
 import { isWritten, matters, shadowOf } from './shadow.ts';
-import { blur } from './slots.ts';
+import { clobber } from './slots.ts';
 
 export interface Contents {
   origin: Origin;
@@ -60,20 +60,20 @@ export function contentsOf(roots: ArrayLike<unknown>, limit: number, explores = 
     const { object } = found[holder];
     const shadow = shadowOf(object);
     append(objects, object);
-    append(origins, shadow.blur);
+    append(origins, shadow.clobber);
     forEachEntry(object, shadow, limit - size, visit);
   }
   return { origin: joinAll(origins), objects, size };
 }
 
 /** Records that `origin`, which depends on these contents, may have changed any of them. */
-export function blurContents({ objects }: Contents, origin: Origin): void {
+export function clobberContents({ objects }: Contents, origin: Origin): void {
   for (let i = 0; i < objects.length; i++) {
     const object = objects[i];
     const shadow = shadowOf(object);
     if (shadow.extra?.frozen) continue;
     const wasWritten = isWritten(shadow);
-    blur(shadow, origin);
+    clobber(shadow, origin);
     shadow.written = wasWritten;
     if (isPlainArray(object)) shadow.length = object.length;
     shadow.view?.write(0, shadow.view.byteLength, origin);
@@ -90,5 +90,5 @@ export function removalsOf(object: object): Origin {
   const origins: Origin[] = [];
   const keys = shadow.deleted === undefined ? [] : ownKeys(shadow.deleted);
   for (let i = 0; i < keys.length; i++) append(origins, shadow.deleted![keys[i]]!);
-  return join(joinAll(origins), shadow.blur);
+  return join(joinAll(origins), shadow.clobber);
 }

@@ -1,8 +1,8 @@
 // Where one value differs from another, as a deep comparison sees it. Fires no getter and no trap.
+import { EntryKind, type Origin } from '../../trace/format.ts';
 import { append, is, isObject, isProxy, isTypedArray, SafeMap } from '../intrinsics.ts';
 import { labelOf } from '../record/labels.ts';
 import { joinAll } from '../record/steps.ts';
-import { EntryKind, type Origin } from '../trace/format.ts';
 import { contentsOf } from './contents.ts';
 import { ACCESSOR, forEachEntry } from './entries.ts';
 import { shadowOf, type Key } from './shadow.ts';
@@ -75,7 +75,7 @@ export function differenceOf(actual: unknown, expected: unknown): Difference {
       lacks = true;
     });
     if (origins.length === before) return false;
-    append(origins, shadowOf(a).blur);
+    append(origins, shadowOf(a).clobber);
     return true;
   }
 

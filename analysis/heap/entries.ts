@@ -1,5 +1,7 @@
 // Lists what an object holds, with origins. Fires no getter and no trap.
+import { EntryKind, UNWRITTEN, type Origin } from '../../trace/format.ts';
 import {
+  getPrototypeOf,
   hasOwn,
   isArray,
   isMap,
@@ -10,9 +12,7 @@ import {
   peekOwn,
   safeDescriptor,
   uncurry,
-  getPrototypeOf,
 } from '../intrinsics.ts';
-import { EntryKind, UNWRITTEN, type Origin } from '../trace/format.ts';
 import { isWritten, normalKey, slotOf, type Shadow } from './shadow.ts';
 import type { View } from './view.ts';
 

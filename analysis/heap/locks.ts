@@ -1,6 +1,6 @@
 // `Object.freeze` and its like lock an object. A later write then does nothing or throws, and the lock is the reason.
+import type { Origin } from '../../trace/format.ts';
 import { indexOf, isNativeError, peekOwn, safeDescriptor, sliceText, store } from '../intrinsics.ts';
-import type { Origin } from '../trace/format.ts';
 import { extraOf, makeSpecial, newSlots, shadowOf, type Key, type Shadow } from './shadow.ts';
 
 /** So many of the objects that were locked last are searched for the cause of a TypeError. */

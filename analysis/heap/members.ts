@@ -1,6 +1,6 @@
+import type { Origin } from '../../trace/format.ts';
 import { append, isObject, SafeMap, SafeWeakMap } from '../intrinsics.ts';
 import { joinAll } from '../record/steps.ts';
-import type { Origin } from '../trace/format.ts';
 
 /** The origins of an entry of a Map or Set. A removed entry keeps the origin of its removal. */
 export interface Member {

@@ -1,9 +1,9 @@
 // A server removes keys for as long as it runs. Under a moving window their origins are folded into one now and then,
 // so that memory stays flat. A missing key then depends on all those removals, which errs on the safe side.
+import type { Origin } from '../../trace/format.ts';
 import { host } from '../host.ts';
 import { append, hasOwn, ownKeys } from '../intrinsics.ts';
 import { joinAll } from '../record/steps.ts';
-import type { Origin } from '../trace/format.ts';
 import { extraOf, newSlots, type Shadow } from './shadow.ts';
 
 const KEPT = 4096;

@@ -1,4 +1,5 @@
 // Each object that traced code touches has a shadow, which holds the origin of each of its properties.
+import { UNWRITTEN, type Origin } from '../../trace/format.ts';
 import {
   charCodeAt,
   create,
@@ -13,7 +14,6 @@ import {
   shielded,
   toText,
 } from '../intrinsics.ts';
-import { UNWRITTEN, type Origin } from '../trace/format.ts';
 import { SHADOW, SLOTS } from '../natives.ts';
 import type { Members } from './members.ts';
 import { View } from './view.ts';
@@ -62,7 +62,7 @@ export class Shadow {
   /** An array's length when last seen. */
   length = NO_LENGTH;
   /** A step that may have changed any slot written before it. */
-  blur: Origin = 0;
+  clobber: Origin = 0;
   /** The prototype's shadow, once asked for. */
   parent: Shadow | null | undefined = undefined;
   /** The `delete` that removed each key. */

@@ -1,4 +1,5 @@
 // Reads and writes the origins of properties, following the language's rules for prototypes, lengths and `delete`.
+import { EntryKind, presenceOf, UNWRITTEN, type Origin } from '../../trace/format.ts';
 import {
   getPrototypeOf,
   hasOwn,
@@ -10,8 +11,7 @@ import {
   shielded,
 } from '../intrinsics.ts';
 import { governed, join, joinAll } from '../record/steps.ts';
-import { logBlur, logChange, logRewrite, values } from '../record/values.ts';
-import { EntryKind, presenceOf, UNWRITTEN, type Origin } from '../trace/format.ts';
+import { logChange, logClobber, logRewrite, values } from '../record/values.ts';
 import { ABSENT, ACCESSOR, ownValue } from './entries.ts';
 import { lockOn } from './locks.ts';
 import { countRemoval, foldDeleted, FOLDED } from './removals.ts';
@@ -32,8 +32,8 @@ const STRING_SHADOW = keepUnstamped(String.prototype);
 const NUMBER_SHADOW = keepUnstamped(Number.prototype);
 
 /** Adds to an own slot's origin whatever may have changed it since. */
-export function blurred(shadow: Shadow, origin: Origin): Origin {
-  return shadow.blur > (origin < 0 ? -origin : origin) ? join(origin, shadow.blur) : origin;
+export function clobbered(shadow: Shadow, origin: Origin): Origin {
+  return shadow.clobber > (origin < 0 ? -origin : origin) ? join(origin, shadow.clobber) : origin;
 }
 
 function ownOrigin(shadow: Shadow, key: Key): Origin {
@@ -80,9 +80,9 @@ export function lookUp(own: Shadow, key: Key): Origin {
   own.touched = true;
   for (let shadow: Shadow | null = own; shadow !== null;) {
     const origin = shadow.special ? ownOrigin(shadow, key) : slotOf(shadow, key);
-    if (origin !== 0) return passed === 0 && shadow.blur === 0 ? origin : join(passed, blurred(shadow, origin));
+    if (origin !== 0) return passed === 0 && shadow.clobber === 0 ? origin : join(passed, clobbered(shadow, origin));
     if (shadow.deleted !== undefined) passed = join(passed, shadow.deleted[key] ?? shadow.deleted[FOLDED]!);
-    if (shadow.blur !== 0) passed = join(passed, shadow.blur);
+    if (shadow.clobber !== 0) passed = join(passed, shadow.clobber);
     if (shadow.length !== NO_LENGTH && (typeof key === 'number' || key === 'length')) {
       // That there is no such element is a fact about the length.
       return typeof key === 'number' && key >= shadow.length ? join(passed, slotOf(shadow, 'length')) : passed;
@@ -193,16 +193,16 @@ export function reparent(object: object, origin: Origin): void {
   shadow.parent = undefined;
   const link = shadowOf({});
   link.parent = linkParent(shadow);
-  link.blur = origin;
+  link.clobber = origin;
   leaveFastPath(link);
   shadow.above = undefined;
   shadow.parent = link;
 }
 
-/** Records that `origin` may have changed anything in an object. It must already depend on any earlier blur. */
-export function blur(shadow: Shadow, origin: Origin): void {
-  shadow.blur = origin;
+/** Records that `origin` may have changed anything in an object. It must already depend on any earlier clobber. */
+export function clobber(shadow: Shadow, origin: Origin): void {
+  shadow.clobber = origin;
   leaveFastPath(shadow);
   shadow.written = true;
-  logBlur(shadow);
+  logClobber(shadow);
 }

@@ -1,4 +1,5 @@
 // Typed arrays, Buffers and DataViews keep their origins byte by byte on the buffer, which other views may share.
+import type { Origin } from '../../trace/format.ts';
 import {
   append,
   getPrototypeOf,
@@ -9,7 +10,6 @@ import {
   shielded,
   uncurry,
 } from '../intrinsics.ts';
-import type { Origin } from '../trace/format.ts';
 
 /** Origins are kept in pages, so that a large buffer costs only what is written. */
 const PAGE_BITS = 12;

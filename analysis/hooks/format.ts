@@ -1,5 +1,5 @@
 // What the instrumenter tells the runtime of the hooks mode about each site.
-import type { Span } from '../trace/format.ts';
+import type { Span } from '../../trace/format.ts';
 import type { DeclareEvent, VariableEvent } from './api.ts';
 
 export interface HookSite {

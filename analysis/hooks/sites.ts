@@ -1,4 +1,6 @@
 // The sites of the hooks mode. A file's table is fetched when the first of them runs.
+import { LineIndex } from '../../support/line-index.ts';
+import { RUNTIME } from '../../trace/format.ts';
 import { host } from '../host.ts';
 import {
   exec,
@@ -10,8 +12,6 @@ import {
   setPrototypeOf,
   sliceText,
 } from '../intrinsics.ts';
-import { LineIndex } from '../line-index.ts';
-import { RUNTIME } from '../trace/format.ts';
 import type { SourceSite } from './api.ts';
 import type { HookedSource, HookSite } from './format.ts';
 

@@ -1,4 +1,5 @@
 // Array methods that hand elements to a callback.
+import type { Origin } from '../../trace/format.ts';
 import { Callback } from '../calls/callback.ts';
 import { frame } from '../calls/frame.ts';
 import type { Invocation, Model } from '../calls/invocation.ts';
@@ -6,7 +7,6 @@ import { shadowOf } from '../heap/shadow.ts';
 import { lookUp } from '../heap/slots.ts';
 import { append, isPlainArray, shielded, store } from '../intrinsics.ts';
 import { handedOver, join, joinAll } from '../record/steps.ts';
-import type { Origin } from '../trace/format.ts';
 import { isCallable, type Models } from './common.ts';
 import { extentOf, fresh, itemOf, lengthOf, onList, setExtent, setItem, type List } from './lists.ts';
 

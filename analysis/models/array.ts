@@ -1,7 +1,8 @@
 // Array methods that copy, move or find elements. Typed arrays share those that they have.
+import type { Origin } from '../../trace/format.ts';
 import type { Invocation, Model, Shortcut } from '../calls/invocation.ts';
 import { findShadow, NO_LENGTH, shadowOf } from '../heap/shadow.ts';
-import { blur } from '../heap/slots.ts';
+import { clobber } from '../heap/slots.ts';
 import {
   append,
   hasOwn,
@@ -18,10 +19,20 @@ import {
 } from '../intrinsics.ts';
 import { derive, join, joinAll } from '../record/steps.ts';
 import { logRewrite, logShift, values } from '../record/values.ts';
-import type { Origin } from '../trace/format.ts';
 import { isCallable, mapItems, reads, recordItems, relativeIndex, shallow, type Models } from './common.ts';
-import { extentOf, fresh, itemOf, itemsOf, lengthOf, onList, place, rangeOf, setExtent, setItem } from './lists.ts';
-import type { List } from './lists.ts';
+import {
+  extentOf,
+  fresh,
+  itemOf,
+  itemsOf,
+  lengthOf,
+  onList,
+  place,
+  rangeOf,
+  setExtent,
+  setItem,
+  type List,
+} from './lists.ts';
 
 /** Longer lists are shifted by an offset, and one step stands for all the moves. */
 const MOVED_ONE_BY_ONE = 16;
@@ -53,7 +64,7 @@ const shift = onList((call, list, length) => {
         shadow.elements = tail(shadow.elements, shadow.offset);
         shadow.offset = 0;
       }
-      blur(shadow, call.derive(shadow.blur));
+      clobber(shadow, call.derive(shadow.clobber));
     }
     setExtent(list, call.derive(extent));
     return call.derive(first);

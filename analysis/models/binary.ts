@@ -1,11 +1,11 @@
 // Typed arrays, DataViews and Buffers, byte by byte.
+import type { Origin } from '../../trace/format.ts';
 import type { Finish, Invocation, Model } from '../calls/invocation.ts';
 import { shadowOf } from '../heap/shadow.ts';
 import type { View } from '../heap/view.ts';
 import { append, isAnyArrayBuffer, isObject, isView, min } from '../intrinsics.ts';
 import { join, joinAll } from '../record/steps.ts';
 import { logRewrite } from '../record/values.ts';
-import type { Origin } from '../trace/format.ts';
 import { arrayFunctions } from './array.ts';
 import { pure, reads, shallow, type Models } from './common.ts';
 import { itemsOf, lengthOf, place, type List } from './lists.ts';

@@ -1,15 +1,15 @@
 // Map, Set, WeakMap and WeakSet, entry by entry.
+import { EntryKind, presenceOf, type Origin } from '../../trace/format.ts';
 import { Callback } from '../calls/callback.ts';
 import type { Finish, Invocation, Model } from '../calls/invocation.ts';
 import { ABSENT, memberIterator } from '../heap/entries.ts';
 import { Members, type Member } from '../heap/members.ts';
 import { countRemoval } from '../heap/removals.ts';
 import { extraOf, shadowOf, type Shadow } from '../heap/shadow.ts';
-import { blurred, originOf } from '../heap/slots.ts';
+import { clobbered, originOf } from '../heap/slots.ts';
 import { append, isMap, isObject, isProxy, isSet, peekOwn, SafeMap, uncurry } from '../intrinsics.ts';
 import { join } from '../record/steps.ts';
 import { logChange, logRewrite, values } from '../record/values.ts';
-import { EntryKind, presenceOf, type Origin } from '../trace/format.ts';
 import { halfOf, isCallable, mapItems, mark, reads, recordItems, type Models } from './common.ts';
 import { follow, type Part } from './iterators.ts';
 import { fresh, type List } from './lists.ts';
@@ -24,7 +24,7 @@ function memberOf(collection: object, key: unknown): Member {
   const shadow = shadowOf(collection);
   const members = membersOf(collection);
   const member = members.get(key) ?? { key: members.cleared, value: members.cleared };
-  return shadow.blur === 0 ? member : { key: blurred(shadow, member.key), value: blurred(shadow, member.value) };
+  return shadow.clobber === 0 ? member : { key: clobbered(shadow, member.key), value: clobbered(shadow, member.value) };
 }
 
 function store(collection: object, key: unknown, member: Member, value: unknown): void {

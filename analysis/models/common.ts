@@ -1,4 +1,5 @@
 // The building blocks of models.
+import type { Origin } from '../../trace/format.ts';
 import { Callback } from '../calls/callback.ts';
 import { Cursor } from '../calls/cursor.ts';
 import { frame } from '../calls/frame.ts';
@@ -19,7 +20,6 @@ import {
   type AnyFunction,
 } from '../intrinsics.ts';
 import { join } from '../record/steps.ts';
-import type { Origin } from '../trace/format.ts';
 
 /** The models of one object's methods. A key may list several names, with spaces between. */
 export type Models = Record<string | symbol, Model>;

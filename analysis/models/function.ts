@@ -1,4 +1,5 @@
 // Built-ins that call another function with given arguments.
+import type { Origin } from '../../trace/format.ts';
 import { Callee, define } from '../calls/callee.ts';
 import { begin, beginNew, done } from '../calls/dispatch.ts';
 import { frame } from '../calls/frame.ts';
@@ -7,7 +8,6 @@ import { isConstructor } from '../constructors.ts';
 import { extraOf, newSlots, shadowOf } from '../heap/shadow.ts';
 import { append, apply, bind, peekOwn, tail, type AnyFunction } from '../intrinsics.ts';
 import { join } from '../record/steps.ts';
-import type { Origin } from '../trace/format.ts';
 import { isCallable, shallow, type Models } from './common.ts';
 import { itemOf, lengthOf, type List } from './lists.ts';
 

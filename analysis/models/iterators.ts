@@ -1,4 +1,5 @@
 // The engine's own iterators, and generators.
+import type { Origin } from '../../trace/format.ts';
 import { coroutineOf, describeResult } from '../calls/coroutine.ts';
 import { thrown } from '../calls/exceptions.ts';
 import type { Invocation, Model } from '../calls/invocation.ts';
@@ -6,7 +7,6 @@ import { attachCell } from '../calls/promises.ts';
 import { extraOf, shadowOf } from '../heap/shadow.ts';
 import { isObject, peekOwn, SafeWeakMap } from '../intrinsics.ts';
 import { join } from '../record/steps.ts';
-import type { Origin } from '../trace/format.ts';
 import { deepOrigin, mark, type Models } from './common.ts';
 import { extentOf, itemOf, onList } from './lists.ts';
 

@@ -1,4 +1,6 @@
 // Copies that keep the origin of each path: a JSON round trip, and `structuredClone`.
+import { Synthetic, type Origin, type StepId } from '../../trace/format.ts';
+import type { Branch } from '../../trace/notes.ts';
 import type { Invocation, Model } from '../calls/invocation.ts';
 import { contentsOf } from '../heap/contents.ts';
 import { normalKey } from '../heap/shadow.ts';
@@ -17,8 +19,6 @@ import {
   SafeSet,
 } from '../intrinsics.ts';
 import { bare1, bare2, join, syntheticHeader } from '../record/steps.ts';
-import { Synthetic, type Origin, type StepId } from '../trace/format.ts';
-import type { Branch } from '../trace/output-notes.ts';
 import { mark, pure, type Models } from './common.ts';
 
 /** Texts whose paths are remembered, and the entries that these may add up to. The oldest go first. */

@@ -1,11 +1,11 @@
 // Arrays, typed arrays and array-likes, as the array models see them.
-import type { Invocation, Model, Finish } from '../calls/invocation.ts';
+import type { Origin } from '../../trace/format.ts';
+import type { Finish, Invocation, Model } from '../calls/invocation.ts';
 import { NO_LENGTH, shadowOf } from '../heap/shadow.ts';
 import { assign, lookUp, setElement, setLength } from '../heap/slots.ts';
 import { append, isArray, isObject, isProxy, peekOwn } from '../intrinsics.ts';
 import { joinAll } from '../record/steps.ts';
 import { values } from '../record/values.ts';
-import type { Origin } from '../trace/format.ts';
 import { mark } from './common.ts';
 
 export type List = ArrayLike<unknown> & object;

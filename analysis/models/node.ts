@@ -1,4 +1,5 @@
 // Timers, events, `require` and output.
+import { Boundary, type Origin } from '../../trace/format.ts';
 import { failBareAssertion } from '../bare-assertion.ts';
 import { checking } from '../calls/assertions.ts';
 import { boundaryOfObject } from '../calls/boundaries.ts';
@@ -15,7 +16,6 @@ import { originOfExports } from '../probes/modules.ts';
 import { checkpoint } from '../record/checkpoint.ts';
 import { noteUntracedCall } from '../record/redaction.ts';
 import { join, siteOf } from '../record/steps.ts';
-import { Boundary, type Origin } from '../trace/format.ts';
 import { isCallable, shallow, type Models } from './common.ts';
 
 /** A function that calls its first argument later, with those from `first` on. */

@@ -1,4 +1,5 @@
 // Object and Reflect, property by property.
+import { Boundary, presenceOf, type Origin } from '../../trace/format.ts';
 import { escape } from '../calls/callee.ts';
 import { passBlanket } from '../calls/frame.ts';
 import type { Finish, Invocation, Model } from '../calls/invocation.ts';
@@ -20,7 +21,6 @@ import {
 } from '../intrinsics.ts';
 import { noteListing, noteValues } from '../record/redaction.ts';
 import { join, joinAll } from '../record/steps.ts';
-import { Boundary, presenceOf, type Origin } from '../trace/format.ts';
 import { grouping } from './collections.ts';
 import { deepOrigin, halfOf, mark, recordItems, shallow, type Models } from './common.ts';
 import { fresh, type List } from './lists.ts';

@@ -1,4 +1,5 @@
 // Promises. Handlers are wrapped, never chained, so that no tick is added.
+import type { Origin } from '../../trace/format.ts';
 import { Callback } from '../calls/callback.ts';
 import { Callee, define } from '../calls/callee.ts';
 import { originOfError, thrown } from '../calls/exceptions.ts';
@@ -7,7 +8,6 @@ import type { Invocation, Model } from '../calls/invocation.ts';
 import { attachCell, Cell, cellOf, settledOrigin } from '../calls/promises.ts';
 import { append, is, isObject, isPlainArray, isPromise, peekOwn } from '../intrinsics.ts';
 import { guess, join, joinAll } from '../record/steps.ts';
-import type { Origin } from '../trace/format.ts';
 import { isCallable, mark, recordItems, type Models, type Recorded } from './common.ts';
 import { fresh } from './lists.ts';
 

@@ -1,4 +1,5 @@
 // Strings, regular expressions and dates.
+import type { Origin } from '../../trace/format.ts';
 import { Callback } from '../calls/callback.ts';
 import { frame } from '../calls/frame.ts';
 import type { Invocation, Model } from '../calls/invocation.ts';
@@ -7,7 +8,6 @@ import { originOf } from '../heap/slots.ts';
 import { append, getterOf, isDate, isRegExp } from '../intrinsics.ts';
 import { join } from '../record/steps.ts';
 import { logRewrite } from '../record/values.ts';
-import type { Origin } from '../trace/format.ts';
 import { isCallable, mark, pure, type Models } from './common.ts';
 
 const isGlobal = getterOf<boolean>(RegExp.prototype, 'global');

@@ -1,4 +1,5 @@
 // Reads and writes of properties. The access itself stays in the program's code, between two probes.
+import { presenceOf, UNWRITTEN, type Origin, type StepId } from '../../trace/format.ts';
 import { frame } from '../calls/frame.ts';
 import { REDACTED } from '../environment.ts';
 import { contentsOf, removalsOf, WALK_LIMIT } from '../heap/contents.ts';
@@ -17,6 +18,7 @@ import {
 } from '../heap/shadow.ts';
 import { assign, blameLock, originAbove, originByName, originOf, remove, setSlot } from '../heap/slots.ts';
 import { inheritsIndexes, isObject, isProxy, ownKeys, peekOwn, realm } from '../intrinsics.ts';
+import { keepOutOfLine } from '../natives.ts';
 import { environment, noteComputedRead, noteListing } from '../record/redaction.ts';
 import {
   access2,
@@ -31,9 +33,7 @@ import {
   settle,
   step2,
 } from '../record/steps.ts';
-import { keepOutOfLine } from '../natives.ts';
 import { values } from '../record/values.ts';
-import { presenceOf, UNWRITTEN, type Origin, type StepId } from '../trace/format.ts';
 
 export { originByName };
 
@@ -58,7 +58,7 @@ export function getAt(
   return access3(header, control, from, keyFrom, isObject(key) ? 0 : originOf(object, normalKey(key)));
 }
 
-/** For the addresses of reads that make a step, which are rare at a lean pace. */
+/** For the addresses of reads that make a step, which are rare once reads are elided. */
 export function bundle(...origins: Origin[]): Origin {
   return joinAll(origins);
 }
@@ -161,7 +161,7 @@ function wroteText(step: StepId, object: unknown, given: string, value: unknown,
   else wrote(step, object, given, value);
 }
 
-/** Runs the lean paths of writes on a dummy. Else V8 would compile callers without them, and again when the pace changes. */
+/** Runs the paths that writes take once values have ended. Else V8 would compile their callers without them, and later again. */
 export function warmUp(): void {
   for (let round = 0; round < 8; round++) {
     const list: unknown[] = [];

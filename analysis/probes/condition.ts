@@ -1,10 +1,10 @@
 // Runs the condition of a watch, and leaves the tracer as it was, even if that calls the program's functions.
+import { ARITY_BITS, type Origin } from '../../trace/format.ts';
 import { argumentOrigins, frame } from '../calls/frame.ts';
 import { append, isObject, SafeSet, toText } from '../intrinsics.ts';
 import { errorLabel } from '../record/labels.ts';
 import { redacted } from '../record/redaction.ts';
 import { note } from '../record/sink.ts';
-import { ARITY_BITS, type Origin } from '../trace/format.ts';
 
 export type Condition = (value: unknown) => unknown;
 

@@ -4,34 +4,34 @@ import { announce } from '../calls/assertions.ts';
 import { defineClass } from '../calls/callee.ts';
 import { Coroutine } from '../calls/coroutine.ts';
 import { AsyncCursor, iterate } from '../calls/cursor.ts';
-import { call0, call1, call2, call4, callN, indirect, callSuper, create, done } from '../calls/dispatch.ts';
-import * as entry from '../calls/entry.ts';
+import { call0, call1, call2, call4, callN, callSuper, create, done, indirect } from '../calls/dispatch.ts';
 import { caught, finalize, thrown } from '../calls/exceptions.ts';
 import { argumentOrigin, frame } from '../calls/frame.ts';
 import { exists } from '../inlined.ts';
-import { CALLEE, SHADOW, SLOTS, toFast } from '../natives.ts';
 import { append, apply, construct, invoke, tail } from '../intrinsics.ts';
+import { CALLEE, SHADOW, SLOTS, toFast } from '../natives.ts';
 import {
   bare1,
   beginAccess,
+  eliding,
   governed,
   join,
   joinAll,
-  pace,
   relay,
   step0,
   step1,
+  step12,
   step2,
   step3,
   step6,
-  step12,
   stepN,
 } from '../record/steps.ts';
 import { carry, decideTraced, tick } from '../steering/steer.ts';
-import * as access from './access.ts';
-import * as literals from './literals.ts';
 import { commonModule, exporting, imported, importing, namespace } from './modules.ts';
 import { watch, watchPath, watchStep } from './watch.ts';
+import * as entry from '../calls/entry.ts';
+import * as access from './access.ts';
+import * as literals from './literals.ts';
 
 const table = {
   ...{ step0, step1, step2, step3, step6, step12, stepN, bare1, beginAccess, governed, join, joinAll },
@@ -50,7 +50,7 @@ const table = {
   iterateAsync: (...args: ConstructorParameters<typeof AsyncCursor>) =>
     new AsyncCursor(args[0], args[1], args[2], args[3]),
   frame,
-  pace,
+  eliding,
   relay,
   SHADOW,
   CALLEE,

@@ -1,11 +1,11 @@
 // Object and array literals collect origins as they are evaluated, and the finished object takes them.
+import type { Origin, StepId } from '../../trace/format.ts';
 import { arraysIterateAsBuilt, refuse, type Cursor } from '../calls/cursor.ts';
-import { SLOTS } from '../natives.ts';
 import { newSlots, normalKey, shadowOf } from '../heap/shadow.ts';
 import { reparent, setSlot } from '../heap/slots.ts';
 import { append, create, defineProperty, getOwnPropertyDescriptor, iteratorKey, ownKeys } from '../intrinsics.ts';
+import { SLOTS } from '../natives.ts';
 import { bare1, derive } from '../record/steps.ts';
-import type { Origin, StepId } from '../trace/format.ts';
 import { lastRead, readTraced } from './access.ts';
 
 const toObject = Object;

@@ -1,4 +1,5 @@
 // Origins across modules. An import is a live view of a variable in another file, found by that file's path.
+import { Boundary, THREADS, type Origin, type StepId } from '../../trace/format.ts';
 import { attachCell, Cell } from '../calls/promises.ts';
 import { extraOf, findShadow, makeSpecial, normalKey, shadowOf } from '../heap/shadow.ts';
 import { assign, originOf } from '../heap/slots.ts';
@@ -6,7 +7,6 @@ import { host } from '../host.ts';
 import { append, hasOwn, indexOf, is, isObject, peekOwn, SafeMap } from '../intrinsics.ts';
 import { noteLoading } from '../record/redaction.ts';
 import { guess, join } from '../record/steps.ts';
-import { Boundary, THREADS, type Origin, type StepId } from '../trace/format.ts';
 
 interface Exports {
   /** For each name, a function that gives its origin, or the path and name that it is passed on from. */

@@ -1,4 +1,5 @@
 // A watch marks a criterion. It keeps the value whatever the budget, and takes in an object's contents.
+import { UNMATCHED, type Origin, type StepId } from '../../trace/format.ts';
 import { contentsOf } from '../heap/contents.ts';
 import { normalKey } from '../heap/shadow.ts';
 import { originOf } from '../heap/slots.ts';
@@ -8,7 +9,6 @@ import { note } from '../record/sink.ts';
 import { bare2, join, setImplicit, wordsLogged } from '../record/steps.ts';
 import { recordsLogged } from '../record/value-log.ts';
 import { logValue, values } from '../record/values.ts';
-import { UNMATCHED, type Origin, type StepId } from '../trace/format.ts';
 import { holds, judging, type Condition } from './condition.ts';
 
 /** A hot line must not walk a large object on every pass: walks get this much work, and more as the run goes on. */

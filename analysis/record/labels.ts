@@ -1,4 +1,5 @@
 // What an object is called in a preview. Fires no getter and no trap.
+import { ObjectKind } from '../../trace/format.ts';
 import type { Shadow } from '../heap/shadow.ts';
 import {
   getPrototypeOf,
@@ -16,7 +17,6 @@ import {
   peekOwn,
   uncurry,
 } from '../intrinsics.ts';
-import { ObjectKind } from '../trace/format.ts';
 
 const timeOf = uncurry(Date.prototype.getTime);
 const isoTextOf = uncurry(Date.prototype.toISOString);

@@ -1,7 +1,8 @@
 // The way to disk. A fault here must never reach the program: recording stops, and the host is told.
+import type { StepId, StreamPart } from '../../trace/format.ts';
+import type { Note } from '../../trace/notes.ts';
 import { host } from '../host.ts';
 import { toJson, toText } from '../intrinsics.ts';
-import type { Note, StepId, StreamPart } from '../trace/format.ts';
 
 const encode = Buffer.from.bind(Buffer);
 const StackOverflow = RangeError;

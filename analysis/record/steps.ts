@@ -1,9 +1,6 @@
 // Appends steps to the stream. This is the hottest code of a traced run, hence one tiny function for each arity and
 // a single comparison that stands for everything rare: a full buffer, values to keep, an implicit call's result.
 // Each `| 0` tells V8 that an origin is a small integer; without it, every store converts through a double.
-import { host, Thrift } from '../host.ts';
-import { max } from '../intrinsics.ts';
-import { keepOutOfLine } from '../natives.ts';
 import {
   APPROXIMATE_INPUTS,
   ARITY_BITS,
@@ -15,7 +12,10 @@ import {
   type Boundary,
   type Origin,
   type StepId,
-} from '../trace/format.ts';
+} from '../../trace/format.ts';
+import { Elision, host } from '../host.ts';
+import { max } from '../intrinsics.ts';
+import { keepOutOfLine } from '../natives.ts';
 import { note, rotate, spill, stop } from './sink.ts';
 import { flushValues, logPrimitive, logRecord, logText, recordsLogged } from './value-log.ts';
 import { logChange, logValue, restartValues, values } from './values.ts';
@@ -47,8 +47,8 @@ const log = {
   /** The read or write in progress: a getter or setter that starts now belongs to it. */
   access: 0,
 };
-/** `lean` is set once values are no longer kept: reads of plain slots, and parameters, then make no steps. */
-export const pace = { lean: 0 };
+/** `reads` is set once values are no longer kept: reads of plain slots, and parameters, then make no steps. */
+export const eliding = { reads: 0 };
 
 keepOutOfLine(relayAsStep, attend, spillAfter, settleSlowly);
 
@@ -60,7 +60,7 @@ let knownStep = 0;
 export function startRecording(): void {
   // V8 takes a field that has never changed for a constant, and discards all code that read it when it does.
   for (const changed of [1, 0]) {
-    pace.lean = log.base = log.implicit = changed;
+    eliding.reads = log.base = log.implicit = changed;
     log.relays = values.recording = changed === 1;
   }
   grantValues();
@@ -78,7 +78,7 @@ function grantValues(): void {
 
 function endValues(step: StepId): void {
   values.recording = false;
-  pace.lean = host.thrift >= Thrift.Reads ? 1 : 0;
+  eliding.reads = host.elision >= Elision.Reads ? 1 : 0;
   setImplicit(log.implicit);
   note({ type: 'values-end', step });
 }
@@ -126,7 +126,7 @@ export function setImplicit(origin: Origin): Origin {
   const former = log.implicit;
   log.implicit = origin;
   log.limit = values.recording || origin !== 0 ? 0 : CAPACITY;
-  log.relays = log.limit !== 0 && host.thrift >= Thrift.Arguments;
+  log.relays = log.limit !== 0 && host.elision >= Elision.Arguments;
   return former;
 }
 

@@ -1,6 +1,6 @@
 // Appends records to the value log, and strings to the text that goes with it.
+import { Tag, VALUE_WORDS } from '../../trace/format.ts';
 import { charCodeAt, max, min, SafeMap, toText } from '../intrinsics.ts';
-import { Tag, VALUE_WORDS } from '../trace/format.ts';
 import { environment, redact } from './redaction.ts';
 import { spill } from './sink.ts';
 

@@ -1,10 +1,10 @@
 // Records the values of steps. An object is described once, when first seen, and each later change is logged, so
 // that a reader can rebuild it as it was at any step.
+import { EntryKind, Tag, WITHHELD, type Origin, type StepId } from '../../trace/format.ts';
 import { ABSENT, ACCESSOR, forEachEntry, type EntryVisitor } from '../heap/entries.ts';
 import { findShadow, isWritten, shadowOf, type Shadow } from '../heap/shadow.ts';
 import { host } from '../host.ts';
 import { append, isObject, min } from '../intrinsics.ts';
-import { EntryKind, Tag, WITHHELD, type Origin, type StepId } from '../trace/format.ts';
 import { kindOf, labelOf } from './labels.ts';
 import { environment } from './redaction.ts';
 import { forgetTexts, logPrimitive, logRecord, logText } from './value-log.ts';
@@ -91,7 +91,7 @@ function describe(object: object, level: number): void {
         : PREVIEW_ENTRIES,
     logEntry,
   );
-  if (shadow.blur !== 0) logRecord(shadow.id, Tag.Blur, shadow.blur, 0);
+  if (shadow.clobber !== 0) logRecord(shadow.id, Tag.Clobber, shadow.clobber, 0);
 }
 
 function describeWaiting(): void {
@@ -133,8 +133,8 @@ export function logShift(shadow: Shadow, by: number): void {
   if (values.recording && isDescribed(shadow)) logRecord(shadow.id, Tag.Shift, by, 0);
 }
 
-export function logBlur(shadow: Shadow): void {
-  if (values.recording && isDescribed(shadow)) logRecord(shadow.id, Tag.Blur, shadow.blur, 0);
+export function logClobber(shadow: Shadow): void {
+  if (values.recording && isDescribed(shadow)) logRecord(shadow.id, Tag.Clobber, shadow.clobber, 0);
 }
 
 /** Tells the log that an object has changed in ways that were not logged one by one. */

@@ -1,11 +1,11 @@
 // The runtime of the switch and mutate modes: that of the coverage mode, with each outcome open to a force.
+import { RUNTIME } from '../../trace/format.ts';
 import { noticeNextStatement, probes as counting, startCounting } from '../coverage/counters.ts';
 import { disguiseFunctionText } from '../disguise/function-text.ts';
 import { host, type Host } from '../host.ts';
 import { indexOf, isObject, SafeMap, SafeProxy } from '../intrinsics.ts';
 import { note } from '../record/sink.ts';
 import type { Runtime } from '../runtime.ts';
-import { RUNTIME } from '../trace/format.ts';
 import { decide, maySteer, moveTo, noteUsage, onForced, steer, tick } from './steer.ts';
 
 export type Operator = '&&' | '||' | '??';

@@ -1,10 +1,10 @@
 // Decides the outcome of each predicate in a re-run, and stops a run that does not end.
+import type { StepId } from '../../trace/format.ts';
+import type { Force, Steering } from '../../trace/steering.ts';
+import type { ScopeId } from '../../trace/test-notes.ts';
 import { host } from '../host.ts';
 import { lastIndexOf, SafeMap } from '../intrinsics.ts';
 import { note } from '../record/sink.ts';
-import type { StepId } from '../trace/format.ts';
-import type { ScopeId } from '../trace/test-notes.ts';
-import type { Force, Steering } from './format.ts';
 
 /** The scope that is running. */
 export interface Whereabouts {
@@ -13,7 +13,7 @@ export interface Whereabouts {
   kind: 'suite' | 'test';
 }
 
-const STEPS_BETWEEN_CHECKS = 1 << 10;
+const PREDICATES_BETWEEN_CHECKS = 1 << 10;
 const UNCHECKED = 1 << 29;
 const FILTER_MASK = (1 << 10) - 1;
 /** A force on every instance of a hot predicate must not fill the disk. */
@@ -40,7 +40,7 @@ export function steer(given: Steering | undefined, name: string): void {
   thread = name;
   counts.clear();
   notes = fuel.spent = fuel.errors = 0;
-  fuel.left = given === undefined ? UNCHECKED : STEPS_BETWEEN_CHECKS;
+  fuel.left = given === undefined ? UNCHECKED : PREDICATES_BETWEEN_CHECKS;
   for (let i = 0; i < filter.length; i++) filter[i] = 0;
   for (let i = 0; given !== undefined && i < given.forces.length; i++)
     filter[given.forces[i].predicate & FILTER_MASK] = 1;
@@ -57,19 +57,19 @@ export function onForced(listener: () => void): void {
 
 export function noteUsage(): void {
   if (steering !== undefined)
-    note({ type: 'usage', steps: fuel.spent + STEPS_BETWEEN_CHECKS - fuel.left, memory: residentBytes() });
+    note({ type: 'usage', predicates: fuel.spent + PREDICATES_BETWEEN_CHECKS - fuel.left, memory: residentBytes() });
 }
 
 /** An error may end a run and leave its worker warm. If the program keeps catching it, it is killed. */
 function refuel(): void {
   if (steering === undefined) return void (fuel.left = UNCHECKED);
-  if (fuel.spent <= steering.steps) {
-    fuel.spent += fuel.left = STEPS_BETWEEN_CHECKS;
+  if (fuel.spent <= steering.predicates) {
+    fuel.spent += fuel.left = PREDICATES_BETWEEN_CHECKS;
     if (residentBytes() <= steering.memory) return;
     note({ type: 'exhausted', budget: 'memory' });
     return host.abort();
   }
-  if (fuel.errors++ === 0) note({ type: 'exhausted', budget: 'steps' });
+  if (fuel.errors++ === 0) note({ type: 'exhausted', budget: 'predicates' });
   if (fuel.errors > MOST_ERRORS) host.abort();
   throw new SafeRangeError('whyslice has stopped this run, as it takes too many steps');
 }

@@ -2,7 +2,7 @@
 import path from 'node:path';
 import { createRequire } from 'node:module';
 import vm from 'node:vm';
-import { Thrift } from '../../dist/analysis/host.js';
+import { Elision } from '../../dist/analysis/host.js';
 import { declareProbes } from '../../dist/analysis/declare.js';
 import { Environment } from '../../dist/analysis/environment.js';
 import { parse } from '../../dist/instrument/parse.js';
@@ -27,7 +27,7 @@ export async function engineOf(name) {
 
   const host = {
     valueBudget,
-    thrift: Thrift.Arguments,
+    elision: Elision.Arguments,
     write() {},
     locate() {},
     loadedBuiltin() {},

@@ -1,8 +1,8 @@
 // What a live page offers to run.
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
-import { demand } from '../../analysis/problem.ts';
-import { readSource } from '../../analysis/source-files.ts';
+import { demand } from '../../support/problem.ts';
+import { readSource } from '../../support/source-files.ts';
 import type { Program } from '../../viz/html/report.ts';
 import { MOST_BYTES } from './guard.ts';
 

@@ -2,10 +2,10 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { refuse, WhysliceError, type Problem } from '../../analysis/problem.ts';
 import { toJson } from '../../slicer/portable/format.ts';
+import { refuse, WhysliceError, type Problem } from '../../support/problem.ts';
 import { renderHtml } from '../../viz/html/render.ts';
-import type { Order, Program, Reply } from '../../viz/html/report.ts';
+import type { Program, Reply, RunRequest } from '../../viz/html/report.ts';
 import { bodyOf, Guard, Refusal } from './guard.ts';
 import type { Workbench } from './workbench.ts';
 
@@ -17,14 +17,14 @@ const HEADERS = {
   'cross-origin-resource-policy': 'same-origin',
 };
 
-function orderIn(body: unknown, programs: Program[]): Order {
-  const { name, text, expected, forces, searches } = (body ?? {}) as Partial<Order>;
+function orderIn(body: unknown, programs: Program[]): RunRequest {
+  const { name, text, expected, forces, searches } = (body ?? {}) as Partial<RunRequest>;
   const isOrder =
     programs.some((each) => each.name === name) &&
     Array.isArray(forces) &&
     [text, expected, ...forces].every((each) => typeof each === 'string');
   if (!isOrder) throw new Refusal(400, 'That is no program of this page');
-  return { name, text, expected, forces, searches: searches === true } as Order;
+  return { name, text, expected, forces, searches: searches === true } as RunRequest;
 }
 
 function send(response: ServerResponse, status: number, type: string, body: string): void {

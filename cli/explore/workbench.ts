@@ -1,7 +1,5 @@
 // Runs the text of a live page's editor, in a copy of the project.
 import path from 'node:path';
-import { groupBy } from '../../analysis/group-by.ts';
-import { refuse, WhysliceError } from '../../analysis/problem.ts';
 import { compare } from '../../predswitch/comparison.ts';
 import { evaluationsOf } from '../../predswitch/experiment.ts';
 import { nameOf, parseForce } from '../../predswitch/forces.ts';
@@ -10,10 +8,12 @@ import { searchIn } from '../../predswitch/switch.ts';
 import { Budget } from '../../runners/rerun/budget.ts';
 import { ProjectCopy } from '../../runners/rerun/copy.ts';
 import { totalsOf } from '../../runners/rerun/outcome.ts';
-import type { Condition, Order, Report } from '../../viz/html/report.ts';
+import { groupBy } from '../../support/maps.ts';
+import { refuse, WhysliceError } from '../../support/problem.ts';
+import { plural } from '../../support/wording.ts';
+import type { Condition, Report, RunRequest } from '../../viz/html/report.ts';
 import { reportOfSwitch } from '../../viz/html/switch.ts';
 import { claimOf } from '../../viz/switch.ts';
-import { plural } from '../../analysis/words.ts';
 
 /** The page shows no more of one predicate. */
 const MOST_INSTANCES = 24;
@@ -60,7 +60,7 @@ export class Workbench {
   }
 
   /** Forcing and searching use the same program again and again, so the last one stays ready. */
-  async #load({ name, text, expected }: Order): Promise<Required<Loaded>> {
+  async #load({ name, text, expected }: RunRequest): Promise<Required<Loaded>> {
     const key = JSON.stringify([name, text, expected]);
     if (this.#loaded?.key === key && this.#loaded.examined) return this.#loaded as Required<Loaded>;
     await this.#unload();
@@ -108,7 +108,7 @@ export class Workbench {
     return searchIn(session, examined, new Budget(SEARCH_SECONDS), true);
   }
 
-  async #carryOut(order: Order): Promise<Report> {
+  async #carryOut(order: RunRequest): Promise<Report> {
     const { session, examined } = await this.#load(order);
     const choices = order.forces.map((text) => parseForce(session.predicates, text));
     const { searched, explained = [] } = order.searches ? await this.#search(session, examined) : {};
@@ -127,7 +127,7 @@ export class Workbench {
   }
 
   /** One at a time. */
-  run(order: Order): Promise<Report> {
+  run(order: RunRequest): Promise<Report> {
     const report = this.#queue.then(() => this.#carryOut(order));
     this.#queue = report.catch(() => {});
     return report;

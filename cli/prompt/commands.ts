@@ -1,22 +1,19 @@
 // The commands of the prompt.
-import { demand } from '../../analysis/problem.ts';
-import { nameFrom } from '../../analysis/source-files.ts';
+import type { Chooser, EvaluatedInstance } from '../../predswitch/experiment.ts';
 import { textOf, type Choice } from '../../predswitch/forces.ts';
-import type { Chooser, Evaluation } from '../../predswitch/experiment.ts';
 import { searchIn, SECONDS } from '../../predswitch/switch.ts';
-import { existingFile } from '../../runners/paths.ts';
 import { Budget } from '../../runners/rerun/budget.ts';
-import { testsNamed } from '../../runners/tests/names.ts';
-import { prepareRelevant } from '../../slicer/potential/prepare.ts';
-import { parseCriterion, type Finding } from '../../slicer/criterion.ts';
-import type { Chosen } from '../../slicer/named-predicates.ts';
-import { findInstances } from '../../slicer/points.ts';
-import { findOccurrence } from '../../slicer/occurrences.ts';
-import { savedIn } from '../../slicer/saved.ts';
-import { findingAt } from '../../slicer/taps.ts';
+import { parseCriterion, type Finding } from '../../slicer/criteria/criterion.ts';
+import type { Chosen } from '../../slicer/criteria/named-predicates.ts';
+import { findInstances } from '../../slicer/criteria/predicates.ts';
+import { resolve } from '../../slicer/criteria/resolve.ts';
+import { findBlocker } from '../../slicer/criteria/why-not.ts';
 import { Slicing } from '../../slicer/slicing.ts';
-import { findBlocker } from '../../slicer/why-not.ts';
-import { instanceName, renderInstances, renderPredicates } from '../../viz/evaluations.ts';
+import { existingFile } from '../../support/paths.ts';
+import { demand } from '../../support/problem.ts';
+import { nameFrom } from '../../support/source-files.ts';
+import { testsNamed } from '../../trace/tests/names.ts';
+import { instanceName, renderInstances, renderPredicates } from '../../viz/instances.ts';
 import { printable } from '../../viz/printable.ts';
 import { flagsOf, renderForced, renderSearch } from '../../viz/switch.ts';
 import { renderText } from '../../viz/terminal.ts';
@@ -41,7 +38,7 @@ function chosenIn(prompt: Prompt, rest: string): Chosen[] {
   return wordsOf(rest).map((word) => prompt.choose(word));
 }
 
-function evaluationsOf({ experiment }: Prompt, { predicate, instances, isSetUp }: Chosen): Evaluation[] {
+function evaluationsOf({ experiment }: Prompt, { predicate, instances, isSetUp }: Chosen): EvaluatedInstance[] {
   const all = experiment.evaluations(predicate);
   const own = all.filter(
     (each) => instances === undefined || (each.isSetUp === isSetUp && instances.includes(each.number)),
@@ -103,18 +100,17 @@ function lineIn({ experiment }: Prompt, text: string): [ReturnType<typeof parseC
   const criterion = parseCriterion(text.replace(/^(["'])(.*)\1$/, '$2'));
   const { cwd } = experiment.session;
   const name = nameFrom(cwd, existingFile(cwd, criterion.file));
-  const file = experiment.census.trace.files.findLast(({ path }) => path === name);
+  const file = experiment.recording.fileNamed(name);
   demand(file !== undefined, `The latest run never loaded ${name}`, '`list` shows what it ran.');
   return [criterion, file];
 }
 
 function findingsFor(prompt: Prompt, rest: string): Finding[] {
-  const { census, observation, choices } = prompt.experiment;
-  if (/^\d+(#|$)|#[\w:,-]+$/.test(rest)) return findInstances(census, prompt.choose(rest));
+  const { recording, observation, choices } = prompt.experiment;
+  if (/^\d+(#|$)|#[\w:,-]+$/.test(rest)) return findInstances(recording, prompt.choose(rest));
   if (rest !== '') {
     const [criterion, file] = lineIn(prompt, rest);
-    const question = savedIn(census, file, criterion);
-    return [findingAt(question, findOccurrence(census, question), true)];
+    return resolve(recording, { kind: 'line', ...criterion, file: file.path });
   }
   if (observation.outcome !== 'passed' && observation.finding !== undefined) return [observation.finding];
   demand(
@@ -122,14 +118,15 @@ function findingsFor(prompt: Prompt, rest: string): Finding[] {
     'There is no failure to slice from',
     'Name a value, as in `slice app.js:7:total`, or a predicate.',
   );
-  return findInstances(census, choices.at(-1)!).map((finding) => ({ ...finding, direction: 'both' }));
+  return findInstances(recording, choices.at(-1)!).map((finding) => ({ ...finding, direction: 'both' }));
 }
 
 async function showSlice(prompt: Prompt, findings: Finding[]): Promise<void> {
-  const { census } = prompt.experiment;
-  const kind = findings.some(({ isUnwritten, direction }) => isUnwritten || direction === 'both') ? 'relevant' : 'full';
-  if (kind === 'relevant') await prepareRelevant(census);
-  const slicing = new Slicing(census, findings, kind);
+  const { recording } = prompt.experiment;
+  const kind = findings.some((each) => (each.kind === 'comparison' && each.isUnwritten) || each.direction === 'both')
+    ? 'relevant'
+    : 'full';
+  const slicing = new Slicing(recording, findings, kind);
   prompt.say(renderText(slicing.data, slicing.explain(), prompt.style).trimEnd());
 }
 
@@ -227,8 +224,8 @@ export const COMMANDS: Record<string, PromptCommand> = {
     about: 'why this line did not run in the latest run',
     run(prompt, rest) {
       const [{ line }, file] = lineIn(prompt, rest);
-      const { census, test } = prompt.experiment.observation;
-      return showSlice(prompt, [findBlocker(census, file, line, test)]);
+      const { recording, test } = prompt.experiment.observation;
+      return showSlice(prompt, [findBlocker(recording, file, line, test)]);
     },
   },
   search: {

@@ -1,16 +1,16 @@
 // `switch --interactive`: reads commands, and runs each on the experiment.
 import picocolors from 'picocolors';
-import { nearest } from '../../analysis/nearest.ts';
-import { demand, WhysliceError } from '../../analysis/problem.ts';
-import { plural } from '../../analysis/words.ts';
-import { Experiment, type Evaluation } from '../../predswitch/experiment.ts';
+import { Experiment, type EvaluatedInstance } from '../../predswitch/experiment.ts';
 import { parseForce, type Choice } from '../../predswitch/forces.ts';
 import { withSession, type Session, type SwitchOptions } from '../../predswitch/session.ts';
 import { catchSignals, interruption } from '../../runners/endings/interruption.ts';
-import type { Test } from '../../runners/tests/results.ts';
-import type { Chosen } from '../../slicer/named-predicates.ts';
+import type { Chosen } from '../../slicer/criteria/named-predicates.ts';
+import { nearest } from '../../support/nearest.ts';
+import { demand, WhysliceError } from '../../support/problem.ts';
+import { plural } from '../../support/wording.ts';
+import type { Test } from '../../trace/tests/results.ts';
+import type { Colors, TextOptions } from '../../viz/style.ts';
 import { renderVerdict } from '../../viz/switch.ts';
-import type { Colors, TextOptions } from '../../viz/terminal.ts';
 import { note, tell, wantsColor } from '../console.ts';
 import { COMMANDS, farewell } from './commands.ts';
 import { Lines } from './lines.ts';
@@ -47,7 +47,7 @@ export class Prompt {
   }
 
   /** Of the latest run. New predicates are numbered in the order of their files' text. */
-  evaluations(): Evaluation[] {
+  evaluations(): EvaluatedInstance[] {
     const all = this.experiment.evaluations();
     const predicates = [...new Set(all.map(({ predicate }) => predicate))].sort(
       (a, b) => a.file.localeCompare(b.file) || a.at - b.at,
@@ -106,7 +106,7 @@ export class Prompt {
         words.join(' '),
       );
     if (last.includes('=')) return matching(['true', 'false'], last.slice(last.indexOf('=') + 1));
-    const files = this.experiment.census.trace.files.map(({ path }) => `${path}:`);
+    const files = this.experiment.recording.trace.files.map(({ path }) => `${path}:`);
     return matching(command === 'slice' || command === 'why' ? files : this.#names, last);
   }
 

@@ -5,8 +5,8 @@
 //   }                    }
 //
 // A statement's counter follows the token before it, so that most code keeps its columns too.
-import { insertions, type CountedMutant } from '../../analysis/coverage/format.ts';
-import type { Span } from '../../analysis/trace/format.ts';
+import { insertions, type CountedMutant } from '../../trace/counters.ts';
+import type { Span } from '../../trace/format.ts';
 import { isFunction, isTypeOnly, keyName, parentOf, spanOf, unwrap, walk, type Node, type NodeOf } from '../ast.ts';
 import type { Parsed } from '../parse.ts';
 import { bareAssertionOf, isInSourceTest, isTestDeclaration } from '../test-code.ts';

@@ -1,7 +1,7 @@
 // From the insertions that a counting mode has planned to the text that runs. It needs no parser.
-import type { CountedSource } from '../../analysis/coverage/format.ts';
-import { LineIndex } from '../../analysis/line-index.ts';
-import type { Span } from '../../analysis/trace/format.ts';
+import { LineIndex } from '../../support/line-index.ts';
+import type { CountedSource } from '../../trace/counters.ts';
+import type { Span } from '../../trace/format.ts';
 import type { Locator } from '../output.ts';
 import { applied, type Insertion } from './insertions.ts';
 

@@ -1,5 +1,5 @@
 // Text with pieces put in. No piece has a line break, so every line keeps its number.
-import type { LineIndex } from '../../analysis/line-index.ts';
+import type { LineIndex } from '../../support/line-index.ts';
 import type { Locator } from '../output.ts';
 
 export interface Insertion {

@@ -1,5 +1,5 @@
 // What the coverage mode puts around predicates. Each probe gives back the value that it is given.
-import { insertions } from '../../analysis/coverage/format.ts';
+import { insertions } from '../../trace/counters.ts';
 import { mayBeQuoted, spanOf, type Node } from '../ast.ts';
 import { predicateOf } from '../predicates.ts';
 import type { Probing } from './count.ts';

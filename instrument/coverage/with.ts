@@ -2,7 +2,7 @@
 // therefore gets a nearer scope with that one name, which it finds without looking up any.
 //
 //   with (a) body   =>   with (lend(a, GLOBAL)) with (GLOBAL.lent) body
-import { insertions } from '../../analysis/coverage/format.ts';
+import { insertions } from '../../trace/counters.ts';
 import type { Probing } from './count.ts';
 
 export const withScopes: Probing = ({ output }, node) => {

@@ -1,5 +1,5 @@
 import type { HookSite } from '../../analysis/hooks/format.ts';
-import { RUNTIME } from '../../analysis/trace/format.ts';
+import { RUNTIME } from '../../trace/format.ts';
 import { keyName, spanOf, targetsOf, unwrap, WRAPPER_NAMES, type Node, type NodeOf } from '../ast.ts';
 import { arrayPatternError, objectPatternError } from '../quotes.ts';
 import { HELD, probe, type Context } from './context.ts';

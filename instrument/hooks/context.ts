@@ -1,7 +1,7 @@
 // What the visitors of the hooks mode share. They keep the user's text, and replace the code inside it.
 import type { HookSite } from '../../analysis/hooks/format.ts';
 import type { HookProbe } from '../../analysis/hooks/install.ts';
-import { RUNTIME } from '../../analysis/trace/format.ts';
+import { RUNTIME } from '../../trace/format.ts';
 import { spanOf, type Node, type NodeOf } from '../ast.ts';
 import { Output } from '../output.ts';
 import type { Parsed } from '../parse.ts';

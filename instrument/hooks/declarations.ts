@@ -1,6 +1,6 @@
 // What a function, a file or a block declares before its first statement.
 import type { HookSite } from '../../analysis/hooks/format.ts';
-import { RUNTIME } from '../../analysis/trace/format.ts';
+import { RUNTIME } from '../../trace/format.ts';
 import {
   isFunction,
   isTypeOnly,

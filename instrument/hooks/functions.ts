@@ -1,7 +1,7 @@
 // A function's body runs in a loop around a `try`, so that its exit hook sees every way out, and can run it again.
 import type { MethodDefinition } from 'oxc-parser';
 import { Exit, type HookSite } from '../../analysis/hooks/format.ts';
-import { RUNTIME } from '../../analysis/trace/format.ts';
+import { RUNTIME } from '../../trace/format.ts';
 import {
   directivesOf,
   parentOf,

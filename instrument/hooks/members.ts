@@ -1,6 +1,6 @@
 // Properties and calls, with the optional chains that they form.
 import type { HookSite } from '../../analysis/hooks/format.ts';
-import { RUNTIME } from '../../analysis/trace/format.ts';
+import { RUNTIME } from '../../trace/format.ts';
 import { keyName, unwrap, type Node, type NodeOf } from '../ast.ts';
 import { isMacro, isReplacedMeta, mayBeInlined } from '../compiler-syntax.ts';
 import { notSpreadable, quote } from '../quotes.ts';

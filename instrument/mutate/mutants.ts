@@ -2,9 +2,9 @@
 //
 //   a < b     =>   (mutates(7) ? variant === 0 ? (a <= b) : (a > b) : a < b)
 //   f();      =>   if (mutates(8)); else f();
-import type { CountedMutant } from '../../analysis/coverage/format.ts';
 import type { SwitchProbe } from '../../analysis/steering/install.ts';
-import { RUNTIME, type Span } from '../../analysis/trace/format.ts';
+import type { CountedMutant } from '../../trace/counters.ts';
+import { RUNTIME, type Span } from '../../trace/format.ts';
 import { isTypeOnly, spanOf, unwrap, walk, type Node } from '../ast.ts';
 import { enumNamesOf, isExpanded } from '../compiler-syntax.ts';
 import type { Probing } from '../coverage/count.ts';

@@ -1,6 +1,6 @@
 // The small changes that make mutants. Each operator looks at one expression, and offers other texts for it.
-import type { MutationOperator } from '../../analysis/coverage/format.ts';
-import type { Span } from '../../analysis/trace/format.ts';
+import type { MutationOperator } from '../../trace/counters.ts';
+import type { Span } from '../../trace/format.ts';
 import { parentOf, spanOf, type Node } from '../ast.ts';
 import { operatorAfter } from '../predicates.ts';
 

@@ -6,7 +6,7 @@
 //   switch (a) {      =>   switch (on(a)) {
 //     case b:                case label(subject, b, 1):
 import type { SwitchProbe } from '../../analysis/steering/install.ts';
-import { RUNTIME } from '../../analysis/trace/format.ts';
+import { RUNTIME } from '../../trace/format.ts';
 import { mayBeQuoted, unwrap, type Node, type NodeOf } from '../ast.ts';
 import type { Counting, Probing } from '../coverage/count.ts';
 import { standsAsCondition, startsChain } from '../operands.ts';

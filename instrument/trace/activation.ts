@@ -1,5 +1,5 @@
 // The locals that instrumenting adds to one function. Their names carry its depth, so inner functions hide none.
-import { RUNTIME } from '../../analysis/trace/format.ts';
+import { RUNTIME } from '../../trace/format.ts';
 import type { Node } from '../ast.ts';
 import { ControlDependence, type Key, type Region } from '../control/dependence.ts';
 

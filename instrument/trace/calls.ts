@@ -1,16 +1,16 @@
 // A call is a probe that passes the origins, the call itself, and a probe that takes the result's origin.
-import { Role } from '../../analysis/trace/format.ts';
+import { Role } from '../../trace/format.ts';
 import { isFunction, spanOf, unwrap, type Node, type NodeOf } from '../ast.ts';
 import { isMacro } from '../compiler-syntax.ts';
 import { notSpreadable, quote } from '../quotes.ts';
 import { isDirectEval } from '../scopes.ts';
+import { roleOf } from '../test-code.ts';
 import { chain, optionalLink } from './branches.ts';
 import { FRAME, global, probe, type Context } from './context.ts';
 import { expression, operands } from './expressions.ts';
 import { list } from './literals.ts';
 import { member, read } from './members.ts';
 import { directEval, macro } from './opaque.ts';
-import { roleOf } from '../test-code.ts';
 import {
   combine,
   distinct,

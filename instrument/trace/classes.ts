@@ -1,5 +1,5 @@
 // A class keeps its text, with types, modifiers and decorators. Only the code inside it is replaced.
-import { FunctionFlag } from '../../analysis/trace/format.ts';
+import { FunctionFlag } from '../../trace/format.ts';
 import { isTypeOnly, keyName, spanOf, type ClassNode, type Node, type NodeOf } from '../ast.ts';
 import { classItself, classText } from '../compiler-syntax.ts';
 import type { Replacement } from '../output.ts';

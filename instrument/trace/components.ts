@@ -5,7 +5,8 @@
 //     push(`<b>${price}</b>`);  =>   push(`<b>${price}</b>`), output = join(output, the call's origin);
 //   }                                the result's origin is output
 //                                  }
-import { fileOnDisk } from '../../analysis/file-kinds.ts';
+import { fileOnDisk } from '../../support/file-kinds.ts';
+import { definedName } from '../../trace/sites.ts';
 import { unwrap, type Node } from '../ast.ts';
 import { probe, type Context } from './context.ts';
 import { converted } from './expressions.ts';
@@ -28,6 +29,6 @@ export const outputOf = ({ fn, control }: Context): string | undefined =>
 
 /** A template reads what Vue's `setup` and `data` return through proxies, which hide the origins of its properties. */
 export function asReturned(context: Context, value: Traced): Traced {
-  const isState = isInComponent(context) && /^(?:setup|data)$/.test(context.sites[context.fn.site!]?.name ?? '');
+  const isState = isInComponent(context) && /^(?:setup|data)$/.test(definedName(context.sites[context.fn.site!]));
   return isState ? combine([value], converted(value)) : value;
 }

@@ -1,6 +1,6 @@
 // What the visitors of the trace mode share: the file, the function being rewritten, and the table of sites.
 import type { Probe } from '../../analysis/probes/index.ts';
-import { COUNTED, PROBE_PREFIX, RUNTIME, type Site, type SiteKind, type Span } from '../../analysis/trace/format.ts';
+import { COUNTED, PROBE_PREFIX, RUNTIME, type Site, type SiteKind, type Span } from '../../trace/format.ts';
 import { spanOf, type Node } from '../ast.ts';
 import type { Key } from '../control/dependence.ts';
 import type { Watched } from '../criterion.ts';
@@ -20,7 +20,8 @@ export interface TraceOptions {
   steers?: boolean;
 }
 
-export interface SiteDetails extends Partial<Pick<Site, 'address' | 'target' | 'operand' | 'name' | 'quote'>> {
+export interface SiteDetails extends Partial<Pick<Site, 'address' | 'target' | 'operand' | 'quote'>> {
+  name?: string;
   lines?: number[];
   inputs?: Span[][];
 }
@@ -88,7 +89,7 @@ export class Context {
       ...details,
       owner: this.fn.site,
       guard: this.#guards.get(this.guard)!,
-    });
+    } as Site);
     return this.sites.length - 1;
   }
 

@@ -8,7 +8,7 @@ import { global, probe, type Context } from './context.ts';
 import { awaiting, yielding } from './coroutines.ts';
 import { functionCode } from './functions.ts';
 import { array, object } from './literals.ts';
-import { deletion, membership, memberRead } from './members.ts';
+import { deletion, memberRead, membership } from './members.ts';
 import { jsx } from './opaque.ts';
 import { combine, discard, Effects, effectsOf, hold, leaf, pin, watched, type Traced } from './traced.ts';
 import { thisUses, variable } from './variables.ts';

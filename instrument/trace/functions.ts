@@ -1,5 +1,5 @@
 import type { MethodDefinition } from 'oxc-parser';
-import { FunctionFlag } from '../../analysis/trace/format.ts';
+import { FunctionFlag } from '../../trace/format.ts';
 import {
   directivesOf,
   keyName,

@@ -1,4 +1,4 @@
-import type { Span } from '../../analysis/trace/format.ts';
+import type { Span } from '../../trace/format.ts';
 import { targetsOf, walk, type Node, type NodeOf } from '../ast.ts';
 import { notIterable } from '../quotes.ts';
 import { probe, type Context } from './context.ts';

@@ -1,5 +1,5 @@
 // Reads, writes and deletions of properties.
-import { UNWRITTEN, type Span } from '../../analysis/trace/format.ts';
+import { UNWRITTEN, type Span } from '../../trace/format.ts';
 import { parentOf, spanOf, unwrap, type Node, type NodeOf } from '../ast.ts';
 import { isReplacedMeta, mayBeInlined } from '../compiler-syntax.ts';
 import { chain, optionalLink } from './branches.ts';
@@ -19,8 +19,9 @@ import {
   step,
   stepped,
   watchedWrite,
+  type Traced,
+  type Use,
 } from './traced.ts';
-import type { Traced, Use } from './traced.ts';
 import { thisUses } from './variables.ts';
 
 export type PropertyKey = { name: string } | { private: string; slot: string } | { computed: Traced };
@@ -125,7 +126,7 @@ const MOST_USES = 6;
 
 /**
  * Does not include the member's `before`. The step that takes the value also takes the origins of the object and the
- * key, so at a lean pace the read of a plain slot needs no step of its own. The slot's origin is the last use.
+ * key, so once values have ended the read of a plain slot needs no step of its own. The slot's origin is the last use.
  */
 export function read(context: Context, target: Member): Traced {
   const { object, key, node, isSuper } = target;
@@ -140,13 +141,13 @@ export function read(context: Context, target: Member): Traced {
   const uses = addressOf(target);
   if (isSuper || uses.length >= MOST_USES) return stepped(asStep, value, origin, node, lines[0]);
 
-  // One access serves both paces, so that V8 has seen it run by the time the pace changes.
-  const isLean = context.fn.local('lean');
+  // The same access runs with and without a step, so that V8 has seen it run by the time reads are elided.
+  const isElided = context.fn.local('elided');
   const either = [
     ...('computed' in key && name !== key.computed.code ? [`${name}=${key.computed.code}`] : []),
-    `(${isLean}=(${origin}=${slotOf(target)})&&${global('pace')}.lean)||(${asStep.slice(0, -2).join()})`,
+    `(${isElided}=(${origin}=${slotOf(target)})&&${global('eliding')}.reads)||(${asStep.slice(0, -2).join()})`,
     asStep.at(-2),
-    `${isLean}||(${asStep.at(-1)})`,
+    `${isElided}||(${asStep.at(-1)})`,
   ].join();
   return { before: [either], code: value, uses: [...uses, { origin, spans: [spanOf(node)] }], lines, atom: 'fixed' };
 }
@@ -242,7 +243,9 @@ export function membership(context: Context, node: NodeOf<'BinaryExpression'>): 
   const slot = probe('slotAt', shadowOf(object), given.code);
   const presence = `${origin}=${origin}>0?-${origin}:${origin}`;
   const whole = combine([given, object], result, { atom: 'fixed', isPrimitive: true });
-  whole.before.push(`(${origin}=${global('pace')}.lean&&${slot})?(${presence},${test(given.code)}):(${asStep.join()})`);
+  whole.before.push(
+    `(${origin}=${global('eliding')}.reads&&${slot})?(${presence},${test(given.code)}):(${asStep.join()})`,
+  );
   whole.uses.push({ origin, spans: [spanOf(node)] });
   return whole;
 }

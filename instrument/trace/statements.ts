@@ -1,7 +1,8 @@
-import type { Span } from '../../analysis/trace/format.ts';
+import type { Span } from '../../trace/format.ts';
 import { isFunction, isLoop, isTypeOnly, spanOf, type Node, type NodeOf } from '../ast.ts';
 import { superCallOf } from '../compiler-syntax.ts';
 import type { Key } from '../control/dependence.ts';
+import { isReadByCompiler } from '../test-code.ts';
 import { superStatement } from './calls.ts';
 import { classCode } from './classes.ts';
 import { noteOutput } from './components.ts';
@@ -13,7 +14,6 @@ import { moduleDeclaration } from './modules.ts';
 import { withStatement } from './opaque.ts';
 import { watchesBefore } from './paths.ts';
 import { Bindings, destructure } from './patterns.ts';
-import { isReadByCompiler } from '../test-code.ts';
 import { combine, discard, Effects, hold, leaf, pin, sequence, step } from './traced.ts';
 import { enumDeclaration, namespace } from './typescript.ts';
 import { recordWrite } from './variables.ts';

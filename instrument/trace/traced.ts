@@ -1,5 +1,5 @@
 // An expression, rewritten. Operators make no steps: their operands' origins go to whichever step takes the result.
-import type { SiteKind, Span } from '../../analysis/trace/format.ts';
+import type { SiteKind, Span } from '../../trace/format.ts';
 import { childrenOf, isFunction, isTypeOnly, spanOf, type Node } from '../ast.ts';
 import { probe, type Context, type SiteDetails } from './context.ts';
 

@@ -1,12 +1,12 @@
 // Flips the predicates of one statement at a time.
-import { groupBy } from '../../analysis/group-by.ts';
 import { candidatesOf, type Candidates } from '../../predswitch/candidates.ts';
 import { inOrder } from '../../runners/rerun/budget.ts';
-import type { Test } from '../../runners/tests/results.ts';
-import type { Instance } from '../../slicer/instances.ts';
+import type { Instance } from '../../slicer/criteria/instances.ts';
 import type { Statement, Statements } from '../../spectrum/statements.ts';
+import { groupBy } from '../../support/maps.ts';
+import type { Test } from '../../trace/tests/results.ts';
 import type { CriticalInstance, FailingTest } from '../evidence.ts';
-import type { Finding, Task } from './tasks.ts';
+import type { Task, TaskResult } from './tasks.ts';
 
 export interface Flippable {
   test: Test;
@@ -43,7 +43,7 @@ export function instancesIn({ instances }: Flippable, statement: Statement, whic
 export async function firstCritical(
   instances: Instance[],
   pace: Parameters<typeof inOrder>[1],
-  flip: (instance: Instance) => Promise<Finding<Task & { type: 'flip' }> | undefined>,
+  flip: (instance: Instance) => Promise<TaskResult<Task & { type: 'flip' }> | undefined>,
 ): Promise<CriticalInstance | 'flaky' | undefined> {
   let critical: CriticalInstance | 'flaky' | undefined;
   await inOrder(instances, pace, flip, (finding, instance) => {

@@ -1,15 +1,15 @@
 // Spends the budget on an investigation, here or on a queue, and goes on where an earlier one was cut short.
-import type { Problem } from '../../analysis/problem.ts';
 import type { Mutant } from '../../mutation/trials.ts';
 import { Dispatcher } from '../../runners/queue/dispatcher.ts';
 import type { Link } from '../../runners/queue/link.ts';
 import { termsOf } from '../../runners/queue/terms.ts';
-import { workingDirectory } from '../../runners/record.ts';
 import { Budget } from '../../runners/rerun/budget.ts';
 import { doubtsOf } from '../../runners/tests/divergence.ts';
 import { testCodeIn } from '../../runners/tests/roles.ts';
+import { workingDirectory } from '../../support/paths.ts';
+import type { Problem } from '../../support/problem.ts';
 import type { Gathered } from '../gather.ts';
-import type { LocateOptions } from '../options.ts';
+import type { LocalisationOptions } from '../options.ts';
 import type { Reruns } from '../result.ts';
 import { Investigation } from './investigation.ts';
 import { Journal } from './journal.ts';
@@ -41,7 +41,7 @@ async function follow(investigation: Investigation, { flips, mutants }: Plan): P
 
 /** Fills in `repeated` and `tried` of the evidence. */
 export async function investigate(
-  options: LocateOptions,
+  options: LocalisationOptions,
   { surveyed, evidence }: Gathered,
   plan: Plan,
   link?: Link,

@@ -1,19 +1,18 @@
 // Decides which flips and mutants to try, statement by statement, the most suspect first. Where they run is up to a
 // performer.
-import { groupBy } from '../../analysis/group-by.ts';
 import { thatCanBeMade } from '../../mutation/fixes.ts';
 import { sample } from '../../mutation/sample.ts';
 import { countOf, isClean, isKilled } from '../../mutation/scores.ts';
-import { hostOf, type Mutant, type Trial } from '../../mutation/trials.ts';
+import { mainProcessOf, type Mutant, type Trial } from '../../mutation/trials.ts';
 import { forcingOf } from '../../predswitch/forces.ts';
-import { workingDirectory } from '../../runners/record.ts';
 import { inOrder } from '../../runners/rerun/budget.ts';
 import type { Divergence } from '../../runners/tests/divergence.ts';
-import type { Test } from '../../runners/tests/results.ts';
-import { canBeTraced } from '../../slicer/traced-tests.ts';
 import type { Statement } from '../../spectrum/statements.ts';
+import { groupBy } from '../../support/maps.ts';
+import { workingDirectory } from '../../support/paths.ts';
+import { canBeTraced, type Test } from '../../trace/tests/results.ts';
 import type { Evidence, Tried } from '../evidence.ts';
-import type { LocateOptions } from '../options.ts';
+import type { LocalisationOptions } from '../options.ts';
 import { firstCritical, flippableOf, instancesIn, type Flippable } from './flips.ts';
 import type { Lab } from './lab.ts';
 import type { Plan } from './plan.ts';
@@ -32,14 +31,14 @@ export class Investigation {
   readonly #performer: Performer;
   readonly #evidence: Evidence;
   readonly #plan: Plan;
-  readonly #options: LocateOptions;
+  readonly #options: LocalisationOptions;
   readonly #flippable: Flippable[] = [];
   #failing: FailureName[] = [];
   #mutants = new Map<Statement, Mutant[]>();
   /** By the index of a statement, the passing tests that run it. */
   readonly #reaching = new Map<number, Test[]>();
 
-  constructor(lab: Lab, performer: Performer, evidence: Evidence, plan: Plan, options: LocateOptions) {
+  constructor(lab: Lab, performer: Performer, evidence: Evidence, plan: Plan, options: LocalisationOptions) {
     [this.#lab, this.#performer, this.#evidence, this.#plan, this.#options] = [lab, performer, evidence, plan, options];
   }
 
@@ -129,7 +128,7 @@ export class Investigation {
 
   /** Goes from host to host, first where most tests reach the mutant. */
   async #onPassing(trial: Trial, mostBroken: number): Promise<void> {
-    const groups = [...groupBy(this.#reaching.get(trial.mutant.within.index)!, hostOf).values()];
+    const groups = [...groupBy(this.#reaching.get(trial.mutant.within.index)!, mainProcessOf).values()];
     for (const group of groups.sort((a, b) => b.length - a.length)) {
       if (!this.mayStart() || trial.broken >= mostBroken) return;
       const tests = group.map((test) => this.#lab.nameOf(test));

@@ -3,21 +3,20 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { attempt, cacheFolder } from '../../runners/cache-folder.ts';
-import { digestOf } from '../../runners/digest.ts';
-import { rootOf } from '../../runners/paths.ts';
 import { termsOf } from '../../runners/queue/terms.ts';
-import { workingDirectory } from '../../runners/record.ts';
 import { messageOf, placeOf } from '../../runners/tests/endings.ts';
 import type { Survey } from '../../runners/tests/survey.ts';
-import type { LocateOptions } from '../options.ts';
-import { isFindingOf, type Finding, type Performer, type Task } from './tasks.ts';
+import { digestOf } from '../../support/digest.ts';
+import { rootOf, workingDirectory } from '../../support/paths.ts';
+import type { LocalisationOptions } from '../options.ts';
+import { isFindingOf, type Performer, type Task, type TaskResult } from './tasks.ts';
 
 const KEPT_MS = 7 * 24 * 60 * 60 * 1000;
 const JOURNAL = /^search-[\da-f]+\.jsonl$/;
 const LOCK_FILES = ['package-lock.json', 'pnpm-lock.yaml', 'yarn.lock'];
 
 /** All that a finding is known to depend on. */
-function keyOf(options: LocateOptions, surveyed: Survey): string {
+function keyOf(options: LocalisationOptions, surveyed: Survey): string {
   const cwd = workingDirectory(options);
   const locks = LOCK_FILES.map((name) => attempt(() => fs.readFileSync(path.join(rootOf(cwd), name), 'utf8')));
   const commands = surveyed.parts.map(({ job }) => [job.command, job.orders?.expected]);
@@ -41,7 +40,7 @@ export class Journal implements Performer {
   readonly #file: string | undefined;
   readonly #earlier = new Map<string, unknown>();
 
-  constructor(performer: Performer, options: LocateOptions, surveyed: Survey) {
+  constructor(performer: Performer, options: LocalisationOptions, surveyed: Survey) {
     this.#performer = performer;
     const folder = cacheFolder();
     if (folder === undefined) return;
@@ -56,7 +55,7 @@ export class Journal implements Performer {
     return this.#performer.width;
   }
 
-  async perform<T extends Task>(task: T): Promise<Finding<T> | undefined> {
+  async perform<T extends Task>(task: T): Promise<TaskResult<T> | undefined> {
     const key = digestOf(task);
     const earlier = this.#earlier.get(key);
     if (isFindingOf(task, earlier)) {

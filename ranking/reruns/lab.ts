@@ -1,19 +1,25 @@
 // Performs tasks on this machine. A local search and a worker both use it, so they find the same.
-import type { CountedMutant } from '../../analysis/coverage/format.ts';
-import { groupBy } from '../../analysis/group-by.ts';
-import { nameFrom } from '../../analysis/source-files.ts';
-import { hostOf, Trials, type Mutant } from '../../mutation/trials.ts';
+import { mainProcessOf, Trials, type Mutant } from '../../mutation/trials.ts';
 import { assertionCheck, flipperOf } from '../../predswitch/flipper.ts';
-import { rootOf } from '../../runners/paths.ts';
 import { pinsFor } from '../../runners/protocol.ts';
 import { Refusal } from '../../runners/queue/messages.ts';
-import { workingDirectory } from '../../runners/record.ts';
 import { Engine, type Forcing, type Subject } from '../../runners/rerun/engine.ts';
 import type { RerunOptions } from '../../runners/rerun/options.ts';
-import { isFailing, type Test } from '../../runners/tests/results.ts';
 import type { Survey } from '../../runners/tests/survey.ts';
 import type { Statement, Statements } from '../../spectrum/statements.ts';
-import { nameOfMutant, type FailureName, type Finding, type MutantName, type Performer, type Task } from './tasks.ts';
+import { groupBy } from '../../support/maps.ts';
+import { rootOf, workingDirectory } from '../../support/paths.ts';
+import { nameFrom } from '../../support/source-files.ts';
+import type { CountedMutant } from '../../trace/counters.ts';
+import { isFailing, type Test } from '../../trace/tests/results.ts';
+import {
+  nameOfMutant,
+  type FailureName,
+  type MutantName,
+  type Performer,
+  type Task,
+  type TaskResult,
+} from './tasks.ts';
 
 /** Stands for the path of the checkout. */
 const ROOT = '<project>';
@@ -88,7 +94,7 @@ export class Lab implements Performer {
       const key = JSON.stringify(hosted.map((test) => this.nameOf(test)).sort());
       return this.#subjects.get(key) ?? this.#subjects.set(key, this.engine.subjectOf(hosted)).get(key)!;
     };
-    return Promise.all([...groupBy(tests, hostOf).values()].map(subjectOf));
+    return Promise.all([...groupBy(tests, mainProcessOf).values()].map(subjectOf));
   }
 
   /** Those that these failing tests reach. */
@@ -125,10 +131,12 @@ export class Lab implements Performer {
     );
   }
 
-  async #flip({ failing, test: name, flip: named }: Task & { type: 'flip' }): Promise<Finding> {
+  async #flip({ failing, test: name, flip: named }: Task & { type: 'flip' }): Promise<TaskResult> {
     if (!this.#files.has(named.file)) return 'innocent';
     const [failures, test] = [this.#failures(failing), this.#testNamed(name, true)];
-    const [subject] = await this.subjectsOf([...failures.keys()].filter((each) => hostOf(each) === hostOf(test)));
+    const [subject] = await this.subjectsOf(
+      [...failures.keys()].filter((each) => mainProcessOf(each) === mainProcessOf(test)),
+    );
     if (!subject?.tests.includes(test)) throw new Refusal(`"${test.name}" did not fail again there`);
     const { attempt, confirm } = await flipperOf({ engine: this.engine, subject, test, assertion: failures.get(test) });
     const [key, thread] = [named.test, named.thread].map((text) => text?.replaceAll(ROOT, () => this.#root));
@@ -137,7 +145,7 @@ export class Lab implements Performer {
     return hit === 'flaky' ? hit : (hit?.original ?? 'innocent');
   }
 
-  async #onFailing(mutant: CountedMutant, failing: FailureName[]): Promise<Finding> {
+  async #onFailing(mutant: CountedMutant, failing: FailureName[]): Promise<TaskResult> {
     const failures = this.#failures(failing);
     const subjects = await this.subjectsOf([...failures.keys()]);
     const steady = new Set(subjects.flatMap(({ tests }) => tests));
@@ -151,24 +159,24 @@ export class Lab implements Performer {
     );
   }
 
-  async #find(task: Task): Promise<Finding> {
+  async #find(task: Task): Promise<TaskResult> {
     if (task.type === 'flip') return this.#flip(task);
     const mutant = await this.#mutantNamed(task.mutant);
     if (task.type === 'on-failing') return this.#onFailing(mutant, task.failing);
     const tests = task.tests.map((name) => this.#testNamed(name, task.type === 'fixes-all'));
     if (task.type === 'on-passing') return this.#trials.onPassing(mutant, tests);
-    for (const hosted of groupBy(tests, hostOf).values())
+    for (const hosted of groupBy(tests, mainProcessOf).values())
       if (!(await this.#trials.fixesAll(mutant, (await this.subjectsOf(hosted))[0], hosted))) return false;
     return true;
   }
 
   /** Rejects with a Refusal if this checkout has no such test or mutant. */
-  async perform<T extends Task>(task: T): Promise<Finding<T> | undefined> {
+  async perform<T extends Task>(task: T): Promise<TaskResult<T> | undefined> {
     const { lanes } = this.engine;
     try {
       const finding = lanes.isInterrupted ? undefined : await this.#find(task);
       // Each run is then cut short, and says nothing.
-      return lanes.isInterrupted ? undefined : (finding as Finding<T>);
+      return lanes.isInterrupted ? undefined : (finding as TaskResult<T>);
     } catch (error) {
       if (error instanceof Refusal && lanes.isInterrupted) return undefined;
       throw error;

@@ -1,9 +1,9 @@
 // What re-runs are to be spent on.
-import { spread } from '../../analysis/spread.ts';
-import { canBeTraced } from '../../slicer/traced-tests.ts';
 import type { Statement } from '../../spectrum/statements.ts';
+import { spread } from '../../support/spread.ts';
+import { canBeTraced } from '../../trace/tests/results.ts';
 import type { Evidence, FailingTest } from '../evidence.ts';
-import { model, MOST_GAIN } from '../model/model.ts';
+import { model, MOST_GAIN } from '../learned/model.ts';
 import { needsReruns, type Technique } from '../techniques.ts';
 
 export interface Plan {

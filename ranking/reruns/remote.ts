@@ -1,9 +1,9 @@
 // Has workers perform the tasks. One that a worker refuses is performed here, so the ranking is the same either way.
-import type { Problem } from '../../analysis/problem.ts';
-import { plural } from '../../analysis/words.ts';
 import type { Dispatcher } from '../../runners/queue/dispatcher.ts';
+import type { Problem } from '../../support/problem.ts';
+import { plural } from '../../support/wording.ts';
 import type { Lab } from './lab.ts';
-import { isFindingOf, type Finding, type Performer, type Task } from './tasks.ts';
+import { isFindingOf, type Performer, type Task, type TaskResult } from './tasks.ts';
 
 export class Remote implements Performer {
   readonly #dispatcher: Dispatcher;
@@ -20,7 +20,7 @@ export class Remote implements Performer {
     return this.#dispatcher.width;
   }
 
-  async perform<T extends Task>(task: T): Promise<Finding<T> | undefined> {
+  async perform<T extends Task>(task: T): Promise<TaskResult<T> | undefined> {
     const reply = this.#lab.engine.lanes.isInterrupted ? undefined : await this.#dispatcher.send(task);
     if (reply === undefined) return undefined;
     if (reply.type === 'found' && isFindingOf(task, reply.finding)) return reply.finding;

@@ -1,8 +1,8 @@
 // Scores from what re-runs have shown about some failing tests.
-import { clip, ordinal, plural } from '../../analysis/words.ts';
 import { describeMutant } from '../../mutation/scores.ts';
 import type { Trial } from '../../mutation/trials.ts';
 import type { Scores } from '../../spectrum/scores.ts';
+import { clip, ordinal, plural } from '../../support/wording.ts';
 import { someOf, type Evidence, type FailingTest } from '../evidence.ts';
 
 const TEXT_WIDTH = 40;

@@ -1,10 +1,10 @@
 // The re-runs of `locate` as plain data, which means the same in any checkout of the same sources. None holds code.
-import type { CountedMutant } from '../../analysis/coverage/format.ts';
-import { isRecord } from '../../analysis/is-record.ts';
-import type { Span } from '../../analysis/trace/format.ts';
 import type { Effect } from '../../mutation/trials.ts';
-import { digestOf } from '../../runners/digest.ts';
 import type { Forcing } from '../../runners/rerun/engine.ts';
+import { digestOf } from '../../support/digest.ts';
+import { isRecord } from '../../support/is-record.ts';
+import type { CountedMutant } from '../../trace/counters.ts';
+import type { Span } from '../../trace/format.ts';
 
 /** In a file as it ran. */
 interface Region {
@@ -42,13 +42,13 @@ interface Findings {
   'fixes-all': boolean;
 }
 
-export type Finding<T extends Task = Task> = Findings[T['type']];
+export type TaskResult<T extends Task = Task> = Findings[T['type']];
 
 export interface Performer {
   /** How many tasks keep it busy. */
   readonly width: number;
   /** Nothing once the search is interrupted. */
-  perform<T extends Task>(task: T): Promise<Finding<T> | undefined>;
+  perform<T extends Task>(task: T): Promise<TaskResult<T> | undefined>;
 }
 
 export const nameOfMutant = (file: string, { span, operator, text }: CountedMutant): MutantName => ({
@@ -83,9 +83,14 @@ const exactly =
 const region = { file: isText, span: (value: unknown) => listOf(isCount)(value) && (value as Span).length === 2 };
 const mutant = exactly({ ...region, digest: isText });
 const failing = listOf(exactly({ test: isText, isRepeated: oneOf(true, false), assertion: maybe(exactly(region)) }));
-const tally = { region: oneOf('test', 'outside'), test: maybe(isText), thread: maybe(isText) };
+const countedIn = { region: oneOf('test', 'outside'), test: maybe(isText), thread: maybe(isText) };
 const TASKS = [
-  exactly({ type: oneOf('flip'), failing, test: isText, flip: exactly({ ...region, ...tally, instance: isCount }) }),
+  exactly({
+    type: oneOf('flip'),
+    failing,
+    test: isText,
+    flip: exactly({ ...region, ...countedIn, instance: isCount }),
+  }),
   exactly({ type: oneOf('on-failing'), mutant, failing }),
   exactly({ type: oneOf('on-passing', 'fixes-all'), mutant, tests: listOf(isText) }),
 ];
@@ -94,7 +99,7 @@ const TASKS = [
 export const isTask = (value: unknown): value is Task => TASKS.some((check) => check(value));
 
 /** For what comes from the queue or a journal. */
-export function isFindingOf<T extends Task>(task: T, value: unknown): value is Finding<T> {
+export function isFindingOf<T extends Task>(task: T, value: unknown): value is TaskResult<T> {
   switch (task.type) {
     case 'flip':
       return oneOf(true, false, 'innocent', 'flaky')(value);

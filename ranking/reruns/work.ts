@@ -1,16 +1,16 @@
 // A worker: runs its own test command in its own checkout, and then performs the tasks that a queue has for those sources.
-import { refuse } from '../../analysis/problem.ts';
-import { plural } from '../../analysis/words.ts';
 import { Consumer } from '../../runners/queue/consumer.ts';
 import { withLink, type Link } from '../../runners/queue/link.ts';
 import { Refusal } from '../../runners/queue/messages.ts';
 import { termsOf } from '../../runners/queue/terms.ts';
-import { workingDirectory } from '../../runners/record.ts';
-import { checkReruns, type RerunOptions } from '../../runners/rerun/options.ts';
 import { watchForChanges } from '../../runners/rerun/changes.ts';
-import { isFailing } from '../../runners/tests/results.ts';
+import { checkReruns, type RerunOptions } from '../../runners/rerun/options.ts';
 import { survey } from '../../runners/tests/survey.ts';
 import { rowsOf, spectrumOf } from '../../spectrum/matrix.ts';
+import { workingDirectory } from '../../support/paths.ts';
+import { refuse } from '../../support/problem.ts';
+import { plural } from '../../support/wording.ts';
+import { isFailing } from '../../trace/tests/results.ts';
 import { statementsOf } from '../gather.ts';
 import { Lab } from './lab.ts';
 import { isTask } from './tasks.ts';

@@ -1,10 +1,10 @@
 // What an adapter is. It finds its runner inside a process, and reports tests through `Scope`.
-import { isComponent, isScriptFile } from '../../analysis/file-kinds.ts';
+import { isComponent, isScriptFile } from '../../support/file-kinds.ts';
 import { askToLoad, identity, inSandbox, isSelected, orders } from '../child/client.ts';
 import type { Patch } from '../child/commonjs.ts';
 import { isUntransformed } from '../child/compilers.ts';
 import { active } from '../child/runtimes.ts';
-import { HOST_VARIABLE } from '../protocol.ts';
+import { MAIN_PROCESS_VARIABLE } from '../protocol.ts';
 
 export interface Package {
   name: string;
@@ -25,17 +25,17 @@ export interface Adapter {
 }
 
 /** The main process of a runner whose workers cannot be started by themselves. */
-export interface RunnerHost extends Partial<Package> {
+export interface MainProcess extends Partial<Package> {
   name: string;
   stream: string;
 }
 
-const inherited = JSON.parse(process.env[HOST_VARIABLE] || 'null') as RunnerHost | null;
+const inherited = JSON.parse(process.env[MAIN_PROCESS_VARIABLE] || 'null') as MainProcess | null;
 
-export const hostOf = (): RunnerHost | undefined => inherited ?? undefined;
+export const mainProcess = (): MainProcess | undefined => inherited ?? undefined;
 
-export function becomeHost(found: Package | { name: string }): void {
-  process.env[HOST_VARIABLE] = JSON.stringify({ ...found, stream: identity });
+export function becomeMainProcess(found: Package | { name: string }): void {
+  process.env[MAIN_PROCESS_VARIABLE] = JSON.stringify({ ...found, stream: identity });
 }
 
 /** The seams are private to each runner, so each is checked before it is used. */

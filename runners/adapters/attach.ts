@@ -1,10 +1,10 @@
 // Offers each thread to every adapter.
 import { realpathSync } from 'node:fs';
 import { isMainThread } from 'node:worker_threads';
+import { slashed } from '../../support/places.ts';
 import type { Patch } from '../child/commonjs.ts';
 import { active } from '../child/runtimes.ts';
-import { slashed } from '../protocol.ts';
-import { hostOf, type Adapter, type Package } from './adapter.ts';
+import { mainProcess, type Adapter, type Package } from './adapter.ts';
 import { ava } from './ava.ts';
 import { divertCoverageTool } from './coverage-tools.ts';
 import { jasmine } from './jasmine.ts';
@@ -47,7 +47,7 @@ export function attachAdapters(): Patch[] {
     divertCoverageTool(found);
     adjustTurbo(found);
   }
-  if (found !== undefined && adapter !== undefined && hostOf()?.name !== found.name) {
+  if (found !== undefined && adapter !== undefined && mainProcess()?.name !== found.name) {
     const isKnown = found.major >= adapter.versions[0] && found.major <= adapter.versions[1];
     active().note({ type: 'runner', name: found.name, version: found.version, isKnown });
     adapter.prepare?.(found);

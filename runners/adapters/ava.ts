@@ -4,7 +4,7 @@ import { wrapMethod } from '../../analysis/disguise/function-text.ts';
 import type { Report } from '../child/failure.ts';
 import { active } from '../child/runtimes.ts';
 import { currentScope, followAsyncWork, root, type Scope } from '../child/scopes.ts';
-import { addArguments, becomeHost, hasMethods, hostOf, wantedFiles, type Adapter } from './adapter.ts';
+import { addArguments, becomeMainProcess, hasMethods, mainProcess, wantedFiles, type Adapter } from './adapter.ts';
 
 interface Task {
   title: string;
@@ -78,11 +78,11 @@ export const ava: Adapter = {
   name: 'ava',
   versions: [6, 8],
   prepare(found) {
-    becomeHost(found);
+    becomeMainProcess(found);
     addArguments(...(wantedFiles() ?? []));
   },
   listen() {
-    const { name, directory } = hostOf() ?? {};
+    const { name, directory } = mainProcess() ?? {};
     const isWorker = Object.hasOwn(workerData ?? {}, 'options') || /[\\/]worker[\\/]base\.js$/.test(process.argv[1]);
     if (name !== 'ava' || !isWorker) return;
     const prototypeOf = (module: string): unknown =>

@@ -2,8 +2,8 @@
 // file as it is, and whyslice instruments the JavaScript that they make of it. Its source map leads back to the file.
 import { basename } from 'node:path';
 import { wrapMethod } from '../../analysis/disguise/function-text.ts';
-import { isComponent } from '../../analysis/file-kinds.ts';
-import { RUNTIME } from '../../analysis/trace/format.ts';
+import { isComponent } from '../../support/file-kinds.ts';
+import { RUNTIME } from '../../trace/format.ts';
 import { ask, inProject, isSelected } from '../child/client.ts';
 import { readText } from '../child/real-files.ts';
 import { hasMethods } from './adapter.ts';

@@ -2,12 +2,12 @@
 import { dirname } from 'node:path';
 import type { Context } from 'node:vm';
 import { wrapMethod } from '../../analysis/disguise/function-text.ts';
-import { RUNTIME } from '../../analysis/trace/format.ts';
+import { RUNTIME } from '../../trace/format.ts';
 import { inProject, settings } from '../child/client.ts';
 import { active, enterRealm, leaveRealm } from '../child/runtimes.ts';
 import { publishScopes, root, type Scope } from '../child/scopes.ts';
 import { awaitOrders, isWarm } from '../child/warm.ts';
-import { becomeHost, hasMethods, instrumentedText, wantedFiles, type Adapter } from './adapter.ts';
+import { becomeMainProcess, hasMethods, instrumentedText, wantedFiles, type Adapter } from './adapter.ts';
 import { withComponent, type JestResult } from './components.ts';
 import { circusHandler, type Handler } from './jest-circus.ts';
 import { watchJasmine, type JasmineGlobals } from './jest-jasmine.ts';
@@ -122,7 +122,7 @@ function adjustOptions(exports: { readConfigs(options: object): Promise<Configs>
       noteTooOld('Jest', version, VERSIONS);
       return proceed();
     }
-    becomeHost({ name: 'jest' });
+    becomeMainProcess({ name: 'jest' });
     const files = wantedFiles();
     args[0] = {
       ...args[0],

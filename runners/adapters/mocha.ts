@@ -2,7 +2,7 @@ import type { EventEmitter } from 'node:events';
 import { wrapMethod } from '../../analysis/disguise/function-text.ts';
 import { root, type Scope } from '../child/scopes.ts';
 import { isWarm, restart, takeSnapshot } from '../child/warm.ts';
-import { becomeHost, hasMethods, type Adapter } from './adapter.ts';
+import { becomeMainProcess, hasMethods, type Adapter } from './adapter.ts';
 
 interface Runnable {
   type: 'test' | 'hook';
@@ -108,6 +108,6 @@ function watchRunners(Mocha: MochaClass): void {
 export const mocha: Adapter = {
   name: 'mocha',
   versions: [10, 12],
-  prepare: becomeHost,
+  prepare: becomeMainProcess,
   patches: [{ path: /\/node_modules\/mocha\/lib\/mocha\.c?js$/, loaded: watchRunners }],
 };

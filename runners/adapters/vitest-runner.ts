@@ -1,7 +1,7 @@
 // The events of a Vitest worker.
 import { wrapMethod } from '../../analysis/disguise/function-text.ts';
 import { followAsyncWork, root, type Scope } from '../child/scopes.ts';
-import { hostOf } from './adapter.ts';
+import { mainProcess } from './adapter.ts';
 
 interface Result {
   state: string;
@@ -65,7 +65,7 @@ function watch(runner: Runner, config: Config): void {
   const startFile = (path: string | undefined): Scope => (file = root.addFile(path, config.name).open());
   before('onCollectStart', ({ filepath }) => startFile(filepath));
   // Vitest 1 lacks that hook. It too collects and runs one file at a time.
-  if (hostOf()?.major === 1) {
+  if (mainProcess()?.major === 1) {
     runner.onBeforeCollect ??= () => {};
     wrapMethod(runner, 'onBeforeCollect', (_, proceed, [[path]]) => (startFile(path), proceed()));
   }

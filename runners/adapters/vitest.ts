@@ -10,10 +10,10 @@ import { awaitOrders, isWarm } from '../child/warm.ts';
 import { noteUntouched } from '../untouched.ts';
 import {
   addArguments,
-  becomeHost,
+  becomeMainProcess,
   hasMethods,
-  hostOf,
   instrumentedText,
+  mainProcess,
   wantedFiles,
   type Adapter,
   type Package,
@@ -158,7 +158,7 @@ export const vitest: Adapter = {
       // It would watch for changes, even without a terminal.
       return addArguments('--run');
     }
-    becomeHost(found);
+    becomeMainProcess(found);
     if (isWarm) keepCompiledFiles();
     offer(
       () =>
@@ -184,6 +184,6 @@ export const vitest: Adapter = {
     );
   },
   listen() {
-    if (hostOf()?.name === 'vitest' && !(Symbol.for(HOOK) in process)) offer(watching);
+    if (mainProcess()?.name === 'vitest' && !(Symbol.for(HOOK) in process)) offer(watching);
   },
 };

@@ -11,7 +11,7 @@ import { addAnalysis, HOOK_NAMES } from '../../analysis/hooks/hooks.ts';
 import { apply } from '../../analysis/intrinsics.ts';
 import { jalangiHooks } from '../../analysis/jalangi/callbacks.ts';
 import { sandbox } from '../../analysis/jalangi/sandbox.ts';
-import { nearest } from '../../analysis/nearest.ts';
+import { nearest } from '../../support/nearest.ts';
 import { ask, leavingPlain, settings } from './client.ts';
 
 const exit = (process as unknown as { reallyExit(code: number): never }).reallyExit?.bind(process) ?? process.exit;

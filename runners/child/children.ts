@@ -4,7 +4,7 @@ import { isMainThread, setEnvironmentData } from 'node:worker_threads';
 import { wrapMethod } from '../../analysis/disguise/function-text.ts';
 import { append, create, exec, indexOf, keys, parseJson, sliceText, toJson } from '../../analysis/intrinsics.ts';
 import { PRELOAD_OPTION, withoutShim } from '../node-shim.ts';
-import { FILES_VARIABLE, HOST_VARIABLE, INSIDE_VARIABLE, SETTINGS_VARIABLE } from '../protocol.ts';
+import { FILES_VARIABLE, INSIDE_VARIABLE, MAIN_PROCESS_VARIABLE, SETTINGS_VARIABLE } from '../protocol.ts';
 import { isNode, reach, textOf, withoutPreload } from '../reach.ts';
 import { bindingOf } from './bindings.ts';
 import { settings } from './client.ts';
@@ -17,7 +17,7 @@ interface Spawner {
 
 /** Lists the variables that a process has only because whyslice added them to an environment that its parent chose. */
 const ADDED_VARIABLE = 'WHYSLICE_ADDED';
-const ROLE_VARIABLES = [INSIDE_VARIABLE, HOST_VARIABLE, FILES_VARIABLE];
+const ROLE_VARIABLES = [INSIDE_VARIABLE, MAIN_PROCESS_VARIABLE, FILES_VARIABLE];
 const MAY_SET_OPTIONS = /NODE_OPTIONS|\.(?:ba)?sh\b|^(?:\S*sh -c )?make\b/;
 
 const { env: own, execPath } = process;

@@ -2,9 +2,9 @@
 import { getEnvironmentData, threadId } from 'node:worker_threads';
 import { lastIndexOf, parseJson, SafeMap, SafeSet, sliceText, toJson } from '../../analysis/intrinsics.ts';
 import {
-  ANSWERS,
   BALLAST,
-  QUESTIONS,
+  REQUESTS,
+  RESPONSES,
   selector,
   SETTINGS_VARIABLE,
   SKIPPED,
@@ -62,7 +62,7 @@ function isServed(): boolean {
 function post(name: string, text: string): void {
   const draft = `${settings.directory}/${name}`;
   writeText(draft, text);
-  renameSync(draft, `${settings.directory}/${QUESTIONS}/${name}`);
+  renameSync(draft, `${settings.directory}/${REQUESTS}/${name}`);
 }
 
 function take(path: string): unknown {
@@ -75,7 +75,7 @@ function take(path: string): unknown {
 export function ask<K extends keyof Exchanges>(type: K, question: Exchanges[K]['ask']): Exchanges[K]['answer'] | null {
   if (orphaned) return null;
   const name = `${identity}-${asked++}`;
-  const path = `${settings.directory}/${ANSWERS}/${name}`;
+  const path = `${settings.directory}/${RESPONSES}/${name}`;
   try {
     const text = toJson({ __proto__: null, type, ...question });
     try {
@@ -102,7 +102,7 @@ const selects = selector(settings.selection);
 
 export function isSelected(path: string): boolean {
   const isTraced = selects(inProject(path));
-  if (!isTraced && settings.purpose === 'examine' && existsSync(path) && existsSync(settings.directory))
+  if (!isTraced && settings.keepsSkipped && existsSync(path) && existsSync(settings.directory))
     writeText(`${settings.directory}/${SKIPPED}`, `${path}\0`, 'a');
   return isTraced;
 }

@@ -1,7 +1,7 @@
 // Who turns TypeScript into JavaScript in this thread. The user's loader comes first, then Node, and whyslice last.
 import fs from 'node:fs';
-import { isScriptFile } from '../../analysis/file-kinds.ts';
 import { SafeSet, sliceText } from '../../analysis/intrinsics.ts';
+import { isScriptFile } from '../../support/file-kinds.ts';
 import { needsCompiler, type Loaded, type Loading } from '../protocol.ts';
 import { ask, askToLoad, inProject, isSelected } from './client.ts';
 import { isMocked } from './real-files.ts';

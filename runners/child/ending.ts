@@ -5,7 +5,7 @@ import { isMainThread } from 'node:worker_threads';
 import { replaceMethod, wrapMethod } from '../../analysis/disguise/function-text.ts';
 import { firstTracedFrame, type TracedFrame } from '../../analysis/disguise/stack.ts';
 import { apply, isObject, type AnyFunction } from '../../analysis/intrinsics.ts';
-import { LineIndex } from '../../analysis/line-index.ts';
+import { LineIndex } from '../../support/line-index.ts';
 import { readText, writeSync } from './real-files.ts';
 import { active, finishAll } from './runtimes.ts';
 import { abandonScopes, currentScope, root } from './scopes.ts';

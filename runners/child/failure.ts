@@ -1,7 +1,7 @@
 // Puts a failure into words while its error is at hand.
 import { inspect, stripVTControlCharacters } from 'node:util';
 import { isObject, replace } from '../../analysis/intrinsics.ts';
-import type { Failure } from '../../analysis/trace/test-notes.ts';
+import type { Failure } from '../../trace/test-notes.ts';
 import { inProject } from './client.ts';
 import { reviewEnvironment, withoutSecrets } from './environment.ts';
 

@@ -1,7 +1,7 @@
 // Hooks `import`. These serve both `module.register`, which runs them in a thread of its own, and `registerHooks`.
 import { type LoadFnOutput, type LoadHookContext, type ResolveFnOutput, type ResolveHookContext } from 'node:module';
 import { fileURLToPath, pathToFileURL } from 'node:url';
-import { isScriptFile } from '../../analysis/file-kinds.ts';
+import { isScriptFile } from '../../support/file-kinds.ts';
 import { needsCompiler, type Loaded } from '../protocol.ts';
 import { askToResolve, inProject, isSelected, settings } from './client.ts';
 import { compiledByWhyslice, forLoader, isUntransformed, nodeCompiles, wasCompiledByWhyslice } from './compilers.ts';

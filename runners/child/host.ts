@@ -1,8 +1,8 @@
 // What the tracer needs from a Node process.
 import { fileURLToPath } from 'node:url';
-import { Thrift, type Host } from '../../analysis/host.ts';
+import { Elision, type Host } from '../../analysis/host.ts';
 import { lastIndexOf, SafeMap, uncurry } from '../../analysis/intrinsics.ts';
-import { STREAM_PARTS } from '../../analysis/trace/format.ts';
+import { STREAM_PARTS } from '../../trace/format.ts';
 import { MOST_GENERATED, needsCompiler, SEGMENTS, STREAMS } from '../protocol.ts';
 import { ask, inProject, isSelected, settings } from './client.ts';
 import { environment } from './environment.ts';
@@ -13,16 +13,6 @@ const BYTES_PER_VALUE = 1024;
 const { getBuiltinModule, moduleLoadList } = process as typeof process & { moduleLoadList: string[] };
 const includes = uncurry(Array.prototype.includes);
 const kill = process.kill.bind(process);
-
-const THRIFT = {
-  save: Thrift.None,
-  data: Thrift.Reads,
-  relevant: Thrift.Reads,
-  full: Thrift.Arguments,
-  run: Thrift.Arguments,
-  rank: Thrift.Arguments,
-  examine: Thrift.Arguments,
-};
 
 const quotes = new SafeMap<number, string | undefined>();
 const generated = new SafeMap<string, string[] | null>();
@@ -48,12 +38,12 @@ const locate: Host['locate'] = (file, line, column, hashOf) => {
 
 /** Throws if the run is over. `save` writes out what the stream's runtime holds. */
 export function createHost(stream: string, save: () => void): Host {
-  const { directory, mode, purpose, windowBytes } = settings;
+  const { directory, mode, parts, valueBudget = 0, elision = Elision.Arguments, windowBytes } = settings;
   const segments = new Segments(`${directory}/${STREAMS}/${stream}`, mode === 'trace' ? STREAM_PARTS : ['notes']);
   const segmentBytes = windowBytes && windowBytes / SEGMENTS;
   return {
-    valueBudget: segmentBytes ? segmentBytes / BYTES_PER_VALUE : settings.valueBudget,
-    thrift: THRIFT[purpose],
+    valueBudget: segmentBytes ? segmentBytes / BYTES_PER_VALUE : valueBudget,
+    elision,
     occurrence: settings.occurrence,
     keepsChecks: settings.keepsChecks,
     segmentBytes,
@@ -61,7 +51,7 @@ export function createHost(stream: string, save: () => void): Host {
     loadedBuiltin: (name) => (includes(moduleLoadList, `NativeModule ${name}`) ? getBuiltinModule(name) : undefined),
     beginSegment: (first) => segments.begin(first),
     write(part, data, bytes, position) {
-      if (purpose !== 'run' && (purpose !== 'examine' || part === 'notes')) segments.write(part, data, bytes, position);
+      if (parts === undefined || includes(parts, part)) segments.write(part, data, bytes, position);
     },
     stopped: (reason) => void ask('stopped', { reason }),
     textOf: (site) => ask('text', { site }) ?? undefined,

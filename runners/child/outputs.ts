@@ -5,7 +5,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { types } from 'node:util';
 import { wrapMethod } from '../../analysis/disguise/function-text.ts';
 import { append, SafeWeakMap, sliceText, uncurry } from '../../analysis/intrinsics.ts';
-import type { OutputNote, Request } from '../../analysis/trace/output-notes.ts';
+import type { OutputNote, Request } from '../../trace/notes.ts';
 import { active } from './runtimes.ts';
 
 const LONGEST_NAME = 200;

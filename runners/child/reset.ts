@@ -3,7 +3,7 @@ import type { EventEmitter } from 'node:events';
 import Module from 'node:module';
 import path from 'node:path';
 import { defineProperty, getOwnPropertyDescriptor, is, ownKeys } from '../../analysis/intrinsics.ts';
-import { slashed } from '../protocol.ts';
+import { slashed } from '../../support/places.ts';
 
 /** What a run can change, and the next would see. */
 const SHARED: object[] = [

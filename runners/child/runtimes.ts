@@ -6,14 +6,14 @@ import { declareProbes } from '../../analysis/declare.ts';
 import { formatAsInstalled } from '../../analysis/disguise/stack.ts';
 import type { Host } from '../../analysis/host.ts';
 import type { Runtime } from '../../analysis/runtime.ts';
-import type { TestNote } from '../../analysis/trace/test-notes.ts';
+import type { TestNote } from '../../trace/test-notes.ts';
 import { ask, identity, orders, settings } from './client.ts';
 import { environment } from './environment.ts';
 import { createHost } from './host.ts';
 import { pinRealm } from './pins.ts';
 
 type Installer = { install(host: Host): Runtime; disguise?(functionPrototype: object): void };
-type Origin = Omit<TestNote & { type: 'process' }, 'type' | 'id' | 'job'>;
+type Parentage = Omit<TestNote & { type: 'process' }, 'type' | 'id' | 'job'>;
 
 const require = createRequire(import.meta.url);
 const FOLDERS = { trace: '', coverage: 'coverage/', switch: 'steering/', mutate: 'steering/', hooks: 'hooks/' };
@@ -21,7 +21,7 @@ const installer = (): Installer => require(`../../analysis/${FOLDERS[settings.mo
 const OWN_URL = new URL('../../analysis/disguise/bundle.js', import.meta.url).href;
 
 let main: Runtime;
-let origin: Origin;
+let origin: Parentage;
 let realms = 0;
 let bundle: string | undefined;
 let current: { runtime: Runtime; stream: string };
@@ -50,7 +50,7 @@ export function begin(runtime: Runtime, stream: string): Runtime {
   return runtime;
 }
 
-export function startRuntime(host: Host, given: Origin): Runtime {
+export function startRuntime(host: Host, given: Parentage): Runtime {
   origin = given;
   main = begin(installer().install(host), identity);
   declareProbes(main, runInThisContext);

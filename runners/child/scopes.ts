@@ -1,7 +1,7 @@
 // The tests and suites of this thread, and which of them is running. Adapters drive this, and nothing else.
 import { createHook, executionAsyncResource } from 'node:async_hooks';
 import { append, SafeMap, SafeWeakMap, toJson } from '../../analysis/intrinsics.ts';
-import type { ScopeId, Verdict } from '../../analysis/trace/test-notes.ts';
+import type { ScopeId, Verdict } from '../../trace/test-notes.ts';
 import { INSIDE_VARIABLE } from '../protocol.ts';
 import { inProject, orders } from './client.ts';
 import { describeFailure, type Report } from './failure.ts';

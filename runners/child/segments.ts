@@ -1,7 +1,7 @@
 // The files of a stream. Under `--keep-last` they come in segments: the first stays, as it holds the program's
 // start-up, and of the others the oldest is deleted as a new one begins.
 import { append, tail } from '../../analysis/intrinsics.ts';
-import type { StepId, StreamPart } from '../../analysis/trace/format.ts';
+import type { StepId, StreamPart } from '../../trace/format.ts';
 import { SEGMENTS } from '../protocol.ts';
 import { closeSync, openSync, unlinkSync, writeSync } from './real-files.ts';
 

@@ -1,10 +1,11 @@
 // Sets up one thread of the program.
 import { createRequire } from 'node:module';
 import { isMainThread } from 'node:worker_threads';
+import { slashed } from '../../support/places.ts';
+import { mainProcess } from '../adapters/adapter.ts';
 import { attachAdapters, mainScript } from '../adapters/attach.ts';
-import { hostOf } from '../adapters/adapter.ts';
 import { watchOutput } from '../adapters/output.ts';
-import { FILES_VARIABLE, INSIDE_VARIABLE, slashed } from '../protocol.ts';
+import { FILES_VARIABLE, INSIDE_VARIABLE } from '../protocol.ts';
 import { followChildren, hideAddedVariables } from './children.ts';
 import { identity, inProject, isSelected, orders, settings } from './client.ts';
 import { hookRequire } from './commonjs.ts';
@@ -44,14 +45,17 @@ export function start(): void {
   const thread = threadOf(script);
   // The tracer must find the pinned functions in place, to model them.
   pinThread(thread);
-  const runtime = startRuntime(host, { inside, thread, host: hostOf()?.stream, file: isTestFile ? script : undefined });
-  // What a program starts under `run` is its own affair.
-  if (settings.confinement !== undefined || (settings.purpose !== 'run' && settings.purpose !== 'save'))
-    watchDetached();
+  const runtime = startRuntime(host, {
+    inside,
+    thread,
+    host: mainProcess()?.stream,
+    file: isTestFile ? script : undefined,
+  });
+  if (settings.confinement !== undefined || !settings.sparesDetached) watchDetached();
   if (settings.confinement !== undefined) confine(settings.confinement);
-  else if (settings.purpose === 'rank' && settings.mode === 'coverage') watchPorts();
+  else if (settings.keepsLaunches) watchPorts();
   // The environment may hold secrets, so it is never part of a trace.
-  if (settings.purpose === 'rank' && settings.mode === 'coverage' && isMainThread && inside === undefined)
+  if (settings.keepsLaunches && isMainThread && inside === undefined)
     runtime.note({ type: 'launch', command: [execPath, ...execArgv, ...argv.slice(1)], cwd: process.cwd(), env });
   if (isTestFile) publishScopes({ ofRoot: true });
   if (orders.expected !== undefined && isMainThread && (settings.mode === 'trace' || settings.mode === 'coverage'))

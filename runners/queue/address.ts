@@ -1,6 +1,6 @@
 // The URL of a Redis server, whose password must never be shown.
 import { isIP } from 'node:net';
-import { demand } from '../../analysis/problem.ts';
+import { demand } from '../../support/problem.ts';
 
 export interface Address {
   /** For messages. */

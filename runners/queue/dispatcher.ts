@@ -1,8 +1,8 @@
 // The search's end of the queue. Redis may lose anything: what is still owed is kept here, and is sent again.
 import { randomUUID } from 'node:crypto';
 import type { Queue, QueueEvents } from 'bullmq';
-import { isRecord } from '../../analysis/is-record.ts';
-import type { Problem } from '../../analysis/problem.ts';
+import { isRecord } from '../../support/is-record.ts';
+import type { Problem } from '../../support/problem.ts';
 import { briefly, ignore, type Link } from './link.ts';
 import type { Reply, Request } from './messages.ts';
 import { Presence } from './presence.ts';

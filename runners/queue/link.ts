@@ -1,6 +1,6 @@
 // The connection to Redis. BullMQ and its client are optional, so this is the only place that loads them.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { refuse, WhysliceError, type Problem } from '../../analysis/problem.ts';
+import { refuse, WhysliceError, type Problem } from '../../support/problem.ts';
 import { addressOf } from './address.ts';
 import { Clients, type Client, type Driver } from './clients.ts';
 

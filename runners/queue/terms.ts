@@ -1,7 +1,7 @@
 // What a search and a worker must have in common, for a task to mean the same to both.
-import { digestOf } from '../digest.ts';
+import { digestOf } from '../../support/digest.ts';
+import { version } from '../../support/version.ts';
 import type { Survey } from '../tests/survey.ts';
-import { version } from '../version.ts';
 
 export interface Terms {
   /** Of the rest. */

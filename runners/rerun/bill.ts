@@ -1,10 +1,10 @@
 // What a copy of the project costs, and whether that is too much.
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { demand, WhysliceError, type Problem } from '../../analysis/problem.ts';
-import { plural } from '../../analysis/words.ts';
+import { demand, WhysliceError, type Problem } from '../../support/problem.ts';
+import { describeSize, parseSize } from '../../support/sizes.ts';
+import { plural } from '../../support/wording.ts';
 import { freeBytes } from '../no-room.ts';
-import { describeSize, parseSize } from '../sizes.ts';
 
 const LIMIT_VARIABLE = 'WHYSLICE_MAX_COPY';
 const LIMIT = '3GB';

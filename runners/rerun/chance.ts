@@ -1,6 +1,6 @@
 // Rules out chance, before a change is said to make a failing test pass.
+import type { Test } from '../../trace/tests/results.ts';
 import { endsAlike } from '../tests/endings.ts';
-import type { Test } from '../tests/results.ts';
 import type { Attempted } from './outcome.ts';
 
 /** Two ways to run the same tests. */

@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
+import { digestOf } from '../../support/digest.ts';
 import { attempt } from '../cache-folder.ts';
-import { digestOf } from '../digest.ts';
 
 /** The function that it gives names a file whose text has changed since. A build that writes the same text changes nothing. */
 export function watchForChanges(cwd: string, names: string[]): () => string | undefined {

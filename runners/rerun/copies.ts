@@ -1,6 +1,6 @@
 // Makes the copies of a project that the lanes run in, one after another.
 import path from 'node:path';
-import { WhysliceError, type Problem } from '../../analysis/problem.ts';
+import { WhysliceError, type Problem } from '../../support/problem.ts';
 import { remove } from '../endings/sweep.ts';
 import { TemporaryFolder } from '../endings/temporary-folder.ts';
 import { isNoRoom, noRoom } from '../no-room.ts';

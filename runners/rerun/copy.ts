@@ -1,10 +1,10 @@
 // A copy of a project with one file changed, so that the user's own stay as they are.
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { refuse } from '../../analysis/problem.ts';
+import { rootOf, systemTemporaryFolder } from '../../support/paths.ts';
+import { refuse } from '../../support/problem.ts';
 import { interruption } from '../endings/interruption.ts';
-import { systemTemporaryFolder, TemporaryFolder } from '../endings/temporary-folder.ts';
-import { rootOf } from '../paths.ts';
+import { TemporaryFolder } from '../endings/temporary-folder.ts';
 import type { Enclosure } from '../protocol.ts';
 import { Inventory } from './inventory.ts';
 import { paced } from './pace.ts';

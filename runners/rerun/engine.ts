@@ -2,20 +2,20 @@
 import { availableParallelism } from 'node:os';
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import type { CountedMutant, CountedSource } from '../../analysis/coverage/format.ts';
-import { WhysliceError, type Problem } from '../../analysis/problem.ts';
-import type { Force, Steering } from '../../analysis/steering/format.ts';
-import type { Source, Span } from '../../analysis/trace/format.ts';
-import { Trace } from '../../analysis/trace/trace.ts';
 import { predicateAsRun } from '../../instrument/component-predicates.ts';
+import { rootOf, workingDirectory } from '../../support/paths.ts';
+import { WhysliceError, type Problem } from '../../support/problem.ts';
+import type { CountedMutant, CountedSource } from '../../trace/counters.ts';
+import type { Source, Span } from '../../trace/format.ts';
+import type { Force, Steering } from '../../trace/steering.ts';
+import { isFailing, type Test } from '../../trace/tests/results.ts';
+import { Trace } from '../../trace/trace.ts';
 import { optionsFor, type Job } from '../launch.ts';
-import { rootOf } from '../paths.ts';
 import type { Enclosure, Pins } from '../protocol.ts';
-import { Recorder, workingDirectory, type Wanted } from '../record.ts';
+import { Recorder, type RecordingPlan } from '../record.ts';
 import { divergenceOf, type Divergence } from '../tests/divergence.ts';
 import { endsAlike } from '../tests/endings.ts';
 import type { Repeats } from '../tests/repeat.ts';
-import { isFailing, type Test } from '../tests/results.ts';
 import { knownAround, mayTakeSnapshots, onlyThese } from '../tests/selection.ts';
 import type { Part } from '../tests/suite.ts';
 import type { Survey } from '../tests/survey.ts';
@@ -60,9 +60,9 @@ const NOTICE: Problem = {
 };
 
 /** A change may well make a run longer. Each limit is a floor, plus a multiple of what the unchanged run took. */
-const STEPS = { floor: 1e6, times: 100 };
+const PREDICATES = { floor: 1e6, times: 100 };
 /** Mutants are many, and more of them loop for ever. */
-const MUTANT_STEPS = { floor: 5e4, times: 20 };
+const MUTANT_PREDICATES = { floor: 5e4, times: 20 };
 const BYTES = { floor: 1 << 30, times: 2 };
 const SECONDS = { floor: 2, times: 5, tracing: 20 };
 
@@ -84,7 +84,7 @@ export class Engine {
   readonly chance = new Chance();
   readonly #options: RerunOptions;
   readonly #enclosure: Enclosure;
-  readonly #wanted: Wanted;
+  readonly #wanted: RecordingPlan;
   #counter!: Recorder;
   readonly #tracer: Recorder | undefined;
   readonly #counted = new Map<string, CountedSource | undefined>();
@@ -99,12 +99,12 @@ export class Engine {
   constructor(
     options: RerunOptions,
     pins: Pins,
-    tracing?: Pick<Wanted, 'watches' | 'purpose' | 'valueBudget' | 'occurrence'>,
+    tracing?: Pick<RecordingPlan, 'watches' | 'elision' | 'valueBudget' | 'occurrence'>,
     enclosure: Enclosure = {},
   ) {
     const { spared } = (this.#enclosure = enclosure);
     this.#options = options;
-    this.#wanted = { mode: 'switch', purpose: 'rank', watches: [], valueBudget: 0, steers: true, pins, spared };
+    this.#wanted = { mode: 'switch', steers: true, pins, spared };
     this.#tracer = tracing && new Recorder(options, { ...this.#wanted, ...tracing, mode: 'trace' });
   }
 
@@ -117,7 +117,7 @@ export class Engine {
   }
 
   /** Copies are made of the project as the survey has left it, with whatever it has built. With `mutable` it can mutate. */
-  start(survey: Survey, mutable?: Wanted['mutable']): void {
+  start(survey: Survey, mutable?: RecordingPlan['mutable']): void {
     this.#survey = survey;
     this.#counter = new Recorder(this.#options, { ...this.#wanted, ...(mutable && { mode: 'mutate', mutable }) });
     const { jobs = availableParallelism(), onNotice } = this.#options;
@@ -185,15 +185,18 @@ export class Engine {
     forces: Force[],
     mutant?: Change['mutant'],
   ): Errand {
-    const used = (key: 'steps' | 'memory'): number =>
+    const used = (key: 'predicates' | 'memory'): number =>
       Math.max(0, ...notesOf(baseline!, 'usage').map((each) => each[key]));
-    const limitOf = (key: 'steps' | 'memory', { floor, times }: typeof STEPS): number =>
+    const limitOf = (key: 'predicates' | 'memory', { floor, times }: typeof PREDICATES): number =>
       baseline ? floor + times * used(key) : Number.MAX_SAFE_INTEGER;
     const secondsFor = (ms: number): number => this.#options.timeout ?? SECONDS.floor + (SECONDS.times * ms) / 1000;
     const cold = baseline ? baseline.ms + (guestOf?.baseline.ms ?? 0) : 2 * this.#survey.ms;
     const steering: Steering = {
       ...{ forces, mutant: mutant && [mutant.counter, mutant.variant] },
-      ...{ steps: limitOf('steps', mutant ? MUTANT_STEPS : STEPS), memory: limitOf('memory', BYTES) },
+      ...{
+        predicates: limitOf('predicates', mutant ? MUTANT_PREDICATES : PREDICATES),
+        memory: limitOf('memory', BYTES),
+      },
     };
     const heap = baseline && `--max-old-space-size=${Math.ceil(steering.memory / 2 ** 20)}`;
     const others = files.filter((file) => tests.every((test) => (test.file ?? file) !== file));
@@ -202,7 +205,7 @@ export class Engine {
       recorder: this.#counter,
       job: { ...job, nodeOptions: heap },
       orders: { ...job.orders, only, known: knownAround(this.#survey, tests), steering, script },
-      isExclusive: this.#survey.takesPorts.has(tests[0].host),
+      isExclusive: this.#survey.takesPorts.has(tests[0].mainProcess),
       seconds: { cold: secondsFor(cold), warm: secondsFor(warmMs ?? cold) },
     };
   }
@@ -244,7 +247,8 @@ export class Engine {
   /** Where each file of tests has a process of its own, starting one for each would take most of the time. */
   async #tryAsGuest(tests: Test[], job: Job): Promise<Subject | undefined> {
     const [guestOf, script] = [this.#hosts.get(familyOf(job)), scriptOf(job, tests)];
-    if (guestOf === undefined || script === undefined || this.#survey.takesPorts.has(tests[0].host)) return undefined;
+    if (guestOf === undefined || script === undefined || this.#survey.takesPorts.has(tests[0].mainProcess))
+      return undefined;
     const subject = {
       ...guestOf,
       tests,
@@ -266,13 +270,13 @@ export class Engine {
   async subjectOf(tests: Test[]): Promise<Subject> {
     const { parts, launches } = this.#survey;
     const { job } = parts[tests[0].job];
-    const { command, cwd, env } = launches.get(tests[0].host!) ?? {};
+    const { command, cwd, env } = launches.get(tests[0].mainProcess!) ?? {};
     // A failing test always gets the stricter check. So do snapshots, as node:test goes on counting them in a warm worker.
     const isPassing = command !== undefined && tests.every(({ verdict }) => verdict === 'passed');
     const mayBeGuest = isPassing && !mayTakeSnapshots(this.#survey);
     const guest = mayBeGuest ? await this.#tryAsGuest(tests, { ...job, command, cwd: cwd!, env }) : undefined;
     if (guest !== undefined) return guest;
-    const hosted = this.#survey.tests.filter(({ host }) => host === tests[0].host);
+    const hosted = this.#survey.tests.filter(({ mainProcess: host }) => host === tests[0].mainProcess);
     const files = [...new Set(hosted.flatMap(({ file }) => file ?? []))];
     for (const unloaded of command === undefined ? [] : files.length > 1 ? [files, []] : [[]]) {
       const alone = await this.#tryOut(tests, { ...job, command: command!, cwd: cwd!, env }, true, unloaded);

@@ -1,9 +1,9 @@
 // What a copy of the project is made of. Nothing in it leads to a file or folder of the project.
 import { accessSync, constants, lstatSync, readdirSync, readlinkSync, statSync, type Dirent } from 'node:fs';
 import path from 'node:path';
+import { isTemporaryFolder } from '../../support/paths.ts';
+import { destination, isIn, isInPackage, startingFrom } from '../../support/places.ts';
 import { attempt } from '../cache-folder.ts';
-import { isTemporaryFolder } from '../endings/temporary-folder.ts';
-import { destination, isIn, isInPackage, startingFrom } from '../places.ts';
 import { Bill } from './bill.ts';
 
 export interface Folder {

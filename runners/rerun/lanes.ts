@@ -1,5 +1,5 @@
 // Where re-runs happen. A lane is one sandbox with its warm workers, and takes one run at a time.
-import type { Problem } from '../../analysis/problem.ts';
+import type { Problem } from '../../support/problem.ts';
 import { catchSignals, interruption } from '../endings/interruption.ts';
 import { NEVER_STARTED, optionsFor, type Job } from '../launch.ts';
 import { isCannotWrite, isDiskFull, isNoRoom, noRoom } from '../no-room.ts';
@@ -152,7 +152,11 @@ export class Lanes {
   /** A warm worker is put back to where its first run has left it, so that run must be of unchanged code. */
   async #runPrimed(lane: Lane, errand: Errand): Promise<Remains & { isWarm: boolean }> {
     const { orders, warmKey } = errand;
-    const steering = orders.steering && { forces: [], steps: orders.steering.steps, memory: orders.steering.memory };
+    const steering = orders.steering && {
+      forces: [],
+      predicates: orders.steering.predicates,
+      memory: orders.steering.memory,
+    };
     const isReady = (): boolean => lane.warm.get(warmKey!)?.canRunAgain === true;
     if (warmKey === undefined || isReady() || isSameJson(steering, orders.steering)) return this.#runIn(lane, errand);
     await this.#runIn(lane, { ...errand, orders: { ...orders, steering } });

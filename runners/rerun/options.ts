@@ -1,5 +1,5 @@
 // What every command that runs changed code takes.
-import { demand, demandCount, type AnyProblem } from '../../analysis/problem.ts';
+import { demand, demandCount, type AnyProblem } from '../../support/problem.ts';
 import type { SuiteOptions } from '../tests/suite.ts';
 
 export interface RerunOptions extends SuiteOptions {

@@ -1,9 +1,9 @@
 // What became of a test in a re-run.
-import type { SteeringNote } from '../../analysis/steering/format.ts';
-import type { Note } from '../../analysis/trace/format.ts';
-import type { Failure } from '../../analysis/trace/test-notes.ts';
+import type { Note } from '../../trace/notes.ts';
+import type { SteeringNote } from '../../trace/steering.ts';
+import type { Failure } from '../../trace/test-notes.ts';
+import { identityOf, isFailing, Results, type Test } from '../../trace/tests/results.ts';
 import type { Finished } from '../launch.ts';
-import { identityOf, isFailing, Results, type Test } from '../tests/results.ts';
 import { testsOf, type Part } from '../tests/suite.ts';
 import type { Remains } from './worker.ts';
 
@@ -39,7 +39,7 @@ const isCrash = ({ reason, message }: Failure): boolean =>
 function cutShort(notes: Note[], { stopped }: Finished): Attempted | undefined {
   const [{ budget } = { budget: undefined }] = notesOf({ notes }, 'exhausted');
   if (budget === 'memory') return { outcome: 'crashed', message: 'It took too much memory' };
-  if (budget === 'steps') return { outcome: 'timed-out', message: 'It took too many steps' };
+  if (budget === 'predicates') return { outcome: 'timed-out', message: 'It took too many steps' };
   return (
     stopped && { outcome: 'timed-out', message: stopped === 'timed-out' ? 'It took too long' : 'It was interrupted' }
   );

@@ -2,7 +2,7 @@
 // to the global cache, would lead nowhere from a copy.
 import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { slashed } from '../protocol.ts';
+import { slashed } from '../../support/places.ts';
 
 const TABLE = /^\.pnp\.(?:c?js|data\.json)$/;
 const LOCATION = /(?<="packageLocation": ?")[^"]+/g;

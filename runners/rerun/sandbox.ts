@@ -1,9 +1,9 @@
 // One copy of the project, for one run at a time.
 import fs from 'node:fs';
 import path from 'node:path';
+import { systemTemporaryFolder } from '../../support/paths.ts';
 import { attempt } from '../cache-folder.ts';
 import { remove } from '../endings/sweep.ts';
-import { systemTemporaryFolder } from '../endings/temporary-folder.ts';
 import type { Job } from '../launch.ts';
 import type { Confinement } from '../protocol.ts';
 import { toCopy, toProject } from '../relocation.ts';

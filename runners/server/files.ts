@@ -3,20 +3,20 @@ import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { compileFunction } from 'node:vm';
-import { compiledName, fileOnDisk, isComponent, isScriptFile } from '../../analysis/file-kinds.ts';
-import { nameFrom, readSource } from '../../analysis/source-files.ts';
 import type { Position } from '../../analysis/host.ts';
-import { WhysliceError, type Problem } from '../../analysis/problem.ts';
 import { compile, compileFragment } from '../../instrument/compile.ts';
 import type { Locator } from '../../instrument/output.ts';
 import type { ModuleKind } from '../../instrument/parse.ts';
-import { digestOf } from '../digest.ts';
+import { digestOf } from '../../support/digest.ts';
+import { compiledName, fileOnDisk, isComponent, isScriptFile } from '../../support/file-kinds.ts';
+import { WhysliceError, type Problem } from '../../support/problem.ts';
+import { nameFrom, readSource } from '../../support/source-files.ts';
 import { needsCompiler, selector, type Loaded, type Loading, type Selection } from '../protocol.ts';
 import { Cache } from './cache.ts';
 import { checkNesting, checkSize } from './limits.ts';
 import { declaredKind } from './module-kind.ts';
-import { Stripping } from './stripping.ts';
 import { parser, type Draft, type Instrumented, type Rewriter, type Rewriting } from './rewriter.ts';
+import { Stripping } from './stripping.ts';
 
 export interface Plan extends Rewriting {
   selection: Selection;

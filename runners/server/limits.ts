@@ -1,6 +1,6 @@
 // What is too large or too deep to instrument. Such a file runs plain, with a warning.
 import { spawnSync } from 'node:child_process';
-import { refuse } from '../../analysis/problem.ts';
+import { refuse } from '../../support/problem.ts';
 import type { Loaded } from '../protocol.ts';
 
 /** Instrumented text is eight times as long, and making it takes 250 times the file's size in memory. */

@@ -1,7 +1,7 @@
 // The kind of module that a file's extension, or its package, declares.
 import path from 'node:path';
-import { readSource } from '../../analysis/source-files.ts';
 import type { ModuleKind } from '../../instrument/parse.ts';
+import { readSource } from '../../support/source-files.ts';
 
 export function packageType(directory: string): string | undefined {
   try {

@@ -1,10 +1,10 @@
 // A rewriter applies one mode to each file of a run, and numbers sites or counters across the files.
 import { createRequire } from 'node:module';
-import type { CountedSource } from '../../analysis/coverage/format.ts';
 import type { Generated, HookedSource } from '../../analysis/hooks/format.ts';
-import type { Source, Span } from '../../analysis/trace/format.ts';
 import type { Locator } from '../../instrument/output.ts';
 import type { Parsed } from '../../instrument/parse.ts';
+import type { CountedSource } from '../../trace/counters.ts';
+import type { Source, Span } from '../../trace/format.ts';
 import type { AnyMode } from '../protocol.ts';
 
 export interface Watch {

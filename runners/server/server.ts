@@ -1,6 +1,6 @@
 import { Worker } from 'node:worker_threads';
 import type { Decision } from '../../analysis/host.ts';
-import { WhysliceError } from '../../analysis/problem.ts';
+import { WhysliceError } from '../../support/problem.ts';
 import type { Included, Report, Request, Task } from './worker.ts';
 
 /** Visitors recurse, and real code has operator and `else if` chains that are thousands long. */

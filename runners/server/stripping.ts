@@ -2,9 +2,9 @@
 // or with imports that have no extension. Node runs the first. whyslice compiles the second, which Node would refuse.
 import { isBuiltin } from 'node:module';
 import path from 'node:path';
-import { readSource } from '../../analysis/source-files.ts';
 import { tsconfigOf } from '../../instrument/compile.ts';
 import type { Erased } from '../../instrument/erasable.ts';
+import { readSource } from '../../support/source-files.ts';
 import { needsCompiler } from '../protocol.ts';
 import { declaredKind, packageType } from './module-kind.ts';
 import { isAlias, resolveModule } from './resolve.ts';

@@ -2,18 +2,18 @@
 import { readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { parentPort, workerData } from 'node:worker_threads';
-import type { CountedSource } from '../../analysis/coverage/format.ts';
 import type { Generated } from '../../analysis/hooks/format.ts';
 import type { Decision, Pause } from '../../analysis/host.ts';
-import { WhysliceError, type Problem } from '../../analysis/problem.ts';
-import type { Source } from '../../analysis/trace/format.ts';
+import { WhysliceError, type Problem } from '../../support/problem.ts';
+import type { CountedSource } from '../../trace/counters.ts';
+import type { Source } from '../../trace/format.ts';
 import { noRoom } from '../no-room.ts';
-import { ANSWERS, QUESTIONS, type Question } from '../protocol.ts';
+import { REQUESTS, RESPONSES, type LoaderRequest } from '../protocol.ts';
 import { judgeBy } from '../standings.ts';
 import { bundleRuntime } from './bundle.ts';
 import { Files, type Plan } from './files.ts';
-import { resolveModule } from './resolve.ts';
 import { rewriterFor } from './modes/index.ts';
+import { resolveModule } from './resolve.ts';
 import { parser } from './rewriter.ts';
 import { watchFolder } from './watch.ts';
 
@@ -76,7 +76,7 @@ function generate(generated: Generated): string[] | undefined {
   }
 }
 
-async function answer(question: Question): Promise<unknown> {
+async function answer(question: LoaderRequest): Promise<unknown> {
   // Vite's ids have `/` on Windows too, and a file must have one name.
   if ('path' in question) question.path = path.normalize(question.path);
   switch (question.type) {
@@ -125,16 +125,16 @@ async function answer(question: Question): Promise<unknown> {
 
 /** Says whether there was any question. */
 function serve(): boolean {
-  const questions = path.join(task.directory, QUESTIONS);
+  const questions = path.join(task.directory, REQUESTS);
   const names = readdirSync(questions);
   for (const name of names) {
-    const question = JSON.parse(readFileSync(path.join(questions, name), 'utf8')) as Question;
+    const question = JSON.parse(readFileSync(path.join(questions, name), 'utf8')) as LoaderRequest;
     rmSync(path.join(questions, name));
     void answer(question).then((result) => {
       const draft = path.join(task.directory, `${name}.answer`);
       try {
         writeFileSync(draft, JSON.stringify(result ?? null));
-        renameSync(draft, path.join(task.directory, ANSWERS, name));
+        renameSync(draft, path.join(task.directory, RESPONSES, name));
       } catch (error) {
         report({ type: 'refused', problem: noRoom(error) });
       }
@@ -155,7 +155,7 @@ async function respond(request: Request): Promise<void> {
 
 try {
   for (const file of task.named) files.check(file);
-  watchFolder(path.join(task.directory, QUESTIONS), serve);
+  watchFolder(path.join(task.directory, REQUESTS), serve);
   parentPort!.on('message', (request: Request) => void respond(request));
   report({ type: 'ready' });
   // While a package manager or a test runner is starting, there is time to spare.

@@ -1,11 +1,11 @@
 // A test that has ended otherwise in a later run than in the first, as data and in words.
-import { groupBy } from '../../analysis/group-by.ts';
-import type { AnyProblem, Problem, ProblemCode } from '../../analysis/problem.ts';
-import { nameFrom } from '../../analysis/source-files.ts';
-import type { Verdict } from '../../analysis/trace/test-notes.ts';
-import { clip } from '../../analysis/words.ts';
+import { groupBy } from '../../support/maps.ts';
+import type { AnyProblem, Problem, ProblemCode } from '../../support/problem.ts';
+import { nameFrom } from '../../support/source-files.ts';
+import { clip } from '../../support/wording.ts';
+import type { Verdict } from '../../trace/test-notes.ts';
+import type { Test } from '../../trace/tests/results.ts';
 import { isInSource, placeOf } from './endings.ts';
-import type { Test } from './results.ts';
 import type { Survey } from './survey.ts';
 
 export interface TestEnding {

@@ -1,23 +1,10 @@
 // Whether a test has ended in one run as it did in another.
 import { existsSync, readFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { systemTemporaryFolder } from '../endings/temporary-folder.ts';
-import { literal } from '../protocol.ts';
-import type { Test } from './results.ts';
-
-/** What is new in every run: UUIDs, hashes, instants, and ports. */
-const EVER_NEW = new RegExp(
-  [
-    /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/,
-    /\b(?=\d*[a-f])(?=[a-f]*\d)[\da-f]{12,}\b/,
-    /\d{4}-\d\d-\d\dT[\d:.]+Z?/,
-    /\b1\d{12}\b/,
-    /(?<=(?:localhost|127\.0\.0\.1|::1\]?):)\d+/,
-  ]
-    .map(({ source }) => source)
-    .join('|'),
-  'gi',
-);
+import { systemTemporaryFolder } from '../../support/paths.ts';
+import { escapeRegExp } from '../../support/patterns.ts';
+import { withoutIds } from '../../trace/tests/names.ts';
+import type { Test } from '../../trace/tests/results.ts';
 const DATA = /(?<!\w)(['"`]).*?\1|-?\d[\d.]*/g;
 const OWN_FRAME = /^\s*at (?:[^(\n]*\()?(?:file:\/\/)?(?!node:)((?:(?!node_modules)[^(\n])+):(\d+):(\d+)\)?$/m;
 
@@ -27,12 +14,10 @@ export interface Frame {
   column: number;
 }
 
-export const withoutIds = (text: string): string => text.replace(EVER_NEW, '…');
-
 /** Those of its failure that are in the test's own file, the innermost first. */
 function framesOf({ failure, file }: Test): Frame[] {
   if (file === undefined || failure === undefined) return [];
-  const positions = failure.stack.matchAll(new RegExp(`${literal(file)}:(\\d+):(\\d+)`, 'g'));
+  const positions = failure.stack.matchAll(new RegExp(`${escapeRegExp(file)}:(\\d+):(\\d+)`, 'g'));
   return [...positions].map(([, line, column]) => ({ file, line: Number(line), column: Number(column) }));
 }
 
@@ -58,7 +43,7 @@ let temporaryPath: RegExp | undefined;
 /** Some messages hold a stack, whose frames differ between processes. Each copy has a temporary folder of its own. */
 export function messageOf({ failure }: Test): string {
   if (failure === undefined) return '';
-  temporaryPath ??= new RegExp(`(?:${literal(systemTemporaryFolder())}|${literal(tmpdir())})[^\\s'"]*`, 'g');
+  temporaryPath ??= new RegExp(`(?:${escapeRegExp(systemTemporaryFolder())}|${escapeRegExp(tmpdir())})[^\\s'"]*`, 'g');
   return withoutIds(failure.message.replace(/\n\s+at .*/g, '').replace(temporaryPath, '…'));
 }
 

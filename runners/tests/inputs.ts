@@ -1,10 +1,10 @@
 // A folder of inputs with expected outputs, as in a course assignment.
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
-import { nameFrom } from '../../analysis/source-files.ts';
-import { refuse, type Problem } from '../../analysis/problem.ts';
-import { slashed } from '../protocol.ts';
-import { decodeText } from '../text.ts';
+import { decodeText } from '../../support/decode.ts';
+import { slashed } from '../../support/places.ts';
+import { refuse, type Problem } from '../../support/problem.ts';
+import { nameFrom } from '../../support/source-files.ts';
 
 export interface Case {
   /** The input's path, from the working directory. */

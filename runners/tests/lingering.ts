@@ -1,10 +1,10 @@
 // Tells when a command has run its tests and only fails to exit, as when a test has left a server open.
 import { readFileSync, statSync } from 'node:fs';
-import { parseNotes } from '../../analysis/trace/trace.ts';
+import { threadOf, type Attempt } from '../../trace/tests/attempts.ts';
+import { parseNotes } from '../../trace/trace.ts';
 import type { Job } from '../launch.ts';
 import type { Orders } from '../protocol.ts';
 import type { Recorder } from '../record.ts';
-import { threadOf, type Attempt } from './attempts.ts';
 
 const POLL_MS = 100;
 /** How many polls must find no new note, so that hooks after the last test have their time. */

@@ -1,10 +1,10 @@
 // Runs some tests of a survey again.
-import { groupBy } from '../../analysis/group-by.ts';
+import { groupBy } from '../../support/maps.ts';
+import { identityOf, Results, type Test } from '../../trace/tests/results.ts';
 import { interruption } from '../endings/interruption.ts';
 import type { Job } from '../launch.ts';
 import type { Recorder } from '../record.ts';
 import { endsAlike, endsSame } from './endings.ts';
-import { identityOf, Results, type Test } from './results.ts';
 import { knownAround, onlyThese } from './selection.ts';
 import { testsOf } from './suite.ts';
 import type { Survey } from './survey.ts';
@@ -80,7 +80,7 @@ export class Repeater {
   /** Starts each test's own process with the other tests skipped, which leaves out npm, builds and other files. */
   async #runAlone(tests: Test[]): Promise<Repeats> {
     const repeats: Repeats = new Map();
-    for (const [host, group] of groupBy(tests, (test) => test.host)) {
+    for (const [host, group] of groupBy(tests, (test) => test.mainProcess)) {
       const { command, cwd, env } = this.#survey.launches.get(host!) ?? {};
       if (command === undefined) continue;
       for (const [test, again] of await this.#run(group, { command, cwd: cwd!, env })) repeats.set(test, again);

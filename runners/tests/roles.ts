@@ -1,24 +1,14 @@
 // Tells the code under test from the tests and what supports them.
 import path from 'node:path';
-import type { CountedSource } from '../../analysis/coverage/format.ts';
-import { nameFrom } from '../../analysis/source-files.ts';
-import { globPattern } from '../paths.ts';
-import { slashed } from '../protocol.ts';
+import { globPattern } from '../../support/paths.ts';
+import { slashed } from '../../support/places.ts';
+import { nameFrom } from '../../support/source-files.ts';
+import { isNamedAsTest } from '../../support/test-files.ts';
+import type { CountedSource } from '../../trace/counters.ts';
 import { resolveModule } from '../server/resolve.ts';
 import type { Survey } from './survey.ts';
-
-const TEST_FOLDER =
-  /(?:^|\/)(?:__)?(?:tests?|specs?|e2e|mocks?|fixtures?|snapshots|test[-_]?(?:utils?|helpers?|support))(?:__)?\//i;
-const TEST_NAME =
-  /(?:^|\/)(?:tests?|specs?|test[-_.].*|.*[-_.](?:tests?|spec|mock|fixture)|setup[-_]?tests?|test(?:Utils?|Helpers?|Setup)|(?:jest|vitest|vite|mocha|ava|tap|babel)[-.](?:.*\.)?(?:config|setup)|\.\w+rc)\.[cm]?[jt]sx?$/i;
-const OTHER_LANGUAGES_TEST =
-  /(?:^|\/)(?:(?:tests?|test_.*|.*_(?:unit)?tests?|.*_spec|conftest)\.(?:py|c|cc|cpp|cxx|go|rs|rb)|(?:Test[A-Z]\w*|\w*(?:Tests?|TestCase))\.(?:java|kt|groovy|scala|cs|php))$/;
 const TEST_LIBRARY =
   /^(?:node:test|tape?|mocha|chai|jasmine|ava|vitest|expect|should|sinon|supertest|nock|uvu|@jest\/.*|@testing-library\/.*)(?:\/|$)/;
-
-/** `file` is from the working directory, so the name of the project's own folder does not count. */
-export const isNamedAsTest = (file: string): boolean =>
-  [TEST_FOLDER, TEST_NAME, OTHER_LANGUAGES_TEST].some((pattern) => pattern.test(file));
 
 interface Roles {
   /** The files that runners have named as holding tests. */

@@ -1,8 +1,8 @@
 // Tells a later run which tests of the survey are meant.
-import { groupBy } from '../../analysis/group-by.ts';
+import { groupBy } from '../../support/maps.ts';
+import { withoutNumbers } from '../../trace/tests/names.ts';
+import type { Test } from '../../trace/tests/results.ts';
 import type { Orders } from '../protocol.ts';
-import { withoutNumbers } from './names.ts';
-import type { Test } from './results.ts';
 import type { Survey } from './survey.ts';
 
 const withSnapshots = new WeakMap<Survey, boolean>();
@@ -15,7 +15,7 @@ export function mayTakeSnapshots(survey: Survey): boolean {
 }
 
 /** Jest joins titles with a space, so there `a > b c` has the name of `a b > c`. */
-const snapshotNameOf = ({ host, file, name }: Test): string =>
+const snapshotNameOf = ({ mainProcess: host, file, name }: Test): string =>
   `${host} ${file} ${withoutNumbers(name).replaceAll(' > ', ' ')}`;
 
 /** Runners number the snapshots of one name as they are taken, so a test needs those of its name that come before it. */

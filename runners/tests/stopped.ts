@@ -1,8 +1,8 @@
 // What to say of a test command that did not end by itself.
-import type { Problem } from '../../analysis/problem.ts';
-import { nameFrom } from '../../analysis/source-files.ts';
-import type { Note } from '../../analysis/trace/format.ts';
-import { ancestorsOf, threadOf } from './attempts.ts';
+import type { Problem } from '../../support/problem.ts';
+import { nameFrom } from '../../support/source-files.ts';
+import type { Note } from '../../trace/notes.ts';
+import { ancestorsOf, threadOf } from '../../trace/tests/attempts.ts';
 
 const MOST_NAMED = 3;
 

@@ -1,14 +1,14 @@
 // The commands that make up the user's tests, and how to read the tests out of each.
 import type { Readable } from 'node:stream';
-import { nameFrom } from '../../analysis/source-files.ts';
-import type { Problem } from '../../analysis/problem.ts';
-import type { Failure } from '../../analysis/trace/test-notes.ts';
+import type { Problem } from '../../support/problem.ts';
+import { nameFrom } from '../../support/source-files.ts';
+import type { Failure } from '../../trace/test-notes.ts';
+import type { Results, Test } from '../../trace/tests/results.ts';
 import { Input } from '../input.ts';
 import type { Finished, Job } from '../launch.ts';
 import type { ProgramOptions } from '../record.ts';
 import { casesIn, differenceOf } from './inputs.ts';
 import type { Progress } from './progress.ts';
-import type { Results, Test } from './results.ts';
 
 export interface SuiteOptions extends ProgramOptions {
   /** A folder of inputs with expected outputs. Each is one test of the program. */

@@ -1,13 +1,13 @@
 // Runs all the tests once, with counters.
-import type { CountedSource } from '../../analysis/coverage/format.ts';
-import type { Problem } from '../../analysis/problem.ts';
-import type { Note } from '../../analysis/trace/format.ts';
-import type { Launch } from '../../analysis/trace/test-notes.ts';
+import type { Problem } from '../../support/problem.ts';
+import type { CountedSource } from '../../trace/counters.ts';
+import type { Note } from '../../trace/notes.ts';
+import type { Launch } from '../../trace/test-notes.ts';
+import { Results, type Test } from '../../trace/tests/results.ts';
 import type { Finished } from '../launch.ts';
 import type { Enclosure, Pins } from '../protocol.ts';
-import { noProcess, withRecorder } from '../record.ts';
+import { noProcess, withRecorder, type RecordingPlan } from '../record.ts';
 import { following } from './progress.ts';
-import { Results, type Test } from './results.ts';
 import { interruptedWarning, testsBeforeIdling, timedOutWarning } from './stopped.ts';
 import { partsOf, testsOf, type Part, type SuiteOptions } from './suite.ts';
 import { nameProjects } from './variants.ts';
@@ -24,7 +24,7 @@ export interface Survey {
   /** By stream. */
   launches: Map<string, Launch>;
   /** The hosts whose tests listen on a fixed port, and so cannot run twice at once. */
-  takesPorts: Set<Test['host']>;
+  takesPorts: Set<Test['mainProcess']>;
   /** Of the last command. */
   finished: Finished;
   /** How long it all took. */
@@ -89,14 +89,7 @@ function withoutTests(options: SuiteOptions, notes: Note[], whole: Test): { test
 }
 
 export function survey(options: SuiteOptions, pins?: Pins, enclosure?: Enclosure): Promise<Survey> {
-  const wanted = {
-    mode: 'coverage' as const,
-    purpose: 'rank' as const,
-    watches: [],
-    valueBudget: 0,
-    pins,
-    ...enclosure,
-  };
+  const wanted: RecordingPlan = { mode: 'coverage', keepsLaunches: true, pins, ...enclosure };
   const { output = options.onProgress ? 'ignore' : 'stderr' } = options;
   return withRecorder({ ...options, output }, wanted, async (recorder) => {
     const { parts, warnings } = partsOf(options, recorder.job);

@@ -1,10 +1,11 @@
 // The trust check: finds out why a test has ended otherwise than in the survey, by running it again both ways.
+import { workingDirectory } from '../../support/paths.ts';
+import type { Test } from '../../trace/tests/results.ts';
 import type { Enclosure } from '../protocol.ts';
-import { withRecorder, workingDirectory } from '../record.ts';
+import { withRecorder, type RecordingPlan } from '../record.ts';
 import { divergenceOf, type Divergence } from './divergence.ts';
 import { endsAlike, endsSame } from './endings.ts';
 import { Repeater, type Repeats } from './repeat.ts';
-import type { Test } from './results.ts';
 import type { SuiteOptions } from './suite.ts';
 import type { Survey } from './survey.ts';
 
@@ -40,7 +41,7 @@ export async function checkRepeats(check: Check, repeats: Repeats): Promise<Map<
   const settle = (test: Test, cause: Divergence['cause'], again = repeats.get(test)): void =>
     void found.set(test, divergenceOf(workingDirectory(options), survey, { test, again, run, cause }));
 
-  const wanted = { mode: 'coverage' as const, purpose: 'rank' as const, watches: [], valueBudget: 0 };
+  const wanted: RecordingPlan = { mode: 'coverage', keepsLaunches: true };
   await withRecorder(options, { ...wanted, ...check.enclosure }, async (recorder) => {
     const seconds = SECONDS.floor + (SECONDS.times * survey.ms) / 1000;
     const controls = check.repeater?.under(recorder, seconds) ?? new Repeater(recorder, survey, seconds);

@@ -1,6 +1,6 @@
 // A runner with several projects may run one test in each of them.
-import { groupBy } from '../../analysis/group-by.ts';
-import type { Test } from './results.ts';
+import { groupBy } from '../../support/maps.ts';
+import type { Test } from '../../trace/tests/results.ts';
 
 /** The key of a test starts with that of its file, which is the JSON of the file's path and its project's name. */
 const FILE_KEY = /^\[(?:null|"(?:[^"\\]|\\.)*"),("(?:[^"\\]|\\.)*")\];/;

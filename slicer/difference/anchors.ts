@@ -1,6 +1,6 @@
 // Where the alignment of two executions starts.
-import type { StepId } from '../../analysis/trace/format.ts';
-import type { Test } from '../../runners/tests/results.ts';
+import type { StepId } from '../../trace/format.ts';
+import type { Test } from '../../trace/tests/results.ts';
 import type { Execution } from './execution.ts';
 
 /** What only a candidate has counts for this much: it is worse to lack the code that went wrong than to run more. */

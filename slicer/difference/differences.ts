@@ -1,9 +1,9 @@
 // The branches and values in which aligned executions differ, of those that a wrong value depends on.
-import type { StepId } from '../../analysis/trace/format.ts';
-import type { Moment } from '../../analysis/trace/trace.ts';
-import type { Closure } from '../closure.ts';
-import { describeOutcome, outcomeOf } from '../describe.ts';
-import { preview } from '../preview.ts';
+import type { StepId } from '../../trace/format.ts';
+import { preview } from '../../trace/preview.ts';
+import type { Moment } from '../../trace/trace.ts';
+import type { Closure } from '../closure/backward.ts';
+import { describeOutcome, outcomeOf } from '../explain/describe.ts';
 import type { SliceLine } from '../result.ts';
 import type { Execution } from './execution.ts';
 

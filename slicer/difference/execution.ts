@@ -1,13 +1,13 @@
 // The steps of a test or a run, as a tree of calls and rounds of loops. Two executions are aligned by it: steps match
 // if they are the same execution of one site under steps that match.
-import { refuse } from '../../analysis/problem.ts';
-import type { StepId } from '../../analysis/trace/format.ts';
-import type { Located, Stream, Trace } from '../../analysis/trace/trace.ts';
-import { outcomeOf } from '../describe.ts';
+import { refuse } from '../../support/problem.ts';
+import type { StepId } from '../../trace/format.ts';
+import type { Recording } from '../../trace/recording.ts';
+import { isLoopTest } from '../../trace/sites.ts';
+import type { Located, Stream, Trace } from '../../trace/trace.ts';
+import { outcomeOf } from '../explain/describe.ts';
 
 const MOST_STEPS = 3_000_000;
-
-const isLoop = ({ site }: Located): boolean => site.kind === 'predicate' && /^(while|for)/.test(site.name ?? '');
 
 export class Execution {
   readonly stream: Stream;
@@ -18,7 +18,7 @@ export class Execution {
   readonly #outsides = new Map<StepId, StepId>();
   readonly #children = new Map<string, StepId[]>();
 
-  constructor(trace: Trace, stream: Stream, spans: [from: StepId, to: StepId][]) {
+  constructor({ trace }: Recording, stream: Stream, spans: [from: StepId, to: StepId][]) {
     this.#trace = trace;
     this.stream = stream;
     for (const [from, to] of spans) stream.forEachStep((step, id) => trace.sites[id] && this.#add(step), from, to);
@@ -34,7 +34,7 @@ export class Execution {
     const [own, governor] = [this.at(step), this.at(control)];
     if (governor.site.kind === 'call' || governor.file !== own.file || governor.site.owner !== own.site.owner)
       return control;
-    if (!isLoop(governor)) return this.parents.get(control) ?? 0;
+    if (!isLoopTest(governor.site)) return this.parents.get(control) ?? 0;
     return outcomeOf(governor, this.stream, control) === false ? this.outsideOf(control) : control;
   }
 
@@ -45,7 +45,7 @@ export class Execution {
     }
     const parent = this.#parentOf(step);
     this.parents.set(step, parent);
-    if (isLoop(this.at(step)))
+    if (isLoopTest(this.at(step).site))
       this.#outsides.set(step, parent !== 0 && this.at(parent) === this.at(step) ? this.outsideOf(parent) : parent);
     const key = `${parent} ${this.stream.siteOf(step)}`;
     (this.#children.get(key) ?? this.#children.set(key, []).get(key)!).push(step);

@@ -1,6 +1,6 @@
 // Cuts a program down to some of its statements, and to what those need in order to run.
-import type { Span } from '../../analysis/trace/format.ts';
 import { isFunction, isLoop, isTypeOnly, parentOf, spanOf, targetsOf, walk, type Node } from '../../instrument/ast.ts';
+import type { Span } from '../../trace/format.ts';
 import type { Syntax } from '../potential/syntax.ts';
 
 export interface Pruned {

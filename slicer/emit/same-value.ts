@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Value, ValueLog } from '../../analysis/trace/value-reader.ts';
+import type { Value, ValueLog } from '../../trace/value-reader.ts';
 
 /** Whether the values of two runs are alike, as far as they were recorded. */
 export function isSameValue(logs: [ValueLog, ValueLog], a: Value, b: Value, seen = new Set<string>()): boolean {

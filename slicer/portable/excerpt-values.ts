@@ -1,6 +1,6 @@
 // The part of a value log that an excerpt needs: the values of its steps, and the objects that those lead to.
-import { ObjectKind, Tag, VALUE_WORDS } from '../../analysis/trace/format.ts';
-import type { Value, ValueLog } from '../../analysis/trace/value-reader.ts';
+import { ObjectKind, Tag, VALUE_WORDS } from '../../trace/format.ts';
+import type { Value, ValueLog } from '../../trace/value-reader.ts';
 import type { Excerpt } from './excerpt.ts';
 import { OMITTED } from './format.ts';
 
@@ -56,7 +56,7 @@ export function valuesOf(log: ValueLog, excerpt: Excerpt, first: Value[], most: 
   }
   function copy(at: number, subject: number): void {
     const [tag, low] = [words[at + 1], words[at + 2]];
-    const hasOrigin = tag === Tag.Entry || tag === Tag.Blur;
+    const hasOrigin = tag === Tag.Entry || tag === Tag.Clobber;
     records.push(
       subject,
       tag,
@@ -78,7 +78,7 @@ export function valuesOf(log: ValueLog, excerpt: Excerpt, first: Value[], most: 
       for (let part = at; part < at + lengthAt(words, at); part += VALUE_WORDS) copy(part, words[part]);
     } else if (tag === Tag.Describe && fits.delete(subject)) {
       // A slice through its contents thus says that it is cut.
-      records.push(subject, tag, movedText(words[at + 2]), ObjectKind.Opaque, subject, Tag.Blur, OMITTED, 0);
+      records.push(subject, tag, movedText(words[at + 2]), ObjectKind.Opaque, subject, Tag.Clobber, OMITTED, 0);
     }
   }
   for (const time of pending) times.set(time, records.length);

@@ -1,13 +1,6 @@
 // A bounded part of a stream, with its steps numbered anew.
-import {
-  ARITY_BITS,
-  FIRST_SITE,
-  FIRST_STEP,
-  Synthetic,
-  type Origin,
-  type StepId,
-} from '../../analysis/trace/format.ts';
-import type { Stream, Trace } from '../../analysis/trace/trace.ts';
+import { ARITY_BITS, FIRST_SITE, FIRST_STEP, Synthetic, type Origin, type StepId } from '../../trace/format.ts';
+import type { Stream, Trace } from '../../trace/trace.ts';
 import { OMITTED } from './format.ts';
 
 export interface Wanted {

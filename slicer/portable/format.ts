@@ -1,7 +1,8 @@
 // A run as JSON, for a page to slice. A page carries its own reader, so this can change with any release.
-import type { Ending, Note, Site, Source, Span, StepId } from '../../analysis/trace/format.ts';
-import type { Finding } from '../criterion.ts';
-import type { Location, SiteFacts } from '../potential/facts.ts';
+import type { MemoryLocation, SiteFacts } from '../../trace/facts.ts';
+import type { Ending, Site, Source, Span, StepId } from '../../trace/format.ts';
+import type { Note } from '../../trace/notes.ts';
+import type { Finding } from '../criteria/criterion.ts';
 
 /** The first step of each stream stands for all that were left out. */
 export const OMITTED: StepId = 2;
@@ -23,12 +24,15 @@ export interface PackedStream {
   notes: Note[];
 }
 
+/** A finding, with indexes in place of its file and its stream. */
+type Packed<Each> = Each extends Finding ? Omit<Each, 'file' | 'stream'> & { file: number; stream: number } : never;
+
 export interface PackedRun {
   files: PackedFile[];
   siteLists: Site[][];
   streams: PackedStream[];
   ending: Ending;
-  findings: (Omit<Finding, 'file' | 'stream'> & { file: number; stream: number })[];
+  findings: Packed<Finding>[];
   /** The ids of the sites that the whole run has been to. */
   ran: number[];
   /** How many steps the run had, and how many are here. */
@@ -39,7 +43,7 @@ export interface PackedRun {
   /** For a `catch`, its `try` block. */
   tries: Record<number, Span>;
   /** By the ids of a predicate and of the next site. */
-  untaken: Record<string, [Location, string][]>;
+  untaken: Record<string, [MemoryLocation, string][]>;
   /** Where this run parts from others. */
   marks: ({ stream: number; step: StepId } | null)[];
 }

@@ -1,10 +1,11 @@
 // Packs a run for a page: a bounded part of its steps, and all that slices of those need.
-import { groupBy } from '../../analysis/group-by.ts';
-import { FIRST_SITE, type Note } from '../../analysis/trace/format.ts';
-import type { Located, Moment, Stream, Trace } from '../../analysis/trace/trace.ts';
-import type { Census } from '../census.ts';
-import type { Finding } from '../criterion.ts';
-import { decides } from '../potential/facts.ts';
+import { groupBy } from '../../support/maps.ts';
+import { decides } from '../../trace/facts.ts';
+import { FIRST_SITE } from '../../trace/format.ts';
+import type { Note } from '../../trace/notes.ts';
+import type { Recording } from '../../trace/recording.ts';
+import type { Located, Moment, Stream, Trace } from '../../trace/trace.ts';
+import type { Finding } from '../criteria/criterion.ts';
 import { ParsedFacts } from '../potential/parsed-facts.ts';
 import { valuesOf } from './excerpt-values.ts';
 import { countSteps, excerptOf, type Excerpt } from './excerpt.ts';
@@ -66,17 +67,17 @@ function factsOf(
 }
 
 export function pack(
-  census: Census,
+  recording: Recording,
   given: Finding[],
   marks: (Moment | undefined)[] = [],
   most = MOST_STEPS,
 ): PackedRun {
-  const { trace } = census;
+  const { trace } = recording;
   const asked = new Set([...marks, ...given].flatMap((each) => each?.stream ?? []));
-  const chosen = new Set([...new Set([...asked, ...census.streams])].slice(0, MOST_STREAMS));
-  const streams = census.streams.filter((stream) => chosen.has(stream));
+  const chosen = new Set([...new Set([...asked, ...recording.streams])].slice(0, MOST_STREAMS));
+  const streams = recording.streams.filter((stream) => chosen.has(stream));
   const findings = given.filter(({ stream }) => chosen.has(stream));
-  const counts = new Map(census.streams.map((stream) => [stream, countSteps(stream)]));
+  const counts = new Map(recording.streams.map((stream) => [stream, countSteps(stream)]));
   const shares = sharesOf(
     streams.map((stream) => counts.get(stream)!),
     most,
@@ -89,7 +90,9 @@ export function pack(
       ...marks.flatMap((mark) => (mark?.stream === stream ? mark.step : [])),
     ];
     const excerpt = excerptOf(trace, stream, { roots: own.flatMap(({ roots }) => roots), anchors, most: shares[i] });
-    const shown = own.flatMap(({ values, expected }) => [...values, expected]).filter((value) => value !== undefined);
+    const shown = own
+      .flatMap((each) => [...each.values, each.kind === 'comparison' ? each.expected : undefined])
+      .filter((value) => value !== undefined);
     return { stream, excerpt, values: valuesOf(stream.values, excerpt, shown, most / streams.length) };
   });
   const partOf = (stream: Stream): (typeof parts)[number] => parts[streams.indexOf(stream)];
@@ -120,10 +123,10 @@ export function pack(
         ...{ ...finding, file: files.indexOf(finding.file), stream: streams.indexOf(finding.stream), warnings: [] },
         ...{ steps: finding.steps.map(excerpt.moved), roots: finding.roots.map(excerpt.moved) },
         values: finding.values.map((value) => value && values.moved(value)),
-        expected: finding.expected && values.moved(finding.expected),
+        ...(finding.kind === 'comparison' && { expected: finding.expected && values.moved(finding.expected) }),
       };
     }),
-    ran: located.flatMap(({ id }) => (census.countOf(id) > 0 ? id : [])),
+    ran: located.flatMap(({ id }) => (recording.countOf(id) > 0 ? id : [])),
     steps: {
       all: [...counts.values()].reduce((sum, count) => sum + count, 0),
       kept: parts.reduce((sum, { excerpt }) => sum + excerpt.count, 0),

@@ -1,13 +1,12 @@
 // From a packed run to one that can be sliced. It runs in a browser.
-import { Trace, type SourceFile } from '../../analysis/trace/trace.ts';
-import { Census } from '../census.ts';
-import type { Finding } from '../criterion.ts';
-import type { Writes } from '../potential/facts.ts';
-import { Potential } from '../potential/potential.ts';
+import type { Facts, Writes } from '../../trace/facts.ts';
+import { Recording } from '../../trace/recording.ts';
+import { Trace, type SourceFile } from '../../trace/trace.ts';
+import type { Finding } from '../criteria/criterion.ts';
 import type { PackedRun } from './format.ts';
 
 export interface Unpacked {
-  census: Census;
+  recording: Recording;
   /** Without built ones. */
   files: SourceFile[];
   findings: Finding[];
@@ -42,14 +41,15 @@ export function unpack({ files, siteLists, streams, ending, findings, facts, unt
     // Those of sources that were left out have no text here.
     siteLists[sites].forEach((site, index) => owned.has(firstSite + index) || (site.isMadeUp = true));
   }
-  const census = new Census(trace);
   const writes = new Map<string, Writes>(Object.entries(untaken).map(([key, entries]) => [key, new Map(entries)]));
-  census.potential = new Potential(trace, {
+  const carried: Facts = {
+    spotsAt: () => [],
     of: (site) => facts[site],
     untaken: (predicate, next) => writes.get(`${predicate} ${next}`)!,
-  });
+  };
+  const recording = new Recording(trace, { cwd: '', facts: () => carried });
   return {
-    census,
+    recording,
     files: trace.files.filter((_, i) => !files[i].isHidden),
     findings: findings.map((finding) => ({
       ...{ ...finding, file: trace.files[finding.file], stream: trace.streams[finding.stream] },

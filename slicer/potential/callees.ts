@@ -1,6 +1,6 @@
 // Which functions a call may run: those of its name, and those that the text hands to it through variables and arguments.
-import { groupBy } from '../../analysis/group-by.ts';
 import { isFunction, unwrap, walk, type FunctionNode, type Node, type NodeOf } from '../../instrument/ast.ts';
+import { groupBy } from '../../support/maps.ts';
 import { flowOf, lastName, nameOfFunction, propertyOf, type Syntax } from './syntax.ts';
 
 export interface Definition {

@@ -1,7 +1,7 @@
 // What some code could write, by itself, through the functions that it calls, and by where its errors would lead.
 import { parentOf, targetsOf, walk, type FunctionNode, type Node, type NodeOf } from '../../instrument/ast.ts';
+import type { MemoryLocation, Writes } from '../../trace/facts.ts';
 import { isCall, type Callees, type Definition } from './callees.ts';
-import type { Location, Writes } from './facts.ts';
 import type { Locations } from './locations.ts';
 import { functionAround, type Syntax } from './syntax.ts';
 
@@ -69,7 +69,7 @@ export class Effects {
     return all.values();
   }
 
-  #note(own: Own, syntax: Syntax, locations: Location[], named: Node): void {
+  #note(own: Own, syntax: Syntax, locations: MemoryLocation[], named: Node): void {
     for (const location of locations) if (!own.writes.has(location)) own.writes.set(location, syntax.textOf(named));
   }
 

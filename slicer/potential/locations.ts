@@ -1,7 +1,7 @@
 // What code reads and writes, as far as its text tells. A read and a write may meet if they share a location.
 import { parentOf, unwrap, type Node, type NodeOf } from '../../instrument/ast.ts';
+import { contentsOf, propertyNamed, type AliasClass, type MemoryLocation } from '../../trace/facts.ts';
 import type { Aliases } from './aliases.ts';
-import { contentsOf, propertyNamed, type AliasClass, type Location } from './facts.ts';
 import { BUILT_IN_METHODS, propertyOf, type Syntax } from './syntax.ts';
 
 const MUTATOR = /^(push|pop|shift|unshift|splice|sort|reverse|fill|copyWithin|add|delete|clear|set([A-Z]\w*)?)$/;
@@ -19,17 +19,17 @@ export class Locations {
     return [...new Set(holders.map((holder) => this.#aliases.classOf(holder)))];
   }
 
-  contentsOf(holders: string[], andNamed: boolean): Location[] {
+  contentsOf(holders: string[], andNamed: boolean): MemoryLocation[] {
     return contentsOf(this.classesOf(holders), andNamed);
   }
 
-  #variable(syntax: Syntax, node: NodeOf<'Identifier'>): Location[] {
+  #variable(syntax: Syntax, node: NodeOf<'Identifier'>): MemoryLocation[] {
     const variable = syntax.variableOf(node);
     return variable.startsWith('.') ? [propertyNamed(variable.slice(1)), `${variable.slice(1)} of some`] : [variable];
   }
 
   /** For the target of an assignment or of `delete`. */
-  writtenAt(syntax: Syntax, given: Node): Location[] {
+  writtenAt(syntax: Syntax, given: Node): MemoryLocation[] {
     const node = unwrap(given.type === 'ChainExpression' ? given.expression : given);
     if (node.type === 'Identifier') return this.#variable(syntax, node);
     if (node.type !== 'MemberExpression') return [];
@@ -48,7 +48,7 @@ export class Locations {
     return isStatic ? first : callee.object;
   }
 
-  readAt(syntax: Syntax, node: Node): Location[] {
+  readAt(syntax: Syntax, node: Node): MemoryLocation[] {
     const parent = parentOf(node);
     if (node.type === 'BinaryExpression' && node.operator === 'in')
       return this.contentsOf(syntax.holdersOf(node.right), true);

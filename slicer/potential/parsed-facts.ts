@@ -1,11 +1,11 @@
-// Works out the facts of a trace's sites from its sources, each when it is asked for.
-import type { Span } from '../../analysis/trace/format.ts';
-import type { Located, SourceFile, Trace } from '../../analysis/trace/trace.ts';
+// Works out what potential dependences need to know of a trace's sites from its sources, each when it is asked for.
 import { spanOf, walk } from '../../instrument/ast.ts';
+import type { Reading, SiteFacts, Writes } from '../../trace/facts.ts';
+import type { Span } from '../../trace/format.ts';
+import type { Located, SourceFile, Trace } from '../../trace/trace.ts';
 import { Aliases } from './aliases.ts';
 import { Callees } from './callees.ts';
 import { Effects } from './effects.ts';
-import type { Facts, Reading, SiteFacts, Writes } from './facts.ts';
 import { isLookedInto, Locations } from './locations.ts';
 import { Syntax } from './syntax.ts';
 import { Untaken } from './untaken.ts';
@@ -19,7 +19,7 @@ function syntaxOf(file: SourceFile, functionNames: Set<string | undefined>): Syn
   }
 }
 
-export class ParsedFacts implements Facts {
+export class ParsedFacts {
   /** As they ran. */
   readonly #sites: (Located | undefined)[];
   readonly #files: Map<SourceFile, Syntax | undefined>;

@@ -1,20 +1,21 @@
 // Potential dependences: a read depends on each predicate since its write whose other outcome could have written there.
-import { FIRST_SITE, FIRST_STEP, Synthetic, type Origin, type StepId } from '../../analysis/trace/format.ts';
-import type { Located, Stream, Trace } from '../../analysis/trace/trace.ts';
-import { copiesBehind } from '../copies.ts';
-import type { Finding } from '../criterion.ts';
+import { copiesBehind } from '../../trace/copies.ts';
 import {
   contentsOf,
   decides,
   propertyNamed,
   type AliasClass,
   type Facts,
-  type Location,
+  type MemoryLocation,
   type Writes,
-} from './facts.ts';
+} from '../../trace/facts.ts';
+import { FIRST_SITE, FIRST_STEP, Synthetic, type Origin, type StepId } from '../../trace/format.ts';
+import type { Recording } from '../../trace/recording.ts';
+import type { Located, Stream } from '../../trace/trace.ts';
+import type { Seed } from '../closure/backward.ts';
 
 /** A step would have seen a write to these locations at any time after `since`. */
-export type Demand = (locations: Location[], since: StepId) => void;
+export type Demand = (locations: MemoryLocation[], since: StepId) => void;
 
 /** Of a large value, this many parts are followed to their variables. */
 const MOST_PARTS = 2000;
@@ -27,8 +28,8 @@ export class Potential {
   readonly #facts: Facts;
   readonly #predicates = new Map<Stream, { steps: StepId[]; writes: Writes[] }>();
 
-  constructor({ sites }: Trace, facts: Facts) {
-    this.#sites = sites;
+  constructor({ trace, facts }: Recording) {
+    this.#sites = trace.sites;
     this.#facts = facts;
   }
 
@@ -88,7 +89,7 @@ export class Potential {
   }
 
   /** A criterion covers the contents of its object; a failed comparison, those under the keys that differ. */
-  demandsOfCriterion({ stream, roots, keys }: Pick<Finding, 'stream' | 'roots' | 'keys'>, demand: Demand): void {
+  demandsOfCriterion({ stream, roots, keys }: Seed, demand: Demand): void {
     const parts = new Set(roots.map(Math.abs).filter((step) => step >= FIRST_STEP && mayBeObject(stream, step)));
     for (const step of parts) {
       const id = step < FIRST_STEP ? 0 : stream.siteOf(step);
@@ -105,3 +106,6 @@ export class Potential {
     }
   }
 }
+
+const build = (recording: Recording): Potential => new Potential(recording);
+export const potentialOf = (recording: Recording): Potential => recording.index(build);

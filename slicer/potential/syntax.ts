@@ -1,7 +1,5 @@
 // The syntax behind the sites of a trace, and the names that stand for its variables, objects and functions.
 import { posix } from 'node:path';
-import type { Span } from '../../analysis/trace/format.ts';
-import type { SourceFile } from '../../analysis/trace/trace.ts';
 import {
   isFunction,
   keyName,
@@ -14,6 +12,8 @@ import {
 } from '../../instrument/ast.ts';
 import { parse, type Parsed } from '../../instrument/parse.ts';
 import { Scopes, type Binding } from '../../instrument/scopes.ts';
+import type { Span } from '../../trace/format.ts';
+import type { SourceFile } from '../../trace/trace.ts';
 
 /** Calls of these, on whatever receiver, are far more likely to be of the built-in than of a namesake. */
 export const BUILT_IN_METHODS = new Set(

@@ -1,10 +1,11 @@
 // What the outcome that a predicate did not have could have written.
-import { groupBy } from '../../analysis/group-by.ts';
-import type { Span } from '../../analysis/trace/format.ts';
-import type { Located } from '../../analysis/trace/trace.ts';
 import { isLoop, parentOf, spanOf, type Node } from '../../instrument/ast.ts';
+import { groupBy } from '../../support/maps.ts';
+import type { Writes } from '../../trace/facts.ts';
+import type { Span } from '../../trace/format.ts';
+import { isDeletion, isIteratingLoop, isPredicate } from '../../trace/sites.ts';
+import type { Located } from '../../trace/trace.ts';
 import type { Effects } from './effects.ts';
-import type { Writes } from './facts.ts';
 import type { Syntax } from './syntax.ts';
 
 const isIn = ([start, end]: Span, [from, to]: Span): boolean => from <= start && end <= to;
@@ -13,12 +14,12 @@ const isIn = ([start, end]: Span, [from, to]: Span): boolean => from <= start &&
 function armsOf(syntax: Syntax, { site }: Located): Span[] {
   const test = syntax.nodeAt(site.span);
   const owner = test && parentOf(test);
-  if (site.name === 'for-of' || site.name === 'for-in') {
+  if (isIteratingLoop(site)) {
     let loop = syntax.nodeAt(site.inputs.flat()[0]);
     while (loop !== undefined && !isLoop(loop)) loop = parentOf(loop);
     return loop ? [spanOf(loop)] : [];
   }
-  if (owner === undefined || site.name === '?.') return [];
+  if (owner === undefined || isPredicate(site, '?.')) return [];
   if (owner.type === 'IfStatement' || owner.type === 'ConditionalExpression')
     return [owner.consequent, owner.alternate].flatMap((arm) => (arm ? [spanOf(arm)] : []));
   if (owner.type === 'ForStatement' || owner.type === 'WhileStatement') return [[site.span[1], owner.end]];
@@ -49,9 +50,9 @@ export class Untaken {
   #writesOf(sites: Located[], thrown: Located[]): Writes {
     const gathering = this.#effects.gather();
     for (const located of [...sites, ...thrown]) {
-      const { kind, span, target, name } = located.site;
+      const { kind, span, target } = located.site;
       const syntax = this.#syntaxOf(located)!;
-      const node = syntax.nodeAt(kind === 'write' && name !== 'delete' ? target : span);
+      const node = syntax.nodeAt(kind === 'write' && !isDeletion(located.site) ? target : span);
       if (node === undefined) continue;
       if (kind === 'throw') gathering.addThrow(node, thrown.includes(located));
       if (kind === 'call') gathering.addCall(syntax, node);

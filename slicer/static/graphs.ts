@@ -1,10 +1,10 @@
 // The three static graphs of a function, as plain data.
-import { groupBy } from '../../analysis/group-by.ts';
-import { refuse } from '../../analysis/problem.ts';
-import { plural } from '../../analysis/words.ts';
 import { postDominators } from '../../instrument/control/dependence.ts';
 import type { Point } from '../../instrument/control/flow.ts';
-import { workingDirectory } from '../../runners/record.ts';
+import { groupBy } from '../../support/maps.ts';
+import { workingDirectory } from '../../support/paths.ts';
+import { refuse } from '../../support/problem.ts';
+import { plural } from '../../support/wording.ts';
 import { Dependences } from './dependences.ts';
 import { functionIn, openSource, Unit } from './unit.ts';
 

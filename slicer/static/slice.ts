@@ -1,11 +1,11 @@
 // The static slice of a value within its function (Weiser 1981): the closure over what may depend on what.
 import { Graph } from '@dagrejs/graphlib';
-import { groupBy } from '../../analysis/group-by.ts';
 import { parentOf, type Node } from '../../instrument/ast.ts';
 import type { Point } from '../../instrument/control/flow.ts';
 import { resolveCriterion, type Target } from '../../instrument/criterion.ts';
-import type { Criterion } from '../criterion.ts';
-import { addEdge, MAX_NODES, type GraphOptions, type SliceGraph } from '../graph.ts';
+import { groupBy } from '../../support/maps.ts';
+import type { Criterion } from '../criteria/criterion.ts';
+import { addEdge, MAX_NODES, type GraphOptions, type SliceGraph } from '../explain/graph.ts';
 import { functionAround } from '../potential/syntax.ts';
 import type { ExplainedLine, SliceData } from '../result.ts';
 import { Dependences, type Edge } from './dependences.ts';

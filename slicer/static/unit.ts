@@ -1,8 +1,4 @@
 // One function, or the top level of a file, as the points of its control-flow graph.
-import { nearest } from '../../analysis/nearest.ts';
-import { refuse } from '../../analysis/problem.ts';
-import { nameFrom, readSource } from '../../analysis/source-files.ts';
-import { SourceFile } from '../../analysis/trace/trace.ts';
 import {
   isFunction,
   isTypeOnly,
@@ -13,7 +9,11 @@ import {
   type Node,
 } from '../../instrument/ast.ts';
 import { flowOf, type FlowGraph, type Point } from '../../instrument/control/flow.ts';
-import { existingFile } from '../../runners/paths.ts';
+import { nearest } from '../../support/nearest.ts';
+import { existingFile } from '../../support/paths.ts';
+import { refuse } from '../../support/problem.ts';
+import { nameFrom, readSource } from '../../support/source-files.ts';
+import { SourceFile } from '../../trace/trace.ts';
 import { nameOfFunction, Syntax } from '../potential/syntax.ts';
 
 export interface Head {

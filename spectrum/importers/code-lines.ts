@@ -1,9 +1,9 @@
 // V8 counts ranges of text, so c8, Vitest and Node report every line of a script as a statement, whatever it holds.
-import { LineIndex } from '../../analysis/line-index.ts';
-import { WhysliceError } from '../../analysis/problem.ts';
-import type { Text } from '../../instrument/originals.ts';
 import { parse } from '../../instrument/parse.ts';
-import { isScript } from '../../runners/reader.ts';
+import { LineIndex } from '../../support/line-index.ts';
+import { WhysliceError } from '../../support/problem.ts';
+import { isScript } from '../../support/reader.ts';
+import type { Text } from '../../trace/source-maps/originals.ts';
 
 /** It only opens or closes a block, a list or a call. */
 const NO_CODE = /^(?:[\s{}()[\];,]|\b(?:else|try|finally|do)\b)*$/;

@@ -1,9 +1,9 @@
 // The JSON of coverage.py, where each line lists the contexts that ran it.
-import { isRecord } from '../../analysis/is-record.ts';
-import { refuse, type Place, type Problem } from '../../analysis/problem.ts';
-import { placeAt, type Input } from '../../runners/reader.ts';
-import type { Statements } from '../statements.ts';
+import { isRecord } from '../../support/is-record.ts';
+import { refuse, type Place, type Problem } from '../../support/problem.ts';
+import { placeAt, type InputFile } from '../../support/reader.ts';
 import type { Row } from '../matrix.ts';
+import type { Statements } from '../statements.ts';
 import { isLineNumber, type Coverage } from './coverage.ts';
 
 type Report = { files: Record<string, unknown> };
@@ -21,7 +21,7 @@ const testOf = (context: string): string =>
 const asWritten = (text: string): string =>
   JSON.stringify(text).replace(/[^ -~]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`);
 
-export function readCoveragePy(coverage: Coverage, input: Input, { files }: Report): void {
+export function readCoveragePy(coverage: Coverage, input: InputFile, { files }: Report): void {
   const placeOf = (text: string): Place => placeAt(input, input.text.indexOf(asWritten(text)));
   for (const [file, own] of Object.entries(files)) {
     if (!isRecord(own) || !isRecord(own.contexts))

@@ -1,6 +1,6 @@
 // Coverage and outcomes that another tool has made, in one form.
-import type { Place } from '../../analysis/problem.ts';
-import type { Verdict } from '../../analysis/trace/test-notes.ts';
+import type { Place } from '../../support/problem.ts';
+import type { Verdict } from '../../trace/test-notes.ts';
 
 /** A line or a statement. */
 export interface Element {

@@ -1,12 +1,12 @@
 // Finds the coverage and the outcomes in what the user has named, by their content.
 import { existsSync, statSync } from 'node:fs';
 import path from 'node:path';
-import { refuse } from '../../analysis/problem.ts';
-import { slashed } from '../../runners/protocol.ts';
-import { parseJson, type Input, type Reader } from '../../runners/reader.ts';
-import { filesIn } from '../../runners/walk.ts';
-import { Coverage, type Outcome } from './coverage.ts';
+import { slashed } from '../../support/places.ts';
+import { refuse } from '../../support/problem.ts';
+import { parseJson, type InputFile, type Reader } from '../../support/reader.ts';
+import { filesIn } from '../../support/walk.ts';
 import { isCoveragePy, readCoveragePy } from './coverage-py.ts';
+import { Coverage, type Outcome } from './coverage.ts';
 import { readGzoltar } from './gzoltar.ts';
 import { isIstanbul, readIstanbul } from './istanbul.ts';
 import { isJunit, readJunit } from './junit.ts';
@@ -36,7 +36,7 @@ export interface Detected {
 
 class Detector {
   readonly coverage = new Map<Format, Coverage>();
-  readonly outcomes = { JUnit: [] as Input[], TAP: [] as Input[] };
+  readonly outcomes = { JUnit: [] as InputFile[], TAP: [] as InputFile[] };
   readonly #reader: Reader;
   readonly #seen = new Set<string>();
 
@@ -62,11 +62,11 @@ class Detector {
       });
     if (this.coverage.has('GZoltar'))
       refuse('bad-input', 'This is a second matrix of GZoltar', 'Name the folder of one.', { file: name });
-    const read = (each: string): Input => this.#reader.read(each);
+    const read = (each: string): InputFile => this.#reader.read(each);
     readGzoltar(this.#of('GZoltar'), read(matrix), read(spectra), tests === undefined ? undefined : read(tests));
   }
 
-  takeOutcomes(input: Input): boolean {
+  takeOutcomes(input: InputFile): boolean {
     const format = isJunit(input) ? 'JUnit' : isTap(input) ? 'TAP' : undefined;
     return format !== undefined && this.outcomes[format].push(input) > 0;
   }

@@ -1,14 +1,13 @@
 // Finds the files of imported coverage in the project, and tells those that are no part of it.
 import path from 'node:path';
-import { LineIndex } from '../../analysis/line-index.ts';
-import { nameFrom } from '../../analysis/source-files.ts';
-import { pathOf } from '../../instrument/map-sources.ts';
-import type { Text } from '../../instrument/originals.ts';
-import { rootOf } from '../../runners/paths.ts';
-import { slashed } from '../../runners/protocol.ts';
-import { isAbsolute } from '../../runners/reader.ts';
-import { isIn } from '../../runners/places.ts';
 import type { Places } from '../../stacktrace/places.ts';
+import { LineIndex } from '../../support/line-index.ts';
+import { rootOf } from '../../support/paths.ts';
+import { isIn, slashed } from '../../support/places.ts';
+import { isAbsolute } from '../../support/reader.ts';
+import { nameFrom } from '../../support/source-files.ts';
+import { pathOf } from '../../trace/source-maps/map-sources.ts';
+import type { Text } from '../../trace/source-maps/originals.ts';
 
 export interface CoveredFile {
   /** Empty if the file is not here. */

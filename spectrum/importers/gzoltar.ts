@@ -1,7 +1,7 @@
 // GZoltar's text report: a matrix with a row for each test, and a list that names its columns.
-import { refuse } from '../../analysis/problem.ts';
-import { plural } from '../../analysis/words.ts';
-import { linesIn, type Input } from '../../runners/reader.ts';
+import { refuse } from '../../support/problem.ts';
+import { linesIn, type InputFile } from '../../support/reader.ts';
+import { plural } from '../../support/wording.ts';
 import type { Coverage, Element, Outcome } from './coverage.ts';
 
 /** `a.b$Outer$Inner#method(int):12`, or from versions before 1.7 `a.b.Outer$Inner#12`. */
@@ -9,7 +9,7 @@ const NAME = /^([^#]*?)\$([^#]+)#(?:([^(]+)\(.*\)):([1-9]\d*)$|^(?:([^#]*)\.)?([
 const TEST = /^"?(.*?)"?,(?:PASS|FAIL),\d*,?(.*)$/;
 const AGAIN = "Make the files again with GZoltar's `faultLocalizationReport`, all from one run.";
 
-function elementsIn(spectra: Input): Element[] {
+function elementsIn(spectra: InputFile): Element[] {
   const starts = new Map<string, NonNullable<Element['function']>>();
   // A spreadsheet adds quotes and separators.
   const rows = linesIn(spectra)
@@ -30,7 +30,7 @@ function elementsIn(spectra: Input): Element[] {
   });
 }
 
-function testsIn(list: Input): Pick<Outcome, 'name' | 'message' | 'stack'>[] {
+function testsIn(list: InputFile): Pick<Outcome, 'name' | 'message' | 'stack'>[] {
   return linesIn(list)
     .filter(({ text }) => !text.startsWith('name,outcome'))
     .map((place) => {
@@ -43,7 +43,7 @@ function testsIn(list: Input): Pick<Outcome, 'name' | 'message' | 'stack'>[] {
 }
 
 /** `list` is tests.csv, without which the tests are numbered. */
-export function readGzoltar(coverage: Coverage, matrix: Input, spectra: Input, list?: Input): void {
+export function readGzoltar(coverage: Coverage, matrix: InputFile, spectra: InputFile, list?: InputFile): void {
   const columns = elementsIn(spectra).map((element) => coverage.element(element));
   const rows = linesIn(matrix);
   const tests = list && testsIn(list);

@@ -1,7 +1,7 @@
 // Istanbul's JSON, as nyc, c8, Jest and Vitest write it. One file is one test.
-import { refuse } from '../../analysis/problem.ts';
-import { isRecord } from '../../analysis/is-record.ts';
-import { placeAt, type Input } from '../../runners/reader.ts';
+import { isRecord } from '../../support/is-record.ts';
+import { refuse } from '../../support/problem.ts';
+import { placeAt, type InputFile } from '../../support/reader.ts';
 import { isLineNumber, type Coverage } from './coverage.ts';
 
 interface Range {
@@ -27,7 +27,7 @@ const endsAfter = ({ end }: Range, { start }: Range): boolean =>
 
 export function readIstanbul(
   coverage: Coverage,
-  input: Input,
+  input: InputFile,
   json: Record<string, unknown>,
   nameOfFile: string,
 ): void {

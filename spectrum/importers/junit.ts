@@ -1,10 +1,10 @@
 // JUnit's XML, in the dialects of Surefire, pytest, CTest, GoogleTest, Jest and Node.
 import { SaxesParser } from 'saxes';
-import { refuse } from '../../analysis/problem.ts';
-import type { Input } from '../../runners/reader.ts';
+import { refuse } from '../../support/problem.ts';
+import type { InputFile } from '../../support/reader.ts';
 import type { Outcome } from './coverage.ts';
 
-export const isJunit = ({ text }: Input): boolean =>
+export const isJunit = ({ text }: InputFile): boolean =>
   /^\s*</.test(text) && /<test(?:suites?|case)[\s/>]/.test(text.slice(0, 4096));
 
 /** The `status` or `result` of a test that did not run, as GoogleTest and CTest write it. */
@@ -32,7 +32,7 @@ function namesOf(name: string, classname: string, suites: string[]): Pick<Outcom
   return { name: whole, groups };
 }
 
-export function readJunit({ name: file, text }: Input): Outcome[] {
+export function readJunit({ name: file, text }: InputFile): Outcome[] {
   const parser = new SaxesParser();
   const outcomes: Outcome[] = [];
   const suites: string[] = [];

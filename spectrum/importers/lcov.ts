@@ -1,6 +1,6 @@
 // LCOV's tracefiles. A test is named by `TN:`, or else by its file.
-import { refuse, type Place } from '../../analysis/problem.ts';
-import { linesIn, type Input } from '../../runners/reader.ts';
+import { refuse, type Place } from '../../support/problem.ts';
+import { linesIn, type InputFile } from '../../support/reader.ts';
 import type { Coverage, Element } from './coverage.ts';
 
 interface Section {
@@ -12,7 +12,7 @@ interface Section {
 
 const AGAIN = 'Make the file again, as with `lcov --capture --test-name NAME`.';
 
-export const isLcov = ({ name, text }: Input): boolean =>
+export const isLcov = ({ name, text }: InputFile): boolean =>
   /\.(?:info|lcov)$/i.test(name) || /^(?:\s|#.*\n)*(?:TN|SF):/.test(text);
 
 /** Before version 2 a function has no end. From 2.2 its place and its name are on two lines. */
@@ -23,7 +23,7 @@ function noteFunction({ functions }: Section, key: string, value: string): void 
   else if (line !== undefined) functions.push({ name, line: Number(line), column: 1, end: Number(end) });
 }
 
-export function readLcov(coverage: Coverage, input: Input, nameOfFile: string): void {
+export function readLcov(coverage: Coverage, input: InputFile, nameOfFile: string): void {
   let named: { name: string; place: Place } | undefined;
   let section: Section | undefined;
 

@@ -1,7 +1,7 @@
 // Finds the outcome of each test that has coverage. Two tools seldom spell a test's name alike.
-import { groupBy } from '../../analysis/group-by.ts';
-import { nearest } from '../../analysis/nearest.ts';
-import { refuse, type Problem } from '../../analysis/problem.ts';
+import { groupBy } from '../../support/maps.ts';
+import { nearest } from '../../support/nearest.ts';
+import { refuse, type Problem } from '../../support/problem.ts';
 import type { CoveredTest, Outcome } from './coverage.ts';
 
 export interface Judged {

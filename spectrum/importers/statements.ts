@@ -1,8 +1,8 @@
 // Puts the elements of imported coverage into the user's files, where those are here.
-import { groupBy } from '../../analysis/group-by.ts';
-import type { Problem } from '../../analysis/problem.ts';
-import type { Text } from '../../instrument/originals.ts';
 import type { Places } from '../../stacktrace/places.ts';
+import { groupBy } from '../../support/maps.ts';
+import type { Problem } from '../../support/problem.ts';
+import type { Text } from '../../trace/source-maps/originals.ts';
 import { Statements, type Statement } from '../statements.ts';
 import { codeLinesOf } from './code-lines.ts';
 import type { Element } from './coverage.ts';

@@ -1,15 +1,15 @@
 // The Test Anything Protocol, with subtests, or with tape's comments as the names of tests.
 import { stripVTControlCharacters } from 'node:util';
 import { Parser, type Result } from 'tap-parser';
-import { refuse, type Place } from '../../analysis/problem.ts';
-import type { Input } from '../../runners/reader.ts';
+import { refuse, type Place } from '../../support/problem.ts';
+import type { InputFile } from '../../support/reader.ts';
 import type { Outcome } from './coverage.ts';
 
 const POINT = /^(?:not )?ok\b/;
 const PLAN = /^1\.\.\d/;
 const AGAIN = 'Run the tests again, and let them finish.';
 
-export const isTap = ({ name, text }: Input): boolean =>
+export const isTap = ({ name, text }: InputFile): boolean =>
   /\.tap$/i.test(name) || /^(?:TAP version \d+|1\.\.\d+|(?:not )?ok \d+(?: .*)?)$/m.test(text.slice(0, 4096));
 
 /** A line that is not blank. Its indentation says which subtest it is in. */
@@ -104,7 +104,7 @@ function readStream(file: string, lines: Line[]): Outcome[] {
   return outcomes;
 }
 
-export function readTap({ name, text }: Input): Outcome[] {
+export function readTap({ name, text }: InputFile): Outcome[] {
   const plain = stripVTControlCharacters(text).replaceAll('\u00a0', ' ').replaceAll('\ufeff', '');
   const lines = plain.split('\n').flatMap((each, i) => (each.trim() ? { file: name, line: i + 1, text: each } : []));
   const outcomes = streamsIn(lines).flatMap((stream) => readStream(name, stream));

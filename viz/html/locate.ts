@@ -1,20 +1,16 @@
 // The report of a ranking: its suspects, the coverage behind them, and the runs of the failing tests.
-import { groupBy } from '../../analysis/group-by.ts';
-import { spread } from '../../analysis/spread.ts';
-import { Trace } from '../../analysis/trace/trace.ts';
-import { plural } from '../../analysis/words.ts';
 import type { Evidence } from '../../ranking/evidence.ts';
-import type { Located } from '../../ranking/locate.ts';
-import type { LocateOptions } from '../../ranking/options.ts';
+import type { Localisation } from '../../ranking/locate.ts';
+import type { LocalisationOptions } from '../../ranking/options.ts';
 import type { Suspect } from '../../ranking/result.ts';
 import { formulaOf } from '../../ranking/techniques.ts';
-import { workingDirectory } from '../../runners/record.ts';
-import { reportOnSources } from '../../slicer/built.ts';
-import { Census } from '../../slicer/census.ts';
-import { findFailure } from '../../slicer/failures.ts';
-import { prepareRelevant } from '../../slicer/potential/prepare.ts';
+import { findFailure } from '../../slicer/criteria/failures.ts';
 import { Slicing } from '../../slicer/slicing.ts';
 import type { Formula } from '../../spectrum/formulas.ts';
+import { groupBy } from '../../support/maps.ts';
+import { spread } from '../../support/spread.ts';
+import { plural } from '../../support/wording.ts';
+import { followMaps } from '../../trace/source-maps/follow.ts';
 import type { Report, ShownRanking } from './report.ts';
 import { reportOfSlice } from './slice.ts';
 
@@ -74,28 +70,18 @@ function sourcesOf(
   };
 }
 
-async function slicingOf({ failing }: Evidence, options: LocateOptions): Promise<Slicing | undefined> {
+async function slicingOf({ failing }: Evidence, options: LocalisationOptions): Promise<Slicing | undefined> {
   const slices = failing.flatMap(({ slice }) => slice ?? []);
   if (slices.length === 0) return undefined;
-  // Re-runs may still need the trace as it ran.
-  const { files, streams, ending } = slices[0].census.trace;
-  const trace = new Trace(
-    files.map(({ source }) => source),
-    [],
-    ending,
-  );
-  trace.streams.push(...streams);
-  reportOnSources(trace, workingDirectory(options));
-  const census = new Census(
-    trace,
-    slices.map(({ test }) => test),
-  );
-  if (options.kind === 'relevant') await prepareRelevant(census);
-  const findings = slices.flatMap(({ test }) => findFailure(census, test) ?? []);
-  return new Slicing(census, findings, options.kind ?? 'full');
+  const recording = await followMaps(slices[0].recording.with({ tests: slices.map(({ test }) => test) }), []);
+  const findings = slices.flatMap(({ test }) => findFailure(recording, test) ?? []);
+  return new Slicing(recording, findings, options.kind ?? 'full');
 }
 
-export async function reportOfRanking({ data, evidence, warnings }: Located, options: LocateOptions): Promise<Report> {
+export async function reportOfRanking(
+  { data, evidence, warnings }: Localisation,
+  options: LocalisationOptions,
+): Promise<Report> {
   const { tests, failures, combination, level, fixes, rankings } = data;
   const slicing = await slicingOf(evidence, options);
   const formula =

@@ -1,14 +1,13 @@
 // What a page shows, as plain data. A page carries its own reader, so this can change with any release.
-import type { AnyProblem, Problem } from '../../analysis/problem.ts';
 import type { LocateData } from '../../ranking/result.ts';
-import type { SliceKind } from '../../slicer/closure.ts';
 import type { Difference } from '../../slicer/difference/differences.ts';
 import type { PackedRun } from '../../slicer/portable/format.ts';
-import type { Combination, SliceLine } from '../../slicer/result.ts';
+import type { Combination, SliceKind, SliceLine } from '../../slicer/result.ts';
 import type { Counts } from '../../spectrum/formulas.ts';
+import type { AnyProblem, Problem } from '../../support/problem.ts';
 
 /** One evaluation of a predicate. */
-export interface Instance {
+export interface ShownInstance {
   /** As `--force` takes it, without the outcome. */
   name: string;
   number: number;
@@ -22,7 +21,7 @@ export interface Condition extends SliceLine {
   name: string;
   text: string;
   /** The first few, and how many there are. */
-  instances: Instance[];
+  instances: ShownInstance[];
   count: number;
 }
 
@@ -89,7 +88,7 @@ export interface Program {
 }
 
 /** What a live page asks of its server. */
-export interface Order extends Omit<Program, 'title'> {
+export interface RunRequest extends Omit<Program, 'title'> {
   forces: string[];
   searches: boolean;
 }

@@ -1,16 +1,16 @@
 // The report of a slice.
-import type { AnyProblem } from '../../analysis/problem.ts';
-import type { Moment } from '../../analysis/trace/trace.ts';
 import { pack } from '../../slicer/portable/pack.ts';
 import type { Slicing } from '../../slicer/slicing.ts';
+import type { AnyProblem } from '../../support/problem.ts';
+import type { Moment } from '../../trace/trace.ts';
 import type { Report } from './report.ts';
 
 export function reportOfSlice(
-  { census, findings, kind, data }: Slicing,
+  { recording, findings, kind, data }: Slicing,
   warnings: AnyProblem[],
   marks: (Moment | undefined)[] = [],
 ): Report {
-  const packed = pack(census, findings, marks);
+  const packed = pack(recording, findings, marks);
   const [first] = findings;
   return {
     title: first ? `${first.file.path}:${first.line}` : (packed.files.at(0)?.path ?? 'Nothing ran'),

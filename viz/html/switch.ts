@@ -1,20 +1,19 @@
 // The report of a run beside those with outcomes forced.
-import type { AnyProblem } from '../../analysis/problem.ts';
-import { clip } from '../../analysis/words.ts';
 import { partingOf, type Comparison } from '../../predswitch/comparison.ts';
 import type { Observation } from '../../predswitch/session.ts';
 import { withoutSecrets } from '../../runners/standings.ts';
 import { pack } from '../../slicer/portable/pack.ts';
-import { prepareRelevant } from '../../slicer/potential/prepare.ts';
 import { Slicing } from '../../slicer/slicing.ts';
+import type { AnyProblem } from '../../support/problem.ts';
+import { clip } from '../../support/wording.ts';
 import { verdictOf } from '../switch.ts';
 import type { Report, ShownRun } from './report.ts';
 import { reportOfSlice } from './slice.ts';
 
 const MOST_CHARACTERS = 20_000;
 
-function endingOf(test: string | undefined, { outcome, message, rerun, census }: Observation): Partial<ShownRun> {
-  const files = census.trace.files.map(({ source }) => source);
+function endingOf(test: string | undefined, { outcome, message, rerun, recording }: Observation): Partial<ShownRun> {
+  const files = recording.trace.files.map(({ source }) => source);
   return {
     verdict: { isGood: outcome === 'passed', text: verdictOf(test, outcome), message },
     // What a test runner prints is mostly its own.
@@ -27,15 +26,14 @@ export async function reportOfSwitch(
   summary: string[],
   warnings: AnyProblem[],
 ): Promise<Report> {
-  const { census, finding } = original;
+  const { recording, finding } = original;
   const kind = critical.length > 0 ? 'relevant' : 'full';
-  if (kind === 'relevant') await prepareRelevant(census);
-  const partings = switched.map(({ observation }) => partingOf(census, observation.census));
-  const slicing = new Slicing(census, [finding ?? [], critical].flat(), kind);
+  const partings = switched.map(({ observation }) => partingOf(recording, observation.recording));
+  const slicing = new Slicing(recording, [finding ?? [], critical].flat(), kind);
   const marks = partings.map((each) => each?.original);
   const report = reportOfSlice(slicing, warnings, marks);
   const others = switched.map(({ forces, observation }, i) => ({
-    packed: pack(observation.census, [observation.finding ?? []].flat(), [partings[i]?.switched]),
+    packed: pack(observation.recording, [observation.finding ?? []].flat(), [partings[i]?.switched]),
     forces,
     ...endingOf(test, observation),
   }));

@@ -2,8 +2,8 @@ import type { ComponentChildren, JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import type { Report } from '../html/report.ts';
 import { cursorOf, type Shown, type Sliced } from './context.ts';
-import { Question } from './model/question.ts';
-import { Run } from './model/run.ts';
+import { PageQuestion } from './data/question.ts';
+import { Run } from './data/run.ts';
 import { Frame } from './parts/frame.tsx';
 import { useUrlState, type View } from './state.ts';
 import { CompareView } from './views/compare.tsx';
@@ -30,7 +30,7 @@ function noticesOf({ warnings }: Report, run: Run | undefined): string[] {
 
 function RunViews({ onReveal, ...props }: Props & { run: Run; onReveal(): void }): JSX.Element {
   const { run, state } = props;
-  const question = useMemo(() => new Question(run, state), [run, state.at.join('\n'), state.only, state.direction]);
+  const question = useMemo(() => new PageQuestion(run, state), [run, state.at.join('\n'), state.only, state.direction]);
   const slicing = question.slicing(state.kind, state.combine);
   const sliced = { ...props, question, slicing, ...cursorOf({ state, run, slicing }) };
   if (state.view === 'exercise') return <ExerciseView key={slicing} {...sliced} onReveal={onReveal} />;

@@ -1,9 +1,9 @@
 // What the views of a run share.
-import type { SourceFile } from '../../analysis/trace/trace.ts';
 import type { Slicing } from '../../slicer/slicing.ts';
-import type { Instance, Report } from '../html/report.ts';
-import type { Question } from './model/question.ts';
-import type { Run } from './model/run.ts';
+import type { SourceFile } from '../../trace/trace.ts';
+import type { Report, ShownInstance } from '../html/report.ts';
+import type { PageQuestion } from './data/question.ts';
+import type { Run } from './data/run.ts';
 import type { Change, State } from './state.ts';
 
 export interface Shown {
@@ -14,13 +14,13 @@ export interface Shown {
 
 export interface Sliced extends Shown {
   run: Run;
-  question: Question;
+  question: PageQuestion;
   slicing: Slicing;
   /** Where the cursor is. */
   file: SourceFile;
   line: number;
   /** Only in a live page. */
-  onForce?(instance: Instance): void;
+  onForce?(instance: ShownInstance): void;
 }
 
 export function cursorOf({

@@ -1,7 +1,6 @@
 // All that the reader has chosen. It is kept in the URL, so that a link or the Back button brings it back.
 import { useCallback, useEffect, useRef, useState } from 'preact/hooks';
-import { KINDS } from '../../slicer/closure.ts';
-import { COMBINATIONS, DIRECTIONS } from '../../slicer/result.ts';
+import { COMBINATIONS, DIRECTIONS, KINDS } from '../../slicer/result.ts';
 import type { Report } from '../html/report.ts';
 
 const CHOICES = {

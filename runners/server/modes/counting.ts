@@ -1,8 +1,8 @@
 // The coverage, switch and mutate modes.
-import type { CountedSource } from '../../../analysis/coverage/format.ts';
 import type { Probing } from '../../../instrument/coverage/count.ts';
 import { finishCounting, type CountDraft } from '../../../instrument/coverage/finish.ts';
 import type { Parsed } from '../../../instrument/parse.ts';
+import type { CountedSource } from '../../../trace/counters.ts';
 import { fromInstrument, type Rewriter, type Rewriting } from '../rewriter.ts';
 
 type Counter = typeof import('../../../instrument/coverage/count.ts');

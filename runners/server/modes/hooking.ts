@@ -1,8 +1,8 @@
 import type { HookedSource } from '../../../analysis/hooks/format.ts';
-import { LineIndex } from '../../../analysis/line-index.ts';
-import { FIRST_SITE } from '../../../analysis/trace/format.ts';
 import type { HookDraft } from '../../../instrument/hooks/program.ts';
 import { finish } from '../../../instrument/output.ts';
+import { LineIndex } from '../../../support/line-index.ts';
+import { FIRST_SITE } from '../../../trace/format.ts';
 import { fromInstrument, parser, siteAmong, type Rewriter } from '../rewriter.ts';
 
 const instrumenter = (): typeof import('../../../instrument/hooks/program.ts') => fromInstrument('hooks/program');

@@ -1,13 +1,16 @@
-import { fileOnDisk } from '../../../analysis/file-kinds.ts';
-import { LineIndex } from '../../../analysis/line-index.ts';
-import { likelySources, mayHaveMap, nameFrom } from '../../../analysis/source-files.ts';
-import { FIRST_GENERATED_SITE, FIRST_SITE, THREADS, type Source } from '../../../analysis/trace/format.ts';
-import type { Asked, TraceDraft } from '../../../instrument/instrument.ts';
+import { createRequire } from 'node:module';
+import type { TraceDraft, WatchRequest } from '../../../instrument/instrument.ts';
 import { finish } from '../../../instrument/output.ts';
+import { fileOnDisk } from '../../../support/file-kinds.ts';
+import { LineIndex } from '../../../support/line-index.ts';
+import { likelySources, mayHaveMap, nameFrom } from '../../../support/source-files.ts';
+import { FIRST_GENERATED_SITE, FIRST_SITE, THREADS, type Source } from '../../../trace/format.ts';
 import { resolveModule } from '../resolve.ts';
 import { fromInstrument, siteAmong, type Original, type Rewriter, type Rewriting } from '../rewriter.ts';
 
 const instrumenter = (): typeof import('../../../instrument/instrument.ts') => fromInstrument('instrument');
+const sourceMaps = (): typeof import('../../../trace/source-maps/originals.ts') =>
+  createRequire(import.meta.url)('../../../trace/source-maps/originals.js');
 
 /** With each specifier, the file that it led to. */
 type Draft = TraceDraft & { resolved: [specifier: string, file: string | null][] };
@@ -17,16 +20,10 @@ const moduleBehind = (specifier: string, from: string): string | null =>
   [specifier, `node:${specifier}`].includes(THREADS) ? THREADS : (resolveModule(specifier, from) ?? null);
 
 /** The watches on a file, and those on the sources that it was built from. */
-function criteriaIn({ cwd, watches }: Rewriting, original: Original): Asked[] {
+function criteriaIn({ cwd, watches }: Rewriting, original: Original): WatchRequest[] {
   const guesses = watches.some(({ path }) => likelySources(original.path).includes(nameFrom(cwd, path)));
   const isBuilt = guesses || (watches.length > 0 && mayHaveMap(original.text));
-  const originals = isBuilt
-    ? fromInstrument<typeof import('../../../instrument/originals.ts')>('originals').Originals.of(
-        cwd,
-        original,
-        guesses,
-      )
-    : undefined;
+  const originals = isBuilt ? sourceMaps().Originals.of(cwd, original, guesses) : undefined;
   return watches.flatMap(({ path, ...watch }, index) => {
     if (path === original.file) return { ...watch, index };
     const source = originals?.sources.find((each) => each.path === nameFrom(cwd, path));

@@ -5,7 +5,7 @@ import { classHighlighter } from '@lezer/highlight';
 import { basicSetup, EditorView } from 'codemirror';
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import { dialectOf } from '../model/text.ts';
+import { dialectOf } from '../data/text.ts';
 
 interface Props {
   name: string;

@@ -1,9 +1,9 @@
 // The page as `whyslice explore` serves it: the same views, with an editor and a server to run what it holds.
 import type { JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
-import type { Problem } from '../../../analysis/problem.ts';
+import type { Problem } from '../../../support/problem.ts';
 import { inFlags } from '../../flags.ts';
-import type { Instance, Program, Report } from '../../html/report.ts';
+import type { Program, Report, ShownInstance } from '../../html/report.ts';
 import { printable } from '../../printable.ts';
 import { Views } from '../app.tsx';
 import { download } from '../files.ts';
@@ -70,7 +70,7 @@ export function Live({ empty, programs }: { empty: Report; programs: Program[] }
   const force = (all: string[]): Promise<void> =>
     order(ran!, { forces: all }, { ...AFRESH, run: Math.sign(all.length) });
 
-  function toggle({ name, outcome, isForced }: Instance): void {
+  function toggle({ name, outcome, isForced }: ShownInstance): void {
     const others = forces.filter((each) => !each.startsWith(`${name}=`));
     void force(isForced ? others : [...others, `${name}=${!outcome}`]);
   }

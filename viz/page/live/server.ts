@@ -1,8 +1,8 @@
 // The live page's end of cli/explore/server.ts.
 import { fromJson } from '../../../slicer/portable/format.ts';
-import type { Order, Program, Reply } from '../../html/report.ts';
+import type { Program, Reply, RunRequest } from '../../html/report.ts';
 
-export async function send(order: Order): Promise<Reply> {
+export async function send(order: RunRequest): Promise<Reply> {
   const headers = { authorization: `Bearer ${new URLSearchParams(location.search).get('token')}` };
   try {
     // Under the page's own policy, the browser would hide its origin.

@@ -1,9 +1,9 @@
 // One line of source, highlighted, with its values as buttons.
 import type { JSX } from 'preact';
-import type { Span } from '../../../analysis/trace/format.ts';
+import type { Span } from '../../../trace/format.ts';
 import { printable } from '../../printable.ts';
-import type { Spot } from '../model/run.ts';
-import type { Text } from '../model/text.ts';
+import type { Spot } from '../data/run.ts';
+import type { Text } from '../data/text.ts';
 import { classes } from './controls.tsx';
 
 export interface Values {

@@ -1,11 +1,11 @@
 // A file, line by line. A long one is folded to the lines that matter.
 import type { ComponentChildren, JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { plural } from '../../../analysis/words.ts';
+import { plural } from '../../../support/wording.ts';
 import { printable } from '../../printable.ts';
-import type { Text } from '../model/text.ts';
+import type { Text } from '../data/text.ts';
 import { Code, type Values } from './code.tsx';
-import { classes, Choice, Menu } from './controls.tsx';
+import { Choice, classes, Menu } from './controls.tsx';
 
 export interface Row {
   /** CSS classes, and what they mean in words. */

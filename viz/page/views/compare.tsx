@@ -4,8 +4,8 @@ import { useMemo } from 'preact/hooks';
 import { Slicing } from '../../../slicer/slicing.ts';
 import { questionOf } from '../../heading.ts';
 import { filesOf, type Sliced } from '../context.ts';
-import { placeOf } from '../model/question.ts';
-import { Text } from '../model/text.ts';
+import { placeOf } from '../data/question.ts';
+import { Text } from '../data/text.ts';
 import { classes } from '../parts/controls.tsx';
 import { Files, Listing, type Row } from '../parts/listing.tsx';
 import { COMBINE_OPTIONS, Headings, KIND_OPTIONS, Kinds } from './slice/question.tsx';
@@ -28,7 +28,7 @@ function columnsOf({ question, slicing, state: { kind }, run }: Sliced): Column[
   if (slicing.findings.length < 2) return kinds;
   const single = slicing.findings.slice(0, MOST_CRITERIA).map((finding, i) => ({
     ...{ label: `#${i + 1}`, hint: questionOf(slicing.data.criteria[i]), group: 'single' },
-    slicing: new Slicing(run.census, [finding], kind),
+    slicing: new Slicing(run.recording, [finding], kind),
   }));
   const combined = COMBINE_OPTIONS.map((each) => ({
     ...each,

@@ -1,14 +1,14 @@
 // Guess the slice, then see it, with each miss explained.
 import type { JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
-import { plural } from '../../../analysis/words.ts';
+import { plural } from '../../../support/wording.ts';
 import { printable } from '../../printable.ts';
 import { filesOf, type Sliced } from '../context.ts';
+import { markGuess, type Mark } from '../data/marking.ts';
+import { textOf } from '../data/picks.ts';
+import { placeOf } from '../data/question.ts';
+import { Text } from '../data/text.ts';
 import { download, pageOf } from '../files.ts';
-import { markGuess, type Mark } from '../model/marking.ts';
-import { textOf } from '../model/picks.ts';
-import { placeOf } from '../model/question.ts';
-import { Text } from '../model/text.ts';
 import { classes, Prose } from '../parts/controls.tsx';
 import { Files, Listing, type Row } from '../parts/listing.tsx';
 import { hashOf } from '../state.ts';

@@ -1,13 +1,13 @@
 // Which tests ran which statements, and what a formula makes of that.
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { clip } from '../../../analysis/words.ts';
 import { FORMULAS, termsOf, type Counts } from '../../../spectrum/formulas.ts';
 import { NOTATIONS } from '../../../spectrum/notations.ts';
+import { clip } from '../../../support/wording.ts';
 import type { MatrixRow, ShownRanking } from '../../html/report.ts';
 import { printable } from '../../printable.ts';
 import type { Shown } from '../context.ts';
-import { heatOf, rankIn, rounded, textIn } from '../model/ranking.ts';
+import { heatOf, rankIn, rounded, textIn } from '../data/ranking.ts';
 import { Code } from '../parts/code.tsx';
 import { Choice, Menu } from '../parts/controls.tsx';
 import { Heat } from './ranking.tsx';

@@ -1,13 +1,13 @@
 // The suspects of `locate`: the source from green to red, and the evidence for each.
 import type { JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
-import { percent, plural } from '../../../analysis/words.ts';
 import type { Ranked, Suspect } from '../../../ranking/result.ts';
+import { percent, plural } from '../../../support/wording.ts';
 import type { ShownRanking } from '../../html/report.ts';
 import { printable } from '../../printable.ts';
 import type { Shown } from '../context.ts';
+import { heatOf, rankIn, rounded, textIn } from '../data/ranking.ts';
 import { useKeys } from '../hooks.ts';
-import { heatOf, rankIn, rounded, textIn } from '../model/ranking.ts';
 import { Code } from '../parts/code.tsx';
 import { classes, Menu, Prose } from '../parts/controls.tsx';
 import { Block } from '../parts/ending.tsx';

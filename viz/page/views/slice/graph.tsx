@@ -1,8 +1,8 @@
 // The dependence graph, grown a hop at a time from the criteria.
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
-import { clip, plural } from '../../../../analysis/words.ts';
-import type { SliceGraph } from '../../../../slicer/graph.ts';
+import type { SliceGraph } from '../../../../slicer/explain/graph.ts';
+import { clip, plural } from '../../../../support/wording.ts';
 import { nodesInOrder, renderDot } from '../../../dot.ts';
 import { renderSvg } from '../../../graphviz.ts';
 import type { Sliced } from '../../context.ts';

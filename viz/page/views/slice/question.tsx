@@ -1,13 +1,14 @@
 // The question that the slice answers, and the ways to change it.
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
-import { clip, ordinal } from '../../../../analysis/words.ts';
-import type { SliceKind } from '../../../../slicer/closure.ts';
+import { isCritical } from '../../../../slicer/criteria/criterion.ts';
+import type { SliceKind } from '../../../../slicer/result.ts';
+import { clip, ordinal } from '../../../../support/wording.ts';
 import { questionOf, shareOf } from '../../../heading.ts';
 import { printable } from '../../../printable.ts';
 import type { Sliced } from '../../context.ts';
+import { evaluationsOf, previewOf, textOf } from '../../data/picks.ts';
 import { useKeys, useLater } from '../../hooks.ts';
-import { evaluationsOf, previewOf, textOf } from '../../model/picks.ts';
 import { Choice, Menu, Prose } from '../../parts/controls.tsx';
 import { AFRESH, FIRST_QUESTION } from '../../state.ts';
 
@@ -96,10 +97,15 @@ export function Kinds({ question, state, change, counts = true }: Sliced & { cou
 }
 
 function Criteria({ run, state, change }: Sliced): JSX.Element {
-  const each = run.findings.map(({ test, file, line, isCritical }, i) => ({
+  const each = run.findings.map(({ test, file, line }, i) => ({
     value: String(i + 1),
     label: printable(
-      clip(test === undefined || isCritical ? `${isCritical ? 'critical at ' : ''}${file.path}:${line}` : test, 50),
+      clip(
+        test === undefined || isCritical(run.findings[i])
+          ? `${isCritical ? 'critical at ' : ''}${file.path}:${line}`
+          : test,
+        50,
+      ),
     ),
   }));
   const options = [{ value: '0', label: `All ${each.length} criteria` }, ...each];

@@ -2,8 +2,8 @@
 import type { JSX } from 'preact';
 import { missingSentence } from '../../../caveats.ts';
 import type { Sliced } from '../../context.ts';
+import { Timeline } from '../../data/timeline.ts';
 import { useKeys } from '../../hooks.ts';
-import { Timeline } from '../../model/timeline.ts';
 import { Choice } from '../../parts/controls.tsx';
 import { FIRST_QUESTION } from '../../state.ts';
 import { GraphPanel } from './graph.tsx';
@@ -22,7 +22,7 @@ const PANELS = [
 export function SliceView(sliced: Sliced): JSX.Element {
   const { state, change, run, slicing, file, line } = sliced;
   const [first] = slicing.findings;
-  const timeline = Timeline.of(run, first?.stream ?? run.census.streams[0]);
+  const timeline = Timeline.of(run, first?.stream ?? run.recording.streams[0]);
   const { stops } = timeline;
   const wanted = state.step || (first?.steps.at(-1) ?? Infinity);
   const index = stops.findIndex((each) => each >= wanted);

@@ -1,13 +1,13 @@
 // Moves through the run, or through the steps of the slice alone.
 import type { JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
-import type { StepId } from '../../../../analysis/trace/format.ts';
-import { describeStep } from '../../../../slicer/describe.ts';
-import { withRequest } from '../../../../slicer/requests.ts';
+import { describeStep } from '../../../../slicer/explain/describe.ts';
+import { withRequest } from '../../../../slicer/explain/requests.ts';
+import type { StepId } from '../../../../trace/format.ts';
 import { printable } from '../../../printable.ts';
 import type { Sliced } from '../../context.ts';
+import type { Timeline } from '../../data/timeline.ts';
 import { useKeys } from '../../hooks.ts';
-import type { Timeline } from '../../model/timeline.ts';
 
 export function Slider({
   slicing,

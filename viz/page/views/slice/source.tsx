@@ -1,20 +1,20 @@
 // The source in three states: in the slice, ran, and never ran.
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
-import type { Span } from '../../../../analysis/trace/format.ts';
-import type { Moment } from '../../../../analysis/trace/trace.ts';
-import { ordinal } from '../../../../analysis/words.ts';
 import type { ExplainedLine } from '../../../../slicer/result.ts';
+import { ordinal } from '../../../../support/wording.ts';
+import type { Span } from '../../../../trace/format.ts';
+import type { Moment } from '../../../../trace/trace.ts';
 import type { Condition } from '../../../html/report.ts';
 import { printable } from '../../../printable.ts';
 import { filesOf, type Sliced } from '../../context.ts';
-import { evaluationsOf, meantOf, pickOf, previewOf, textOf, type Pick } from '../../model/picks.ts';
-import type { Spot } from '../../model/run.ts';
-import { Text } from '../../model/text.ts';
+import { evaluationsOf, meantOf, pickOf, previewOf, textOf, type Pick } from '../../data/picks.ts';
+import type { Spot } from '../../data/run.ts';
+import { Text } from '../../data/text.ts';
 import type { Values } from '../../parts/code.tsx';
 import { classes } from '../../parts/controls.tsx';
-import { Files, Listing, type Row } from '../../parts/listing.tsx';
 import { Ending } from '../../parts/ending.tsx';
+import { Files, Listing, type Row } from '../../parts/listing.tsx';
 import { AFRESH } from '../../state.ts';
 
 const STATES = {

@@ -1,11 +1,11 @@
 // The call stack and the variables, where the slider is.
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import type { StepId } from '../../../../analysis/trace/format.ts';
+import type { StepId } from '../../../../trace/format.ts';
 import { printable } from '../../../printable.ts';
 import type { Sliced } from '../../context.ts';
-import { evaluationsOf, pickOf, textOf } from '../../model/picks.ts';
-import type { Timeline, Variable } from '../../model/timeline.ts';
+import { evaluationsOf, pickOf, textOf } from '../../data/picks.ts';
+import type { Timeline, Variable } from '../../data/timeline.ts';
 import { classes } from '../../parts/controls.tsx';
 import { AFRESH } from '../../state.ts';
 

@@ -1,0 +1,133 @@
+// The library's `diff`.
+import { Elision } from '../analysis/host.ts';
+import { WHOLE_VALUE_BUDGET, withRecorder } from '../runners/record.ts';
+import type { TracingPlan } from '../runners/recordings.ts';
+import { withDoubtsFirst } from '../runners/tests/divergence.ts';
+import { testCodeIn } from '../runners/tests/roles.ts';
+import { survey, type Survey } from '../runners/tests/survey.ts';
+import { traceTests } from '../runners/tests/traced.ts';
+import type { Criterion } from '../slicer/criteria/criterion.ts';
+import { nearestTest } from '../slicer/difference/anchors.ts';
+import {
+  compareOccurrences,
+  compareTests,
+  nothingCompared,
+  type Compared,
+  type DiffData,
+} from '../slicer/difference/compare.ts';
+import { workingDirectory } from '../support/paths.ts';
+import { demand, demandCount, refuse, WhysliceError } from '../support/problem.ts';
+import { followMaps } from '../trace/source-maps/follow.ts';
+import { testsNamed } from '../trace/tests/names.ts';
+import { canBeTraced, isFailing, type Test } from '../trace/tests/results.ts';
+import { renderDifferences } from '../viz/differences.ts';
+import type { Report as Page } from '../viz/html/report.ts';
+import { pageOf, plainAnswer, type Answer, type PlainFormat } from './answer.ts';
+import { lineStartOf, namerFor, recordingFor, type SourceOptions } from './source.ts';
+
+export interface DiffQuestion {
+  /** To compare two occurrences of this, in place of two tests. `occurrence` and `where` pick the bad one. */
+  at?: string | Criterion;
+  occurrence?: number;
+  /** The name of a passing test; with `at`, the number of an occurrence. The default is the nearest. */
+  against?: string | number;
+}
+
+/** A saved trace needs `at`. */
+export interface DiffOptions extends DiffQuestion, SourceOptions {
+  where?: string;
+  valueBudget?: number;
+}
+
+export type Differences = DiffData & Answer<PlainFormat | 'html'>;
+
+function goodTestFor(
+  bad: Test,
+  { tests, counted }: Survey,
+  isTestCode: (file: string) => boolean,
+  name: string | undefined,
+): Test {
+  const passing = (name === undefined ? tests : testsNamed(tests, name)).filter(({ verdict }) => verdict === 'passed');
+  const ofTests = new Set(
+    counted.flatMap(({ path, statements }) => (isTestCode(path) ? statements.map(({ counter }) => counter) : [])),
+  );
+  const nearest = nearestTest(bad, passing, (counter) => !ofTests.has(counter));
+  const message =
+    name === undefined
+      ? 'No passing test ran any of the same code'
+      : passing.length > 0
+        ? `"${name}" ran none of the same code`
+        : `"${name}" does not pass`;
+  return (
+    nearest ??
+    refuse(
+      'nothing-to-compare',
+      message,
+      'Name a passing test with `{ against }`, or compare two occurrences of a line with `{ at }`.',
+    )
+  );
+}
+
+function diffTests(options: DiffOptions, plan: TracingPlan): Promise<Compared> {
+  const cwd = workingDirectory(options);
+  return withRecorder(options, { mode: 'trace', ...plan }, async (recorder) => {
+    const surveyed = await survey(options);
+    const { tests, finished } = surveyed;
+    const failing = (options.test === undefined ? tests : testsNamed(tests, options.test))
+      .filter(isFailing)
+      .find(canBeTraced);
+    // A test that was stopped may well be the one that fails.
+    if (failing === undefined && finished.stopped === undefined) {
+      const message = options.test === undefined ? 'No test fails' : `"${options.test}" does not fail`;
+      return nothingCompared([...surveyed.warnings, { code: 'no-failure', message }]);
+    }
+    if (failing === undefined || finished.stopped === 'interrupted') return nothingCompared(surveyed.warnings);
+    const isTestCode = testCodeIn(cwd, surveyed, options.include);
+    const passing = goodTestFor(failing, surveyed, isTestCode, options.against?.toString());
+    const traced = await traceTests(recorder, surveyed, [failing, passing], options);
+    const both = [failing, passing].flatMap((test) => traced.tests.get(test) ?? []);
+    const flaky = traced.warnings.find(({ code }) => code === 'flaky');
+    if (flaky !== undefined) throw new WhysliceError({ ...flaky, help: 'Pick another test.' });
+    const warnings = [...surveyed.warnings, ...traced.warnings];
+    if (both.length < 2) return nothingCompared(warnings);
+    return compareTests(await followMaps(traced.recording.with({ tests: both, warnings }), []), isTestCode);
+  });
+}
+
+export function diffAnswer(given: Compared): Differences {
+  const compared = withDoubtsFirst(given);
+  const answer = plainAnswer(compared, renderDifferences);
+  const page = async (): Promise<Page> => {
+    demand(compared.slicing !== undefined, 'There is no failure to show', 'Ask for `text` or `json`.');
+    return (await import('../viz/html/differences.ts')).reportOfDiff(compared);
+  };
+  return { ...answer, render: (format, how) => (format === 'html' ? pageOf(true, page) : answer.render(format, how)) };
+}
+
+export function goodOccurrenceOf({ against }: DiffQuestion): number | undefined {
+  const number = against === undefined ? undefined : Number(against);
+  demand(
+    number === undefined || (Number.isInteger(number) && number > 0),
+    `${against} is no occurrence`,
+    'With `{ at }`, give `{ against }` a whole number from 1.',
+  );
+  return number;
+}
+
+/** Shows where a failing test parts from a passing one, or one occurrence from another. Rejects with a WhysliceError on bad input. */
+export async function diff(options: DiffOptions): Promise<Differences> {
+  const { at, occurrence, where, trace, valueBudget = WHOLE_VALUE_BUDGET } = options;
+  const plan = { elision: Elision.None, valueBudget };
+  if (at === undefined) {
+    demandCount('value budget', valueBudget, 0);
+    demand(
+      (occurrence ?? where ?? trace) === undefined,
+      'Occurrences and saved traces need a line',
+      "Add `{ at: 'FILE:LINE:EXPRESSION' }`.",
+    );
+    return diffAnswer(await diffTests(options, plan));
+  }
+  const [start, good] = [lineStartOf(at, namerFor(options), { occurrence, where }), goodOccurrenceOf(options)];
+  const recording = await followMaps(await recordingFor(options, [start], plan), [start.file]);
+  return diffAnswer(compareOccurrences(recording, start, good));
+}

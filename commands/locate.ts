@@ -1,0 +1,39 @@
+// The library's `locate`.
+import type { Localisation } from '../ranking/locate.ts';
+import type { LocalisationOptions } from '../ranking/options.ts';
+import type { LocateData } from '../ranking/result.ts';
+import { withDoubtsFirst } from '../runners/tests/divergence.ts';
+import type { Report as Page } from '../viz/html/report.ts';
+import { renderRanking } from '../viz/ranking.ts';
+import { annotationOf } from '../viz/sarif.ts';
+import { pageOf, rankingRenderer, type Answer, type RankingFormat } from './answer.ts';
+
+export interface Location extends LocateData, Answer<RankingFormat | 'html'> {
+  /** With `from`, the files that were read. */
+  inputs?: string[];
+}
+
+export interface LocateOptions extends LocalisationOptions {
+  /** Gets the answer of the cheap techniques, if re-runs are to follow. */
+  onPreliminary?(location: Location): void | Promise<void>;
+}
+
+/** Runs tests, or reads their coverage, and ranks the code behind those that fail. Rejects with a WhysliceError on bad input. */
+export async function locate(options: LocateOptions): Promise<Location> {
+  const locationOf = (given: Localisation): Location => {
+    const located = withDoubtsFirst(given);
+    const { data, linesOf, warnings, inputs } = located;
+    const annotations = data.rankings.combined.map(annotationOf);
+    const render = rankingRenderer(options, located, annotations, (how) => renderRanking(data, linesOf, how));
+    const page = async (): Promise<Page> => (await import('../viz/html/locate.ts')).reportOfRanking(located, options);
+    return {
+      ...data,
+      warnings,
+      ...(inputs && { inputs }),
+      render: (format, how) =>
+        format === 'html' ? pageOf(options.explorable || options.from !== undefined, page) : render(format, how),
+    };
+  };
+  const { locateFaults } = await import('../ranking/locate.ts');
+  return locationOf(await locateFaults(options, (cheap) => options.onPreliminary?.(locationOf(cheap))));
+}

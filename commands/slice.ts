@@ -1,0 +1,158 @@
+// The library's `slice`.
+import { buffer } from 'node:stream/consumers';
+import { Elision } from '../analysis/host.ts';
+import { pinsFor } from '../runners/protocol.ts';
+import { WHOLE_VALUE_BUDGET } from '../runners/record.ts';
+import type { TracingPlan } from '../runners/recordings.ts';
+import { isDoubt, withDoubtsFirst } from '../runners/tests/divergence.ts';
+import { nothingToSlice } from '../slicer/criteria/never-ran.ts';
+import type { GraphOptions, SliceGraph } from '../slicer/explain/graph.ts';
+import { ask, lineStartsOf, type Question } from '../slicer/question.ts';
+import type { SliceData } from '../slicer/result.ts';
+import type { Slicing } from '../slicer/slicing.ts';
+import { workingDirectory } from '../support/paths.ts';
+import { demand, demandCount, demandOneOf, refuse, WhysliceError, type Problem } from '../support/problem.ts';
+import type { Recording } from '../trace/recording.ts';
+import { followMaps } from '../trace/source-maps/follow.ts';
+import { renderDot } from '../viz/dot.ts';
+import { renderDoubts } from '../viz/doubts.ts';
+import { renderText } from '../viz/terminal.ts';
+import { draw, FORMATS, json, pageOf, type Answer, type Format, type RenderOptions } from './answer.ts';
+import { checkQuestion, questionOf, soleCriterionOf, type SliceOptions } from './slice-options.ts';
+import { namerFor, recordingFor } from './source.ts';
+
+export interface Slice extends SliceData, Answer<Format | 'html', RenderOptions> {
+  graph(options?: GraphOptions): SliceGraph;
+}
+
+/** Values cost far more time and space than steps. */
+const VALUE_BUDGET = 50_000;
+
+interface Sliced {
+  data: SliceData;
+  views: Pick<Slicing, 'explain' | 'graph'>;
+  /** Set if the recording holds all that a page needs. */
+  explorable?: Slicing;
+  warnings: Problem[];
+}
+
+export function sliceAnswer(sliced: Sliced): Slice {
+  const { data, views, explorable, warnings } = withDoubtsFirst(sliced);
+  return {
+    ...data,
+    warnings,
+    graph: (options = {}) => views.graph(options),
+    async render(format, options = {}) {
+      demandOneOf('format', format, [...FORMATS, 'html']);
+      if (format === 'json') return json(data);
+      if (format === 'text') return renderDoubts(warnings, options) + renderText(data, views.explain(), options);
+      if (format !== 'html') return draw(renderDot(data, views.graph(options)), format);
+      return pageOf(explorable !== undefined, async () => ({
+        ...(await import('../viz/html/slice.ts')).reportOfSlice(explorable!, warnings),
+        isExercise: options.exercise,
+      }));
+    },
+  };
+}
+
+export async function sliceStatically(options: SliceOptions): Promise<Slice> {
+  const { occurrence, where, process, narrate, emit, explorable } = options;
+  const criterion = soleCriterionOf(options);
+  demand(
+    criterion !== undefined,
+    'A static slice goes backward from one line',
+    "Give one `{ at: 'FILE:LINE:EXPRESSION' }`, and no other question.",
+  );
+  demandCount('line', criterion.line, 1);
+  demand(
+    (occurrence ?? where ?? process) === undefined && !narrate && !emit && !explorable,
+    'A static slice is about no run, so it has no occurrence, story, program or page',
+    "Leave out `{ kind: 'static' }`, or ask for text, JSON, DOT or SVG.",
+  );
+  const views = new (await import('../slicer/static/slice.ts')).StaticSlicing(workingDirectory(options), criterion);
+  return sliceAnswer({ data: views.data, views, warnings: [] });
+}
+
+/** Predicates are named in the files that ran, so a question about one is answered in those. */
+const isAboutPredicates = (question: Question): boolean =>
+  question.starts.some(({ kind }) => kind === 'predicate') ||
+  (question.kind === 'multiple-point' && !!question.through);
+
+export async function sliceRecording(
+  asRun: Recording,
+  question: Question,
+  { narrate, emit, explorable }: SliceOptions,
+): Promise<Sliced & { views: Slicing }> {
+  const names = lineStartsOf(question).map(({ file }) => file);
+  const recording = emit || isAboutPredicates(question) ? asRun : await followMaps(asRun, names);
+  const { slicing, warnings: own } = ask(recording, question);
+  const warnings = [...recording.warnings, ...own];
+  // The trust check has said why there is nothing, if it has spoken.
+  if (slicing.findings.length === 0 && !warnings.some(isDoubt)) warnings.push(nothingToSlice(recording));
+  const data = { ...slicing.data, ...(narrate && { narration: slicing.narrate() }) };
+  return { data, views: slicing, explorable: explorable ? slicing : undefined, warnings };
+}
+
+/** The options with the first critical predicate in place of the word, and what repeats its run. */
+async function withCritical(options: SliceOptions): Promise<Partial<SliceOptions>> {
+  demand(options.trace === undefined, 'A saved trace cannot be run again', 'Name the predicate, or give the program.');
+  const { critical, warnings, tried, total } = await (
+    await import('./switch.ts')
+  ).switchPredicates({
+    ...options,
+    at: undefined,
+    occurrence: undefined,
+    explorable: false,
+  });
+  if (critical.length > 0) return { through: critical[0].force.replace(/=\w+$/, ''), test: critical[0].test };
+  const message = `No critical predicate was found, in ${tried} of ${total} instances`;
+  const cause = (warnings as Problem[]).find(isDoubt) ?? (warnings.at(-1) as Problem | undefined);
+  if (cause !== undefined) throw new WhysliceError(cause);
+  refuse('no-critical', message, 'Leave out `{ through }`, or name a predicate.');
+}
+
+/** Records no more than the question needs. */
+function planFor(question: Question, options: SliceOptions): TracingPlan {
+  const { explorable, narrate, emit, valueBudget = explorable ? WHOLE_VALUE_BUDGET : VALUE_BUDGET } = options;
+  const isOfFailures = question.starts[0].kind === 'failure';
+  const isBackward = question.kind === 'plain' && (question.direction ?? 'backward') === 'backward';
+  const isFull = isBackward && !isOfFailures && (question.dependences ?? 'full') === 'full';
+  return {
+    isOfFailures,
+    valueBudget,
+    elision: explorable || narrate || emit ? Elision.None : isFull ? Elision.Arguments : Elision.Reads,
+    keepsOutput: question.starts.some(({ kind }) => kind === 'output'),
+    // The run must repeat that of a search, so that its instances are the same.
+    pins: emit || isAboutPredicates(question) ? pinsFor({}) : undefined,
+  };
+}
+
+/** Runs a program once, or reads a trace, and slices it. Rejects with a WhysliceError on bad input. */
+export async function slice(given: SliceOptions): Promise<Slice> {
+  checkQuestion(given);
+  if (given.kind === 'static') return sliceStatically(given);
+  const { program, command = [], emit, test, inputs, stdin } = given;
+  const isOneFile = program !== undefined || (command[0] === 'node' && !command[1]?.startsWith('-'));
+  demand(
+    !emit || (soleCriterionOf(given) !== undefined && isOneFile && (test ?? inputs) === undefined),
+    'Only the slice of one value in one program can be written as a program',
+    "Write `slice({ program: 'PROGRAM', at: 'FILE:LINE:EXPRESSION', emit: true })`.",
+  );
+  const isCritical = given.through === 'critical';
+  const options = { ...given };
+  // The search or the sliced program will read it too.
+  if ((isCritical || emit) && typeof stdin === 'function') options.stdin = await buffer(stdin());
+  if (isCritical) Object.assign(options, await withCritical(options));
+
+  const question = await questionOf(options, workingDirectory(options), namerFor(options));
+  if (question.kind === 'multiple-point') question.isCritical = isCritical;
+  const [plan, lines, started] = [planFor(question, options), lineStartsOf(question), performance.now()];
+  const sliced = await sliceRecording(await recordingFor(options, lines, plan), question, options);
+  if (emit) {
+    const seconds = (performance.now() - started) / 1000;
+    const occurrence = options.where === undefined ? options.occurrence : sliced.data.criteria[0].occurrence;
+    const start = { ...lines[0], where: undefined, occurrence };
+    sliced.data.emitted = await (await import('./emit.ts')).emit(sliced.views, { options, start, plan, seconds });
+  }
+  return sliceAnswer(sliced);
+}

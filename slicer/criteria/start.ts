@@ -1,0 +1,26 @@
+// Where a slice can start. Files go by their names in a recording.
+import type { Criterion } from './criterion.ts';
+import type { Chosen } from './named-predicates.ts';
+
+/** Which occurrence the user means. Under a condition, `occurrence` counts those that meet it. */
+export interface Choice {
+  occurrence?: number;
+  process?: number;
+}
+
+export interface LineStart extends Criterion, Choice {
+  kind: 'line';
+  /** Only the occurrences where this held are meant. It needs a watch. */
+  where?: string;
+  /** Set if the run was told of it beforehand: the index of its watch. A watch has its value even past the value budget. */
+  watch?: number;
+}
+
+export type Start =
+  | LineStart
+  /** What each failing test found wrong, or else the uncaught error. */
+  | { kind: 'failure' }
+  | { kind: 'output'; text: string; field?: string; occurrence?: number }
+  | { kind: 'predicate'; chosen: Chosen }
+  /** The predicate that kept a line from running. */
+  | { kind: 'why-not'; file: string; line: number; occurrence?: number };

@@ -1,0 +1,136 @@
+// Dependences between the program's own steps and sites, looking through the synthetic steps between them.
+import { FIRST_SITE, FIRST_STEP, type Span, type StepId } from '../../trace/format.ts';
+import type { Located, SourceFile, Trace } from '../../trace/trace.ts';
+import { CONTROL, POTENTIAL, type Closure } from '../closure/backward.ts';
+import type { Finding } from '../criteria/criterion.ts';
+
+export interface Dependence {
+  kind: 'data' | 'control' | 'potential';
+  label: string;
+}
+
+/** Stands for the input of what a criterion depends on apart from its own step: an object's contents, say. */
+const ASKED = -2;
+const LABEL_WIDTH = 24;
+
+/** A call is labelled by its callee. */
+function labelOf(file: SourceFile, span: Span): string {
+  const [, callee] = /^((?:await |new )?[\w$.#]+)\([^]+\)$/.exec(file.source.text.slice(...span)) ?? [];
+  return callee === undefined
+    ? file.quote(span, LABEL_WIDTH)
+    : `${file.quote([span[0], span[0] + callee.length], LABEL_WIDTH)}(…)`;
+}
+
+/** One input may bundle several operands. Then the cause tells which it has given, if it goes by the same text. */
+function operandOf({ site, file }: Located, input: number, cause: Located): Span | undefined {
+  const spans = site.inputs[input] ?? [];
+  if (spans.every((span) => file.quote(span) === file.quote(spans[0]))) return spans[0];
+  const text = cause.file.quote(cause.site.target ?? cause.site.span);
+  const isResult = (span: Span): boolean =>
+    cause.site.kind === 'return' && file.quote(span).startsWith(`${cause.file.functionOf(cause.site)}(`);
+  return spans.find((span) => file.quote(span) === text) ?? spans.find(isResult);
+}
+
+function dependenceOf(effect: Located, input: number, cause: Located): Dependence {
+  const { site, file } = effect;
+  if (input === CONTROL) return { kind: 'control', label: '' };
+  if (input === POTENTIAL) return { kind: 'potential', label: '' };
+  const span =
+    operandOf(effect, input, cause) ??
+    (site.kind === 'watch' || site.kind === 'parameter' ? (site.target ?? site.span) : undefined);
+  return { kind: 'data', label: span === undefined ? '' : labelOf(file, span) };
+}
+
+/** A criterion's roots that its marked step does not lead to. */
+function extraRoots(closure: Closure, findings: Finding[], step: StepId): StepId[] {
+  const marked = findings.filter(
+    ({ stream, steps, direction }) => stream === closure.stream && steps[0] === step && direction !== 'forward',
+  );
+  return marked.flatMap(({ roots, steps }) =>
+    roots.map(Math.abs).filter((root) => root >= FIRST_STEP && !steps.includes(root) && closure.needs.at(root) !== 0),
+  );
+}
+
+export function stepCauses(
+  trace: Trace,
+  closure: Closure,
+  findings: Finding[],
+  step: StepId,
+): { from: StepId; dependence: Dependence }[] {
+  const { stream } = closure;
+  const located = trace.sites[stream.siteOf(step)]!;
+  const reached = new Map(extraRoots(closure, findings, step).map((root) => [root, ASKED]));
+  if (closure.needs.at(step) !== 0) closure.forEachDependence(step, (from, _, input) => reached.set(from, input));
+  const causes = [];
+  for (const [from, input] of reached) {
+    if (stream.siteOf(from) >= FIRST_SITE)
+      causes.push({ from, dependence: dependenceOf(located, input, trace.sites[stream.siteOf(from)]!) });
+    else closure.forEachDependence(from, (further) => reached.has(further) || reached.set(further, input));
+  }
+  return causes;
+}
+
+/** Sets of sites, each stored once and known by a number: a long run has millions of joins but few different sets. */
+class SiteSets {
+  readonly members: number[][] = [[]];
+  readonly #byMembers = new Map([['', 0]]);
+  readonly #unions = new Map<number, Map<number, number>>();
+  readonly #singles: number[] = [];
+
+  #intern(members: number[]): number {
+    const key = members.join();
+    if (!this.#byMembers.has(key)) this.#byMembers.set(key, this.members.push(members) - 1);
+    return this.#byMembers.get(key)!;
+  }
+
+  of(site: number): number {
+    return (this.#singles[site] ??= this.#intern([site]));
+  }
+
+  union(a: number, b: number): number {
+    if (a === b || a === 0 || b === 0) return a || b;
+    const known = (this.#unions.has(a) ? this.#unions : this.#unions.set(a, new Map())).get(a)!;
+    if (!known.has(b))
+      known.set(b, this.#intern([...new Set([...this.members[a], ...this.members[b]])].sort((x, y) => x - y)));
+    return known.get(b)!;
+  }
+}
+
+export function siteEdges(
+  trace: Trace,
+  closure: Closure,
+  findings: Finding[],
+): { from: Located; to: Located; dependence: Dependence }[] {
+  const { stream } = closure;
+  const sets = new SiteSets();
+  // Steps are at least two words apart.
+  const behind = new Int32Array((stream.words.length >> 1) + 1);
+  const setOf = (step: StepId): number =>
+    stream.siteOf(step) >= FIRST_SITE ? sets.of(stream.siteOf(step)) : behind[step >> 1];
+  /** For each site, the set that each input led to, from POTENTIAL upwards. */
+  const inputs = new Map<number, number[]>();
+  const note = (site: number, input: number, from: StepId): void => {
+    const known = (inputs.has(site) ? inputs : inputs.set(site, [])).get(site)!;
+    known[input - POTENTIAL] = sets.union(known[input - POTENTIAL] ?? 0, setOf(from));
+  };
+
+  closure.forEachStep((step) => {
+    const site = stream.siteOf(step);
+    if (site >= FIRST_SITE) closure.forEachDependence(step, (from, _, input) => note(site, input, from));
+    else closure.forEachDependence(step, (from) => (behind[step >> 1] = sets.union(behind[step >> 1], setOf(from))));
+  });
+  for (const step of findings.flatMap(({ steps }) => steps.slice(0, 1))) {
+    for (const root of extraRoots(closure, findings, step)) note(stream.siteOf(step), ASKED, root);
+  }
+
+  return [...inputs].flatMap(([site, known]) => {
+    const to = trace.sites[site]!;
+    return known.flatMap((set, i) =>
+      sets.members[set].map((from) => ({
+        from: trace.sites[from]!,
+        to,
+        dependence: dependenceOf(to, i + POTENTIAL, trace.sites[from]!),
+      })),
+    );
+  });
+}

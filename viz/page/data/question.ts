@@ -1,0 +1,53 @@
+// What the page is asking of a run, and the slices that answer it.
+import type { Finding } from '../../../slicer/criteria/criterion.ts';
+import type { Combination, SliceKind, SliceLine } from '../../../slicer/result.ts';
+import { Slicing } from '../../../slicer/slicing.ts';
+import { WhysliceError } from '../../../support/problem.ts';
+import type { State } from '../state.ts';
+import { findingOf, firstPickOf, parsePick, type Pick } from './picks.ts';
+import type { Run } from './run.ts';
+
+type Asked = { [Key in 'at' | 'only' | 'direction']: State[Key] };
+
+export const placeOf = ({ file, line }: SliceLine): string => `${line}:${file}`;
+
+export class PageQuestion {
+  readonly run: Run;
+  /** Empty if the question is the report's own. */
+  readonly picks: Pick[];
+  /** Why a pick has no answer. */
+  problem: string | undefined;
+  readonly #asked: Asked;
+  readonly #slicings = new Map<string, Slicing>();
+
+  constructor(run: Run, asked: Asked) {
+    this.run = run;
+    this.#asked = asked;
+    const clicked = asked.at.flatMap((text) => parsePick(text) ?? []);
+    this.picks = clicked.length > 0 || run.findings.length > 0 ? clicked : [firstPickOf(run) ?? []].flat();
+  }
+
+  findings(kind: SliceKind): Finding[] {
+    const { only, direction } = this.#asked;
+    const { findings } = this.run;
+    if (this.picks.length === 0) return only > 0 && only <= findings.length ? [findings[only - 1]] : findings;
+    return this.picks.flatMap((pick) => {
+      try {
+        return { ...findingOf(this.run, pick, kind !== 'data'), direction };
+      } catch (error) {
+        if (!(error instanceof WhysliceError)) throw error;
+        this.problem = `${error.message}.`;
+        return [];
+      }
+    });
+  }
+
+  slicing(kind: SliceKind, combine: Combination): Slicing {
+    const isSingle = (this.picks.length || (this.#asked.only > 0 ? 1 : this.run.findings.length)) < 2;
+    const how = isSingle ? 'union' : combine;
+    const key = `${kind} ${how}`;
+    if (!this.#slicings.has(key))
+      this.#slicings.set(key, new Slicing(this.run.recording, this.findings(kind), kind, how));
+    return this.#slicings.get(key)!;
+  }
+}
