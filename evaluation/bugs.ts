@@ -4,7 +4,7 @@ import { nearest } from '../support/nearest.ts';
 import { demand, demandCount, refuse, WhysliceError, type Problem } from '../support/problem.ts';
 import { isJson, parseJson, tidyPath, type InputFile, type Reader } from '../support/reader.ts';
 import { lineNumberOf } from './rankings.ts';
-import type { Line } from './result.ts';
+import type { FileLine } from './result.ts';
 import path from 'node:path';
 
 export interface EvaluateOptions {
@@ -25,7 +25,7 @@ export interface EvaluateOptions {
 export interface Bug {
   id: string;
   rankings: { file: string; technique?: string }[];
-  faults: Line[];
+  faults: FileLine[];
   diff?: string;
   source?: string;
   statements?: number;
@@ -35,7 +35,7 @@ const FIELDS = ['id', 'rankings', 'faults', 'diff', 'source', 'statements'];
 /** A longer range is a slip of the finger. */
 const LONGEST_FAULT = 100_000;
 
-function linesOf(fault: unknown): Line[] {
+function linesOf(fault: unknown): FileLine[] {
   const help = 'Write it as FILE:LINE or FILE:FIRST-LAST, such as src/cart.js:12-14. Lines count from 1.';
   const message = `${JSON.stringify(fault)} is no faulty line`;
   if (isRecord(fault)) {

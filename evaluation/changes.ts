@@ -14,7 +14,7 @@ export interface CodeLine {
   text: string;
 }
 
-export interface Change {
+export interface LineChange {
   removed: CodeLine[];
   added: CodeLine[];
   /** The number of the line that follows the code above it. */
@@ -50,12 +50,12 @@ const gistOf = ({ text }: CodeLine): string =>
     .replace(/^(if|for|while)\b/.test(text) ? /,$/ : /[;,]$/, '')
     .replace(SPACING, (_, literal = '') => literal.replace(/^"|"$/g, "'"));
 
-export function changesOf({ start, before, after }: Passage): Change[] {
+export function changesOf({ start, before, after }: Passage): LineChange[] {
   const [old, fresh] = [codeLines(before, start), codeLines(after)];
-  const changes: Change[] = [];
+  const changes: LineChange[] = [];
   let [i, j] = [0, 0];
   let above: CodeLine[] = [];
-  let open: Change | undefined;
+  let open: LineChange | undefined;
   const runs = diffArrays(old.map(gistOf), fresh.map(gistOf));
   for (const [n, { added, removed, count }] of runs.entries()) {
     // One brace is like another, so braces alone do not part two changes.

@@ -1,6 +1,6 @@
 // CSV as tools and spreadsheets save it.
 
-export interface Row {
+export interface CsvRow {
   /** Where it starts in the file. */
   line: number;
   cells: string[];
@@ -9,11 +9,11 @@ export interface Row {
 export const DELIMITERS = [',', ';', '\t', '|'];
 
 /** Rows with nothing in them are left out. */
-export function rowsOf(text: string, delimiter: string): Row[] {
+export function rowsOf(text: string, delimiter: string): CsvRow[] {
   const cell = new RegExp(` *(?:"([^"]*(?:""[^"]*)*)" *|([^${delimiter}\\n]*))([${delimiter}\\n]|$)`, 'y');
-  const rows: Row[] = [];
+  const rows: CsvRow[] = [];
   let line = 1;
-  let row: Row = { line, cells: [] };
+  let row: CsvRow = { line, cells: [] };
   for (let end = '\n'; end !== '';) {
     const [, quoted, plain, after] = cell.exec(text)!;
     row.cells.push((quoted?.replaceAll('""', '"') ?? plain).trim());

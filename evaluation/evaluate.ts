@@ -7,9 +7,9 @@ import { about, bugsOf, type Bug, type EvaluateOptions } from './bugs.ts';
 import { fixedFaults, namedFaults } from './faults.ts';
 import { measurer } from './measures.ts';
 import { readFix } from './patch.ts';
-import { readRankings, type Rankings, type Scored } from './rankings.ts';
+import { readRankings, type Rankings, type ScoredLine } from './rankings.ts';
 import { classify } from './repair/classify.ts';
-import type { EvaluatedBug, EvaluationData, Line } from './result.ts';
+import type { EvaluatedBug, EvaluationData, FileLine } from './result.ts';
 import { Sources } from './sources.ts';
 import { summarise } from './summary.ts';
 
@@ -23,7 +23,7 @@ export interface Evaluated {
 }
 
 function rankingsOf(bug: Bug, reader: Reader): Rankings {
-  const techniques = new Map<string, Scored[]>();
+  const techniques = new Map<string, ScoredLine[]>();
   let graph: Rankings['graph'];
   for (const { file, technique } of bug.rankings) {
     const read = readRankings(reader.read(file), technique ?? path.parse(file).name);
@@ -82,7 +82,7 @@ function evaluateBug(bug: Bug, reader: Reader, warnings: Problem[]): EvaluatedBu
   if (!files.some(isRanked)) warnings.push(unranked(files, ranked));
 
   const aliases = new Map(files.flatMap((file) => spellingsOf(file, ranked).map((each) => [each, file] as const)));
-  const respell = <T extends Line>(entry: T): T => {
+  const respell = <T extends FileLine>(entry: T): T => {
     const file = sources.nameOf(entry.file);
     return { ...entry, file: aliases.get(file) ?? file };
   };

@@ -3,9 +3,9 @@ import { LineIndex } from '../support/line-index.ts';
 import { groupBy } from '../support/maps.ts';
 import { demand } from '../support/problem.ts';
 import { plural } from '../support/wording.ts';
-import { changesOf, isPunctuation, type Change } from './changes.ts';
+import { changesOf, isPunctuation, type LineChange } from './changes.ts';
 import type { FixedFile } from './patch.ts';
-import type { Fault, Line } from './result.ts';
+import type { Fault, FileLine } from './result.ts';
 import { parsed, type Sources } from './sources.ts';
 import { StatementLines } from './statements.ts';
 
@@ -27,7 +27,7 @@ function faultsAt(file: string, lines: number[], statements: StatementLines | un
     });
 }
 
-export function namedFaults(named: Line[], sources: Sources): Fault[] {
+export function namedFaults(named: FileLine[], sources: Sources): Fault[] {
   return [...groupBy(named, ({ file }) => sources.nameOf(file))].flatMap(([file, own]) => {
     const text = sources.textOf(file);
     const count = text === undefined ? Infinity : new LineIndex(text).count;
@@ -39,7 +39,7 @@ export function namedFaults(named: Line[], sources: Sources): Fault[] {
   });
 }
 
-function blame({ removed, added, at, above, below }: Change, statements: StatementLines | undefined): number[] {
+function blame({ removed, added, at, above, below }: LineChange, statements: StatementLines | undefined): number[] {
   const code = removed.filter((line) => !isPunctuation(line));
   if (code.length > 0) return code.map(({ line }) => line);
   if (added.length === 0) return [];
@@ -50,7 +50,7 @@ function blame({ removed, added, at, above, below }: Change, statements: Stateme
 }
 
 /** A new helper or import could stand anywhere, and a brace only follows from another change. */
-function isIncidental({ removed, added }: Change, file: string): boolean {
+function isIncidental({ removed, added }: LineChange, file: string): boolean {
   if (!removed.every(isPunctuation)) return false;
   const code = added.filter((line) => !isPunctuation(line));
   if (code.length === 0) return true;
@@ -67,7 +67,7 @@ export function fixedFaults(files: FixedFile[], sources: Sources): Fault[] {
       changes: (whole ? [whole] : hunks).flatMap(changesOf),
       statements: statementsIn(file, sources),
     }));
-  const faultsOf = (linesOf: (change: Change, file: string, statements?: StatementLines) => number[]): Fault[] =>
+  const faultsOf = (linesOf: (change: LineChange, file: string, statements?: StatementLines) => number[]): Fault[] =>
     changed.flatMap(({ file, changes, statements }) => {
       const lines = changes.flatMap((change) => linesOf(change, file, statements));
       return faultsAt(file, lines, statements);

@@ -1,9 +1,9 @@
 // How far down a ranking the fault is. A line counts once, with its best score, as that is how people read.
 import { demand } from '../support/problem.ts';
-import type { Graph, Scored } from './rankings.ts';
-import type { Fault, Line, Measures } from './result.ts';
+import type { Graph, ScoredLine } from './rankings.ts';
+import type { Fault, FileLine, Measures } from './result.ts';
 
-type Scores = Map<string, number>;
+type LineScores = Map<string, number>;
 
 export interface Truth {
   faults: Fault[];
@@ -11,14 +11,14 @@ export interface Truth {
   graph?: Graph;
 }
 
-const keyOf = ({ file, line }: Line): string => `${file}:${line}`;
+const keyOf = ({ file, line }: FileLine): string => `${file}:${line}`;
 const statementKeyOf = ({ file, line, statement = line }: Fault): string => keyOf({ file, line: statement });
 const highest = (scores: number[]): number => scores.reduce((a, b) => Math.max(a, b), -Infinity);
 
 /** How many lines are read up to the first faulty one, on average, if a tie is read in random order. */
 const expected = (above: number, tied: number, faulty: number): number => above + (tied + 1) / (faulty + 1);
 
-function einspectOf(scores: Scores, faulty: Set<string>): number | undefined {
+function einspectOf(scores: LineScores, faulty: Set<string>): number | undefined {
   const hits = [...faulty].flatMap((key) => scores.get(key) ?? []);
   if (hits.length === 0) return undefined;
   const best = highest(hits);
@@ -38,7 +38,7 @@ function neighboursOf({ nodes, edges }: Graph): Map<string, string[]> {
 }
 
 /** The search has no order within a ring, so the whole ring that holds the fault counts. */
-function tScoreOf(scores: Scores, faulty: Set<string>, neighbours: Map<string, string[]>): number {
+function tScoreOf(scores: LineScores, faulty: Set<string>, neighbours: Map<string, string[]>): number {
   const suspects = [...scores].filter(([key]) => neighbours.has(key));
   const best = highest(suspects.map(([, score]) => score));
   let ring = suspects.filter(([, score]) => score === best).map(([key]) => key);
@@ -50,13 +50,13 @@ function tScoreOf(scores: Scores, faulty: Set<string>, neighbours: Map<string, s
   return 1;
 }
 
-export function measurer({ faults, statements, graph }: Truth): (technique: string, ranking: Scored[]) => Measures {
+export function measurer({ faults, statements, graph }: Truth): (technique: string, ranking: ScoredLine[]) => Measures {
   const faultyStatements = new Set(faults.map(statementKeyOf));
   const faulty = new Set([...faults.map(keyOf), ...faultyStatements]);
   const neighbours = graph && neighboursOf(graph);
 
   return (technique, ranking) => {
-    const scores: Scores = new Map();
+    const scores: LineScores = new Map();
     for (const entry of ranking) scores.set(keyOf(entry), Math.max(entry.score, scores.get(keyOf(entry)) ?? -Infinity));
     let einspect = einspectOf(scores, faulty) ?? null;
     const ranked = einspect !== null;

@@ -3,20 +3,20 @@ import { isRecord } from '../support/is-record.ts';
 import { refuse, type Place } from '../support/problem.ts';
 import { isJson, parseJson, type InputFile } from '../support/reader.ts';
 import { clip } from '../support/wording.ts';
-import { DELIMITERS, rowsOf, type Row } from './csv.ts';
-import type { Line } from './result.ts';
+import { DELIMITERS, rowsOf, type CsvRow } from './csv.ts';
+import type { FileLine } from './result.ts';
 
-export interface Scored extends Line {
+export interface ScoredLine extends FileLine {
   score: number;
 }
 
 export interface Graph {
-  nodes: Line[];
+  nodes: FileLine[];
   edges: [number, number][];
 }
 
 export interface Rankings {
-  techniques: [string, Scored[]][];
+  techniques: [string, ScoredLine[]][];
   graph?: Graph;
 }
 
@@ -38,7 +38,7 @@ export function lineNumberOf(value: unknown): number | undefined {
   return Number.isSafeInteger(line) && (line as number) >= 1 ? (line as number) : undefined;
 }
 
-function scoredOf([file, line, score]: unknown[], place: Place, subject: string): Scored {
+function scoredOf([file, line, score]: unknown[], place: Place, subject: string): ScoredLine {
   const bad = (field: string, value: unknown): never => {
     const why = (value ?? '') === '' ? `no ${field}` : `${clip(JSON.stringify(value), 40)} as its ${field}`;
     return refuse('bad-input', `${subject} has ${why}`, ENTRY_HELP, place);
@@ -48,20 +48,20 @@ function scoredOf([file, line, score]: unknown[], place: Place, subject: string)
   return Number.isNaN(entry.score) ? bad('score', score) : entry;
 }
 
-function columnsOf({ cells }: Row): number[] | undefined {
+function columnsOf({ cells }: CsvRow): number[] | undefined {
   const names = cells.map((cell) => cell.toLowerCase().replace(/[^a-z]/g, ''));
   const columns = HEADINGS.map((heading) => names.findIndex((name) => heading.test(name)));
   return columns.includes(-1) ? undefined : columns;
 }
 
 /** The rows under the header, which a title may precede. Without a header there must be just the three columns. */
-function tableOf({ name, text }: InputFile): { rows: Row[]; columns: number[]; width: number } {
+function tableOf({ name, text }: InputFile): { rows: CsvRow[]; columns: number[]; width: number } {
   for (const delimiter of DELIMITERS) {
     const rows = rowsOf(text, delimiter).filter(({ cells }) => !/^#(\s|$)/.test(cells[0]));
     const at = rows.findIndex(columnsOf);
     if (at >= 0) {
       const [header, columns] = [rows[at].cells, columnsOf(rows[at])!];
-      const isRepeat = ({ cells }: Row): boolean => columns.every((i) => cells[i] === header[i]);
+      const isRepeat = ({ cells }: CsvRow): boolean => columns.every((i) => cells[i] === header[i]);
       return { rows: rows.slice(at).filter((row) => !isRepeat(row)), columns, width: header.length };
     }
     if (rows[0]?.cells.length === 3 && lineNumberOf(rows[0].cells[1])) return { rows, columns: [0, 1, 2], width: 3 };
@@ -74,7 +74,7 @@ function tableOf({ name, text }: InputFile): { rows: Row[]; columns: number[]; w
   );
 }
 
-function fromCsv(input: InputFile): Scored[] {
+function fromCsv(input: InputFile): ScoredLine[] {
   const { rows, columns, width } = tableOf(input);
   // A spreadsheet's sum would pass for a line of a file called Total.
   const entries = rows.filter(({ cells }) => !/^(grand )?(totals?|sum):?$/i.test(cells[columns[0]]));
@@ -95,7 +95,7 @@ function fromCsv(input: InputFile): Scored[] {
   });
 }
 
-function fromList(list: unknown, file: string, technique: string): Scored[] {
+function fromList(list: unknown, file: string, technique: string): ScoredLine[] {
   if (!Array.isArray(list)) refuse('bad-input', `The ranking \`${technique}\` is not a list`, ENTRY_HELP, { file });
   return list.map((entry, i) =>
     scoredOf([entry?.file, entry?.line, entry?.score], { file }, `Entry ${i + 1} of \`${technique}\``),
@@ -105,7 +105,7 @@ function fromList(list: unknown, file: string, technique: string): Scored[] {
 function graphOf(graph: unknown, file: string): Graph | undefined {
   if (graph === undefined || graph === null) return undefined;
   const { nodes, edges } = graph as Partial<Graph>;
-  const isNode = (node: Line): boolean => typeof node?.file === 'string' && Number.isInteger(node.line);
+  const isNode = (node: FileLine): boolean => typeof node?.file === 'string' && Number.isInteger(node.line);
   const isEdge = (edge: number[]): boolean =>
     Array.isArray(edge) && [edge[0], edge[1]].every((i) => Number.isInteger(i) && i in nodes!);
   if (Array.isArray(nodes) && Array.isArray(edges) && nodes.every(isNode) && edges.every(isEdge))

@@ -39,12 +39,12 @@ export const PATTERNS = [
 ] as const;
 export type Pattern = (typeof PATTERNS)[number];
 
-export interface Line {
+export interface FileLine {
   file: string;
   line: number;
 }
 
-export interface Fault extends Line {
+export interface Fault extends FileLine {
   /** The line on which its statement starts, if that is another. */
   statement?: number;
 }

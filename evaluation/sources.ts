@@ -2,6 +2,7 @@
 import { statSync } from 'node:fs';
 import path from 'node:path';
 import { parse, type Parsed } from '../instrument/parse.ts';
+import { getOrInsert } from '../support/maps.ts';
 import { demand, WhysliceError } from '../support/problem.ts';
 import { isAbsolute, isScript, tidyPath, type Reader } from '../support/reader.ts';
 
@@ -33,11 +34,10 @@ export class Sources {
 
   /** One spelling for each file: with `/`, its accents composed, and from the root if it is inside. */
   nameOf(given: string): string {
-    if (!this.#names.has(given)) {
+    return getOrInsert(this.#names, given, () => {
       const [name, root] = [given, `${this.#root ?? this.#reader.cwd}/`].map((each) => tidyPath(each).normalize());
-      this.#names.set(given, isAbsolute(name) && name.startsWith(root) ? name.slice(root.length) : name);
-    }
-    return this.#names.get(given)!;
+      return isAbsolute(name) && name.startsWith(root) ? name.slice(root.length) : name;
+    });
   }
 
   textOf(name: string): string | undefined {

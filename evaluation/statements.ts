@@ -1,25 +1,16 @@
 // From a line of a source to the statements that a ranking would list for it.
-import { childrenOf, isFunction, isTypeOnly, parentOf, walk, type Node } from '../instrument/ast.ts';
+import { childrenOf, isFunction, parentOf, walk, type Node } from '../instrument/ast.ts';
+import { isCounted, statementsOf } from '../instrument/coverage/count.ts';
 import type { Parsed } from '../instrument/parse.ts';
 
-const isList = (node: Node): boolean =>
-  /^(Program|BlockStatement|StaticBlock|TSModuleBlock|SwitchCase)$/.test(node.type);
-
-/** What `locate` ranks: code that does something of its own when it is reached. */
+/** What `locate` ranks. An exported declaration stands for its `export`, and a loop for the declaration in its head. */
 function isRankable(node: Node): boolean {
   const parent = parentOf(node);
-  if (parent === undefined || isTypeOnly(node) || ('directive' in node && typeof node.directive === 'string'))
-    return false;
+  if (!parent || node.type === 'ExportNamedDeclaration') return false;
   if (parent.type === 'ArrowFunctionExpression') return node === parent.body && node.type !== 'BlockStatement';
   if (parent.type === 'PropertyDefinition') return node === parent.value && !isFunction(node);
-  if (node.type === 'VariableDeclaration')
-    return !parent.type.startsWith('For') && node.declarations.some(({ init }) => init !== null);
-  if (node.type === 'ExportDefaultDeclaration') return !node.declaration.type.endsWith('Declaration');
-  return /Statement$|^TSExportAssignment$/.test(node.type) && !/^(Block|Empty)/.test(node.type);
+  return isCounted(node) && !(node.type === 'VariableDeclaration' && parent.type.startsWith('For'));
 }
-
-const isRunnable = (node: Node): boolean =>
-  isRankable(node) || (node.type === 'ExportNamedDeclaration' && !!node.declaration && isRankable(node.declaration));
 
 export class StatementLines {
   readonly #source: Parsed;
@@ -47,7 +38,7 @@ export class StatementLines {
       const callable =
         node.type === 'MethodDefinition' || (node.type === 'Property' && node.method) ? node.value : node;
       if (isFunction(callable) && callable.body) {
-        const first = callable.body.type === 'BlockStatement' ? callable.body.body.find(isRunnable) : callable.body;
+        const first = callable.body.type === 'BlockStatement' ? callable.body.body.find(isCounted) : callable.body;
         return first && this.#lineOf(first);
       }
     }
@@ -72,7 +63,7 @@ export class StatementLines {
     const offset = this.#source.lines.startOf(line);
     let inner = this.#innermost(({ start, end }) => start < offset && offset < end);
     if (inner.type === 'SwitchStatement') inner = inner.cases.findLast(({ end }) => end <= offset) ?? inner;
-    const siblings = isList(inner) ? childrenOf(inner).filter(isRunnable) : [];
+    const siblings = statementsOf(inner)?.filter(isCounted) ?? [];
     const near = [siblings.findLast(({ end }) => end <= offset), siblings.find(({ start }) => start >= offset)];
     const lines = near.flatMap((node) => (node ? this.#lineOf(node) : []));
     return lines.length > 0 ? lines : [this.#holding(inner) ?? []].flat();

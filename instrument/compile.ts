@@ -1,8 +1,9 @@
 // Turns instrumented TypeScript and JSX into JavaScript, as the project's tsconfig.json asks, for a program
 // that has no compiler of its own.
-import { SourceMap } from 'node:module';
+import { createRequire } from 'node:module';
 import type { Loader, TransformOptions, TransformResult } from 'esbuild';
 import { getTsconfig } from 'get-tsconfig';
+import type { SourceMap } from '../trace/source-maps/source-map.ts';
 import type { Locator } from './output.ts';
 import type { ModuleKind } from './parse.ts';
 
@@ -15,6 +16,10 @@ export const tsconfigOf = (file: string): ReturnType<typeof getTsconfig> =>
 async function transform(code: string, options: TransformOptions): Promise<TransformResult<{ sourcemap: 'external' }>> {
   return (await import('esbuild')).transform(code, options);
 }
+
+/** Only a stack trace needs it, so most runs never load it. */
+const mapReader = (): typeof import('../trace/source-maps/source-map.ts') =>
+  createRequire(import.meta.url)('../trace/source-maps/source-map.js');
 
 function optionsFor(file: string): TransformOptions {
   const compilerOptions = { ...tsconfigOf(file)?.config.compilerOptions };
@@ -48,11 +53,9 @@ export async function compile(
   return {
     code: result.code,
     locate(line, column) {
-      map ??= new SourceMap(JSON.parse(result.map) as SourceMap['payload']);
-      const entry = map.findEntry(line - 1, column - 1);
-      return 'originalLine' in entry
-        ? { line: entry.originalLine + 1, column: entry.originalColumn + 1 }
-        : { line: 1, column: 1 };
+      const { decodeMap, originalAt } = mapReader();
+      map ??= decodeMap(JSON.parse(result.map), file);
+      return originalAt(map, line, column) ?? { line: 1, column: 1 };
     },
   };
 }

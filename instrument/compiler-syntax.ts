@@ -4,6 +4,7 @@ import { parentOf, unwrap, walk, type ClassNode, type FunctionNode, type Node, t
 import type { Output, Replacement } from './output.ts';
 import type { Parsed } from './parse.ts';
 import type { Scopes } from './scopes.ts';
+import { isReadByCompiler } from './test-code.ts';
 
 const decoratorsOf = (node: Node): Node[] => ('decorators' in node && node.decorators) || [];
 
@@ -85,8 +86,11 @@ export function mayBeInlined(node: NodeOf<'MemberExpression'>, file: Parsed, sco
   return binding ? binding.importedBy?.type === 'ImportSpecifier' : !(lastNameOf(object)! in globalThis);
 }
 
-/** Tells the parts of `E.name` and `E['name']` where `E` may be a `const enum`, which is inlined only as it is written. */
-export function enumNamesOf(file: Parsed): (node: Node) => boolean {
+/**
+ * Tells the parts of `E.name` and `E['name']` where `E` may be a `const enum`, which is inlined only as it is written.
+ * Unlike `mayBeInlined` it takes in the file's own enums, for code that does not make them plain with `plainEnum`.
+ */
+function enumNamesOf(file: Parsed): (node: Node) => boolean {
   if (!isTypeScript(file)) return () => false;
   const declared = new Set<string | undefined>();
   walk(file.program, (node) => {
@@ -129,8 +133,23 @@ export const isStyledJsx = (node: Node): boolean =>
   node.openingElement.name.name === 'style' &&
   node.openingElement.attributes.some((each) => each.type === 'JSXAttribute' && each.name.name === 'jsx');
 
-/** Whether a compiler puts other code in the place of this expression, and so has to find it as it is written. */
-export function isExpanded(node: Node, scopes: Scopes): boolean {
-  if (node.type === 'CallExpression' || node.type === 'TaggedTemplateExpression') return isMacro(node, scopes);
-  return node.type === 'MemberExpression' ? isReplacedMeta(node) : isStyledJsx(node);
+export const isRequireCall = ({ callee }: NodeOf<'CallExpression'>): boolean =>
+  callee.type === 'Identifier' && callee.name === 'require';
+
+/** A bundler finds `require(…)` and `import(…)` by their text, and TypeScript finds `super(…)`. */
+const isSoughtCall = (node: Node): boolean =>
+  node.type === 'ImportExpression' ||
+  (node.type === 'CallExpression' && (node.callee.type === 'Super' || isRequireCall(node)));
+
+/** All the rules in one, for a mode that has no other way to treat such a node than to leave it as it is written. */
+export function keptForCompilers(file: Parsed, scopes: Scopes): (node: Node) => boolean {
+  const mayNameEnum = enumNamesOf(file);
+  return (node) => {
+    if (isSoughtCall(node.type === 'ExpressionStatement' ? node.expression : node) || mayNameEnum(node)) return true;
+    if (node.type === 'CallExpression' || node.type === 'TaggedTemplateExpression') return isMacro(node, scopes);
+    if (node.type === 'MemberExpression') return isReplacedMeta(node);
+    return (
+      node.type === 'Decorator' || node.type === 'TSEnumDeclaration' || isStyledJsx(node) || isReadByCompiler(node)
+    );
+  };
 }

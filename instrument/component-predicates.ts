@@ -3,6 +3,7 @@ import { fileOnDisk, isComponent } from '../support/file-kinds.ts';
 import { groupBy } from '../support/maps.ts';
 import type { Span } from '../trace/format.ts';
 import { Originals } from '../trace/source-maps/originals.ts';
+import { isSameSpan } from '../trace/spans.ts';
 import { parse } from './parse.ts';
 import { predicatesIn } from './predicates.ts';
 
@@ -29,10 +30,10 @@ export function pairPredicates(cwd: string, compiled: File): { written: Span; as
 }
 
 /** Where a predicate of a component is among the files of a run. Nothing for a predicate of any other file. */
-export function predicateAsRun(cwd: string, loaded: File[], { file, span: [start, end] }: Place): Place | undefined {
+export function predicateAsRun(cwd: string, loaded: File[], { file, span }: Place): Place | undefined {
   if (!isComponent(file)) return undefined;
   for (const compiled of loaded.filter(({ path }) => path !== file && fileOnDisk(path) === file)) {
-    const pair = pairPredicates(cwd, compiled).find(({ written }) => written[0] === start && written[1] === end);
+    const pair = pairPredicates(cwd, compiled).find(({ written }) => isSameSpan(written, span));
     if (pair !== undefined) return { file: compiled.path, span: pair.asRun };
   }
   return undefined;

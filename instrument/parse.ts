@@ -1,6 +1,6 @@
 import { parseSync, type ParserOptions, type ParseResult, type Program } from 'oxc-parser';
 import { LineIndex } from '../support/line-index.ts';
-import { refuse, WhysliceError } from '../support/problem.ts';
+import { refuse } from '../support/problem.ts';
 import type { Span } from '../trace/format.ts';
 import { walk, type Node } from './ast.ts';
 import { scriptsOf } from './component-scripts.ts';
@@ -54,11 +54,7 @@ function checkBrackets(file: string, text: string): void {
     const unit = text[at];
     if (unit === ')' || unit === ']' || unit === '}') open--;
     else if ((unit === '(' || unit === '[' || unit === '{') && ++open > DEEPEST)
-      throw new WhysliceError({
-        code: 'too-large',
-        message: `It nests over ${DEEPEST} brackets deep`,
-        place: { file },
-      });
+      refuse('too-large', `It nests over ${DEEPEST} brackets deep`, undefined, { file });
   }
 }
 

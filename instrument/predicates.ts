@@ -1,10 +1,11 @@
 // The predicates that can be flipped. In every mode, one is known by its file and the span of what it tests.
-import type { Span } from '../trace/format.ts';
+import type { PredicateKind, Span } from '../trace/format.ts';
 import { isTypeOnly, spanOf, walk, type Node } from './ast.ts';
 import type { Parsed } from './parse.ts';
 
 export interface Predicate {
-  kind: 'if' | 'loop' | '?:' | 'case' | '&&' | '||' | '??';
+  /** As reports name it: `loop` is the test of a `while` or a `for`. The other kinds left out have no test to flip. */
+  kind: Exclude<PredicateKind, 'while' | 'for' | 'for-of' | 'for-in' | '?.' | 'default'> | 'loop';
   span: Span;
   /** The offset that it is reported at: for a logical one that of its operator, else its start. */
   at: number;

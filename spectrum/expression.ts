@@ -3,9 +3,9 @@ import { createRequire } from 'node:module';
 import type { Node } from 'estree';
 import { nearest } from '../support/nearest.ts';
 import { refuse } from '../support/problem.ts';
-import { FORMULAS, termsOf, type Formula, type Terms } from './formulas.ts';
+import { FORMULAS, termsOf, type Formula, type FormulaTerms } from './formulas.ts';
 
-type Evaluate = (terms: Terms) => number;
+type Evaluate = (terms: FormulaTerms) => number;
 
 /** Stands for 1/0: large enough to come first, and small enough to keep the order of what is divided. */
 const RECIPROCAL_OF_ZERO = 1e9;
@@ -59,7 +59,7 @@ export function parseFormula(text: string): Formula {
     if (node.type === 'Literal' && typeof node.value === 'number') return () => node.value as number;
     if (node.type === 'CallExpression') return call(node);
     if (node.type === 'Identifier') {
-      if (VARIABLES.includes(node.name)) return (terms) => terms[node.name as keyof Terms];
+      if (VARIABLES.includes(node.name)) return (terms) => terms[node.name as keyof FormulaTerms];
       const [near] = nearest(node.name.toLowerCase(), [...FORMULAS.keys(), ...VARIABLES.slice(0, 4)]);
       return refuseAt(node, `There is no formula or variable \`${node.name}\``, near && `Did you mean \`${near}\`?`);
     }

@@ -11,7 +11,7 @@ export interface Counts {
 
 export type Formula = (counts: Counts) => number;
 
-export interface Terms extends Counts {
+export interface FormulaTerms extends Counts {
   F: number;
   P: number;
   N: number;
@@ -21,7 +21,7 @@ export interface Terms extends Counts {
   D: number;
 }
 
-export function termsOf({ ef, ep, nf, np }: Counts): Terms {
+export function termsOf({ ef, ep, nf, np }: Counts): FormulaTerms {
   return { ef, ep, nf, np, F: ef + nf, P: ep + np, N: ef + nf + ep + np, C: ef + ep, U: nf + np, D: ef * np - nf * ep };
 }
 
@@ -39,8 +39,8 @@ export const importance = (increase: number, sensitivity: number): number =>
 export const logShare = (ef: number, F: number): number =>
   ef === 0 ? 0 : ef === F ? 1 : Math.log(Math.max(ef, 1.5)) / Math.log(F);
 
-const increaseOf = ({ ef, C, F, N }: Terms): number => over(ef, C) - F / N;
-const agreement = ({ D, nf, ep }: Terms): number => 4 * D - (nf - ep) ** 2;
+const increaseOf = ({ ef, C, F, N }: FormulaTerms): number => over(ef, C) - F / N;
+const agreement = ({ D, nf, ep }: FormulaTerms): number => 4 * D - (nf - ep) ** 2;
 
 const DEFINITIONS = {
   ochiai: ({ ef, F, C }) => over(ef, Math.sqrt(F * C)),
@@ -68,7 +68,7 @@ const DEFINITIONS = {
   wong1: ({ ef }) => ef,
   barinel: ({ ef, C }) => over(ef, C),
   crosstab: ({ D, C, U, F, P }) => over(D * Math.abs(D), C * U * F * P),
-} satisfies Record<string, (terms: Terms) => number>;
+} satisfies Record<string, (terms: FormulaTerms) => number>;
 
 export const FORMULAS = new Map<string, Formula>(
   Object.entries(DEFINITIONS).map(([name, define]) => [name, (counts) => define(termsOf(counts))]),

@@ -1,16 +1,17 @@
 // The techniques that look at how predicates came out. A statement takes the best score of its predicates.
+import { getOrInsert } from '../support/maps.ts';
 import { clip, plural } from '../support/wording.ts';
 import { importance, logShare } from './formulas.ts';
 import type { CountedRow } from './matrix.ts';
 import type { Scored, Scores } from './scores.ts';
-import type { Predicate } from './statements.ts';
+import type { StatementPredicate } from './statements.ts';
 
 /** How often a predicate was true, and false, in each test that evaluated it. */
-export type Outcomes = [whenTrue: number, whenFalse: number][];
+export type TruthCounts = [whenTrue: number, whenFalse: number][];
 
 export interface Observations {
-  failing: Outcomes;
-  passing: Outcomes;
+  failing: TruthCounts;
+  passing: TruthCounts;
   /** All tests, also those that never evaluated it. */
   F: number;
   P: number;
@@ -37,7 +38,7 @@ const LEAST_DEVIATION = 0.01;
 
 /** Liu, Yan, Fei, Han and Midkiff 2005. */
 export const sober: PredicateTechnique = ({ failing, passing, F, P }, text) => {
-  const biases = (tests: Outcomes, all: number): number[] => [
+  const biases = (tests: TruthCounts, all: number): number[] => [
     ...tests.map(([yes, no]) => yes / (yes + no)),
     ...Array<number>(all - tests.length).fill(0.5),
   ];
@@ -55,18 +56,22 @@ export const sober: PredicateTechnique = ({ failing, passing, F, P }, text) => {
 
 const TEXT_WIDTH = 40;
 
-export function scorePredicates(technique: PredicateTechnique, predicates: Predicate[], rows: CountedRow[]): Scores {
+export function scorePredicates(
+  technique: PredicateTechnique,
+  predicates: StatementPredicate[],
+  rows: CountedRow[],
+): Scores {
   const F = rows.filter(({ failed }) => failed).length;
   const observed = predicates.map((): Observations => ({ failing: [], passing: [], F, P: rows.length - F }));
   const byCounter: number[] = [];
   predicates.forEach(({ counter }, i) => (byCounter[counter] = byCounter[counter + 1] = i));
   for (const { failed, counts } of rows) {
-    const own = new Map<number, Outcomes[number]>();
+    const own = new Map<number, TruthCounts[number]>();
     for (const pairs of counts) {
       for (let at = 0; at < pairs.length; at += 2) {
         const i = byCounter[pairs[at]];
         if (i !== undefined)
-          (own.get(i) ?? own.set(i, [0, 0]).get(i)!)[pairs[at] - predicates[i].counter] += pairs[at + 1];
+          getOrInsert(own, i, (): TruthCounts[number] => [0, 0])[pairs[at] - predicates[i].counter] += pairs[at + 1];
       }
     }
     for (const [i, outcomes] of own) observed[i][failed ? 'failing' : 'passing'].push(outcomes);

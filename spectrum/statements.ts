@@ -1,9 +1,10 @@
 // The statements that are ranked, as the user wrote them.
 import { LineIndex } from '../support/line-index.ts';
-import { groupBy } from '../support/maps.ts';
+import { getOrInsert, groupBy } from '../support/maps.ts';
 import type { CountedSource } from '../trace/counters.ts';
 import type { Span } from '../trace/format.ts';
 import { Originals, type Text } from '../trace/source-maps/originals.ts';
+import { isSameSpan } from '../trace/spans.ts';
 
 export interface Statement {
   /** Its place among all statements. */
@@ -17,7 +18,7 @@ export interface Statement {
   function?: { name: string; line: number; column: number };
 }
 
-export interface Predicate {
+export interface StatementPredicate {
   statement: Statement;
   /** Counts its true outcomes, and the next counter its false ones. */
   counter: number;
@@ -32,7 +33,7 @@ interface Region {
 }
 
 /** Whether a file that a built one came from is to be ranked. */
-type Judge = (original: string, built: string) => boolean;
+type SourceFilter = (original: string, built: string) => boolean;
 
 function nest(regions: Region[]): Region[] {
   // An arrow's body may be a function, with the same span.
@@ -47,13 +48,13 @@ function nest(regions: Region[]): Region[] {
 
 export class Statements {
   readonly all: Statement[] = [];
-  readonly predicates: Predicate[] = [];
+  readonly predicates: StatementPredicate[] = [];
   readonly byCounter: (Statement | undefined)[] = [];
   readonly #regions = new Map<string, Region[]>();
   readonly #byPlace = new Map<string, Statement>();
   #byFile = new Map<string, Statement[]>();
 
-  static ofRun(cwd: string, sources: CountedSource[], isSource: Judge): Statements {
+  static ofRun(cwd: string, sources: CountedSource[], isSource: SourceFilter): Statements {
     const statements = new Statements();
     for (const source of sources) statements.#add(source, Originals.of(cwd, source), isSource);
     return statements.#indexed();
@@ -73,12 +74,10 @@ export class Statements {
   }
 
   #intern(key: string, statement: Omit<Statement, 'index'>): Statement {
-    if (!this.#byPlace.has(key))
-      this.all.push(this.#byPlace.set(key, { index: this.all.length, ...statement }).get(key)!);
-    return this.#byPlace.get(key)!;
+    return getOrInsert(this.#byPlace, key, () => this.all[this.all.push({ index: this.all.length, ...statement }) - 1]);
   }
 
-  #add(source: CountedSource, originals: Originals | undefined, isSource: Judge): void {
+  #add(source: CountedSource, originals: Originals | undefined, isSource: SourceFilter): void {
     const own = { path: source.path, text: source.text, lines: new LineIndex(source.text) };
     const originalOf = (span: Span): ReturnType<Originals['spanOf']> => {
       const found = originals ? originals.spanOf(span) : { file: own, span };
@@ -125,7 +124,7 @@ export class Statements {
     }
     let region: Region | undefined = regions[low - 1];
     // A function as a value belongs to the statement that makes it.
-    const isMade = ({ span, statement }: Region): boolean => !statement && span[0] === start && span[1] === end;
+    const isMade = ({ span, statement }: Region): boolean => !statement && isSameSpan(span, [start, end]);
     while (region !== undefined && (region.span[1] < end || isMade(region))) region = region.outer;
     return region?.statement;
   }

@@ -1,11 +1,11 @@
 // Frames of the JVM. They name a class and a file, from which the path follows: `a.b.C.m(C.java:1)` is in `a/b/C.java`.
-import type { Frame } from './stack.ts';
+import type { StackFrame } from './stack.ts';
 
 /** A loader and a module may stand before the class, and a logger may add the jar. */
 const FRAME =
   /^at (?:[^\s/(]*\/){0,2}((?:[^\s./(]+\.)*)([^\s./(]+)\.([^./(]+)\(([^\s():]+\.(?:java|kts?|groovy|scala)):([1-9]\d*)\)/;
 
-export function javaFrame(text: string): Frame | undefined {
+export function javaFrame(text: string): StackFrame | undefined {
   const [, inPackage, type, method, file, line] = FRAME.exec(text) ?? [];
   if (file === undefined) return undefined;
   return { location: inPackage.replaceAll('.', '/') + file, line: Number(line), function: `${type}.${method}` };

@@ -1,9 +1,9 @@
 // Frames as V8, Firefox, Safari and the test runners write them.
-import type { Frame } from './stack.ts';
+import type { StackFrame } from './stack.ts';
 
 const POSITION = /^(.+?):(\d+)(?::(\d+))?$/;
 
-function frameAt(position: string, name: string | undefined): Frame | undefined {
+function frameAt(position: string, name: string | undefined): StackFrame | undefined {
   const [, location, line, column] = POSITION.exec(position) ?? [];
   // The caller of `eval` has a frame of its own.
   if (location === undefined || /^eval at | line \d+ > /.test(location) || Number(line) < 1) return undefined;
@@ -12,7 +12,7 @@ function frameAt(position: string, name: string | undefined): Frame | undefined 
 }
 
 /** `name (position)`, or the position alone. A path may have parentheses, but a name has none after a space. */
-function v8Frame(text: string): Frame | undefined {
+function v8Frame(text: string): StackFrame | undefined {
   const open = text.endsWith(')') ? text.indexOf(' (') : -1;
   return open < 0
     ? frameAt(text.replace(/^async /, ''), undefined)
@@ -28,13 +28,13 @@ const PLAIN_CONSOLE_FRAME = new RegExp(
 );
 
 /** A frame as a browser's console lists it, often with no folder and no column. */
-export function consoleFrame(text: string, isBelowError: boolean): Frame | undefined {
+export function consoleFrame(text: string, isBelowError: boolean): StackFrame | undefined {
   const [, name, position, enclosed] =
     CONSOLE_FRAME.exec(text) ?? (isBelowError ? PLAIN_CONSOLE_FRAME.exec(text) : undefined) ?? [];
   return frameAt(position ?? enclosed ?? '', /^[(<]/.test(name) ? undefined : name);
 }
 
-export function javaScriptFrame(given: string, isInStack: boolean): Frame | undefined {
+export function javaScriptFrame(given: string, isInStack: boolean): StackFrame | undefined {
   // `util.inspect` and JSON leave marks after the last frame.
   const text = given.replace(/(?<=[\d)])(?: \{|["'].*|,)$/, '');
   const [, marked] = /^(?:at|›) (.+)$/.exec(text) ?? /\s{2}at (.+)$/.exec(text) ?? [];

@@ -3,7 +3,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { javaFrame } from './java.ts';
 import { consoleFrame, javaScriptFrame } from './javascript.ts';
 import { pythonStacks } from './python.ts';
-import type { Frame, Line, Stack } from './stack.ts';
+import type { LogLine, Stack, StackFrame } from './stack.ts';
 
 /** No frame is this long, and a minified line is not worth searching. */
 const LONGEST_LINE = 4096;
@@ -27,7 +27,7 @@ const ASYNC_GAP =
 /** A log in JSON has a whole stack on one line. */
 const ESCAPED_BREAK = /(?:\\r)?\\n((?:\\t| )+(?=at )|(?:\\t| )*(?=Caused by: |Suppressed: ))/g;
 
-function linesOf(given: string): Line[] {
+function linesOf(given: string): LogLine[] {
   const text = stripVTControlCharacters(given)
     .replaceAll('\u00a0', ' ')
     .replace(ESCAPED_BREAK, (_, indent: string) => `\n${indent.replaceAll('\\t', '\t')}`);
@@ -40,17 +40,18 @@ function linesOf(given: string): Line[] {
 
 /** The frames of one error, and the line with its message. */
 interface Block {
-  heading: Line;
-  frames: Frame[];
+  heading: LogLine;
+  frames: StackFrame[];
 }
 
-const isMessage = ({ text }: Line): boolean => [CAUSE, SUPPRESSED, NAMES_ERROR].some((pattern) => pattern.test(text));
+const isMessage = ({ text }: LogLine): boolean =>
+  [CAUSE, SUPPRESSED, NAMES_ERROR].some((pattern) => pattern.test(text));
 
 /** Those with a message, and below it the innermost frame. */
-function blocksIn(lines: Line[]): Block[] {
+function blocksIn(lines: LogLine[]): Block[] {
   const blocks: Block[] = [];
   let current: Block | undefined;
-  let above: Line[] = [];
+  let above: LogLine[] = [];
   for (const { text, margin } of lines) {
     const last = above.at(-1)?.text ?? '';
     const written = javaFrame(text) ?? javaScriptFrame(text, current !== undefined || last.startsWith('stack: '));
@@ -76,7 +77,7 @@ function blocksIn(lines: Line[]): Block[] {
 }
 
 /** Java prints what an error suppressed, indented, before its cause. Here a chain of causes stays together. */
-function topDownStacks(lines: Line[]): Stack[] {
+function topDownStacks(lines: LogLine[]): Stack[] {
   const errors: { margin: number; chain: Stack[]; suppressed: Stack[] }[] = [];
   /** Of the outermost suppressed error that has not ended yet. */
   let suppressedMargin = Infinity;

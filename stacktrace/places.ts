@@ -3,7 +3,7 @@ import { realpathSync, statSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import path from 'node:path';
 import { LineIndex } from '../support/line-index.ts';
-import { groupBy } from '../support/maps.ts';
+import { getOrInsert, groupBy } from '../support/maps.ts';
 import { slashed } from '../support/places.ts';
 import { mayHaveMap, nameFrom, readSource } from '../support/source-files.ts';
 import { filesIn } from '../support/walk.ts';
@@ -11,14 +11,14 @@ import { pathOf } from '../trace/source-maps/map-sources.ts';
 import { mapperOf, type Mapper } from './built-frames.ts';
 import { isForeignLocation, isForeignPath } from './foreign.ts';
 import { isJvmLibrary, isJvmSource, packageFolderOf } from './java.ts';
-import type { Frame } from './stack.ts';
+import type { StackFrame } from './stack.ts';
 
-export interface Place extends Omit<Frame, 'location'> {
+export interface FramePlace extends Omit<StackFrame, 'location'> {
   /** From the working directory if it was found there; else as the frame has it, with `/`. */
   file: string;
 }
 
-type Position = Omit<Place, 'file'>;
+type Position = Omit<FramePlace, 'file'>;
 
 const SOURCE = /\.(?:[cm]?[jt]sx?|vue|svelte|html?|pyw?)$|(?:^|\/)[^./]*$/;
 const BUILD_FOLDER = /(?:^|\/)(?:dist|build|out)\//;
@@ -43,16 +43,15 @@ export class Places {
 
   /** Nothing if there is no such file here. */
   read(file: string): { text: string; lines: LineIndex } | undefined {
-    if (!this.#texts.has(file)) {
+    return getOrInsert(this.#texts, file, () => {
       try {
         const absolute = path.resolve(this.#cwd, file);
         const text = statSync(absolute).isFile() ? readSource(absolute) : undefined;
-        this.#texts.set(file, text === undefined ? undefined : { text, lines: new LineIndex(text) });
+        return text === undefined ? undefined : { text, lines: new LineIndex(text) };
       } catch {
-        this.#texts.set(file, undefined);
+        return undefined;
       }
-    }
-    return this.#texts.get(file);
+    });
   }
 
   /** The project's files, by their last names. */
@@ -97,21 +96,20 @@ export class Places {
   }
 
   /** Where the project has sources for the JVM, a class that is not among them is a dependency's. */
-  #ofJvm(written: string, position: Position): Place | undefined {
+  #ofJvm(written: string, position: Position): FramePlace | undefined {
     const file = this.findEndingIn(written, position.line);
     if (file !== undefined) return { file, ...position };
     const isLibrary = isJvmLibrary(written) || [...this.#files.keys()].some(isJvmSource);
     return isLibrary ? undefined : { file: written, ...position };
   }
 
-  #original(place: Place): Place | undefined {
+  #original(place: FramePlace): FramePlace | undefined {
     const { text, lines } = this.read(place.file)!;
-    if (!this.#mappers.has(place.file)) {
-      const built = path.resolve(this.#cwd, place.file);
-      this.#mappers.set(place.file, mayHaveMap(text) ? mapperOf(this.#cwd, built, text) : undefined);
-    }
+    const mapper = getOrInsert(this.#mappers, place.file, () =>
+      mayHaveMap(text) ? mapperOf(this.#cwd, path.resolve(this.#cwd, place.file), text) : undefined,
+    );
     const column = place.column ?? Math.max(lines.textOf(place.line).search(/\S/), 0) + 1;
-    const found = this.#mappers.get(place.file)?.(place.line, column);
+    const found = mapper?.(place.line, column);
     if (found === undefined || found.source === 'missing') return place;
     if (found.source === 'foreign') return undefined;
     const file = this.#firstWith(found.line, [found.source.file]);
@@ -146,7 +144,7 @@ export class Places {
   }
 
   /** Nothing for a frame of the platform or of a dependency. */
-  of({ location, ...position }: Frame): Place | undefined {
+  of({ location, ...position }: StackFrame): FramePlace | undefined {
     const written = pathOf(location).replace(/(?<=\.\w+)\?[^/]*$/, '');
     if (isJvmSource(written)) return this.#ofJvm(written, position);
     if (isForeignLocation(location) || this.isForeign(written)) return undefined;

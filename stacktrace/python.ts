@@ -1,5 +1,5 @@
 // Python's tracebacks, and pytest's reports. Both have the innermost frame last, and a cause before its effect.
-import type { Frame, Line, Stack } from './stack.ts';
+import type { LogLine, Stack, StackFrame } from './stack.ts';
 
 const FRAME = /^File "(.+)", line ([1-9]\d*)(?:, in (.+))?$/;
 const PYTEST_FRAME = /^(.+\.py):([1-9]\d*):(?: in (\S+)| [\w.]+)?$/;
@@ -10,9 +10,9 @@ const START = /Traceback \(most recent call last\):$/;
 const CHAIN = /^(?:The above exception was the direct cause|During handling of the above exception)/;
 const NAMES_ERROR = /^[\w.]*(?:Error|Exception|Exit|Interrupt|Warning)(?::|$)/;
 
-export function pythonStacks(lines: Line[]): Stack[] {
+export function pythonStacks(lines: LogLine[]): Stack[] {
   const stacks: Stack[] = [];
-  let frames: Frame[] = [];
+  let frames: StackFrame[] = [];
   let message: string | undefined;
   /** Of the last frame of a traceback. Its code stands further in, and the message further out. */
   let margin: number | undefined;

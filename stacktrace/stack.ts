@@ -1,6 +1,6 @@
 // A stack trace, in any language.
 
-export interface Frame {
+export interface StackFrame {
   /** As written: a path or a URL. */
   location: string;
   line: number;
@@ -16,11 +16,11 @@ export interface Stack {
   /** Whether Java suppressed it, or the error that it caused, in favour of an earlier one. */
   isSuppressed?: true;
   /** The innermost first. */
-  frames: Frame[];
+  frames: StackFrame[];
 }
 
 /** A line of text, without what a log has put before it. */
-export interface Line {
+export interface LogLine {
   text: string;
   /** How much that was, indentation included. */
   margin: number;

@@ -1,8 +1,8 @@
 // The user's frame at depth d scores 1/d. A place takes its best score over all stacks, those of causes too.
-import type { Place, Places } from './places.ts';
+import type { FramePlace, Places } from './places.ts';
 import type { Stack } from './stack.ts';
 
-export interface FrameSuspect extends Place {
+export interface FrameSuspect extends FramePlace {
   score: number;
   /** Among the user's frames, from 1. */
   depth: number;

@@ -1,6 +1,6 @@
 // Repair actions: which constructs an edit adds, removes or changes.
 import type { Action, Construct } from '../result.ts';
-import { nodesChanged, type Edit } from './edits.ts';
+import { nodesChanged, type TreeEdit } from './edits.ts';
 import { childOf, isCallable, isStatement, pathOf, type Tree } from './tree.ts';
 
 const CONSTRUCT_BY_TYPE: [RegExp, Construct][] = [
@@ -48,7 +48,7 @@ function holdersOf(tree: Tree): Construct[] {
 const isVariable = ({ type, role }: Tree): boolean =>
   type === 'Identifier' && !/^(callee|property|key|typeName)$/.test(role);
 
-function changedBy({ kind, before, after }: Edit): Construct[] {
+function changedBy({ kind, before, after }: TreeEdit): Construct[] {
   const tree = (after ?? before)!;
   if (tree.type === 'VariableDeclaration' && kind === 'update') return ['variable'];
   if (isStatement(tree) || tree.type === 'MethodDefinition' || tree.type === 'PropertyDefinition')
@@ -61,7 +61,7 @@ function changedBy({ kind, before, after }: Edit): Construct[] {
   return all.length > 0 ? all : ['expression'];
 }
 
-export function actionsOf(edit: Edit): Action[] {
+export function actionsOf(edit: TreeEdit): Action[] {
   const { gone, come } = edit.kind === 'update' ? { gone: [], come: [] } : nodesChanged(edit);
   const [removed, added] = [constructsIn(gone), constructsIn(come)];
   return [

@@ -2,7 +2,7 @@
 import { diffArrays } from 'diff';
 import { isCallable, isStatement, likeness, nodesOf, type Tree } from './tree.ts';
 
-export interface Edit {
+export interface TreeEdit {
   /** `update` changes a node's own label or flags; `replace` puts another kind of node in its place. */
   kind: 'insert' | 'delete' | 'update' | 'replace' | 'move' | 'wrap' | 'unwrap';
   before?: Tree;
@@ -26,7 +26,7 @@ function copyIn(outer: Tree, inner: Tree): Tree | undefined {
   return copies.at(-1);
 }
 
-function compare(before: Tree, after: Tree, edits: Edit[]): void {
+function compare(before: Tree, after: Tree, edits: TreeEdit[]): void {
   if (before.shape === after.shape) return;
   const [wrapped, unwrapped] = [copyIn(after, before), copyIn(before, after)];
   if (wrapped) edits.push({ kind: 'wrap', before, after, kept: [wrapped] });
@@ -62,7 +62,7 @@ const survives = (tree: Tree, others: Set<Tree>): boolean =>
   WRAPPER.test(tree.type) && [...others].some((other) => headOf(other) === headOf(tree));
 
 /** Takes out of both sets each of `outers` that holds some of `inners`, and those that it holds. */
-function findWrappers(kind: 'wrap' | 'unwrap', outers: Set<Tree>, inners: Set<Tree>, edits: Edit[]): void {
+function findWrappers(kind: 'wrap' | 'unwrap', outers: Set<Tree>, inners: Set<Tree>, edits: TreeEdit[]): void {
   for (const outer of outers) {
     if (!WRAPPER.test(outer.type) || survives(outer, inners)) continue;
     const inside = new Set(nodesOf(outer).slice(1).filter(isStatement));
@@ -86,7 +86,7 @@ function findWrappers(kind: 'wrap' | 'unwrap', outers: Set<Tree>, inners: Set<Tr
 }
 
 /** Explains a run of siblings that went, and the run that came in its place. */
-function pairUp(gone: Set<Tree>, come: Set<Tree>, edits: Edit[]): void {
+function pairUp(gone: Set<Tree>, come: Set<Tree>, edits: TreeEdit[]): void {
   findWrappers('wrap', come, gone, edits);
   findWrappers('unwrap', gone, come, edits);
   const take = (before: Tree, after: Tree): void => {
@@ -109,7 +109,7 @@ function pairUp(gone: Set<Tree>, come: Set<Tree>, edits: Edit[]): void {
   for (const after of come) edits.push({ kind: 'insert', after });
 }
 
-function align(old: Tree[], fresh: Tree[], edits: Edit[]): void {
+function align(old: Tree[], fresh: Tree[], edits: TreeEdit[]): void {
   const shapesOf = (trees: Tree[]): number[] => trees.map(({ shape }) => shape);
   const gaps = [{ gone: new Set<Tree>(), come: new Set<Tree>() }];
   let [i, j] = [0, 0];
@@ -134,10 +134,10 @@ function align(old: Tree[], fresh: Tree[], edits: Edit[]): void {
 }
 
 /** A statement that leaves one block and turns up in another has moved. */
-export function editsOf(pairs: [Tree, Tree][]): Edit[] {
-  const edits: Edit[] = [];
+export function editsOf(pairs: [Tree, Tree][]): TreeEdit[] {
+  const edits: TreeEdit[] = [];
   for (const [before, after] of pairs) compare(before, after, edits);
-  const absorbed = new Set<Edit>();
+  const absorbed = new Set<TreeEdit>();
   for (const edit of edits) {
     if (edit.kind !== 'delete' || !isStatement(edit.before!)) continue;
     const arrival = edits.find(
@@ -151,7 +151,7 @@ export function editsOf(pairs: [Tree, Tree][]): Edit[] {
 }
 
 /** The nodes that an edit takes away, and those that it brings. */
-export function nodesChanged({ kind, before, after, kept }: Edit): { gone: Tree[]; come: Tree[] } {
+export function nodesChanged({ kind, before, after, kept }: TreeEdit): { gone: Tree[]; come: Tree[] } {
   if (kind === 'move') return { gone: [], come: [] };
   if (kind === 'update') return { gone: [before!], come: [after!] };
   if (kind === 'wrap') return { gone: [], come: nodesOf(after, kept) };

@@ -1,7 +1,7 @@
 // Repair patterns: what kind of mistake the edits mend. The names follow Sobreira et al. 2018.
 import { groupBy } from '../../support/maps.ts';
 import type { Pattern } from '../result.ts';
-import { nodesChanged, type Edit } from './edits.ts';
+import { nodesChanged, type TreeEdit } from './edits.ts';
 import { isCallable, isStatement, nodesOf, pathOf, type Tree } from './tree.ts';
 
 type Test = (tree: Tree) => boolean;
@@ -57,7 +57,7 @@ function isNullCheck(tree: Tree): boolean {
   return type !== 'SwitchCase' && tested.some((each) => isReference(each) && isDereferenced(each));
 }
 
-function addsNullCheck(edit: Edit): boolean {
+function addsNullCheck(edit: TreeEdit): boolean {
   const { gone, come } = nodesChanged(edit);
   // The checks inside a new function guard nothing that was there.
   const inNewFunction = new Set(edit.kind === 'update' ? [] : come.filter(isCallable).flatMap((each) => nodesOf(each)));
@@ -78,7 +78,7 @@ function isInitial(tree: Tree): boolean {
 
 const isCallee: Test = ({ role, parent }) => role === 'callee' || (role === 'property' && parent!.role === 'callee');
 
-function statementPatterns({ kind }: Edit, tree: Tree): (Pattern | false)[] {
+function statementPatterns({ kind }: TreeEdit, tree: Tree): (Pattern | false)[] {
   const computes = /^(ExpressionStatement|VariableDeclaration)$/.test(tree.type) || isLoop(tree);
   return [
     kind === 'move' && 'code move',
@@ -88,7 +88,7 @@ function statementPatterns({ kind }: Edit, tree: Tree): (Pattern | false)[] {
   ];
 }
 
-function expressionPatterns({ kind, before, after }: Edit, tree: Tree): (Pattern | false)[] {
+function expressionPatterns({ kind, before, after }: TreeEdit, tree: Tree): (Pattern | false)[] {
   const sides = { wrap: [after!], unwrap: [before!] }[kind as string] ?? [before ?? [], after ?? []].flat();
   const isSwap = kind === 'update' || kind === 'replace';
   const isConstantSwap = isSwap && sides.every(isConstant) && (kind === 'replace' || tree.children.length === 0);
@@ -111,7 +111,7 @@ function expressionPatterns({ kind, before, after }: Edit, tree: Tree): (Pattern
   ];
 }
 
-function patternsOfEdit(edit: Edit): (Pattern | false)[] {
+function patternsOfEdit(edit: TreeEdit): (Pattern | false)[] {
   const { kind, before, after } = edit;
   const tree = (after ?? before)!;
   return [
@@ -123,7 +123,7 @@ function patternsOfEdit(edit: Edit): (Pattern | false)[] {
 }
 
 /** The same for the same edit in another place. A wrapper may be put around different code. */
-function signatureOf(edit: Edit): string {
+function signatureOf(edit: TreeEdit): string {
   const { gone, come } = nodesChanged(edit);
   return JSON.stringify([
     edit.kind,
@@ -131,8 +131,8 @@ function signatureOf(edit: Edit): string {
   ]);
 }
 
-export function patternsOf(edits: Edit[]): Pattern[] {
-  const statementOf = ({ before, after }: Edit): Tree => pathOf((after ?? before)!).at(-1)!;
+export function patternsOf(edits: TreeEdit[]): Pattern[] {
+  const statementOf = ({ before, after }: TreeEdit): Tree => pathOf((after ?? before)!).at(-1)!;
   const repeats = [
     ...groupBy(
       edits.filter(({ kind }) => kind !== 'move'),

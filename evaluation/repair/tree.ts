@@ -1,6 +1,7 @@
 // Syntax trees in a form that is quick to compare, and blind to layout, quotes and optional braces.
 import { visitorKeys } from 'oxc-parser';
 import { isLoop, type Node } from '../../instrument/ast.ts';
+import { getOrInsert } from '../../support/maps.ts';
 
 export interface Tree {
   type: string;
@@ -34,8 +35,8 @@ export class Forest {
 
   #make(type: string, label: string, flags: string[], role: string, children: Tree[]): Tree {
     const key = `${type} ${flags} ${children.map((child) => child.role + child.shape)} ${label}`;
-    if (!this.#shapes.has(key)) this.#shapes.set(key, this.#shapes.size);
-    const tree = { type, label, flags, role, children, shape: this.#shapes.get(key)! };
+    const shape = getOrInsert(this.#shapes, key, () => this.#shapes.size);
+    const tree = { type, label, flags, role, children, shape };
     for (const child of children) child.parent = tree;
     return tree;
   }

@@ -1,4 +1,11 @@
-// Static control dependence, from post-dominators.
+// Static control dependence, from post-dominators (Ferrante, Ottenstein and Warren 1987).
+//
+//   if (a) f();      =>   `f()` depends on `if (a)`
+//   if (b) return;        `if (b)` depends only on the entry
+//   g();                  `g()` depends on `if (b)`, although it is not inside it
+//
+// A point depends on a predicate if one outcome always leads to it, and the other need not.
+import { getOrInsert } from '../../support/maps.ts';
 import type { Node } from '../ast.ts';
 import { flowOf, type FlowGraph, type Point } from './flow.ts';
 
@@ -76,8 +83,8 @@ export class ControlDependence {
     for (const [point, governors] of governorsOf(graph)) {
       if (point === graph.exit || point === graph.entry) continue;
       const name = governors.map((each) => ids.get(each)).join();
-      if (!shared.has(name)) shared.set(name, this.#addRegion(governors.map(({ key }) => key)));
-      this.#regionOf.set(point.key, shared.get(name)!);
+      const region = getOrInsert(shared, name, () => this.#addRegion(governors.map(({ key }) => key)));
+      this.#regionOf.set(point.key, region);
     }
   }
 

@@ -1,4 +1,9 @@
-// The control-flow graph of one function, a statement or a loop's head to a point.
+// The control-flow graph of one function. Each statement, and each part of a loop's head, is a point.
+//
+//   if (a) return;   =>   entry -> if, exit     if -> return, f()
+//   f();                  return -> exit        f() -> end -> exit
+//
+// Every point has a path to the exit, as post-dominators need: even `for (;;)` has an edge past its body.
 import { isLoop, type Node, type NodeOf } from '../ast.ts';
 
 export interface Point {

@@ -1,13 +1,15 @@
-// The coverage mode: a counter for each statement, and two for each predicate.
+// The coverage mode: a counter for each statement, and two for each predicate. The switch and mutate modes build on it.
 //
-//   if (a) {             ;c[0]++;if (truthy(a, 1)) {;c[3]++;
+//   if (a) {             ;counters[0]++;if (truthy(a, 1)) {;counters[3]++;
 //     f();          =>     f();
 //   }                    }
 //
-// A statement's counter follows the token before it, so that most code keeps its columns too.
+// Text is only inserted, and never a line break, so every line keeps its number. A statement's counter follows the token
+// before it, so that most code keeps its columns too. The sketches of these modes leave out the runtime's name.
 import { insertions, type CountedMutant } from '../../trace/counters.ts';
 import type { Span } from '../../trace/format.ts';
 import { isFunction, isTypeOnly, keyName, parentOf, spanOf, unwrap, walk, type Node, type NodeOf } from '../ast.ts';
+import { isRequireCall } from '../compiler-syntax.ts';
 import type { Parsed } from '../parse.ts';
 import { bareAssertionOf, isInSourceTest, isTestDeclaration } from '../test-code.ts';
 import type { CountDraft } from './finish.ts';
@@ -18,7 +20,7 @@ export interface Counting {
   output: Insertions;
   /** Returns the first of its two counters. */
   addPredicate(span: Span): number;
-  /** Returns the counter of their host; nothing outside any statement. */
+  /** Returns the counter of their mutation point; nothing outside any statement. */
   addMutants(mutants: Pick<CountedMutant, 'operator' | 'span' | 'text'>[]): number | undefined;
 }
 
@@ -35,7 +37,7 @@ const isDirective = (node: Node): boolean => node.type === 'ExpressionStatement'
 const isDefinition = (node: Node): boolean => isFunction(unwrap(node)) || /^Class(Decl|Expr)/.test(unwrap(node).type);
 
 /** Whether a statement does something of its own when it is reached. */
-function isCounted(node: Node): boolean {
+export function isCounted(node: Node): boolean {
   if (isTypeOnly(node) || isDirective(node)) return false;
   if (node.type === 'VariableDeclaration') return node.declarations.some(({ init }) => init !== null);
   if (node.type === 'ExportNamedDeclaration') return node.declaration !== null && isCounted(node.declaration);
@@ -43,7 +45,7 @@ function isCounted(node: Node): boolean {
   return /Statement$|^TSExportAssignment$/.test(node.type) && !/^(Block|Empty)/.test(node.type);
 }
 
-function statementsOf(node: Node): Node[] | undefined {
+export function statementsOf(node: Node): Node[] | undefined {
   if (node.type === 'SwitchCase') return node.consequent;
   return /^(Program|BlockStatement|StaticBlock|TSModuleBlock)$/.test(node.type)
     ? (node as { body: Node[] }).body
@@ -71,10 +73,13 @@ function nameOf(node: Node & { id: Node | null }, text: string): string {
 }
 
 function importOf(node: Node): string | undefined {
-  if ('source' in node && node.source?.type === 'Literal') return keyName(node.source);
-  const isRequire =
-    node.type === 'CallExpression' && node.callee.type === 'Identifier' && node.callee.name === 'require';
-  return isRequire && node.arguments[0]?.type === 'Literal' ? keyName(node.arguments[0]) : undefined;
+  const specifier =
+    node.type === 'CallExpression' && isRequireCall(node)
+      ? node.arguments.at(0)
+      : 'source' in node
+        ? node.source
+        : undefined;
+  return specifier?.type === 'Literal' ? keyName(specifier) : undefined;
 }
 
 /** Decorators may stand before the `export` that starts a statement. */

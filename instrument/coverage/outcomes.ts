@@ -1,4 +1,10 @@
-// What the coverage mode puts around predicates. Each probe gives back the value that it is given.
+// What the coverage mode puts around predicates. A probe raises its counter for true, or the next one for false.
+//
+//   a ? b : c   =>   truthy(a, 1) ? b : c
+//   a ?? b      =>   present(a, 1) ?? b
+//   (a || b)()  =>   unchanged, as V8 quotes that text if it is no function
+//
+// Each probe gives back the value that it is given, so the program cannot tell.
 import { insertions } from '../../trace/counters.ts';
 import { mayBeQuoted, spanOf, type Node } from '../ast.ts';
 import { predicateOf } from '../predicates.ts';

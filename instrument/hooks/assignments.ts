@@ -1,3 +1,10 @@
+// Writes to variables and properties, and patterns.
+//
+//   a = b      =>   (a = write(read(b), a))
+//   a.x = b    =>   set(at(read(a), "x"), read(b))
+//   a.x += b   =>   modify(load(at(read(a), "x")), read(b))
+//
+// The object and the key are evaluated once, and before the value.
 import type { HookSite } from '../../analysis/hooks/format.ts';
 import { RUNTIME } from '../../trace/format.ts';
 import { keyName, spanOf, targetsOf, unwrap, WRAPPER_NAMES, type Node, type NodeOf } from '../ast.ts';

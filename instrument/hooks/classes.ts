@@ -1,3 +1,10 @@
+// Classes and their members.
+//
+//   class A extends B {        class A extends read(B) { static #$$w = classMade(this || {});
+//     x = 1;              =>     x = literal(1);
+//   }                          } declare(A)
+//
+// A class stays a class, since private names, `super` and the order of its fields cannot be written in any other way.
 import { isTypeOnly, keyName, type ClassNode, type Node } from '../ast.ts';
 import { classText } from '../compiler-syntax.ts';
 import { probe, type Context } from './context.ts';

@@ -1,4 +1,9 @@
 // What a function, a file or a block declares before its first statement.
+//
+//   function (a) { var v; }   =>   … declare(arguments), a = declare(a), declare(v) … var v;
+//   function f() {}           =>   var f; f = declare(closure(function () { … }))
+//
+// Analyses hear of a hoisted name before any statement runs, and a function can still be called above its declaration.
 import type { HookSite } from '../../analysis/hooks/format.ts';
 import { RUNTIME } from '../../trace/format.ts';
 import {

@@ -1,4 +1,10 @@
-// Each expression becomes a call of a probe, or stands in parentheses, so that it fits wherever it was.
+// Operators, literals and reads of variables.
+//
+//   a + b    =>   binary(read(a), read(b))
+//   a && b   =>   (test(read(a)) ? read(b) : held)
+//
+// Each expression becomes a call of a probe, or stands in parentheses, so that it fits wherever it was. `held` is the
+// value that the last probe has put aside, so that no operand is evaluated twice.
 import { childrenOf, isFunction, isTypeOnly, keyName, unwrap, type Node, type NodeOf } from '../ast.ts';
 import { isStyledJsx } from '../compiler-syntax.ts';
 import { notIterable } from '../quotes.ts';

@@ -1,4 +1,12 @@
-// A function's body runs in a loop around a `try`, so that its exit hook sees every way out, and can run it again.
+// Functions and methods.
+//
+//   function (a) {        function (a) { body: for (;;) {
+//     …              =>     const frame = enter(self, this, arguments);
+//   }                       try { … } catch (error) { throw fail(frame, error) }
+//                           finally { switch (exit(frame)) { case 1: continue body; case 2: return frame.result } }
+//                           break } }
+//
+// The body runs in a loop around a `try`, so that the exit hook sees every way out, and can run the body again.
 import type { MethodDefinition } from 'oxc-parser';
 import { Exit, type HookSite } from '../../analysis/hooks/format.ts';
 import { RUNTIME } from '../../trace/format.ts';

@@ -1,4 +1,10 @@
 // Properties and calls, with the optional chains that they form.
+//
+//   a.x      =>   get(at(read(a), "x"))
+//   a.f(b)   =>   call(load(at(read(a), "f")), [read(b)])
+//   a?.x     =>   (present(read(a)) ? get(at(held, "x")) : void 0)
+//
+// A method is read before its arguments are evaluated, and keeps its object as `this`. A `?.` skips the rest of its chain.
 import type { HookSite } from '../../analysis/hooks/format.ts';
 import { RUNTIME } from '../../trace/format.ts';
 import { keyName, unwrap, type Node, type NodeOf } from '../ast.ts';

@@ -1,4 +1,9 @@
 // The hooks mode: each operation goes through a probe, which tells the user's analyses of it.
+//
+//   a + b;   =>   end(binary(read(a), read(b)));
+//
+// A probe gives back the value to go on with, so with no analysis the program does what the original does. The sketches
+// in this folder leave out the runtime's name, and the site id that a probe takes first.
 import type { HookSite } from '../../analysis/hooks/format.ts';
 import { withPragmas, type Marked } from '../output.ts';
 import type { Parsed } from '../parse.ts';

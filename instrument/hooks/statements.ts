@@ -1,3 +1,10 @@
+// Statements keep their keywords, and the expressions in them get probes.
+//
+//   if (a) …     =>   if (end(test(read(a)))) { … }
+//   let x = a;   =>   let x = end(write(read(a)));
+//   return a;    =>   return end(give(frame, read(a)));
+//
+// The engine still does every jump itself, so labels, `finally` and the closing of iterators work as they did.
 import { isTypeOnly, spanOf, type Node, type NodeOf } from '../ast.ts';
 import { holdsExport, plainEnum, superCallOf } from '../compiler-syntax.ts';
 import { notIterable } from '../quotes.ts';

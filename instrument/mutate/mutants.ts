@@ -2,17 +2,19 @@
 //
 //   a < b     =>   (mutates(7) ? variant === 0 ? (a <= b) : (a > b) : a < b)
 //   f();      =>   if (mutates(8)); else f();
+//
+// One text holds all mutants, and each run turns one on. With none on, the program does what the original does.
 import type { SwitchProbe } from '../../analysis/steering/install.ts';
 import type { CountedMutant } from '../../trace/counters.ts';
 import { RUNTIME, type Span } from '../../trace/format.ts';
 import { isTypeOnly, spanOf, unwrap, walk, type Node } from '../ast.ts';
-import { enumNamesOf, isExpanded } from '../compiler-syntax.ts';
+import { keptForCompilers } from '../compiler-syntax.ts';
 import type { Probing } from '../coverage/count.ts';
 import { parseExpression, type Parsed } from '../parse.ts';
 import { Scopes } from '../scopes.ts';
 import { bareAssertionOf } from '../test-code.ts';
-import { hostOf, isFixed, isValue } from './hosts.ts';
 import { OPERATORS } from './operators.ts';
+import { isValue, mutationPointOf } from './points.ts';
 import { wrongVariables } from './variables.ts';
 
 type Change = Pick<CountedMutant, 'operator' | 'span' | 'text'> & { code: string };
@@ -21,7 +23,7 @@ const probe = (name: SwitchProbe): string => `${RUNTIME}.${name}`;
 const DELETABLE = /^(Expression|Break|Continue|Return|Throw)Statement$/;
 const IS_STATEMENT = /Statement$|Declaration$/;
 
-/** The changes of each host, and the statements that can be deleted. */
+/** The changes at each mutation point, and the statements that can be deleted. */
 function plan(parsed: Parsed, steers: boolean, isMutable: (statement: Node) => boolean): Map<Node, Change[]> {
   const { text, program, comments } = parsed;
   const scopes = new Scopes(parsed);
@@ -30,11 +32,11 @@ function plan(parsed: Parsed, steers: boolean, isMutable: (statement: Node) => b
   for (const [start, end] of comments) blank += text.slice(blank.length, start) + ' '.repeat(end - start);
   blank += text.slice(blank.length);
 
-  const mayNameEnum = enumNamesOf(parsed);
-  const hosts = new Map<Node, Change[]>();
+  const isKept = keptForCompilers(parsed, scopes);
+  const points = new Map<Node, Change[]>();
   const mutable = new Set<Node | null>();
   walk(program, (node, parent) => {
-    if (isTypeOnly(node) || isFixed(node) || isExpanded(node, scopes) || mayNameEnum(node)) return false;
+    if (isTypeOnly(node) || isKept(node)) return false;
     const isOwnUnit =
       IS_STATEMENT.test(node.type) &&
       !/^(For\w*Statement|ExportNamedDeclaration)$/.test(node.type === 'VariableDeclaration' ? parent!.type : '');
@@ -46,7 +48,7 @@ function plan(parsed: Parsed, steers: boolean, isMutable: (statement: Node) => b
       parent.type !== 'LabeledStatement' &&
       !bareAssertionOf(node)
     )
-      hosts.set(node, [
+      points.set(node, [
         {
           operator: 'deletion',
           span: spanOf(node),
@@ -54,23 +56,23 @@ function plan(parsed: Parsed, steers: boolean, isMutable: (statement: Node) => b
           code: '',
         },
       ]);
-    const host = isValue(node) ? hostOf(node, text, steers) : undefined;
-    if (host === undefined) return;
-    const changes = hosts.get(host) ?? [];
+    const point = isValue(node) ? mutationPointOf(node, text, steers) : undefined;
+    if (point === undefined) return;
+    const changes = points.get(point) ?? [];
     const codeOf = ([start, end]: Span, edit: string): string =>
-      (blank.slice(host.start, start) + edit + blank.slice(end, host.end)).replace(/\s*[\n\r\u2028\u2029]\s*/g, ' ');
+      (blank.slice(point.start, start) + edit + blank.slice(end, point.end)).replace(/\s*[\n\r\u2028\u2029]\s*/g, ' ');
     for (const [operator, edits] of operators) {
       for (const [span, edit] of edits(node, blank)) {
         const code = codeOf(span, edit);
-        const isNew = code !== codeOf([host.start, host.start], '') && changes.every((each) => each.code !== code);
+        const isNew = code !== codeOf([point.start, point.start], '') && changes.every((each) => each.code !== code);
         // A part that is moved up may not be allowed there: `new a?.b`, say.
-        if (isNew && (host === node ? operator !== 'chaining' || isAllowed(code) : isAllowed(code)))
+        if (isNew && (point === node ? operator !== 'chaining' || isAllowed(code) : isAllowed(code)))
           changes.push({ operator, span, text: edit, code });
       }
     }
-    if (changes.length > 0) hosts.set(host, changes);
+    if (changes.length > 0) points.set(point, changes);
   });
-  return hosts;
+  return points;
 }
 
 function isAllowed(code: string): boolean {
@@ -88,10 +90,10 @@ function isAllowed(code: string): boolean {
 /** `starts` are the offsets of the statements to mutate. Without them, all are. */
 export function mutants(parsed: Parsed, steers: boolean, starts: number[] | undefined): Probing {
   const wanted = starts && new Set(starts);
-  const hosts =
+  const points =
     wanted?.size === 0 ? new Map<Node, Change[]>() : plan(parsed, steers, (node) => wanted?.has(node.start) ?? true);
   return ({ output, addMutants }, node) => {
-    const changes = hosts.get(node);
+    const changes = points.get(node);
     const counter = changes && addMutants(changes.map(({ operator, span, text }) => ({ operator, span, text })));
     if (counter === undefined) return;
     const isOn = `${probe('mutates')}(${counter})`;

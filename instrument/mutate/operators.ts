@@ -1,4 +1,9 @@
 // The small changes that make mutants. Each operator looks at one expression, and offers other texts for it.
+//
+//   a + 1       =>   a - 1,  a,  1
+//   a.push(x)   =>   a.unshift(x),  x
+//
+// An edit is shown to the user as a change of the source, so it brings any parentheses that it needs there.
 import type { MutationOperator } from '../../trace/counters.ts';
 import type { Span } from '../../trace/format.ts';
 import { parentOf, spanOf, type Node } from '../ast.ts';

@@ -1,5 +1,11 @@
 // Mutants that take a wrong variable, or a wrong property of the right object.
+//
+//   let a, b; f(a)     =>   f(b)
+//   a.x + a.y          =>   a.y + a.y,  a.x + a.x
+//
+// The other name is one that the code nearby uses, and a variable must be in scope and declared earlier.
 import { distance } from 'fastest-levenshtein';
+import { getOrInsert } from '../../support/maps.ts';
 import { isFunction, isTypeOnly, parentOf, spanOf, walk, type Node, type NodeOf } from '../ast.ts';
 import type { Parsed } from '../parse.ts';
 import type { Scopes } from '../scopes.ts';
@@ -41,8 +47,7 @@ export function wrongVariables({ text, program }: Parsed, scopes: Scopes): Opera
     // To name an import that is only a type would keep a compiler from dropping it.
     if (isTypeOnly(node) || /^(Import|ExportSpecifier)/.test(node.type)) return false;
     const group = groupOf(node);
-    if (group !== undefined)
-      positions.set(node, (groups.get(group) ?? groups.set(group, []).get(group)!).push(node) - 1);
+    if (group !== undefined) positions.set(node, getOrInsert(groups, group, () => []).push(node) - 1);
   });
 
   function isInScope(other: Node, at: Node): boolean {

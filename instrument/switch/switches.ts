@@ -2,9 +2,11 @@
 //
 //   if (a) …          =>   if (test(a, 1)) …
 //   a || b            =>   kept(left(a, 1, '||') || b)
-//   !(a || b)         =>   !tested(left(a, 1, '||') || b)
+//   !(a || b)         =>   !(tested(left(a, 1, '||') || b))
 //   switch (a) {      =>   switch (on(a)) {
 //     case b:                case label(subject, b, 1):
+//
+// A forced outcome changes which way the code goes, and no value: if `a || b` is made to skip `b`, it still gives `a`.
 import type { SwitchProbe } from '../../analysis/steering/install.ts';
 import { RUNTIME } from '../../trace/format.ts';
 import { mayBeQuoted, unwrap, type Node, type NodeOf } from '../ast.ts';

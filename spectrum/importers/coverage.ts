@@ -1,4 +1,5 @@
 // Coverage and outcomes that another tool has made, in one form.
+import { getOrInsert } from '../../support/maps.ts';
 import type { Place } from '../../support/problem.ts';
 import type { Verdict } from '../../trace/test-notes.ts';
 
@@ -12,7 +13,7 @@ export interface Element {
   function?: { name: string; line: number; column: number };
 }
 
-export interface Outcome {
+export interface TestResult {
   name: string;
   /** The names of what it is a part of, the innermost first. Coverage may have been taken for one of those as a whole. */
   groups: string[];
@@ -29,7 +30,7 @@ export interface CoveredTest {
   /** Where it is first named. Worked out only for a message. */
   placeOf(): Place;
   /** Only if the format has it. */
-  outcome?: Outcome;
+  outcome?: TestResult;
 }
 
 export class Coverage {
@@ -40,8 +41,7 @@ export class Coverage {
   /** Gives its index. */
   element(element: Element): number {
     const key = `${element.line}:${element.column}:${element.file}`;
-    if (!this.#indexes.has(key)) this.#indexes.set(key, this.elements.push(element) - 1);
-    return this.#indexes.get(key)!;
+    return getOrInsert(this.#indexes, key, () => this.elements.push(element) - 1);
   }
 
   test(name: string, placeOf: () => Place): CoveredTest {

@@ -6,7 +6,7 @@ import { refuse } from '../../support/problem.ts';
 import { parseJson, type InputFile, type Reader } from '../../support/reader.ts';
 import { filesIn } from '../../support/walk.ts';
 import { isCoveragePy, readCoveragePy } from './coverage-py.ts';
-import { Coverage, type Outcome } from './coverage.ts';
+import { Coverage, type TestResult } from './coverage.ts';
 import { readGzoltar } from './gzoltar.ts';
 import { isIstanbul, readIstanbul } from './istanbul.ts';
 import { isJunit, readJunit } from './junit.ts';
@@ -31,7 +31,7 @@ export interface Detected {
   format: Format;
   coverage: Coverage;
   /** None for a format that has its own. */
-  outcomes: Outcome[];
+  outcomes: TestResult[];
 }
 
 class Detector {

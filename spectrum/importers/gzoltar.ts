@@ -1,8 +1,9 @@
 // GZoltar's text report: a matrix with a row for each test, and a list that names its columns.
+import { getOrInsert } from '../../support/maps.ts';
 import { refuse } from '../../support/problem.ts';
 import { linesIn, type InputFile } from '../../support/reader.ts';
 import { plural } from '../../support/wording.ts';
-import type { Coverage, Element, Outcome } from './coverage.ts';
+import type { Coverage, Element, TestResult } from './coverage.ts';
 
 /** `a.b$Outer$Inner#method(int):12`, or from versions before 1.7 `a.b.Outer$Inner#12`. */
 const NAME = /^([^#]*?)\$([^#]+)#(?:([^(]+)\(.*\)):([1-9]\d*)$|^(?:([^#]*)\.)?([^#.]+)#([1-9]\d*)$/;
@@ -23,14 +24,13 @@ function elementsIn(spectra: InputFile): Element[] {
     const file = [...inPackage.split('.').filter(Boolean), `${type.replace(/(?<=.)\$.*/, '')}.java`].join('/');
     if (parts[3] === undefined) return { file, line };
     const method = name.replace(/:\d+$/, '');
-    const start =
-      starts.get(method) ?? starts.set(method, { name: `${type}.${parts[3]}`, line, column: 1 }).get(method)!;
+    const start = getOrInsert(starts, method, () => ({ name: `${type}.${parts[3]}`, line, column: 1 }));
     start.line = Math.min(start.line, line);
     return { file, line, function: start };
   });
 }
 
-function testsIn(list: InputFile): Pick<Outcome, 'name' | 'message' | 'stack'>[] {
+function testsIn(list: InputFile): Pick<TestResult, 'name' | 'message' | 'stack'>[] {
   return linesIn(list)
     .filter(({ text }) => !text.startsWith('name,outcome'))
     .map((place) => {

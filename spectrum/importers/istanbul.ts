@@ -52,7 +52,10 @@ export function readIstanbul(
       if (typeof count !== 'number') return complain(`has no count for statement ${id}`);
       const around = functions.findLast((each) => startOrder(each.range, range) <= 0 && endsAfter(each.range, range));
       const index = coverage.element({
-        ...{ file, line: range.start.line, column: columnOf(range), endLine: range.end.line },
+        file,
+        line: range.start.line,
+        column: columnOf(range),
+        endLine: range.end.line,
         function: around && { name: around.name, line: around.range.start.line, column: columnOf(around.range) },
       });
       if (count > 0) covered.push(index);

@@ -2,7 +2,7 @@
 import { SaxesParser } from 'saxes';
 import { refuse } from '../../support/problem.ts';
 import type { InputFile } from '../../support/reader.ts';
-import type { Outcome } from './coverage.ts';
+import type { TestResult } from './coverage.ts';
 
 export const isJunit = ({ text }: InputFile): boolean =>
   /^\s*</.test(text) && /<test(?:suites?|case)[\s/>]/.test(text.slice(0, 4096));
@@ -23,7 +23,7 @@ function titleAndOwner(name: string, classname: string, suites: string[]): [titl
 }
 
 /** A class that is disabled, or whose set-up fails, is reported as a test without a name. */
-function namesOf(name: string, classname: string, suites: string[]): Pick<Outcome, 'name' | 'groups'> {
+function namesOf(name: string, classname: string, suites: string[]): Pick<TestResult, 'name' | 'groups'> {
   const [title, owner] = titleAndOwner(name, classname, suites);
   const outer = [owner, ...suites.toReversed()].filter(Boolean);
   if (title === '') return { name: `${owner} (a test without a name)`.trim(), groups: outer };
@@ -32,16 +32,16 @@ function namesOf(name: string, classname: string, suites: string[]): Pick<Outcom
   return { name: whole, groups };
 }
 
-export function readJunit({ name: file, text }: InputFile): Outcome[] {
+export function readJunit({ name: file, text }: InputFile): TestResult[] {
   const parser = new SaxesParser();
-  const outcomes: Outcome[] = [];
+  const outcomes: TestResult[] = [];
   const suites: string[] = [];
-  let test: Outcome | undefined;
+  let test: TestResult | undefined;
   let isInFailure = false;
   let isToDo = false;
   // A declaration must come first.
   const skipped = /^\s*/.exec(text)![0].split('\n').length - 1;
-  const place = (): Outcome['place'] => ({ file, line: parser.line + skipped });
+  const place = (): TestResult['place'] => ({ file, line: parser.line + skipped });
 
   parser.on('error', ({ message }) => {
     const why = message.replace(/^\d+:\d+: |\.$/g, '');

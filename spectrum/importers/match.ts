@@ -1,13 +1,13 @@
 // Finds the outcome of each test that has coverage. Two tools seldom spell a test's name alike.
-import { groupBy } from '../../support/maps.ts';
+import { getOrInsert, groupBy } from '../../support/maps.ts';
 import { nearest } from '../../support/nearest.ts';
 import { refuse, type Problem } from '../../support/problem.ts';
-import type { CoveredTest, Outcome } from './coverage.ts';
+import type { CoveredTest, TestResult } from './coverage.ts';
 
 export interface Judged {
   name: string;
   covered: number[];
-  outcome: Outcome;
+  outcome: TestResult;
 }
 
 /** From a file or a class down to the test. Parameters in brackets stay whole. */
@@ -33,15 +33,14 @@ const withoutFolders = (name: string): string => name.replace(/^[^[(]*\//, '');
 
 /** Finds names that are the same, or else of which one is the end of the other. */
 function finder(
-  entries: [string, Outcome][],
+  entries: [string, TestResult][],
   spell: (parts: string[]) => string,
-): (name: string) => [string, Outcome][] {
+): (name: string) => [string, TestResult][] {
   const endsOf = (name: string): string[] => partsOf(name).map((_, i, parts) => spell(parts.slice(i)));
-  const [wholes, ends] = [new Map<string, [string, Outcome][]>(), new Map<string, [string, Outcome][]>()];
+  const [wholes, ends] = [new Map<string, [string, TestResult][]>(), new Map<string, [string, TestResult][]>()];
   for (const entry of entries) {
     endsOf(entry[0]).forEach((key, i) => {
-      const index = i === 0 ? wholes : ends;
-      if (key !== '') (index.get(key) ?? index.set(key, []).get(key)!).push(entry);
+      if (key !== '') getOrInsert(i === 0 ? wholes : ends, key, () => []).push(entry);
     });
   }
   return (name) => {
@@ -63,7 +62,7 @@ const wordsOf = (name: string): string[] => name.toLowerCase().match(/[\p{L}\p{N
  * Jest and Mocha join the titles of suites and tests with spaces, so a test's own title is only the last words of its name.
  * The longest titles choose first, so that "heavy" does not also get the outcome of "very heavy".
  */
-function matchByLastWords(names: string[], matches: [string, Outcome][][], outcomes: Outcome[]): void {
+function matchByLastWords(names: string[], matches: [string, TestResult][][], outcomes: TestResult[]): void {
   const unmatched = names.flatMap((name, i) => (matches[i].length === 0 ? { name, i, words: wordsOf(name) } : []));
   if (unmatched.length === 0) return;
   const taken = new Set(matches.flat().map(([, outcome]) => outcome));
@@ -71,7 +70,7 @@ function matchByLastWords(names: string[], matches: [string, Outcome][][], outco
     wordsOf(outcome.name).map((_, i, words) => ({ outcome, ending: words.slice(i).join(' ') })),
   );
   const byEnding = groupBy(endings, ({ ending }) => ending);
-  const freeWith = (words: string[]): Outcome[] =>
+  const freeWith = (words: string[]): TestResult[] =>
     (byEnding.get(words.join(' ')) ?? []).flatMap(({ outcome }) => (taken.has(outcome) ? [] : outcome));
   for (const { name, i, words } of unmatched.sort((a, b) => b.words.length - a.words.length)) {
     const found = [words, wordsOf(withoutFolders(name))].map(freeWith).find(({ length }) => length > 0) ?? [];
@@ -80,12 +79,12 @@ function matchByLastWords(names: string[], matches: [string, Outcome][][], outco
   }
 }
 
-const worstOf = (outcomes: Outcome[]): Outcome =>
+const worstOf = (outcomes: TestResult[]): TestResult =>
   outcomes.find(({ verdict }) => verdict === 'failed') ??
   outcomes.find(({ verdict }) => verdict === 'passed') ??
   outcomes[0];
 
-function refuseUnknown({ name, placeOf }: CoveredTest, spare: Outcome[], isAlone: boolean): never {
+function refuseUnknown({ name, placeOf }: CoveredTest, spare: TestResult[], isAlone: boolean): never {
   const [near] = nearest(
     name,
     spare.flatMap((each) => [each.name, partsOf(each.name).at(-1)!]),
@@ -101,12 +100,12 @@ function refuseUnknown({ name, placeOf }: CoveredTest, spare: Outcome[], isAlone
 /** With `isComplete`, even a test that ran nothing should have coverage. */
 export function match(
   tests: CoveredTest[],
-  outcomes: Outcome[],
+  outcomes: TestResult[],
   isComplete: boolean,
 ): { judged: Judged[]; warnings: Problem[] } {
   const finders = [
-    outcomes.map((outcome): [string, Outcome] => [outcome.name, outcome]),
-    outcomes.flatMap((outcome) => outcome.groups.map((group): [string, Outcome] => [group, outcome])),
+    outcomes.map((outcome): [string, TestResult] => [outcome.name, outcome]),
+    outcomes.flatMap((outcome) => outcome.groups.map((group): [string, TestResult] => [group, outcome])),
   ].flatMap((entries) => SPELLINGS.map((spell) => finder(entries, spell)));
   const matches = tests.map(({ name }) => finders.map((find) => find(name)).find(({ length }) => length > 0) ?? []);
   matchByLastWords(

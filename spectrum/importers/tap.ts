@@ -3,7 +3,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { Parser, type Result } from 'tap-parser';
 import { refuse, type Place } from '../../support/problem.ts';
 import type { InputFile } from '../../support/reader.ts';
-import type { Outcome } from './coverage.ts';
+import type { TestResult } from './coverage.ts';
 
 const POINT = /^(?:not )?ok\b/;
 const PLAN = /^1\.\.\d/;
@@ -35,12 +35,12 @@ function streamsIn(lines: Line[]): Line[][] {
   return streams;
 }
 
-function readStream(file: string, lines: Line[]): Outcome[] {
+function readStream(file: string, lines: Line[]): TestResult[] {
   const points = lines.filter(({ text }) => POINT.test(text.trimStart()));
-  const outcomes: Outcome[] = [];
+  const outcomes: TestResult[] = [];
   let next = 0;
 
-  function placeOf({ name }: Result): Outcome['place'] {
+  function placeOf({ name }: Result): TestResult['place'] {
     const start = name.split(/[#\\]/, 1)[0].trim();
     let at = next;
     while (at < points.length && !points[at].text.includes(start)) at++;
@@ -49,9 +49,9 @@ function readStream(file: string, lines: Line[]): Outcome[] {
   }
 
   /** Gives its tests. The name of a subtest is known only from the point that closes it. */
-  function listen(parser: Parser): Outcome[] {
-    const own: Outcome[] = [];
-    let inner: Outcome[] = [];
+  function listen(parser: Parser): TestResult[] {
+    const own: TestResult[] = [];
+    let inner: TestResult[] = [];
     let comment: string[] = [];
     parser.on(
       'comment',
@@ -72,7 +72,7 @@ function readStream(file: string, lines: Line[]): Outcome[] {
         const [message, stack] = [diag?.error ?? diag?.message, diag?.stack].map((each) =>
           typeof each === 'string' ? each : undefined,
         );
-        const test: Outcome = {
+        const test: TestResult = {
           name: title,
           groups: comment,
           verdict,
@@ -104,7 +104,7 @@ function readStream(file: string, lines: Line[]): Outcome[] {
   return outcomes;
 }
 
-export function readTap({ name, text }: InputFile): Outcome[] {
+export function readTap({ name, text }: InputFile): TestResult[] {
   const plain = stripVTControlCharacters(text).replaceAll('\u00a0', ' ').replaceAll('\ufeff', '');
   const lines = plain.split('\n').flatMap((each, i) => (each.trim() ? { file: name, line: i + 1, text: each } : []));
   const outcomes = streamsIn(lines).flatMap((stream) => readStream(name, stream));

@@ -2,10 +2,11 @@
 // server, be in a bundler's own scheme, or come from the machine that built it.
 import { existsSync, readdirSync } from 'node:fs';
 import path from 'node:path';
+import { getOrInsert } from '../../support/maps.ts';
 import { likelySources, nameFrom } from '../../support/source-files.ts';
 import { filesAt, readIfThere, type MapSource, type SourceMap } from './source-map.ts';
 
-export interface Original {
+export interface FoundSource {
   /** Absolute. There may be no such file, if the map has the text. */
   file: string;
   /** As it was built, which the file may no longer have. */
@@ -55,25 +56,24 @@ function subfoldersOf(folder: string): string[] {
   }
 }
 
-const isSameText = (a: string, b: string): boolean => a.replaceAll('\r', '') === b.replaceAll('\r', '');
+export const isSameText = (a: string, b: string): boolean => a.replaceAll('\r', '') === b.replaceAll('\r', '');
 
 export class MapSources {
   readonly #cwd: string;
   readonly #built: string;
   readonly #map: SourceMap;
-  readonly #found = new Map<number, Original | 'foreign' | 'missing'>();
+  readonly #found = new Map<number, FoundSource | 'foreign' | 'missing'>();
 
   constructor(cwd: string, built: string, map: SourceMap) {
     [this.#cwd, this.#built, this.#map] = [cwd, built, map];
   }
 
   /** A `foreign` source is a dependency's or the bundler's. A `missing` one is neither on disk nor in the map. */
-  at(index: number): Original | 'foreign' | 'missing' {
-    if (!this.#found.has(index)) this.#found.set(index, this.#find(this.#map.sources[index]));
-    return this.#found.get(index)!;
+  at(index: number): FoundSource | 'foreign' | 'missing' {
+    return getOrInsert(this.#found, index, () => this.#find(this.#map.sources[index]));
   }
 
-  #find(source: MapSource | undefined): Original | 'foreign' | 'missing' {
+  #find(source: MapSource | undefined): FoundSource | 'foreign' | 'missing' {
     if (source?.name === undefined || source.isIgnored) return 'foreign';
     const { name, root, content } = source;
     // Tools that set a root still write some sources as whole URLs.

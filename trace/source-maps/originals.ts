@@ -7,15 +7,16 @@ import {
   encodedMappings,
   GREATEST_LOWER_BOUND,
   LEAST_UPPER_BOUND,
-  originalPositionFor,
   TraceMap,
+  type Bias,
 } from '@jridgewell/trace-mapping';
 import { LineIndex } from '../../support/line-index.ts';
+import { getOrInsert } from '../../support/maps.ts';
 import { likelySources, nameFrom } from '../../support/source-files.ts';
 import type { Span } from '../format.ts';
 import { guessMap } from './guessed-map.ts';
 import { MapSources } from './map-sources.ts';
-import { decodeMap, readIfThere, sourceMapOf, type SourceMap } from './source-map.ts';
+import { decodeMap, originalAt, readIfThere, sourceMapOf, type SourceMap } from './source-map.ts';
 
 export interface Text {
   /** Relative to the working directory, with `/`. */
@@ -45,8 +46,7 @@ function withoutExcess(text: string): string {
 
 export class Originals {
   readonly #cwd: string;
-  readonly #map: TraceMap;
-  readonly #entries: SourceMap['sources'];
+  readonly #map: SourceMap;
   readonly #sources: MapSources;
   readonly #lines: LineIndex;
   /** By their files, as several sections of a map may have one source. */
@@ -54,8 +54,7 @@ export class Originals {
 
   private constructor(cwd: string, file: string, map: SourceMap, text: string) {
     this.#cwd = cwd;
-    this.#map = map.mappings;
-    this.#entries = map.sources;
+    this.#map = map;
     this.#sources = new MapSources(cwd, file, map);
     this.#lines = new LineIndex(text);
   }
@@ -69,22 +68,22 @@ export class Originals {
   }
 
   get sources(): Text[] {
-    return [...new Set(this.#entries.flatMap((_, index) => this.#textOf(index) ?? []))];
+    return [...new Set(this.#map.sources.flatMap((_, index) => this.#textOf(index) ?? []))];
   }
 
   /** Differs if the map does. */
   get mappings(): string {
-    return encodedMappings(this.#map);
+    return encodedMappings(this.#map.mappings);
   }
 
   /** The text of a source as it was built, if the map has it. */
   embeddedText(name: string): string | undefined {
-    return this.#entries.find((_, index) => this.#textOf(index)?.path === name)?.content;
+    return this.#map.sources.find((_, index) => this.#textOf(index)?.path === name)?.content;
   }
 
   linesBuiltFrom(text: Text, first: number, last: number): number[] {
     const lines = new Set<number>();
-    eachMapping(this.#map, ({ source, originalLine, generatedLine }) => {
+    eachMapping(this.#map.mappings, ({ source, originalLine, generatedLine }) => {
       if (source !== null && originalLine >= first && originalLine <= last && this.#textOf(Number(source)) === text)
         lines.add(generatedLine);
     });
@@ -95,17 +94,18 @@ export class Originals {
     const found = this.#sources.at(index);
     if (typeof found === 'string') return undefined;
     const { file, text } = found;
-    if (!this.#texts.has(file))
-      this.#texts.set(file, { path: nameFrom(this.#cwd, file), text, lines: new LineIndex(text) });
-    return this.#texts.get(file);
+    return getOrInsert(this.#texts, file, () => ({
+      path: nameFrom(this.#cwd, file),
+      text,
+      lines: new LineIndex(text),
+    }));
   }
 
-  #at(offset: number, bias: 1 | -1): { file: Text; offset: number } | undefined {
-    const needle = { line: this.#lines.lineOf(offset), column: this.#lines.columnOf(offset) - 1, bias };
-    const { source, line, column } = originalPositionFor(this.#map, needle);
-    const file = source === null ? undefined : this.#textOf(Number(source));
-    if (file === undefined) return undefined;
-    const found = file.lines.startOf(line!) + column!;
+  #at(offset: number, bias: Bias): { file: Text; offset: number } | undefined {
+    const position = originalAt(this.#map, this.#lines.lineOf(offset), this.#lines.columnOf(offset), bias);
+    const file = position && this.#textOf(position.source);
+    if (position === undefined || file === undefined) return undefined;
+    const found = file.lines.startOf(position.line) + position.column - 1;
     // Svelte maps the code around a component's script to its tags.
     return /^<\/?script\b/.test(file.text.slice(found, found + 9)) ? undefined : { file, offset: found };
   }

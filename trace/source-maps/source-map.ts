@@ -1,7 +1,13 @@
-// Finds and decodes the source map of a built file, as ECMA-426 describes it.
+// The one reader of source maps: it finds and decodes them, as ECMA-426 describes, and looks positions up.
 import path from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
-import { AnyMap, type SectionedSourceMapInput, type TraceMap } from '@jridgewell/trace-mapping';
+import {
+  AnyMap,
+  originalPositionFor,
+  type Bias,
+  type SectionedSourceMapInput,
+  type TraceMap,
+} from '@jridgewell/trace-mapping';
 import { isRecord } from '../../support/is-record.ts';
 import { readSource } from '../../support/source-files.ts';
 
@@ -104,4 +110,17 @@ export function sourceMapOf(built: string, text: string): SourceMap | undefined 
   } catch {
     return undefined;
   }
+}
+
+/** Lines and columns count from 1, and `source` is an index. The default bias takes the mapping at or before the column. */
+export function originalAt(
+  { mappings }: SourceMap,
+  line: number,
+  column: number,
+  bias?: Bias,
+): { source: number; line: number; column: number } | undefined {
+  const found = originalPositionFor(mappings, { line, column: column - 1, bias });
+  return found.source === null
+    ? undefined
+    : { source: Number(found.source), line: found.line, column: found.column + 1 };
 }

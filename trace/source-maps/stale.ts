@@ -3,6 +3,7 @@ import { statSync } from 'node:fs';
 import path from 'node:path';
 import type { Problem } from '../../support/problem.ts';
 import { likelySources, readSource } from '../../support/source-files.ts';
+import { isSameText } from './map-sources.ts';
 import { Originals } from './originals.ts';
 
 export interface StaleBuild {
@@ -20,7 +21,7 @@ export function staleBuilds(cwd: string, files: { path: string; text: string }[]
       if (changed === undefined) return false;
       // Times change with a checkout, so the text decides where the map has it.
       if (embedded === undefined) return changed > (timeOf(built.path) ?? Infinity);
-      return embedded.replaceAll('\r', '') !== readSource(path.resolve(cwd, source)).replaceAll('\r', '');
+      return !isSameText(embedded, readSource(path.resolve(cwd, source)));
     };
     const sources = originals?.sources.map((each) => each.path) ?? likelySources(built.path);
     return sources.filter(isStale).map((source) => ({ file: built.path, source }));

@@ -1,10 +1,15 @@
-// Where mutants can stand. A host is an expression that a choice can take the place of, with no other change.
+// A mutation point is the expression that is replaced by a choice between itself and its mutants. It is the changed node,
+// or the nearest expression around that which means the same in parentheses:
+//
+//   a.b(x)   with `b` changed   =>   (mutates(0) ? (a.c(x)) : a.b(x))
+//
+// A choice around `a.b` alone would lose the `this` of the call.
 import { isFunction, mayBeQuoted, parentOf, unwrap, walk, type Node } from '../ast.ts';
-import { bareAssertionOf, isReadByCompiler } from '../test-code.ts';
+import { bareAssertionOf } from '../test-code.ts';
 
 const EXPRESSION = /Expression$|^(Identifier|Literal|TemplateLiteral)$/;
-/** Each mutant is a copy of its host. */
-const LONGEST_HOST = 400;
+/** Each mutant is a copy of its mutation point. */
+const LONGEST_POINT = 400;
 
 /** Whether a node is evaluated for its value, and is no name, pattern or target. */
 export function isValue(node: Node): boolean {
@@ -21,14 +26,6 @@ export function isValue(node: Node): boolean {
   return !/^(UpdateExpression|RestElement|ArrayPattern|MetaProperty|JSXAttribute|TaggedTemplateExpression|Import\w+|Export(?!Default)\w+)$/.test(
     parent.type,
   );
-}
-
-/** Code that compilers and loaders find by its text, or that has to stay where it is. */
-export function isFixed(node: Node): boolean {
-  if (node.type === 'CallExpression')
-    return node.callee.type === 'Super' || (node.callee.type === 'Identifier' && node.callee.name === 'require');
-  if (node.type === 'ExpressionStatement' && isFixed(node.expression)) return true;
-  return /^(Decorator|ImportExpression|TSEnumDeclaration)$/.test(node.type) || isReadByCompiler(node);
 }
 
 /** Operator chains can be thousands long. */
@@ -66,9 +63,9 @@ function isBound(node: Node): boolean {
 }
 
 /** A copy goes on one line. */
-function canBeCopied(host: Node, text: string): boolean {
+function canBeCopied(point: Node, text: string): boolean {
   let fits = true;
-  walk(host, (node) => {
+  walk(point, (node) => {
     const keepsBreaks = /^(BlockStatement|ClassBody|TemplateElement|Literal|JSXText)$/.test(node.type);
     fits &&= !(keepsBreaks && /[\n\r\u2028\u2029]/.test(text.slice(node.start, node.end))) && node.type !== 'Super';
   });
@@ -76,12 +73,12 @@ function canBeCopied(host: Node, text: string): boolean {
 }
 
 /** Unless the run `steers`, nothing is changed that V8 may quote in a TypeError. */
-export function hostOf(node: Node, text: string, steers: boolean): Node | undefined {
-  let host = node;
+export function mutationPointOf(node: Node, text: string, steers: boolean): Node | undefined {
+  let point = node;
   const canRise = (): boolean =>
-    /Expression$|^(SpreadElement|TemplateLiteral)$/.test(parentOf(host)!.type) && !isFunction(parentOf(host)!);
-  const isLong = (): boolean => host.end - host.start > LONGEST_HOST;
-  while (!isLong() && (isBound(host) || isQuoted(host)) && canRise()) host = parentOf(host)!;
-  if (bareAssertionOf(host)) return undefined;
-  return isLong() || isBound(host) || (isQuoted(host) && !steers) || !canBeCopied(host, text) ? undefined : host;
+    /Expression$|^(SpreadElement|TemplateLiteral)$/.test(parentOf(point)!.type) && !isFunction(parentOf(point)!);
+  const isLong = (): boolean => point.end - point.start > LONGEST_POINT;
+  while (!isLong() && (isBound(point) || isQuoted(point)) && canRise()) point = parentOf(point)!;
+  if (bareAssertionOf(point)) return undefined;
+  return isLong() || isBound(point) || (isQuoted(point) && !steers) || !canBeCopied(point, text) ? undefined : point;
 }
