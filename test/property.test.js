@@ -3,6 +3,7 @@ import t from 'tap';
 import { slice } from '../dist/index.js';
 import { generate, randomSource } from './support/programs.js';
 import { linesOf, node, project, whyslice } from './support/project.js';
+import { sliceInRealm } from './support/realm.js';
 
 const SEED = Number(process.env.SEED ?? 1);
 const PROGRAMS = Number(process.env.PROGRAMS ?? 30);
@@ -18,6 +19,8 @@ const programs = Array.from({ length: PROGRAMS }, () => {
   return { lines, first, criterion: first + lines.length - 2 };
 });
 const cwd = project({ 'main.cjs': text });
+const at = programs.map(({ criterion }) => `main.cjs:${criterion}:result`);
+const sliceAll = (options) => sliceInRealm('main.cjs', text.join('\n'), { at, ...options });
 
 /** Runs a program uninstrumented, and notes each decision that it takes. */
 function observe(lines) {
@@ -55,8 +58,7 @@ for (const [kind, valueBudget] of [
   ['data', 0],
 ]) {
   t.test(`a literal outside a ${kind} slice does not change the value (value budget ${valueBudget})`, async (t) => {
-    const at = programs.map(({ criterion }) => `main.cjs:${criterion}:result`);
-    const result = await slice({ cwd, program: 'main.cjs', at, kind, valueBudget, output: 'ignore' });
+    const result = await sliceAll({ kind, valueBudget });
     const inSlice = new Set(linesOf(result));
     const values = programs.map(({ lines }) => observe(lines).result);
     t.same(
@@ -76,8 +78,7 @@ for (const [kind, valueBudget] of [
 }
 
 t.test('within its function, a static slice holds the dynamic one', async (t) => {
-  const at = programs.map(({ criterion }) => `main.cjs:${criterion}:result`);
-  const dynamic = linesOf(await slice({ cwd, program: 'main.cjs', at, output: 'ignore' }));
+  const dynamic = linesOf(await sliceAll());
   let leftOut = 0;
   for (const { lines, first, criterion } of programs) {
     const own = project({ 'main.cjs': text.slice(first - 2, first + lines.length) });

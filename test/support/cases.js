@@ -5,6 +5,7 @@ import path from 'node:path';
 import { placesOf, project } from './project.js';
 
 const MARKER = /\s*\/\/([+?!-])(?: (.*))?$/;
+const USES_NODE = /\b(?:require|process|Buffer|set(?:Timeout|Interval|Immediate)|queueMicrotask|structuredClone)\b/;
 
 export function casesIn(kind) {
   const root = path.resolve(import.meta.dirname, '../cases', kind);
@@ -19,7 +20,8 @@ export function casesIn(kind) {
       const entry = isFolder ? names.find((each) => /^main\.[cm]?[jt]s$/.test(each)) : name;
       const [, kind = 'full'] = /^\/\/ kind: (\w+)/.exec(files[entry]) ?? [];
       const question = kind === 'forward' ? { direction: kind } : { kind };
-      return { name, folder, entry, files, question, stage: () => project(files) };
+      const fitsInRealm = !isFolder && name.endsWith('.cjs') && !USES_NODE.test(files[entry]);
+      return { name, folder, entry, files, question, fitsInRealm, stage: () => project(files) };
     });
 }
 
