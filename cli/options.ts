@@ -92,5 +92,5 @@ export function programOf(
     const help = `To give the program arguments, put a whole command last: \`-- ${words.join(' ')}\`. Quote a glob or an expression with spaces.`;
     refuse('usage', `Expected one program, but got ${operands.join(', ')}`, help);
   }
-  return { program: operands[0], command, include, exclude, strict, test };
+  return { program: operands[0], command, include, exclude, strict, test, handleSignals: true };
 }

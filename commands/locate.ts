@@ -2,6 +2,7 @@
 import type { Localisation } from '../ranking/locate.ts';
 import type { LocalisationOptions } from '../ranking/options.ts';
 import type { LocateData } from '../ranking/result.ts';
+import { stoppable } from '../runners/endings/stopping.ts';
 import { withDoubtsFirst } from '../runners/tests/divergence.ts';
 import type { Report as Page } from '../viz/html/report.ts';
 import { renderRanking } from '../viz/ranking.ts';
@@ -35,5 +36,7 @@ export async function locate(options: LocateOptions): Promise<Location> {
     };
   };
   const { locateFaults } = await import('../ranking/locate.ts');
-  return locationOf(await locateFaults(options, (cheap) => options.onPreliminary?.(locationOf(cheap))));
+  const onCheap = (cheap: Localisation): void | Promise<void> => options.onPreliminary?.(locationOf(cheap));
+  // Signals are caught only once there is something to run.
+  return locationOf(await stoppable({ signal: options.signal }, () => locateFaults(options, onCheap)));
 }

@@ -112,7 +112,7 @@ export class Experiment {
 
   async become(choices: Choice[]): Promise<boolean> {
     const observation = await this.#observe(choices);
-    if (this.session.engine.lanes.isInterrupted) return false;
+    if (this.session.engine.isInterrupted) return false;
     if (this.canUndo) delete this.#history.at(-1)!.observation;
     this.#history.push({ choices, observation });
     return true;
@@ -121,7 +121,7 @@ export class Experiment {
   async undo(): Promise<void> {
     const earlier = this.#history.at(-2)!;
     const observation = earlier.observation ?? (await this.#observe(earlier.choices));
-    if (this.session.engine.lanes.isInterrupted) return;
+    if (this.session.engine.isInterrupted) return;
     this.#history.pop();
     earlier.observation = observation;
   }
@@ -129,8 +129,8 @@ export class Experiment {
   /** Runs with the same forces once more. */
   async refresh(): Promise<boolean> {
     const observation = await this.session.observe(this.examined, allForcings(this.choices, this.#setting));
-    if (!this.session.engine.lanes.isInterrupted) this.#history.at(-1)!.observation = observation;
-    return !this.session.engine.lanes.isInterrupted;
+    if (!this.session.engine.isInterrupted) this.#history.at(-1)!.observation = observation;
+    return !this.session.engine.isInterrupted;
   }
 
   #observe(choices: Choice[]): Observation | Promise<Observation> {

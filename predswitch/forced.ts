@@ -53,7 +53,7 @@ export async function runForced(session: Session, choices: Choice[]): Promise<Fo
     const run = async (some: Forcing[]): Promise<Rerun['tests']> =>
       (await engine.rerun(subject, group, { forces: some })).tests;
     const confirmed = await engine.chance.confirm(fixed, { changed: () => run(forces), unchanged: () => run([]) });
-    const flukes = fixed.filter((test) => !confirmed.includes(test) && !engine.lanes.isInterrupted);
+    const flukes = fixed.filter((test) => !confirmed.includes(test) && !engine.isInterrupted);
     for (const test of flukes) {
       const { test: again } = engine.chance.flaky.get(test) ?? after.tests.get(test)!;
       session.diverged.set(test, engine.flakinessOf(test, again));

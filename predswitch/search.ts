@@ -64,9 +64,7 @@ class Searcher {
 
   get isOver(): boolean {
     const { engine, test, findsAll } = this.#how;
-    return (
-      engine.lanes.isInterrupted || this.#flipper.chance.flaky.has(test) || (this.found.hits.length > 0 && !findsAll)
-    );
+    return engine.isInterrupted || this.#flipper.chance.flaky.has(test) || (this.found.hits.length > 0 && !findsAll);
   }
 
   #paceUntil(isLate: () => boolean): Parameters<typeof inOrder>[1] {
@@ -87,7 +85,7 @@ class Searcher {
       async (attempt, instance) => {
         const { outcome, effect } = attempt;
         const hit = effect === 'passes' ? await this.#flipper.confirm([forcingOf(instance, 'flip')]) : undefined;
-        if (engine.lanes.isInterrupted) return false;
+        if (engine.isInterrupted) return false;
         onTried?.(++found.tried);
         found.outcomes[outcome] = (found.outcomes[outcome] ?? 0) + 1;
         if (typeof hit === 'object') found.hits.push({ ...hit, instance });
@@ -169,5 +167,5 @@ export async function search(how: Search): Promise<Findings> {
   if (fluke !== undefined) return { ...found, hits: [], jointHits: [], leads: [], ending: 'flaky', fluke };
   if (found.hits.length > 0 && !findsAll) return { ...found, ending: 'found' };
   if (found.tried === found.total) return found;
-  return { ...found, ending: engine.lanes.isInterrupted ? 'interrupted' : 'budget' };
+  return { ...found, ending: engine.isInterrupted ? 'interrupted' : 'budget' };
 }

@@ -1,6 +1,7 @@
 // A program or some tests, made ready to run with outcomes forced.
 import { isDeepStrictEqual } from 'node:util';
 import { Elision } from '../analysis/host.ts';
+import { stoppable } from '../runners/endings/stopping.ts';
 import { pinsFor, type Enclosure, type Pins } from '../runners/protocol.ts';
 import { WHOLE_VALUE_BUDGET } from '../runners/record.ts';
 import { recordingOf } from '../runners/recording-of.ts';
@@ -277,15 +278,17 @@ export class Session {
   }
 }
 
-export async function withSession<T>(
+export function withSession<T>(
   options: SwitchOptions,
   use: (session: Session) => Promise<T>,
   keepsSteps?: boolean,
 ): Promise<T> {
-  const session = new Session(options, keepsSteps);
-  try {
-    return await use(session);
-  } finally {
-    await session.engine.close();
-  }
+  return stoppable(options, async () => {
+    const session = new Session(options, keepsSteps);
+    try {
+      return await use(session);
+    } finally {
+      await session.engine.close();
+    }
+  });
 }

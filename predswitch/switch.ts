@@ -94,8 +94,8 @@ export async function switchOutcomes(session: Session): Promise<Switched> {
     if (!canBeTraced(test)) return untried('untraceable');
     if (searches.length > 0 && budget.isSpent) return untried('budget');
     const started = performance.now();
-    const examined = engine.lanes.isInterrupted ? undefined : await session.examine(test);
-    if (engine.lanes.isInterrupted) return untried('interrupted');
+    const examined = engine.isInterrupted ? undefined : await session.examine(test);
+    if (engine.isInterrupted) return untried('interrupted');
     if (examined!.original === undefined) return untried('flaky');
     if (examined!.original.outcome === 'passed') return;
     if (searches.length === 0) budget.extend((performance.now() - started) / 1000);
@@ -107,7 +107,7 @@ export async function switchOutcomes(session: Session): Promise<Switched> {
   }
 
   const run = choices.length > 0 && session.tests.length > 0 ? await runForced(session, choices) : undefined;
-  const forced = engine.lanes.isInterrupted ? undefined : run;
+  const forced = engine.isInterrupted ? undefined : run;
   if (forced !== run)
     warnings.push({ code: 'interrupted', message: 'The forced run was cut short, and so says nothing' });
   const failing = run ? [] : session.failing;
@@ -115,19 +115,18 @@ export async function switchOutcomes(session: Session): Promise<Switched> {
   for (const [i, test] of failing.entries()) {
     await budget.share(failing.length - i, (part) => investigate(test, part));
   }
-  if (forced === undefined && searches.length === 0 && !engine.lanes.isInterrupted)
-    warnings.push(nothingFails(session));
+  if (forced === undefined && searches.length === 0 && !engine.isInterrupted) warnings.push(nothingFails(session));
 
   // Of several tests, one that the forces have changed tells most.
   const changed = forced?.results.find(({ before, after }) => before !== after);
   const [shown] = [...session.tests.filter(({ name }) => name === changed?.test), ...session.failing, ...session.tests];
   if (options.explorable && forced && canBeTraced(shown)) first = { examined: await session.examine(shown), explained };
-  const canCompare = options.explorable && first?.examined.original !== undefined && !engine.lanes.isInterrupted;
+  const canCompare = options.explorable && first?.examined.original !== undefined && !engine.isInterrupted;
   const comparison = canCompare ? await compare(session, first!.examined, first!.explained, choices) : undefined;
 
   const sum = (key: 'tried' | 'total'): number => searches.reduce((total, each) => total + each[key], 0);
   const complete =
-    !(engine.lanes.isInterrupted && searches.length === 0) &&
+    !(engine.isInterrupted && searches.length === 0) &&
     searches.every(({ ending, tried, total }) => tried === total && (ending === 'found' || ending === 'exhausted'));
   const critical = explained.map((each) => each.critical);
   return {

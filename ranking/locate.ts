@@ -1,6 +1,6 @@
 // From a test command to rankings: gather the cheap evidence, answer, spend the budget on re-runs, and answer again.
 import { Elision } from '../analysis/host.ts';
-import { catchingSignals } from '../runners/endings/interruption.ts';
+import { stoppable } from '../runners/endings/stopping.ts';
 import { withLink, type Link } from '../runners/queue/link.ts';
 import { elisionFor, WHOLE_VALUE_BUDGET, withRecorder, type RecordingPlan } from '../runners/record.ts';
 import type { LineIndex } from '../support/line-index.ts';
@@ -84,9 +84,9 @@ export async function locateFaults(options: LocalisationOptions, onCheap?: OnChe
   const { rerun = true, queue, from } = options;
   if (from !== undefined) return (await import('./imported.ts')).locateImported(options, [from].flat());
   const techniques = chooseTechniques(options.technique, options.formula, rerun ? 'reruns' : 'runs');
-  if (queue === undefined || !rerun) return catchingSignals(() => locateWith(options, techniques, onCheap));
+  if (queue === undefined || !rerun) return stoppable(options, () => locateWith(options, techniques, onCheap));
   // It connects first, so that a wrong address wastes no run.
   return withLink(queue, options.onNotice, (link) =>
-    catchingSignals(() => locateWith(options, techniques, onCheap, link)),
+    stoppable(options, () => locateWith(options, techniques, onCheap, link)),
   );
 }

@@ -1,12 +1,13 @@
 // Starts the user's command with the preload attached, and waits for its end.
-import type { ChildProcess, StdioOptions } from 'node:child_process';
-import { once } from 'node:events';
+import type { StdioOptions } from 'node:child_process';
+import path from 'node:path';
 import { isatty } from 'node:tty';
 import { WhysliceError } from '../support/problem.ts';
 import type { Ending } from '../trace/format.ts';
 import type { Launch } from '../trace/test-notes.ts';
-import { catchSignals, interruption } from './endings/interruption.ts';
+import { track } from './endings/leftovers.ts';
 import { ProcessTree } from './endings/process-tree.ts';
+import { isStopped, onStop, type StopOptions } from './endings/stopping.ts';
 import type { Input } from './input.ts';
 import { writeShim } from './node-shim.ts';
 import {
@@ -15,6 +16,7 @@ import {
   MAIN_PROCESS_VARIABLE,
   needsCompiler,
   SETTINGS_VARIABLE,
+  STREAMS,
   type Orders,
   type Settings,
 } from './protocol.ts';
@@ -42,8 +44,9 @@ export interface Job extends Pick<Launch, 'command' | 'cwd'> {
 export type Confined = Pick<Settings, 'confinement' | 'isWarm'>;
 
 export interface Finished extends Ending {
-  /** The start of the first, and the end of both together. */
+  /** The start of its standard output. */
   stdout: string;
+  /** The end of its standard output and standard error together. */
   tail: string;
   /** Whether the user stopped it, or its time ran out. */
   stopped?: 'interrupted' | 'timed-out';
@@ -58,10 +61,10 @@ export const NEVER_STARTED: Finished = {
   stopped: 'interrupted',
 };
 
-export const MOST_STDOUT = 1 << 26;
-export const TAIL = 1 << 14;
+const MOST_STDOUT = 1 << 26;
+const TAIL = 1 << 14;
 /** A process that the command has left behind may hold its pipes open for ever. */
-export const DRAIN_MS = 200;
+const DRAIN_MS = 200;
 /** How long an interrupted command has to end by itself. One that spins never gets to its own handler of the signal. */
 const GRACE_MS = 3000;
 
@@ -93,36 +96,74 @@ function environmentFor({ command, env: repeated, input, nodeOptions }: Job, set
   return env;
 }
 
-function capture(child: ChildProcess, output: ProgramOutput): () => Promise<Pick<Finished, 'stdout' | 'tail'>> {
-  const kept = { stdout: '', tail: '' };
-  for (const name of ['stdout', 'stderr'] as const) {
-    child[name]?.setEncoding('utf8').on('data', (text: string) => {
-      if (name === 'stdout' && kept.stdout.length < MOST_STDOUT) kept.stdout += text;
-      kept.tail = (kept.tail + text).slice(-TAIL);
-      if (output !== 'ignore') process[output === 'inherit' ? name : 'stderr'].write(text);
-    });
-  }
-  const closed = once(child, 'close').catch(() => {});
-  return async () => {
-    const timer = setTimeout(() => child.stdio.forEach((pipe) => pipe?.destroy()), DRAIN_MS);
-    await closed;
-    clearTimeout(timer);
-    return kept;
-  };
-}
-
-/** With `detached` it gets a process group, so that its children can be killed with it. */
-export function spawnJob(job: Job, settings: Settings, stdio: StdioOptions, detached: boolean): ProcessTree {
-  const [executable, ...args] = job.command;
-  writeShim(settings);
-  const options = { cwd: job.cwd, env: environmentFor(job, settings), stdio, detached };
-  return new ProcessTree(executable, [...settings.added, ...args], options);
-}
-
 function cannotStart(executable: string, error: NodeJS.ErrnoException): WhysliceError {
   const message = `Cannot start \`${executable}\`: ${error.code === 'ENOENT' ? 'there is no such command' : error.message}`;
   const help = "`{ command }` is a list of words, such as `['node', 'app.js']` or `['npm', 'start']`.";
   return new WhysliceError({ code: 'cannot-start', message, help });
+}
+
+interface Attachment {
+  stdio: StdioOptions;
+  /** Whether it gets a process group, so that its children can be killed with it. It then has no terminal. */
+  hasGroup: boolean;
+  /** Whether what it leaves running at its end is left alone. */
+  sparesChildren?: boolean;
+  /** Gets each piece of piped output, and returns the part to keep. */
+  onOutput(name: 'stdout' | 'stderr', text: string): string;
+}
+
+/** The processes of a job, from their start until their output has been read. */
+export class JobProcess {
+  readonly tree: ProcessTree;
+  /** Rejects if the command cannot be started. */
+  readonly ended: Promise<Ending>;
+  hasEnded = false;
+  stopped: Finished['stopped'];
+  #kept = { stdout: '', tail: '' };
+
+  constructor(job: Job, settings: Settings, { stdio, hasGroup, sparesChildren, onOutput }: Attachment) {
+    const [executable, ...args] = job.command;
+    writeShim(settings);
+    const options = { cwd: job.cwd, env: environmentFor(job, settings), stdio, detached: hasGroup };
+    const { child } = (this.tree = new ProcessTree(executable, [...settings.added, ...args], options));
+    const untrack = track({ type: 'detached', streams: path.join(settings.directory, STREAMS), job: settings.job });
+    const stopFeeding = job.input?.feed(child.stdin!);
+    for (const name of ['stdout', 'stderr'] as const)
+      child[name]?.setEncoding('utf8').on('data', (text: string) => this.#keep(name, onOutput(name, text)));
+
+    let drain: NodeJS.Timeout | undefined;
+    this.ended = new Promise<Ending>((resolve, reject) => {
+      child.on('error', (error) => reject(cannotStart(executable, error)));
+      child.on('exit', () => (drain = setTimeout(() => child.stdio.forEach((pipe) => pipe?.destroy()), DRAIN_MS)));
+      child.on('close', (exitCode, signal) => resolve({ exitCode, signal }));
+    }).finally(() => {
+      clearTimeout(drain);
+      stopFeeding?.();
+      if (!sparesChildren) this.kill();
+      this.hasEnded = true;
+      this.tree.release();
+      untrack();
+    });
+  }
+
+  #keep(name: 'stdout' | 'stderr', text: string): void {
+    if (name === 'stdout' && this.#kept.stdout.length < MOST_STDOUT) this.#kept.stdout += text;
+    this.#kept.tail = (this.#kept.tail + text).slice(-TAIL);
+  }
+
+  kill(why?: Finished['stopped']): void {
+    this.stopped ??= why;
+    if (!this.hasEnded) this.tree.signal('SIGKILL');
+  }
+
+  /** Waits for the end of a run, and takes its output so far. A warm worker's run ends before its process does. */
+  async finish(seconds: number | undefined, end = this.ended): Promise<Finished> {
+    const timer = seconds && setTimeout(() => this.kill('timed-out'), seconds * 1000);
+    const ending = await end.finally(() => clearTimeout(timer));
+    const finished = { ...ending, stopped: this.stopped, ...this.#kept };
+    this.#kept = { stdout: '', tail: '' };
+    return finished;
+  }
 }
 
 export interface Launched {
@@ -130,42 +171,33 @@ export interface Launched {
   kill(why?: Finished['stopped']): void;
 }
 
-export function launch(job: Job, settings: Settings): Launched {
-  if (interruption() !== undefined) return { ended: Promise.resolve(NEVER_STARTED), kill() {} };
-  const { command, output, input, seconds } = job;
+export function launch(job: Job, settings: Settings, stop: StopOptions): Launched {
+  if (isStopped(stop)) return { ended: Promise.resolve(NEVER_STARTED), kill() {} };
+  const { output, input, seconds } = job;
   const isTest = input !== undefined;
-  const sharesTerminal = !isTest && seconds === undefined && [0, 1, 2].some((fd) => isatty(fd));
+  const mayBeKilled = isTest || seconds !== undefined || stop.signal !== undefined;
+  const sharesTerminal = !mayBeKilled && [0, 1, 2].some((fd) => isatty(fd));
   /** The program of `run` stands in the user's place, and decides for itself what a signal means. */
   const isInFront = !isTest && output === 'inherit';
-  const tree = spawnJob(job, settings, isTest ? 'pipe' : STDIO[output], !sharesTerminal);
-  const { child } = tree;
-  const stopFeeding = input?.feed(child.stdin!);
-  const drained = capture(child, output);
-
-  let stopped: Finished['stopped'];
-  const kill = (why: Finished['stopped']): void => {
-    stopped ??= why;
-    tree.signal('SIGKILL');
-  };
-  const timer = seconds && setTimeout(kill, seconds * 1000, 'timed-out');
+  const running = new JobProcess(job, settings, {
+    stdio: isTest ? 'pipe' : STDIO[output],
+    hasGroup: !sharesTerminal,
+    sparesChildren: isInFront,
+    onOutput(name, text) {
+      if (output !== 'ignore') process[output === 'inherit' ? name : 'stderr'].write(text);
+      return text;
+    },
+  });
   let grace: NodeJS.Timeout | undefined;
-  const release = catchSignals((signal) => {
-    stopped = 'interrupted';
+  const release = onStop(stop, (signal) => {
+    running.stopped = 'interrupted';
     // A terminal sends Ctrl-C to the program itself.
-    if (signal !== 'SIGINT' || !sharesTerminal || !isatty(0)) tree.signal(signal);
-    if (!isInFront) grace ??= setTimeout(kill, GRACE_MS, 'interrupted');
+    if (signal !== 'SIGINT' || !sharesTerminal || !isatty(0)) running.tree.signal(signal);
+    if (!isInFront) grace ??= setTimeout(() => running.kill(), GRACE_MS);
   });
-  const ended = new Promise<Finished>((resolve, reject) => {
-    child.on('exit', (exitCode, signal) => resolve(drained().then((kept) => ({ exitCode, signal, stopped, ...kept }))));
-    child.on('error', (error) => reject(cannotStart(command[0], error)));
-  });
-  const tidy = (): void => {
-    clearTimeout(timer);
+  const ended = running.finish(seconds).finally(() => {
     clearTimeout(grace);
-    stopFeeding?.();
-    if (!isInFront) tree.signal('SIGKILL');
-    tree.release();
     release();
-  };
-  return { ended: ended.finally(tidy), kill };
+  });
+  return { ended, kill: (why) => running.kill(why) };
 }

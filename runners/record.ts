@@ -11,7 +11,8 @@ import type { StreamFiles } from '../trace/file.ts';
 import { STREAM_PARTS, type Ending, type Source } from '../trace/format.ts';
 import type { Note } from '../trace/notes.ts';
 import { parseNotes } from '../trace/trace.ts';
-import { killGroup } from './endings/process-tree.ts';
+import { isStopped, stoppable, type StopOptions } from './endings/stopping.ts';
+import { killDetached } from './endings/sweep.ts';
 import { TemporaryFolder } from './endings/temporary-folder.ts';
 import { launch, optionsFor, type Confined, type Finished, type Job, type ProgramOutput } from './launch.ts';
 import { noRoom } from './no-room.ts';
@@ -22,7 +23,7 @@ import { Server } from './server/server.ts';
 import { watchLingering } from './tests/lingering.ts';
 import { untouchedIn } from './untouched.ts';
 
-export interface ProgramOptions {
+export interface ProgramOptions extends StopOptions {
   /** A JavaScript or TypeScript file to run. */
   program?: string;
   /** In place of `program`: any command and its arguments, such as `['npm', 'start']`. No shell reads it. */
@@ -92,11 +93,6 @@ function makeFolder(): TemporaryFolder {
     folder.remove();
     throw new WhysliceError(noRoom(error));
   }
-}
-
-/** Kills the programs that a run has started in process groups of their own. */
-export function killDetached(notes: Note[]): void {
-  for (const note of notes) if (note.type === 'effect' && note.effect === 'process-group') killGroup(note.pid);
 }
 
 function streamsIn(directory: string, prefix: string): StreamFiles[] {
@@ -180,6 +176,11 @@ export class Recorder {
     return this.server.ready;
   }
 
+  /** Whether its call has been aborted or interrupted. No further job then starts. */
+  get isStopped(): boolean {
+    return isStopped(this.#options);
+  }
+
   get directory(): string {
     return this.#settings.directory;
   }
@@ -214,15 +215,16 @@ export class Recorder {
     const settings = this.settingsFor(job);
     const number = settings.job;
     if (!this.#mayStartEarly) await this.ready;
-    const { ended, kill } = launch(job, settings);
-    let isRunning = true;
-    this.server.failure.catch(() => isRunning && kill());
-    const stopWatching = watchLingering(this, number, job, () => kill('timed-out'));
-    this.finished[number] = await ended.finally(() => {
-      isRunning = false;
-      stopWatching();
-    });
+    const { ended, kill } = launch(job, settings, this.#options);
+    this.server.failure.catch(() => kill());
+    const stopWatching = watchLingering(
+      job,
+      () => this.streamsOf(number),
+      () => kill('timed-out'),
+    );
+    this.finished[number] = await ended.finally(stopWatching);
     if (this.finished[number].stopped !== undefined) killDetached(this.notes(number).flat());
+    this.#options.signal?.throwIfAborted();
     return number;
   }
 
@@ -247,15 +249,17 @@ export class Recorder {
   }
 }
 
-export async function withRecorder<T>(
+export function withRecorder<T>(
   options: ProgramOptions,
   plan: RecordingPlan,
   use: (recorder: Recorder) => Promise<T>,
 ): Promise<T> {
-  const recorder = new Recorder(options, plan);
-  try {
-    return await use(recorder);
-  } finally {
-    await recorder.close();
-  }
+  return stoppable(options, async () => {
+    const recorder = new Recorder(options, plan);
+    try {
+      return await use(recorder);
+    } finally {
+      await recorder.close();
+    }
+  });
 }

@@ -176,7 +176,7 @@ t.test('the library leaves no listener behind', async (t) => {
   const script = [
     `import { locate, slice } from ${JSON.stringify(path.resolve(CLI, '../../index.js'))};`,
     'const count = () => ["SIGINT", "SIGTERM", "SIGHUP", "exit"].map((name) => process.listenerCount(name)).join();',
-    'const before = count(), options = { command: ["node", "fee.test.js"], output: "ignore" };',
+    'const before = count(), options = { command: ["node", "fee.test.js"], output: "ignore", handleSignals: true };',
     'const stopped = await locate({ ...options, onPreliminary: () => void process.emit("SIGINT", "SIGINT") });',
     'await slice({ command: ["no-such-command"] }).catch(() => {});',
     'const next = await locate({ ...options, rerun: false });',

@@ -65,10 +65,14 @@ export class Workbench {
     if (this.#loaded?.key === key && this.#loaded.examined) return this.#loaded as Required<Loaded>;
     await this.#unload();
     const home = this.#own !== undefined && path.basename(this.#own) === name ? path.dirname(this.#own) : undefined;
-    const copy = await ProjectCopy.of(home, name, text);
+    const copy = await ProjectCopy.of(home, name, text, { handleSignals: true });
     const seconds = this.#seconds;
     const options = { program: name, cwd: copy.cwd, timeout: seconds, strict: true, output: 'ignore' as const };
-    const session = new Session({ ...options, expectedOutput: expected || undefined }, true, copy.enclosure(this.#own));
+    const session = new Session(
+      { ...options, handleSignals: true, expectedOutput: expected || undefined },
+      true,
+      copy.enclosure(this.#own),
+    );
     const loaded: Loaded = (this.#loaded = { key, copy, session });
     await session.start();
 

@@ -185,7 +185,7 @@ export const COMMANDS: Record<string, PromptCommand> = {
       // A test runner's output would bury the questions.
       const echo = (text: string): void => void (experiment.examined.test.key === '' && process.stderr.write(text));
       const decided = await experiment.pause(chosenIn(prompt, rest), asking(prompt), echo);
-      if (experiment.session.engine.lanes.isInterrupted) report(prompt, false);
+      if (experiment.session.engine.isInterrupted) report(prompt, false);
       else if (decided.length === 0) prompt.say('No outcome was changed.');
       else report(prompt, await experiment.add(decided));
     },

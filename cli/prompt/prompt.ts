@@ -79,7 +79,7 @@ export class Prompt {
 
   async examine(test: Test): Promise<void> {
     const examined = await this.#session.examine(test);
-    demand(!this.#session.engine.lanes.isInterrupted, 'The run was interrupted', 'Start it again.');
+    demand(!this.#session.engine.isInterrupted, 'The run was interrupted', 'Start it again.');
     if (examined.original === undefined) throw new WhysliceError(this.#session.flaky(test));
     this.experiment = new Experiment(this.#session, examined);
     this.#names = [];
@@ -137,7 +137,7 @@ async function converse(session: Session): Promise<void> {
   await session.start();
   const { lanes } = session.engine;
   const [test = session.tests[0], ...others] = session.failing;
-  demand(!lanes.isInterrupted, 'The run was interrupted', 'Start it again.');
+  demand(!session.engine.isInterrupted, 'The run was interrupted', 'Start it again.');
   demand(test !== undefined, 'No test ran', 'Check that the command finds its tests.');
   const prompt = new Prompt(session);
   await prompt.examine(test);
@@ -155,7 +155,7 @@ async function converse(session: Session): Promise<void> {
       lines.onInterrupt = () => (lanes.interrupt(), lines.cancel());
       if (!(await prompt.execute(line)) && !lines.isTerminal) process.exitCode = 2;
       lines.onInterrupt = undefined;
-      lanes.isInterrupted = false;
+      lanes.resume();
     }
     farewell(prompt);
   } finally {

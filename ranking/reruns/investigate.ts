@@ -54,7 +54,7 @@ export async function investigate(
   let timer: NodeJS.Timeout | undefined;
 
   function endingAfter(examined: number, budget: Budget): Reruns['ending'] {
-    if (engine.lanes.isInterrupted) return budget.isSpent ? 'budget' : 'interrupted';
+    if (engine.isInterrupted) return budget.isSpent ? 'budget' : 'interrupted';
     if (evidence.repeated.size === 0) return 'flaky';
     return examined < total ? 'clear' : 'exhausted';
   }
@@ -71,7 +71,7 @@ export async function investigate(
     const investigation = new Investigation(lab, journal, evidence, plan, options);
     await investigation.prepare(testCodeIn(workingDirectory(options), surveyed, options.include));
     const examined = evidence.repeated.size > 0 ? await follow(investigation, plan) : 0;
-    if (!engine.lanes.isInterrupted) journal.discard();
+    if (!engine.isInterrupted) journal.discard();
     const mutants = [...evidence.tried.values()].reduce((sum, { trials }) => sum + trials.length, 0);
     const resumed = journal.resumed > 0 ? { resumed: journal.resumed } : {};
     return {

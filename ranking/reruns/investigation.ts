@@ -53,7 +53,7 @@ export class Investigation {
   }
 
   mayStart(): boolean {
-    return !this.#lab.engine.lanes.isInterrupted;
+    return !this.#lab.engine.isInterrupted;
   }
 
   async prepare(isTestCode: (file: string) => boolean): Promise<void> {

@@ -172,13 +172,13 @@ export class Lab implements Performer {
 
   /** Rejects with a Refusal if this checkout has no such test or mutant. */
   async perform<T extends Task>(task: T): Promise<TaskResult<T> | undefined> {
-    const { lanes } = this.engine;
+    const { engine } = this;
     try {
-      const finding = lanes.isInterrupted ? undefined : await this.#find(task);
+      const finding = engine.isInterrupted ? undefined : await this.#find(task);
       // Each run is then cut short, and says nothing.
-      return lanes.isInterrupted ? undefined : (finding as TaskResult<T>);
+      return engine.isInterrupted ? undefined : (finding as TaskResult<T>);
     } catch (error) {
-      if (error instanceof Refusal && lanes.isInterrupted) return undefined;
+      if (error instanceof Refusal && engine.isInterrupted) return undefined;
       throw error;
     }
   }

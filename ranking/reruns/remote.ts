@@ -13,7 +13,7 @@ export class Remote implements Performer {
   constructor(dispatcher: Dispatcher, lab: Lab) {
     this.#dispatcher = dispatcher;
     this.#lab = lab;
-    lab.engine.lanes.onInterrupt = () => dispatcher.abandon();
+    lab.engine.lanes.interruption.addEventListener('abort', () => dispatcher.abandon());
   }
 
   get width(): number {
@@ -21,7 +21,7 @@ export class Remote implements Performer {
   }
 
   async perform<T extends Task>(task: T): Promise<TaskResult<T> | undefined> {
-    const reply = this.#lab.engine.lanes.isInterrupted ? undefined : await this.#dispatcher.send(task);
+    const reply = this.#lab.engine.isInterrupted ? undefined : await this.#dispatcher.send(task);
     if (reply === undefined) return undefined;
     if (reply.type === 'found' && isFindingOf(task, reply.finding)) return reply.finding;
     this.#refusals.push(reply.type === 'refused' ? reply.why : 'its reply made no sense');

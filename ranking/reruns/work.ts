@@ -1,4 +1,6 @@
 // A worker: runs its own test command in its own checkout, and then performs the tasks that a queue has for those sources.
+import { once } from 'node:events';
+import { stoppable } from '../../runners/endings/stopping.ts';
 import { Consumer } from '../../runners/queue/consumer.ts';
 import { withLink, type Link } from '../../runners/queue/link.ts';
 import { Refusal } from '../../runners/queue/messages.ts';
@@ -44,14 +46,14 @@ async function shift(options: WorkOptions, link: Link): Promise<{ jobs: number; 
   let consumer: Consumer | undefined;
   // A run may have loaded some of the new text.
   const isStale = (): boolean => {
-    if (!lab.engine.lanes.isInterrupted && (changed = changedFile()) !== undefined) lab.engine.lanes.interrupt();
-    return lab.engine.lanes.isInterrupted;
+    if (!lab.engine.isInterrupted && (changed = changedFile()) !== undefined) lab.engine.lanes.interrupt();
+    return lab.engine.isInterrupted;
   };
   const timer = setInterval(isStale, POLL_MS);
   try {
     lab.start(statements, suspects);
-    const ended = new Promise<void>((resolve) => (lab.engine.lanes.onInterrupt = resolve));
-    if (lab.engine.lanes.isInterrupted) return { jobs: 0 };
+    const ended = once(lab.engine.lanes.interruption, 'abort');
+    if (lab.engine.isInterrupted) return { jobs: 0 };
     await lab.engine.lanes.prepare();
     const terms = termsOf(options, surveyed);
     consumer = new Consumer(link, terms, lab.width, async (task) => {
@@ -76,7 +78,7 @@ export function work(options: WorkOptions): Promise<number> {
   checkReruns(options);
   return withLink(options.queue, options.onNotice, async (link) => {
     for (let total = 0; ;) {
-      const { jobs, changed } = await shift(options, link);
+      const { jobs, changed } = await stoppable(options, () => shift(options, link));
       total += jobs;
       if (changed === undefined) return total;
       link.tell({ code: 'sources-changed', message: `${changed} has changed, so the tests run again` });

@@ -1,4 +1,4 @@
-// While whyslice has runs or temporary folders, a signal does not end its process. It ends the work early.
+// The signals of this process. While they are caught, they do not end it, but only tell those who listen.
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
@@ -35,16 +35,6 @@ export function catchSignals(listener?: Listener): () => void {
     for (const signal of SIGNALS) process.off(signal, interrupt);
     received = undefined;
   };
-}
-
-/** For work in several phases, so that a signal in one of them keeps the later ones from starting runs. */
-export async function catchingSignals<T>(work: () => Promise<T>): Promise<T> {
-  const release = catchSignals();
-  try {
-    return await work();
-  } finally {
-    release();
-  }
 }
 
 /**

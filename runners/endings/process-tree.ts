@@ -5,12 +5,6 @@ import treeKill from 'tree-kill';
 import { track } from './leftovers.ts';
 import { HAS_GROUPS, sendSignal } from './sweep.ts';
 
-/** For a process that was started with `detached`. */
-export function killGroup(pid: number): void {
-  if (HAS_GROUPS) sendSignal(-pid, 'SIGKILL');
-  else treeKill(pid, 'SIGKILL', () => {});
-}
-
 export class ProcessTree {
   readonly child: ChildProcess;
   readonly #hasGroup: boolean;
@@ -22,7 +16,7 @@ export class ProcessTree {
     this.child = spawn(executable, args, { ...options, detached });
     const { pid } = this.child;
     this.#hasGroup = detached;
-    this.#untrack = detached && pid !== undefined ? track({ type: 'process-group', pid }) : undefined;
+    this.#untrack = pid === undefined ? undefined : track({ type: 'process', pid: detached ? -pid : pid });
   }
 
   signal(signal: NodeJS.Signals): void {

@@ -1,8 +1,16 @@
 // Ends processes and removes folders.
-import { chmodSync, lstatSync, readdirSync, rmSync } from 'node:fs';
+import { chmodSync, lstatSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import path from 'node:path';
+import treeKill from 'tree-kill';
+import type { Note } from '../../trace/notes.ts';
+import { parseNotes } from '../../trace/trace.ts';
 
-export type Leftover = { type: 'folder'; path: string } | { type: 'process-group'; pid: number };
+export type Leftover =
+  | { type: 'folder'; path: string }
+  /** A negative id stands for a process group. */
+  | { type: 'process'; pid: number }
+  /** The programs that a job has detached, which only the notes in its folder of streams know of. */
+  | { type: 'detached'; streams: string; job: number };
 
 export const HAS_GROUPS = process.platform !== 'win32';
 
@@ -33,8 +41,28 @@ export function remove(file: string): void {
   }
 }
 
+/** Kills the programs that a run has started in process groups of their own. */
+export function killDetached(notes: Note[]): void {
+  for (const note of notes) {
+    if (note.type !== 'effect' || note.effect !== 'process-group') continue;
+    if (HAS_GROUPS) sendSignal(-note.pid, 'SIGKILL');
+    else treeKill(note.pid, 'SIGKILL', () => {});
+  }
+}
+
+function notesOfJob(streams: string, job: number): Note[] {
+  try {
+    return readdirSync(streams)
+      .filter((name) => name.startsWith(`${job}-`) && name.endsWith('.notes'))
+      .flatMap((name) => parseNotes(readFileSync(path.join(streams, name))));
+  } catch {
+    return []; // The folders must still be removed
+  }
+}
+
 /** Processes go first, as they may still be writing to the folders. */
 export function sweep(leftovers: Leftover[]): void {
-  for (const each of leftovers) if (each.type === 'process-group') sendSignal(-each.pid, 'SIGKILL');
+  for (const each of leftovers) if (each.type === 'process') sendSignal(each.pid, 'SIGKILL');
+  for (const each of leftovers) if (each.type === 'detached') killDetached(notesOfJob(each.streams, each.job));
   for (const each of leftovers) if (each.type === 'folder') remove(each.path);
 }

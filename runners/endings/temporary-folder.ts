@@ -5,21 +5,18 @@ import path from 'node:path';
 import { systemTemporaryFolder } from '../../support/paths.ts';
 import { WhysliceError } from '../../support/problem.ts';
 import { noRoom } from '../no-room.ts';
-import { catchSignals } from './interruption.ts';
 import { track } from './leftovers.ts';
 import { remove } from './sweep.ts';
 
-/** Only its owner can enter it. Signals are caught for as long as it exists. */
+/** Only its owner can enter it. */
 export class TemporaryFolder {
   readonly path: string;
-  readonly #release = catchSignals();
   readonly #untrack: () => void;
 
   constructor() {
     try {
       this.path = mkdtempSync(path.join(systemTemporaryFolder(), 'whyslice-'));
     } catch (error) {
-      this.#release();
       throw new WhysliceError(noRoom(error));
     }
     this.#untrack = track({ type: 'folder', path: this.path });
@@ -36,7 +33,6 @@ export class TemporaryFolder {
       remove(this.path);
     } finally {
       this.#untrack();
-      this.#release();
     }
   }
 }

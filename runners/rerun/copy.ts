@@ -3,15 +3,13 @@ import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { rootOf, systemTemporaryFolder } from '../../support/paths.ts';
 import { refuse } from '../../support/problem.ts';
-import { interruption } from '../endings/interruption.ts';
+import { isStopped, type StopOptions } from '../endings/stopping.ts';
 import { TemporaryFolder } from '../endings/temporary-folder.ts';
 import type { Enclosure } from '../protocol.ts';
 import { Inventory } from './inventory.ts';
 import { paced } from './pace.ts';
 import { mayLoadPackages } from './packages.ts';
 import { Sandbox } from './sandbox.ts';
-
-const isInterrupted = (): boolean => interruption() !== undefined;
 
 export class ProjectCopy {
   readonly #folder = new TemporaryFolder();
@@ -21,22 +19,24 @@ export class ProjectCopy {
   cwd = this.#root;
 
   /** Without `cwd` it is empty. `name` starts from there, and must stay inside. */
-  static async of(cwd: string | undefined, name: string, text: string): Promise<ProjectCopy> {
+  static async of(cwd: string | undefined, name: string, text: string, stop: StopOptions = {}): Promise<ProjectCopy> {
     const copy = new ProjectCopy();
     try {
       if (cwd === undefined) mkdirSync(copy.cwd, { recursive: true });
-      else await copy.#fill(cwd, mayLoadPackages(new Map([[path.join(cwd, name), text]])));
+      else await copy.#fill(cwd, mayLoadPackages(new Map([[path.join(cwd, name), text]])), stop);
       // It may be a link to another file.
       rmSync(path.join(copy.cwd, name), { force: true });
       writeFileSync(path.join(copy.cwd, name), text);
       return copy;
     } catch (error) {
       await copy.remove();
+      stop.signal?.throwIfAborted();
       throw error;
     }
   }
 
-  async #fill(cwd: string, withPackages: boolean): Promise<void> {
+  async #fill(cwd: string, withPackages: boolean, stop: StopOptions): Promise<void> {
+    const isInterrupted = (): boolean => isStopped(stop);
     const inventory = new Inventory(rootOf(cwd), withPackages);
     const sandbox = (await paced(inventory.take(), isInterrupted)) && new Sandbox(this.#folder.path, inventory);
     if (!sandbox || !(await paced(sandbox.mend(), isInterrupted)))

@@ -116,13 +116,21 @@ export class Engine {
     return this.#lanes!;
   }
 
+  get isInterrupted(): boolean {
+    return this.lanes.interruption.aborted;
+  }
+
   /** Copies are made of the project as the survey has left it, with whatever it has built. With `mutable` it can mutate. */
   start(survey: Survey, mutable?: RecordingPlan['mutable']): void {
     this.#survey = survey;
     this.#counter = new Recorder(this.#options, { ...this.#wanted, ...(mutable && { mode: 'mutate', mutable }) });
     const { jobs = availableParallelism(), onNotice } = this.#options;
     const cwd = workingDirectory(this.#options);
-    this.#lanes = new Lanes({ root: rootOf(cwd), needsPackages: needsPackages(survey, cwd), onNotice }, jobs);
+    this.#lanes = new Lanes(
+      { root: rootOf(cwd), needsPackages: needsPackages(survey, cwd), onNotice },
+      jobs,
+      this.#options,
+    );
     for (const recorder of [this.#counter, this.#tracer]) {
       recorder?.server.failure.catch((error: Error) => {
         if (error instanceof WhysliceError && error.problem.code === 'cannot-write')
@@ -216,6 +224,7 @@ export class Engine {
     errand: Errand,
   ): Promise<Rerun & Pick<Awaited<ReturnType<Lanes['run']>>, 'streams'>> {
     const remains = await this.lanes.run(errand);
+    this.#options.signal?.throwIfAborted();
     if (this.#failure !== undefined) throw this.#failure;
     const rerun = rerunOf(part, tests, remains, errand.orders.steering!.forces.length > 0);
     for (const { path: file } of notesOf(rerun, 'refused')) this.refused.add(file);
@@ -295,10 +304,7 @@ export class Engine {
       repeatsIn(await (run === 'traced' ? this.trace(subject, tests, []) : this.rerun(subject, tests, {}, true)));
     const setting = { options: this.#options, survey: this.#survey, enclosure: this.#enclosure };
     const repeats = repeatsIn(first);
-    const diverged = await checkRepeats(
-      { ...setting, run, repeat, isInterrupted: () => this.lanes.isInterrupted },
-      repeats,
-    );
+    const diverged = await checkRepeats({ ...setting, run, repeat, isInterrupted: () => this.isInterrupted }, repeats);
     return {
       trusted: [...repeats.keys()].filter((test) => isTrusted(test, repeats.get(test), diverged.get(test))),
       diverged,

@@ -1,6 +1,6 @@
 // Where re-runs happen. A lane is one sandbox with its warm workers, and takes one run at a time.
 import type { Problem } from '../../support/problem.ts';
-import { catchSignals, interruption } from '../endings/interruption.ts';
+import { isStopped, onStop, type StopOptions } from '../endings/stopping.ts';
 import { NEVER_STARTED, optionsFor, type Job } from '../launch.ts';
 import { isCannotWrite, isDiskFull, isNoRoom, noRoom } from '../no-room.ts';
 import type { Orders } from '../protocol.ts';
@@ -37,9 +37,6 @@ const NOT_RUN = { job: -1, finished: NEVER_STARTED, notes: [], streams: [], ms: 
 const isSameJson = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
 
 export class Lanes {
-  /** Set by Ctrl-C. Each run then ends at once. */
-  isInterrupted = interruption() !== undefined;
-  onInterrupt?: () => void;
   /** Why the runs were ended early, if a full disk was the cause. */
   problem: Problem | undefined;
   readonly count: number;
@@ -52,25 +49,36 @@ export class Lanes {
   #exclusive: Promise<unknown> = Promise.resolve();
   /** Set while a lane is being added. */
   #adding: Promise<void> | undefined;
+  #interruption = new AbortController();
   #mayGrow = true;
   #isClosed = false;
 
-  constructor(original: Original, count: number) {
+  constructor(original: Original, count: number, stop: StopOptions) {
     this.count = count;
     this.#copies = new Copies(original, () => this.#isStopped);
-    this.#release = catchSignals(this.interrupt);
+    this.#release = onStop(stop, () => this.interrupt());
+    if (isStopped(stop)) this.interrupt();
+  }
+
+  /** Aborted once the runs are interrupted, for whatever reason. Each run then ends at once, and says nothing. */
+  get interruption(): AbortSignal {
+    return this.#interruption.signal;
   }
 
   get #isStopped(): boolean {
-    return this.isInterrupted || this.#isClosed;
+    return this.interruption.aborted || this.#isClosed;
   }
 
-  readonly interrupt = (): void => {
-    this.isInterrupted = true;
+  interrupt(): void {
     for (const worker of this.#workers) void worker.stop('interrupted');
     this.#wake();
-    this.onInterrupt?.();
-  };
+    this.#interruption.abort();
+  }
+
+  /** Lets runs start again after an interruption. */
+  resume(): void {
+    if (this.interruption.aborted) this.#interruption = new AbortController();
+  }
 
   /** Ends the runs as Ctrl-C does, so that what they have found is kept. */
   halt(problem: Problem): void {

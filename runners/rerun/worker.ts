@@ -1,16 +1,16 @@
 // One process tree of a re-run. If it is warm, it may take further runs.
-import type { ChildProcess } from 'node:child_process';
 import { closeSync, fstatSync, openSync, readSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import type { Writable } from 'node:stream';
 import { loadStream } from '../../trace/file.ts';
+import type { Ending } from '../../trace/format.ts';
 import type { Note } from '../../trace/notes.ts';
 import { parseNotes, type StreamBytes } from '../../trace/trace.ts';
-import type { ProcessTree } from '../endings/process-tree.ts';
-import { DRAIN_MS, MOST_STDOUT, spawnJob, TAIL, type Confined, type Finished, type Job } from '../launch.ts';
+import { killDetached } from '../endings/sweep.ts';
+import { JobProcess, type Confined, type Finished, type Job } from '../launch.ts';
 import { isDiskFull } from '../no-room.ts';
 import { ORDERS_PIPE, RUN_END, type Orders } from '../protocol.ts';
-import { killDetached, type Recorder } from '../record.ts';
+import type { Recorder } from '../record.ts';
 import { watchLingering } from '../tests/lingering.ts';
 
 /** What one run has left. */
@@ -39,10 +39,8 @@ function readFrom(name: string, offset: number): Buffer {
 
 export class Worker {
   runs = 0;
-  #isAlive = true;
   readonly #recorder: Recorder;
-  readonly #tree: ProcessTree;
-  readonly #child: ChildProcess;
+  readonly #process: JobProcess;
   readonly #stopWatching: () => void;
   readonly #job: number;
   readonly #isTracing: boolean;
@@ -50,9 +48,7 @@ export class Worker {
   readonly #ended: Promise<void>;
   /** How much has been read of its own notes. Each of Jest's realms may have a file of them. */
   readonly #offsets = new Map<string, number>();
-  #kept = { stdout: '', tail: '' };
-  #stopped: Finished['stopped'];
-  #onEnd: (ending: Pick<Finished, 'exitCode' | 'signal'>) => void = () => {};
+  #onEnd: (ending: Ending) => void = () => {};
 
   /** Its first run starts at once. */
   constructor(recorder: Recorder, job: Job, confined: Confined, echo?: (text: string) => void) {
@@ -61,57 +57,44 @@ export class Worker {
     this.#job = settings.job;
     this.#isTracing = settings.mode === 'trace';
     this.#isWarm = confined.isWarm === true;
-    this.#tree = spawnJob(job, settings, Array<'pipe'>(this.#isWarm ? 4 : 3).fill('pipe'), true);
-    const child = (this.#child = this.#tree.child);
-    this.#stopWatching = watchLingering(recorder, this.#job, job, () => void this.stop('timed-out'));
-    job.input!.feed(child.stdin!);
-    child.stdio[ORDERS_PIPE]?.on('error', () => {});
-    for (const name of ['stdout', 'stderr'] as const) {
-      child[name]!.setEncoding('utf8').on('data', (text: string) => {
+    this.#process = new JobProcess(job, settings, {
+      stdio: Array<'pipe'>(this.#isWarm ? 4 : 3).fill('pipe'),
+      hasGroup: true,
+      onOutput: (name, text) => {
         echo?.(text);
-        this.#keep(name, text);
-      });
-    }
-    this.#ended = new Promise((resolve) => {
-      const end = (exitCode: number | null, signal: string | null): void => {
-        this.#isAlive = false;
-        this.#onEnd({ exitCode, signal });
-        resolve();
-      };
-      child.on('error', () => end(null, 'SIGKILL'));
-      child.on('close', end);
-      child.on('exit', () => {
-        this.#tree.signal('SIGKILL');
-        this.#tree.release();
-        setTimeout(() => child.stdio.forEach((pipe) => pipe?.destroy()), DRAIN_MS).unref();
-      });
+        const end = name === 'stdout' && this.#isWarm ? text.lastIndexOf(RUN_END) : -1;
+        if (end < 0) return text;
+        this.#onEnd({ exitCode: parseInt(text.slice(end + RUN_END.length)), signal: null });
+        return text.slice(0, end);
+      },
     });
+    this.#stopWatching = watchLingering(
+      job,
+      () => recorder.streamsOf(this.#job),
+      () => void this.stop('timed-out'),
+    );
+    const { child } = this.#process.tree;
+    child.stdio[ORDERS_PIPE]?.on('error', () => {});
+    // Re-runs are many, so none waits for the output of what it has left running.
+    child.on('exit', () => this.#process.kill());
+    this.#ended = this.#process.ended
+      .catch(() => ({ exitCode: null, signal: 'SIGKILL' }))
+      .then((ending) => this.#onEnd(ending));
   }
 
   get canRunAgain(): boolean {
-    return this.#isAlive && this.#isWarm && this.#stopped === undefined && this.runs < MOST_RUNS;
-  }
-
-  #keep(name: 'stdout' | 'stderr', text: string): void {
-    const kept = this.#kept;
-    const end = name === 'stdout' && this.#isWarm ? text.lastIndexOf(RUN_END) : -1;
-    const own = end < 0 ? text : text.slice(0, end);
-    if (name === 'stdout' && kept.stdout.length < MOST_STDOUT) kept.stdout += own;
-    kept.tail = (kept.tail + own).slice(-TAIL);
-    if (end >= 0) this.#onEnd({ exitCode: parseInt(text.slice(end + RUN_END.length)), signal: null });
+    const { hasEnded, stopped } = this.#process;
+    return !hasEnded && stopped === undefined && this.#isWarm && this.runs < MOST_RUNS;
   }
 
   /** Waits for the first run, or starts another with `orders`. */
   async run(orders: Orders, seconds: number | undefined): Promise<Remains> {
     const started = performance.now();
-    const ended = new Promise<Pick<Finished, 'exitCode' | 'signal'>>((resolve) => (this.#onEnd = resolve));
-    if (this.runs++ > 0) (this.#child.stdio[ORDERS_PIPE] as Writable).write(`${JSON.stringify(orders)}\n`);
-    const timer = seconds && setTimeout(() => void this.stop('timed-out'), seconds * 1000);
-    const ending = await ended;
-    clearTimeout(timer);
+    const end = new Promise<Ending>((resolve) => (this.#onEnd = resolve));
+    const pipe = this.#process.tree.child.stdio[ORDERS_PIPE] as Writable;
+    if (this.runs++ > 0) pipe.write(`${JSON.stringify(orders)}\n`);
+    const finished = await this.#process.finish(seconds, end);
     this.#stopWatching();
-    const finished = { ...ending, ...this.#kept, stopped: this.#stopped };
-    this.#kept = { stdout: '', tail: '' };
     return { job: this.#job, finished, isDiskFull: isDiskFull(), ...this.#collect(), ms: performance.now() - started };
   }
 
@@ -120,11 +103,11 @@ export class Worker {
     const all = this.#recorder.streamsOf(this.#job);
     const streams = this.#isTracing ? all.map(loadStream) : [];
     const notes = all.map((files) => {
-      const isOwn = path.basename(files.notes).startsWith(`${this.#job}-${this.#child.pid}-0-`);
+      const isOwn = path.basename(files.notes).startsWith(`${this.#job}-${this.#process.tree.child.pid}-0-`);
       const offset = this.#offsets.get(files.notes) ?? 0;
       const bytes = readFrom(files.notes, offset);
       if (isOwn) this.#offsets.set(files.notes, offset + bytes.length);
-      if (!isOwn || !this.#isAlive) for (const file of Object.values(files)) rmSync(file, { force: true });
+      if (!isOwn || this.#process.hasEnded) for (const file of Object.values(files)) rmSync(file, { force: true });
       return parseNotes(bytes);
     });
     killDetached(notes.flat());
@@ -133,8 +116,7 @@ export class Worker {
 
   /** Resolves once it is gone. */
   stop(why: NonNullable<Finished['stopped']>): Promise<void> {
-    this.#stopped ??= why;
-    if (this.#isAlive) this.#tree.signal('SIGKILL');
+    this.#process.kill(why);
     return this.#ended;
   }
 }

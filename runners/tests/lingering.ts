@@ -1,10 +1,10 @@
 // Tells when a command has run its tests and only fails to exit, as when a test has left a server open.
 import { readFileSync, statSync } from 'node:fs';
+import type { StreamFiles } from '../../trace/file.ts';
 import { threadOf, type Attempt } from '../../trace/tests/attempts.ts';
 import { parseNotes } from '../../trace/trace.ts';
 import type { Job } from '../launch.ts';
 import type { Orders } from '../protocol.ts';
-import type { Recorder } from '../record.ts';
 
 const POLL_MS = 100;
 /** How many polls must find no new note, so that hooks after the last test have their time. */
@@ -19,12 +19,12 @@ function hasRunAll(attempts: Attempt[], only: Orders['only'], count: number): bo
 }
 
 /** Calls `end` once a job with `lingersAfter` has run its tests. Returns what stops watching. */
-export function watchLingering(recorder: Recorder, number: number, job: Job, end: () => void): () => void {
+export function watchLingering(job: Job, streams: () => StreamFiles[], end: () => void): () => void {
   const { lingersAfter, orders } = job;
   if (lingersAfter === undefined) return () => {};
   let [lastSize, quiet] = [0, 0];
   const timer = setInterval(() => {
-    const files = recorder.streamsOf(number).map(({ notes }) => notes);
+    const files = streams().map(({ notes }) => notes);
     const size = files.reduce((sum, file) => sum + statSync(file).size, 0);
     [lastSize, quiet] = [size, size === lastSize ? quiet + 1 : 0];
     if (quiet !== QUIET_POLLS) return;

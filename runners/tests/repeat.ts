@@ -1,7 +1,6 @@
 // Runs some tests of a survey again.
 import { groupBy } from '../../support/maps.ts';
 import { identityOf, Results, type Test } from '../../trace/tests/results.ts';
-import { interruption } from '../endings/interruption.ts';
 import type { Job } from '../launch.ts';
 import type { Recorder } from '../record.ts';
 import { endsAlike, endsSame } from './endings.ts';
@@ -56,7 +55,7 @@ export class Repeater {
   }
 
   get isInterrupted(): boolean {
-    return interruption() !== undefined;
+    return this.#recorder.isStopped;
   }
 
   async #run(tests: Test[], launch?: Pick<Job, 'command' | 'cwd' | 'env'>): Promise<Repeats> {
