@@ -1,4 +1,4 @@
-// A case runs in this process if it can. The others run end to end, as do the first for each kind of question.
+// A case runs in this process if it can. The others run end to end, as does the first for each kind of question.
 import t from 'tap';
 import { slice } from '../dist/index.js';
 import { casesIn, marksOf, mismatches, NO_MISMATCH } from './support/cases.js';

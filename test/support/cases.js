@@ -5,7 +5,8 @@ import path from 'node:path';
 import { placesOf, project } from './project.js';
 
 const MARKER = /\s*\/\/([+?!-])(?: (.*))?$/;
-const USES_NODE = /\b(?:require|process|Buffer|set(?:Timeout|Interval|Immediate)|queueMicrotask|structuredClone)\b/;
+const USES_NODE =
+  /\b(?:require|process|global|Buffer|set(?:Timeout|Interval|Immediate)|queueMicrotask|structuredClone)\b/;
 
 export function casesIn(kind) {
   const root = path.resolve(import.meta.dirname, '../cases', kind);

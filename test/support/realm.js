@@ -60,7 +60,13 @@ function hostFor(rewriter, written, settings) {
     quoteOf: (id) => rewriter.siteAt(id).site.quote,
     textOf: (id) => rewriter.siteAt(id).text.slice(...rewriter.siteAt(id).site.span),
     hookedSourceOf: (id) => rewriter.hooked.findLast(({ firstSite }) => firstSite <= id),
-    generate: (generated) => rewriter.generate(generated),
+    generate(generated) {
+      try {
+        return rewriter.generate(generated);
+      } catch {
+        return undefined; // so the engine reports the syntax error
+      }
+    },
   };
 }
 
@@ -68,14 +74,14 @@ function hostFor(rewriter, written, settings) {
 export async function runInRealm(name, text, { mode = 'trace', watches = [], steering, analysis, ...settings } = {}) {
   const rewriter = rewriterFor({ cwd, mode, watches, steers: steering !== undefined });
   const original = { file: path.join(cwd, name), path: name, text };
-  const { code } = rewriter.adopt(original, rewriter.draft(original, parse(name, text)));
+  const { code, restore } = rewriter.adopt(original, rewriter.draft(original, parse(name, text)));
   const printed = [];
   const realm = vm.createContext({ console: { log: (...args) => void printed.push(format(...args)) } });
   const module = { exports: {} };
   (await (compiled[mode] ??= compileRuntime(mode))).runInContext(realm)(module, ...Object.values(FROM_NODE));
 
   const written = Object.fromEntries(STREAM_PARTS.map((part) => [part, []]));
-  const runtime = module.exports.install(hostFor(rewriter, written, settings));
+  const runtime = module.exports.install(hostFor(rewriter, written, { originalOf: restore, ...settings }));
   runtime.steerer?.steer(steering && { forces: [], predicates: Infinity, memory: Infinity, ...steering }, '');
   if (analysis !== undefined) module.exports.addAnalysis(analysis);
   const probes = runtime.probesIn?.(realm) ?? runtime.probes;
