@@ -5,8 +5,10 @@ import { parse, type Parsed } from '../instrument/parse.ts';
 import { Scopes } from '../instrument/scopes.ts';
 import { getOrInsert } from '../support/maps.ts';
 import type { Facts, Spot } from '../trace/facts.ts';
+import type { ScopeFacts } from '../trace/frames/scopes.ts';
 import type { SourceFile, Trace } from '../trace/trace.ts';
 import { ParsedFacts } from './potential/parsed-facts.ts';
+import { scopeFactsOf } from './scope-facts.ts';
 
 function spotOf({ kind, node }: Target): Spot {
   const inner = unwrap(node);
@@ -17,12 +19,14 @@ function spotOf({ kind, node }: Target): Spot {
 export function factsOf(trace: Trace): Facts {
   const parsedFiles = new Map<SourceFile, Parsed>();
   let effects: ParsedFacts | undefined;
+  let scopes: ScopeFacts | undefined;
   return {
     spotsAt(file, line, expression) {
       const parsed = getOrInsert(parsedFiles, file, () => parse(file.path, file.source.text));
       const targets = resolveCriterion(parsed, () => new Scopes(parsed), line, expression);
       return targets.some((target) => target.kind === 'before' && target.path) ? [] : targets.map(spotOf);
     },
+    scopes: () => (scopes ??= scopeFactsOf(trace)),
     of: (site) => (effects ??= new ParsedFacts(trace)).of(site),
     untaken: (predicate, next) => (effects ??= new ParsedFacts(trace)).untaken(predicate, next),
   };

@@ -1,5 +1,6 @@
 // What only a parser can tell of a recording's sources. It is plain data, so that a page needs no parser.
 import type { Span } from './format.ts';
+import type { ScopeFacts } from './frames/scopes.ts';
 import type { Located, SourceFile } from './trace.ts';
 
 export type MemoryLocation = string;
@@ -35,6 +36,7 @@ export interface Spot {
 export interface Facts {
   /** What `FILE:LINE[:EXPRESSION]` stands for. There is nothing if the line does not mention the expression. */
   spotsAt(file: SourceFile, line: number, expression: string | undefined): Spot[];
+  scopes(): ScopeFacts;
   of(site: number): SiteFacts;
   /** What the outcome that a predicate did not have could have written. `next` is the site of the next step, or 0. */
   untaken(predicate: number, next: number): Writes;

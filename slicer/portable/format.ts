@@ -1,6 +1,7 @@
 // A run as JSON, for a page to slice. A page carries its own reader, so this can change with any release.
 import type { MemoryLocation, SiteFacts } from '../../trace/facts.ts';
-import type { Ending, Site, Source, Span, StepId } from '../../trace/format.ts';
+import type { Ending, Site, Source, StepId } from '../../trace/format.ts';
+import type { ScopeFacts } from '../../trace/frames/scopes.ts';
 import type { Note } from '../../trace/notes.ts';
 import type { Finding } from '../criteria/criterion.ts';
 
@@ -39,9 +40,7 @@ export interface PackedRun {
   steps: { all: number; kept: number };
   /** By the id of a site. */
   facts: Record<number, SiteFacts>;
-  declarations: Record<number, number>;
-  /** For a `catch`, its `try` block. */
-  tries: Record<number, Span>;
+  scopes: ScopeFacts;
   /** By the ids of a predicate and of the next site. */
   untaken: Record<string, [MemoryLocation, string][]>;
   /** Where this run parts from others. */

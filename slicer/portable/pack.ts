@@ -4,9 +4,9 @@ import { decides } from '../../trace/facts.ts';
 import { FIRST_SITE } from '../../trace/format.ts';
 import type { Note } from '../../trace/notes.ts';
 import type { Recording } from '../../trace/recording.ts';
-import type { Located, Moment, Stream, Trace } from '../../trace/trace.ts';
+import type { Located, Moment, Stream } from '../../trace/trace.ts';
 import type { Finding } from '../criteria/criterion.ts';
-import { ParsedFacts } from '../potential/parsed-facts.ts';
+import { scopeFactsOf } from '../scope-facts.ts';
 import { valuesOf } from './excerpt-values.ts';
 import { countSteps, excerptOf, type Excerpt } from './excerpt.ts';
 import type { PackedRun } from './format.ts';
@@ -39,31 +39,26 @@ function sharesOf(counts: number[], most: number): number[] {
   return shares;
 }
 
-function factsOf(
-  trace: Trace,
+function factsFor(
+  { trace, facts }: Recording,
   excerpts: Map<Stream, Excerpt>,
-): Pick<PackedRun, 'facts' | 'declarations' | 'tries' | 'untaken'> {
-  const parsed = new ParsedFacts(trace);
-  const packed: ReturnType<typeof factsOf> = { facts: {}, declarations: {}, tries: {}, untaken: {} };
+): Pick<PackedRun, 'facts' | 'scopes' | 'untaken'> {
+  const packed: Pick<PackedRun, 'facts' | 'untaken'> = { facts: {}, untaken: {} };
   for (const [stream, { has }] of excerpts) {
     let pending = 0;
     const settle = (next: number): unknown =>
-      (packed.untaken[`${pending} ${next}`] ??= [...parsed.untaken(pending, next)]);
+      (packed.untaken[`${pending} ${next}`] ??= [...facts.untaken(pending, next)]);
     stream.forEachStep((step, id) => {
       if (id < FIRST_SITE || !has(step)) return;
-      const { kind } = trace.sites[id]!.site;
       if (pending !== 0) settle(id);
       pending = decides(trace.sites[id]!) ? id : 0;
-      if (id in packed.facts) return;
-      packed.facts[id] = parsed.of(id);
-      const declaration = kind === 'write' || kind === 'parameter' ? parsed.declarationOf(id) : undefined;
-      if (declaration !== undefined) packed.declarations[id] = declaration;
-      const block = kind === 'catch' && !trace.sites[id]!.asRun && parsed.tryOf(id);
-      if (block) packed.tries[id] = block;
+      packed.facts[id] ??= facts.of(id);
     });
     if (pending !== 0) settle(0);
   }
-  return packed;
+  const ids = Object.keys(packed.facts).map(Number);
+  const scopes = scopeFactsOf(trace, ids);
+  return { ...packed, scopes: { ...scopes, sites: Object.fromEntries(ids.map((id) => [id, scopes.sites[id]])) } };
 }
 
 export function pack(
@@ -96,7 +91,7 @@ export function pack(
     return { stream, excerpt, values: valuesOf(stream.values, excerpt, shown, most / streams.length) };
   });
   const partOf = (stream: Stream): (typeof parts)[number] => parts[streams.indexOf(stream)];
-  const facts = factsOf(trace, new Map(parts.map(({ stream, excerpt }) => [stream, excerpt])));
+  const facts = factsFor(recording, new Map(parts.map(({ stream, excerpt }) => [stream, excerpt])));
 
   const located = trace.sites.filter((each): each is Located => each !== undefined);
   const byFile = groupBy(located, ({ file }) => file);
@@ -107,21 +102,28 @@ export function pack(
   const siteLists = [...new Set(files.map(({ source }) => source.sites))];
   return {
     files: files.map((file) => ({
-      ...{ ...file.source, sites: siteLists.indexOf(file.source.sites) },
+      ...file.source,
+      sites: siteLists.indexOf(file.source.sites),
       own: byFile.get(file)![0].asRun && byFile.get(file)!.map(({ id }) => id),
       isHidden: trace.files.includes(file) ? undefined : true,
     })),
     siteLists,
     streams: parts.map(({ stream, excerpt, values }, i) => ({
-      ...{ steps: base64(excerpt.words), values: base64(values.words), text: base64(values.text) },
+      steps: base64(excerpt.words),
+      values: base64(values.words),
+      text: base64(values.text),
       notes: notesOf(stream, excerpt, i),
     })),
     ending: trace.ending,
     findings: findings.map((finding) => {
       const { excerpt, values } = partOf(finding.stream);
       return {
-        ...{ ...finding, file: files.indexOf(finding.file), stream: streams.indexOf(finding.stream), warnings: [] },
-        ...{ steps: finding.steps.map(excerpt.moved), roots: finding.roots.map(excerpt.moved) },
+        ...finding,
+        file: files.indexOf(finding.file),
+        stream: streams.indexOf(finding.stream),
+        warnings: [],
+        steps: finding.steps.map(excerpt.moved),
+        roots: finding.roots.map(excerpt.moved),
         values: finding.values.map((value) => value && values.moved(value)),
         ...(finding.kind === 'comparison' && { expected: finding.expected && values.moved(finding.expected) }),
       };

@@ -19,7 +19,7 @@ export function bytesOf(base64: string): Uint8Array<ArrayBuffer> {
   return bytes;
 }
 
-export function unpack({ files, siteLists, streams, ending, findings, facts, untaken }: PackedRun): Unpacked {
+export function unpack({ files, siteLists, streams, ending, findings, facts, scopes, untaken }: PackedRun): Unpacked {
   const trace = new Trace(
     files.map(({ path, text, firstSite, guards, sites }) => ({
       path,
@@ -44,6 +44,7 @@ export function unpack({ files, siteLists, streams, ending, findings, facts, unt
   const writes = new Map<string, Writes>(Object.entries(untaken).map(([key, entries]) => [key, new Map(entries)]));
   const carried: Facts = {
     spotsAt: () => [],
+    scopes: () => scopes,
     of: (site) => facts[site],
     untaken: (predicate, next) => writes.get(`${predicate} ${next}`)!,
   };

@@ -1,7 +1,5 @@
 // Works out what potential dependences need to know of a trace's sites from its sources, each when it is asked for.
-import { spanOf, walk } from '../../instrument/ast.ts';
 import type { Reading, SiteFacts, Writes } from '../../trace/facts.ts';
-import type { Span } from '../../trace/format.ts';
 import type { Located, SourceFile, Trace } from '../../trace/trace.ts';
 import { Aliases } from './aliases.ts';
 import { Callees } from './callees.ts';
@@ -68,26 +66,5 @@ export class ParsedFacts {
 
   untaken(predicate: number, next: number): Writes {
     return this.#untaken.of(this.#sites[predicate]!, this.#sites[next]);
-  }
-
-  /** The block that a `catch` site guards. */
-  tryOf(id: number): Span | undefined {
-    const { site, file } = this.#sites[id]!;
-    const [syntax, [offset]] = [this.#files.get(file), site.span];
-    let block: Span | undefined;
-    if (syntax === undefined) return undefined;
-    walk(syntax.program, (node) => {
-      if (node.type === 'TryStatement' && node.block.end <= offset && offset < node.end) block = spanOf(node.block);
-      return node.start <= offset && offset < node.end;
-    });
-    return block;
-  }
-
-  /** If a site writes a variable: the offset of its declaration. */
-  declarationOf(id: number): number | undefined {
-    const { site, file } = this.#sites[id]!;
-    const syntax = this.#files.get(file);
-    const node = syntax?.nodeAt(site.target ?? site.span);
-    return node?.type === 'Identifier' ? (syntax!.bindingOf(node)?.start ?? 0) : undefined;
   }
 }

@@ -15,12 +15,12 @@ const holds = ({ data }: Slicing, path: string, line: number): boolean =>
 
 /** A line of the slice that writes the same variable later. */
 function overwriterOf({ run }: PageQuestion, slicing: Slicing, file: SourceFile, line: number): string | undefined {
-  const { declarations } = run.shown.packed;
-  const writes = run.sitesOf(file).filter(({ id }) => id in declarations && run.recording.countOf(id) > 0);
+  const variableOf = (id: number): number | undefined => run.recording.facts.scopes().sites[id]?.writes;
+  const writes = run.sitesOf(file).filter(({ id }) => variableOf(id) !== undefined && run.recording.countOf(id) > 0);
   for (const own of writes.filter(({ site }) => site.lines[0] === line)) {
     const other = writes.find(
       ({ id, site }) =>
-        declarations[id] === declarations[own.id] &&
+        variableOf(id) === variableOf(own.id) &&
         holds(slicing, file.path, site.lines[0]) &&
         run.recording.lastOf(id)!.step > run.recording.lastOf(own.id)!.step,
     );

@@ -2,10 +2,12 @@
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { StepId } from '../../../../trace/format.ts';
+import type { Variable } from '../../../../trace/frames.ts';
+import { preview } from '../../../../trace/preview.ts';
 import { printable } from '../../../printable.ts';
 import type { Sliced } from '../../context.ts';
 import { evaluationsOf, pickOf, textOf } from '../../data/picks.ts';
-import type { Timeline, Variable } from '../../data/timeline.ts';
+import type { Timeline } from '../../data/timeline.ts';
 import { classes } from '../../parts/controls.tsx';
 import { AFRESH } from '../../state.ts';
 
@@ -15,7 +17,11 @@ export function ValuesPanel({ run, change, tabs, timeline, step }: Props): JSX.E
   const [depth, setDepth] = useState(0);
   useEffect(() => setDepth(0), [step]);
   const stack = step === undefined ? [] : timeline.stackAt(step);
-  const variables = step === undefined ? [] : timeline.variablesAt(stack[depth] ?? step, step);
+  const frame = stack.at(depth) ?? stack.at(0);
+  const variables = frame ? timeline.variablesAt(frame, step!) : [];
+  const isOwn = ({ scope }: Variable): boolean =>
+    scope === 'local' || (scope === 'top level' && frame?.function === undefined);
+  const [own, outer] = [variables.filter(isOwn), variables.filter((each) => !isOwn(each))];
 
   function sliceFrom(variable: Variable): void {
     const { site, file } = timeline.at(variable.step);
@@ -25,19 +31,19 @@ export function ValuesPanel({ run, change, tabs, timeline, step }: Props): JSX.E
     change({ ...AFRESH, step, at: [textOf(pickOf(file, spot, all, index))], file: '', line: 0 });
   }
 
-  const table = (isOwn: boolean): JSX.Element[] =>
-    variables
-      .filter((each) => each.isOwn === isOwn)
-      .map((variable) => (
-        <button
-          class={classes('variable', variable.step === step && 'fresh')}
-          title="Slice from this value"
-          onClick={() => sliceFrom(variable)}
-        >
-          <code>{variable.name}</code>
-          <code>{printable(variable.value)}</code>
-        </button>
-      ));
+  const table = (listed: Variable[]): JSX.Element[] =>
+    listed.map((variable) => (
+      <button
+        class={classes('variable', variable.step === step && 'fresh')}
+        title="Slice from this value"
+        onClick={() => sliceFrom(variable)}
+      >
+        <code>{variable.name}</code>
+        <code>
+          {variable.value ? printable(preview(timeline.stream.values, variable.value, 100)) : '(not recorded)'}
+        </code>
+      </button>
+    ));
 
   return (
     <>
@@ -45,15 +51,15 @@ export function ValuesPanel({ run, change, tabs, timeline, step }: Props): JSX.E
       <div class="state scrolls">
         <h2>Call stack</h2>
         <ol aria-label="Call stack">
-          {stack.map((frame, i) => {
-            const { site, file } = timeline.at(frame);
+          {stack.map(({ located, function: name = '(top level)' }, i) => {
+            const { site, file } = located;
             return (
               <li>
                 <button
                   aria-pressed={i === depth}
                   onClick={() => (setDepth(i), change({ file: file.path, line: site.lines[0] }))}
                 >
-                  <code>{printable(file.functionOf(site) ?? '(top level)')}</code>{' '}
+                  <code>{printable(name)}</code>{' '}
                   <small>
                     {printable(file.path)}:{site.lines[0]}
                   </small>
@@ -63,9 +69,9 @@ export function ValuesPanel({ run, change, tabs, timeline, step }: Props): JSX.E
           })}
         </ol>
         <h2>Variables</h2>
-        {variables.some(({ isOwn }) => isOwn) ? table(true) : <p class="empty">None has a value yet.</p>}
-        {variables.some(({ isOwn }) => !isOwn) && <h2>Outer variables</h2>}
-        {table(false)}
+        {own.length > 0 ? table(own) : <p class="empty">None has a value yet.</p>}
+        {outer.length > 0 && <h2>Outer variables</h2>}
+        {table(outer)}
       </div>
     </>
   );
