@@ -8,6 +8,7 @@ export { doctor, type Checkup } from './commands/doctor.ts';
 export { evaluate, type EvaluateOptions, type Evaluation } from './commands/evaluate.ts';
 export { graph, type FunctionGraphs } from './commands/graph.ts';
 export { locate, type LocateOptions, type Location } from './commands/locate.ts';
+export { open, record, type OpenOptions, type Recording, type RecordOptions } from './commands/recording.ts';
 export { run, type RunOptions, type RunResult } from './commands/run.ts';
 export type { SliceOptions } from './commands/slice-options.ts';
 export { slice, type Slice } from './commands/slice.ts';

@@ -7,7 +7,7 @@ import type { TracingPlan } from '../runners/recordings.ts';
 import { isDoubt, withDoubtsFirst } from '../runners/tests/divergence.ts';
 import { nothingToSlice } from '../slicer/criteria/never-ran.ts';
 import type { GraphOptions, SliceGraph } from '../slicer/explain/graph.ts';
-import { ask, lineStartsOf, type Question } from '../slicer/question.ts';
+import { askAbortably, lineStartsOf, type Question } from '../slicer/question.ts';
 import type { SliceData } from '../slicer/result.ts';
 import type { Slicing } from '../slicer/slicing.ts';
 import { workingDirectory } from '../support/paths.ts';
@@ -81,11 +81,11 @@ const isAboutPredicates = (question: Question): boolean =>
 export async function sliceRecording(
   asRun: Recording,
   question: Question,
-  { narrate, emit, explorable }: SliceOptions,
+  { narrate, emit, explorable, signal }: SliceOptions & { signal?: AbortSignal },
 ): Promise<Sliced & { views: Slicing }> {
   const names = lineStartsOf(question).map(({ file }) => file);
   const recording = emit || isAboutPredicates(question) ? asRun : await followMaps(asRun, names);
-  const { slicing, warnings: own } = ask(recording, question);
+  const { slicing, warnings: own } = await askAbortably(recording, question, signal);
   const warnings = [...recording.warnings, ...own];
   // The trust check has said why there is nothing, if it has spoken.
   if (slicing.findings.length === 0 && !warnings.some(isDoubt)) warnings.push(nothingToSlice(recording));

@@ -1,4 +1,5 @@
 // What a slice can be asked, and how a recording answers it.
+import { setImmediate } from 'node:timers/promises';
 import type { Problem } from '../support/problem.ts';
 import type { Recording } from '../trace/recording.ts';
 import type { Finding } from './criteria/criterion.ts';
@@ -45,21 +46,46 @@ function findingsOf(recording: Recording, question: Question, warnings: Problem[
   ];
 }
 
-/** The warnings are those of this answer alone. */
-export function ask(recording: Recording, question: Question): { slicing: Slicing; warnings: Problem[] } {
-  const warnings: Problem[] = [];
+export interface Asked {
+  slicing: Slicing;
+  /** Those of this answer alone, and not of its recording. */
+  warnings: Problem[];
+}
+
+function slicingFor(recording: Recording, question: Question, warnings: Problem[]): Slicing {
   const findings = findingsOf(recording, question, warnings);
   const isPlain = question.kind === 'plain';
-  const isRelevant = !isPlain && question.through !== undefined;
-  const kind =
-    question.dependences ??
-    (isRelevant || findings.some((each) => each.kind === 'comparison' && each.isUnwritten) ? 'relevant' : 'full');
-  const slicing = new Slicing(recording, findings, kind, isPlain ? question.combine : 'intersection');
+  // What did not happen is only in a relevant slice.
+  const isRelevant =
+    (!isPlain && question.through !== undefined) ||
+    findings.some((each) => each.kind === 'comparison' && each.isUnwritten);
+  const kind = question.dependences ?? (isRelevant ? 'relevant' : 'full');
+  return new Slicing(recording, findings, kind, isPlain ? question.combine : 'intersection');
+}
+
+function withWarnings(slicing: Slicing, warnings: Problem[]): Asked {
+  const { recording, findings, data } = slicing;
   if (findings.length > 0 && recording.trace.ending.signal !== null)
     warnings.push({
       code: 'interrupted',
       message: `The slice covers what was recorded until ${howItEnded(recording)}`,
     });
-  if (slicing.data.expired) warnings.push(expiredWarning(slicing.data.expired));
+  if (data.expired) warnings.push(expiredWarning(data.expired));
   return { slicing, warnings: [...warnings, ...findings.flatMap((finding) => finding.warnings)] };
+}
+
+export function ask(recording: Recording, question: Question): Asked {
+  const warnings: Problem[] = [];
+  return withWarnings(slicingFor(recording, question, warnings), warnings);
+}
+
+/** With a signal, the event loop gets a turn after each stretch of the sweep, or nothing could abort it. */
+export async function askAbortably(recording: Recording, question: Question, signal?: AbortSignal): Promise<Asked> {
+  const warnings: Problem[] = [];
+  const slicing = slicingFor(recording, question, warnings);
+  while (signal !== undefined && slicing.advance()) {
+    await setImmediate();
+    signal.throwIfAborted();
+  }
+  return withWarnings(slicing, warnings);
 }

@@ -1,4 +1,5 @@
 // One slice of one trace. Each view of it is worked out when it is asked for.
+import { once } from '../support/once.ts';
 import { clip } from '../support/wording.ts';
 import { preview } from '../trace/preview.ts';
 import type { Recording } from '../trace/recording.ts';
@@ -8,7 +9,7 @@ import type { Finding } from './criteria/criterion.ts';
 import { expiredIn } from './explain/expired.ts';
 import { buildGraph, type GraphOptions, type SliceGraph } from './explain/graph.ts';
 import { incompleteIn } from './explain/incomplete.ts';
-import { contributionsOf, countExecutedLines, explainLine, groupByLine, type Contribution } from './explain/lines.ts';
+import { contributionsOf, countExecutedLines, explainLine, groupByLine } from './explain/lines.ts';
 import { narrate } from './explain/narration.ts';
 import { requestAt, requestsIn, withRequests } from './explain/requests.ts';
 import type {
@@ -77,58 +78,72 @@ function answerOf(finding: Finding): string {
 
 const keyOf = (file: string, line: number): string => `${line}:${file}`;
 
-/** For each line, how many of the findings have it in a slice of their own. */
-function countLines(recording: Recording, findings: Finding[], kind: SliceKind): Map<string, number> {
-  const counts = new Map<string, number>();
-  for (const finding of findings) {
-    const { sites } = contributionsOf(recording, closuresOf(recording, kind, [finding]));
-    for (const [{ path }, line] of groupByLine(sites, [finding]))
-      counts.set(keyOf(path, line), (counts.get(keyOf(path, line)) ?? 0) + 1);
-  }
-  return counts;
-}
-
 export class Slicing {
-  readonly data: SliceData;
   readonly recording: Recording;
   readonly findings: Finding[];
   readonly kind: SliceKind;
   readonly closures: Closure[];
-  readonly #sites: Contribution[];
   readonly #combine: Combination;
-  readonly #counts: Map<string, number> | undefined;
+  /** Unless it is a union: the closures of each finding by itself. */
+  readonly #apart: Closure[][];
+  /** For each line, how many of those hold it. */
+  readonly #counts = new Map<string, number>();
 
   constructor(recording: Recording, findings: Finding[], kind: SliceKind, combine: Combination = 'union') {
     this.recording = recording;
-    this.kind = kind;
-    this.#combine = combine;
-    this.#counts = combine === 'union' ? undefined : countLines(recording, findings, kind);
     this.findings = findings;
+    this.kind = kind;
     this.closures = closuresOf(recording, kind, findings);
-    const { sites, approximate } = contributionsOf(recording, this.closures);
-    this.#sites = sites;
+    this.#combine = combine;
+    this.#apart = combine === 'union' ? [] : findings.map((finding) => closuresOf(recording, kind, [finding]));
+  }
+
+  /** Sweeps one more stretch. False if there was none. */
+  advance(): boolean {
+    if (this.closures.some((closure) => closure.advance())) return true;
+    const apart = this.#apart.at(-1);
+    if (apart === undefined || apart.some((closure) => closure.advance())) return apart !== undefined;
+    // Each is counted and let go in turn, as it has marks for the whole stream.
+    const { sites } = contributionsOf(this.recording, this.#apart.pop()!);
+    for (const [{ path }, line] of groupByLine(sites, [this.findings[this.#apart.length]]))
+      this.#counts.set(keyOf(path, line), (this.#counts.get(keyOf(path, line)) ?? 0) + 1);
+    return true;
+  }
+
+  readonly #contributions = once(() => {
+    while (this.advance());
+    return contributionsOf(this.recording, this.closures);
+  });
+
+  readonly #data = once((): SliceData => {
+    const { recording, closures, findings, kind } = this;
     const lines = this.#lines().map(([{ path }, line]) => ({ file: path, line, ...this.#countOf(path, [line]) }));
-    const criteria = findings.map((finding) => describeFinding(recording, finding));
-    const isKept = ({ file, line }: SliceLine): boolean => this.#keeps(file, [line]);
-    const requests = requestsIn(recording.trace, this.closures, (file, line) => this.#keeps(file, [line]));
-    const expired = expiredIn(recording.trace, this.closures, findings);
-    this.data = {
+    const requests = requestsIn(recording.trace, closures, (file, line) => this.#keeps(file, [line]));
+    const expired = expiredIn(recording.trace, closures, findings);
+    const { approximate, guesses } = this.#contributions();
+    return {
       version: 1,
       kind,
-      ...(combine !== 'union' && { combine }),
-      criteria,
+      ...(this.#combine !== 'union' && { combine: this.#combine }),
+      criteria: findings.map((finding) => describeFinding(recording, finding)),
       lines,
       approximate,
-      incomplete: incompleteIn(recording.trace, this.closures, findings).filter(isKept),
-      executedLines: Math.max(countExecutedLines(recording), lines.length),
+      incomplete: incompleteIn(recording.trace, guesses, findings).filter(({ file, line }) =>
+        this.#keeps(file, [line]),
+      ),
+      executedLines: Math.max(recording.index(countExecutedLines), lines.length),
       ...(requests.length > 0 && { requests }),
       ...(expired.length > 0 && { expired }),
     };
+  });
+
+  get data(): SliceData {
+    return this.#data();
   }
 
   /** Of a statement's lines, the one that most slices hold speaks for it. */
   #mostOf(file: string, lines: number[]): number {
-    return Math.max(...lines.map((line) => this.#counts!.get(keyOf(file, line)) ?? 0));
+    return Math.max(...lines.map((line) => this.#counts.get(keyOf(file, line)) ?? 0));
   }
 
   #countOf(file: string, lines: number[]): { count?: number } {
@@ -140,7 +155,9 @@ export class Slicing {
   }
 
   #lines(): ReturnType<typeof groupByLine> {
-    return groupByLine(this.#sites, this.findings).filter(([{ path }, line]) => this.#keeps(path, [line]));
+    return groupByLine(this.#contributions().sites, this.findings).filter(([{ path }, line]) =>
+      this.#keeps(path, [line]),
+    );
   }
 
   explain(): ExplainedLine[] {
@@ -153,7 +170,9 @@ export class Slicing {
   }
 
   narrate(): Sentence[] {
-    const isKept = ({ file, line }: SliceLine): boolean => this.#keeps(file, [line]);
+    const kept = new Set(this.data.lines.map(({ file, line }) => keyOf(file, line)));
+    const isKept = ({ file, line }: SliceLine): boolean =>
+      this.#combine !== 'intersection' || kept.has(keyOf(file, line));
     const all = narrate(this.recording.trace, this.closures, this.findings);
     return all.filter(({ cause, effect }) => isKept(cause) && isKept(effect));
   }
@@ -164,7 +183,7 @@ export class Slicing {
       {
         trace: this.recording.trace,
         closures: this.closures,
-        sites: this.#sites,
+        sites: this.#contributions().sites,
         findings,
         answers: findings.map(answerOf),
         keeps: this.#combine === 'intersection' ? (file, lines) => this.#keeps(file, lines) : undefined,

@@ -1,4 +1,6 @@
-// The backward closure of some steps over their dependences.
+// The backward closure of some steps over their dependences. A step's id is its offset, and each dependence points to an
+// earlier step. So one sweep from the last root to the start, which marks the causes of each marked step, finds them all.
+import { getOrInsert } from '../../support/maps.ts';
 import {
   ARITY_BITS,
   ARITY_MASK,
@@ -31,40 +33,79 @@ export const Need = {
   JsonText: 4,
 } as const;
 
+/** A sweep pauses after this many steps, so that a long one can be given up. */
+export const STRETCH = 1 << 16;
+
+/** It sweeps when it is first looked at, unless `advance` has done so bit by bit. */
 export class Closure {
   readonly stream: Stream;
-  /** The Needs of each step. */
-  readonly needs: Marks;
-  readonly #trace: Trace;
-  readonly #kind: SliceKind;
   /** For each site of a predicate that is here for its other outcome, what that could have written. */
   readonly couldWrite = new Map<number, string>();
+  protected readonly trace: Trace;
+  protected readonly marks: Marks;
+  readonly #kind: SliceKind;
+  readonly #roots: Origin[];
   /** For each step, the predicates that it depends on in that way. */
   readonly #potential = new Map<StepId, StepId[]>();
   /** The texts that Carried steps stand for. */
   readonly #carried = new Set<StepId>();
+  #rest: Iterator<void> | undefined = this.sweep();
 
   constructor(trace: Trace, stream: Stream, kind: SliceKind, roots: Origin[]) {
-    this.#trace = trace;
+    this.trace = trace;
     this.stream = stream;
+    this.marks = new Marks(stream.words.length);
     this.#kind = kind;
-    const needs = (this.needs = new Marks(stream.words.length));
-    const reach: Visit = (step, need) => needs.add(step, need);
+    this.#roots = roots;
+  }
+
+  protected *sweep(): Generator<void> {
+    const { marks } = this;
+    const reach: Visit = (step, need) => marks.add(step, need);
     let end = 0;
-    for (const root of roots) {
-      const step = Math.abs(root);
-      if (!stream.holds(step)) continue;
-      needs.add(step, root < 0 ? Need.Presence : Need.Value);
-      end = Math.max(end, step + 2);
+    for (const root of this.#roots.filter((each) => this.stream.holds(Math.abs(each)))) {
+      reach(Math.abs(root), root < 0 ? Need.Presence : Need.Value, CONTROL);
+      end = Math.max(end, Math.abs(root) + 2);
     }
-    // Every dependence points backwards, so one sweep finds them all.
-    for (let step = needs.before(end); step > 0; step = needs.before(step))
-      this.forEachActual(step, needs.at(step), reach);
+    for (let step = marks.before(end); step > 0; yield) step = this.#sweepStretch(step, reach);
+  }
+
+  /** Gives the next step to visit. V8 optimises this loop better outside the generator. */
+  #sweepStretch(from: StepId, reach: Visit): StepId {
+    const { marks } = this;
+    const { words } = this.stream;
+    const first = this.#kind === 'data' ? 2 : 1;
+    let step = from;
+    for (let left = STRETCH; step > 0 && left > 0; left--, step = marks.before(step)) {
+      const header = words.at(step);
+      const needs = marks.at(step);
+      const arity = header & ARITY_MASK;
+      // Nearly all steps are the program's own and needed whole. Marking their words directly halves the time.
+      if (needs & Need.Value && header >= FIRST_SITE << ARITY_BITS && arity !== COUNTED) {
+        for (let at = step + first; at < step + 2 + arity; at++) {
+          const origin = words.at(at);
+          if (origin >= FIRST_STEP) marks.add(origin, Need.Value);
+          else if (-origin >= FIRST_STEP) marks.add(-origin, Need.Presence);
+        }
+      } else this.forEachActual(step, needs, reach);
+    }
+    return step;
+  }
+
+  /** Sweeps one more stretch. False if there was none. */
+  advance(): boolean {
+    if (this.#rest?.next().done) this.#rest = undefined;
+    return this.#rest !== undefined;
+  }
+
+  /** The Needs of each step. */
+  get needs(): Marks {
+    while (this.#rest !== undefined) this.advance();
+    return this.marks;
   }
 
   protected addPotential(predicate: StepId, reader: StepId, written: string): void {
-    const known = this.#potential;
-    (known.has(reader) ? known : known.set(reader, [])).get(reader)!.push(predicate);
+    getOrInsert(this.#potential, reader, () => []).push(predicate);
     if (!this.couldWrite.has(this.stream.siteOf(predicate)))
       this.couldWrite.set(this.stream.siteOf(predicate), written);
   }
@@ -79,7 +120,7 @@ export class Closure {
   /** How many leading inputs of a step matter. */
   protected inputsNeeded(step: StepId, needs: number): number {
     const all = this.stream.endOf(step) - this.stream.firstInput(step);
-    const site = this.#trace.sites[this.stream.siteOf(step)]?.site;
+    const site = this.trace.sites[this.stream.siteOf(step)]?.site;
     return needs === Need.Presence && site !== undefined ? (site.address ?? 0) : all;
   }
 
@@ -104,7 +145,7 @@ export class Closure {
     }
     if (need === Need.Presence && site !== Synthetic.Join) {
       // Of generated code it is not known which inputs are the address.
-      if (site !== Synthetic.Approximate && site > 0) end = first + (this.#trace.sites[site]?.site.address ?? 0);
+      if (site !== Synthetic.Approximate && site > 0) end = first + (this.trace.sites[site]?.site.address ?? 0);
       need = Need.Value;
     } else if (site === Synthetic.Carried) {
       this.#carried.add(words.at(--end));

@@ -1,23 +1,23 @@
 // The steps that depend on some criteria. Here a step's Needs say which sides of it they affect.
 import type { MemoryLocation } from '../../trace/facts.ts';
-import { FIRST_SITE, FIRST_STEP, Synthetic, type Span, type StepId } from '../../trace/format.ts';
+import { FIRST_SITE, FIRST_STEP, Synthetic, type StepId } from '../../trace/format.ts';
 import { contentsOf } from '../../trace/preview.ts';
+import { contains } from '../../trace/spans.ts';
 import type { Stream, Trace } from '../../trace/trace.ts';
 import type { Potential } from '../potential/potential.ts';
 import type { SliceKind } from '../result.ts';
-import { Closure, Need, type Seed, type Visit } from './backward.ts';
+import { Closure, Need, STRETCH, type Seed, type Visit } from './backward.ts';
 import { Marks } from './marks.ts';
 
 const ALL = Need.Value | Need.Presence | Need.JsonText;
 const SHOWS = /^(console\.|assert\b|expect\b|t\.)/;
-const holds = (outer: Span, inner: Span): boolean => outer[0] <= inner[0] && inner[1] <= outer[1];
 
 /** The step that takes in the expression which a watch is on. */
 function consumerOf({ sites }: Trace, stream: Stream, watch: StepId): StepId[] {
   const { site, file } = sites[stream.siteOf(watch)]!;
   for (let step = stream.endOf(watch); stream.endOf(step) <= stream.words.length; step = stream.endOf(step)) {
     const other = sites[stream.siteOf(step)];
-    if (other?.file === file && other.site.kind !== 'watch' && holds(other.site.span, site.span)) return [step];
+    if (other?.file === file && other.site.kind !== 'watch' && contains(other.site.span, site.span)) return [step];
   }
   return [];
 }
@@ -26,7 +26,7 @@ function consumerOf({ sites }: Trace, stream: Stream, watch: StepId): StepId[] {
 function writesBehind(sites: Trace['sites'], stream: Stream, step: StepId): StepId[] {
   const { site } = sites[stream.siteOf(step)] ?? {};
   const used = site?.operand ?? site?.span;
-  const isUse = site?.kind !== 'write' && site?.inputs.at(-1)?.some((span) => holds(span, used!));
+  const isUse = site?.kind !== 'write' && site?.inputs.at(-1)?.some((span) => contains(span, used!));
   if (!isUse && site?.kind !== 'read') return [];
   const from = Math.abs(stream.inputsOf(step).at(-1) ?? 0);
   if (from < FIRST_STEP) return [];
@@ -39,7 +39,7 @@ function sourcesOf(trace: Trace, stream: Stream, root: StepId): StepId[] {
   const { site } = trace.sites[stream.siteOf(root)] ?? {};
   if (site?.kind !== 'watch') return [root, ...writesBehind(trace.sites, stream, root)];
   const spans = site.inputs[0] ?? [];
-  const isComputed = site.target === undefined && !spans.some((span) => holds(span, site.span));
+  const isComputed = site.target === undefined && !spans.some((span) => contains(span, site.span));
   // Of `a.b`, only what has written `b` counts, and not how `a` was found.
   const [value, contents] = stream.inputsOf(root);
   const isPath = spans.length > 1 && stream.siteOf(Math.abs(value)) === Synthetic.Join;
@@ -73,9 +73,19 @@ export class ForwardClosure extends Closure {
   /** For each source that came before its criterion, the step that is shown in its place. */
   readonly #standIns = new Map<StepId, StepId>();
 
+  readonly #potential: Potential | undefined;
+  readonly #seeds: Seed[];
+
   constructor(trace: Trace, stream: Stream, kind: SliceKind, potential: Potential | undefined, seeds: Seed[]) {
     super(trace, stream, kind, []);
-    const affected = (this.#affected = new Marks(stream.words.length));
+    this.#affected = new Marks(stream.words.length);
+    this.#potential = potential;
+    this.#seeds = seeds;
+  }
+
+  protected override *sweep(): Generator<void> {
+    const { trace, stream, marks } = this;
+    const [affected, potential, seeds] = [this.#affected, this.#potential, this.#seeds];
     const starts = seeds.filter(({ steps }) => steps.length > 0).sort((a, b) => b.steps[0] - a.steps[0]);
     const { steps: predicates = [], writes = [] } = potential?.predicatesOf(stream) ?? {};
     /** The last affected predicate that could have written each location. */
@@ -101,16 +111,20 @@ export class ForwardClosure extends Closure {
           this.addPotential(found.step, step, found.text);
         });
       }
-      if ((affected.at(step) & (Need.Value | Need.Presence)) !== 0 || showsAffected(step))
-        this.needs.add(step, Need.Value);
+      if ((affected.at(step) & (Need.Value | Need.Presence)) !== 0 || showsAffected(step)) marks.add(step, Need.Value);
       // What a built-in has made or moved is shown on the line of its call.
-      if (this.needs.at(step) !== 0 && stream.siteOf(step) < FIRST_SITE && stream.siteOf(step) !== Synthetic.Join)
-        this.needs.add(stream.ownStep(step), stream.ownStep(step) && Need.Value);
+      if (marks.at(step) !== 0 && stream.siteOf(step) < FIRST_SITE && stream.siteOf(step) !== Synthetic.Join)
+        marks.add(stream.ownStep(step), stream.ownStep(step) && Need.Value);
       while (predicates[next] < step) next++;
       if (predicates[next] === step && affected.at(step) !== 0)
         for (const [location, text] of writes[next]) latest.set(location, { step, text });
     };
-    if (starts.length > 0) stream.forEachStep(visit, starts.at(-1)!.steps[0]);
+    if (starts.length === 0) return;
+    for (let step = Math.max(starts.at(-1)!.steps[0], FIRST_STEP), count = 1; stream.holds(step); count++) {
+      visit(step);
+      step = stream.endOf(step);
+      if (count % STRETCH === 0) yield;
+    }
   }
 
   #start(trace: Trace, { roots, steps }: Seed): void {

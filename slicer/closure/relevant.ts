@@ -3,7 +3,7 @@ import type { MemoryLocation } from '../../trace/facts.ts';
 import { FIRST_SITE, FIRST_STEP, type StepId } from '../../trace/format.ts';
 import type { Stream, Trace } from '../../trace/trace.ts';
 import type { Demand, Potential } from '../potential/potential.ts';
-import { Closure, Need, type Seed } from './backward.ts';
+import { Closure, Need, STRETCH, type Seed } from './backward.ts';
 
 /** A read that the sweep has passed, and whose write it has yet to reach. */
 interface OpenRead {
@@ -13,20 +13,34 @@ interface OpenRead {
 }
 
 export class RelevantClosure extends Closure {
-  /** In dependences between the program's own steps, from 1 at a criterion. */
-  readonly distances: Uint32Array;
+  readonly #potential: Potential;
+  readonly #seeds: Seed[];
+  readonly #distances: Uint32Array;
   /** No read in a list is both further from the criteria and shorter than another. */
   readonly #open = new Map<MemoryLocation, OpenRead[]>();
 
   constructor(trace: Trace, stream: Stream, potential: Potential, seeds: Seed[]) {
     super(trace, stream, 'relevant', []);
-    const distances = (this.distances = new Uint32Array(stream.words.length));
+    this.#potential = potential;
+    this.#seeds = seeds;
+    this.#distances = new Uint32Array(stream.words.length);
+  }
+
+  /** By step, in dependences between the program's own steps, from 1 at a criterion. */
+  get distances(): Uint32Array {
+    while (this.advance());
+    return this.#distances;
+  }
+
+  protected override *sweep(): Generator<void> {
+    const { stream, marks } = this;
+    const [potential, seeds, distances] = [this.#potential, this.#seeds, this.#distances];
     /** For a synthetic step, one of the program's that uses it. */
     const users = new Map<StepId, StepId>();
     const spokenFor = new Set<StepId>();
     const reach = (step: StepId, need: number, distance: number, user: StepId): void => {
       if (!stream.holds(step)) return;
-      this.needs.add(step, need);
+      marks.add(step, need);
       if (distances[step] === 0 || distance < distances[step]) distances[step] = distance;
       if (stream.siteOf(step) < FIRST_SITE && !users.has(step)) users.set(step, user);
     };
@@ -37,7 +51,7 @@ export class RelevantClosure extends Closure {
     const { steps: predicates, writes } = potential.predicatesOf(stream);
     let next = predicates.length - 1;
 
-    for (let step = Math.min(waiting.at(-1)?.at ?? 0, distances.length - 1); step >= FIRST_STEP; step--) {
+    const visit = (step: StepId): void => {
       while ((waiting.at(-1)?.at ?? 0) >= step) {
         const { seed } = waiting.pop()!;
         const [reader = step] = seed.steps;
@@ -50,16 +64,23 @@ export class RelevantClosure extends Closure {
         reach(step, Need.Value, read.distance + 1, step);
         this.addPotential(step, read.reader, writes[next].get(read.location)!);
       }
-      if (distances[step] === 0) continue;
+      if (distances[step] === 0) return;
       const isOwn = stream.siteOf(step) >= FIRST_SITE;
       const user = isOwn ? step : users.get(step)!;
       users.delete(step);
       const distance = distances[step];
-      this.forEachActual(step, this.needs.at(step), (from, need) => reach(from, need, distance + Number(isOwn), user));
+      this.forEachActual(step, marks.at(step), (from, need) => reach(from, need, distance + Number(isOwn), user));
       const demand = this.#demanding(user, distance, step);
-      for (let i = this.inputsNeeded(step, this.needs.at(step)) - 1; i >= 0; i--)
+      for (let i = this.inputsNeeded(step, marks.at(step)) - 1; i >= 0; i--)
         potential.demandsOf(stream, step, i, demand, spokenFor);
       spokenFor.delete(step);
+    };
+    let step = Math.min(waiting.at(-1)?.at ?? 0, distances.length - 1);
+    for (let count = 1; step >= FIRST_STEP; count++) {
+      visit(step);
+      if (predicates[next] === step) next--;
+      step = Math.max(marks.before(step), predicates[next] ?? 0, waiting.at(-1)?.at ?? 0);
+      if (count % STRETCH === 0) yield;
     }
   }
 

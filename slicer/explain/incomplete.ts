@@ -1,5 +1,5 @@
 // Where a slice stops at something that is not traced, so that causes may be missing.
-import { APPROXIMATE_INPUTS, Boundary, Synthetic, type StepId } from '../../trace/format.ts';
+import { APPROXIMATE_INPUTS, Boundary, type StepId } from '../../trace/format.ts';
 import { startsIteration } from '../../trace/sites.ts';
 import type { Located, Stream, Trace } from '../../trace/trace.ts';
 import type { Closure } from '../closure/backward.ts';
@@ -94,22 +94,20 @@ function stopsAtUses({ sites }: Trace, closure: Closure, guesses: StepId[], find
   return [...stops.values(), ...atCriteria];
 }
 
-function stopsOf(trace: Trace, closure: Closure, findings: Finding[]): Stop[] {
+function stopsOf(trace: Trace, closure: Closure, guesses: StepId[], findings: Finding[]): Stop[] {
   const { stream } = closure;
   const [called, uncalled]: StepId[][] = [[], []];
-  closure.forEachStep((step) => {
-    if (stream.siteOf(step) === Synthetic.Approximate && reasonOf(stream, step) !== undefined)
-      (stream.controlOf(step) === 0 ? uncalled : called).push(step);
-  });
+  for (const step of guesses)
+    if (reasonOf(stream, step) !== undefined) (stream.controlOf(step) === 0 ? uncalled : called).push(step);
   const own = findings.filter((finding) => finding.stream === stream);
   const uses = uncalled.length > 0 ? stopsAtUses(trace, closure, uncalled, own) : [];
   return [...stopsAtCalls(trace, stream, called), ...uses].sort((a, b) => b.step - a.step);
 }
 
-/** One entry for each line, the nearest to the criterion first. */
-export function incompleteIn(trace: Trace, closures: Closure[], findings: Finding[]): Incomplete[] {
+/** One entry for each line, the nearest to the criterion first. `guesses` are the Approximate steps of each closure. */
+export function incompleteIn(trace: Trace, guesses: Map<Closure, StepId[]>, findings: Finding[]): Incomplete[] {
   const byLine = new Map<string, Incomplete>();
-  for (const { place } of closures.flatMap((closure) => stopsOf(trace, closure, findings))) {
+  for (const { place } of [...guesses].flatMap(([closure, steps]) => stopsOf(trace, closure, steps, findings))) {
     const key = `${place.line}:${place.file}`;
     const isVague = (byLine.get(key)?.reason ?? VAGUE) === VAGUE;
     const isBetter = !byLine.has(key) || (isVague && place.reason !== VAGUE);

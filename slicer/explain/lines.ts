@@ -1,5 +1,6 @@
 // From the steps of a slice to the user's lines.
 import { fileOnDisk } from '../../support/file-kinds.ts';
+import { getOrInsert } from '../../support/maps.ts';
 import { FIRST_SITE, Synthetic, type SiteKind, type StepId } from '../../trace/format.ts';
 import type { Recording } from '../../trace/recording.ts';
 import { isOptionalParameter, isPredicate, startsIteration } from '../../trace/sites.ts';
@@ -52,10 +53,12 @@ const isCompiledComponent = ({ file }: Located): boolean => fileOnDisk(file.path
 export const asWritten = (located: Located): Located =>
   located.asRun !== undefined && isCompiledComponent(located.asRun) ? located.asRun : located;
 
+/** `guesses` are the Approximate steps of each closure. */
 export function contributionsOf(
   { trace }: Recording,
   closures: Closure[],
-): { sites: Contribution[]; approximate: Approximation[] } {
+): { sites: Contribution[]; approximate: Approximation[]; guesses: Map<Closure, StepId[]> } {
+  const guesses = new Map(closures.map((closure) => [closure, [] as StepId[]]));
   const sites: Contribution[] = [];
   const guessed = new Set<Located | undefined>();
   for (const closure of closures) {
@@ -67,8 +70,9 @@ export function contributionsOf(
       if (site < 0) return;
       counts[site]++;
       last[site] = step;
-      if (site === Synthetic.Approximate) guessed.add(trace.sites[stream.siteOf(stream.ownStep(step))]);
+      if (site === Synthetic.Approximate) guesses.get(closure)!.push(step);
     });
+    for (const step of guesses.get(closure)!) guessed.add(trace.sites[stream.siteOf(stream.ownStep(step))]);
     counts.forEach(
       (count, id) =>
         count > 0 &&
@@ -91,7 +95,7 @@ export function contributionsOf(
     const entry = { file: located.file.path, line: located.site.lines[0], name };
     named.set(JSON.stringify(entry), entry);
   }
-  return { sites, approximate: [...named.values()].sort(byPlace) };
+  return { sites, approximate: [...named.values()].sort(byPlace), guesses };
 }
 
 export function countExecutedLines(recording: Recording): number {
@@ -106,7 +110,7 @@ export function groupByLine(sites: Contribution[], findings: Finding[]): [Source
   const groups = new Map<string, [SourceFile, number, Contribution[]]>();
   const group = (file: SourceFile, line: number): Contribution[] => {
     const key = `${line}:${file.path}`;
-    return (groups.has(key) ? groups : groups.set(key, [file, line, []])).get(key)![2];
+    return getOrInsert(groups, key, (): [SourceFile, number, Contribution[]] => [file, line, []])[2];
   };
   for (const { file, line } of findings) group(file, line);
   // A plain parameter has a step only while values are kept, so it explains its line but does not put it in the slice.
