@@ -60,15 +60,13 @@ const [bug] = realBugs();
 async function search(options) {
   let started;
   const { rankings } = await locate({
-    ...{
-      cwd: bug.cwd,
-      command: bug.command,
-      output: 'ignore',
-      technique: 'muse',
-      mutants: 2,
-      budget: 3600,
-      ...options,
-    },
+    cwd: bug.cwd,
+    command: bug.command,
+    output: 'ignore',
+    technique: 'muse',
+    mutants: 2,
+    budget: 3600,
+    ...options,
     onPreliminary: () => (started = performance.now()),
   });
   return { rankings, ms: performance.now() - started };

@@ -74,13 +74,11 @@ table(
       ...Object.fromEntries(
         Object.entries({ ...ranks, 'held out': whole.ranks[i] }).map(([name, place]) => [name, round(place)]),
       ),
-      ...{
-        examined: reruns.examined,
-        mutants: reruns.mutants,
-        ending: reruns.ending,
-        fixes,
-        seconds: round(ms / 1000),
-      },
+      examined: reruns.examined,
+      mutants: reruns.mutants,
+      ending: reruns.ending,
+      fixes,
+      seconds: round(ms / 1000),
     },
   ]),
 );

@@ -10,10 +10,9 @@ const SECONDS = 30;
 const WARM_RUNS = 60;
 
 async function measure(bug, session) {
-  await session.start();
   const { engine } = session;
   const examined = await session.examine(session.failing[0]);
-  const { test, subject, original } = examined;
+  const { test, prepared, original } = examined;
   if (original === undefined) return { instances: 'flaky' };
 
   const row = { instances: 0, critical: 'none' };
@@ -21,11 +20,11 @@ async function measure(bug, session) {
   for (const order of ORDERS) {
     const candidates = await candidatesOf(session.tracedOf(original), order);
     const started = performance.now();
-    const found = await search({ engine, subject, test, candidates, budget: new Budget(SECONDS), findsAll: false });
+    const found = await search({ engine, prepared, test, candidates, budget: new Budget(SECONDS), findsAll: false });
     [tried, seconds] = [tried + found.tried, seconds + (performance.now() - started) / 1000];
     row.instances = found.total;
-    row[order] = found.hits.length > 0 ? found.tried : found.ending === 'exhausted' ? '-' : `> ${found.tried}`;
-    const { file, site } = found.hits[0]?.instance.located ?? {};
+    row[order] = found.criticalFlips.length > 0 ? found.tried : found.ending === 'exhausted' ? '-' : `> ${found.tried}`;
+    const { file, site } = found.criticalFlips[0]?.instance.located ?? {};
     const isFaulty = faultyLines(bug).some((fault) => fault.file === file?.path && site.lines.includes(fault.line));
     if (file !== undefined && row.critical === 'none') row.critical = isFaulty ? 'the fault' : `line ${site.lines[0]}`;
   }
@@ -33,13 +32,13 @@ async function measure(bug, session) {
   row['flips/s'] = round(tried / seconds);
 
   const runs = [];
-  for (let i = 0; i < (subject.warmMs === undefined ? 3 : WARM_RUNS); i++) {
+  for (let i = 0; i < (prepared.warm === undefined ? 3 : WARM_RUNS); i++) {
     const started = performance.now();
-    await engine.rerun(subject, [test], {});
+    await engine.rerun(prepared, [test], {});
     runs.push(performance.now() - started);
   }
   const command = median([1, 2, 3].map(() => timed(bug.command, bug.cwd).ms));
-  return { ...row, warm: subject.warmMs !== undefined, 'command/re-run': round(command / median(runs)) };
+  return { ...row, warm: prepared.warm !== undefined, 'command/re-run': round(command / median(runs)) };
 }
 
 const rows = [];

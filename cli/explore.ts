@@ -28,9 +28,9 @@ async function explore(program: string | undefined, command: string[], flags: Fl
   const [{ serve }, { programsOf }, { Workbench }] = await Promise.all([
     import('./explore/server.ts'),
     import('./explore/programs.ts'),
-    import('./explore/workbench.ts'),
+    import('../commands/workbench.ts'),
   ]);
-  const workbench = new Workbench(own, timeout);
+  const workbench = new Workbench(own, { timeout, handleSignals: true });
   const stopped = new Promise((resolve) => catchSignals(resolve));
   const server = await serve(port, () => programsOf(own, expected), workbench);
   process.stdout.write(`${server.url}\n`);

@@ -79,8 +79,13 @@ async function answer(operands: string[], command: string[], flags: Flags): Prom
       whyNot,
       affectedBy,
       through,
-      ...{ where: flags.where, process: flags.process, written: flags.output, field: flags.field },
-      ...{ narrate, emit: emit !== undefined, explorable: format === 'html' },
+      where: flags.where,
+      process: flags.process,
+      written: flags.output,
+      field: flags.field,
+      narrate,
+      emit: emit !== undefined,
+      explorable: format === 'html',
     }),
   );
   warnOf(result.warnings);

@@ -57,7 +57,9 @@ export async function runningSuite<T>(
   try {
     return await use(
       {
-        ...{ ...programOf(operands, command, flags), inputs, timeout },
+        ...programOf(operands, command, flags),
+        inputs,
+        timeout,
         // Opening it is put off, since a program that runs only once reads it by itself.
         stdin: hasInput() ? () => (stdin = process.stdin) : undefined,
         onNotice: (notice) => say(renderProblem(notice, 'note', wantsColor(stderr))),

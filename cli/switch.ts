@@ -24,7 +24,16 @@ const read = (name: string): Buffer => readFileSync(existingFile(process.cwd(), 
 function optionsOf(flags: Flags): SwitchOptions {
   const { at, occurrence, expect, order, all, budget, maxRuns, jobs, seed, force, expectOutput, stdin } = flags;
   return {
-    ...{ at, occurrence, expect, order, all, budget, maxRuns, jobs, seed, force },
+    at,
+    occurrence,
+    expect,
+    order,
+    all,
+    budget,
+    maxRuns,
+    jobs,
+    seed,
+    force,
     expectedOutput: expectOutput === undefined ? undefined : decodeText(read(expectOutput)),
     ...(stdin !== undefined && { stdin: read(stdin) }),
   };
@@ -39,7 +48,7 @@ async function answer(operands: string[], command: string[], flags: Flags): Prom
       'Leave out `--format` and `-o`.',
     );
     const { inputs, timeout } = flags;
-    return (await import('./prompt/prompt.ts')).interact({
+    return (await import('./prompt/interact.ts')).interact({
       ...programOf(operands, command, flags),
       inputs,
       timeout,

@@ -1,5 +1,5 @@
 // The library's `locate`.
-import type { Localisation } from '../ranking/locate.ts';
+import type { Localisation } from '../ranking/answer.ts';
 import type { LocalisationOptions } from '../ranking/options.ts';
 import type { LocateData } from '../ranking/result.ts';
 import { stoppable } from '../runners/endings/stopping.ts';
@@ -26,7 +26,7 @@ export async function locate(options: LocateOptions): Promise<Location> {
     const { data, linesOf, warnings, inputs } = located;
     const annotations = data.rankings.combined.map(annotationOf);
     const render = rankingRenderer(options, located, annotations, (how) => renderRanking(data, linesOf, how));
-    const page = async (): Promise<Page> => (await import('../viz/html/locate.ts')).reportOfRanking(located, options);
+    const page = async (): Promise<Page> => (await import('./locate-page.ts')).reportOfRanking(located, options);
     return {
       ...data,
       warnings,

@@ -28,7 +28,7 @@ export async function switchPredicates(options: SwitchOptions): Promise<Switchin
       if (format === 'html')
         return pageOf(options.explorable, async () => {
           demand(comparison !== undefined, 'There is no run to show', 'Ask for `text` or `json`.');
-          return (await import('../viz/html/switch.ts')).reportOfSwitch(
+          return (await import('./switch-page.ts')).reportOfSwitch(
             comparison,
             summaryOf(data, comparison.test),
             warnings,

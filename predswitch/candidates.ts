@@ -10,7 +10,7 @@ import type { Located } from '../trace/trace.ts';
 import type { Order } from './result.ts';
 
 /** A failure, as a trace has it. */
-export interface Traced {
+export interface TracedFailure {
   recording: Recording;
   test: Test;
   /** Missing if no traced code had a part in it. */
@@ -41,7 +41,7 @@ function assertionOf({
   test,
   finding,
   isTestCode,
-}: Traced): { located: Located; guards: StepId[]; isGuard: boolean } | undefined {
+}: TracedFailure): { located: Located; guards: StepId[]; isGuard: boolean } | undefined {
   const { reason, blame, message = '' } = test.failure ?? {};
   if (finding === undefined || blame === undefined || reason === 'output') return undefined;
   const siteOf = (step: StepId): Located => recording.trace.sites[finding.stream.siteOf(step)]!;
@@ -58,13 +58,13 @@ function assertionOf({
 }
 
 /** The first step that came too late to cause the failure. */
-function endOf({ test, finding }: Traced): StepId {
+function endOf({ test, finding }: TracedFailure): StepId {
   if (finding === undefined || test.failure === undefined) return Infinity;
   if (test.key === '') return test.failure.reason === 'output' ? finding.steps[0] : Infinity;
   return test.early.spans.at(-1)?.[1] ?? Infinity;
 }
 
-export async function candidatesOf(traced: Traced, order: Order): Promise<Candidates> {
+export async function candidatesOf(traced: TracedFailure, order: Order): Promise<Candidates> {
   const { recording, test, finding, isTestCode } = traced;
   const assertion = assertionOf(traced);
   const [end, guards] = [endOf(traced), new Set(assertion?.guards)];

@@ -4,10 +4,10 @@ import type { Recording } from '../trace/recording.ts';
 import type { Moment } from '../trace/trace.ts';
 import type { Explained } from './explain.ts';
 import { allForcings } from './forced.ts';
-import { textOf, type Choice } from './forces.ts';
+import { textOf, type UserForce } from './forces.ts';
 import type { Examined, Observation, Session } from './session.ts';
 
-export interface Comparison {
+export interface ComparedRuns {
   /** Missing for a program. */
   test?: string;
   original: Observation;
@@ -36,18 +36,21 @@ export function partingOf(
   return undefined;
 }
 
-/** `examined` must have repeated itself. Each of `explained` gets a run, and `choices` get one together. */
+/** `examined` must have repeated itself. Each of `explained` gets a run, and `userForces` get one together. */
 export async function compare(
   session: Session,
   examined: Examined,
   explained: Explained[],
-  choices: Choice[] = [],
-): Promise<Comparison> {
+  userForces: UserForce[] = [],
+): Promise<ComparedRuns> {
   const changes = explained
     .slice(0, MOST_SWITCHED)
     .map(({ critical, forcing }) => ({ forces: [critical.force], forcings: [forcing] }));
-  if (choices.length > 0)
-    changes.push({ forces: choices.map(textOf), forcings: allForcings(choices, session.settingOf([examined.test])) });
+  if (userForces.length > 0)
+    changes.push({
+      forces: userForces.map(textOf),
+      forcings: allForcings(userForces, session.settingOf([examined.test])),
+    });
   return {
     test: session.nameOf(examined.test),
     original: examined.original!,

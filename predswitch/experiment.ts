@@ -1,17 +1,17 @@
 // One test, or a program, under the forces that the user has tried so far.
-import { readFileSync } from 'node:fs';
 import type { Decision } from '../analysis/host.ts';
 import { notesOf } from '../runners/rerun/outcome.ts';
 import { withoutSecrets } from '../runners/standings.ts';
 import { canBeFlipped, instancesOf, type Instance } from '../slicer/criteria/instances.ts';
 import type { Chosen, NamedPredicate } from '../slicer/criteria/named-predicates.ts';
 import { isSiteOf } from '../slicer/criteria/predicates.ts';
+import type { Start } from '../slicer/criteria/start.ts';
 import { describeOutcome, forcedOutcome, outcomeOf } from '../slicer/explain/describe.ts';
-import { loadStream } from '../trace/file.ts';
+import { getOrInsert } from '../support/maps.ts';
 import type { Recording } from '../trace/recording.ts';
-import { parseNotes, Trace } from '../trace/trace.ts';
+import { canBeTraced } from '../trace/tests/results.ts';
 import { allForcings, changeOf, effectsOf } from './forced.ts';
-import { choiceOf, forcingsOf, nameOf, type Choice, type Setting } from './forces.ts';
+import { forcingsOf, nameOf, userForceOf, type Setting, type UserForce } from './forces.ts';
 import type { ForcedRun } from './result.ts';
 import type { Examined, Observation, Session } from './session.ts';
 
@@ -29,7 +29,7 @@ export interface EvaluatedInstance {
 export type Chooser = (paused: Omit<EvaluatedInstance, 'isForced'>) => Promise<Decision>;
 
 interface State {
-  choices: Choice[];
+  userForces: UserForce[];
   observation: Observation;
 }
 
@@ -43,11 +43,14 @@ export function evaluationsOf(
   return instancesOf(recording, test, (located) => canBeFlipped(located) && (!only || isSiteOf(located, only))).map(
     (instance) => {
       const { located, stream, step, number } = instance;
-      const predicate = named.get(located) ?? named.set(located, predicates.of(located)).get(located)!;
+      const predicate = getOrInsert(named, located, () => predicates.of(located));
       const forced = forcedOutcome(stream, step);
       return {
-        ...{ predicate, number, isSetUp: choiceOf(predicate, instance, true).isSetUp },
-        ...{ outcome: forced ?? outcomeOf(located, stream, step), isForced: forced !== undefined },
+        predicate,
+        number,
+        isSetUp: userForceOf(predicate, instance, true).isSetUp,
+        outcome: forced ?? outcomeOf(located, stream, step),
+        isForced: forced !== undefined,
         describe: () => describeOutcome(located, stream, step),
       };
     },
@@ -59,17 +62,17 @@ export class Experiment {
   readonly examined: Examined;
   readonly #setting: Setting;
   /** The first has no forces. Only the first and the last keep their trace. */
-  readonly #history: (Pick<State, 'choices'> & Partial<State>)[];
+  readonly #history: (Pick<State, 'userForces'> & Partial<State>)[];
 
   constructor(session: Session, examined: Examined) {
     this.session = session;
     this.examined = examined;
     this.#setting = session.settingOf([examined.test]);
-    this.#history = [{ choices: [], observation: examined.original }];
+    this.#history = [{ userForces: [], observation: examined.original }];
   }
 
-  get choices(): Choice[] {
-    return this.#history.at(-1)!.choices;
+  get userForces(): UserForce[] {
+    return this.#history.at(-1)!.userForces;
   }
 
   get observation(): Observation {
@@ -78,6 +81,13 @@ export class Experiment {
 
   get recording(): Recording {
     return this.observation.recording;
+  }
+
+  /** Where a slice of the latest run's failure starts, if traced code had a part in one. */
+  get failure(): Start | undefined {
+    const { outcome, finding, test } = this.observation;
+    if (outcome === 'passed' || finding === undefined) return undefined;
+    return this.session.goal?.start ?? (canBeTraced(test!) ? { kind: 'failure' } : undefined);
   }
 
   get canUndo(): boolean {
@@ -92,7 +102,7 @@ export class Experiment {
     const printedBy = ({ rerun }: Observation): string =>
       withoutSecrets(rerun.finished.stdout, this.session.survey.counted);
     return {
-      forces: effectsOf(this.choices, this.#setting, [after.rerun]),
+      forces: effectsOf(this.userForces, this.#setting, [after.rerun]),
       results: [changeOf(name, before, after)],
       output: isProgram ? { before: printedBy(before), after: printedBy(after) } : undefined,
     };
@@ -104,23 +114,26 @@ export class Experiment {
   }
 
   /** A later force takes the place of those that it covers. False if the run was interrupted. */
-  async add(added: Choice[]): Promise<boolean> {
-    const covers = (later: Choice, earlier: Choice): boolean =>
+  async add(added: UserForce[]): Promise<boolean> {
+    const covers = (later: UserForce, earlier: UserForce): boolean =>
       later.predicate === earlier.predicate && (later.instances === undefined || nameOf(later) === nameOf(earlier));
-    return this.become([...this.choices.filter((earlier) => !added.some((later) => covers(later, earlier))), ...added]);
+    return this.become([
+      ...this.userForces.filter((earlier) => !added.some((later) => covers(later, earlier))),
+      ...added,
+    ]);
   }
 
-  async become(choices: Choice[]): Promise<boolean> {
-    const observation = await this.#observe(choices);
+  async become(userForces: UserForce[]): Promise<boolean> {
+    const observation = await this.#observe(userForces);
     if (this.session.engine.isInterrupted) return false;
     if (this.canUndo) delete this.#history.at(-1)!.observation;
-    this.#history.push({ choices, observation });
+    this.#history.push({ userForces, observation });
     return true;
   }
 
   async undo(): Promise<void> {
     const earlier = this.#history.at(-2)!;
-    const observation = earlier.observation ?? (await this.#observe(earlier.choices));
+    const observation = earlier.observation ?? (await this.#observe(earlier.userForces));
     if (this.session.engine.isInterrupted) return;
     this.#history.pop();
     earlier.observation = observation;
@@ -128,37 +141,28 @@ export class Experiment {
 
   /** Runs with the same forces once more. */
   async refresh(): Promise<boolean> {
-    const observation = await this.session.observe(this.examined, allForcings(this.choices, this.#setting));
+    const observation = await this.session.observe(this.examined, allForcings(this.userForces, this.#setting));
     if (!this.session.engine.isInterrupted) this.#history.at(-1)!.observation = observation;
     return !this.session.engine.isInterrupted;
   }
 
-  #observe(choices: Choice[]): Observation | Promise<Observation> {
-    return choices.length === 0
+  #observe(userForces: UserForce[]): Observation | Promise<Observation> {
+    return userForces.length === 0
       ? this.examined.original!
-      : this.session.observe(this.examined, allForcings(choices, this.#setting));
-  }
-
-  /** The steps of a thread that is waiting, up to now. */
-  async #traceOf(stream: string): Promise<Trace> {
-    const { tracer } = this.session.engine;
-    const isIt = (file: string): boolean =>
-      parseNotes(readFileSync(file)).some((note) => note.type === 'process' && note.id === stream);
-    const files = tracer.streams.filter(({ notes }) => isIt(notes));
-    return new Trace((await tracer.server.tables()).sources, files.map(loadStream), { exitCode: null, signal: null });
+      : this.session.observe(this.examined, allForcings(userForces, this.#setting));
   }
 
   /** Runs live, and lets the user decide at these predicates. Resolves to the decisions that changed an outcome. */
-  async pause(at: Chosen[], choose: Chooser, echo: (text: string) => void): Promise<Choice[]> {
+  async pause(at: Chosen[], choose: Chooser, echo: (text: string) => void): Promise<UserForce[]> {
     const { engine, predicates } = this.session;
     const pauses = at.flatMap((chosen) =>
       forcingsOf({ ...chosen, outcome: 'ask' }, this.#setting).map((forcing) => ({ chosen, forcing })),
     );
-    const forces = [...pauses.map(({ forcing }) => forcing), ...allForcings(this.choices, this.#setting)];
+    const forces = [...pauses.map(({ forcing }) => forcing), ...allForcings(this.userForces, this.#setting)];
     const isSetUp = (force: number): boolean => this.#setting.hasTests && forces[force].region === 'outside';
     const stop = engine.tracer.server.onPause(
       async ({ pause: { force, predicate, instance, original, step }, stream: id }) => {
-        const trace = await this.#traceOf(id);
+        const { trace } = await engine.recordingSoFar(id);
         const [located, [stream]] = [trace.sites[predicate]!, trace.streams];
         const describe = (): string | undefined => describeOutcome(located, stream, stream.ownStep(step!));
         return choose({

@@ -12,9 +12,9 @@ import { clip } from '../support/wording.ts';
 import type { CountedSource } from '../trace/counters.ts';
 import type { Span } from '../trace/format.ts';
 import { Originals } from '../trace/source-maps/originals.ts';
-import { choiceOf, forcingOf, textOf } from './forces.ts';
+import { forcingOf, textOf, userForceOf } from './forces.ts';
 import type { Critical, Parting, Quoted } from './result.ts';
-import type { Hit } from './search.ts';
+import type { CriticalFlip } from './search.ts';
 import type { Examined, Session } from './session.ts';
 
 export interface Explained {
@@ -46,7 +46,11 @@ export function quoter(cwd: string, source: CountedSource): (span: Span) => Quot
 
 type Quoters = Map<CountedSource, ReturnType<typeof quoter>>;
 
-function partingOf(quoters: Quoters, predicate: NamedPredicate, { original, control, switched }: Hit): Parting {
+function partingOf(
+  quoters: Quoters,
+  predicate: NamedPredicate,
+  { original, control, switched }: CriticalFlip,
+): Parting {
   const statements = [...quoters].flatMap(([source, quote]) => source.statements.map((each) => ({ ...each, quote })));
   const [, quote] = [...quoters].find(([{ path }]) => path === predicate.file)!;
   const nextIn = (rerun: Rerun, outcome: boolean): Quoted | null => {
@@ -64,19 +68,25 @@ function partingOf(quoters: Quoters, predicate: NamedPredicate, { original, cont
     return [...new Map(places.map(({ file, line }) => [`${line} ${file}`, { file, line }])).values()];
   };
   return {
-    ...{ original: nextIn(control, original), switched: nextIn(switched, !original) },
-    ...{ moreInOriginal: moreIn(control, switched), moreInSwitched: moreIn(switched, control) },
+    original: nextIn(control, original),
+    switched: nextIn(switched, !original),
+    moreInOriginal: moreIn(control, switched),
+    moreInSwitched: moreIn(switched, control),
   };
 }
 
-export async function explain(session: Session, { test, original }: Examined, hits: Hit[]): Promise<Explained[]> {
+export async function explain(
+  session: Session,
+  { test, original }: Examined,
+  criticalFlips: CriticalFlip[],
+): Promise<Explained[]> {
   const { recording, test: traced } = original!;
   const { counted } = await session.engine.tables();
   const quoters: Quoters = new Map(
-    hits.length > 0 ? counted.map((source) => [source, quoter(session.cwd, source)]) : [],
+    criticalFlips.length > 0 ? counted.map((source) => [source, quoter(session.cwd, source)]) : [],
   );
-  return hits.map((hit) => {
-    const { instance } = hit;
+  return criticalFlips.map((flip) => {
+    const { instance } = flip;
     const { located, stream, step, number } = instance;
     const predicate = session.predicates.of(located);
     const count = countLike(
@@ -85,19 +95,25 @@ export async function explain(session: Session, { test, original }: Examined, hi
     );
     const finding = { ...findingOf(instance, count, traced), isCritical: true };
     const slicing = new Slicing(recording, [finding], 'full');
-    const choice = choiceOf(predicate, instance, !hit.original);
+    const userForce = userForceOf(predicate, instance, !flip.original);
     const [, quote] = [...quoters].find(([{ path }]) => path === predicate.file)!;
     const { file, line, column } = quote([predicate.at, predicate.at + 1]);
     const critical: Critical = {
-      ...{ file, line, column, instance: number, instances: count, original: hit.original, test: session.nameOf(test) },
-      setUp: choice.isSetUp || undefined,
+      file,
+      line,
+      column,
+      instance: number,
+      instances: count,
+      original: flip.original,
+      test: session.nameOf(test),
+      setUp: userForce.isSetUp || undefined,
       process: recording.streams.length > 1 ? recording.streams.indexOf(stream) + 1 : undefined,
       expression: finding.expression,
       operands: operandsOf(located, stream, step, true),
-      force: textOf(choice),
-      parting: partingOf(quoters, predicate, hit),
+      force: textOf(userForce),
+      parting: partingOf(quoters, predicate, flip),
       slice: slicing.data.lines,
     };
-    return { critical, finding, slicing, forcing: forcingOf(instance, !hit.original) };
+    return { critical, finding, slicing, forcing: forcingOf(instance, !flip.original) };
   });
 }

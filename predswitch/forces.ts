@@ -5,7 +5,8 @@ import type { Chosen, NamedPredicate, Predicates } from '../slicer/criteria/name
 import { demand } from '../support/problem.ts';
 import type { CountingRegion, Force } from '../trace/steering.ts';
 
-export interface Choice extends Chosen {
+/** A force on a predicate as the user names it. */
+export interface UserForce extends Chosen {
   outcome: Force['outcome'];
 }
 
@@ -16,7 +17,7 @@ export interface Setting {
   test?: string;
 }
 
-export function parseForce(predicates: Predicates, text: string): Choice {
+export function parseForce(predicates: Predicates, text: string): UserForce {
   const [, name, outcome] = /^(.*?)\s*=\s*(true|false|flip)\s*$/is.exec(text) ?? [];
   demand(
     name !== undefined,
@@ -28,7 +29,7 @@ export function parseForce(predicates: Predicates, text: string): Choice {
 }
 
 export function forcingsOf(
-  { predicate: { file, span }, instances, isSetUp, outcome }: Choice,
+  { predicate: { file, span }, instances, isSetUp, outcome }: UserForce,
   { hasTests, test }: Setting,
 ): Forcing[] {
   if (instances === undefined) return (['test', 'outside'] as const).map((region) => ({ file, span, outcome, region }));
@@ -41,11 +42,11 @@ export function forcingOf({ located, number, countedIn }: Instance, outcome: For
   return { file: file.path, span: site.span, instance: number, outcome, ...countedIn };
 }
 
-export function choiceOf(
+export function userForceOf(
   predicate: NamedPredicate,
   { number, countedIn }: Pick<Instance, 'number' | 'countedIn'>,
   outcome: boolean,
-): Choice {
+): UserForce {
   return {
     predicate,
     instances: [number],
@@ -57,4 +58,4 @@ export function choiceOf(
 export const nameOf = ({ predicate, instances, isSetUp }: Chosen): string =>
   predicate.name + (instances ? `#${isSetUp ? 'setup:' : ''}${instances.join()}` : '');
 
-export const textOf = (choice: Choice): string => `${nameOf(choice)}=${choice.outcome}`;
+export const textOf = (userForce: UserForce): string => `${nameOf(userForce)}=${userForce.outcome}`;

@@ -3,9 +3,9 @@ import { placeOf } from '../runners/tests/endings.ts';
 import { countLike, instancesOf, type Instance } from '../slicer/criteria/instances.ts';
 import { nameFrom } from '../support/source-files.ts';
 import { quoter } from './explain.ts';
-import { choiceOf, textOf } from './forces.ts';
+import { textOf, userForceOf } from './forces.ts';
 import type { Lead, Searched, Together } from './result.ts';
-import type { Findings, FoundLead, JointHit } from './search.ts';
+import type { FoundLead, JointFlip, SearchResult } from './search.ts';
 import type { Examined, Session } from './session.ts';
 
 async function whereIs(
@@ -18,22 +18,22 @@ async function whereIs(
   return { file, line, column, expression: located.file.quote(located.site.span) };
 }
 
-async function togetherOf(session: Session, { instance, outcome, changed }: JointHit): Promise<Together> {
+async function togetherOf(session: Session, { instance, outcome, changed }: JointFlip): Promise<Together> {
   const force = textOf({ predicate: session.predicates.of(instance.located), isSetUp: false, outcome });
   return { ...(await whereIs(session, instance)), outcome, changed, force };
 }
 
 async function leadOf(session: Session, { original }: Examined, { instance, attempt }: FoundLead): Promise<Lead> {
-  const choice = choiceOf(session.predicates.of(instance.located), instance, !attempt.original);
+  const userForce = userForceOf(session.predicates.of(instance.located), instance, !attempt.original);
   const namesakes = instancesOf(original!.recording, original!.test, (located) => located === instance.located);
   const place = placeOf(attempt.test!);
   return {
     ...(await whereIs(session, instance)),
     instance: instance.number,
     instances: countLike(namesakes, instance),
-    setUp: choice.isSetUp || undefined,
+    setUp: userForce.isSetUp || undefined,
     original: attempt.original!,
-    force: textOf(choice),
+    force: textOf(userForce),
     message: attempt.message!,
     failsAt: place && { file: nameFrom(session.cwd, place.file), line: place.line },
   };
@@ -42,10 +42,10 @@ async function leadOf(session: Session, { original }: Examined, { instance, atte
 export async function nearMissesOf(
   session: Session,
   examined: Examined,
-  { jointHits, leads }: Findings,
+  { jointFlips, leads }: SearchResult,
 ): Promise<Pick<Searched, 'together' | 'leads'>> {
   return {
-    ...(jointHits.length > 0 && { together: await Promise.all(jointHits.map((hit) => togetherOf(session, hit))) }),
+    ...(jointFlips.length > 0 && { together: await Promise.all(jointFlips.map((flip) => togetherOf(session, flip))) }),
     ...(leads.length > 0 && { leads: await Promise.all(leads.map((lead) => leadOf(session, examined, lead))) }),
   };
 }

@@ -1,24 +1,24 @@
 // Flips one instance after another until the run succeeds, and then all instances of a predicate together.
 import { inOrder, type Budget } from '../runners/rerun/budget.ts';
 import type { Forcing } from '../runners/rerun/engine.ts';
-import { notesOf, type Attempted } from '../runners/rerun/outcome.ts';
+import { notesOf, type TestResult } from '../runners/rerun/outcome.ts';
 import type { Instance } from '../slicer/criteria/instances.ts';
 import { groupBy } from '../support/maps.ts';
 import type { Candidates } from './candidates.ts';
-import { flipperOf, type Attempt, type Confirmed, type Flipper, type Flipping } from './flipper.ts';
+import { flipperOf, type Confirmed, type Flipper, type Flipping, type FlipResult } from './flipper.ts';
 import { forcingOf } from './forces.ts';
 import type { Searched, Together } from './result.ts';
 
-export interface Hit extends Confirmed {
+export interface CriticalFlip extends Confirmed {
   instance: Instance;
 }
 
 /** `instance` is any one of the predicate's. */
-export type JointHit = Hit & Pick<Together, 'outcome' | 'changed'>;
+export type JointFlip = CriticalFlip & Pick<Together, 'outcome' | 'changed'>;
 
 export interface FoundLead {
   instance: Instance;
-  attempt: Attempt;
+  attempt: FlipResult;
 }
 
 export interface Search extends Omit<Flipping, 'assertion'> {
@@ -29,12 +29,12 @@ export interface Search extends Omit<Flipping, 'assertion'> {
   onTried?(tried: number): void;
 }
 
-export interface Findings extends Pick<Searched, 'tried' | 'total' | 'ending' | 'outcomes'> {
-  hits: Hit[];
-  jointHits: JointHit[];
+export interface SearchResult extends Pick<Searched, 'tried' | 'total' | 'ending' | 'outcomes'> {
+  criticalFlips: CriticalFlip[];
+  jointFlips: JointFlip[];
   leads: FoundLead[];
   /** The unchanged run that has shown the test to be flaky. */
-  fluke?: Attempted;
+  fluke?: TestResult;
 }
 
 /** Single instances leave this share of the time to the predicates, and get back what those do not need. */
@@ -49,7 +49,7 @@ function everyInstanceOf(instance: Instance, outcome: Together['outcome']): Forc
 }
 
 class Searcher {
-  readonly found: Findings;
+  readonly found: SearchResult;
   readonly #how: Search;
   readonly #flipper: Flipper;
   /** The flips that have made the test fail in another way. */
@@ -59,12 +59,14 @@ class Searcher {
     this.#how = how;
     this.#flipper = flipper;
     const total = how.candidates.instances.length;
-    this.found = { hits: [], jointHits: [], leads: [], tried: 0, total, ending: 'exhausted', outcomes: {} };
+    this.found = { criticalFlips: [], jointFlips: [], leads: [], tried: 0, total, ending: 'exhausted', outcomes: {} };
   }
 
   get isOver(): boolean {
     const { engine, test, findsAll } = this.#how;
-    return engine.isInterrupted || this.#flipper.chance.flaky.has(test) || (this.found.hits.length > 0 && !findsAll);
+    return (
+      engine.isInterrupted || this.#flipper.chance.flaky.has(test) || (this.found.criticalFlips.length > 0 && !findsAll)
+    );
   }
 
   #paceUntil(isLate: () => boolean): Parameters<typeof inOrder>[1] {
@@ -84,11 +86,11 @@ class Searcher {
       },
       async (attempt, instance) => {
         const { outcome, effect } = attempt;
-        const hit = effect === 'passes' ? await this.#flipper.confirm([forcingOf(instance, 'flip')]) : undefined;
+        const flip = effect === 'passes' ? await this.#flipper.confirm([forcingOf(instance, 'flip')]) : undefined;
         if (engine.isInterrupted) return false;
         onTried?.(++found.tried);
         found.outcomes[outcome] = (found.outcomes[outcome] ?? 0) + 1;
-        if (typeof hit === 'object') found.hits.push({ ...hit, instance });
+        if (typeof flip === 'object') found.criticalFlips.push({ ...flip, instance });
         if (effect === 'later-assertion' || effect === 'other-failure') this.#changes.push({ instance, attempt });
         return !this.isOver;
       },
@@ -110,7 +112,7 @@ class Searcher {
       ...repeated,
       ...this.#changes.map(({ instance }) => instance),
     ];
-    const critical = new Set(this.found.hits.map(({ instance }) => instance.located));
+    const critical = new Set(this.found.criticalFlips.map(({ instance }) => instance.located));
     return [...groupBy(all, ({ located }) => located).values()]
       .map(([instance]) => instance)
       .filter(({ located }) => !critical.has(located) && !(test.key !== '' && isTestCode(located.file.path)));
@@ -118,9 +120,9 @@ class Searcher {
 
   async flipTogether(): Promise<void> {
     const { budget, findsAll } = this.#how;
-    const { jointHits } = this.found;
+    const { jointFlips } = this.found;
     const instances = this.#jointCandidates();
-    const isDone = (instance: Instance): boolean => jointHits.some((hit) => !findsAll || hit.instance === instance);
+    const isDone = (instance: Instance): boolean => jointFlips.some((flip) => !findsAll || flip.instance === instance);
     await inOrder(
       JOINT_OUTCOMES.flatMap((outcome) => instances.map((instance) => ({ instance, outcome }))),
       this.#paceUntil(() => budget.isSpent),
@@ -128,12 +130,12 @@ class Searcher {
         isDone(instance) ? undefined : this.#flipper.attempt(everyInstanceOf(instance, outcome)),
       async (attempt, { instance, outcome }) => {
         if (attempt?.effect !== 'passes' || isDone(instance)) return true;
-        const hit = await this.#flipper.confirm(everyInstanceOf(instance, outcome));
-        if (typeof hit !== 'object') return !this.isOver;
-        const changes = notesOf(hit.switched, 'forced').filter((note) => note.original !== note.outcome);
+        const flip = await this.#flipper.confirm(everyInstanceOf(instance, outcome));
+        if (typeof flip !== 'object') return !this.isOver;
+        const changes = notesOf(flip.switched, 'forced').filter((note) => note.original !== note.outcome);
         const isUniform = changes.every((note) => note.outcome === changes[0].outcome);
-        jointHits.push({
-          ...hit,
+        jointFlips.push({
+          ...flip,
           instance,
           outcome: isUniform ? (changes[0]?.outcome ?? outcome) : outcome,
           changed: changes.length,
@@ -145,15 +147,15 @@ class Searcher {
 
   /** The nearest of each predicate that explains no more in another way. */
   async confirmLeads(): Promise<void> {
-    const { hits, jointHits, leads } = this.found;
-    const explained = new Set([...hits, ...jointHits].map(({ instance }) => instance.located));
+    const { criticalFlips, jointFlips, leads } = this.found;
+    const explained = new Set([...criticalFlips, ...jointFlips].map(({ instance }) => instance.located));
     const open = this.#leads.filter(({ instance }) => !explained.has(instance.located));
     for (const [lead] of [...groupBy(open, ({ instance }) => instance.located).values()].slice(0, MOST_LEADS))
       if (!this.isOver && (await this.#flipper.confirmLead([forcingOf(lead.instance, 'flip')]))) leads.push(lead);
   }
 }
 
-export async function search(how: Search): Promise<Findings> {
+export async function search(how: Search): Promise<SearchResult> {
   const { engine, candidates, budget, findsAll, test } = how;
   const flipper = await flipperOf({ ...how, assertion: candidates.assertion });
   const searcher = new Searcher(how, flipper);
@@ -164,8 +166,8 @@ export async function search(how: Search): Promise<Findings> {
 
   const { found } = searcher;
   const fluke = flipper.chance.flaky.get(test);
-  if (fluke !== undefined) return { ...found, hits: [], jointHits: [], leads: [], ending: 'flaky', fluke };
-  if (found.hits.length > 0 && !findsAll) return { ...found, ending: 'found' };
+  if (fluke !== undefined) return { ...found, criticalFlips: [], jointFlips: [], leads: [], ending: 'flaky', fluke };
+  if (found.criticalFlips.length > 0 && !findsAll) return { ...found, ending: 'found' };
   if (found.tried === found.total) return found;
   return { ...found, ending: engine.isInterrupted ? 'interrupted' : 'budget' };
 }

@@ -2,12 +2,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Elision } from '../analysis/host.ts';
 import { stoppable } from '../runners/endings/stopping.ts';
-import { pinsFor, type Enclosure, type Pins } from '../runners/protocol.ts';
-import { WHOLE_VALUE_BUDGET } from '../runners/record.ts';
-import { recordingOf } from '../runners/recording-of.ts';
-import { Engine, type Forcing, type Subject, type TracedRerun } from '../runners/rerun/engine.ts';
+import { pinsFor, type Enclosure } from '../runners/protocol.ts';
+import { Recorder, WHOLE_VALUE_BUDGET } from '../runners/record.ts';
+import { Engine, type Forcing, type PreparedTests, type TracedRerun } from '../runners/rerun/engine.ts';
 import { checkReruns, type RerunOptions } from '../runners/rerun/options.ts';
-import { countsOf, type Attempted, type Rerun } from '../runners/rerun/outcome.ts';
+import { countsOf, type Rerun, type TestResult } from '../runners/rerun/outcome.ts';
 import { doubtsOf, type Divergence } from '../runners/tests/divergence.ts';
 import { endsAlike } from '../runners/tests/endings.ts';
 import { testCodeIn } from '../runners/tests/roles.ts';
@@ -16,6 +15,7 @@ import { criterionOf, type Criterion, type Finding } from '../slicer/criteria/cr
 import { findFailure } from '../slicer/criteria/failures.ts';
 import { Predicates } from '../slicer/criteria/named-predicates.ts';
 import { resolve } from '../slicer/criteria/resolve.ts';
+import type { LineStart } from '../slicer/criteria/start.ts';
 import { existingFile, workingDirectory } from '../support/paths.ts';
 import { demand, demandCount, demandOneOf, WhysliceError, type Problem } from '../support/problem.ts';
 import { nameFrom } from '../support/source-files.ts';
@@ -26,9 +26,9 @@ import { followMaps } from '../trace/source-maps/follow.ts';
 import { isSameSpan } from '../trace/spans.ts';
 import { testsNamed } from '../trace/tests/names.ts';
 import { isFailing, type Test } from '../trace/tests/results.ts';
-import type { Traced } from './candidates.ts';
+import type { TracedFailure } from './candidates.ts';
 import { isExpected, parseValue } from './expected.ts';
-import type { Setting } from './forces.ts';
+import { parseForce, type Setting, type UserForce } from './forces.ts';
 import { ORDERS, type Order } from './result.ts';
 
 export interface SwitchOptions extends RerunOptions {
@@ -50,7 +50,7 @@ export interface SwitchOptions extends RerunOptions {
 }
 
 /** One traced run of a test. */
-export interface Observation extends Attempted {
+export interface Observation extends TestResult {
   rerun: TracedRerun;
   recording: Recording;
   /** Its failure, or the value that was expected. */
@@ -60,7 +60,7 @@ export interface Observation extends Attempted {
 export interface Examined {
   /** Of the survey. */
   test: Test;
-  subject: Subject;
+  prepared: PreparedTests;
   /** Missing if the test does not repeat itself. */
   original?: Observation;
 }
@@ -79,67 +79,82 @@ function check(options: SwitchOptions): void {
   checkReruns(options);
 }
 
+/** The value that the user expects, and where. */
+interface Goal {
+  start: LineStart;
+  value: unknown;
+}
+
+function goalOf({ at, expect, occurrence }: SwitchOptions, cwd: string): Goal | undefined {
+  if (at === undefined) return undefined;
+  const criterion = criterionOf(at);
+  const file = nameFrom(cwd, existingFile(cwd, criterion.file));
+  return { start: { kind: 'line', ...criterion, file, occurrence, watch: 0 }, value: parseValue(expect!) };
+}
+
 export class Session {
   readonly options: SwitchOptions;
   readonly cwd: string;
-  readonly pins: Required<Pins>;
   readonly predicates: Predicates;
+  /** Those of the options. */
+  readonly forces: UserForce[];
+  readonly goal: Goal | undefined;
+  readonly survey: Survey;
   readonly engine: Engine;
-  readonly #goal: { criterion: Criterion; value: unknown } | undefined;
-  readonly #enclosure: Enclosure;
   /** What the trust check has found so far. */
   readonly diverged = new Map<Test, Divergence>();
   /** The tests whose traced run ended as it should, but took another path. */
   readonly #strayed = new Map<Test, 'flaky' | 'whyslice'>();
-  survey!: Survey;
 
-  /** `keepsSteps` is for slices from anywhere, afterwards. Call `start`, and at the end `engine.close`. */
-  constructor(options: SwitchOptions, keepsSteps = options.explorable, enclosure: Enclosure = {}) {
+  private constructor(parts: Pick<Session, 'options' | 'predicates' | 'forces' | 'goal' | 'survey' | 'engine'>) {
+    this.options = parts.options;
+    this.cwd = workingDirectory(parts.options);
+    this.predicates = parts.predicates;
+    this.forces = parts.forces;
+    this.goal = parts.goal;
+    this.survey = parts.survey;
+    this.engine = parts.engine;
+  }
+
+  /** Runs the tests once. `keepsSteps` is for slices from anywhere, afterwards. Call `engine.close` at the end. */
+  static async open(
+    options: SwitchOptions,
+    keepsSteps = options.explorable,
+    enclosure: Enclosure = {},
+  ): Promise<Session> {
     check(options);
-    const { at, expect, occurrence } = (this.options = options);
-    this.#enclosure = enclosure;
-    this.cwd = workingDirectory(options);
-    this.pins = pinsFor(options);
-    this.predicates = new Predicates(this.cwd);
-    const criterion = at === undefined ? undefined : criterionOf(at);
-    const watches = criterion ? [{ ...criterion, path: existingFile(this.cwd, criterion.file) }] : [];
-    this.#goal = criterion && {
-      criterion: { ...criterion, file: nameFrom(this.cwd, watches[0].path) },
-      value: parseValue(expect!),
-    };
-    this.engine = new Engine(
-      options,
-      this.pins,
-      {
-        watches,
-        occurrence,
-        elision: keepsSteps ? Elision.None : Elision.Reads,
-        valueBudget: WHOLE_VALUE_BUDGET,
-      },
-      enclosure,
-    );
+    const [cwd, pins] = [workingDirectory(options), pinsFor(options)];
+    const [predicates, goal] = [new Predicates(cwd), goalOf(options, cwd)];
+    const tracer = new Recorder(options, {
+      mode: 'trace',
+      steers: true,
+      pins,
+      spared: enclosure.spared,
+      watches: goal && [{ ...goal.start, path: existingFile(cwd, goal.start.file) }],
+      occurrence: options.occurrence,
+      elision: keepsSteps ? Elision.None : Elision.Reads,
+      valueBudget: WHOLE_VALUE_BUDGET,
+    });
+    try {
+      const forces = [options.force ?? []].flat().map((text) => parseForce(predicates, text));
+      await tracer.ready;
+      const isSuite = looksLikeTests(options);
+      // The answer for a forced program holds its unforced output.
+      const output = options.output ?? (forces.length > 0 && !isSuite ? 'ignore' : undefined);
+      // A suite is surveyed by the real clock, so that no test fails only because of whyslice.
+      const surveyed = await survey({ ...options, output }, isSuite ? { seed: pins.seed } : pins, enclosure);
+      const isOne = surveyed.isWhole || options.test !== undefined;
+      demand(goal === undefined || isOne, 'An expected value is about one test', "Pick it with `{ test: 'NAME' }`.");
+      const engine = new Engine(options, surveyed, { pins, enclosure, tracer });
+      return new Session({ options, predicates, forces, goal, survey: surveyed, engine });
+    } catch (error) {
+      await tracer.close();
+      throw error;
+    }
   }
 
   get hasGoal(): boolean {
-    return this.#goal !== undefined;
-  }
-
-  /** A suite is surveyed by the real clock, so that no test fails only because of whyslice. */
-  async start(): Promise<void> {
-    await this.engine.tracer.ready;
-    const { options, pins } = this;
-    // The answer for a forced program holds its unforced output.
-    const isQuiet = [options.force ?? []].flat().length > 0 && !looksLikeTests(options);
-    const output = options.output ?? (isQuiet ? 'ignore' : undefined);
-    this.survey = await survey(
-      { ...options, output },
-      looksLikeTests(options) ? { seed: pins.seed } : pins,
-      this.#enclosure,
-    );
-    this.engine.start(this.survey);
-    if (this.survey.finished.stopped === 'interrupted') this.engine.lanes.interrupt();
-    const isOne = this.survey.isWhole || options.test !== undefined;
-    demand(!this.hasGoal || isOne, 'An expected value is about one test', "Pick it with `{ test: 'NAME' }`.");
+    return this.goal !== undefined;
   }
 
   /** Those that ran, and that the user has not left out. */
@@ -165,8 +180,8 @@ export class Session {
   }
 
   #judge(recording: Recording): Pick<Observation, 'outcome' | 'message' | 'finding'> {
-    const { criterion, value } = this.#goal!;
-    const [finding] = resolve(recording, { kind: 'line', ...criterion, occurrence: this.options.occurrence, watch: 0 });
+    const { start, value } = this.goal!;
+    const [finding] = resolve(recording, start);
     const [log, actual] = [finding.stream.values, finding.values.at(-1)!];
     if (isExpected(log, actual, value)) return { outcome: 'passed', finding };
     return {
@@ -176,31 +191,25 @@ export class Session {
     };
   }
 
-  async observe({ test, subject }: Examined, forces: Forcing[], echo?: (text: string) => void): Promise<Observation> {
-    const rerun = await this.engine.trace(subject, [test], forces, echo);
-    const attempted = rerun.tests.get(test)!;
-    const asRun = recordingOf(rerun.trace, {
-      cwd: this.cwd,
-      tests: attempted.test ? [attempted.test] : [],
-      isFocused: true,
-    });
-    const recording = this.hasGoal ? asRun : await followMaps(asRun, []);
+  async observe({ test, prepared }: Examined, forces: Forcing[], echo?: (text: string) => void): Promise<Observation> {
+    const rerun = await this.engine.trace(prepared, [test], forces, echo);
+    const result = rerun.tests.get(test)!;
+    const recording = this.hasGoal ? rerun.recording : await followMaps(rerun.recording, []);
     if (!this.hasGoal)
       return {
-        ...attempted,
+        ...result,
         rerun,
         recording,
-        finding: attempted.test?.failure && findFailure(recording, attempted.test),
+        finding: result.test?.failure && findFailure(recording, result.test),
       };
-    if (attempted.outcome === 'timed-out' || attempted.outcome === 'not-reached')
-      return { ...attempted, rerun, recording };
+    if (result.outcome === 'timed-out' || result.outcome === 'not-reached') return { ...result, rerun, recording };
     try {
-      return { ...attempted, message: undefined, ...this.#judge(recording), rerun, recording };
+      return { ...result, message: undefined, ...this.#judge(recording), rerun, recording };
     } catch (error) {
       if (!(error instanceof WhysliceError) || forces.length === 0) throw error;
       return {
-        ...attempted,
-        outcome: attempted.outcome === 'crashed' ? 'crashed' : 'failed',
+        ...result,
+        outcome: result.outcome === 'crashed' ? 'crashed' : 'failed',
         message: error.message,
         rerun,
         recording,
@@ -209,7 +218,7 @@ export class Session {
   }
 
   /** Instances are numbered in a trace and flipped among counters, so the two must agree. */
-  async #tookSamePath({ baseline }: Subject, { recording }: Observation): Promise<boolean> {
+  async #tookSamePath({ baseline }: PreparedTests, { recording }: Observation): Promise<boolean> {
     const tests = recording.trace.sites.flatMap((each) =>
       each && isPredicate(each.site, 'if', 'while', 'for', '?:') ? (each.asRun ?? each) : [],
     );
@@ -224,29 +233,29 @@ export class Session {
   }
 
   /** Gives the tests of an unchanged run that an answer may rest on. */
-  async check(subject: Subject, rerun: Rerun, run: Divergence['run']): Promise<Test[]> {
-    const { trusted, diverged } = await this.engine.check(subject, rerun, run);
+  async check(prepared: PreparedTests, rerun: Rerun, run: Divergence['run']): Promise<Test[]> {
+    const { trusted, diverged } = await this.engine.check(prepared, rerun, run);
     for (const [test, divergence] of diverged) this.diverged.set(test, divergence);
     return trusted;
   }
 
   async examine(test: Test): Promise<Examined> {
-    const subject = await this.engine.subjectOf([test]);
-    const examined = { test, subject };
-    if ((await this.check(subject, subject.baseline, 'repeated')).length === 0) return examined;
+    const prepared = await this.engine.prepareTests([test]);
+    const examined = { test, prepared };
+    if ((await this.check(prepared, prepared.baseline, 'repeated')).length === 0) return examined;
     const original = await this.observe(examined, []);
     // The values in its message are known to vary, so only the kind of its failure can be compared.
     const isKnown = this.diverged.has(test) && endsAlike(test, original.test);
-    if (!isKnown && (await this.check(subject, original.rerun, 'traced')).length === 0) return examined;
-    if (await this.#tookSamePath(subject, original)) return { ...examined, original };
+    if (!isKnown && (await this.check(prepared, original.rerun, 'traced')).length === 0) return examined;
+    if (await this.#tookSamePath(prepared, original)) return { ...examined, original };
 
-    const again = await Promise.all([1, 2, 3].map(() => this.engine.rerun(subject, [test], {}, true)));
-    const isSteady = again.every((rerun) => isDeepStrictEqual(countsOf(rerun), countsOf(subject.baseline)));
+    const again = await Promise.all([1, 2, 3].map(() => this.engine.rerun(prepared, [test], {}, true)));
+    const isSteady = again.every((rerun) => isDeepStrictEqual(countsOf(rerun), countsOf(prepared.baseline)));
     this.#strayed.set(test, isSteady ? 'whyslice' : 'flaky');
     return examined;
   }
 
-  tracedOf({ recording, test, finding }: Observation): Traced {
+  tracedOf({ recording, test, finding }: Observation): TracedFailure {
     // An expected value takes the place of whatever else the run may fail by.
     const own = this.hasGoal ? { ...test!, failure: undefined } : test!;
     return { recording, test: own, finding, isTestCode: testCodeIn(this.cwd, this.survey, this.options.include) };
@@ -284,7 +293,7 @@ export function withSession<T>(
   keepsSteps?: boolean,
 ): Promise<T> {
   return stoppable(options, async () => {
-    const session = new Session(options, keepsSteps);
+    const session = await Session.open(options, keepsSteps);
     try {
       return await use(session);
     } finally {

@@ -1,16 +1,15 @@
 // From a failing program or failing tests to their critical predicates.
 import { Budget } from '../runners/rerun/budget.ts';
-import type { Attempted } from '../runners/rerun/outcome.ts';
+import type { TestResult } from '../runners/rerun/outcome.ts';
 import type { Divergence } from '../runners/tests/divergence.ts';
 import { Slicing } from '../slicer/slicing.ts';
 import type { Problem } from '../support/problem.ts';
 import { plural } from '../support/wording.ts';
 import { canBeTraced, type Test } from '../trace/tests/results.ts';
 import { candidatesOf } from './candidates.ts';
-import { compare, type Comparison } from './comparison.ts';
+import { compare, type ComparedRuns } from './comparison.ts';
 import { explain, type Explained } from './explain.ts';
 import { runForced } from './forced.ts';
-import { parseForce } from './forces.ts';
 import { nearMissesOf } from './near-misses.ts';
 import type { Searched, SwitchData } from './result.ts';
 import { search } from './search.ts';
@@ -22,13 +21,13 @@ export interface Switched {
   /** The relevant slice of the first failure that has critical predicates, with those. */
   overview(): Promise<Slicing | undefined>;
   /** Only on request, and if there is a run to show. */
-  comparison?: Comparison;
+  comparison?: ComparedRuns;
   warnings: Problem[];
 }
 
 export const SECONDS = 60;
 
-function flakinessOf(session: Session, { test, original }: Examined, fluke: Attempted): Divergence {
+function flakinessOf(session: Session, { test, original }: Examined, fluke: TestResult): Divergence {
   const divergence = session.engine.flakinessOf(test, fluke.test);
   if (!session.hasGoal) return divergence;
   // An expected value takes the place of the test's own verdict.
@@ -42,18 +41,24 @@ export async function searchIn(
   findsAll: boolean,
 ): Promise<{ searched: Searched; explained: Explained[] }> {
   const { engine, options } = session;
-  const { test, subject, original } = examined;
+  const { test, prepared, original } = examined;
   const traced = session.tracedOf(original!);
   const candidates = await candidatesOf(traced, options.order ?? 'distance');
   const total = candidates.instances.length;
   const found = await search({
-    ...{ engine, subject, test, candidates, budget, findsAll, isTestCode: traced.isTestCode },
+    engine,
+    prepared,
+    test,
+    candidates,
+    budget,
+    findsAll,
+    isTestCode: traced.isTestCode,
     judge: session.hasGoal ? async (forces) => (await session.observe(examined, forces)).outcome : undefined,
     onTried: (tests) => options.onProgress?.({ phase: 'switching', tests, total }),
   });
-  const { hits, tried, ending, outcomes, fluke } = found;
+  const { criticalFlips, tried, ending, outcomes, fluke } = found;
   if (fluke !== undefined) session.diverged.set(test, flakinessOf(session, examined, fluke));
-  const explained = await explain(session, examined, hits);
+  const explained = await explain(session, examined, criticalFlips);
   // With all of them at hand, the order of the run reads best.
   if (findsAll) explained.sort((a, b) => a.finding.steps[0] - b.finding.steps[0]);
   const searched = { test: session.nameOf(test), message: original!.message ?? '', tried, total, ending, outcomes };
@@ -73,9 +78,7 @@ function nothingFails({ survey, hasGoal, options, tests }: Session): Problem {
 }
 
 export async function switchOutcomes(session: Session): Promise<Switched> {
-  const { options, engine } = session;
-  const choices = [options.force ?? []].flat().map((text) => parseForce(session.predicates, text));
-  await session.start();
+  const { options, engine, forces: userForces } = session;
   const warnings = [...session.survey.warnings];
   const searches: Searched[] = [];
   const explained: Explained[] = [];
@@ -106,7 +109,7 @@ export async function switchOutcomes(session: Session): Promise<Switched> {
       first = { examined: examined!, explained: found.explained };
   }
 
-  const run = choices.length > 0 && session.tests.length > 0 ? await runForced(session, choices) : undefined;
+  const run = userForces.length > 0 && session.tests.length > 0 ? await runForced(session, userForces) : undefined;
   const forced = engine.isInterrupted ? undefined : run;
   if (forced !== run)
     warnings.push({ code: 'interrupted', message: 'The forced run was cut short, and so says nothing' });
@@ -122,7 +125,7 @@ export async function switchOutcomes(session: Session): Promise<Switched> {
   const [shown] = [...session.tests.filter(({ name }) => name === changed?.test), ...session.failing, ...session.tests];
   if (options.explorable && forced && canBeTraced(shown)) first = { examined: await session.examine(shown), explained };
   const canCompare = options.explorable && first?.examined.original !== undefined && !engine.isInterrupted;
-  const comparison = canCompare ? await compare(session, first!.examined, first!.explained, choices) : undefined;
+  const comparison = canCompare ? await compare(session, first!.examined, first!.explained, userForces) : undefined;
 
   const sum = (key: 'tried' | 'total'): number => searches.reduce((total, each) => total + each[key], 0);
   const complete =

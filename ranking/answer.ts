@@ -3,19 +3,30 @@ import { diffOf } from '../mutation/fixes.ts';
 import type { Mutant } from '../mutation/trials.ts';
 import { ranAfterFailure } from '../spectrum/matrix.ts';
 import type { Scores } from '../spectrum/scores.ts';
+import type { LineIndex } from '../support/line-index.ts';
 import { workingDirectory } from '../support/paths.ts';
+import type { Problem } from '../support/problem.ts';
 import { nameFrom } from '../support/source-files.ts';
 import { combine, soleScores } from './combine.ts';
 import type { Evidence, FailingTest } from './evidence.ts';
 import type { Gathered } from './gather.ts';
-import { model } from './learned/model.ts';
-import { usesModel, type LocalisationOptions } from './options.ts';
+import { learnedRanking } from './learned/ranking.ts';
+import { usesLearnedRanking, type LocalisationOptions } from './options.ts';
 import { rankingOf, suspectsOf } from './order.ts';
 import { outcomeOf } from './outcomes.ts';
 import type { Investigated } from './reruns/investigate.ts';
 import type { Fix, LocateData } from './result.ts';
 import { graphOf } from './slices.ts';
 import type { Technique } from './techniques.ts';
+
+export interface Localisation {
+  data: LocateData;
+  evidence: Evidence;
+  linesOf(file: string): LineIndex | undefined;
+  warnings: Problem[];
+  /** The reports that were read. */
+  inputs?: string[];
+}
 
 interface Known extends Omit<Gathered, 'surveyed'> {
   surveyed: Pick<Gathered['surveyed'], 'tests'> & Partial<Gathered['surveyed']>;
@@ -52,11 +63,11 @@ export function answerOf(
     ...technique,
     scores: technique.score(evidence),
   }));
-  const modelled = usesModel(options) ? model(evidence, firstGroups) : undefined;
-  const scores = modelled?.scores ?? (whole && soleScores(scored)) ?? combine(scored);
-  const groups = modelled?.groups ?? [evidence.failing];
+  const learned = usesLearnedRanking(options) ? learnedRanking(evidence, firstGroups) : undefined;
+  const scores = learned?.scores ?? (whole && soleScores(scored)) ?? combine(scored);
+  const groups = learned?.groups ?? [evidence.failing];
   const supportOf = (index: number): { sources: Scores[]; group?: number } => {
-    const { group = 0, signals = [] } = modelled?.support.get(index) ?? {};
+    const { group = 0, signals = [] } = learned?.support.get(index) ?? {};
     const sources = [...scored.map((each) => each.scores), ...signals];
     return { sources, group: groups.length > 1 ? group + 1 : undefined };
   };
@@ -74,7 +85,7 @@ export function answerOf(
       group: groups.findIndex((group) => group.includes(each)) + 1,
     })),
     level,
-    combination: modelled ? 'model' : 'mean',
+    combination: learned ? 'model' : 'mean',
     afterFailure: afterFailure(evidence, cut),
     reruns: investigated?.reruns,
     fixes: fixesOf(cwd, investigated?.fixes ?? [], scores),

@@ -15,7 +15,7 @@ import { isNamedAsTest } from '../support/test-files.ts';
 import { testsNamed } from '../trace/tests/names.ts';
 import { canBeTraced, isFailing } from '../trace/tests/results.ts';
 import type { Evidence, FailingTest } from './evidence.ts';
-import { usesModel, type LocalisationOptions } from './options.ts';
+import { usesLearnedRanking, type LocalisationOptions } from './options.ts';
 import { noSlices, slicesOf, type Slices } from './slices.ts';
 
 export interface Gathered {
@@ -46,7 +46,10 @@ export function failingOf(statements: Statements, rows: CountedRow[], slices: Sl
   return rows
     .filter(({ failed }) => failed)
     .map((row) => ({
-      ...{ test: row.test, row, slice: slices.failures.get(row.test), isFlaky: slices.flaky.has(row.test) },
+      test: row.test,
+      row,
+      slice: slices.failures.get(row.test),
+      isFlaky: slices.flaky.has(row.test),
       frames: suspectsIn(parseStacks(row.test.failure!.stack), places, (file) => statements.hasFile(file)),
     }));
 }
@@ -67,7 +70,7 @@ export async function gather(options: LocalisationOptions, tracer?: Recorder, to
     const wanted = together ? [...sliceable, ...passing] : sliceable;
     try {
       const traced = await traceTests(tracer, surveyed, wanted, options, together);
-      slices = slicesOf(traced, statements, kind, usesModel(options));
+      slices = slicesOf(traced, statements, kind, usesLearnedRanking(options));
     } catch (error) {
       if (!isCannotWrite(error)) throw error;
       slices.warnings.push({ ...error.problem, message: `${error.message}. The ranking is made without slices` });

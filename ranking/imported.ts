@@ -13,10 +13,9 @@ import { Reader } from '../support/reader.ts';
 import { isNamedAsTest } from '../support/test-files.ts';
 import { testsNamed } from '../trace/tests/names.ts';
 import { isFailing, type Test } from '../trace/tests/results.ts';
-import { answerOf } from './answer.ts';
+import { answerOf, type Localisation } from './answer.ts';
 import type { Evidence } from './evidence.ts';
 import { failingOf } from './gather.ts';
-import type { Localisation } from './locate.ts';
 import type { LocalisationOptions } from './options.ts';
 import { problemsOfImport } from './outcomes.ts';
 import { noSlices } from './slices.ts';
@@ -25,7 +24,14 @@ import { chooseTechniques } from './techniques.ts';
 function testOf({ name, covered, outcome: { verdict, message, stack = '' } }: Judged, number: number): Test {
   const counts = [covered.flatMap((index) => [index, 1])];
   return {
-    ...{ key: `${number}\n`, name, verdict, job: 0, stream: '', setUp: [], enclosing: [], checks: [] },
+    key: `${number}\n`,
+    name,
+    verdict,
+    job: 0,
+    stream: '',
+    setUp: [],
+    enclosing: [],
+    checks: [],
     failure: verdict === 'failed' ? { message: message ?? stack.trim().split('\n', 1)[0], stack } : undefined,
     early: { counts, spans: [] },
     late: { counts: [], spans: [] },
@@ -85,8 +91,14 @@ export function locateImported(options: LocalisationOptions, paths: string[]): L
   );
   const slices = noSlices();
   const evidence: Evidence = {
-    ...{ statements, rows, spectrum: spectrumOf(rows), failing: failingOf(statements, rows, slices, places) },
-    ...{ slices: [], outcomes: new Map(), repeated: new Set(), tried: new Map() },
+    statements,
+    rows,
+    spectrum: spectrumOf(rows),
+    failing: failingOf(statements, rows, slices, places),
+    slices: [],
+    outcomes: new Map(),
+    repeated: new Set(),
+    tried: new Map(),
   };
   // Other tools score every line, and their scores should be there to compare with.
   const whole = { ...evidence, spectrum: spectrumOf(rows, failed.length > 0 ? statements.all.keys() : []) };

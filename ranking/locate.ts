@@ -3,27 +3,15 @@ import { Elision } from '../analysis/host.ts';
 import { stoppable } from '../runners/endings/stopping.ts';
 import { withLink, type Link } from '../runners/queue/link.ts';
 import { elisionFor, WHOLE_VALUE_BUDGET, withRecorder, type RecordingPlan } from '../runners/record.ts';
-import type { LineIndex } from '../support/line-index.ts';
 import { WhysliceError, type Problem } from '../support/problem.ts';
-import { answerOf } from './answer.ts';
-import type { Evidence } from './evidence.ts';
+import { answerOf, type Localisation } from './answer.ts';
 import { gather, type Gathered } from './gather.ts';
-import { groupFailures } from './learned/model.ts';
-import { checkOptions, usesModel, type LocalisationOptions } from './options.ts';
+import { groupFailures } from './learned/ranking.ts';
+import { checkOptions, usesLearnedRanking, type LocalisationOptions } from './options.ts';
 import { problemsOf } from './outcomes.ts';
 import { investigate, type Investigated } from './reruns/investigate.ts';
 import { planOf } from './reruns/plan.ts';
-import type { LocateData } from './result.ts';
 import { chooseTechniques, type Technique } from './techniques.ts';
-
-export interface Localisation {
-  data: LocateData;
-  evidence: Evidence;
-  linesOf(file: string): LineIndex | undefined;
-  warnings: Problem[];
-  /** The reports that were read. */
-  inputs?: string[];
-}
 
 /** The problems that leave re-runs no place, and take nothing from the ranking so far. */
 const WITHOUT_COPY = ['too-large-to-copy', 'cannot-write'];
@@ -33,14 +21,14 @@ const FOR_A_PAGE = { elision: Elision.None, valueBudget: WHOLE_VALUE_BUDGET } as
 function gatherFor(options: LocalisationOptions, techniques: Technique[]): Promise<Gathered> {
   if (!options.graph && !options.explorable && !techniques.some(({ traces }) => traces)) return gather(options);
   const keepsChecks = techniques.some(({ traces }) => traces === 'all');
-  const elision = elisionFor(usesModel(options) ? 'relevant' : (options.kind ?? 'full'));
-  const wanted: RecordingPlan = {
+  const elision = elisionFor(usesLearnedRanking(options) ? 'relevant' : (options.kind ?? 'full'));
+  const plan: RecordingPlan = {
     mode: 'trace',
     elision,
     keepsChecks,
     ...(options.explorable && FOR_A_PAGE),
   };
-  return withRecorder(options, wanted, (tracer) => gather(options, tracer, keepsChecks));
+  return withRecorder(options, plan, (tracer) => gather(options, tracer, keepsChecks));
 }
 
 /** Gets the answer without re-runs, if those are to come. */
@@ -66,7 +54,7 @@ async function locateWith(
   }
 
   const mayRerun = options.rerun !== false && !early().some(({ code }) => code === 'interrupted');
-  const plan = mayRerun ? planOf(evidence, groups, [...techniques.values()], usesModel(options)) : undefined;
+  const plan = mayRerun ? planOf(evidence, groups, [...techniques.values()], usesLearnedRanking(options)) : undefined;
   if (plan === undefined) return answer();
   const cheap = answer();
   await onCheap?.(cheap);

@@ -42,6 +42,6 @@ export function checkOptions(options: LocalisationOptions): void {
   checkReruns(options);
 }
 
-/** The model's weights hold for its own signals. Whoever picks techniques or a formula gets the mean of those. */
-export const usesModel = ({ formula, from, technique = 'all' }: LocalisationOptions): boolean =>
+/** The learned weights hold only for their own signals. Whoever picks techniques or a formula gets the mean of those. */
+export const usesLearnedRanking = ({ formula, from, technique = 'all' }: LocalisationOptions): boolean =>
   formula === undefined && from === undefined && [technique].flat().includes('all');

@@ -69,10 +69,13 @@ export function suspectsOf(
     const reasons = [counts && whoRan(counts), ...sources.map((scores) => scores.get(best.index)?.reason)];
     const tie = ties.get(ranked.score)!;
     return {
-      ...{ ...ranked, rank: tie[0] + 1, tied: tie.length },
+      ...ranked,
+      rank: tie[0] + 1,
+      tied: tie.length,
       function: level === 'file' ? undefined : best.function?.name,
       statement: level === 'statement' ? undefined : { line: best.line, column: best.column },
-      ...{ failed: counts?.ef ?? 0, passed: counts?.ep ?? 0 },
+      failed: counts?.ef ?? 0,
+      passed: counts?.ep ?? 0,
       reasons: [...new Set(reasons.filter((reason) => reason !== undefined))],
       group,
     };

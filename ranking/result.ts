@@ -77,7 +77,7 @@ export interface LocateData {
   /** The failures that the rankings explain. */
   failures: FailedTest[];
   level: Level;
-  /** How `combined` was made. The model's scores are chances, which add up to 1 for each group of failures. */
+  /** How `combined` was made. With `model`, the learned ranking, scores are chances, which add up to 1 for each group of failures. */
   combination: 'model' | 'mean';
   /** The failing tests that ran more statements after their first failure, and how many those were. */
   afterFailure: { tests: number; statements: number; cut: boolean };

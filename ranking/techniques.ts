@@ -10,16 +10,19 @@ import { nearest } from '../support/nearest.ts';
 import { demand } from '../support/problem.ts';
 import { plural } from '../support/wording.ts';
 import { someOf, type Evidence } from './evidence.ts';
-import type { Plan } from './reruns/plan.ts';
 import { criticalPredicates } from './reruns/scores.ts';
 
-export interface Technique extends Pick<Plan, 'flips' | 'mutants'> {
+export interface Technique {
   family: 'spectrum' | 'slice' | 'stack' | 'switch' | 'mutation';
   /** Which tests have to be traced. */
   traces?: 'failing' | 'all';
   /** Whether it needs the outcomes of predicates. */
   predicates?: boolean;
   isFormula?: boolean;
+  /** Which instances of a predicate are flipped. */
+  flips?: 'ends' | 'all';
+  /** Which mutants go on to the passing tests: those that fix a failing test, those that change one, or all. */
+  mutants?: 'fixing' | 'killed' | 'all';
   score(evidence: Evidence): Scores;
 }
 
@@ -67,7 +70,7 @@ const ofPredicates = (judge: typeof sober): Technique => ({
 });
 
 const trialsOf = ({ tried }: Evidence): Trial[] => [...tried.values()].flatMap(({ trials }) => trials);
-const ofMutants = (mutants: Plan['mutants'], score: Technique['score']): Technique => ({
+const ofMutants = (mutants: Technique['mutants'], score: Technique['score']): Technique => ({
   family: 'mutation',
   traces: 'failing',
   mutants,

@@ -69,7 +69,9 @@ export function examine(options: ProgramOptions): Promise<{ data: DoctorData; wa
       .filter((source) => !failed.some(({ place }) => place?.file === source.path))
       .sort((a, b) => (a.path < b.path ? -1 : 1));
     const data: DoctorData = {
-      ...{ version: 1, ...ending, roots: recorder.selection.roots.map((root) => nameFrom(cwd, root) || '.') },
+      version: 1,
+      ...ending,
+      roots: recorder.selection.roots.map((root) => nameFrom(cwd, root) || '.'),
       processes: new Set(notes.flat().flatMap((note) => (note.type === 'start' ? note.pid : []))).size,
       runners: [...runners].map(([name, all]) => ({
         name,

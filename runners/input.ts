@@ -1,7 +1,7 @@
 import type { Readable, Writable } from 'node:stream';
 
 /** Standard input that can be given more than once. A stream is passed on as it comes, since it may never end. */
-export class Input {
+export class StandardInput {
   readonly #chunks: (Buffer | string)[];
   #live: Readable | undefined;
 

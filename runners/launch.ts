@@ -8,7 +8,7 @@ import type { Launch } from '../trace/test-notes.ts';
 import { track } from './endings/leftovers.ts';
 import { ProcessTree } from './endings/process-tree.ts';
 import { isStopped, onStop, type StopOptions } from './endings/stopping.ts';
-import type { Input } from './input.ts';
+import type { StandardInput } from './input.ts';
 import { writeShim } from './node-shim.ts';
 import {
   FILES_VARIABLE,
@@ -31,7 +31,7 @@ export interface Job extends Pick<Launch, 'command' | 'cwd'> {
   env?: Launch['env'];
   output: ProgramOutput;
   /** Set for a test command. It gets this in place of a terminal, and what it prints is kept. */
-  input?: Input;
+  input?: StandardInput;
   orders?: Orders;
   seconds?: number;
   /** Set if the command has been seen not to exit after it had run this many tests. It is then not waited for. */

@@ -7,7 +7,7 @@ import type { Recording, RecordingDetails } from '../trace/recording.ts';
 import { testsNamed } from '../trace/tests/names.ts';
 import { canBeTraced, isFailing, Results, type Test } from '../trace/tests/results.ts';
 import { Trace } from '../trace/trace.ts';
-import { Input } from './input.ts';
+import { StandardInput } from './input.ts';
 import type { Pins } from './protocol.ts';
 import { withRecorder, type Recorder, type RecordingPlan } from './record.ts';
 import { recordingOf } from './recording-of.ts';
@@ -43,7 +43,7 @@ function reportedIn(trace: Trace): Test[] {
 async function traceOnce(recorder: Recorder, options: SuiteOptions, { seconds, pins }: TracingPlan): Promise<Recorded> {
   const { stdin } = options;
   // A stream is this process's own standard input, which the program reads by itself.
-  const input = stdin === undefined || typeof stdin === 'function' ? undefined : new Input(stdin);
+  const input = stdin === undefined || typeof stdin === 'function' ? undefined : new StandardInput(stdin);
   await recorder.run({ ...recorder.job, input, seconds });
   const { sources, streams, ending, warnings } = await recorder.finish();
   const trace = new Trace(sources, streams.map(loadStream), ending);

@@ -43,8 +43,8 @@ const MUTANTS = [
 /** The lines of each mutant of a program. */
 async function mutantsOf(lines) {
   const cwd = project({ 'main.js': lines });
-  const wanted = { mode: 'mutate', parts: [] };
-  const [{ text, mutants }] = await withRecorder({ cwd, program: 'main.js' }, wanted, async (recorder) => {
+  const plan = { mode: 'mutate', parts: [] };
+  const [{ text, mutants }] = await withRecorder({ cwd, program: 'main.js' }, plan, async (recorder) => {
     await recorder.run(recorder.job);
     return (await recorder.finish()).counted;
   });

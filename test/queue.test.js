@@ -55,7 +55,7 @@ async function until(isSo) {
   while (!(await isSo())) await sleep(5);
 }
 
-/** How many findings the journal in this folder has. */
+/** How many results the journal in this folder has. */
 const journalled = (cache) =>
   fs
     .readdirSync(cache)

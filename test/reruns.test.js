@@ -20,11 +20,11 @@ const FAULT = ['let answer = "no";', 'if (1 > 2) answer = "yes";', 'require("nod
 /** Also tells whether the first search had a warm worker. */
 const switchWatched = (options) =>
   withSession({ output: 'ignore', ...options }, async (session) => {
-    const subjects = [];
-    const subjectOf = session.engine.subjectOf.bind(session.engine);
-    session.engine.subjectOf = async (tests) => subjects[subjects.push(await subjectOf(tests)) - 1];
+    const allPrepared = [];
+    const prepareTests = session.engine.prepareTests.bind(session.engine);
+    session.engine.prepareTests = async (tests) => allPrepared[allPrepared.push(await prepareTests(tests)) - 1];
     const { data, warnings } = await switchOutcomes(session);
-    return { ...data, warnings, isWarm: subjects[0]?.warmMs !== undefined };
+    return { ...data, warnings, isWarm: allPrepared[0]?.warm !== undefined };
   });
 
 const WARM = ['node:test', 'tape', 'mocha', 'jest', 'vitest'];

@@ -1,29 +1,7 @@
 // A checksum catches accidents, but anyone can make a file that passes it. What the slicer relies on is checked here.
+import { below, isCount, isText, isWhole, listOf, maybe, shaped, type Check } from '../support/checks.ts';
 import { FIRST_SITE, FIRST_STEP, STREAM_PARTS, Synthetic, Tag, VALUE_WORDS, type Source } from './format.ts';
 import type { Stream, Trace } from './trace.ts';
-
-type Check = (value: unknown) => boolean;
-
-const text: Check = (value) => typeof value === 'string';
-const whole: Check = (value) => Number.isSafeInteger(value);
-const count: Check = (value) => whole(value) && (value as number) >= 0;
-const below =
-  (limit: number): Check =>
-  (value) =>
-    count(value) && (value as number) < limit;
-const maybe =
-  (check: Check): Check =>
-  (value) =>
-    value === undefined || value === null || check(value);
-const listOf =
-  (check: Check, least = 0): Check =>
-  (value) =>
-    Array.isArray(value) && value.length >= least && value.every(check);
-function shaped(fields: Record<string, Check>): Check {
-  const entries = Object.entries(fields);
-  return (value) =>
-    typeof value === 'object' && value !== null && entries.every(([name, check]) => check(value[name as never]));
-}
 
 /** A header has 27 bits for its site. */
 const MOST_SITES = 2 ** 27;
@@ -32,23 +10,37 @@ const KINDS =
   /^(write|parameter|element|read|value|argument|call|return|yield|throw|catch|predicate|jump|function|class)$/;
 
 function isSource(source: unknown): boolean {
-  const outline = { path: text, text, firstSite: below(MOST_SITES), sites: Array.isArray, guards: Array.isArray };
+  const outline = {
+    path: isText,
+    text: isText,
+    firstSite: below(MOST_SITES),
+    sites: Array.isArray,
+    guards: Array.isArray,
+  };
   if (!shaped(outline)(source)) return false;
   const { sites, guards, firstSite } = source as Source;
   const span = listOf(below((source as Source).text.length + 2), 2);
   const site = shaped({
-    ...{ kind: (kind) => text(kind) && KINDS.test(kind as string), span, statement: span, lines: listOf(count, 1) },
-    ...{ inputs: listOf(listOf(span)), address: maybe(count), target: maybe(span), operand: maybe(span) },
-    ...{ name: maybe(text), owner: maybe(below(sites.length)), guard: below(guards.length) },
+    kind: (kind) => isText(kind) && KINDS.test(kind as string),
+    span,
+    statement: span,
+    lines: listOf(isCount, 1),
+    inputs: listOf(listOf(span)),
+    address: maybe(isCount),
+    target: maybe(span),
+    operand: maybe(span),
+    name: maybe(isText),
+    owner: maybe(below(sites.length)),
+    guard: below(guards.length),
   });
   return firstSite >= FIRST_SITE && sites.every(site) && guards.every(listOf(below(sites.length)));
 }
 
 export const isIndex = shaped({
-  ending: shaped({ exitCode: maybe(whole), signal: maybe(text) }),
+  ending: shaped({ exitCode: maybe(isWhole), signal: maybe(isText) }),
   sources: listOf(isSource),
   streams: listOf(
-    shaped(Object.fromEntries(STREAM_PARTS.map((part) => [part, shaped({ bytes: count, crc32: count })]))),
+    shaped(Object.fromEntries(STREAM_PARTS.map((part) => [part, shaped({ bytes: isCount, crc32: isCount })]))),
   ),
 });
 
@@ -68,7 +60,7 @@ function originsOf({ sites }: Trace, stream: Stream): Check | undefined {
     starts[step >> 3] |= 1 << (step & 7);
   }
   // A process that was killed may have mentioned steps that it had yet to write.
-  return (origin) => whole(origin) && (Math.abs(origin as number) >= step || isStep(Math.abs(origin as number)));
+  return (origin) => isWhole(origin) && (Math.abs(origin as number) >= step || isStep(Math.abs(origin as number)));
 }
 
 function hasSoundValues({ values: { words } }: Stream, origin: Check): boolean {
@@ -82,13 +74,16 @@ function hasSoundValues({ values: { words } }: Stream, origin: Check): boolean {
 
 function hasSoundNotes({ notes }: Stream, origin: Check): boolean {
   const blame = shaped({
-    ...{ step: origin, actual: origin, expected: maybe(origin) },
-    ...{ keys: maybe(listOf(text)), during: maybe(listOf(origin, 2)) },
+    step: origin,
+    actual: origin,
+    expected: maybe(origin),
+    keys: maybe(listOf(isText)),
+    during: maybe(listOf(origin, 2)),
   });
   const scopes = new Set<unknown>([0]);
   const scope: Check = (id) => scopes.has(id);
-  const fresh: Check = (id) => count(id) && !scopes.has(id) && scopes.add(id) !== undefined;
-  const request = { number: count, name: text };
+  const fresh: Check = (id) => isCount(id) && !scopes.has(id) && scopes.add(id) !== undefined;
+  const request = { number: isCount, name: isText };
   const branchAt =
     (depth: number): Check =>
     (value) =>
@@ -99,20 +94,24 @@ function hasSoundNotes({ notes }: Stream, origin: Check): boolean {
     [
       'output',
       shaped({
-        ...{ text, step: (step) => count(step) && origin(step), origin, subject: maybe(origin) },
-        ...{ fields: maybe(listOf(branchAt(0))), request: maybe(shaped(request)) },
+        text: isText,
+        step: (step) => isCount(step) && origin(step),
+        origin,
+        subject: maybe(origin),
+        fields: maybe(listOf(branchAt(0))),
+        request: maybe(shaped(request)),
       }),
     ],
     ['start', shaped({ time: Number.isFinite })],
     ['values-end', shaped({ step: origin })],
-    ['uncaught', shaped({ step: origin, error: text, at: maybe(listOf(count, 2)) })],
-    ['process', shaped({ id: text, job: count, file: maybe(text), thread: maybe(text) })],
-    ['open', shaped({ parent: scope, scope: fresh, key: text, name: text, file: maybe(text) })],
-    ['close', shaped({ scope, verdict: maybe(text) })],
+    ['uncaught', shaped({ step: origin, error: isText, at: maybe(listOf(isCount, 2)) })],
+    ['process', shaped({ id: isText, job: isCount, file: maybe(isText), thread: maybe(isText) })],
+    ['open', shaped({ parent: scope, scope: fresh, key: isText, name: isText, file: maybe(isText) })],
+    ['close', shaped({ scope, verdict: maybe(isText) })],
     ['span', shaped({ scope, from: origin, to: origin })],
-    ['failure', shaped({ scope, message: text, stack: text, blame: maybe(blame) })],
+    ['failure', shaped({ scope, message: isText, stack: isText, blame: maybe(blame) })],
   ]);
-  return notes.every((note) => shaped({ type: text })(note) && (checks.get(note.type)?.(note) ?? true));
+  return notes.every((note) => shaped({ type: isText })(note) && (checks.get(note.type)?.(note) ?? true));
 }
 
 /** The first part that makes no sense, if any. */

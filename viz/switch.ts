@@ -12,7 +12,7 @@ import type {
   SwitchData,
   Together,
 } from '../predswitch/result.ts';
-import type { Attempted, Outcome } from '../runners/rerun/outcome.ts';
+import type { Outcome, TestResult } from '../runners/rerun/outcome.ts';
 import type { SliceLine } from '../slicer/result.ts';
 import { groupBy } from '../support/maps.ts';
 import { shellWord } from '../support/shell.ts';
@@ -243,7 +243,7 @@ function resultOf({ test, before, after, message }: Changed, colors: Colors, wid
 
 export function renderVerdict(
   test: string | undefined,
-  { outcome, message }: Attempted,
+  { outcome, message }: TestResult,
   { color = false, width = WIDTH }: TextOptions,
 ): string[] {
   return [

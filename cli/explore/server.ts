@@ -2,12 +2,12 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import type { Workbench } from '../../commands/workbench.ts';
 import { toJson } from '../../slicer/portable/format.ts';
 import { refuse, WhysliceError, type Problem } from '../../support/problem.ts';
 import { renderHtml } from '../../viz/html/render.ts';
 import type { Program, Reply, RunRequest } from '../../viz/html/report.ts';
 import { bodyOf, Guard, Refusal } from './guard.ts';
-import type { Workbench } from './workbench.ts';
 
 const LOOPBACK = '127.0.0.1';
 const HEADERS = {

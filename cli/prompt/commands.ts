@@ -1,19 +1,17 @@
 // The commands of the prompt.
 import type { Chooser, EvaluatedInstance } from '../../predswitch/experiment.ts';
-import { textOf, type Choice } from '../../predswitch/forces.ts';
+import { textOf, type UserForce } from '../../predswitch/forces.ts';
 import { searchIn, SECONDS } from '../../predswitch/switch.ts';
 import { Budget } from '../../runners/rerun/budget.ts';
-import { parseCriterion, type Finding } from '../../slicer/criteria/criterion.ts';
+import { parseCriterion, type Criterion } from '../../slicer/criteria/criterion.ts';
 import type { Chosen } from '../../slicer/criteria/named-predicates.ts';
-import { findInstances } from '../../slicer/criteria/predicates.ts';
-import { resolve } from '../../slicer/criteria/resolve.ts';
-import { findBlocker } from '../../slicer/criteria/why-not.ts';
-import { Slicing } from '../../slicer/slicing.ts';
+import type { Start } from '../../slicer/criteria/start.ts';
+import { ask, type Question } from '../../slicer/question.ts';
 import { existingFile } from '../../support/paths.ts';
 import { demand } from '../../support/problem.ts';
 import { nameFrom } from '../../support/source-files.ts';
 import { testsNamed } from '../../trace/tests/names.ts';
-import { instanceName, renderInstances, renderPredicates } from '../../viz/instances.ts';
+import { instanceName, renderInstances } from '../../viz/instances.ts';
 import { printable } from '../../viz/printable.ts';
 import { flagsOf, renderForced, renderSearch } from '../../viz/switch.ts';
 import { renderText } from '../../viz/terminal.ts';
@@ -52,10 +50,10 @@ function evaluationsOf({ experiment }: Prompt, { predicate, instances, isSetUp }
 }
 
 function showFlags(prompt: Prompt): void {
-  const { session, examined, choices } = prompt.experiment;
-  if (choices.length === 0) return prompt.say('Nothing is forced.');
+  const { session, examined, userForces } = prompt.experiment;
+  if (userForces.length === 0) return prompt.say('Nothing is forced.');
   const seed = session.options.seed === undefined ? '' : ` --seed ${session.options.seed}`;
-  prompt.say(`${REPEAT} ${prompt.colors.cyan(flagsOf(session.nameOf(examined.test), choices.map(textOf)) + seed)}`);
+  prompt.say(`${REPEAT} ${prompt.colors.cyan(flagsOf(session.nameOf(examined.test), userForces.map(textOf)) + seed)}`);
 }
 
 function report(prompt: Prompt, hasRun = true): void {
@@ -65,7 +63,7 @@ function report(prompt: Prompt, hasRun = true): void {
   showFlags(prompt);
 }
 
-function flips(prompt: Prompt, chosen: Chosen): Choice[] {
+function flips(prompt: Prompt, chosen: Chosen): UserForce[] {
   const own = evaluationsOf(prompt, chosen);
   demand(
     chosen.instances !== undefined || own.length === 1,
@@ -95,38 +93,34 @@ function asking(prompt: Prompt): Chooser {
   };
 }
 
-function lineIn({ experiment }: Prompt, text: string): [ReturnType<typeof parseCriterion>, Finding['file']] {
+function lineIn({ experiment }: Prompt, text: string): Criterion {
   demand(text !== '', 'No line was named', 'Write, say, `why grade.js:7`.');
   const criterion = parseCriterion(text.replace(/^(["'])(.*)\1$/, '$2'));
   const { cwd } = experiment.session;
-  const name = nameFrom(cwd, existingFile(cwd, criterion.file));
-  const file = experiment.recording.fileNamed(name);
-  demand(file !== undefined, `The latest run never loaded ${name}`, '`list` shows what it ran.');
-  return [criterion, file];
+  const file = nameFrom(cwd, existingFile(cwd, criterion.file));
+  const isLoaded = experiment.recording.fileNamed(file) !== undefined;
+  demand(isLoaded, `The latest run never loaded ${file}`, '`list` shows what it ran.');
+  return { ...criterion, file };
 }
 
-function findingsFor(prompt: Prompt, rest: string): Finding[] {
-  const { recording, observation, choices } = prompt.experiment;
-  if (/^\d+(#|$)|#[\w:,-]+$/.test(rest)) return findInstances(recording, prompt.choose(rest));
-  if (rest !== '') {
-    const [criterion, file] = lineIn(prompt, rest);
-    return resolve(recording, { kind: 'line', ...criterion, file: file.path });
-  }
-  if (observation.outcome !== 'passed' && observation.finding !== undefined) return [observation.finding];
+const sliceFrom = (start: Start): Question => ({ kind: 'plain', starts: [start] });
+
+function questionIn(prompt: Prompt, rest: string): Question {
+  const { failure, userForces } = prompt.experiment;
+  if (/^\d+(#|$)|#[\w:,-]+$/.test(rest)) return sliceFrom({ kind: 'predicate', chosen: prompt.choose(rest) });
+  if (rest !== '') return sliceFrom({ kind: 'line', ...lineIn(prompt, rest) });
+  if (failure !== undefined) return sliceFrom(failure);
+  const chosen = userForces.at(-1);
   demand(
-    choices.length > 0,
+    chosen !== undefined,
     'There is no failure to slice from',
     'Name a value, as in `slice app.js:7:total`, or a predicate.',
   );
-  return findInstances(recording, choices.at(-1)!).map((finding) => ({ ...finding, direction: 'both' }));
+  return { kind: 'plain', starts: [{ kind: 'predicate', chosen }], direction: 'both', dependences: 'relevant' };
 }
 
-async function showSlice(prompt: Prompt, findings: Finding[]): Promise<void> {
-  const { recording } = prompt.experiment;
-  const kind = findings.some((each) => (each.kind === 'comparison' && each.isUnwritten) || each.direction === 'both')
-    ? 'relevant'
-    : 'full';
-  const slicing = new Slicing(recording, findings, kind);
+function showSlice(prompt: Prompt, question: Question): void {
+  const { slicing } = ask(prompt.experiment.recording, question);
   prompt.say(renderText(slicing.data, slicing.explain(), prompt.style).trimEnd());
 }
 
@@ -134,12 +128,7 @@ export const COMMANDS: Record<string, PromptCommand> = {
   list: {
     operands: '[TEXT]',
     about: 'the predicates of the latest run, with their outcomes; forced ones are in brackets',
-    run(prompt, text) {
-      const all = prompt.evaluations().filter(({ predicate }) => `${predicate.name} ${predicate.text}`.includes(text));
-      if (all.length === 0)
-        prompt.say(text === '' ? 'The run evaluated no predicate.' : 'No predicate that ran has that text.');
-      else prompt.say(...renderPredicates(all, (name) => prompt.numberOf(name), prompt.colors));
-    },
+    run: (prompt, text) => prompt.list(text),
   },
   show: {
     operands: 'PREDICATE',
@@ -217,16 +206,12 @@ export const COMMANDS: Record<string, PromptCommand> = {
   slice: {
     operands: '[FILE:LINE[:EXPR] | PREDICATE]',
     about: 'slice the latest run; by default from its failure, else both ways from the last force',
-    run: (prompt, rest) => showSlice(prompt, findingsFor(prompt, rest)),
+    run: (prompt, rest) => showSlice(prompt, questionIn(prompt, rest)),
   },
   why: {
     operands: 'FILE:LINE',
     about: 'why this line did not run in the latest run',
-    run(prompt, rest) {
-      const [{ line }, file] = lineIn(prompt, rest);
-      const { recording, test } = prompt.experiment.observation;
-      return showSlice(prompt, [findBlocker(recording, file, line, test)]);
-    },
+    run: (prompt, rest) => showSlice(prompt, sliceFrom({ kind: 'why-not', ...lineIn(prompt, rest) })),
   },
   search: {
     operands: '[all]',
@@ -273,5 +258,5 @@ export const COMMANDS: Record<string, PromptCommand> = {
 };
 
 export function farewell(prompt: Prompt): void {
-  if (prompt.experiment.choices.length > 0 && !prompt.lastRow.startsWith(REPEAT)) showFlags(prompt);
+  if (prompt.experiment.userForces.length > 0 && !prompt.lastRow.startsWith(REPEAT)) showFlags(prompt);
 }

@@ -1,21 +1,16 @@
-// `switch --interactive`: reads commands, and runs each on the experiment.
+// What the commands of the prompt share: the experiment, the numbers of its predicates, and the terminal.
 import picocolors from 'picocolors';
 import { Experiment, type EvaluatedInstance } from '../../predswitch/experiment.ts';
-import { parseForce, type Choice } from '../../predswitch/forces.ts';
-import { withSession, type Session, type SwitchOptions } from '../../predswitch/session.ts';
-import { catchSignals, interruption } from '../../runners/endings/interruption.ts';
+import { parseForce, type UserForce } from '../../predswitch/forces.ts';
+import type { Session } from '../../predswitch/session.ts';
 import type { Chosen } from '../../slicer/criteria/named-predicates.ts';
-import { nearest } from '../../support/nearest.ts';
 import { demand, WhysliceError } from '../../support/problem.ts';
-import { plural } from '../../support/wording.ts';
 import type { Test } from '../../trace/tests/results.ts';
+import { renderPredicates } from '../../viz/instances.ts';
 import type { Colors, TextOptions } from '../../viz/style.ts';
 import { renderVerdict } from '../../viz/switch.ts';
-import { note, tell, wantsColor } from '../console.ts';
-import { COMMANDS, farewell } from './commands.ts';
-import { Lines } from './lines.ts';
-
-const ALIASES: Record<string, string> = { ls: 'list', exit: 'quit', q: 'quit', '?': 'help' };
+import { tell, wantsColor } from '../console.ts';
+import type { Lines } from './lines.ts';
 
 export class Prompt {
   experiment!: Experiment;
@@ -25,7 +20,7 @@ export class Prompt {
   readonly colors: Colors = picocolors.createColors(wantsColor(process.stdout));
   readonly #session: Session;
   /** The predicates that have been listed. Each keeps its number, whatever later runs do. */
-  #names: string[] = [];
+  names: string[] = [];
   readonly #told = new Set<string>();
 
   constructor(session: Session) {
@@ -52,18 +47,14 @@ export class Prompt {
     const predicates = [...new Set(all.map(({ predicate }) => predicate))].sort(
       (a, b) => a.file.localeCompare(b.file) || a.at - b.at,
     );
-    this.#names = [...new Set([...this.#names, ...predicates.map(({ name }) => name)])];
+    this.names = [...new Set([...this.names, ...predicates.map(({ name }) => name)])];
     return all;
-  }
-
-  numberOf(name: string): number {
-    return this.#names.indexOf(name) + 1;
   }
 
   #spelledOut(word: string): string {
     return word.replace(/^\d+(?=$|[#=])/, (number) => {
-      if (Number(number) > this.#names.length) this.evaluations();
-      const name = this.#names[Number(number) - 1];
+      if (Number(number) > this.names.length) this.evaluations();
+      const name = this.names[Number(number) - 1];
       demand(name !== undefined, `There is no predicate ${number}`, '`list` shows their numbers.');
       return name;
     });
@@ -73,7 +64,7 @@ export class Prompt {
     return this.#session.predicates.choose(this.#spelledOut(word));
   }
 
-  force(word: string): Choice {
+  force(word: string): UserForce {
     return parseForce(this.#session.predicates, this.#spelledOut(word));
   }
 
@@ -82,88 +73,17 @@ export class Prompt {
     demand(!this.#session.engine.isInterrupted, 'The run was interrupted', 'Start it again.');
     if (examined.original === undefined) throw new WhysliceError(this.#session.flaky(test));
     this.experiment = new Experiment(this.#session, examined);
-    this.#names = [];
+    this.names = [];
     this.warn();
     this.say(...renderVerdict(this.#session.nameOf(test), examined.original, this.style));
-    await COMMANDS.list.run(this, '');
+    this.list();
   }
 
-  complete(line: string): [string[], string] {
-    const [command, ...words] = line.trimStart().split(' ');
-    const last = words.at(-1);
-    const matching = (choices: string[], start: string): [string[], string] => [
-      choices.filter((each) => each.startsWith(start)),
-      start,
-    ];
-    if (last === undefined)
-      return matching(
-        Object.keys(COMMANDS).map((name) => `${name} `),
-        command,
-      );
-    if (command === 'test')
-      return matching(
-        this.#session.survey.tests.map(({ name }) => name),
-        words.join(' '),
-      );
-    if (last.includes('=')) return matching(['true', 'false'], last.slice(last.indexOf('=') + 1));
-    const files = this.experiment.recording.trace.files.map(({ path }) => `${path}:`);
-    return matching(command === 'slice' || command === 'why' ? files : this.#names, last);
-  }
-
-  /** False if the line was refused. */
-  async execute(line: string): Promise<boolean> {
-    const [, word, rest] = /^\s*(\S*)\s*(.*?)\s*$/s.exec(line)!;
-    if (word === '' || word.startsWith('#')) return true;
-    const name = Object.hasOwn(ALIASES, word) ? ALIASES[word] : word;
-    try {
-      const [near] = nearest(name, Object.keys(COMMANDS));
-      demand(
-        Object.hasOwn(COMMANDS, name),
-        `There is no command \`${word}\``,
-        near ? `Did you mean \`${near}\`?` : '`help` lists them.',
-      );
-      await COMMANDS[name].run(this, rest);
-      return true;
-    } catch (error) {
-      if (!(error instanceof WhysliceError)) throw error;
-      tell(error.problem, 'error');
-      return false;
-    }
+  /** The predicates of the latest run that have this text. */
+  list(text = ''): void {
+    const all = this.evaluations().filter(({ predicate }) => `${predicate.name} ${predicate.text}`.includes(text));
+    if (all.length === 0)
+      this.say(text === '' ? 'The run evaluated no predicate.' : 'No predicate that ran has that text.');
+    else this.say(...renderPredicates(all, (name) => this.names.indexOf(name) + 1, this.colors));
   }
 }
-
-async function converse(session: Session): Promise<void> {
-  const given = [session.options.force ?? []].flat().map((text) => parseForce(session.predicates, text));
-  await session.start();
-  const { lanes } = session.engine;
-  const [test = session.tests[0], ...others] = session.failing;
-  demand(!session.engine.isInterrupted, 'The run was interrupted', 'Start it again.');
-  demand(test !== undefined, 'No test ran', 'Check that the command finds its tests.');
-  const prompt = new Prompt(session);
-  await prompt.examine(test);
-  if (others.length > 0) prompt.say(`\`test\` lists ${plural(others.length, 'more failing test')}.`);
-  if (given.length > 0 && (await prompt.experiment.add(given))) await COMMANDS.run.run(prompt, '');
-  prompt.say(prompt.colors.dim('Try `show 1`, `flip 1#1` or `search`. `help` lists the commands.'));
-
-  const lines = (prompt.lines = new Lines((line) => prompt.complete(line)));
-  // At a terminal, Ctrl-C is a key, and stops only the command. A signal ends the prompt too.
-  const leave = (): void => void ((prompt.hasQuit = true), lines.close());
-  const release = catchSignals(leave);
-  if (interruption() !== undefined) leave();
-  try {
-    for (let line; !prompt.hasQuit && (line = await lines.next('switch> ')) !== undefined;) {
-      lines.onInterrupt = () => (lanes.interrupt(), lines.cancel());
-      if (!(await prompt.execute(line)) && !lines.isTerminal) process.exitCode = 2;
-      lines.onInterrupt = undefined;
-      lanes.resume();
-    }
-    farewell(prompt);
-  } finally {
-    release();
-    lines.close();
-    process.stdin.destroy();
-  }
-}
-
-export const interact = (options: SwitchOptions): Promise<void> =>
-  withSession({ ...options, output: 'ignore', onNotice: note }, converse, true);

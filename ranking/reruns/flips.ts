@@ -46,10 +46,10 @@ export async function firstCritical(
   flip: (instance: Instance) => Promise<TaskResult<Task & { type: 'flip' }> | undefined>,
 ): Promise<CriticalInstance | 'flaky' | undefined> {
   let critical: CriticalInstance | 'flaky' | undefined;
-  await inOrder(instances, pace, flip, (finding, instance) => {
-    if (typeof finding === 'boolean') critical = { instance, original: finding };
-    else if (finding === 'flaky') critical = finding;
-    return finding === 'innocent';
+  await inOrder(instances, pace, flip, (result, instance) => {
+    if (typeof result === 'boolean') critical = { instance, original: result };
+    else if (result === 'flaky') critical = result;
+    return result === 'innocent';
   });
   return critical;
 }

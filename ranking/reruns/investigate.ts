@@ -13,9 +13,9 @@ import type { LocalisationOptions } from '../options.ts';
 import type { Reruns } from '../result.ts';
 import { Investigation } from './investigation.ts';
 import { Journal } from './journal.ts';
-import { Lab } from './lab.ts';
-import type { Plan } from './plan.ts';
-import { Remote } from './remote.ts';
+import { LocalExecutor } from './local-executor.ts';
+import type { RerunPlan } from './plan.ts';
+import { QueueExecutor } from './queue-executor.ts';
 
 export interface Investigated {
   reruns: Reruns;
@@ -28,7 +28,7 @@ const SECONDS = 30;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** Gives how many statements were examined. */
-async function follow(investigation: Investigation, { flips, mutants }: Plan): Promise<number> {
+async function follow(investigation: Investigation, { flips, mutants }: RerunPlan): Promise<number> {
   const examined = await investigation.examine(async (statement, tried) => {
     if (flips) await investigation.flip(statement, 'ends', tried);
     if (mutants) await investigation.mutate(statement, tried);
@@ -43,13 +43,13 @@ async function follow(investigation: Investigation, { flips, mutants }: Plan): P
 export async function investigate(
   options: LocalisationOptions,
   { surveyed, evidence }: Gathered,
-  plan: Plan,
+  plan: RerunPlan,
   link?: Link,
 ): Promise<Investigated> {
   const { budget: seconds = SECONDS } = options;
   const total = plan.statements.length;
-  const lab = new Lab(options, surveyed);
-  const { engine } = lab;
+  const local = new LocalExecutor(options, surveyed, evidence.statements, plan.mutants && plan.statements);
+  const { engine } = local;
   const dispatcher = link && new Dispatcher(link, termsOf(options, surveyed));
   let timer: NodeJS.Timeout | undefined;
 
@@ -61,14 +61,13 @@ export async function investigate(
 
   try {
     options.onProgress?.({ phase: 'examining', tests: 0, total });
-    lab.start(evidence.statements, plan.mutants && plan.statements);
     // The budget is for runs, so it starts once there is a copy to run in.
     await engine.lanes.prepare();
     const budget = new Budget(seconds);
     timer = setTimeout(() => engine.lanes.interrupt(), Math.min(1000 * seconds + 1, LONGEST_TIMER_MS));
-    const remote = dispatcher && new Remote(dispatcher, lab);
-    const journal = new Journal(remote ?? lab, options, surveyed);
-    const investigation = new Investigation(lab, journal, evidence, plan, options);
+    const queued = dispatcher && new QueueExecutor(dispatcher, local);
+    const journal = new Journal(queued ?? local, options, surveyed);
+    const investigation = new Investigation(local, journal, evidence, plan, options);
     await investigation.prepare(testCodeIn(workingDirectory(options), surveyed, options.include));
     const examined = evidence.repeated.size > 0 ? await follow(investigation, plan) : 0;
     if (!engine.isInterrupted) journal.discard();
@@ -77,7 +76,7 @@ export async function investigate(
     return {
       reruns: { examined, total, mutants, ending: endingAfter(examined, budget), ...resumed },
       fixes: investigation.fixes,
-      warnings: [...doubtsOf(investigation.diverged.values()), ...engine.warnings, ...(remote?.warnings ?? [])],
+      warnings: [...doubtsOf(investigation.diverged.values()), ...engine.warnings, ...(queued?.warnings ?? [])],
     };
   } finally {
     clearTimeout(timer);

@@ -1,5 +1,5 @@
-// Decides which flips and mutants to try, statement by statement, the most suspect first. Where they run is up to a
-// performer.
+// Decides which flips and mutants to try, statement by statement, the most suspect first. Where they run is up to an
+// executor.
 import { thatCanBeMade } from '../../mutation/fixes.ts';
 import { sample } from '../../mutation/sample.ts';
 import { countOf, isClean, isKilled } from '../../mutation/scores.ts';
@@ -14,9 +14,9 @@ import { canBeTraced, type Test } from '../../trace/tests/results.ts';
 import type { Evidence, Tried } from '../evidence.ts';
 import type { LocalisationOptions } from '../options.ts';
 import { firstCritical, flippableOf, instancesIn, type Flippable } from './flips.ts';
-import type { Lab } from './lab.ts';
-import type { Plan } from './plan.ts';
-import { nameOfMutant, type FailureName, type MutantName, type Performer } from './tasks.ts';
+import type { LocalExecutor } from './local-executor.ts';
+import type { RerunPlan } from './plan.ts';
+import { nameOfMutant, type Executor, type FailureName, type MutantName } from './tasks.ts';
 
 const MUTANTS = 12;
 /** In a search for fixes: how many of one statement are taken to the passing tests, and how many of those may break. */
@@ -27,10 +27,10 @@ const nameOf = (mutant: Mutant): MutantName => nameOfMutant(mutant.source.path, 
 export class Investigation {
   readonly diverged = new Map<Test, Divergence>();
   readonly #fixes: Mutant[] = [];
-  readonly #lab: Lab;
-  readonly #performer: Performer;
+  readonly #local: LocalExecutor;
+  readonly #executor: Executor;
   readonly #evidence: Evidence;
-  readonly #plan: Plan;
+  readonly #plan: RerunPlan;
   readonly #options: LocalisationOptions;
   readonly #flippable: Flippable[] = [];
   #failing: FailureName[] = [];
@@ -38,8 +38,20 @@ export class Investigation {
   /** By the index of a statement, the passing tests that run it. */
   readonly #reaching = new Map<number, Test[]>();
 
-  constructor(lab: Lab, performer: Performer, evidence: Evidence, plan: Plan, options: LocalisationOptions) {
-    [this.#lab, this.#performer, this.#evidence, this.#plan, this.#options] = [lab, performer, evidence, plan, options];
+  constructor(
+    local: LocalExecutor,
+    executor: Executor,
+    evidence: Evidence,
+    plan: RerunPlan,
+    options: LocalisationOptions,
+  ) {
+    [this.#local, this.#executor, this.#evidence, this.#plan, this.#options] = [
+      local,
+      executor,
+      evidence,
+      plan,
+      options,
+    ];
   }
 
   /** With a flaky test among the failing ones, no mutant can be said to make all pass. */
@@ -49,19 +61,19 @@ export class Investigation {
 
   /** These two make it a pace for `inOrder`. */
   get width(): number {
-    return this.#performer.width;
+    return this.#executor.width;
   }
 
   mayStart(): boolean {
-    return !this.#lab.engine.isInterrupted;
+    return !this.#local.engine.isInterrupted;
   }
 
   async prepare(isTestCode: (file: string) => boolean): Promise<void> {
     const { statements, repeated, rows } = this.#evidence;
     const tests = this.#plan.failing.map(({ test }) => test);
     const steady = new Set<Test>();
-    for (const subject of await this.#lab.subjectsOf(tests)) {
-      const { trusted, diverged } = await this.#lab.engine.check(subject, subject.baseline, 'repeated');
+    for (const prepared of await this.#local.prepareByProcess(tests)) {
+      const { trusted, diverged } = await this.#local.engine.check(prepared, prepared.baseline, 'repeated');
       for (const test of trusted) steady.add(test);
       for (const [test, divergence] of diverged) this.diverged.set(test, divergence);
     }
@@ -72,7 +84,7 @@ export class Investigation {
     }
     const assertions = new Map(this.#flippable.map(({ test, assertion }) => [test, assertion]));
     this.#failing = tests.map((test) => ({
-      test: this.#lab.nameOf(test),
+      test: this.#local.nameOf(test),
       isRepeated: steady.has(test),
       assertion: assertions.get(test),
     }));
@@ -81,13 +93,13 @@ export class Investigation {
     for (const { index } of this.#plan.statements) this.#reaching.set(index, []);
     for (const { test, covered } of rows.filter(({ failed }) => !failed))
       for (const index of covered()) this.#reaching.get(index)?.push(test);
-    const mutants = thatCanBeMade(workingDirectory(this.#options), await this.#lab.mutantsOf(tests, statements));
+    const mutants = thatCanBeMade(workingDirectory(this.#options), await this.#local.mutantsOf(tests, statements));
     this.#mutants = groupBy(mutants, ({ within }) => within);
   }
 
   /** Takes back all that re-runs have shown about a test that turns out to be flaky. */
   #withdraw(test: Test): void {
-    const { engine } = this.#lab;
+    const { engine } = this.#local;
     // A worker on the queue does not say how the test ended.
     const again = engine.chance.flaky.get(test)?.test ?? { ...test, verdict: 'passed', failure: undefined };
     this.diverged.set(test, engine.flakinessOf(test, again));
@@ -96,8 +108,8 @@ export class Investigation {
   }
 
   #prune({ flips, trials }: Tried): void {
-    for (const findings of [flips, ...trials.map(({ effects }) => effects)])
-      for (const test of findings.keys()) if (!this.#evidence.repeated.has(test)) findings.delete(test);
+    for (const results of [flips, ...trials.map(({ effects }) => effects)])
+      for (const test of results.keys()) if (!this.#evidence.repeated.has(test)) results.delete(test);
   }
 
   async flip(statement: Statement, which: 'ends' | 'others', { flips }: Tried): Promise<void> {
@@ -105,9 +117,11 @@ export class Investigation {
       const isOpen = this.#evidence.repeated.has(each.test) && flips.get(each.test) === undefined;
       if (!isOpen || !each.instances.has(statement.index)) continue;
       const critical = await firstCritical(instancesIn(each, statement, which), this, (instance) =>
-        this.#performer.perform({
-          ...{ type: 'flip', failing: this.#failing, test: this.#lab.nameOf(each.test) },
-          flip: this.#lab.nameOfFlip(forcingOf(instance, 'flip')),
+        this.#executor.execute({
+          type: 'flip',
+          failing: this.#failing,
+          test: this.#local.nameOf(each.test),
+          flip: this.#local.nameOfFlip(forcingOf(instance, 'flip')),
         } as const),
       );
       if (critical === 'flaky') this.#withdraw(each.test);
@@ -116,7 +130,7 @@ export class Investigation {
   }
 
   async #onFailing(mutant: Mutant): Promise<Trial> {
-    const found = await this.#performer.perform({ type: 'on-failing', mutant: nameOf(mutant), failing: this.#failing });
+    const found = await this.#executor.execute({ type: 'on-failing', mutant: nameOf(mutant), failing: this.#failing });
     const effects: Trial['effects'] = new Map();
     found?.forEach((effect, i) => {
       const { test } = this.#plan.failing[i];
@@ -126,26 +140,26 @@ export class Investigation {
     return { mutant, effects, reaching: this.#reaching.get(mutant.within.index)!.length, ran: 0, broken: 0 };
   }
 
-  /** Goes from host to host, first where most tests reach the mutant. */
+  /** Takes one main process at a time, first that in which most tests reach the mutant. */
   async #onPassing(trial: Trial, mostBroken: number): Promise<void> {
     const groups = [...groupBy(this.#reaching.get(trial.mutant.within.index)!, mainProcessOf).values()];
     for (const group of groups.sort((a, b) => b.length - a.length)) {
       if (!this.mayStart() || trial.broken >= mostBroken) return;
-      const tests = group.map((test) => this.#lab.nameOf(test));
-      trial.broken += (await this.#performer.perform({ type: 'on-passing', mutant: nameOf(trial.mutant), tests })) ?? 0;
+      const tests = group.map((test) => this.#local.nameOf(test));
+      trial.broken += (await this.#executor.execute({ type: 'on-passing', mutant: nameOf(trial.mutant), tests })) ?? 0;
       trial.ran += group.length;
     }
   }
 
   async mutate(statement: Statement, { trials }: Tried): Promise<void> {
     const { mutants: most = MUTANTS, seed = 1 } = this.#options;
-    const { mutants: wanted } = this.#plan;
+    const { mutants: which } = this.#plan;
     for (const mutant of sample(this.#mutants.get(statement) ?? [], most, seed)) {
       const trial = await this.#onFailing(mutant);
       const fixing = trials.filter((each) => countOf(each, 'fixed') >= countOf(trial, 'fixed'));
       const isWorthIt = countOf(trial, 'fixed') > 0 && fixing.length < FIXING.tried && !fixing.some(isClean);
-      const goesOn = wanted === 'all' || (wanted === 'killed' ? isKilled(trial) : isWorthIt);
-      if (goesOn) await this.#onPassing(trial, wanted === 'fixing' ? FIXING.broken : Infinity);
+      const goesOn = which === 'all' || (which === 'killed' ? isKilled(trial) : isWorthIt);
+      if (goesOn) await this.#onPassing(trial, which === 'fixing' ? FIXING.broken : Infinity);
       if (!this.mayStart() || this.#evidence.repeated.size === 0) return;
       trials.push(trial);
     }
@@ -157,8 +171,8 @@ export class Investigation {
     const { mutant } =
       trials.find((each) => isClean(each) && countOf(each, 'fixed') === this.#evidence.repeated.size) ?? {};
     if (mutant === undefined || !failing.every(canBeTraced)) return;
-    const tests = failing.map((test) => this.#lab.nameOf(test));
-    if (await this.#performer.perform({ type: 'fixes-all', mutant: nameOf(mutant), tests })) this.#fixes.push(mutant);
+    const tests = failing.map((test) => this.#local.nameOf(test));
+    if (await this.#executor.execute({ type: 'fixes-all', mutant: nameOf(mutant), tests })) this.#fixes.push(mutant);
   }
 
   /** Gives how many statements it has got through. */

@@ -1,5 +1,5 @@
-// Writes down each finding, so that a search which was cut short need not run it again. Like the cache, it only saves
-// time: what it cannot read or write, it passes over.
+// Writes down each task's result, so that a search which was cut short need not run it again. Like the cache, it only
+// saves time: what it cannot read or write, it passes over.
 import fs from 'node:fs';
 import path from 'node:path';
 import { attempt, cacheFolder } from '../../runners/cache-folder.ts';
@@ -9,13 +9,13 @@ import type { Survey } from '../../runners/tests/survey.ts';
 import { digestOf } from '../../support/digest.ts';
 import { rootOf, workingDirectory } from '../../support/paths.ts';
 import type { LocalisationOptions } from '../options.ts';
-import { isFindingOf, type Performer, type Task, type TaskResult } from './tasks.ts';
+import { isResultOf, type Executor, type Task, type TaskResult } from './tasks.ts';
 
 const KEPT_MS = 7 * 24 * 60 * 60 * 1000;
 const JOURNAL = /^search-[\da-f]+\.jsonl$/;
 const LOCK_FILES = ['package-lock.json', 'pnpm-lock.yaml', 'yarn.lock'];
 
-/** All that a finding is known to depend on. */
+/** All that a result is known to depend on. */
 function keyOf(options: LocalisationOptions, surveyed: Survey): string {
   const cwd = workingDirectory(options);
   const locks = LOCK_FILES.map((name) => attempt(() => fs.readFileSync(path.join(rootOf(cwd), name), 'utf8')));
@@ -33,15 +33,15 @@ function sweep(folder: string): void {
   }
 }
 
-export class Journal implements Performer {
-  /** How many findings came from an earlier search. */
+export class Journal implements Executor {
+  /** How many results came from an earlier search. */
   resumed = 0;
-  readonly #performer: Performer;
+  readonly #executor: Executor;
   readonly #file: string | undefined;
   readonly #earlier = new Map<string, unknown>();
 
-  constructor(performer: Performer, options: LocalisationOptions, surveyed: Survey) {
-    this.#performer = performer;
+  constructor(executor: Executor, options: LocalisationOptions, surveyed: Survey) {
+    this.#executor = executor;
     const folder = cacheFolder();
     if (folder === undefined) return;
     attempt(() => sweep(folder));
@@ -52,21 +52,21 @@ export class Journal implements Performer {
   }
 
   get width(): number {
-    return this.#performer.width;
+    return this.#executor.width;
   }
 
-  async perform<T extends Task>(task: T): Promise<TaskResult<T> | undefined> {
+  async execute<T extends Task>(task: T): Promise<TaskResult<T> | undefined> {
     const key = digestOf(task);
     const earlier = this.#earlier.get(key);
-    if (isFindingOf(task, earlier)) {
+    if (isResultOf(task, earlier)) {
       this.resumed++;
       return earlier;
     }
-    const finding = await this.#performer.perform(task);
+    const result = await this.#executor.execute(task);
     // The line break comes first, so that a line which a kill has torn spoils no other.
-    if (finding !== undefined && this.#file !== undefined)
-      attempt(() => fs.appendFileSync(this.#file!, `\n${JSON.stringify([key, finding])}`, { mode: 0o600 }));
-    return finding;
+    if (result !== undefined && this.#file !== undefined)
+      attempt(() => fs.appendFileSync(this.#file!, `\n${JSON.stringify([key, result])}`, { mode: 0o600 }));
+    return result;
   }
 
   discard(): void {

@@ -3,17 +3,13 @@ import type { Statement } from '../../spectrum/statements.ts';
 import { spread } from '../../support/spread.ts';
 import { canBeTraced } from '../../trace/tests/results.ts';
 import type { Evidence, FailingTest } from '../evidence.ts';
-import { model, MOST_GAIN } from '../learned/model.ts';
+import { learnedRanking, MOST_GAIN } from '../learned/ranking.ts';
 import { needsReruns, type Technique } from '../techniques.ts';
 
-export interface Plan {
+export interface RerunPlan extends Pick<Technique, 'flips' | 'mutants'> {
   /** The most suspect first. */
   statements: Statement[];
   failing: FailingTest[];
-  /** Which instances of a predicate are flipped. */
-  flips?: 'ends' | 'all';
-  /** Which mutants go on to the passing tests: those that fix a failing test, those that change one, or all. */
-  mutants?: 'fixing' | 'killed' | 'all';
   /** Asked after each statement, with those that are left. */
   isClear?(left: Statement[]): boolean;
 }
@@ -35,10 +31,10 @@ export function planOf(
   evidence: Evidence,
   groups: FailingTest[][],
   techniques: Technique[],
-  usesModel: boolean,
-): Plan | undefined {
+  usesLearnedRanking: boolean,
+): RerunPlan | undefined {
   const asked = techniques.filter(needsReruns);
-  const { scores } = model(evidence, groups);
+  const { scores } = learnedRanking(evidence, groups);
   const { all } = evidence.statements;
   const byPlace = (a: Statement, b: Statement): number =>
     a.file.path < b.file.path ? -1 : a.file.path > b.file.path ? 1 : a.span[0] - b.span[0];
@@ -56,10 +52,10 @@ export function planOf(
       flips: asked.some(({ flips }) => flips) ? 'all' : undefined,
     };
   }
-  if (!usesModel) return undefined;
+  if (!usesLearnedRanking) return undefined;
 
   function isClear(left: Statement[]): boolean {
-    const now = model(evidence, groups);
+    const now = learnedRanking(evidence, groups);
     const scoreOf = ({ index }: Statement): number => now.scores.get(index)!.score;
     const bar =
       statements

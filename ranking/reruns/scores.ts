@@ -12,15 +12,15 @@ export function criticalPredicates(group: FailingTest[], { tried, repeated, fail
   const tests = group.filter(({ test }) => repeated.has(test));
   const scores: Scores = new Map();
   for (const [index, { flips }] of tried) {
-    const hits = tests.flatMap(({ test }) => flips.get(test) ?? []);
-    if (hits.length === 0) continue;
-    const [{ instance, original }] = hits;
+    const critical = tests.flatMap(({ test }) => flips.get(test) ?? []);
+    if (critical.length === 0) continue;
+    const [{ instance, original }] = critical;
     const { file, site } = instance.located;
     const text = `\`${clip(file.quote(site.span), TEXT_WIDTH)}\``;
-    const flip = hits.length === 1 ? `the ${ordinal(instance.number)} ${text} to ${!original}` : `one ${text}`;
+    const flip = critical.length === 1 ? `the ${ordinal(instance.number)} ${text} to ${!original}` : `one ${text}`;
     scores.set(index, {
-      score: hits.length / tests.length,
-      reason: `flipping ${flip} fixes ${someOf(hits.length, failing.length)}`,
+      score: critical.length / tests.length,
+      reason: `flipping ${flip} fixes ${someOf(critical.length, failing.length)}`,
     });
   }
   return scores;

@@ -1,8 +1,8 @@
 // The re-runs of `locate` as plain data, which means the same in any checkout of the same sources. None holds code.
 import type { Effect } from '../../mutation/trials.ts';
 import type { Forcing } from '../../runners/rerun/engine.ts';
+import { exactly, isCount, isText, listOf, maybe, oneOf } from '../../support/checks.ts';
 import { digestOf } from '../../support/digest.ts';
-import { isRecord } from '../../support/is-record.ts';
 import type { CountedMutant } from '../../trace/counters.ts';
 import type { Span } from '../../trace/format.ts';
 
@@ -32,7 +32,7 @@ export type Task =
   | { type: 'on-passing'; mutant: MutantName; tests: string[] }
   | { type: 'fixes-all'; mutant: MutantName; tests: string[] };
 
-interface Findings {
+interface TaskResults {
   /** If the instance is critical: the outcome that it had. */
   flip: boolean | 'innocent' | 'flaky';
   /** For each failure. */
@@ -42,13 +42,14 @@ interface Findings {
   'fixes-all': boolean;
 }
 
-export type TaskResult<T extends Task = Task> = Findings[T['type']];
+export type TaskResult<T extends Task = Task> = TaskResults[T['type']];
 
-export interface Performer {
+/** Where tasks run: on this machine, on a queue, or out of a journal. */
+export interface Executor {
   /** How many tasks keep it busy. */
   readonly width: number;
   /** Nothing once the search is interrupted. */
-  perform<T extends Task>(task: T): Promise<TaskResult<T> | undefined>;
+  execute<T extends Task>(task: T): Promise<TaskResult<T> | undefined>;
 }
 
 export const nameOfMutant = (file: string, { span, operator, text }: CountedMutant): MutantName => ({
@@ -57,32 +58,9 @@ export const nameOfMutant = (file: string, { span, operator, text }: CountedMuta
   digest: digestOf([operator, text]),
 });
 
-type Check = (value: unknown) => boolean;
-
-const isText: Check = (value) => typeof value === 'string';
-const isCount: Check = (value) => Number.isSafeInteger(value) && (value as number) >= 0;
-const maybe =
-  (check: Check): Check =>
-  (value) =>
-    value === undefined || check(value);
-const oneOf =
-  (...choices: unknown[]): Check =>
-  (value) =>
-    choices.includes(value);
-const listOf =
-  (check: Check): Check =>
-  (value) =>
-    Array.isArray(value) && value.length > 0 && value.every(check);
-const exactly =
-  (fields: Record<string, Check>): Check =>
-  (value) =>
-    isRecord(value) &&
-    Object.keys(value).every((name) => Object.hasOwn(fields, name)) &&
-    Object.entries(fields).every(([name, check]) => check(value[name]));
-
 const region = { file: isText, span: (value: unknown) => listOf(isCount)(value) && (value as Span).length === 2 };
 const mutant = exactly({ ...region, digest: isText });
-const failing = listOf(exactly({ test: isText, isRepeated: oneOf(true, false), assertion: maybe(exactly(region)) }));
+const failing = listOf(exactly({ test: isText, isRepeated: oneOf(true, false), assertion: maybe(exactly(region)) }), 1);
 const countedIn = { region: oneOf('test', 'outside'), test: maybe(isText), thread: maybe(isText) };
 const TASKS = [
   exactly({
@@ -92,14 +70,14 @@ const TASKS = [
     flip: exactly({ ...region, ...countedIn, instance: isCount }),
   }),
   exactly({ type: oneOf('on-failing'), mutant, failing }),
-  exactly({ type: oneOf('on-passing', 'fixes-all'), mutant, tests: listOf(isText) }),
+  exactly({ type: oneOf('on-passing', 'fixes-all'), mutant, tests: listOf(isText, 1) }),
 ];
 
 /** For what comes from the queue. */
 export const isTask = (value: unknown): value is Task => TASKS.some((check) => check(value));
 
 /** For what comes from the queue or a journal. */
-export function isFindingOf<T extends Task>(task: T, value: unknown): value is TaskResult<T> {
+export function isResultOf<T extends Task>(task: T, value: unknown): value is TaskResult<T> {
   switch (task.type) {
     case 'flip':
       return oneOf(true, false, 'innocent', 'flaky')(value);

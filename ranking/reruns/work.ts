@@ -1,4 +1,4 @@
-// A worker: runs its own test command in its own checkout, and then performs the tasks that a queue has for those sources.
+// A worker: runs its own test command in its own checkout, and then executes the tasks that a queue has for those sources.
 import { once } from 'node:events';
 import { stoppable } from '../../runners/endings/stopping.ts';
 import { Consumer } from '../../runners/queue/consumer.ts';
@@ -14,7 +14,7 @@ import { refuse } from '../../support/problem.ts';
 import { plural } from '../../support/wording.ts';
 import { isFailing } from '../../trace/tests/results.ts';
 import { statementsOf } from '../gather.ts';
-import { Lab } from './lab.ts';
+import { LocalExecutor } from './local-executor.ts';
 import { isTask } from './tasks.ts';
 
 export interface WorkOptions extends RerunOptions {
@@ -37,29 +37,28 @@ async function shift(options: WorkOptions, link: Link): Promise<{ jobs: number; 
   const statements = statementsOf(cwd, surveyed, options.include ?? []);
   const suspects = [...spectrumOf(rowsOf(statements, failing, [], false)).keys()].map((index) => statements.all[index]);
 
-  const lab = new Lab(options, surveyed);
   const changedFile = watchForChanges(
     cwd,
     counted.map(({ path }) => path),
   );
+  const local = new LocalExecutor(options, surveyed, statements, suspects);
   let changed: string | undefined;
   let consumer: Consumer | undefined;
   // A run may have loaded some of the new text.
   const isStale = (): boolean => {
-    if (!lab.engine.isInterrupted && (changed = changedFile()) !== undefined) lab.engine.lanes.interrupt();
-    return lab.engine.isInterrupted;
+    if (!local.engine.isInterrupted && (changed = changedFile()) !== undefined) local.engine.lanes.interrupt();
+    return local.engine.isInterrupted;
   };
   const timer = setInterval(isStale, POLL_MS);
   try {
-    lab.start(statements, suspects);
-    const ended = once(lab.engine.lanes.interruption, 'abort');
-    if (lab.engine.isInterrupted) return { jobs: 0 };
-    await lab.engine.lanes.prepare();
+    const ended = once(local.engine.lanes.interruption, 'abort');
+    if (local.engine.isInterrupted) return { jobs: 0 };
+    await local.engine.lanes.prepare();
     const terms = termsOf(options, surveyed);
-    consumer = new Consumer(link, terms, lab.width, async (task) => {
+    consumer = new Consumer(link, terms, local.width, async (task) => {
       if (!isTask(task)) throw new Refusal('it names no flip or mutant');
-      const finding = await lab.perform(task);
-      return isStale() ? undefined : finding;
+      const result = await local.execute(task);
+      return isStale() ? undefined : result;
     });
     const found = `${plural(tests.length, 'test')}, of which ${failing.length} failed`;
     link.tell({ code: 'ready', message: `Waiting for jobs at ${link.name}, with ${found} (sources ${terms.hash})` });
@@ -67,9 +66,9 @@ async function shift(options: WorkOptions, link: Link): Promise<{ jobs: number; 
   } finally {
     clearInterval(timer);
     await consumer?.close();
-    await lab.engine.close();
+    await local.engine.close();
   }
-  for (const warning of lab.engine.warnings) link.tell(warning);
+  for (const warning of local.engine.warnings) link.tell(warning);
   return { jobs: consumer.done, changed };
 }
 

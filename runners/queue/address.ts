@@ -34,8 +34,11 @@ export function addressOf(given: string): Address {
   return {
     name: `${url.protocol}//${url.host}${url.pathname}`,
     options: {
-      ...{ host, port: Number(url.port || PORT), db: Number(url.pathname.slice(1)) },
-      ...{ username: decoded(url.username), password: decoded(url.password) },
+      host,
+      port: Number(url.port || PORT),
+      db: Number(url.pathname.slice(1)),
+      username: decoded(url.username),
+      password: decoded(url.password),
       // Hosted servers share an address and are told apart by this name, which Node does not send by itself.
       tls: url.protocol === 'rediss:' ? { servername: isIP(host) ? undefined : host } : undefined,
     },

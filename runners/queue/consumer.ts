@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Job, Worker } from 'bullmq';
 import { briefly, ignore, type Link } from './link.ts';
-import { Refusal, type Reply, type Request } from './messages.ts';
+import { Refusal, type JobData, type Reply } from './messages.ts';
 import { Presence } from './presence.ts';
 import type { Terms } from './terms.ts';
 
@@ -16,16 +16,16 @@ export class Consumer {
   done = 0;
   readonly #link: Link;
   readonly #hash: string;
-  readonly #worker: Worker<Request, Reply>;
+  readonly #worker: Worker<JobData, Reply>;
   readonly #presence: Presence;
-  readonly #perform: (task: unknown) => Promise<unknown>;
+  readonly #execute: (task: unknown) => Promise<unknown>;
   readonly #refusals = new Set<string>();
 
-  /** `perform` gives nothing if the worker is stopping, and the job then goes back. */
-  constructor(link: Link, terms: Terms, lanes: number, perform: (task: unknown) => Promise<unknown>) {
-    [this.#link, this.#hash, this.#perform] = [link, terms.hash, perform];
+  /** `execute` gives nothing if the worker is stopping, and the job then goes back. */
+  constructor(link: Link, terms: Terms, lanes: number, execute: (task: unknown) => Promise<unknown>) {
+    [this.#link, this.#hash, this.#execute] = [link, terms.hash, execute];
     const options = { connection: link.redis, prefix: link.prefix, concurrency: lanes, ...STALLING };
-    this.#worker = new link.bullmq.Worker<Request, Reply>(
+    this.#worker = new link.bullmq.Worker<JobData, Reply>(
       terms.hash,
       (job, token) => this.#process(job, token),
       options,
@@ -42,17 +42,17 @@ export class Consumer {
     return { type: 'refused', why };
   }
 
-  async #process(job: Job<Request>, token?: string): Promise<Reply> {
+  async #process(job: Job<JobData>, token?: string): Promise<Reply> {
     if (job.data?.sources !== this.#hash) return this.#refuse('the hash of its sources differs');
-    let finding: unknown;
+    let result: unknown;
     try {
-      finding = await this.#perform(job.data.task);
+      result = await this.#execute(job.data.task);
     } catch (error) {
       return this.#refuse(error instanceof Refusal ? error.message : `whyslice failed: ${(error as Error).message}`);
     }
-    if (finding !== undefined) {
+    if (result !== undefined) {
       this.done++;
-      return { type: 'found', finding };
+      return { type: 'found', finding: result };
     }
     await this.#worker.pause(true);
     await job.moveToWait(token);

@@ -4,12 +4,12 @@ import type { Queue, QueueEvents } from 'bullmq';
 import { isRecord } from '../../support/is-record.ts';
 import type { Problem } from '../../support/problem.ts';
 import { briefly, ignore, type Link } from './link.ts';
-import type { Reply, Request } from './messages.ts';
+import type { JobData, Reply } from './messages.ts';
 import { Presence } from './presence.ts';
 import type { Terms } from './terms.ts';
 
 interface Owed {
-  request: Request;
+  data: JobData;
   sentAt: number;
   settle(reply: Reply | undefined): void;
 }
@@ -22,7 +22,7 @@ const START_ONE = 'In a checkout of the same sources, run `whyslice worker --que
 export class Dispatcher {
   readonly #link: Link;
   readonly #hash: string;
-  readonly #queue: Queue<Request>;
+  readonly #queue: Queue<JobData>;
   readonly #events: QueueEvents;
   readonly #presence: Presence;
   readonly #owed = new Map<string, Owed>();
@@ -36,7 +36,7 @@ export class Dispatcher {
     const { Queue, QueueEvents } = link.bullmq;
     const options = { connection: link.redis, prefix: link.prefix };
     [this.#link, this.#hash] = [link, terms.hash];
-    this.#queue = new Queue<Request>(terms.hash, options).on('error', ignore);
+    this.#queue = new Queue<JobData>(terms.hash, options).on('error', ignore);
     // From the start, as a reply may come before this has connected.
     this.#events = new QueueEvents(terms.hash, { ...options, lastEventId: '0-0' })
       .on('error', ignore)
@@ -61,12 +61,10 @@ export class Dispatcher {
 
   #add(jobId: string, owed: Owed): void {
     owed.sentAt = performance.now();
-    this.#queue
-      .add('task', owed.request, { jobId, removeOnComplete: true, removeOnFail: true })
-      .catch((error: Error) => {
-        // A server that is full or read-only answers with an error.
-        if (error.name === 'ReplyError') this.#take(jobId, { type: 'refused', why: `Redis said "${error.message}"` });
-      });
+    this.#queue.add('task', owed.data, { jobId, removeOnComplete: true, removeOnFail: true }).catch((error: Error) => {
+      // A server that is full or read-only answers with an error.
+      if (error.name === 'ReplyError') this.#take(jobId, { type: 'refused', why: `Redis said "${error.message}"` });
+    });
   }
 
   #review(): void {
@@ -82,7 +80,7 @@ export class Dispatcher {
   /** Nothing if it is abandoned. */
   send(task: unknown): Promise<Reply | undefined> {
     return new Promise((settle) => {
-      const [id, owed] = [`${this.#id}-${this.#sent++}`, { request: { sources: this.#hash, task }, sentAt: 0, settle }];
+      const [id, owed] = [`${this.#id}-${this.#sent++}`, { data: { sources: this.#hash, task }, sentAt: 0, settle }];
       this.#owed.set(id, owed);
       this.#add(id, owed);
     });

@@ -18,8 +18,8 @@ export interface Original {
 export class Copies {
   readonly #original: Original;
   readonly #isStopped: () => boolean;
-  readonly #folder = new TemporaryFolder();
   readonly #made: Sandbox[] = [];
+  #folder: TemporaryFolder | undefined;
   #inventory: Inventory | undefined;
 
   constructor(original: Original, isStopped: () => boolean) {
@@ -28,14 +28,14 @@ export class Copies {
   }
 
   get hasRoomForMore(): boolean {
-    return this.#made.length < (this.#inventory?.bill.copies ?? 1);
+    return this.#made.length < (this.#inventory?.cost.copies ?? 1);
   }
 
   async #list(): Promise<Inventory | undefined> {
     const { root, needsPackages, onNotice } = this.#original;
     const inventory = new Inventory(root, needsPackages);
     if (!(await paced(inventory.take(), this.#isStopped))) return undefined;
-    if (inventory.bill.notice !== undefined) onNotice?.(inventory.bill.notice);
+    if (inventory.cost.notice !== undefined) onNotice?.(inventory.cost.notice);
     return inventory;
   }
 
@@ -43,6 +43,7 @@ export class Copies {
   async add(): Promise<Sandbox | undefined> {
     this.#inventory ??= await this.#list();
     if (this.#inventory === undefined) return undefined;
+    this.#folder ??= new TemporaryFolder();
     const folder = path.join(this.#folder.path, String(this.#made.length));
     const sandbox = new Sandbox(folder, this.#inventory, this.#made.at(0));
     try {
@@ -65,7 +66,7 @@ export class Copies {
     }
   }
 
-  remove(): Promise<void> {
-    return this.#folder.removeInParallel();
+  async remove(): Promise<void> {
+    await this.#folder?.removeInParallel();
   }
 }

@@ -1,27 +1,33 @@
 // Runs tests again and again, each time with other outcomes forced or another mutant on. The code is instrumented once.
+import { readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { predicateAsRun } from '../../instrument/component-predicates.ts';
 import { rootOf, workingDirectory } from '../../support/paths.ts';
-import { WhysliceError, type Problem } from '../../support/problem.ts';
+import type { Problem } from '../../support/problem.ts';
 import type { CountedMutant, CountedSource } from '../../trace/counters.ts';
-import type { Source, Span } from '../../trace/format.ts';
+import { loadStream } from '../../trace/file.ts';
+import type { Ending, Source, Span } from '../../trace/format.ts';
+import type { Recording } from '../../trace/recording.ts';
+import { isSameSpan } from '../../trace/spans.ts';
 import type { Force, Steering } from '../../trace/steering.ts';
 import { isFailing, type Test } from '../../trace/tests/results.ts';
-import { Trace } from '../../trace/trace.ts';
-import { optionsFor, type Job } from '../launch.ts';
+import { parseNotes, Trace, type StreamBytes } from '../../trace/trace.ts';
+import { optionsFor } from '../launch.ts';
+import { isCannotWrite } from '../no-room.ts';
 import type { Enclosure, Pins } from '../protocol.ts';
 import { Recorder, type RecordingPlan } from '../record.ts';
+import { recordingOf } from '../recording-of.ts';
+import { aloneCommand, commandsFor, ordersFor, type TestCommand } from '../tests/commands.ts';
 import { divergenceOf, type Divergence } from '../tests/divergence.ts';
 import { endsAlike } from '../tests/endings.ts';
 import type { Repeats } from '../tests/repeat.ts';
-import { knownAround, mayTakeSnapshots, onlyThese } from '../tests/selection.ts';
-import type { Part } from '../tests/suite.ts';
+import { mayTakeSnapshots } from '../tests/selection.ts';
 import type { Survey } from '../tests/survey.ts';
 import { checkRepeats, isTrusted } from '../tests/trust.ts';
 import { Chance } from './chance.ts';
-import { Lanes, type Errand } from './lanes.ts';
+import { Lanes, type RerunRequest } from './lanes.ts';
 import type { RerunOptions } from './options.ts';
 import { countsOf, notesOf, rerunOf, type Rerun } from './outcome.ts';
 import { needsPackages } from './packages.ts';
@@ -29,29 +35,33 @@ import { needsPackages } from './packages.ts';
 /** A force on a predicate that is named by its file, as it ran, and its span. */
 export type Forcing = Omit<Force, 'predicate'> & { file: string; span: Span };
 
-export interface Change {
+export interface CodeChange {
   forces?: Forcing[];
   mutant?: Pick<CountedMutant, 'counter' | 'variant'>;
 }
 
 /** Tests that one command runs, with what an unchanged run has shown about them. */
-export interface Subject {
+export interface PreparedTests {
+  command: TestCommand;
   /** Those that ended as they had in the survey. */
   tests: Test[];
   baseline: Rerun;
-  part: Part;
-  job: Job;
-  /** Whether the other tests are skipped, and the files of tests that need not be loaded. */
-  isAlone: boolean;
-  files: string[];
-  /** How long a warm worker took, if one ran just as a fresh process did. */
-  warmMs?: number;
-  /** Set if it uses the warm workers of another, whose command is the same but for this main script. */
-  guestOf?: Subject;
-  script?: string;
+  /** How long they take in a fresh process. */
+  coldMs: number;
+  /** Set if a warm worker ran them just as a fresh process did: the key of such workers, and how long it took. */
+  warm?: { key: object; ms: number };
 }
 
-export type TracedRerun = Rerun & { trace: Trace };
+export type TracedRerun = Rerun & { recording: Recording };
+
+export interface EngineSetup {
+  pins: Pins;
+  enclosure?: Enclosure;
+  /** With this it can mutate. */
+  mutable?: RecordingPlan['mutable'];
+  /** With this it can trace. It must steer, with the same pins. The engine closes it. */
+  tracer?: Recorder;
+}
 
 const NOTICE: Problem = {
   code: 'real-effects',
@@ -71,10 +81,11 @@ const isSteady = ({ tests: again }: Rerun, test: Test): boolean => endsAlike(tes
 const repeatsIn = ({ tests }: Rerun): Repeats => new Map([...tests].map(([test, again]) => [test, again.test]));
 
 /** Set if a command runs the one file that holds these tests. */
-const scriptOf = ({ command }: Job, tests: Test[]): string | undefined =>
-  tests.every(({ key, file }) => key !== '' && file === command.at(-1)) ? command.at(-1) : undefined;
+const scriptOf = ({ job: { command }, isAlone }: TestCommand, tests: Test[]): string | undefined =>
+  isAlone && tests.every(({ key, file }) => key !== '' && file === command.at(-1)) ? command.at(-1) : undefined;
 
-const familyOf = ({ command, cwd }: Job): string => JSON.stringify([cwd, command.slice(0, -1)]);
+/** Equal for commands that differ only in their main script. */
+const familyOf = ({ job: { command, cwd } }: TestCommand): string => JSON.stringify([cwd, command.slice(0, -1)]);
 
 export class Engine {
   /** Runs of changed code so far. */
@@ -82,63 +93,42 @@ export class Engine {
   /** The paths that they were kept from writing. */
   readonly refused = new Set<string>();
   readonly chance = new Chance();
+  readonly lanes: Lanes;
   readonly #options: RerunOptions;
+  readonly #survey: Survey;
   readonly #enclosure: Enclosure;
-  readonly #wanted: RecordingPlan;
-  #counter!: Recorder;
+  readonly #counter: Recorder;
   readonly #tracer: Recorder | undefined;
   readonly #counted = new Map<string, CountedSource | undefined>();
   readonly #traced = new Map<string, Source | undefined>();
-  /** By their family, subjects whose warm workers can run other files too. */
-  readonly #hosts = new Map<string, Subject>();
-  #survey!: Survey;
-  #lanes: Lanes | undefined;
+  /** By their family, the tests whose warm workers can run other files too. */
+  readonly #shareable = new Map<string, PreparedTests>();
   #failure: Error | undefined;
 
-  /** With `tracing` it can also trace. */
-  constructor(
-    options: RerunOptions,
-    pins: Pins,
-    tracing?: Pick<RecordingPlan, 'watches' | 'elision' | 'valueBudget' | 'occurrence'>,
-    enclosure: Enclosure = {},
-  ) {
-    const { spared } = (this.#enclosure = enclosure);
-    this.#options = options;
-    this.#wanted = { mode: 'switch', steers: true, pins, spared };
-    this.#tracer = tracing && new Recorder(options, { ...this.#wanted, ...tracing, mode: 'trace' });
+  /** Copies are made of the project as the survey has left it, with whatever it has built. Close it when done. */
+  constructor(options: RerunOptions, survey: Survey, { pins, enclosure = {}, mutable, tracer }: EngineSetup) {
+    [this.#options, this.#survey, this.#enclosure, this.#tracer] = [options, survey, enclosure, tracer];
+    const { jobs = availableParallelism(), onNotice } = options;
+    const cwd = workingDirectory(options);
+    const project = { root: rootOf(cwd), needsPackages: needsPackages(survey, cwd), onNotice };
+    const mode = mutable ? 'mutate' : 'switch';
+    this.#counter = new Recorder(options, { mode, mutable, steers: true, pins, spared: enclosure.spared });
+    this.lanes = new Lanes(project, jobs, options);
+    for (const recorder of [this.#counter, tracer]) {
+      recorder?.server.failure.catch((error: Error) => {
+        if (isCannotWrite(error)) return this.lanes.halt(error.problem);
+        this.#failure = error;
+        this.lanes.interrupt();
+      });
+    }
   }
 
   get tracer(): Recorder {
     return this.#tracer!;
   }
 
-  get lanes(): Lanes {
-    return this.#lanes!;
-  }
-
   get isInterrupted(): boolean {
     return this.lanes.interruption.aborted;
-  }
-
-  /** Copies are made of the project as the survey has left it, with whatever it has built. With `mutable` it can mutate. */
-  start(survey: Survey, mutable?: RecordingPlan['mutable']): void {
-    this.#survey = survey;
-    this.#counter = new Recorder(this.#options, { ...this.#wanted, ...(mutable && { mode: 'mutate', mutable }) });
-    const { jobs = availableParallelism(), onNotice } = this.#options;
-    const cwd = workingDirectory(this.#options);
-    this.#lanes = new Lanes(
-      { root: rootOf(cwd), needsPackages: needsPackages(survey, cwd), onNotice },
-      jobs,
-      this.#options,
-    );
-    for (const recorder of [this.#counter, this.#tracer]) {
-      recorder?.server.failure.catch((error: Error) => {
-        if (error instanceof WhysliceError && error.problem.code === 'cannot-write')
-          return this.lanes.halt(error.problem);
-        this.#failure = error;
-        this.lanes.interrupt();
-      });
-    }
   }
 
   /** Of all files that re-runs have loaded. */
@@ -178,8 +168,8 @@ export class Engine {
     const files = forcings.map(({ file }) => file);
     if (isTracing) await this.#learn(this.tracer, this.#traced, files, 'sources');
     else await this.counted(files);
-    return forcings.map(({ file, span: [start, end], ...force }) => {
-      const isAt = ({ span }: { span: Span }): boolean => span[0] === start && span[1] === end;
+    return forcings.map(({ file, span, ...force }) => {
+      const isAt = (each: { span: Span }): boolean => isSameSpan(each.span, span);
       if (!isTracing) return { ...force, predicate: this.#counted.get(file)?.predicates.find(isAt)?.counter ?? -1 };
       const { sites = [], firstSite = 0 } = this.#traced.get(file) ?? {};
       const index = sites.findIndex((site) => site.kind === 'predicate' && site.name !== '?.' && isAt(site));
@@ -187,121 +177,110 @@ export class Engine {
     });
   }
 
-  #errand(
-    { job, isAlone, files, baseline, warmMs, guestOf, script }: Subject,
-    tests: Test[],
-    forces: Force[],
-    mutant?: Change['mutant'],
-  ): Errand {
-    const used = (key: 'predicates' | 'memory'): number =>
-      Math.max(0, ...notesOf(baseline!, 'usage').map((each) => each[key]));
-    const limitOf = (key: 'predicates' | 'memory', { floor, times }: typeof PREDICATES): number =>
-      baseline ? floor + times * used(key) : Number.MAX_SAFE_INTEGER;
-    const secondsFor = (ms: number): number => this.#options.timeout ?? SECONDS.floor + (SECONDS.times * ms) / 1000;
-    const cold = baseline ? baseline.ms + (guestOf?.baseline.ms ?? 0) : 2 * this.#survey.ms;
-    const steering: Steering = {
-      ...{ forces, mutant: mutant && [mutant.counter, mutant.variant] },
-      ...{
-        predicates: limitOf('predicates', mutant ? MUTANT_PREDICATES : PREDICATES),
-        memory: limitOf('memory', BYTES),
-      },
-    };
-    const heap = baseline && `--max-old-space-size=${Math.ceil(steering.memory / 2 ** 20)}`;
-    const others = files.filter((file) => tests.every((test) => (test.file ?? file) !== file));
-    const only = isAlone ? { ...onlyThese(this.#survey, tests), others } : undefined;
+  /** An unchanged first run has nothing to compare with, so only the time of the survey limits it. */
+  #firstRequest(command: TestCommand, tests: Test[], warmKey: object | undefined): RerunRequest {
+    const steering = { forces: [], predicates: Number.MAX_SAFE_INTEGER, memory: Number.MAX_SAFE_INTEGER };
+    const seconds = this.#secondsFor(2 * this.#survey.ms);
     return {
       recorder: this.#counter,
-      job: { ...job, nodeOptions: heap },
-      orders: { ...job.orders, only, known: knownAround(this.#survey, tests), steering, script },
+      job: command.job,
+      orders: { ...ordersFor(this.#survey, command, tests), steering, script: scriptOf(command, tests) },
+      warmKey,
       isExclusive: this.#survey.takesPorts.has(tests[0].mainProcess),
-      seconds: { cold: secondsFor(cold), warm: secondsFor(warmMs ?? cold) },
+      seconds: { cold: seconds, warm: seconds },
     };
   }
 
-  async #run(
-    part: Part,
+  #secondsFor(ms: number): number {
+    return this.#options.timeout ?? SECONDS.floor + (SECONDS.times * ms) / 1000;
+  }
+
+  /** A later run, whose limits come from the baseline. */
+  #request(
+    { command, baseline, coldMs, warm }: PreparedTests,
     tests: Test[],
-    errand: Errand,
-  ): Promise<Rerun & Pick<Awaited<ReturnType<Lanes['run']>>, 'streams'>> {
-    const remains = await this.lanes.run(errand);
+    forces: Force[],
+    mutant?: CodeChange['mutant'],
+  ): RerunRequest {
+    const limitOf = (key: 'predicates' | 'memory', { floor, times }: typeof PREDICATES): number =>
+      floor + times * Math.max(0, ...notesOf(baseline, 'usage').map((each) => each[key]));
+    const steering: Steering = {
+      forces,
+      mutant: mutant && [mutant.counter, mutant.variant],
+      predicates: limitOf('predicates', mutant ? MUTANT_PREDICATES : PREDICATES),
+      memory: limitOf('memory', BYTES),
+    };
+    const first = this.#firstRequest(command, tests, undefined);
+    return {
+      ...first,
+      job: { ...command.job, nodeOptions: `--max-old-space-size=${Math.ceil(steering.memory / 2 ** 20)}` },
+      orders: { ...first.orders, steering },
+      seconds: { cold: this.#secondsFor(coldMs), warm: this.#secondsFor(warm?.ms ?? coldMs) },
+    };
+  }
+
+  async #run(tests: Test[], request: RerunRequest): Promise<Rerun & { streams: StreamBytes[] }> {
+    const raw = await this.lanes.run(request);
     this.#options.signal?.throwIfAborted();
     if (this.#failure !== undefined) throw this.#failure;
-    const rerun = rerunOf(part, tests, remains, errand.orders.steering!.forces.length > 0);
+    const rerun = rerunOf(this.#survey.parts[tests[0].job], tests, raw, request.orders.steering!.forces.length > 0);
     for (const { path: file } of notesOf(rerun, 'refused')) this.refused.add(file);
     for (const test of tests) if (isFailing(test) && isSteady(rerun, test)) this.chance.noteFailure(test);
-    return { ...rerun, streams: remains.streams };
+    return { ...rerun, streams: raw.streams };
   }
 
   /** A warm worker is trusted if its second run raises every counter just as its first did. */
-  async #tryOut(tests: Test[], job: Job, isAlone: boolean, files: string[] = []): Promise<Subject> {
-    const part = this.#survey.parts[tests[0].job];
-    const subject = { part, job, isAlone, files, script: isAlone ? scriptOf(job, tests) : undefined } as Subject;
-    const errand = {
-      ...this.#errand(subject, tests, []),
-      warmKey: optionsFor(job.command).length > 0 ? subject : undefined,
-    };
-    const first = (subject.baseline = await this.#run(part, tests, errand));
-    subject.tests = tests.filter((test) => isSteady(first, test));
-    if (subject.tests.length > 0 && !errand.isExclusive && this.lanes.isWarm(subject)) {
-      const second = await this.#run(part, tests, { ...this.#errand(subject, tests, []), warmKey: subject });
-      const isSame =
-        subject.tests.every((test) => isSteady(second, test)) && isDeepStrictEqual(countsOf(first), countsOf(second));
-      if (isSame) subject.warmMs = second.ms;
+  async #tryOut(command: TestCommand, tests: Test[]): Promise<PreparedTests> {
+    const first = this.#firstRequest(command, tests, optionsFor(command.job.command).length > 0 ? command : undefined);
+    const baseline = await this.#run(tests, first);
+    const steady = tests.filter((test) => isSteady(baseline, test));
+    const prepared: PreparedTests = { command, tests: steady, baseline, coldMs: baseline.ms };
+    if (steady.length > 0 && !first.isExclusive && this.lanes.isWarm(command)) {
+      const second = await this.#run(tests, { ...this.#request(prepared, tests, []), warmKey: command });
+      if (steady.every((test) => isSteady(second, test)) && isDeepStrictEqual(countsOf(baseline), countsOf(second)))
+        prepared.warm = { key: command, ms: second.ms };
     }
-    if (subject.warmMs === undefined) this.lanes.cool(subject);
-    else if (subject.script !== undefined) this.#hosts.set(familyOf(job), subject);
-    return subject;
+    if (prepared.warm === undefined) this.lanes.cool(command);
+    else if (first.orders.script !== undefined) this.#shareable.set(familyOf(command), prepared);
+    return prepared;
   }
 
   /** Where each file of tests has a process of its own, starting one for each would take most of the time. */
-  async #tryAsGuest(tests: Test[], job: Job): Promise<Subject | undefined> {
-    const [guestOf, script] = [this.#hosts.get(familyOf(job)), scriptOf(job, tests)];
-    if (guestOf === undefined || script === undefined || this.#survey.takesPorts.has(tests[0].mainProcess))
-      return undefined;
-    const subject = {
-      ...guestOf,
+  async #tryInSharedWorker(tests: Test[]): Promise<PreparedTests | undefined> {
+    const command = aloneCommand(this.#survey, tests[0]);
+    const owner = command && this.#shareable.get(familyOf(command));
+    if (command === undefined || owner === undefined) return undefined;
+    const first = this.#firstRequest(command, tests, owner.command);
+    if (first.orders.script === undefined || first.isExclusive) return undefined;
+    const baseline = await this.#run(tests, first);
+    if (!tests.every((test) => isSteady(baseline, test))) return undefined;
+    return {
+      command,
       tests,
-      job,
-      files: [],
-      guestOf,
-      script,
-      baseline: undefined as never,
-      warmMs: undefined,
+      baseline,
+      coldMs: owner.coldMs + baseline.ms,
+      warm: { key: owner.command, ms: baseline.ms },
     };
-    const baseline = await this.#run(subject.part, tests, { ...this.#errand(subject, tests, []), warmKey: guestOf });
-    return tests.every((test) => isSteady(baseline, test)) ? { ...subject, baseline, warmMs: baseline.ms } : undefined;
   }
 
-  /**
-   * Runs tests of one process unchanged. First that process is started with the other tests skipped. If none then ends
-   * as before, they may need a build or an earlier test, and get the whole command.
-   */
-  async subjectOf(tests: Test[]): Promise<Subject> {
-    const { parts, launches } = this.#survey;
-    const { job } = parts[tests[0].job];
-    const { command, cwd, env } = launches.get(tests[0].mainProcess!) ?? {};
+  /** Runs tests of one process unchanged, with the cheapest command in which some of them end as before. */
+  async prepareTests(tests: Test[]): Promise<PreparedTests> {
     // A failing test always gets the stricter check. So do snapshots, as node:test goes on counting them in a warm worker.
-    const isPassing = command !== undefined && tests.every(({ verdict }) => verdict === 'passed');
-    const mayBeGuest = isPassing && !mayTakeSnapshots(this.#survey);
-    const guest = mayBeGuest ? await this.#tryAsGuest(tests, { ...job, command, cwd: cwd!, env }) : undefined;
-    if (guest !== undefined) return guest;
-    const hosted = this.#survey.tests.filter(({ mainProcess: host }) => host === tests[0].mainProcess);
-    const files = [...new Set(hosted.flatMap(({ file }) => file ?? []))];
-    for (const unloaded of command === undefined ? [] : files.length > 1 ? [files, []] : [[]]) {
-      const alone = await this.#tryOut(tests, { ...job, command: command!, cwd: cwd!, env }, true, unloaded);
-      if (alone.tests.length > 0) return alone;
-    }
-    return this.#tryOut(tests, job, false);
+    const mayShare = tests.every(({ verdict }) => verdict === 'passed') && !mayTakeSnapshots(this.#survey);
+    let prepared = mayShare ? await this.#tryInSharedWorker(tests) : undefined;
+    for (const command of commandsFor(this.#survey, tests[0]))
+      if (!prepared?.tests.length) prepared = await this.#tryOut(command, tests);
+    return prepared!;
   }
 
   /** The trust check of runs in the copy. Gives the tests that an answer may rest on, and why the others ended otherwise. */
   async check(
-    subject: Subject,
+    prepared: PreparedTests,
     first: Rerun,
     run: Divergence['run'],
   ): Promise<{ trusted: Test[]; diverged: Map<Test, Divergence> }> {
     const repeat = async (tests: Test[]): Promise<Repeats> =>
-      repeatsIn(await (run === 'traced' ? this.trace(subject, tests, []) : this.rerun(subject, tests, {}, true)));
+      repeatsIn(await (run === 'traced' ? this.trace(prepared, tests, []) : this.rerun(prepared, tests, {}, true)));
     const setting = { options: this.#options, survey: this.#survey, enclosure: this.#enclosure };
     const repeats = repeatsIn(first);
     const diverged = await checkRepeats({ ...setting, run, repeat, isInterrupted: () => this.isInterrupted }, repeats);
@@ -325,26 +304,52 @@ export class Engine {
     if (this.runs++ === 0) this.#options.onNotice?.(NOTICE);
   }
 
-  async rerun(subject: Subject, tests: Test[], { forces = [], mutant }: Change, isFresh = false): Promise<Rerun> {
+  async rerun(
+    prepared: PreparedTests,
+    tests: Test[],
+    { forces = [], mutant }: CodeChange,
+    isFresh = false,
+  ): Promise<Rerun> {
     if (forces.length > 0 || mutant !== undefined) this.#announce();
-    const errand = this.#errand(subject, tests, await this.#forcesOf(forces, false), mutant);
-    const warmKey = isFresh || subject.warmMs === undefined ? undefined : (subject.guestOf ?? subject);
-    return this.#run(subject.part, tests, { ...errand, warmKey });
+    const request = this.#request(prepared, tests, await this.#forcesOf(forces, false), mutant);
+    return this.#run(tests, { ...request, warmKey: isFresh ? undefined : prepared.warm?.key });
   }
 
   /** Always in a fresh process. With `echo` it is watched, and has all the time that it needs. */
-  async trace(subject: Subject, tests: Test[], forces: Forcing[], echo?: Errand['echo']): Promise<TracedRerun> {
+  async trace(
+    prepared: PreparedTests,
+    tests: Test[],
+    forces: Forcing[],
+    echo?: RerunRequest['echo'],
+  ): Promise<TracedRerun> {
     if (forces.length > 0) this.#announce();
-    const errand = this.#errand(subject, tests, await this.#forcesOf(forces, true));
-    const cold = errand.seconds!.cold * (SECONDS.tracing / SECONDS.times);
-    errand.orders.steering!.memory *= SECONDS.tracing / SECONDS.times;
-    const { streams, ...rerun } = await this.#run(subject.part, tests, {
-      ...{ ...errand, job: subject.job, recorder: this.tracer, echo },
+    const request = this.#request(prepared, tests, await this.#forcesOf(forces, true));
+    const cold = request.seconds!.cold * (SECONDS.tracing / SECONDS.times);
+    request.orders.steering!.memory *= SECONDS.tracing / SECONDS.times;
+    const { streams, ...rerun } = await this.#run(tests, {
+      ...request,
+      job: prepared.command.job,
+      recorder: this.tracer,
+      echo,
       seconds: echo ? undefined : { cold, warm: cold },
     });
     // A trace goes into reports, so it must not hold what the run printed.
     const { exitCode, signal } = rerun.finished;
-    return { ...rerun, trace: new Trace((await this.tracer.server.tables()).sources, streams, { exitCode, signal }) };
+    const traced = [...rerun.tests.values()].flatMap(({ test }) => test ?? []);
+    return { ...rerun, recording: await this.#recordingOf(streams, { exitCode, signal }, traced) };
+  }
+
+  /** The steps so far of a thread that has paused in a traced run. */
+  recordingSoFar(stream: string): Promise<Recording> {
+    const files = this.tracer.streams.filter(({ notes }) =>
+      parseNotes(readFileSync(notes)).some((note) => note.type === 'process' && note.id === stream),
+    );
+    return this.#recordingOf(files.map(loadStream), { exitCode: null, signal: null }, []);
+  }
+
+  async #recordingOf(streams: StreamBytes[], ending: Ending, tests: Test[]): Promise<Recording> {
+    const { sources } = await this.tracer.server.tables();
+    return recordingOf(new Trace(sources, streams, ending), { cwd: this.tracer.job.cwd, tests, isFocused: true });
   }
 
   /** What the user should know about the runs so far. */
@@ -353,11 +358,11 @@ export class Engine {
     const message = `A re-run was kept from changing ${first}${more.length > 0 ? ` and ${more.length} more` : ''}`;
     const help = 'It may write only to its copy of the project, and to the temporary folder.';
     const refusals: Problem[] = first === undefined ? [] : [{ code: 'write-refused', message, help }];
-    return [...refusals, ...(this.#lanes?.problem ? [this.#lanes.problem] : [])];
+    return [...refusals, ...(this.lanes.problem ? [this.lanes.problem] : [])];
   }
 
   async close(): Promise<void> {
-    await this.#lanes?.close();
-    await Promise.all([this.#counter?.close(), this.#tracer?.close()]);
+    await this.lanes.close();
+    await Promise.all([this.#counter.close(), this.#tracer?.close()]);
   }
 }

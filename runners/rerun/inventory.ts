@@ -4,7 +4,7 @@ import path from 'node:path';
 import { isTemporaryFolder } from '../../support/paths.ts';
 import { destination, isIn, isInPackage, startingFrom } from '../../support/places.ts';
 import { attempt } from '../cache-folder.ts';
-import { Bill } from './bill.ts';
+import { CopyCost } from './copy-cost.ts';
 
 export interface Folder {
   type: 'folder';
@@ -74,7 +74,7 @@ export function placeOf(file: string, base: string, home: string, system = path)
 /** The project, and what its links lead to, each in its place relative to the others. Run `take` to fill it. */
 export class Inventory {
   readonly root: string;
-  readonly bill: Bill;
+  readonly cost: CopyCost;
   /** The nearest folder that holds all of it. */
   base: string;
   readonly #withPackages: boolean;
@@ -87,7 +87,7 @@ export class Inventory {
   constructor(root: string, withPackages: boolean) {
     this.root = root;
     this.base = path.dirname(root);
-    this.bill = new Bill(root);
+    this.cost = new CopyCost(root);
     this.#withPackages = withPackages;
   }
 
@@ -155,14 +155,14 @@ export class Inventory {
     else if (stats.isFile()) this.#addFile(file, file, stats.size);
     else if (stats.isDirectory()) {
       this.#folderAt(file);
-      this.bill.add(file, 0, false);
+      this.cost.add(file, 0, false);
       for (const { name } of listing(file)) this.#queue.push(path.join(file, name));
     }
   }
 
   #addFile(file: string, from: string, size: number): void {
     const isPackage = this.#isPackage(file);
-    this.bill.add(file, size, isPackage);
+    this.cost.add(file, size, isPackage);
     this.#put(file, { type: 'file', from, size, isPackage });
   }
 

@@ -7,9 +7,10 @@ import type { Orders } from '../protocol.ts';
 import type { Recorder } from '../record.ts';
 import { Copies, type Original } from './copies.ts';
 import type { Sandbox } from './sandbox.ts';
-import { Worker, type Remains } from './worker.ts';
+import { Worker, type RawRerun } from './worker.ts';
 
-export interface Errand {
+/** One run for a lane to make. */
+export interface RerunRequest {
   recorder: Recorder;
   job: Job;
   orders: Orders;
@@ -132,7 +133,7 @@ export class Lanes {
   }
 
   /** A changed run may well fill the disk with files of its own. Only if something else has is the search over. */
-  async #onFullDisk(lane: Lane, { streams }: Remains): Promise<void> {
+  async #onFullDisk(lane: Lane, { streams }: RawRerun): Promise<void> {
     const mayBeOwn = streams.length === 0 && lane.sandbox.isDirty && (await this.#mend(lane));
     if (!mayBeOwn || isDiskFull()) this.halt(noRoom(new Error('it is full')));
   }
@@ -141,7 +142,7 @@ export class Lanes {
     void worker.stop('interrupted').then(() => this.#workers.delete(worker));
   }
 
-  #workerFor({ sandbox, warm }: Lane, { recorder, job, orders, warmKey, echo }: Errand): Worker {
+  #workerFor({ sandbox, warm }: Lane, { recorder, job, orders, warmKey, echo }: RerunRequest): Worker {
     const known = warm.get(warmKey!);
     warm.delete(warmKey!);
     if (known?.canRunAgain) return known;
@@ -158,47 +159,47 @@ export class Lanes {
   }
 
   /** A warm worker is put back to where its first run has left it, so that run must be of unchanged code. */
-  async #runPrimed(lane: Lane, errand: Errand): Promise<Remains & { isWarm: boolean }> {
-    const { orders, warmKey } = errand;
+  async #runPrimed(lane: Lane, request: RerunRequest): Promise<RawRerun & { isWarm: boolean }> {
+    const { orders, warmKey } = request;
     const steering = orders.steering && {
       forces: [],
       predicates: orders.steering.predicates,
       memory: orders.steering.memory,
     };
     const isReady = (): boolean => lane.warm.get(warmKey!)?.canRunAgain === true;
-    if (warmKey === undefined || isReady() || isSameJson(steering, orders.steering)) return this.#runIn(lane, errand);
-    await this.#runIn(lane, { ...errand, orders: { ...orders, steering } });
-    return this.#runIn(lane, isReady() ? errand : { ...errand, warmKey: undefined });
+    if (warmKey === undefined || isReady() || isSameJson(steering, orders.steering)) return this.#runIn(lane, request);
+    await this.#runIn(lane, { ...request, orders: { ...orders, steering } });
+    return this.#runIn(lane, isReady() ? request : { ...request, warmKey: undefined });
   }
 
-  async #runIn(lane: Lane, errand: Errand): Promise<Remains & { isWarm: boolean }> {
+  async #runIn(lane: Lane, request: RerunRequest): Promise<RawRerun & { isWarm: boolean }> {
     const { sandbox, warm } = lane;
     if (!(await this.#mend(lane))) return NOT_RUN;
-    const worker = this.#workerFor(lane, errand);
+    const worker = this.#workerFor(lane, request);
     const isWarm = worker.runs > 0;
-    const remains = await worker.run(errand.orders, errand.seconds?.[isWarm ? 'warm' : 'cold']);
+    const raw = await worker.run(request.orders, request.seconds?.[isWarm ? 'warm' : 'cold']);
     // Only Node says what it writes.
     sandbox.isDirty =
-      optionsFor(errand.job.command).length === 0 ||
-      remains.notes.some((notes) => notes.some((note) => note.type === 'effect' && note.effect === 'files'));
-    if (worker.canRunAgain) warm.set(errand.warmKey!, worker);
+      optionsFor(request.job.command).length === 0 ||
+      raw.notes.some((notes) => notes.some((note) => note.type === 'effect' && note.effect === 'files'));
+    if (worker.canRunAgain) warm.set(request.warmKey!, worker);
     else this.#retire(worker);
     for (const [key, oldest] of [...warm].slice(0, -MOST_WARM_PER_LANE)) {
       warm.delete(key);
       this.#retire(oldest);
     }
-    if (remains.isDiskFull) await this.#onFullDisk(lane, remains);
-    const [stdout, tail] = [remains.finished.stdout, remains.finished.tail].map((text) => sandbox.unplace(text));
-    return { ...remains, finished: { ...remains.finished, stdout, tail }, isWarm };
+    if (raw.isDiskFull) await this.#onFullDisk(lane, raw);
+    const [stdout, tail] = [raw.finished.stdout, raw.finished.tail].map((text) => sandbox.unplace(text));
+    return { ...raw, finished: { ...raw.finished, stdout, tail }, isWarm };
   }
 
   /** `isWarm` says whether its process had run before. */
-  run(errand: Errand): Promise<Remains & { isWarm: boolean }> {
+  run(request: RerunRequest): Promise<RawRerun & { isWarm: boolean }> {
     const start = async (): ReturnType<Lanes['run']> => {
-      const lane = await this.#take(errand.warmKey);
+      const lane = await this.#take(request.warmKey);
       if (lane === undefined) return NOT_RUN;
       try {
-        return await this.#runPrimed(lane, errand);
+        return await this.#runPrimed(lane, request);
       } catch (error) {
         if (!isNoRoom(error)) throw error;
         this.halt(noRoom(error));
@@ -208,10 +209,10 @@ export class Lanes {
         this.#wake();
       }
     };
-    const running = errand.isExclusive ? this.#exclusive.then(start) : start();
+    const running = request.isExclusive ? this.#exclusive.then(start) : start();
     const settled: Promise<unknown> = running.catch(() => {}).then(() => this.#running.delete(settled));
     this.#running.add(settled);
-    if (errand.isExclusive) this.#exclusive = settled;
+    if (request.isExclusive) this.#exclusive = settled;
     return running;
   }
 

@@ -5,11 +5,11 @@ import type { Failure } from '../../trace/test-notes.ts';
 import { identityOf, isFailing, Results, type Test } from '../../trace/tests/results.ts';
 import type { Finished } from '../launch.ts';
 import { testsOf, type Part } from '../tests/suite.ts';
-import type { Remains } from './worker.ts';
+import type { RawRerun } from './worker.ts';
 
 export type Outcome = 'passed' | 'failed' | 'crashed' | 'timed-out' | 'not-reached';
 
-export interface Attempted {
+export interface TestResult {
   outcome: Outcome;
   /** Why it did not pass. */
   message?: string;
@@ -19,7 +19,7 @@ export interface Attempted {
 
 export interface Rerun {
   /** By the test of the survey. */
-  tests: Map<Test, Attempted>;
+  tests: Map<Test, TestResult>;
   finished: Finished;
   /** Of all its streams. */
   notes: Note[];
@@ -36,7 +36,7 @@ export const notesOf = <T extends SteeringNote['type']>(
 const isCrash = ({ reason, message }: Failure): boolean =>
   reason === 'killed' || /^(?!\w*Assert)\w*Error\b(?!: expect)/.test(message);
 
-function cutShort(notes: Note[], { stopped }: Finished): Attempted | undefined {
+function cutShort(notes: Note[], { stopped }: Finished): TestResult | undefined {
   const [{ budget } = { budget: undefined }] = notesOf({ notes }, 'exhausted');
   if (budget === 'memory') return { outcome: 'crashed', message: 'It took too much memory' };
   if (budget === 'predicates') return { outcome: 'timed-out', message: 'It took too many steps' };
@@ -46,14 +46,14 @@ function cutShort(notes: Note[], { stopped }: Finished): Attempted | undefined {
 }
 
 /** `isForced` says that the run means nothing unless some force has taken effect. */
-export function rerunOf(part: Part, wanted: Test[], remains: Remains & { isWarm: boolean }, isForced: boolean): Rerun {
-  const { job, finished, isWarm, ms } = remains;
-  const notes = remains.notes.flat();
-  const ran = testsOf(part, new Results(remains.notes), job, finished).tests;
+export function rerunOf(part: Part, wanted: Test[], raw: RawRerun & { isWarm: boolean }, isForced: boolean): Rerun {
+  const { job, finished, isWarm, ms } = raw;
+  const notes = raw.notes.flat();
+  const ran = testsOf(part, new Results(raw.notes), job, finished).tests;
   const byIdentity = new Map(ran.map((test) => [`${test.file} ${identityOf(test)}`, test]));
   const cut = cutShort(notes, finished);
 
-  function judge(test: Test | undefined): Attempted {
+  function judge(test: Test | undefined): TestResult {
     if (isForced && notesOf({ notes }, 'forced').length === 0) return { outcome: 'not-reached' };
     const hasEnded = test !== undefined && test.verdict !== 'skipped' && test.failure?.reason !== 'killed';
     // A program may catch the error that stops it.

@@ -132,7 +132,9 @@ export class Sandbox {
     const given = Object.entries(job.env ?? own).map(([name, value]) => [name, value && moved(value)]);
     const env = {
       ...(Object.fromEntries(given) as NodeJS.ProcessEnv),
-      ...{ TMPDIR: this.#temporary, TMP: this.#temporary, TEMP: this.#temporary },
+      TMPDIR: this.#temporary,
+      TMP: this.#temporary,
+      TEMP: this.#temporary,
       // The temporary folder may be inside the user's repository.
       GIT_CEILING_DIRECTORIES: this.#folder,
     };

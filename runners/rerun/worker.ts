@@ -13,8 +13,8 @@ import { ORDERS_PIPE, RUN_END, type Orders } from '../protocol.ts';
 import type { Recorder } from '../record.ts';
 import { watchLingering } from '../tests/lingering.ts';
 
-/** What one run has left. */
-export interface Remains {
+/** What one re-run has written, before its tests are judged. */
+export interface RawRerun {
   job: number;
   finished: Finished;
   /** Of each stream. */
@@ -88,7 +88,7 @@ export class Worker {
   }
 
   /** Waits for the first run, or starts another with `orders`. */
-  async run(orders: Orders, seconds: number | undefined): Promise<Remains> {
+  async run(orders: Orders, seconds: number | undefined): Promise<RawRerun> {
     const started = performance.now();
     const end = new Promise<Ending>((resolve) => (this.#onEnd = resolve));
     const pipe = this.#process.tree.child.stdio[ORDERS_PIPE] as Writable;
@@ -99,7 +99,7 @@ export class Worker {
   }
 
   /** Takes the files of the run away, and kills what it has left running in process groups of their own. */
-  #collect(): Pick<Remains, 'notes' | 'streams'> {
+  #collect(): Pick<RawRerun, 'notes' | 'streams'> {
     const all = this.#recorder.streamsOf(this.#job);
     const streams = this.#isTracing ? all.map(loadStream) : [];
     const notes = all.map((files) => {

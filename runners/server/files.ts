@@ -18,7 +18,7 @@ import { declaredKind } from './module-kind.ts';
 import { parser, type Draft, type Instrumented, type Rewriter, type Rewriting } from './rewriter.ts';
 import { Stripping } from './stripping.ts';
 
-export interface Plan extends Rewriting {
+export interface FileOptions extends Rewriting {
   selection: Selection;
   /** What whyslice adds to Node's command line, if it starts Node itself. */
   nodeOptions: string[];
@@ -67,7 +67,7 @@ function unchecked({ loaded, locate }: Output): Output {
 export class Files {
   /** Files that some process has asked for. */
   readonly loaded = new Set<string>();
-  readonly #plan: Plan;
+  readonly #plan: FileOptions;
   readonly #isSelected: (file: string) => boolean;
   readonly #warn: (problem: Problem) => void;
   readonly #files = new Map<string, File | undefined>();
@@ -76,7 +76,7 @@ export class Files {
   readonly #stripping = new Stripping();
   #hasCompiled = false;
 
-  constructor(plan: Plan, rewriter: Rewriter, warn: (problem: Problem) => void) {
+  constructor(plan: FileOptions, rewriter: Rewriter, warn: (problem: Problem) => void) {
     this.#plan = plan;
     this.#isSelected = selector(plan.selection);
     this.#rewriter = rewriter;

@@ -1,7 +1,7 @@
 import { Worker } from 'node:worker_threads';
 import type { Decision } from '../../analysis/host.ts';
 import { WhysliceError } from '../../support/problem.ts';
-import type { Included, Report, Request, Task } from './worker.ts';
+import type { Included, InstrumenterData, InstrumenterMessage, InstrumenterRequest } from './worker.ts';
 
 /** Visitors recurse, and real code has operator and `else if` chains that are thousands long. */
 const STACK_MB = 256;
@@ -17,28 +17,28 @@ export class Server {
   /** Resolves once the files that the user has named are found to be in order. */
   readonly ready: Promise<unknown>;
 
-  /** A race with `failure` would keep every report for as long as the server lives. */
+  /** A race with `failure` would keep every message for as long as the server lives. */
   readonly #waiting = new Set<(error: Error) => void>();
   #error: Error | undefined;
   #requests = 0;
 
-  constructor(task: Task) {
+  constructor(setup: InstrumenterData) {
     const options = {
-      workerData: task,
+      workerData: setup,
       execArgv: ['--no-warnings'],
       resourceLimits: { stackSizeMb: STACK_MB, maxOldGenerationSizeMb: HEAP_MB },
     };
     this.#worker = new Worker(new URL('./worker.js', import.meta.url), options);
-    // Each run in progress may be waiting for a report.
+    // Each run in progress may be waiting for a message.
     this.#worker.setMaxListeners(0);
     this.failure = new Promise((_, reject) => {
       this.#worker.on('error', reject);
       this.#worker.on(
         'message',
-        (report: Report) => report.type === 'refused' && reject(new WhysliceError(report.problem)),
+        (message: InstrumenterMessage) => message.type === 'refused' && reject(new WhysliceError(message.problem)),
       );
     });
-    this.ready = this.#await((report) => report.type === 'ready');
+    this.ready = this.#await((message) => message.type === 'ready');
     this.ready.catch(() => {});
     this.failure.catch((error: Error) => {
       this.#error = error;
@@ -46,13 +46,13 @@ export class Server {
     });
   }
 
-  #await(isWanted: (report: Report) => boolean): Promise<Report> {
-    return new Promise<Report>((resolve, reject) => {
-      const listener = (report: Report): void => {
-        if (!isWanted(report)) return;
+  #await(isWanted: (message: InstrumenterMessage) => boolean): Promise<InstrumenterMessage> {
+    return new Promise<InstrumenterMessage>((resolve, reject) => {
+      const listener = (message: InstrumenterMessage): void => {
+        if (!isWanted(message)) return;
         this.#worker.off('message', listener);
         this.#waiting.delete(reject);
-        resolve(report);
+        resolve(message);
       };
       if (this.#error !== undefined) return reject(this.#error);
       this.#waiting.add(reject);
@@ -60,24 +60,26 @@ export class Server {
     });
   }
 
-  #send(request: Request): void {
+  #send(request: InstrumenterRequest): void {
     this.#worker.postMessage(request);
   }
 
   /** Of the files that have been loaded so far, and of `files`. */
-  async tables(files: Included[] = []): Promise<Report & { type: 'tables' }> {
+  async tables(files: Included[] = []): Promise<InstrumenterMessage & { type: 'tables' }> {
     const id = this.#requests++;
     this.#send({ type: 'tables', id, files });
-    return (await this.#await((report) => report.type === 'tables' && report.id === id)) as Report & { type: 'tables' };
+    return (await this.#await((message) => message.type === 'tables' && message.id === id)) as InstrumenterMessage & {
+      type: 'tables';
+    };
   }
 
   /** Threads that pause are answered one at a time. Returns what stops listening. */
-  onPause(choose: (report: Report & { type: 'paused' }) => Promise<Decision>): () => void {
+  onPause(choose: (message: InstrumenterMessage & { type: 'paused' }) => Promise<Decision>): () => void {
     let queue = Promise.resolve();
-    const listener = (report: Report): void => {
-      if (report.type !== 'paused') return;
+    const listener = (message: InstrumenterMessage): void => {
+      if (message.type !== 'paused') return;
       // Its process may be killed meanwhile, and its files gone.
-      const decide = (): Promise<Decision> => choose(report).catch(() => 'resume');
+      const decide = (): Promise<Decision> => choose(message).catch(() => 'resume');
       queue = queue.then(decide).then((outcome) => this.#send({ type: 'resume', outcome }));
     };
     this.#worker.on('message', listener);

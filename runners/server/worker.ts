@@ -11,20 +11,20 @@ import { noRoom } from '../no-room.ts';
 import { REQUESTS, RESPONSES, type LoaderRequest } from '../protocol.ts';
 import { judgeBy } from '../standings.ts';
 import { bundleRuntime } from './bundle.ts';
-import { Files, type Plan } from './files.ts';
+import { Files, type FileOptions } from './files.ts';
 import { rewriterFor } from './modes/index.ts';
 import { resolveModule } from './resolve.ts';
 import { parser } from './rewriter.ts';
 import { watchFolder } from './watch.ts';
 
-export interface Task extends Plan {
+export interface InstrumenterData extends FileOptions {
   directory: string;
   /** Files to instrument before anything runs. */
   named: string[];
   strict: boolean;
 }
 
-export type Report =
+export type InstrumenterMessage =
   | { type: 'ready' }
   | { type: 'refused'; problem: Problem }
   | { type: 'paused'; pause: Pause; stream: string }
@@ -43,22 +43,22 @@ export interface Included {
   text?: string;
 }
 
-export type Request =
+export type InstrumenterRequest =
   /** Asks for the tables of what has been loaded, and of these files, which are instrumented if need be. */
   { type: 'tables'; id: number; files: Included[] } | { type: 'resume'; outcome: Decision };
 
-const task = workerData as Task;
+const setup = workerData as InstrumenterData;
 const warnings: Problem[] = [];
-const report = (message: Report): void => parentPort!.postMessage(message);
+const report = (message: InstrumenterMessage): void => parentPort!.postMessage(message);
 let refused = false;
 let bundled: Promise<string> | undefined;
 /** The threads that are waiting for the user, in the order that they are answered. */
 const paused: ((outcome: Decision) => void)[] = [];
 
-const rewriter = rewriterFor(task);
-const files = new Files(task, rewriter, (problem) => {
-  refused ||= task.strict;
-  if (task.strict)
+const rewriter = rewriterFor(setup);
+const files = new Files(setup, rewriter, (problem) => {
+  refused ||= setup.strict;
+  if (setup.strict)
     report({
       type: 'refused',
       problem: { ...problem, help: 'Leave it out with `{ exclude }`, or drop `{ strict }` to run it plain.' },
@@ -125,16 +125,16 @@ async function answer(question: LoaderRequest): Promise<unknown> {
 
 /** Says whether there was any question. */
 function serve(): boolean {
-  const questions = path.join(task.directory, REQUESTS);
+  const questions = path.join(setup.directory, REQUESTS);
   const names = readdirSync(questions);
   for (const name of names) {
     const question = JSON.parse(readFileSync(path.join(questions, name), 'utf8')) as LoaderRequest;
     rmSync(path.join(questions, name));
     void answer(question).then((result) => {
-      const draft = path.join(task.directory, `${name}.answer`);
+      const draft = path.join(setup.directory, `${name}.answer`);
       try {
         writeFileSync(draft, JSON.stringify(result ?? null));
-        renameSync(draft, path.join(task.directory, RESPONSES, name));
+        renameSync(draft, path.join(setup.directory, RESPONSES, name));
       } catch (error) {
         report({ type: 'refused', problem: noRoom(error) });
       }
@@ -143,23 +143,23 @@ function serve(): boolean {
   return names.length > 0;
 }
 
-async function respond(request: Request): Promise<void> {
+async function respond(request: InstrumenterRequest): Promise<void> {
   if (request.type === 'resume') return paused.shift()?.(request.outcome);
   for (const { file, text } of request.files) await files.include(file, text);
   const wasLoaded = ({ path: name }: { path: string }): boolean => files.loaded.has(name);
   const { sources = [], counted = [] } = rewriter;
-  const hooked = task.mode === 'hooks' ? [...files.loaded].map((name) => ({ path: name })) : [];
+  const hooked = setup.mode === 'hooks' ? [...files.loaded].map((name) => ({ path: name })) : [];
   const tables = { sources: sources.filter(wasLoaded), counted: counted.filter(wasLoaded), hooked };
   report({ type: 'tables', id: request.id, ...tables, warnings });
 }
 
 try {
-  for (const file of task.named) files.check(file);
-  watchFolder(path.join(task.directory, REQUESTS), serve);
-  parentPort!.on('message', (request: Request) => void respond(request));
+  for (const file of setup.named) files.check(file);
+  watchFolder(path.join(setup.directory, REQUESTS), serve);
+  parentPort!.on('message', (request: InstrumenterRequest) => void respond(request));
   report({ type: 'ready' });
   // While a package manager or a test runner is starting, there is time to spare.
-  if (task.named.length === 0) parser();
+  if (setup.named.length === 0) parser();
 } catch (error) {
   if (!(error instanceof WhysliceError)) throw error;
   report({ type: 'refused', problem: error.problem });

@@ -1,10 +1,9 @@
 // Runs some tests of a survey again.
 import { groupBy } from '../../support/maps.ts';
 import { identityOf, Results, type Test } from '../../trace/tests/results.ts';
-import type { Job } from '../launch.ts';
 import type { Recorder } from '../record.ts';
+import { aloneCommand, ordersFor, wholeCommand } from './commands.ts';
 import { endsAlike, endsSame } from './endings.ts';
-import { knownAround, onlyThese } from './selection.ts';
 import { testsOf } from './suite.ts';
 import type { Survey } from './survey.ts';
 
@@ -58,40 +57,36 @@ export class Repeater {
     return this.#recorder.isStopped;
   }
 
-  async #run(tests: Test[], launch?: Pick<Job, 'command' | 'cwd' | 'env'>): Promise<Repeats> {
-    if (this.isInterrupted) return new Map();
+  /** Runs one command for each group of tests. */
+  async #run(groups: Iterable<Test[]>, commandOf: typeof aloneCommand): Promise<Repeats> {
     const [recorder, survey] = [this.#recorder, this.#survey];
-    const part = survey.parts[tests[0].job];
-    const { seconds, orders } = part.job;
-    const number = await recorder.run({
-      ...part.job,
-      ...launch,
-      output: 'ignore',
-      seconds: seconds === undefined ? this.#seconds : seconds * PATIENCE,
-      orders: { ...orders, only: launch && onlyThese(survey, tests), known: knownAround(survey, tests) },
-    });
-    const ran = testsOf(part, new Results(recorder.notes()), number, recorder.finished[number]).tests;
-    const repeats = counterpartsOf(survey, tests, ran);
-    for (const [test, again] of repeats) if (again !== undefined) again.name = test.name;
-    return repeats;
-  }
-
-  /** Starts each test's own process with the other tests skipped, which leaves out npm, builds and other files. */
-  async #runAlone(tests: Test[]): Promise<Repeats> {
     const repeats: Repeats = new Map();
-    for (const [host, group] of groupBy(tests, (test) => test.mainProcess)) {
-      const { command, cwd, env } = this.#survey.launches.get(host!) ?? {};
-      if (command === undefined) continue;
-      for (const [test, again] of await this.#run(group, { command, cwd: cwd!, env })) repeats.set(test, again);
+    for (const tests of groups) {
+      const command = commandOf(survey, tests[0]);
+      if (command === undefined || this.isInterrupted) continue;
+      const { seconds } = command.job;
+      const number = await recorder.run({
+        ...command.job,
+        output: 'ignore',
+        seconds: seconds === undefined ? this.#seconds : seconds * PATIENCE,
+        orders: ordersFor(survey, command, tests),
+      });
+      const part = survey.parts[tests[0].job];
+      const ran = testsOf(part, new Results(recorder.notes()), number, recorder.finished[number]).tests;
+      for (const [test, again] of counterpartsOf(survey, tests, ran)) {
+        if (again !== undefined) again.name = test.name;
+        repeats.set(test, again);
+      }
     }
     return repeats;
   }
 
-  async runWhole(tests: Test[]): Promise<Repeats> {
-    const repeats: Repeats = new Map();
-    for (const group of groupBy(tests, (test) => test.job).values())
-      for (const [test, again] of await this.#run(group)) repeats.set(test, again);
-    return repeats;
+  #runAlone(tests: Test[]): Promise<Repeats> {
+    return this.#run(groupBy(tests, (test) => test.mainProcess).values(), aloneCommand);
+  }
+
+  runWhole(tests: Test[]): Promise<Repeats> {
+    return this.#run(groupBy(tests, (test) => test.job).values(), wholeCommand);
   }
 
   /** A test that ends otherwise alone may need a build or an earlier test, and gets the whole command. */

@@ -1,5 +1,5 @@
 // Tells a later run which tests of the survey are meant.
-import { groupBy } from '../../support/maps.ts';
+import { getOrInsert, groupBy } from '../../support/maps.ts';
 import { withoutNumbers } from '../../trace/tests/names.ts';
 import type { Test } from '../../trace/tests/results.ts';
 import type { Orders } from '../protocol.ts';
@@ -10,13 +10,12 @@ const withSnapshots = new WeakMap<Survey, boolean>();
 /** A helper may take them for a test, so any file counts. A wrong yes costs only time. */
 export function mayTakeSnapshots(survey: Survey): boolean {
   const mentions = ({ text }: { text: string }): boolean => /Snapshot\s*\(|\bsnapshot\s*\(/.test(text);
-  if (!withSnapshots.has(survey)) withSnapshots.set(survey, survey.counted.some(mentions));
-  return withSnapshots.get(survey)!;
+  return getOrInsert(withSnapshots, survey, () => survey.counted.some(mentions));
 }
 
 /** Jest joins titles with a space, so there `a > b c` has the name of `a b > c`. */
-const snapshotNameOf = ({ mainProcess: host, file, name }: Test): string =>
-  `${host} ${file} ${withoutNumbers(name).replaceAll(' > ', ' ')}`;
+const snapshotNameOf = ({ mainProcess, file, name }: Test): string =>
+  `${mainProcess} ${file} ${withoutNumbers(name).replaceAll(' > ', ' ')}`;
 
 /** Runners number the snapshots of one name as they are taken, so a test needs those of its name that come before it. */
 function withEarlierNamesakes(survey: Survey, tests: Test[]): Test[] {

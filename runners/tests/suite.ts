@@ -4,7 +4,7 @@ import type { Problem } from '../../support/problem.ts';
 import { nameFrom } from '../../support/source-files.ts';
 import type { Failure } from '../../trace/test-notes.ts';
 import type { Results, Test } from '../../trace/tests/results.ts';
-import { Input } from '../input.ts';
+import { StandardInput } from '../input.ts';
 import type { Finished, Job } from '../launch.ts';
 import type { ProgramOptions } from '../record.ts';
 import { casesIn, differenceOf } from './inputs.ts';
@@ -43,7 +43,7 @@ export function partsOf(options: SuiteOptions, job: Job): { parts: Part[]; warni
         {
           job: {
             ...job,
-            input: new Input(typeof stdin === 'function' ? stdin() : stdin),
+            input: new StandardInput(typeof stdin === 'function' ? stdin() : stdin),
             seconds: timeout,
             orders: expected === undefined ? undefined : { expected },
           },
@@ -57,7 +57,7 @@ export function partsOf(options: SuiteOptions, job: Job): { parts: Part[]; warni
     const command = job.command.map((argument) => (argument === PLACEHOLDER ? name : argument));
     return {
       name,
-      job: { ...job, command, input: new Input(input), orders: { expected }, seconds: timeout ?? SECONDS },
+      job: { ...job, command, input: new StandardInput(input), orders: { expected }, seconds: timeout ?? SECONDS },
     };
   });
   return { parts, warnings };

@@ -23,7 +23,7 @@ export interface Survey {
   support: string[];
   /** By stream. */
   launches: Map<string, Launch>;
-  /** The hosts whose tests listen on a fixed port, and so cannot run twice at once. */
+  /** The main processes whose tests listen on a fixed port, and so cannot run twice at once. */
   takesPorts: Set<Test['mainProcess']>;
   /** Of the last command. */
   finished: Finished;
@@ -56,9 +56,9 @@ function launchesIn(streams: Note[][]): Map<string, Launch> {
 function portTakers(streams: Note[][]): Survey['takesPorts'] {
   const takers = streams.filter((notes) => notes.some((note) => note.type === 'effect' && note.effect === 'port'));
   const processes = takers.flatMap((notes) => notes.filter((note) => note.type === 'process'));
-  const hosts = processes.map(({ id, host, inside }) => host ?? inside?.stream ?? id);
-  // A whole command has no host.
-  return new Set(hosts.length > 0 ? [...hosts, undefined] : []);
+  const mainProcesses = processes.map(({ id, host, inside }) => host ?? inside?.stream ?? id);
+  // A whole command has no main process.
+  return new Set(mainProcesses.length > 0 ? [...mainProcesses, undefined] : []);
 }
 
 /** What to make of a command that no runner reported a test for. */
@@ -89,9 +89,9 @@ function withoutTests(options: SuiteOptions, notes: Note[], whole: Test): { test
 }
 
 export function survey(options: SuiteOptions, pins?: Pins, enclosure?: Enclosure): Promise<Survey> {
-  const wanted: RecordingPlan = { mode: 'coverage', keepsLaunches: true, pins, ...enclosure };
+  const plan: RecordingPlan = { mode: 'coverage', keepsLaunches: true, pins, ...enclosure };
   const { output = options.onProgress ? 'ignore' : 'stderr' } = options;
-  return withRecorder({ ...options, output }, wanted, async (recorder) => {
+  return withRecorder({ ...options, output }, plan, async (recorder) => {
     const { parts, warnings } = partsOf(options, recorder.job);
     const { finished } = recorder;
     const started = performance.now();

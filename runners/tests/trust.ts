@@ -9,7 +9,7 @@ import { Repeater, type Repeats } from './repeat.ts';
 import type { SuiteOptions } from './suite.ts';
 import type { Survey } from './survey.ts';
 
-export interface Check {
+export interface TrustCheck {
   options: SuiteOptions;
   survey: Survey;
   enclosure?: Enclosure;
@@ -30,7 +30,7 @@ const MOST_MS = 60_000;
 const SECONDS = { floor: 10, times: 5 };
 
 /** Costs no run if every test has ended as before. If it is interrupted, it leaves out the tests that are undecided. */
-export async function checkRepeats(check: Check, repeats: Repeats): Promise<Map<Test, Divergence>> {
+export async function checkRepeats(check: TrustCheck, repeats: Repeats): Promise<Map<Test, Divergence>> {
   const { options, survey, run } = check;
   const found = new Map<Test, Divergence>();
   const doubted = [...repeats.keys()].filter((test) => !endsSame(test, repeats.get(test)));
@@ -41,8 +41,8 @@ export async function checkRepeats(check: Check, repeats: Repeats): Promise<Map<
   const settle = (test: Test, cause: Divergence['cause'], again = repeats.get(test)): void =>
     void found.set(test, divergenceOf(workingDirectory(options), survey, { test, again, run, cause }));
 
-  const wanted: RecordingPlan = { mode: 'coverage', keepsLaunches: true };
-  await withRecorder(options, { ...wanted, ...check.enclosure }, async (recorder) => {
+  const plan: RecordingPlan = { mode: 'coverage', keepsLaunches: true };
+  await withRecorder(options, { ...plan, ...check.enclosure }, async (recorder) => {
     const seconds = SECONDS.floor + (SECONDS.times * survey.ms) / 1000;
     const controls = check.repeater?.under(recorder, seconds) ?? new Repeater(recorder, survey, seconds);
     const end = performance.now() + MOST_MS;

@@ -1,18 +1,10 @@
-// The report of a ranking: its suspects, the coverage behind them, and the runs of the failing tests.
+// A ranking as the page shows it: its suspects, and the coverage behind them.
 import type { Evidence } from '../../ranking/evidence.ts';
-import type { Localisation } from '../../ranking/locate.ts';
-import type { LocalisationOptions } from '../../ranking/options.ts';
-import type { Suspect } from '../../ranking/result.ts';
-import { formulaOf } from '../../ranking/techniques.ts';
-import { findFailure } from '../../slicer/criteria/failures.ts';
-import { Slicing } from '../../slicer/slicing.ts';
+import type { LocateData, Suspect } from '../../ranking/result.ts';
 import type { Formula } from '../../spectrum/formulas.ts';
 import { groupBy } from '../../support/maps.ts';
 import { spread } from '../../support/spread.ts';
-import { plural } from '../../support/wording.ts';
-import { followMaps } from '../../trace/source-maps/follow.ts';
-import type { Report, ShownRanking } from './report.ts';
-import { reportOfSlice } from './slice.ts';
+import type { ShownRanking } from './report.ts';
 
 const MOST = { statements: 100, failing: 8, tests: 20, files: 200 };
 
@@ -70,29 +62,18 @@ function sourcesOf(
   };
 }
 
-async function slicingOf({ failing }: Evidence, options: LocalisationOptions): Promise<Slicing | undefined> {
-  const slices = failing.flatMap(({ slice }) => slice ?? []);
-  if (slices.length === 0) return undefined;
-  const recording = await followMaps(slices[0].recording.with({ tests: slices.map(({ test }) => test) }), []);
-  const findings = slices.flatMap(({ test }) => findFailure(recording, test) ?? []);
-  return new Slicing(recording, findings, options.kind ?? 'full');
-}
-
-export async function reportOfRanking(
-  { data, evidence, warnings }: Localisation,
-  options: LocalisationOptions,
-): Promise<Report> {
+/** `name` is how the user has written the formula. */
+export function shownRanking(data: LocateData, evidence: Evidence, formula: Formula, name: string): ShownRanking {
   const { tests, failures, combination, level, fixes, rankings } = data;
-  const slicing = await slicingOf(evidence, options);
-  const formula =
-    typeof options.formula === 'string' ? options.formula : options.formula ? 'formula(ef, ep, nf, np)' : 'ochiai';
   return {
-    ...(slicing ? reportOfSlice(slicing, warnings) : { runs: [], kind: 'full', combine: 'union', warnings }),
-    title: plural(tests.failed, 'failing test'),
-    ranking: {
-      ...{ tests, failures, combination, level, fixes, rankings, formula },
-      ...sourcesOf(evidence, rankings.combined),
-      ...matrixOf(evidence, rankings.combined, formulaOf(options.formula)),
-    },
+    tests,
+    failures,
+    combination,
+    level,
+    fixes,
+    rankings,
+    formula: name,
+    ...sourcesOf(evidence, rankings.combined),
+    ...matrixOf(evidence, rankings.combined, formula),
   };
 }

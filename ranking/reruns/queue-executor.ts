@@ -1,31 +1,31 @@
-// Has workers perform the tasks. One that a worker refuses is performed here, so the ranking is the same either way.
+// Has workers execute the tasks. One that a worker refuses is executed here, so the ranking is the same either way.
 import type { Dispatcher } from '../../runners/queue/dispatcher.ts';
 import type { Problem } from '../../support/problem.ts';
 import { plural } from '../../support/wording.ts';
-import type { Lab } from './lab.ts';
-import { isFindingOf, type Performer, type Task, type TaskResult } from './tasks.ts';
+import type { LocalExecutor } from './local-executor.ts';
+import { isResultOf, type Executor, type Task, type TaskResult } from './tasks.ts';
 
-export class Remote implements Performer {
+export class QueueExecutor implements Executor {
   readonly #dispatcher: Dispatcher;
-  readonly #lab: Lab;
+  readonly #local: LocalExecutor;
   readonly #refusals: string[] = [];
 
-  constructor(dispatcher: Dispatcher, lab: Lab) {
+  constructor(dispatcher: Dispatcher, local: LocalExecutor) {
     this.#dispatcher = dispatcher;
-    this.#lab = lab;
-    lab.engine.lanes.interruption.addEventListener('abort', () => dispatcher.abandon());
+    this.#local = local;
+    local.engine.lanes.interruption.addEventListener('abort', () => dispatcher.abandon());
   }
 
   get width(): number {
     return this.#dispatcher.width;
   }
 
-  async perform<T extends Task>(task: T): Promise<TaskResult<T> | undefined> {
-    const reply = this.#lab.engine.isInterrupted ? undefined : await this.#dispatcher.send(task);
+  async execute<T extends Task>(task: T): Promise<TaskResult<T> | undefined> {
+    const reply = this.#local.engine.isInterrupted ? undefined : await this.#dispatcher.send(task);
     if (reply === undefined) return undefined;
-    if (reply.type === 'found' && isFindingOf(task, reply.finding)) return reply.finding;
+    if (reply.type === 'found' && isResultOf(task, reply.finding)) return reply.finding;
     this.#refusals.push(reply.type === 'refused' ? reply.why : 'its reply made no sense');
-    return this.#lab.perform(task);
+    return this.#local.execute(task);
   }
 
   get warnings(): Problem[] {

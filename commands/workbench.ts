@@ -1,19 +1,20 @@
 // Runs the text of a live page's editor, in a copy of the project.
 import path from 'node:path';
-import { compare } from '../../predswitch/comparison.ts';
-import { evaluationsOf } from '../../predswitch/experiment.ts';
-import { nameOf, parseForce } from '../../predswitch/forces.ts';
-import { Session, type Examined, type Observation } from '../../predswitch/session.ts';
-import { searchIn } from '../../predswitch/switch.ts';
-import { Budget } from '../../runners/rerun/budget.ts';
-import { ProjectCopy } from '../../runners/rerun/copy.ts';
-import { totalsOf } from '../../runners/rerun/outcome.ts';
-import { groupBy } from '../../support/maps.ts';
-import { refuse, WhysliceError } from '../../support/problem.ts';
-import { plural } from '../../support/wording.ts';
-import type { Condition, Report, RunRequest } from '../../viz/html/report.ts';
-import { reportOfSwitch } from '../../viz/html/switch.ts';
-import { claimOf } from '../../viz/switch.ts';
+import { compare } from '../predswitch/comparison.ts';
+import { evaluationsOf } from '../predswitch/experiment.ts';
+import { nameOf, parseForce } from '../predswitch/forces.ts';
+import { Session, type Examined, type Observation } from '../predswitch/session.ts';
+import { searchIn } from '../predswitch/switch.ts';
+import type { StopOptions } from '../runners/endings/stopping.ts';
+import { Budget } from '../runners/rerun/budget.ts';
+import { ProjectCopy } from '../runners/rerun/copy.ts';
+import { totalsOf } from '../runners/rerun/outcome.ts';
+import { groupBy } from '../support/maps.ts';
+import { refuse, WhysliceError } from '../support/problem.ts';
+import { plural } from '../support/wording.ts';
+import type { Condition, Report, RunRequest } from '../viz/html/report.ts';
+import { claimOf } from '../viz/switch.ts';
+import { reportOfSwitch } from './switch-page.ts';
 
 /** The page shows no more of one predicate. */
 const MOST_INSTANCES = 24;
@@ -21,35 +22,47 @@ const MOST_INSTANCES = 24;
 const MOST_EXECUTED = 3_000_000;
 const SEARCH_SECONDS = 15;
 
+/** The program that was run last. It lacks a session, or more, if it was refused. */
 interface Loaded {
   key: string;
   copy: ProjectCopy;
-  session: Session;
+  session?: Session;
   examined?: Examined;
 }
 
 function conditionsOf(session: Session, observation: Observation): Condition[] {
   const known = evaluationsOf(session, observation).filter(({ outcome }) => outcome !== undefined);
   return [...groupBy(known, ({ predicate }) => predicate)].map(([{ file, line, name, text }, all]) => ({
-    ...{ file, line, name, text, count: all.length },
+    file,
+    line,
+    name,
+    text,
+    count: all.length,
     instances: all.slice(0, MOST_INSTANCES).map(({ predicate, number, isSetUp, outcome, isForced, describe }) => ({
-      ...{ name: nameOf({ predicate, instances: [number], isSetUp }), number },
-      ...{ outcome: outcome!, isForced, why: describe() },
+      name: nameOf({ predicate, instances: [number], isSetUp }),
+      number,
+      outcome: outcome!,
+      isForced,
+      why: describe(),
     })),
   }));
+}
+
+interface WorkbenchOptions extends StopOptions {
+  /** In seconds, for a run with counters. */
+  timeout: number;
 }
 
 export class Workbench {
   /** The user's program, which alone has a project around it. */
   readonly #own: string | undefined;
-  /** For a run with counters. */
-  readonly #seconds: number;
+  readonly #options: WorkbenchOptions;
   #loaded: Loaded | undefined;
   #queue: Promise<unknown> = Promise.resolve();
 
-  constructor(own: string | undefined, seconds: number) {
+  constructor(own: string | undefined, options: WorkbenchOptions) {
     this.#own = own;
-    this.#seconds = seconds;
+    this.#options = options;
   }
 
   async #unload(): Promise<void> {
@@ -65,24 +78,28 @@ export class Workbench {
     if (this.#loaded?.key === key && this.#loaded.examined) return this.#loaded as Required<Loaded>;
     await this.#unload();
     const home = this.#own !== undefined && path.basename(this.#own) === name ? path.dirname(this.#own) : undefined;
-    const copy = await ProjectCopy.of(home, name, text, { handleSignals: true });
-    const seconds = this.#seconds;
-    const options = { program: name, cwd: copy.cwd, timeout: seconds, strict: true, output: 'ignore' as const };
-    const session = new Session(
-      { ...options, handleSignals: true, expectedOutput: expected || undefined },
+    const copy = await ProjectCopy.of(home, name, text, this.#options);
+    const loaded: Loaded = (this.#loaded = { key, copy });
+    const options = {
+      ...this.#options,
+      program: name,
+      cwd: copy.cwd,
+      strict: true,
+      expectedOutput: expected || undefined,
+    };
+    const session = (loaded.session = await Session.open(
+      { ...options, output: 'ignore' },
       true,
       copy.enclosure(this.#own),
-    );
-    const loaded: Loaded = (this.#loaded = { key, copy, session });
-    await session.start();
+    ));
 
     const [test] = [...session.failing, ...session.tests];
     const { stopped, signal } = session.survey.finished;
     if (stopped === 'timed-out')
       refuse(
         'runaway',
-        `The program was stopped after ${plural(seconds, 'second')}`,
-        'Look for a loop that never ends. `--timeout SECONDS` gives it more.',
+        `The program was stopped after ${plural(options.timeout, 'second')}`,
+        'Look for a loop that never ends. `{ timeout: SECONDS }` gives it more.',
       );
     if (signal !== null || test === undefined)
       refuse(
@@ -95,11 +112,11 @@ export class Workbench {
       refuse(
         'too-large',
         'The program runs too long to explore live',
-        'Give it a smaller input, or use `whyslice slice -o report.html`.',
+        'Give it a smaller input, or write the HTML report of `slice()`.',
       );
     const examined = await session.examine(test);
     if (examined.original === undefined) throw new WhysliceError(session.flaky(test));
-    return Object.assign(loaded, { examined });
+    return Object.assign(loaded, { session, examined });
   }
 
   async #search(session: Session, examined: Examined): ReturnType<typeof searchIn> {
@@ -114,13 +131,13 @@ export class Workbench {
 
   async #carryOut(order: RunRequest): Promise<Report> {
     const { session, examined } = await this.#load(order);
-    const choices = order.forces.map((text) => parseForce(session.predicates, text));
+    const userForces = order.forces.map((text) => parseForce(session.predicates, text));
     const { searched, explained = [] } = order.searches ? await this.#search(session, examined) : {};
     const summary = searched && [
       ...explained.map(({ critical }) => claimOf(critical)),
       `${explained.length === 0 ? 'No single flip makes it succeed. ' : ''}Tried ${searched.tried} of ${plural(searched.total, 'instance')}.`,
     ];
-    const comparison = await compare(session, examined, explained, choices);
+    const comparison = await compare(session, examined, explained, userForces);
     const report = await reportOfSwitch(comparison, summary ?? [], session.engine.warnings);
     const observations = [comparison.original, ...comparison.switched.map(({ observation }) => observation)];
     return {

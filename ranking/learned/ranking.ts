@@ -1,10 +1,11 @@
 // The default ranking. A weighted sum of signals gives each statement's log odds of being the fault behind a group of tests.
 import type { Scores } from '../../spectrum/scores.ts';
+import { getOrInsert } from '../../support/maps.ts';
 import type { Evidence, FailingTest } from '../evidence.ts';
 import { groupsOf, joinedByCoverage, joinedByMutants } from './groups.ts';
 import { SIGNALS, type Signal } from './signals.ts';
 
-export interface Modelled {
+export interface LearnedRanking {
   groups: FailingTest[][];
   /** A statement's chance of being the fault behind some group. */
   scores: Scores;
@@ -27,17 +28,11 @@ function chancesOf(group: FailingTest[], signals: Signal[], values: Scores[]): M
   return new Map(indexes.map((index, i) => [index, odds[i] / total]));
 }
 
-/** The search asks for the model after each statement, and only what comes from re-runs has changed by then. */
+/** The search asks for the ranking after each statement, and only what comes from re-runs has changed by then. */
 const known = new WeakMap<FailingTest[], Scores[]>();
 
-function cheapSignalsOf(group: FailingTest[], evidence: Evidence): Scores[] {
-  if (!known.has(group))
-    known.set(
-      group,
-      CHEAP.map(({ of }) => of(group, evidence)),
-    );
-  return known.get(group)!;
-}
+const cheapSignalsOf = (group: FailingTest[], evidence: Evidence): Scores[] =>
+  getOrInsert(known, group, () => CHEAP.map(({ of }) => of(group, evidence)));
 
 /** By the evidence that needs no re-runs. */
 export const groupFailures = (evidence: Evidence): FailingTest[][] =>
@@ -46,15 +41,19 @@ export const groupFailures = (evidence: Evidence): FailingTest[][] =>
     evidence,
   );
 
-export function model(evidence: Evidence, firstGroups: FailingTest[][]): Modelled {
-  const modelled: Modelled = { groups: joinedByMutants(firstGroups, evidence), scores: new Map(), support: new Map() };
-  for (const [group, tests] of modelled.groups.entries()) {
+export function learnedRanking(evidence: Evidence, firstGroups: FailingTest[][]): LearnedRanking {
+  const learned: LearnedRanking = {
+    groups: joinedByMutants(firstGroups, evidence),
+    scores: new Map(),
+    support: new Map(),
+  };
+  for (const [group, tests] of learned.groups.entries()) {
     const signals = [...cheapSignalsOf(tests, evidence), ...COSTLY.map(({ of }) => of(tests, evidence))];
     for (const [index, chance] of chancesOf(tests, [...CHEAP, ...COSTLY], signals)) {
-      const earlier = modelled.scores.get(index)?.score ?? 0;
-      modelled.scores.set(index, { score: earlier + chance - earlier * chance });
-      if (chance > (modelled.support.get(index)?.chance ?? -1)) modelled.support.set(index, { group, chance, signals });
+      const earlier = learned.scores.get(index)?.score ?? 0;
+      learned.scores.set(index, { score: earlier + chance - earlier * chance });
+      if (chance > (learned.support.get(index)?.chance ?? -1)) learned.support.set(index, { group, chance, signals });
     }
   }
-  return modelled;
+  return learned;
 }

@@ -1,14 +1,14 @@
 // The report of a run beside those with outcomes forced.
-import { partingOf, type Comparison } from '../../predswitch/comparison.ts';
-import type { Observation } from '../../predswitch/session.ts';
-import { withoutSecrets } from '../../runners/standings.ts';
-import { pack } from '../../slicer/portable/pack.ts';
-import { Slicing } from '../../slicer/slicing.ts';
-import type { AnyProblem } from '../../support/problem.ts';
-import { clip } from '../../support/wording.ts';
-import { verdictOf } from '../switch.ts';
-import type { Report, ShownRun } from './report.ts';
-import { reportOfSlice } from './slice.ts';
+import { partingOf, type ComparedRuns } from '../predswitch/comparison.ts';
+import type { Observation } from '../predswitch/session.ts';
+import { withoutSecrets } from '../runners/standings.ts';
+import { pack } from '../slicer/portable/pack.ts';
+import { Slicing } from '../slicer/slicing.ts';
+import type { AnyProblem } from '../support/problem.ts';
+import { clip } from '../support/wording.ts';
+import type { Report, ShownRun } from '../viz/html/report.ts';
+import { reportOfSlice } from '../viz/html/slice.ts';
+import { verdictOf } from '../viz/switch.ts';
 
 const MOST_CHARACTERS = 20_000;
 
@@ -22,7 +22,7 @@ function endingOf(test: string | undefined, { outcome, message, rerun, recording
 }
 
 export async function reportOfSwitch(
-  { test, original, critical, switched }: Comparison,
+  { test, original, critical, switched }: ComparedRuns,
   summary: string[],
   warnings: AnyProblem[],
 ): Promise<Report> {

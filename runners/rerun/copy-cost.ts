@@ -23,7 +23,7 @@ function limitOf(text: string): number {
   return limit;
 }
 
-export class Bill {
+export class CopyCost {
   readonly #root: string;
   readonly #limit = limitOf(process.env[LIMIT_VARIABLE] || LIMIT);
   readonly #room = freeBytes() * SHARE_OF_ROOM;
@@ -38,7 +38,7 @@ export class Bill {
     this.#root = root;
   }
 
-  get #cost(): number {
+  get #total(): number {
     return this.#bytes + this.#files * BYTES_PER_FILE;
   }
 
@@ -51,7 +51,7 @@ export class Bill {
   /** Set if the user will have to wait. */
   get notice(): Problem | undefined {
     const message = `Copying the project for re-runs: ${plural(this.#files, 'file')}, ${describeSize(this.#bytes)}`;
-    return this.#cost < NOTICEABLE ? undefined : { code: 'copying', message };
+    return this.#total < NOTICEABLE ? undefined : { code: 'copying', message };
   }
 
   /** Throws a WhysliceError once it is too much. */
@@ -63,14 +63,14 @@ export class Bill {
     const inside = this.#root + path.sep;
     const part = file.startsWith(inside) ? file.slice(inside.length).split(path.sep, 1)[0] : 'what its links lead to';
     this.#parts.set(part, (this.#parts.get(part) ?? 0) + bytes + BYTES_PER_FILE);
-    if (this.#cost > this.#limit || this.#bytes > this.#room) throw new WhysliceError(this.#refusal());
+    if (this.#total > this.#limit || this.#bytes > this.#room) throw new WhysliceError(this.#refusal());
   }
 
   #refusal(): Problem {
     const [largest] = [...this.#parts].reduce((a, b) => (b[1] > a[1] ? b : a));
     const size = `at least ${describeSize(this.#bytes)} in ${plural(this.#files, 'file')}, mostly ${largest}`;
     const [why, help] =
-      this.#cost > this.#limit
+      this.#total > this.#limit
         ? [
             'is too large to copy',
             `Move what the tests do not need, or allow more than ${describeSize(this.#limit)} with ${LIMIT_VARIABLE}=SIZE.`,

@@ -1,32 +1,36 @@
-// Performs tasks on this machine. A local search and a worker both use it, so they find the same.
+// Executes tasks on this machine. A local search and a worker both use it, so they get the same results.
 import { mainProcessOf, Trials, type Mutant } from '../../mutation/trials.ts';
 import { assertionCheck, flipperOf } from '../../predswitch/flipper.ts';
 import { pinsFor } from '../../runners/protocol.ts';
 import { Refusal } from '../../runners/queue/messages.ts';
-import { Engine, type Forcing, type Subject } from '../../runners/rerun/engine.ts';
+import { Engine, type Forcing, type PreparedTests } from '../../runners/rerun/engine.ts';
 import type { RerunOptions } from '../../runners/rerun/options.ts';
 import type { Survey } from '../../runners/tests/survey.ts';
 import type { Statement, Statements } from '../../spectrum/statements.ts';
-import { groupBy } from '../../support/maps.ts';
+import { getOrInsert, groupBy } from '../../support/maps.ts';
 import { rootOf, workingDirectory } from '../../support/paths.ts';
 import { nameFrom } from '../../support/source-files.ts';
 import type { CountedMutant } from '../../trace/counters.ts';
 import { isFailing, type Test } from '../../trace/tests/results.ts';
-import {
-  nameOfMutant,
-  type FailureName,
-  type MutantName,
-  type Performer,
-  type Task,
-  type TaskResult,
-} from './tasks.ts';
+import { nameOfMutant, type Executor, type FailureName, type MutantName, type Task, type TaskResult } from './tasks.ts';
 
 /** Stands for the path of the checkout. */
 const ROOT = '<project>';
 
 const keyOf = ({ file, span, digest }: MutantName): string => `${span.join()} ${digest} ${file}`;
 
-export class Lab implements Performer {
+/** By file, where the chosen statements start. */
+function startsOf({ counted }: Survey, { byCounter }: Statements, chosen: Statement[]): Map<string, number[]> {
+  const set = new Set<Statement | undefined>(chosen);
+  return new Map(
+    counted.map(({ path, statements }) => [
+      path,
+      statements.flatMap(({ counter, span }) => (set.has(byCounter[counter]) ? span[0] : [])),
+    ]),
+  );
+}
+
+export class LocalExecutor implements Executor {
   readonly engine: Engine;
   readonly #surveyed: Survey;
   readonly #root: string;
@@ -36,11 +40,15 @@ export class Lab implements Performer {
   readonly #tests = new Map<string, Test>();
   readonly #names = new Map<Test, string>();
   readonly #mutants = new Map<string, CountedMutant>();
-  readonly #subjects = new Map<string, Promise<Subject>>();
+  readonly #prepared = new Map<string, Promise<PreparedTests>>();
 
-  constructor(options: RerunOptions, surveyed: Survey) {
+  /** Only the `mutable` statements can be mutated. Call `engine.close` at the end. */
+  constructor(options: RerunOptions, surveyed: Survey, statements: Statements, mutable: Statement[] | undefined) {
     const cwd = workingDirectory(options);
-    this.engine = new Engine(options, pinsFor(options));
+    this.engine = new Engine(options, surveyed, {
+      pins: pinsFor(options),
+      mutable: mutable && startsOf(surveyed, statements, mutable),
+    });
     this.#surveyed = surveyed;
     this.#root = rootOf(cwd);
     this.#files = new Set(surveyed.counted.map(({ path }) => path));
@@ -54,15 +62,6 @@ export class Lab implements Performer {
     for (const [name, namesakes] of groupBy(surveyed.tests, nameOf))
       namesakes.forEach((test, i) => this.#names.set(test, `${name} ${i}`));
     for (const [test, name] of this.#names) this.#tests.set(name, test);
-  }
-
-  /** Only the statements that are `wanted` can be mutated. */
-  start(statements: Statements, wanted: Statement[] | undefined): void {
-    const chosen = new Set<Statement | undefined>(wanted);
-    const startsOf = (source: Survey['counted'][number]): number[] =>
-      source.statements.flatMap(({ counter, span }) => (chosen.has(statements.byCounter[counter]) ? span[0] : []));
-    const { counted } = this.#surveyed;
-    this.engine.start(this.#surveyed, wanted && new Map(counted.map((source) => [source.path, startsOf(source)])));
   }
 
   get width(): number {
@@ -89,17 +88,17 @@ export class Lab implements Performer {
   }
 
   /** One for each process that these failing tests ran in. */
-  subjectsOf(tests: Test[]): Promise<Subject[]> {
-    const subjectOf = (hosted: Test[]): Promise<Subject> => {
-      const key = JSON.stringify(hosted.map((test) => this.nameOf(test)).sort());
-      return this.#subjects.get(key) ?? this.#subjects.set(key, this.engine.subjectOf(hosted)).get(key)!;
+  prepareByProcess(tests: Test[]): Promise<PreparedTests[]> {
+    const prepareTests = (group: Test[]): Promise<PreparedTests> => {
+      const key = JSON.stringify(group.map((test) => this.nameOf(test)).sort());
+      return getOrInsert(this.#prepared, key, () => this.engine.prepareTests(group));
     };
-    return Promise.all([...groupBy(tests, mainProcessOf).values()].map(subjectOf));
+    return Promise.all([...groupBy(tests, mainProcessOf).values()].map(prepareTests));
   }
 
   /** Those that these failing tests reach. */
   async mutantsOf(failing: Test[], statements: Statements): Promise<Mutant[]> {
-    const mutants = await this.#trials.mutantsOf(await this.subjectsOf(failing), statements);
+    const mutants = await this.#trials.mutantsOf(await this.prepareByProcess(failing), statements);
     for (const mutant of mutants) this.#mutants.set(keyOf(nameOfMutant(mutant.source.path, mutant)), mutant);
     return mutants;
   }
@@ -134,49 +133,54 @@ export class Lab implements Performer {
   async #flip({ failing, test: name, flip: named }: Task & { type: 'flip' }): Promise<TaskResult> {
     if (!this.#files.has(named.file)) return 'innocent';
     const [failures, test] = [this.#failures(failing), this.#testNamed(name, true)];
-    const [subject] = await this.subjectsOf(
+    const [prepared] = await this.prepareByProcess(
       [...failures.keys()].filter((each) => mainProcessOf(each) === mainProcessOf(test)),
     );
-    if (!subject?.tests.includes(test)) throw new Refusal(`"${test.name}" did not fail again there`);
-    const { attempt, confirm } = await flipperOf({ engine: this.engine, subject, test, assertion: failures.get(test) });
+    if (!prepared?.tests.includes(test)) throw new Refusal(`"${test.name}" did not fail again there`);
+    const { attempt, confirm } = await flipperOf({
+      engine: this.engine,
+      prepared,
+      test,
+      assertion: failures.get(test),
+    });
     const [key, thread] = [named.test, named.thread].map((text) => text?.replaceAll(ROOT, () => this.#root));
     const flip: Forcing = { ...named, test: key, thread, outcome: 'flip' };
-    const hit = (await attempt([flip])).effect === 'passes' ? await confirm([flip]) : undefined;
-    return hit === 'flaky' ? hit : (hit?.original ?? 'innocent');
+    const confirmed = (await attempt([flip])).effect === 'passes' ? await confirm([flip]) : undefined;
+    return confirmed === 'flaky' ? confirmed : (confirmed?.original ?? 'innocent');
   }
 
   async #onFailing(mutant: CountedMutant, failing: FailureName[]): Promise<TaskResult> {
     const failures = this.#failures(failing);
-    const subjects = await this.subjectsOf([...failures.keys()]);
-    const steady = new Set(subjects.flatMap(({ tests }) => tests));
+    const allPrepared = await this.prepareByProcess([...failures.keys()]);
+    const steady = new Set(allPrepared.flatMap(({ tests }) => tests));
     const lost = [...failures.keys()].find((test, i) => failing[i].isRepeated && !steady.has(test));
     if (lost !== undefined) throw new Refusal(`"${lost.name}" did not fail again there`);
-    const effects = await this.#trials.onFailing(mutant, subjects, async (subject, test, rerun) =>
-      (await assertionCheck({ engine: this.engine, subject, test, assertion: failures.get(test) }))(rerun),
+    const effects = await this.#trials.onFailing(mutant, allPrepared, async (prepared, test, rerun) =>
+      (await assertionCheck({ engine: this.engine, prepared, test, assertion: failures.get(test) }))(rerun),
     );
     return [...failures.keys()].map((test) =>
       this.engine.chance.flaky.has(test) ? 'flaky' : (effects.get(test) ?? 'unreached'),
     );
   }
 
-  async #find(task: Task): Promise<TaskResult> {
+  async #resultOf(task: Task): Promise<TaskResult> {
     if (task.type === 'flip') return this.#flip(task);
     const mutant = await this.#mutantNamed(task.mutant);
     if (task.type === 'on-failing') return this.#onFailing(mutant, task.failing);
     const tests = task.tests.map((name) => this.#testNamed(name, task.type === 'fixes-all'));
     if (task.type === 'on-passing') return this.#trials.onPassing(mutant, tests);
-    for (const hosted of groupBy(tests, mainProcessOf).values())
-      if (!(await this.#trials.fixesAll(mutant, (await this.subjectsOf(hosted))[0], hosted))) return false;
+    for (const group of groupBy(tests, mainProcessOf).values())
+      if (!(await this.#trials.fixesAll(mutant, (await this.prepareByProcess(group))[0], group))) return false;
     return true;
   }
 
   /** Rejects with a Refusal if this checkout has no such test or mutant. */
-  async perform<T extends Task>(task: T): Promise<TaskResult<T> | undefined> {
+  async execute<T extends Task>(task: T): Promise<TaskResult<T> | undefined> {
     const { engine } = this;
     try {
-      const finding = engine.isInterrupted ? undefined : await this.#find(task);
+      const result = engine.isInterrupted ? undefined : await this.#resultOf(task);
       // Each run is then cut short, and says nothing.
-      return engine.isInterrupted ? undefined : (finding as TaskResult<T>);
+      return engine.isInterrupted ? undefined : (result as TaskResult<T>);
     } catch (error) {
       if (error instanceof Refusal && engine.isInterrupted) return undefined;
       throw error;
