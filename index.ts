@@ -32,6 +32,43 @@ export type { GraphKind } from './viz/function-graphs.ts';
 export type { RankingOptions } from './viz/ranking.ts';
 export type { Problem };
 
+// The parts of results. Where a name is clear only in its own folder, it gets a fuller one here.
+export type { CallFrame, FrameVariable } from './commands/frames.ts';
+export type { Accuracy, EvaluatedBug, EvaluationData, Fault, Measures, Repair } from './evaluation/result.ts';
+export type {
+  ForcedRun,
+  Lead,
+  Parting,
+  Searched,
+  SwitchData,
+  Together as CriticalTogether,
+} from './predswitch/result.ts';
+export type { FailedTest, Fix, LineGraph, LocateData, Reruns } from './ranking/result.ts';
+export type { DoctorData, Skipped as SkippedFile } from './runners/doctor.ts';
+export type { DiffData } from './slicer/difference/compare.ts';
+export type { Difference } from './slicer/difference/differences.ts';
+export type { GraphEdge, GraphNode } from './slicer/explain/graph.ts';
+export type {
+  Approximation,
+  CountedLine,
+  Emitted,
+  Expired,
+  Incomplete,
+  Sentence,
+  SliceCriterion,
+  SliceData,
+  SliceLine,
+  SliceRequest,
+} from './slicer/result.ts';
+export type { FunctionData, FunctionEdge, FunctionNode } from './slicer/static/graphs.ts';
+export type { ValueRow, ValuesData } from './slicer/values.ts';
+export type { Formula } from './spectrum/formulas.ts';
+export type { StackData } from './stacktrace/analyse.ts';
+export type { Culprit } from './stacktrace/culprit.ts';
+export type { FrameSuspect } from './stacktrace/suspects.ts';
+export type { Place } from './support/problem.ts';
+export type { StaleBuild } from './trace/source-maps/stale.ts';
+
 /** Bad input, or a limit that was reached. Any other error is a fault of whyslice. */
 export interface WhysliceError extends Error {
   readonly name: 'WhysliceError';

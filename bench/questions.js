@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { open, run } from '../dist/index.js';
+import { openRecording } from '../dist/runners/recordings.js';
 import { openTrace } from '../dist/trace/file.js';
 import { folder, workloads } from './subjects.js';
 import { median, round, table } from './support.js';
@@ -14,6 +15,14 @@ function countSteps() {
   let count = 0;
   for (const stream of openTrace(trace, trace).streams) stream.forEachStep(() => count++);
   return count;
+}
+
+function busiestLine(file) {
+  const { trace: opened, counts } = openRecording(folder, trace);
+  const [{ counts: bySite }] = counts.values();
+  const writes = opened.sites.filter((each) => each?.file.path === file && each.site.kind === 'write');
+  const { id, site } = writes.reduce((a, b) => (bySite[b.id] > bySite[a.id] ? b : a));
+  return { line: site.lines[0], count: bySite[id] };
 }
 
 /** Grows a workload until its run has enough steps. */
@@ -49,6 +58,12 @@ for (const { name, file, at } of workloads.filter((each) => each.name.includes(p
   };
   for (const kind of ['data', 'full', 'relevant'])
     row[`${kind} ms`] = await further(() => recording.slice({ at, kind }));
+  // Each round asks about another moment, in the line that ran most often.
+  const { line, count } = busiestLine(file);
+  const frames = (i) =>
+    recording.frames({ at: `${file}:${line}`, occurrence: Math.ceil((count * (i + 1)) / (ROUNDS + 1)) });
+  row['first variables ms'] = round(await milliseconds(() => frames(0)));
+  row['variables ms'] = await further(frames);
   rows.push([name, row]);
 }
 fs.rmSync(trace);

@@ -4,6 +4,7 @@ import { WHOLE_VALUE_BUDGET } from '../runners/record.ts';
 import { focused, openRecording, recordRun } from '../runners/recordings.ts';
 import type { SuiteOptions } from '../runners/tests/suite.ts';
 import type { Criterion } from '../slicer/criteria/criterion.ts';
+import type { Choice } from '../slicer/criteria/start.ts';
 import { compareOccurrences } from '../slicer/difference/compare.ts';
 import { KINDS, type SliceKind } from '../slicer/result.ts';
 import { fileOnDisk } from '../support/file-kinds.ts';
@@ -14,10 +15,11 @@ import type { Recording as Recorded } from '../trace/recording.ts';
 import { followMaps } from '../trace/source-maps/follow.ts';
 import type { Verdict } from '../trace/test-notes.ts';
 import { diffAnswer, goodOccurrenceOf, type Differences, type DiffQuestion } from './diff.ts';
+import { framesAt, type CallFrame, type FramesQuestion } from './frames.ts';
 import { checkQuestion, questionOf, type SliceQuestion } from './slice-options.ts';
 import { sliceAnswer, sliceRecording, type Slice } from './slice.ts';
 import { lineStartOf, namerFrom, type SourceOptions } from './source.ts';
-import { startOfValues, valuesIn, type Values, type ValuesQuestion } from './values.ts';
+import { valuesIn, type Values, type ValuesQuestion } from './values.ts';
 
 export interface RecordOptions extends SuiteOptions {
   /** How many steps keep their values. */
@@ -50,6 +52,8 @@ export interface Recording {
   values(question: ValuesQuestion & Asking): Promise<Values>;
   /** Compares two occurrences of a line. */
   diff(question: DiffQuestion & { at: string | Criterion } & Asking): Promise<Differences>;
+  /** The call stack at an occurrence of a line, innermost first, with the variables of each frame. */
+  frames(question: FramesQuestion & Asking): Promise<CallFrame[]>;
 }
 
 /** `source` is how the user got it, for the commands that answers suggest. */
@@ -72,9 +76,13 @@ function answering(recorded: Recorded, source: SourceOptions): Recording {
       const { narrate, signal } = asked;
       return sliceAnswer(await sliceRecording(recordingFor(asked), question, { narrate, signal, explorable: true }));
     },
-    values: async (asked) => valuesIn(recordingFor(asked), startOfValues(asked, nameOf), { ...source, ...asked }),
+    values: async (asked) =>
+      valuesIn(recordingFor(asked), lineStartOf(asked.at, nameOf, asked as Choice), { ...source, ...asked }),
+    async frames(asked) {
+      const start = lineStartOf(asked.at, nameOf, asked);
+      return framesAt(await followMaps(recordingFor(asked), [start.file]), start);
+    },
     async diff(asked) {
-      demand(asked.at !== undefined, 'There is no line to compare', "Add `{ at: 'FILE:LINE:EXPRESSION' }`.");
       const [start, good] = [lineStartOf(asked.at, nameOf, asked), goodOccurrenceOf(asked)];
       return diffAnswer(compareOccurrences(await followMaps(recordingFor(asked), [start.file]), start, good));
     },

@@ -81,7 +81,7 @@ const isAboutPredicates = (question: Question): boolean =>
 export async function sliceRecording(
   asRun: Recording,
   question: Question,
-  { narrate, emit, explorable, signal }: SliceOptions & { signal?: AbortSignal },
+  { narrate, emit, explorable, signal }: SliceOptions,
 ): Promise<Sliced & { views: Slicing }> {
   const names = lineStartsOf(question).map(({ file }) => file);
   const recording = emit || isAboutPredicates(question) ? asRun : await followMaps(asRun, names);

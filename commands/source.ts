@@ -33,6 +33,7 @@ export function lineStartOf(
   nameOf: FileNamer,
   choice: Choice & { where?: string } = {},
 ): LineStart {
+  demand(at !== undefined, 'No line was named', "Add `{ at: 'FILE:LINE:EXPRESSION' }`.");
   const { file, line, expression } = criterionOf(at);
   const { occurrence, process, where } = choice;
   demandCount('line', line, 1);

@@ -3,12 +3,11 @@ import { withDoubtsFirst } from '../runners/tests/divergence.ts';
 import { criterionOf, type Criterion } from '../slicer/criteria/criterion.ts';
 import type { LineStart } from '../slicer/criteria/start.ts';
 import type { ValuesData } from '../slicer/values.ts';
-import { demand } from '../support/problem.ts';
 import { shellWord } from '../support/shell.ts';
 import type { Recording } from '../trace/recording.ts';
 import { followMaps } from '../trace/source-maps/follow.ts';
 import { plainAnswer, type Answer, type PlainFormat } from './answer.ts';
-import { lineStartOf, namerFor, recordingFor, type FileNamer, type SourceOptions } from './source.ts';
+import { lineStartOf, namerFor, recordingFor, type SourceOptions } from './source.ts';
 
 export interface ValuesQuestion {
   /** `FILE:LINE[:EXPR]`, or its parts. */
@@ -36,11 +35,6 @@ function sliceCommand(options: ValuesOptions, choice: string[]): string {
   return ['whyslice', 'slice', '--at', at, ...choice, ...flags, ...subject].map(shellWord).join(' ');
 }
 
-export function startOfValues({ at, where }: ValuesOptions, nameOf: FileNamer): LineStart {
-  demand(at !== undefined, 'There is no expression to list', "Add `{ at: 'FILE:LINE:EXPRESSION' }`.");
-  return lineStartOf(at, nameOf, { where });
-}
-
 export async function valuesIn(asRun: Recording, start: LineStart, options: ValuesOptions): Promise<Values> {
   const [{ listValues }, { renderValues }] = await Promise.all([
     import('../slicer/values.ts'),
@@ -53,6 +47,6 @@ export async function valuesIn(asRun: Recording, start: LineStart, options: Valu
 
 /** Runs a program once, or reads a trace, and lists the values of an expression. Rejects with a WhysliceError on bad input. */
 export async function values(options: ValuesOptions): Promise<Values> {
-  const start = startOfValues(options, namerFor(options));
+  const start = lineStartOf(options.at, namerFor(options), { where: options.where });
   return valuesIn(await recordingFor(options, [start], {}), start, options);
 }

@@ -81,6 +81,29 @@ t.test('a recording of tests answers for each of them', async (t) => {
     await t.rejects(recording.slice(question), { problem: { code } });
 });
 
+t.test('the frames at a line have the variables of their own call', async (t) => {
+  const cwd = project({
+    'count.js': [
+      'function counter(start) {',
+      '  return (step) => {',
+      '    return start + step;',
+      '  };',
+      '}',
+      'const [a, b] = [counter(10), counter(500)];',
+      'a(1);',
+      'b(2);',
+    ],
+  });
+  const recording = await record({ cwd, program: 'count.js', output: 'ignore' });
+  const [inner, outer, ...more] = await recording.frames({ at: 'count.js:3', occurrence: 1 });
+  t.same([inner.line, outer.line, outer.function, more], [3, 7, undefined, []]);
+  t.same(inner.variables.slice(0, 2), [
+    { name: 'step', value: '1', scope: 'local', line: 2 },
+    { name: 'start', value: '10', scope: 'closure', line: 1 },
+  ]);
+  await t.rejects(recording.frames({}), { problem: { code: 'usage' } });
+});
+
 t.test('a sweep can be aborted, and the recording answers afterwards', async (t) => {
   const cwd = project({
     'sum.js': ['let sum = 0;', 'for (let i = 0; i < 200000; i++) sum += i;', 'console.log(sum);'],
