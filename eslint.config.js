@@ -1,51 +1,40 @@
 import js from '@eslint/js';
 import globals from 'globals';
 import typescript from 'typescript-eslint';
-
-/** A folder may import only from those before it. */
-const LAYERS = [
-  'support',
-  'trace',
-  'analysis',
-  'instrument',
-  'slicer',
-  'stacktrace',
-  'spectrum',
-  'runners',
-  'predswitch',
-  'mutation',
-  'ranking',
-  'evaluation',
-  'viz',
-  'commands',
-  'cli',
-];
-
-const layering = LAYERS.slice(0, -1).map((layer, i) => ({
-  files: [`${layer}/**`],
-  rules: {
-    'no-restricted-imports': [
-      'error',
-      {
-        patterns: [
-          {
-            regex: `^(\\.\\./)+((${LAYERS.slice(i + 1).join('|')})/|index\\.ts$)`,
-            message: `${layer}/ may import only from the folders above it; see docs/architecture.md.`,
-          },
-        ],
-      },
-    ],
-  },
-}));
+import layers, { LAYERS } from './lint/layers.js';
+import noCycles from './lint/no-cycles.js';
+import noReplaceable from './lint/no-replaceable.js';
 
 export default [
   { ignores: ['dist', '.tap', 'test/cases', 'bench/workloads', 'bench/libraries', 'bench/analyses', 'examples'] },
   js.configs.recommended,
   ...typescript.configs.recommended,
-  { languageOptions: { globals: globals.node } },
+  {
+    languageOptions: { globals: globals.node },
+    plugins: { whyslice: { rules: { layers, 'no-cycles': noCycles, 'no-replaceable': noReplaceable } } },
+  },
   {
     files: ['**/*.{ts,cts,tsx}'],
-    rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
+    rules: {
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      'whyslice/no-cycles': 'error',
+    },
   },
-  ...layering,
+  {
+    files: LAYERS.map((layer) => (layer.endsWith('.ts') ? layer : `${layer}/**/*.{ts,cts,tsx}`)),
+    rules: { 'whyslice/layers': 'error' },
+  },
+  {
+    // The code that runs inside the program. Only here does a rule need types, which take time to work out.
+    files: [
+      '{analysis,runners/child}/**/*.{ts,cts}',
+      'runners/reach.ts',
+      'support/{captured,file-kinds,line-index,places}.ts',
+      'trace/format.ts',
+    ],
+    // These clear up after one run of a warm worker, which is not used again if that run has changed a built-in.
+    ignores: ['runners/child/{reset,warm}.ts'],
+    languageOptions: { parserOptions: { project: 'lint/tsconfig.json', tsconfigRootDir: import.meta.dirname } },
+    rules: { 'whyslice/no-replaceable': 'error' },
+  },
 ];

@@ -4,8 +4,9 @@ import type { ScopeId } from '../trace/test-notes.ts';
 import { adoptContext, blame, confirm, tests } from './calls/assertions.ts';
 import { calleeOf } from './calls/callee.ts';
 import { forgetErrors, originOfError } from './calls/exceptions.ts';
-import { frame } from './calls/frame.ts';
-import { adoptSink, leaveRequest, serve, wroteOutput } from './calls/outputs.ts';
+import { frame } from './calls/invocation.ts';
+import { leaveRequest, serve, wroteOutput } from './calls/outputs.ts';
+import { adoptSink } from './calls/sinks.ts';
 import { disguiseFunctionText } from './disguise/function-text.ts';
 import { disguiseStacks } from './disguise/stack.ts';
 import { host, setHost, type Host } from './host.ts';
@@ -68,6 +69,7 @@ const tracer: Tracer = {
   },
 };
 
+/** @startup */
 export function install(given: Host): Runtime {
   setHost(given);
   disguiseFunctionText(Function.prototype, originalText);

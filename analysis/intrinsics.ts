@@ -1,6 +1,10 @@
 // The program may replace any built-in, and must never see the tracer call the replacement. So code that runs
 // inside the program uses only what is captured here, and avoids `for-of`, spread and array methods.
+// lint/no-replaceable.js checks that.
 import { types } from 'node:util';
+import { indexOf, setPrototypeOf, sliceText, uncurry } from '../support/captured.ts';
+
+export * from '../support/captured.ts';
 
 /* eslint-disable @typescript-eslint/no-explicit-any -- the program's functions take anything */
 export type AnyFunction = (this: any, ...args: any[]) => any;
@@ -8,17 +12,13 @@ export type AnyFunction = (this: any, ...args: any[]) => any;
 
 const { call } = Function.prototype;
 
-/** Turns a method into a function of its receiver and arguments. Such a call adds no stack frame. */
-export function uncurry<T, A extends unknown[], R>(method: (this: T, ...args: A) => R): (self: T, ...args: A) => R {
-  return call.bind(method) as (self: T, ...args: A) => R;
-}
-
+/** @startup */
 export function getterOf<R>(owner: object, key: PropertyKey): (self: object) => R {
   return uncurry(Object.getOwnPropertyDescriptor(owner, key)!.get!);
 }
 
 export const { apply, construct, defineProperty, getOwnPropertyDescriptor, getPrototypeOf, ownKeys } = Reflect;
-export const { create, hasOwn, is, keys, setPrototypeOf } = Object;
+export const { assign, create, hasOwn, is, keys } = Object;
 export const { isArray } = Array;
 export const { isView } = ArrayBuffer;
 export const { max, min, trunc } = Math;
@@ -32,6 +32,7 @@ export const captureStackTrace = Error.captureStackTrace;
 export const toText = String;
 export const decodeText = decodeURIComponent;
 export const realm = globalThis;
+export const realProcess = process;
 export const SafeTypeError = TypeError;
 export const SafeInt32Array = Int32Array;
 export const SafeProxy = Proxy;
@@ -39,11 +40,8 @@ export const SafeProxy = Proxy;
 export const invoke = call.bind(call) as (callee: unknown, receiver: unknown, ...args: unknown[]) => unknown;
 export const bind = uncurry(Function.prototype.bind) as (callee: unknown, ...args: unknown[]) => AnyFunction;
 export const functionText = uncurry(Function.prototype.toString) as (callee: unknown) => string;
-export const charCodeAt = uncurry(String.prototype.charCodeAt);
-export const sliceText = uncurry(String.prototype.slice);
-export const indexOf = uncurry(String.prototype.indexOf);
-export const lastIndexOf = uncurry(String.prototype.lastIndexOf);
-export const exec = uncurry(RegExp.prototype.exec);
+export const includes = uncurry(Array.prototype.includes) as <T>(list: readonly T[], item: T) => boolean;
+export const lengthOf = getterOf<number>(Object.getPrototypeOf(Uint8Array.prototype) as object, 'length');
 
 /** Gives a subclass its own copies of the inherited methods, so that later patches pass it by. */
 function detach(subclass: { prototype: object }): void {
@@ -69,6 +67,7 @@ export class SafeWeakMap<K extends WeakKey, V> extends WeakMap<K, V> {
     super();
   }
 }
+// eslint-disable-next-line whyslice/no-replaceable -- only its prototype is used
 class SafeRegExp extends RegExp {}
 [SafeMap, SafeSet, SafeWeakMap, SafeRegExp].forEach(detach);
 
@@ -110,6 +109,12 @@ export function safeDescriptor(object: object, key: PropertyKey): PropertyDescri
     return undefined; // a module namespace throws for a binding that is not yet initialised
   }
 }
+
+export const propertyIsEnumerable = uncurry(Object.prototype.propertyIsEnumerable);
+
+/** To ask for the descriptor of an error's `stack` would format it, with the program's `Error.prepareStackTrace`. */
+export const isHiddenStack = (object: object, key: PropertyKey): boolean =>
+  key === 'stack' && isNativeError(object) && !propertyIsEnumerable(object, key);
 
 const ARRAY_PROTOTYPE = Array.prototype;
 const OBJECT_PROTOTYPE = Object.prototype;
@@ -172,4 +177,15 @@ export function tail<T>(list: ArrayLike<T>, from: number): T[] {
   const rest: T[] = [];
   for (let i = from; i < list.length; i++) append(rest, list[i]);
   return rest;
+}
+
+export function some<T>(list: readonly T[], test: (item: T) => boolean): boolean {
+  for (let i = 0; i < list.length; i++) if (test(list[i])) return true;
+  return false;
+}
+
+export function mapped<T, R>(list: readonly T[], change: (item: T) => R): R[] {
+  const results: R[] = [];
+  for (let i = 0; i < list.length; i++) append(results, change(list[i]));
+  return results;
 }

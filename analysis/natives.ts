@@ -49,6 +49,7 @@ export const { toFast } = natives;
 /**
  * Node 20 optimises a function once it has run through so many bytes of code. Traced code has ten times the bytes, so
  * it would be optimised after a tenth of the calls, and at a far higher price. Later versions count calls.
+ * @startup
  */
 export function optimiseLater(): void {
   if (!process.versions.v8.startsWith('11.')) return;
@@ -59,6 +60,7 @@ export function optimiseLater(): void {
 /**
  * Keeps small functions from being inlined, and with them all that they call. A path that is hot only while values
  * are kept would else be compiled into every function of the program, at more cost than it ever saves.
+ * @startup
  */
 export function keepOutOfLine(...callees: unknown[]): void {
   for (const callee of callees) natives.neverOptimize(callee);

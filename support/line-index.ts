@@ -1,16 +1,26 @@
+import { charCodeAt, setPrototypeOf, sliceText } from './captured.ts';
+
+/** A regular expression would change the traced program's `RegExp.$1`. */
+const isLineBreak = (unit: number): boolean => unit === 10 || unit === 13 || unit === 0x2028 || unit === 0x2029;
+
 /** The one place where offsets become lines and columns. All three count UTF-16 units, as V8 does. */
 export class LineIndex {
   readonly #text: string;
-  readonly #starts = [0];
+  /** It has no prototype, where a traced program could have put accessors on indexes. */
+  readonly #starts = setPrototypeOf([0], null) as Record<number, number> & { length: number };
 
   constructor(text: string) {
     this.#text = text;
-    for (const match of text.matchAll(/\r\n|[\n\r\u2028\u2029]/g)) this.#starts.push(match.index + match[0].length);
+    for (let i = 0; i < text.length; i++) {
+      if (!isLineBreak(charCodeAt(text, i))) continue;
+      if (text[i] === '\r' && charCodeAt(text, i + 1) === 10) i++;
+      this.#starts[this.#starts.length] = i + 1;
+    }
   }
 
   /** A line break at the end of the text does not start another line. */
   get count(): number {
-    return this.#starts.length - (this.#starts.at(-1) === this.#text.length ? 1 : 0);
+    return this.#starts.length - (this.#starts[this.#starts.length - 1] === this.#text.length ? 1 : 0);
   }
 
   lineOf(offset: number): number {
@@ -33,10 +43,13 @@ export class LineIndex {
   }
 
   slice(start: number, end: number): string {
-    return this.#text.slice(start, end);
+    return sliceText(this.#text, start, end);
   }
 
   textOf(line: number): string {
-    return this.#text.slice(this.startOf(line), this.startOf(line + 1)).replace(/[\n\r\u2028\u2029]+$/, '');
+    const start = this.startOf(line);
+    let end = this.startOf(line + 1);
+    while (end > start && isLineBreak(charCodeAt(this.#text, end - 1))) end--;
+    return this.slice(start, end);
   }
 }

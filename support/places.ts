@@ -1,18 +1,26 @@
 // Where paths lead, and which holds which. It also runs inside the program, so what it calls is captured first.
 import fs from 'node:fs';
 import path, { type PlatformPath } from 'node:path';
+import { indexOf, matches, sliceText, startsWith } from './captured.ts';
 
 const MOST_LINKS = 40;
 
 const { readlinkSync } = fs;
 const realPath = fs.realpathSync.native;
+const { platform } = process;
 const { basename, dirname, isAbsolute, join, sep } = path;
 
+type System = Pick<PlatformPath, 'sep'> & {
+  relative(from: string, to: string): string;
+  isAbsolute(path: string): boolean;
+};
+const SYSTEM: System = { ...path };
+
 /** Both are absolute. A folder is in itself. */
-export function isIn(folder: string, file: string, system: PlatformPath = path): boolean {
+export function isIn(folder: string, file: string, system: System = SYSTEM): boolean {
   const way = system.relative(folder, file);
   // There is no way from one drive to another, so Windows gives the whole path.
-  return way !== '..' && !way.startsWith(`..${system.sep}`) && !system.isAbsolute(way);
+  return way !== '..' && !startsWith(way, `..${system.sep}`) && !system.isAbsolute(way);
 }
 
 /** Unlike `path.resolve`, it does not shorten `a/..`, since `a` may be a link. */
@@ -37,8 +45,12 @@ export function destination(file: string, follows: boolean, links = 0): string {
 
 /** Whether it is an installed package, or inside one. The hidden folders beside packages are written by tools. */
 export const isInPackage = (file: string): boolean =>
-  /(?:^|[\\/])(?:node_modules[\\/](?:[^.]|\.(?:pnpm|bun|store)(?:[\\/]|$))|\.yarn[\\/](?:cache|unplugged)[\\/])/.test(
+  matches(
+    /(?:^|[\\/])(?:node_modules[\\/](?:[^.]|\.(?:pnpm|bun|store)(?:[\\/]|$))|\.yarn[\\/](?:cache|unplugged)[\\/])/,
     file,
   );
 
-export const slashed = (path: string): string => (process.platform === 'win32' ? path.replaceAll('\\', '/') : path);
+export function slashed(path: string): string {
+  const at = platform === 'win32' ? indexOf(path, '\\') : -1;
+  return at < 0 ? path : `${sliceText(path, 0, at)}/${slashed(sliceText(path, at + 1))}`;
+}

@@ -9,8 +9,7 @@ import { noteHandingOver, noteUntracedCall } from '../record/redaction.ts';
 import { guess, join } from '../record/steps.ts';
 import { boundaryOf, isSpy } from './boundaries.ts';
 import { escape } from './callee.ts';
-import { frame } from './frame.ts';
-import { Invocation, type Finish } from './invocation.ts';
+import { frame, Invocation, type Finish } from './invocation.ts';
 
 /** Entries that are searched afterwards for where the callee has kept the program's objects. */
 const SEARCH_LIMIT = 512;

@@ -6,15 +6,14 @@ import { differenceOf } from '../heap/difference.ts';
 import { lockBehind } from '../heap/locks.ts';
 import { originOf } from '../heap/slots.ts';
 import { host } from '../host.ts';
-import { exec, isNativeError, isObject, isPromise, peekOwn, SafeWeakMap } from '../intrinsics.ts';
+import { exec, isNativeError, isObject, isPromise, peekOwn, realProcess, SafeWeakMap } from '../intrinsics.ts';
 import { errorLabel } from '../record/labels.ts';
 import { note } from '../record/sink.ts';
 import { derive, join, takeAccess, wordsLogged } from '../record/steps.ts';
 import { logValue } from '../record/values.ts';
 import { calleeOf, escape } from './callee.ts';
 import { knownOrigin, originOfError, thrown, unansweredError } from './exceptions.ts';
-import { frame } from './frame.ts';
-import type { Invocation, Model } from './invocation.ts';
+import { frame, type Invocation, type Model } from './invocation.ts';
 import { attachCell, Cell, settledOrigin } from './promises.ts';
 
 /** The scope that is running, and the step at which the latest test began. */
@@ -179,6 +178,6 @@ function explainFailure(error: { value: unknown } | undefined, invocation: Invoc
     awaiting.explain();
     return failed!;
   }
-  const code = originOf(process, 'exitCode');
+  const code = originOf(realProcess, 'exitCode');
   return code > 0 ? { step: code, actual: code } : { step: 0, actual: 0, during: [tests.start, wordsLogged()] };
 }

@@ -3,8 +3,7 @@ import { apply, type AnyFunction } from '../intrinsics.ts';
 import { join } from '../record/steps.ts';
 import { calleeOf } from './callee.ts';
 import { begin, done } from './dispatch.ts';
-import { argumentOrigins, frame, pass } from './frame.ts';
-import type { Invocation } from './invocation.ts';
+import { argumentOrigins, frame, pass, type Invocation } from './invocation.ts';
 
 /** Calls a function for the program, as traced code would. The origin of its result is left in the frame. */
 export function callTraced(

@@ -6,7 +6,7 @@ import { originOf, setSlot } from '../heap/slots.ts';
 import { append, isObject, isPlainArray, peekOwn, SafeWeakMap, tail } from '../intrinsics.ts';
 import { derive, join, joinAll, step2 } from '../record/steps.ts';
 import { originOfError } from './exceptions.ts';
-import { frame, passList } from './frame.ts';
+import { frame, passList } from './invocation.ts';
 import { attachCell, Cell, settledOrigin } from './promises.ts';
 
 const generators = new SafeWeakMap<object, Coroutine>();
@@ -57,7 +57,8 @@ export class Coroutine {
 
   /** Just after `enter`: the state that the caller made, or a fresh one if that is not traced. */
   static start(this: void, tag: number): Coroutine {
-    const coroutine = frame.coroutine ?? new Coroutine(tag, frame.call, frame.self, undefined);
+    const coroutine =
+      (frame.coroutine as Coroutine | undefined) ?? new Coroutine(tag, frame.call, frame.self, undefined);
     frame.coroutine = undefined;
     coroutine.#origins = undefined;
     coroutine.invocation = frame.invocation;

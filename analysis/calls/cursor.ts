@@ -1,6 +1,7 @@
 // Runs the iteration protocol for the program, and knows the origin of each item. The engine iterates over the
 // cursor, so it still decides when an iterator is closed.
 import { ARITY_BITS, type Origin, type StepId } from '../../trace/format.ts';
+import { describeValue, refusalOf } from '../disguise/refusals.ts';
 import { shadowOf, type Shadow } from '../heap/shadow.ts';
 import { lookUp } from '../heap/slots.ts';
 import { host } from '../host.ts';
@@ -18,10 +19,9 @@ import {
 } from '../intrinsics.ts';
 import { lastRead, readTraced } from '../probes/access.ts';
 import { bare1, derive, join } from '../record/steps.ts';
-import { describeValue, refusalOf } from '../refusals.ts';
 import { callTraced } from './callback.ts';
 import { raise } from './exceptions.ts';
-import { frame } from './frame.ts';
+import { frame } from './invocation.ts';
 import { cellOf, settledOrigin } from './promises.ts';
 
 const ARRAY_VALUES = Array.prototype[Symbol.iterator];

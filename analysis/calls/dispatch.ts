@@ -1,6 +1,5 @@
 // The caller's side of a call.
 import { ARITY_BITS, FunctionFlag, type Origin, type StepId } from '../../trace/format.ts';
-import { isConstructor } from '../constructors.ts';
 import { shadowOf } from '../heap/shadow.ts';
 import { clobber } from '../heap/slots.ts';
 import { host } from '../host.ts';
@@ -10,11 +9,11 @@ import { bare1, callStep, derive, join, settle } from '../record/steps.ts';
 import { approximate } from './approximate.ts';
 import { assertionModel } from './assertions.ts';
 import { calleeOf, type Callee } from './callee.ts';
+import { isConstructor } from './constructors.ts';
 import { Coroutine } from './coroutine.ts';
 import { raise } from './exceptions.ts';
-import { argumentOrigins, frame, passList, type Token } from './frame.ts';
-import { Invocation, type Finish } from './invocation.ts';
-import { sinkModel } from './outputs.ts';
+import { argumentOrigins, frame, Invocation, passList, type Finish, type Token } from './invocation.ts';
+import { sinkModel } from './sinks.ts';
 
 function start(call: Invocation, finish: Finish | undefined): AnyFunction {
   call.finish = finish ?? approximate(call);

@@ -15,7 +15,7 @@ import {
   takeAccess,
 } from '../record/steps.ts';
 import { calleeAt } from './callee.ts';
-import { argumentOrigin, argumentOrigins, frame, passBlanket } from './frame.ts';
+import { argumentOrigin, argumentOrigins, frame, passBlanket } from './invocation.ts';
 
 /** The conversion that is starting, if the engine called it: what was pending for the step that needs it. */
 let pending: Origin | undefined;

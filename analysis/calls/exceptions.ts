@@ -3,9 +3,13 @@ import type { Origin, StepId } from '../../trace/format.ts';
 import { lockBehind } from '../heap/locks.ts';
 import { is, isObject, peekOwn, SafeTypeError, SafeWeakMap } from '../intrinsics.ts';
 import { faultingStep, join, lastStep, setImplicit, step1, takeAccess } from '../record/steps.ts';
-import type { Coroutine } from './coroutine.ts';
-import { frame } from './frame.ts';
-import type { Invocation } from './invocation.ts';
+import { frame, type Invocation } from './invocation.ts';
+
+/** What an error needs to know of the async function or generator that it arrives in. */
+interface Suspendable {
+  invocation: Invocation | undefined;
+  interrupted(): Origin;
+}
 
 const thrownObjects = new SafeWeakMap<object, Origin>();
 const thrownPrimitive = { value: undefined as unknown, origin: 0 };
@@ -56,7 +60,7 @@ function unwind(invocation: Invocation | undefined): Origin {
 }
 
 /** `invocation` is the one that was running when the `try` began. */
-export function originOfError(error: unknown, invocation: Invocation | undefined, coroutine?: Coroutine): Origin {
+export function originOfError(error: unknown, invocation: Invocation | undefined, coroutine?: Suspendable): Origin {
   const awaited = coroutine?.interrupted() ?? 0;
   const failure = unwind(coroutine === undefined ? invocation : coroutine.invocation) || fault;
   const primitive = is(thrownPrimitive.value, error) ? thrownPrimitive.origin : 0;
@@ -70,14 +74,14 @@ export function originOfError(error: unknown, invocation: Invocation | undefined
 
 // prettier-ignore
 export function caught(
-  header: number, error: unknown, invocation: Invocation | undefined, coroutine?: Coroutine,
+  header: number, error: unknown, invocation: Invocation | undefined, coroutine?: Suspendable,
 ): StepId {
   const origin = originOfError(error, invocation, coroutine);
   return step1(header, origin, error, origin);
 }
 
 /** Starts a `finally` block, and returns the result that it must put back. */
-export function finalize(invocation: Invocation | undefined, coroutine?: Coroutine): Origin {
+export function finalize(invocation: Invocation | undefined, coroutine?: Suspendable): Origin {
   const awaited = coroutine?.interrupted() ?? 0;
   fault = unwind(coroutine === undefined ? invocation : coroutine.invocation) || awaited || fault;
   return frame.result;

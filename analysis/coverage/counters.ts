@@ -2,10 +2,10 @@
 import { LENT } from '../../trace/counters.ts';
 import { RUNTIME } from '../../trace/format.ts';
 import type { ScopeId } from '../../trace/test-notes.ts';
-import { failBareAssertion } from '../bare-assertion.ts';
+import { failBareAssertion } from '../disguise/bare-assertion.ts';
 import { disguiseStacks } from '../disguise/stack.ts';
 import { setHost, type Host } from '../host.ts';
-import { append, decodeText, defineProperty, max, SafeMap, SafeProxy, uncurry } from '../intrinsics.ts';
+import { append, decodeText, defineProperty, lengthOf, max, SafeMap, SafeProxy, uncurry } from '../intrinsics.ts';
 import { note } from '../record/sink.ts';
 import type { Runtime } from '../runtime.ts';
 
@@ -29,7 +29,7 @@ function attribute(scope: ScopeId): void {
     counters = spare ?? new Counters(size);
     spare = undefined;
   }
-  if (counters.length < size) {
+  if (lengthOf(counters) < size) {
     const shorter = counters;
     copy((counters = new Counters(size)), shorter);
   }
@@ -40,7 +40,7 @@ function attribute(scope: ScopeId): void {
 function save(): void {
   unsaved.forEach((counters, scope) => {
     const counts: number[] = [];
-    for (let i = 0; i < counters.length; i++) {
+    for (let i = 0, length = lengthOf(counters); i < length; i++) {
       if (counters[i] === 0) continue;
       append(counts, i);
       append(counts, counters[i]);
@@ -96,6 +96,7 @@ export function noticeNextStatement(tell: (counter: number) => void): void {
   probes.counters = noticing;
 }
 
+/** @startup */
 export function startCounting(host: Host): Runtime {
   setHost(host);
   disguiseStacks();

@@ -27,6 +27,7 @@ export function disguise(functionPrototype: object): void {
   disguiseFunctionText(functionPrototype, (_, text) => withoutCounters(text));
 }
 
+/** @startup */
 export function install(host: Host): Runtime {
   disguise(Function.prototype);
   return startCounting(host);

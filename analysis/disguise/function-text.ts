@@ -1,6 +1,8 @@
 // `toString` on an instrumented function gives the text that the user wrote.
-import { apply, functionText, SafeMap, type AnyFunction } from '../intrinsics.ts';
+import { apply, functionText, getOwnPropertyDescriptor, SafeMap, type AnyFunction } from '../intrinsics.ts';
 
+/** Unlike that of `Reflect`, it throws if it fails. */
+const { defineProperty } = Object;
 /** For each replacement, the built-in that it stands for. */
 const originals = new SafeMap<unknown, AnyFunction>();
 
@@ -12,10 +14,10 @@ export function replaceMethod<T extends object, K extends keyof T>(
 ): void {
   const original = owner[key] as AnyFunction;
   originals.set(replacement, original);
-  Object.defineProperty(replacement, 'name', { value: original.name });
-  Object.defineProperty(replacement, 'length', { value: original.length });
-  const enumerable = Object.getOwnPropertyDescriptor(owner, key)?.enumerable ?? false;
-  Object.defineProperty(owner, key, { value: replacement, enumerable, writable: true, configurable: true });
+  const enumerable = getOwnPropertyDescriptor(owner, key)?.enumerable ?? false;
+  defineProperty(replacement, 'name', { value: original.name });
+  defineProperty(replacement, 'length', { value: original.length });
+  defineProperty(owner, key, { value: replacement, enumerable, writable: true, configurable: true });
 }
 
 /** Replaces a method with `around`, which gets the call to make as a function. */

@@ -1,11 +1,12 @@
 // Stack traces show the user's own positions and names, and none of the runtime's frames.
-import { pathToFileURL } from 'node:url';
+import url from 'node:url';
 import { RUNTIME } from '../../trace/format.ts';
 import { host, type Position } from '../host.ts';
 import {
   append,
   apply,
   defineProperty,
+  getterOf,
   indexOf,
   isNativeError,
   lastIndexOf,
@@ -23,6 +24,8 @@ type Prepare = (error: Error, frames: NodeJS.CallSite[]) => unknown;
 const OWN_FILES = new URL('../../', import.meta.url).href;
 const MADE_UP_NAMES = /(?:\$\$w\w*\.?)+/g;
 const FRAME_POSITION = /^(\s*at (?:async )?(?:[^(\n]*\()?)(.+):(\d+):(\d+)(?=\)?$)/gm;
+const { pathToFileURL } = url;
+const hrefOf = getterOf<string>(URL.prototype, 'href');
 const SafeError = Error;
 const relocations = new SafeWeakMap<object, true>();
 const errorText = uncurry(Error.prototype.toString);
@@ -110,7 +113,7 @@ function restoreText(error: Error, text: string, files: string[]): string {
     let place: ReturnType<typeof host.locate>;
     // A source map names by its path what was loaded by its URL.
     for (let i = 0; i < files.length; i++)
-      if (files[i] === file || files[i] === pathToFileURL(file).href) place = host.locate(file, +line, +column);
+      if (files[i] === file || files[i] === hrefOf(pathToFileURL(file))) place = host.locate(file, +line, +column);
     if (typeof place !== 'object') return whole;
     if (!firstFrames.has(error)) firstFrames.set(error, { file, ...place });
     return `${before}${file}:${place.line}:${place.column}`;
@@ -143,7 +146,10 @@ let installed: Prepare = format;
 
 export const formatAsInstalled: Prepare = (error, frames) => apply(installed, SafeError, [error, frames]);
 
-/** Whatever formatter the program installs is wrapped too, so that source maps and `callsites` keep working. */
+/**
+ * Whatever formatter the program installs is wrapped too, so that source maps and `callsites` keep working.
+ * @startup
+ */
 export function disguiseStacks(): void {
   const wrappers = new SafeWeakMap<Prepare, Prepare>();
   const wrapped = new SafeWeakMap<Prepare, Prepare>();

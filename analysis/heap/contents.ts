@@ -1,6 +1,6 @@
 // Everything that can be reached from a value: what unmodelled code may have read, or changed.
 import type { Origin } from '../../trace/format.ts';
-import { append, isObject, isPlainArray, ownKeys, realm } from '../intrinsics.ts';
+import { append, isObject, isPlainArray, ownKeys, realm, realProcess } from '../intrinsics.ts';
 import { join, joinAll } from '../record/steps.ts';
 import { logRewrite } from '../record/values.ts';
 import { forEachEntry, type EntryVisitor } from './entries.ts';
@@ -35,7 +35,7 @@ export function contentsOf(roots: ArrayLike<unknown>, limit: number, explores = 
   let holder = -1;
 
   const reach = (value: unknown): void => {
-    if (!isObject(value) || value === realm || value === process) return;
+    if (!isObject(value) || value === realm || value === realProcess) return;
     const depth = holder < 0 ? 0 : found[holder].depth;
     if (depth > (explores ? FOREIGN_DEPTH : 0) && !matters(value)) return;
     const shadow = shadowOf(value);

@@ -4,6 +4,7 @@ import {
   getPrototypeOf,
   hasOwn,
   isArray,
+  isHiddenStack,
   isMap,
   isProxy,
   isSet,
@@ -104,7 +105,7 @@ export function forEachEntry(object: object, shadow: Shadow, limit: number, visi
     if (isMap(object) || isSet(object)) visitMembers(object, shadow, limit, visit);
     const keys = ownKeys(object);
     for (let i = 0, end = min(keys.length, limit); i < end; i++) {
-      const property = safeDescriptor(object, keys[i]);
+      const property = isHiddenStack(object, keys[i]) ? undefined : safeDescriptor(object, keys[i]);
       if (!property?.enumerable) continue;
       const key = normalKey(keys[i]);
       visit(

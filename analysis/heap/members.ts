@@ -1,6 +1,5 @@
 import type { Origin } from '../../trace/format.ts';
 import { append, isObject, SafeMap, SafeWeakMap } from '../intrinsics.ts';
-import { joinAll } from '../record/steps.ts';
 
 /** The origins of an entry of a Map or Set. A removed entry keeps the origin of its removal. */
 export interface Member {
@@ -29,7 +28,7 @@ export class Members {
   }
 
   /** Forgets which removal took which key, and returns how many keys are left. */
-  foldRemoved(isPresent: (key: unknown) => boolean): number {
+  foldRemoved(isPresent: (key: unknown) => boolean, joinAll: (origins: Origin[]) => Origin): number {
     const origins = [this.cleared];
     this.#primitives.forEach((member, key) => {
       if (isPresent(key)) return;

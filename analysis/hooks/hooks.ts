@@ -18,7 +18,10 @@ export const HOOK_NAMES = Object.keys(EVERY) as (keyof Analysis)[];
 /** The hooks of all analyses. An event is made only if there is a hook to take it. */
 export const on: Analysis = toFast(Object.assign(create(null), EVERY));
 
-/** Its hooks run after those that are there already. `onError` gets what they throw. */
+/**
+ * Its hooks run after those that are there already. `onError` gets what they throw.
+ * @startup
+ */
 export function addAnalysis(analysis: Analysis, onError?: (error: unknown, hook: string) => void): void {
   const hooks = on as Record<string, AnyFunction | undefined>;
   for (const name of HOOK_NAMES) {

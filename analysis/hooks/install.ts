@@ -3,9 +3,9 @@ import type { Context } from 'node:vm';
 import { disguiseFunctionText } from '../disguise/function-text.ts';
 import { disguiseStacks } from '../disguise/stack.ts';
 import { host, setHost, type Host } from '../host.ts';
-import { exists } from '../inlined.ts';
 import { SafeMap, type AnyFunction } from '../intrinsics.ts';
 import { toFast } from '../natives.ts';
+import { exists } from '../probes/exists.ts';
 import { note } from '../record/sink.ts';
 import type { Runtime } from '../runtime.ts';
 import { enter, exit, fail, finish, give, resume, start, suspend } from './frames.ts';
@@ -36,6 +36,7 @@ const shared = {
 
 export type HookProbe = keyof typeof shared | keyof Operators;
 
+/** @startup */
 const probesIn = (realm?: Context): object => toFast(Object.assign(new Operators(operationsIn(realm)), shared));
 
 const texts = new SafeMap<number, string | undefined>();
@@ -51,6 +52,7 @@ export function disguise(functionPrototype: object): void {
   disguiseFunctionText(functionPrototype, originalText);
 }
 
+/** @startup */
 export function install(given: Host): Runtime {
   setHost(given);
   disguise(Function.prototype);

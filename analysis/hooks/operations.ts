@@ -39,6 +39,7 @@ const SOURCE = `return {
   box: Object, apply: Reflect.apply, construct: Reflect.construct, global: globalThis, eval, Function, TypeError,
 }`;
 
+/** @startup */
 export function operationsIn(parsingContext?: Context): Operations {
   return (compileFunction(SOURCE, [], { filename: import.meta.url, parsingContext }) as () => Operations)();
 }

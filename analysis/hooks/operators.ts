@@ -1,6 +1,7 @@
 // The probes that carry out an operation between two hooks.
-import { failBareAssertion } from '../bare-assertion.ts';
-import { isConstructor } from '../constructors.ts';
+import { isConstructor } from '../calls/constructors.ts';
+import { failBareAssertion } from '../disguise/bare-assertion.ts';
+import { refusalOf } from '../disguise/refusals.ts';
 import {
   asyncIteratorKey,
   getPrototypeOf,
@@ -11,7 +12,6 @@ import {
   peek,
   type AnyFunction,
 } from '../intrinsics.ts';
-import { refusalOf } from '../refusals.ts';
 import type { BinaryEvent, CallEvent, GetEvent, SetEvent, UnaryEvent, UpdateEvent } from './api.ts';
 import { calling } from './frames.ts';
 import { hooked, remade } from './generated.ts';

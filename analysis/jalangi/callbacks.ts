@@ -1,7 +1,7 @@
 // Jalangi2's callback API, as one analysis on whyslice's hooks.
 import type { Analysis, FunctionEvent, ScriptEvent, SourceSite, ValueEvent, VariableEvent } from '../hooks/api.ts';
 import { siteAt, type Site } from '../hooks/sites.ts';
-import { append, SafeWeakMap } from '../intrinsics.ts';
+import { append, matches, SafeWeakMap, some } from '../intrinsics.ts';
 import { detailsOf, operatorHooks, resultOf, tell } from './operators.ts';
 import { beginScript, sandbox } from './sandbox.ts';
 
@@ -46,6 +46,7 @@ export const jalangiHooks: Analysis = {
   ...operatorHooks,
   ...{ condition: passing('conditional'), return: passing('_return'), throw: passing('_throw') },
   ...{ forIn: passing('forinObject'), with: passing('_with') },
+  /** @startup */
   start() {
     const { analysis } = sandbox;
     return analysis?.onReady && new Promise((resolve) => analysis.onReady!(resolve));
@@ -63,7 +64,7 @@ export const jalangiHooks: Analysis = {
     const frame = running[running.length - 1] as ScriptEvent | undefined;
     if (frame && detailsOf(frame.site).canSuspend) {
       const names = declared.get(frame) ?? declared.set(frame, []).get(frame)!;
-      if (!names.some((each) => each.name === name)) append(names, { site, name });
+      if (!some(names, (each) => each.name === name)) append(names, { site, name });
     }
     const isArgument = kind === 'parameter' || kind === 'arguments';
     event.value = resultOf(tell('declare', site, name, value, isArgument, index, kind === 'catch'), value);
@@ -78,7 +79,7 @@ export const jalangiHooks: Analysis = {
   },
 
   scriptEnter(event) {
-    beginScript(event.site, /^eval(Indirect)?$/.test(event.site.file) ? evaluating : undefined);
+    beginScript(event.site, matches(/^eval(Indirect)?$/, event.site.file) ? evaluating : undefined);
     enter(event);
   },
   scriptExit(event) {
@@ -95,7 +96,8 @@ export const jalangiHooks: Analysis = {
   suspend: ({ frame, value }) => void leave(frame, value),
   resume({ frame }) {
     enter(frame);
-    declared.get(frame)?.forEach(({ site, name }) => tell('declare', site, name, undefined, false, -1, false));
+    const names = declared.get(frame) ?? [];
+    for (let i = 0; i < names.length; i++) tell('declare', names[i].site, names[i].name, undefined, false, -1, false);
   },
 
   beforeCode(event) {

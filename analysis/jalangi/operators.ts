@@ -2,7 +2,7 @@
 import type { Analysis, BinaryEvent, CallEvent, SourceSite, UnaryEvent, UpdateEvent } from '../hooks/api.ts';
 import { operationsIn } from '../hooks/operations.ts';
 import { definitionOf, type Site } from '../hooks/sites.ts';
-import { append, apply, realm, tail } from '../intrinsics.ts';
+import { append, apply, is, realm, tail } from '../intrinsics.ts';
 import { arriveAt, idsOf, sandbox } from './sandbox.ts';
 
 type Answer = Record<string, never> | undefined;
@@ -72,7 +72,7 @@ function byOne(site: SourceSite, operator: string, left: unknown, plain: unknown
   const right = resultOf(tell('literal', site, one, false), one);
   const answer = tell('binaryPre', site, operator, left, right, isCompound, false, false);
   const given = (answer ?? { op: operator, left, right, skip: false }) as Record<string, never>;
-  const isChanged = given.op !== operator || !Object.is(given.left, left) || given.right !== one;
+  const isChanged = given.op !== operator || !is(given.left, left) || given.right !== one;
   const result = given.skip ? undefined : isChanged ? operations.sloppy[given.op](given.left, given.right) : plain;
   return resultOf(tell('binary', site, given.op, given.left, given.right, result, isCompound, false, false), result);
 }

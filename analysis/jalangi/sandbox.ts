@@ -1,7 +1,17 @@
 // `J$`, the global that Jalangi2's analyses talk to, and the numbers by which it knows scripts and sites.
 import type { SourceSite } from '../hooks/api.ts';
 import type { Script, Site } from '../hooks/sites.ts';
-import { hasOwn, SafeMap, SafeWeakMap, type AnyFunction } from '../intrinsics.ts';
+import {
+  getOwnPropertyDescriptor,
+  getPrototypeOf,
+  hasOwn,
+  isObject,
+  mapped,
+  SafeMap,
+  SafeWeakMap,
+  split,
+  type AnyFunction,
+} from '../intrinsics.ts';
 
 type Location = [line: number, column: number, endLine: number, endColumn: number];
 
@@ -18,19 +28,22 @@ interface SourceMap {
 /** Conditions have multiples of this as their ids, and the other families of sites the numbers just after those. */
 const STRIDE = 8;
 const OFFSETS = { condition: 0, other: 1, operator: 2 };
+const { log } = console;
 const marked = (letters: string): string => `*J$${letters}*`;
 
-function iidToLocation(given: number | string, id?: number): string {
-  const [sid, iid] = typeof given === 'string' && given.includes(':') ? given.split(':').map(Number) : [given, id];
-  const map = sandbox.smap[sid as number];
-  if (map === undefined) return `${sid}`;
+function iidToLocation(given: number | string, iid?: number): string {
+  const parts = typeof given === 'string' ? split(given, ':') : [];
+  if (parts.length > 1) return iidToLocation(+parts[0], +parts[1]);
+  const map = sandbox.smap[given as number];
+  if (map === undefined) return `${given}`;
   const from = map.evalSid === undefined ? '' : iidToLocation(map.evalSid, map.evalIid);
-  return `(${map.originalCodeFileName}${from}:${map[iid!]?.join(':') ?? `iid${iid}`})`;
+  const at = map[iid!];
+  return `(${map.originalCodeFileName}${from}:${at ? `${at[0]}:${at[1]}:${at[2]}:${at[3]}` : `iid${iid}`})`;
 }
 
 function hasGetterSetter(object: unknown, key: PropertyKey, isGetter: boolean): boolean {
-  for (let holder = object; Object(holder) === holder; holder = Object.getPrototypeOf(holder))
-    if (Object.getOwnPropertyDescriptor(holder, key)?.[isGetter ? 'get' : 'set'] !== undefined) return true;
+  for (let holder = object; isObject(holder); holder = getPrototypeOf(holder))
+    if (getOwnPropertyDescriptor(holder, key)?.[isGetter ? 'get' : 'set'] !== undefined) return true;
   return false;
 }
 
@@ -43,7 +56,7 @@ export const sandbox = {
   initParams: {} as Record<string, string>,
   getGlobalIID: (iid: number): string => `${sandbox.sid}:${iid}`,
   iidToLocation,
-  log: (text: unknown): void => console.log(text),
+  log: (text: unknown): void => log(text),
   endExecution: (): unknown => sandbox.analysis?.endExecution?.(),
   EVAL_ORG: globalThis.eval,
   Config: {},
@@ -78,7 +91,7 @@ function number(script: Script): Numbering {
     nBranches: 0,
     code: source.text,
   };
-  const iids = source.sites.map(({ family = 'other' as const, span, operand: [start, end] = span }) => {
+  const iids = mapped(source.sites, ({ family = 'other' as const, span, operand: { 0: start, 1: end } = span }) => {
     const iid = STRIDE * ++counts[family] + OFFSETS[family];
     map[iid] = [lines.lineOf(start), lines.columnOf(start), lines.lineOf(end), lines.columnOf(end)];
     return iid;

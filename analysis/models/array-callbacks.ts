@@ -1,8 +1,7 @@
 // Array methods that hand elements to a callback.
 import type { Origin } from '../../trace/format.ts';
 import { Callback } from '../calls/callback.ts';
-import { frame } from '../calls/frame.ts';
-import type { Invocation, Model } from '../calls/invocation.ts';
+import { frame, type Invocation, type Model } from '../calls/invocation.ts';
 import { shadowOf } from '../heap/shadow.ts';
 import { lookUp } from '../heap/slots.ts';
 import { append, isPlainArray, shielded, store } from '../intrinsics.ts';

@@ -88,6 +88,7 @@ function widthIn(name: string): number {
   return bits !== undefined ? +bits / 8 : name.includes('Double') ? 8 : name.includes('Float') ? 4 : 0;
 }
 
+/** @startup */
 export function numberAccess(name: string): Model | undefined {
   const width = widthIn(name);
   if (/^(read|get)(Big)?(U?[Ii]nt|Float|Double)/.test(name)) {

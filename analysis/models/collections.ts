@@ -8,7 +8,7 @@ import { countRemoval } from '../heap/removals.ts';
 import { extraOf, shadowOf, type Shadow } from '../heap/shadow.ts';
 import { clobbered, originOf } from '../heap/slots.ts';
 import { append, isMap, isObject, isProxy, isSet, peekOwn, SafeMap, uncurry } from '../intrinsics.ts';
-import { join } from '../record/steps.ts';
+import { join, joinAll } from '../record/steps.ts';
 import { logChange, logRewrite, values } from '../record/values.ts';
 import { halfOf, isCallable, mapItems, mark, reads, recordItems, type Models } from './common.ts';
 import { follow, type Part } from './iterators.ts';
@@ -38,7 +38,7 @@ function holds(collection: object, key: unknown): boolean {
   return isMap(collection) ? mapHas(collection, key) : isSet(collection) && setHas(collection, key);
 }
 
-const foldMembers = ({ object }: Shadow): number => membersOf(object).foldRemoved((key) => holds(object, key));
+const foldMembers = ({ object }: Shadow): number => membersOf(object).foldRemoved((key) => holds(object, key), joinAll);
 
 function onCollection(model: (call: Invocation, collection: object) => Finish | undefined): Model {
   return (call) => (isObject(call.receiver) && !isProxy(call.receiver) ? model(call, call.receiver) : undefined);

@@ -2,8 +2,7 @@
 import type { Origin } from '../../trace/format.ts';
 import { Callback } from '../calls/callback.ts';
 import { Cursor } from '../calls/cursor.ts';
-import { frame } from '../calls/frame.ts';
-import type { Invocation, Model } from '../calls/invocation.ts';
+import { frame, type Invocation, type Model } from '../calls/invocation.ts';
 import { contentsOf, WALK_LIMIT } from '../heap/contents.ts';
 import { shadowOf, type Key } from '../heap/shadow.ts';
 import { originOf, setSlot } from '../heap/slots.ts';

@@ -1,10 +1,9 @@
 // Built-ins that call another function with given arguments.
 import type { Origin } from '../../trace/format.ts';
 import { Callee, define } from '../calls/callee.ts';
+import { isConstructor } from '../calls/constructors.ts';
 import { begin, beginNew, done } from '../calls/dispatch.ts';
-import { frame } from '../calls/frame.ts';
-import type { Finish, Invocation, Model } from '../calls/invocation.ts';
-import { isConstructor } from '../constructors.ts';
+import { frame, type Finish, type Invocation, type Model } from '../calls/invocation.ts';
 import { extraOf, newSlots, shadowOf } from '../heap/shadow.ts';
 import { append, apply, bind, peekOwn, tail, type AnyFunction } from '../intrinsics.ts';
 import { join } from '../record/steps.ts';

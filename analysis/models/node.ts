@@ -1,12 +1,11 @@
 // Timers, events, `require` and output.
 import { Boundary, type Origin } from '../../trace/format.ts';
-import { failBareAssertion } from '../bare-assertion.ts';
 import { checking } from '../calls/assertions.ts';
 import { boundaryOfObject } from '../calls/boundaries.ts';
 import { Callback } from '../calls/callback.ts';
 import { calleeAt, calleeOf, escape } from '../calls/callee.ts';
-import { passBlanket, passList } from '../calls/frame.ts';
-import type { Model } from '../calls/invocation.ts';
+import { passBlanket, passList, type Model } from '../calls/invocation.ts';
+import { failBareAssertion } from '../disguise/bare-assertion.ts';
 import { contentsOf } from '../heap/contents.ts';
 import { Members } from '../heap/members.ts';
 import { reparent } from '../heap/slots.ts';

@@ -1,8 +1,7 @@
 // Object and Reflect, property by property.
 import { Boundary, presenceOf, type Origin } from '../../trace/format.ts';
 import { escape } from '../calls/callee.ts';
-import { passBlanket } from '../calls/frame.ts';
-import type { Finish, Invocation, Model } from '../calls/invocation.ts';
+import { passBlanket, type Finish, type Invocation, type Model } from '../calls/invocation.ts';
 import { removalsOf } from '../heap/contents.ts';
 import { ACCESSOR, ownValue } from '../heap/entries.ts';
 import { lockObject, lockProperty, unlockProperty } from '../heap/locks.ts';
@@ -10,6 +9,7 @@ import { extraOf, leaveFastPath, makeSpecial, normalKey, shadowOf, type Key } fr
 import { assign, blameLock, originOf, remove, reparent } from '../heap/slots.ts';
 import {
   append,
+  isHiddenStack,
   isObject,
   isProxy,
   keys,
@@ -128,7 +128,7 @@ function assignAll(call: Invocation, target: object): Origin {
     const names = holder === undefined ? [] : ownKeys(holder);
     const path = join(call.origin(0), call.origins[i]);
     for (let j = 0; j < names.length; j++) {
-      if (!safeDescriptor(holder!, names[j])?.enumerable) continue;
+      if (isHiddenStack(holder!, names[j]) || !safeDescriptor(holder!, names[j])?.enumerable) continue;
       const key = normalKey(names[j]);
       assign(target, key, call.derive(valueOf(call, source as object, key), path), peekOwn(target, key));
     }

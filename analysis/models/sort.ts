@@ -1,8 +1,7 @@
 // Every comparison may have had a part in where an element ends up.
 import type { Origin } from '../../trace/format.ts';
 import { Callback } from '../calls/callback.ts';
-import { frame } from '../calls/frame.ts';
-import type { Finish, Invocation, Model } from '../calls/invocation.ts';
+import { frame, type Finish, type Invocation, type Model } from '../calls/invocation.ts';
 import { append, isPlainArray, peekOwn, SafeMap, shielded, uncurry } from '../intrinsics.ts';
 import { joinAll } from '../record/steps.ts';
 import { deepOrigin, isCallable, type Models } from './common.ts';

@@ -11,7 +11,16 @@ import { checking } from '../calls/assertions.ts';
 import { Callee, recogniseWith } from '../calls/callee.ts';
 import type { Model } from '../calls/invocation.ts';
 import { keepUnstamped } from '../heap/shadow.ts';
-import { getPrototypeOf, hasOwn, ownKeys, peekOwn, SafeWeakMap, type AnyFunction } from '../intrinsics.ts';
+import {
+  getPrototypeOf,
+  hasOwn,
+  matches,
+  ownKeys,
+  peekOwn,
+  SafeWeakMap,
+  startsWith,
+  type AnyFunction,
+} from '../intrinsics.ts';
 import { arrayCallbacks } from './array-callbacks.ts';
 import { arrayFunctions, arrayMethods, newArray, pushShortcut } from './array.ts';
 import { bufferFunctions, bufferMethods, newView, numberAccess, typedArrayMethods } from './binary.ts';
@@ -105,7 +114,7 @@ function modelLanguage(realm: typeof globalThis): void {
     if (type !== undefined) remaining(type.prototype as object, () => pure);
   }
   methods(realm.Error.prototype, { toString: reads });
-  remaining(realm.Date.prototype, (name) => (name.startsWith('set') ? setsDate : readsDate));
+  remaining(realm.Date.prototype, (name) => (startsWith(name, 'set') ? setsDate : readsDate));
   for (const owner of [realm.Math, realm.Date, realm.RegExp]) remaining(owner, () => pure);
   for (const type of [realm.String, realm.Number, realm.Boolean, realm.BigInt, realm.Symbol]) {
     remaining(type, () => pure);
@@ -150,7 +159,7 @@ function modelNode(): void {
   remaining(console, () => printing);
   for (const owner of [assert, assert.strict]) {
     model(owner, asserting);
-    remaining(owner, (name) => (/^[A-Z]/.test(name) ? pure : checking));
+    remaining(owner, (name) => (matches(/^[A-Z]/, name) ? pure : checking));
   }
   for (const owner of [path.posix, path.win32]) remaining(owner, () => pure);
   remaining(util.types, () => shallow);
@@ -160,7 +169,7 @@ function modelNode(): void {
   methods(Module, { createRequire: pure });
   methods(Module.prototype, { require: requiring });
   methods(os, { 'arch cpus availableParallelism endianness homedir hostname platform release tmpdir type': pure });
-  remaining(prototypeOf(Stats.prototype), (name) => (name.startsWith('is') ? reads : undefined));
+  remaining(prototypeOf(Stats.prototype), (name) => (startsWith(name, 'is') ? reads : undefined));
   methods(prototypeOf(performance), { now: shallow });
   model(process.hrtime.bigint, shallow);
   methods(url, { 'fileURLToPath pathToFileURL': pure });
@@ -175,6 +184,7 @@ RESOLVE.model = pure;
 const isRequire = (callee: AnyFunction): boolean => hasOwn(callee, 'resolve') && hasOwn(callee, 'extensions');
 const isResolve = (callee: AnyFunction): boolean => hasOwn(callee, 'paths') && peekOwn(callee, 'name') === 'resolve';
 
+/** @startup */
 export function installModels(): void {
   modelLanguage(globalThis);
   modelNode();

@@ -1,8 +1,7 @@
 // Strings, regular expressions and dates.
 import type { Origin } from '../../trace/format.ts';
 import { Callback } from '../calls/callback.ts';
-import { frame } from '../calls/frame.ts';
-import type { Invocation, Model } from '../calls/invocation.ts';
+import { frame, type Invocation, type Model } from '../calls/invocation.ts';
 import { extraOf, shadowOf } from '../heap/shadow.ts';
 import { originOf } from '../heap/slots.ts';
 import { append, getterOf, isDate, isRegExp } from '../intrinsics.ts';

@@ -1,6 +1,6 @@
 // Reads and writes of properties. The access itself stays in the program's code, between two probes.
 import { presenceOf, UNWRITTEN, type Origin, type StepId } from '../../trace/format.ts';
-import { frame } from '../calls/frame.ts';
+import { frame } from '../calls/invocation.ts';
 import { REDACTED } from '../environment.ts';
 import { contentsOf, removalsOf, WALK_LIMIT } from '../heap/contents.ts';
 import {

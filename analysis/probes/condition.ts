@@ -1,6 +1,6 @@
 // Runs the condition of a watch, and leaves the tracer as it was, even if that calls the program's functions.
 import { ARITY_BITS, type Origin } from '../../trace/format.ts';
-import { argumentOrigins, frame } from '../calls/frame.ts';
+import { argumentOrigins, frame } from '../calls/invocation.ts';
 import { append, isObject, SafeSet, toText } from '../intrinsics.ts';
 import { errorLabel } from '../record/labels.ts';
 import { redacted } from '../record/redaction.ts';

@@ -6,8 +6,7 @@ import { Coroutine } from '../calls/coroutine.ts';
 import { AsyncCursor, iterate } from '../calls/cursor.ts';
 import { call0, call1, call2, call4, callN, callSuper, create, done, indirect } from '../calls/dispatch.ts';
 import { caught, finalize, thrown } from '../calls/exceptions.ts';
-import { argumentOrigin, frame } from '../calls/frame.ts';
-import { exists } from '../inlined.ts';
+import { argumentOrigin, frame } from '../calls/invocation.ts';
 import { append, apply, construct, invoke, tail } from '../intrinsics.ts';
 import { CALLEE, SHADOW, SLOTS, toFast } from '../natives.ts';
 import {
@@ -27,6 +26,7 @@ import {
   stepN,
 } from '../record/steps.ts';
 import { carry, decideTraced, tick } from '../steering/steer.ts';
+import { exists } from './exists.ts';
 import { commonModule, exporting, imported, importing, namespace } from './modules.ts';
 import { watch, watchPath, watchStep } from './watch.ts';
 import * as entry from '../calls/entry.ts';

@@ -3,7 +3,7 @@ import type { Origin, StepId } from '../../trace/format.ts';
 import { arraysIterateAsBuilt, refuse, type Cursor } from '../calls/cursor.ts';
 import { newSlots, normalKey, shadowOf } from '../heap/shadow.ts';
 import { reparent, setSlot } from '../heap/slots.ts';
-import { append, create, defineProperty, getOwnPropertyDescriptor, iteratorKey, ownKeys } from '../intrinsics.ts';
+import { append, create, defineProperty, iteratorKey, ownKeys, propertyIsEnumerable } from '../intrinsics.ts';
 import { SLOTS } from '../natives.ts';
 import { bare1, derive } from '../record/steps.ts';
 import { lastRead, readTraced } from './access.ts';
@@ -69,7 +69,7 @@ export function copy(collector: object, step: StepId, source: unknown, excluded:
   const object = toObject(source) as object;
   const keys = ownKeys(object);
   for (let i = 0; i < keys.length; i++) {
-    if (isAmong(keys[i], excluded) || !getOwnPropertyDescriptor(object, keys[i])?.enumerable) continue;
+    if (isAmong(keys[i], excluded) || !propertyIsEnumerable(object, keys[i])) continue;
     copied[keys[i]] = readTraced(step, object, keys[i]);
     put(collector, keys[i], lastRead.origin);
   }

@@ -2,10 +2,10 @@
 import type { StepId, StreamPart } from '../../trace/format.ts';
 import type { Note } from '../../trace/notes.ts';
 import { host } from '../host.ts';
-import { toJson, toText } from '../intrinsics.ts';
+import { getPrototypeOf, lengthOf, toJson, toText } from '../intrinsics.ts';
 
 const encode = Buffer.from.bind(Buffer);
-const StackOverflow = RangeError;
+const STACK_OVERFLOW = RangeError.prototype;
 const written: Record<StreamPart, number> = { steps: 0, values: 0, text: 0, notes: 0 };
 let stopped = false;
 
@@ -21,7 +21,7 @@ export function spill(part: StreamPart, data: ArrayBufferView, bytes: number): v
 }
 
 function fail(error: unknown): void {
-  if (error instanceof StackOverflow) throw error;
+  if (getPrototypeOf(error as Error) === STACK_OVERFLOW) throw error;
   stop(toText((error as Error).message));
 }
 
@@ -39,7 +39,7 @@ export function rotate(first: StepId): boolean {
 
 export function note(event: Note): void {
   const line = encode(`${toJson(event)}\n`);
-  spill('notes', line, line.length);
+  spill('notes', line, lengthOf(line));
 }
 
 export function stop(reason: string): void {

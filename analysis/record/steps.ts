@@ -57,6 +57,7 @@ let recordLimit = 0;
 /** A step from which `lastStep` can search, or the last one spilled. */
 let knownStep = 0;
 
+/** @startup */
 export function startRecording(): void {
   // V8 takes a field that has never changed for a constant, and discards all code that read it when it does.
   for (const changed of [1, 0]) {

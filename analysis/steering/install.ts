@@ -95,6 +95,7 @@ export function disguise(functionPrototype: object): void {
   disguiseFunctionText(functionPrototype, originalText);
 }
 
+/** @startup */
 export function install(given: Host): Runtime {
   const runtime = startCounting(given);
   disguise(Function.prototype);

@@ -41,7 +41,7 @@ export function steer(given: Steering | undefined, name: string): void {
   counts.clear();
   notes = fuel.spent = fuel.errors = 0;
   fuel.left = given === undefined ? UNCHECKED : PREDICATES_BETWEEN_CHECKS;
-  for (let i = 0; i < filter.length; i++) filter[i] = 0;
+  for (let i = 0; i <= FILTER_MASK; i++) filter[i] = 0;
   for (let i = 0; given !== undefined && i < given.forces.length; i++)
     filter[given.forces[i].predicate & FILTER_MASK] = 1;
 }

@@ -1,20 +1,23 @@
 // Loads the user's analyses into this thread, ahead of the program.
-import { readFileSync, writeSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import Module, { createRequire } from 'node:module';
 import path from 'node:path';
-import { inspect } from 'node:util';
+import util from 'node:util';
 import { compileFunction } from 'node:vm';
 import { isMainThread } from 'node:worker_threads';
 import { replaceMethod } from '../../analysis/disguise/function-text.ts';
 import type { Analysis } from '../../analysis/hooks/api.ts';
 import { addAnalysis, HOOK_NAMES } from '../../analysis/hooks/hooks.ts';
-import { apply } from '../../analysis/intrinsics.ts';
+import { apply, getPrototypeOf, isObject, matches } from '../../analysis/intrinsics.ts';
 import { jalangiHooks } from '../../analysis/jalangi/callbacks.ts';
 import { sandbox } from '../../analysis/jalangi/sandbox.ts';
 import { nearest } from '../../support/nearest.ts';
 import { ask, leavingPlain, settings } from './client.ts';
+import { writeSync } from './real-files.ts';
 
 const exit = (process as unknown as { reallyExit(code: number): never }).reallyExit?.bind(process) ?? process.exit;
+const { inspect } = util;
+const STACK_OVERFLOW = RangeError.prototype;
 const FAULT = 2;
 
 /** The program must not catch what an analysis has done wrong, so the run ends here. */
@@ -24,7 +27,10 @@ function refuse(file: string, message: string, help: string, error?: unknown): n
   return exit(FAULT);
 }
 
-/** Jalangi2's analyses are sloppy scripts, whatever their package says. */
+/**
+ * Jalangi2's analyses are sloppy scripts, whatever their package says.
+ * @startup
+ */
 function runAsCommonJs(file: string, text: string): void {
   const module = { exports: {} };
   const scope = {
@@ -60,27 +66,25 @@ function checked(file: string, exported: unknown): Analysis {
 function load(file: string): Analysis | undefined {
   try {
     const text = readFileSync(file, 'utf8');
-    if (!/\bJ\$(?![\w$])/.test(text))
-      return checked(
-        file,
-        leavingPlain(() => createRequire(file)(file)),
-      );
+    if (!/\bJ\$(?![\w$])/.test(text)) return checked(file, leavingPlain(createRequire(file), file));
     if (!('J$' in globalThis))
       Object.defineProperty(globalThis, 'J$', { value: sandbox, writable: true, configurable: true });
-    leavingPlain(() => runAsCommonJs(file, text));
+    leavingPlain(runAsCommonJs, file, text);
     return undefined;
   } catch (error) {
     return refuse(file, 'The analysis failed as it was loaded', 'Its error is above.', error);
   }
 }
 
+/** @startup */
 export function loadAnalyses(): void {
   const { files, parameters } = settings.analyses!;
   Object.assign(sandbox.initParams, parameters);
   const loaded = files.map((file) => ({ file, analysis: load(file) }));
   const faultOf = (file: string) => (error: unknown, hook: string) => {
     // The program's stack may run out in any frame.
-    if (error instanceof RangeError && /call stack/.test(error.message)) throw error;
+    if (isObject(error) && getPrototypeOf(error) === STACK_OVERFLOW && matches(/call stack/, (error as Error).message))
+      throw error;
     refuse(file, `The analysis failed in its hook \`${hook}\``, 'Its error is above.', error);
   };
   // All of Jalangi2's are one analysis, whose errors reach the program as they do there.
@@ -99,6 +103,7 @@ export function loadAnalyses(): void {
   const { runMain } = Module;
   replaceMethod(Module, 'runMain', function (this: unknown, ...args: unknown[]) {
     // Outside the promise, an error of the program's is an uncaught one.
+    // eslint-disable-next-line whyslice/no-replaceable -- this is what starts the program
     void Promise.all(waits).then(() => setImmediate(() => apply(runMain, this, args)));
   });
 }

@@ -1,4 +1,7 @@
-/** The native part of one of Node's modules, which every function of that module goes through. */
+/**
+ * The native part of one of Node's modules, which every function of that module goes through.
+ * @startup
+ */
 export function bindingOf(name: 'fs' | 'spawn_sync'): object {
   const { emitWarning } = process;
   // With `--pending-deprecation`, the program would get a warning about a call that it never made.

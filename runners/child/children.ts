@@ -59,7 +59,9 @@ function follow(options: Parameters<Spawner['spawn']>[0], isTool: boolean): void
   if (envPairs === undefined) return;
   const command = [file];
   for (let i = 1; i < args.length; i++) append(command, args[i]);
-  const [given, env, text] = [fromPairs(envPairs), fromPairs(envPairs), textOf(command)];
+  const given = fromPairs(envPairs);
+  const env = fromPairs(envPairs);
+  const text = textOf(command);
   const isChosen = given[SETTINGS_VARIABLE] === undefined || indexOf(given.NODE_OPTIONS ?? '', PRELOAD_OPTION) < 0;
   const canFindNode = isNode(file) || given.PATH !== undefined || indexOf(text, execPath) >= 0;
   if (isChosen && !canFindNode) return;
@@ -73,7 +75,10 @@ function follow(options: Parameters<Spawner['spawn']>[0], isTool: boolean): void
   options.envPairs = toPairs(env);
 }
 
-/** `isTool` is for a package's command, such as npm, as opposed to a program of the user's. */
+/**
+ * `isTool` is for a package's command, such as npm, as opposed to a program of the user's.
+ * @startup
+ */
 export function followChildren(isTool: boolean): void {
   if (isMainThread && own.PATH !== undefined) own.PATH = withoutShim(own.PATH);
   for (const spawner of [ChildProcess.prototype, bindingOf('spawn_sync')] as Spawner[]) {
@@ -84,7 +89,10 @@ export function followChildren(isTool: boolean): void {
   }
 }
 
-/** Gives a program the very environment that its parent chose. A tool keeps ours, as its threads may need it. */
+/**
+ * Gives a program the very environment that its parent chose. A tool keeps ours, as its threads may need it.
+ * @startup
+ */
 export function hideAddedVariables(isTool: boolean): void {
   const added = own[ADDED_VARIABLE];
   delete own[ADDED_VARIABLE];

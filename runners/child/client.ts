@@ -1,6 +1,15 @@
 // Asks the instrumenter, and waits. What it calls is captured before the program can patch or mock it.
 import { getEnvironmentData, threadId } from 'node:worker_threads';
-import { lastIndexOf, parseJson, SafeMap, SafeSet, sliceText, toJson } from '../../analysis/intrinsics.ts';
+import {
+  apply,
+  lastIndexOf,
+  parseJson,
+  realProcess,
+  SafeMap,
+  SafeSet,
+  sliceText,
+  toJson,
+} from '../../analysis/intrinsics.ts';
 import {
   BALLAST,
   REQUESTS,
@@ -90,7 +99,7 @@ export function ask<K extends keyof Exchanges>(type: K, question: Exchanges[K]['
       if (checks % CHECKS_BETWEEN_PINGS === 0 && (orphaned = !isServed())) return null;
     }
     const answer = take(path) as Exchanges[K]['answer'];
-    if (answer === 'abort' && type === 'load') kill(process.pid, 'SIGKILL');
+    if (answer === 'abort' && type === 'load') kill(realProcess.pid, 'SIGKILL');
     return answer;
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === undefined) throw error; // the program's stack has run out
@@ -113,10 +122,10 @@ export const loadedBefore = new SafeMap<string, Loaded | null>();
 let isLoadingAnalysis = false;
 
 /** No file is instrumented that is first loaded meanwhile. */
-export function leavingPlain<T>(load: () => T): T {
+export function leavingPlain<A extends unknown[], T>(load: (...args: A) => T, ...args: A): T {
   isLoadingAnalysis = true;
   try {
-    return load();
+    return apply(load, undefined, args);
   } finally {
     isLoadingAnalysis = false;
   }

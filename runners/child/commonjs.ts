@@ -1,13 +1,23 @@
 // Hooks `require`.
 import fs from 'node:fs';
 import Module from 'node:module';
-import { extname } from 'node:path';
+import paths from 'node:path';
 import { replaceMethod } from '../../analysis/disguise/function-text.ts';
-import { apply, exec, SafeMap, SafeSet, type AnyFunction } from '../../analysis/intrinsics.ts';
+import {
+  apply,
+  includes,
+  matches,
+  realProcess,
+  replace,
+  SafeMap,
+  SafeSet,
+  tail,
+  type AnyFunction,
+} from '../../analysis/intrinsics.ts';
 import type { Runtime } from '../../analysis/runtime.ts';
-import { isScriptFile } from '../../support/file-kinds.ts';
+import { isScriptFile, needsCompiler } from '../../support/file-kinds.ts';
 import { slashed } from '../../support/places.ts';
-import { needsCompiler, type Loaded } from '../protocol.ts';
+import type { Loaded } from '../protocol.ts';
 import { askToResolve, inProject, isSelected, orders, settings } from './client.ts';
 import { compiledByWhyslice, forLoader, isUntransformed, nodeCompiles, wasCompiledByWhyslice } from './compilers.ts';
 import { withImportsInstrumented } from './required-modules.ts';
@@ -18,6 +28,8 @@ interface Internals {
   prototype: { load(path: string): void; _compile(text: string, path: string, format?: string): unknown };
 }
 const internals = Module as unknown as Internals;
+const { extname } = paths;
+const toBuffer = Buffer.from.bind(Buffer) as (text: string) => Buffer;
 
 /** The file being loaded, until it starts to run. */
 let pending: { path: string; loaded: Loaded; restore(): void } | undefined;
@@ -27,10 +39,11 @@ let pending: { path: string; loaded: Loaded; restore(): void } | undefined;
  * text. Patching reads for good would let a build step write instrumented code into the user's files.
  */
 function intercept(path: string, loaded: Loaded): () => void {
+  // eslint-disable-next-line whyslice/no-replaceable -- the program's other reads must go where they would have
   const { readFileSync } = fs;
   const reader = function (this: unknown, ...args: unknown[]): unknown {
     if (args[0] !== path) return apply(readFileSync as AnyFunction, this, args);
-    return args[1] === undefined ? Buffer.from(loaded.code) : loaded.code;
+    return args[1] === undefined ? toBuffer(loaded.code) : loaded.code;
   };
   fs.readFileSync = reader as typeof readFileSync;
   const outer = pending;
@@ -50,14 +63,16 @@ export interface Patch {
 }
 
 function patchFor(patches: Patch[], path: string): Patch | undefined {
-  for (let i = 0; i < patches.length; i++) if (exec(patches[i].path, slashed(path)) !== null) return patches[i];
+  for (let i = 0; i < patches.length; i++) if (matches(patches[i].path, slashed(path))) return patches[i];
   return undefined;
 }
 
 /** Whether a runner is about to load a file of tests that are not wanted. */
 function isUnwanted(path: string, parent: { filename?: string } | null | undefined): boolean {
   const others = orders.only?.others;
-  return others !== undefined && others.includes(inProject(path)) && !(parent?.filename && isSelected(parent.filename));
+  return (
+    others !== undefined && includes(others, inProject(path)) && !(parent?.filename && isSelected(parent.filename))
+  );
 }
 
 /** Node runs a file of any extension as JavaScript, unless a loader of the user's has taken that extension. */
@@ -73,12 +88,15 @@ const wrappers = new SafeMap<string, { text: string; run: AnyFunction }>();
 /** A warm worker compiles each file once, and so keeps what V8 has learnt about its functions. */
 function runAgain(compile: AnyFunction, module: { exports: unknown }, text: string, path: string): unknown {
   if (wrappers.get(path)?.text !== text) {
-    const body = text.replace(/^\ufeff?#!/, '//');
+    const body = replace(/^\ufeff?#!/, text, '//');
     const wrapper = `return function(exports,require,module,__filename,__dirname){${body}\n}`;
     wrappers.set(path, { text, run: apply(compile, module, [wrapper, path]) as AnyFunction });
   }
-  const [self, ...args] = apply(compile, module, ['return [this,...arguments]', path]) as unknown[];
-  return apply(wrappers.get(path)!.run, self, args);
+  const given = apply(compile, module, [
+    'return [this,exports,require,module,__filename,__dirname]',
+    path,
+  ]) as unknown[];
+  return apply(wrappers.get(path)!.run, given[0], tail(given, 1));
 }
 
 export function hookRequire(runtime: Runtime, patches: Patch[]): void {
@@ -87,7 +105,7 @@ export function hookRequire(runtime: Runtime, patches: Patch[]): void {
 
   replaceMethod(internals.prototype, 'load', function (this: NodeJS.Module, path: string) {
     if (isUnwanted(path, this.parent)) return;
-    if (exec(BABEL_REGISTER, path) !== null) process.env.BABEL_DISABLE_CACHE = '1';
+    if (matches(BABEL_REGISTER, path)) realProcess.env.BABEL_DISABLE_CACHE = '1';
     const loaded = isCode(path) ? forLoader(path) : null;
     const restore = loaded === null ? undefined : intercept(path, loaded);
     try {
@@ -109,7 +127,7 @@ export function hookRequire(runtime: Runtime, patches: Patch[]): void {
       restore();
       if (!isUntransformed(text, given)) return apply(compile, this, [text, path, format]);
       // After an `import`, Node has read the file already, so `text` may be the original.
-      if (given.needsCompiling && exec(TYPESCRIPT_FORMAT, format ?? '') !== null && nodeCompiles(path))
+      if (given.needsCompiling && matches(TYPESCRIPT_FORMAT, format ?? '') && nodeCompiles(path))
         return apply(compile, this, [given.code, path, format]);
       const loaded = given.needsCompiling ? compiledByWhyslice(path, 'require') : given;
       if (loaded === null) return apply(compile, this, [given.original, path, format]);

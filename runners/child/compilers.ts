@@ -1,8 +1,8 @@
 // Who turns TypeScript into JavaScript in this thread. The user's loader comes first, then Node, and whyslice last.
 import fs from 'node:fs';
-import { SafeSet, sliceText } from '../../analysis/intrinsics.ts';
-import { isScriptFile } from '../../support/file-kinds.ts';
-import { needsCompiler, type Loaded, type Loading } from '../protocol.ts';
+import { realProcess, SafeSet, sliceText } from '../../analysis/intrinsics.ts';
+import { isScriptFile, needsCompiler } from '../../support/file-kinds.ts';
+import type { Loaded, Loading } from '../protocol.ts';
 import { ask, askToLoad, inProject, isSelected } from './client.ts';
 import { isMocked } from './real-files.ts';
 
@@ -12,7 +12,7 @@ const compiledHere = new SafeSet<string>();
 
 /** Probes defeat narrowing, so instrumented code does not pass a type check. */
 function checksTypes(): boolean {
-  const service = (process as unknown as Record<symbol, { transpileOnly?: boolean } | undefined>)[TS_NODE];
+  const service = (realProcess as unknown as Record<symbol, { transpileOnly?: boolean } | undefined>)[TS_NODE];
   return service !== undefined && service.transpileOnly !== true;
 }
 

@@ -4,9 +4,23 @@ import fs from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
 import net from 'node:net';
 import path from 'node:path';
-import { fileURLToPath } from 'node:url';
+import url from 'node:url';
+import { types } from 'node:util';
 import { wrapMethod } from '../../analysis/disguise/function-text.ts';
-import { defineProperty, getOwnPropertyDescriptor, ownKeys, type AnyFunction } from '../../analysis/intrinsics.ts';
+import {
+  assign,
+  defineProperty,
+  getOwnPropertyDescriptor,
+  isArray,
+  keys,
+  mapped,
+  matches,
+  ownKeys,
+  sliceText,
+  some,
+  startsWith,
+  type AnyFunction,
+} from '../../analysis/intrinsics.ts';
 import { destination, isInPackage, startingFrom } from '../../support/places.ts';
 import type { Confinement } from '../protocol.ts';
 import { toCopy } from '../relocation.ts';
@@ -30,23 +44,31 @@ const { O_WRONLY, O_RDWR, O_CREAT, O_TRUNC, O_APPEND } = fs.constants;
 const DEVICE = /^\/dev\/(null|zero|tty|stdout|stderr|fd\/[12])$/;
 
 const { existsSync } = fs;
+const { fileURLToPath } = url;
+const { isUint8Array } = types;
+const { nextTick } = process;
+const SafeError = Error;
+const reject = Promise.reject.bind(Promise);
+const decode = TextDecoder.prototype.decode.bind(new TextDecoder('utf-8', { ignoreBOM: true }));
 const { dirname, sep } = path;
 const cwd = process.cwd.bind(process);
 let hasWritten = false;
 
 /** Both are real paths. `path.relative` would call `path.resolve`, which a test may have stubbed. */
-const isIn = (folder: string, file: string): boolean => file === folder || file.startsWith(folder + sep);
+const isIn = (folder: string, file: string): boolean => file === folder || startsWith(file, folder + sep);
 
 function nameOf(given: unknown): string | undefined {
-  if (given instanceof Uint8Array) return Buffer.from(given).toString();
+  if (isUint8Array(given)) return decode(given);
   if (typeof given === 'string') return given;
-  return (given as URL | undefined)?.protocol === 'file:' ? fileURLToPath((given as URL).href) : undefined;
+  // Node takes any object with these properties for a URL.
+  const { protocol, href } = (given ?? {}) as { protocol?: string; href: string };
+  return protocol === 'file:' ? fileURLToPath(href) : undefined;
 }
 
 const opensToWrite = (flags: unknown): boolean =>
   typeof flags === 'number'
     ? (flags & (O_WRONLY | O_RDWR | O_CREAT | O_TRUNC | O_APPEND)) !== 0
-    : typeof flags === 'string' && /[wa+]/.test(flags);
+    : typeof flags === 'string' && matches(/[wa+]/, flags);
 
 function noteWrite(): void {
   loadedBefore.clear();
@@ -69,22 +91,23 @@ function refusalOf(
   if (call === 'open' && !opensToWrite(args[1])) return undefined;
   // With the flag `w+`, reading a file empties it.
   if (call === 'readFile' && !opensToWrite((args[1] as { flag?: unknown } | undefined)?.flag)) return undefined;
-  for (const [index, what] of Object.entries(changed)) {
-    const name = nameOf(args[Number(index)]);
-    if (name === undefined || (what === 'target' && DEVICE.test(name))) continue;
-    const file = destination(startingFrom(cwd(), name), what === 'target' || name.endsWith(sep));
+  for (let indexes = keys(changed), i = 0; i < indexes.length; i++) {
+    const what = changed[+indexes[i]];
+    const name = nameOf(args[+indexes[i]]);
+    if (name === undefined || (what === 'target' && matches(DEVICE, name))) continue;
+    const file = destination(startingFrom(cwd(), name), what === 'target' || sliceText(name, -1) === sep);
     if (isIn(settings.directory, file) || (call === 'mkdir' && existsSync(file))) continue;
     // The project may itself be in the temporary folder.
     const isOwn = isIn(dirname(home), file);
     // The copies share the files of packages.
-    const isPackage = isIn(home, file) && isInPackage(file.slice((isIn(copy, file) ? copy : home).length));
+    const isPackage = isIn(home, file) && isInPackage(sliceText(file, (isIn(copy, file) ? copy : home).length));
     const isShared = isPackage && what === 'target' && existsSync(file);
     if (isOwn) noteWrite();
-    const isSpared = [root, settings.spared ?? root].some((folder) => isIn(folder, file) || isIn(file, folder));
+    const isSpared = some([root, settings.spared ?? root], (folder) => isIn(folder, file) || isIn(file, folder));
     if (isOwn ? !isShared : isIn(temporary, file) && !isSpared && !isIn(file, copy)) continue;
     active().note({ type: 'refused', path: file });
     const message = `EACCES: whyslice keeps a re-run from changing files outside its copy of the project, ${call} '${name}'`;
-    return Object.assign(new Error(message), { code: 'EACCES', errno: -13, syscall: call, path: name });
+    return assign(new SafeError(message), { code: 'EACCES', errno: -13, syscall: call, path: name });
   }
   return undefined;
 }
@@ -110,14 +133,16 @@ function guardFiles(confinement: Confinement): void {
   const thrown = (error: Error): never => {
     throw error;
   };
-  const calledBack = (error: Error, args: unknown[]): void =>
-    typeof args.at(-1) === 'function' ? process.nextTick(args.at(-1) as AnyFunction, error) : thrown(error);
+  const calledBack = (error: Error, args: unknown[]): void => {
+    const last = args[args.length - 1];
+    return typeof last === 'function' ? nextTick(last, error) : thrown(error);
+  };
   for (const [names, changed] of WRITERS) {
     for (const name of names.split(' ')) {
       const refusal = (args: unknown[]): Error | undefined => refusalOf(confinement, name, changed, args);
       guard(fs, `${name}Sync`, refusal, thrown);
       guard(fs, name, refusal, calledBack);
-      guard(fs.promises, name, refusal, (error: Error) => Promise.reject(error));
+      guard(fs.promises, name, refusal, (error: Error) => reject(error));
     }
   }
 }
@@ -126,9 +151,12 @@ type Spawner = ChildProcess & {
   spawn(options: { detached?: boolean; file: string; args: string[]; cwd?: string }): unknown;
 };
 
-/** Such a program is out of the reach of a signal to the run's own process group. */
+/**
+ * Such a program is out of the reach of a signal to the run's own process group.
+ * @startup
+ */
 export function watchDetached(): void {
-  wrapMethod(ChildProcess.prototype as Spawner, 'spawn', (child, proceed, [options]) => {
+  wrapMethod(ChildProcess.prototype as Spawner, 'spawn', (child, proceed, { 0: options }) => {
     const result = proceed();
     if (options.detached && child.pid) active().note({ type: 'effect', effect: 'process-group', pid: child.pid });
     return result;
@@ -140,33 +168,36 @@ function divertPrograms(confinement: Confinement): void {
   const moved = toCopy(confinement);
   const divert = (given: unknown): unknown => {
     if (typeof given === 'string') return moved(given);
-    if (Array.isArray(given)) return given.map(divert);
+    if (isArray(given)) return mapped(given, divert);
     const folder = nameOf((given as { cwd?: unknown } | undefined)?.cwd);
     return folder === undefined ? given : { ...(given as object), cwd: moved(folder) };
   };
-  wrapMethod(ChildProcess.prototype as Spawner, 'spawn', (_, proceed, [options]) => {
+  wrapMethod(ChildProcess.prototype as Spawner, 'spawn', (_, proceed, { 0: options }) => {
     noteWrite();
-    Object.assign(options, divert(options), { file: divert(options.file), args: divert(options.args) });
+    assign(options, divert(options), { file: divert(options.file), args: divert(options.args) });
     return proceed();
   });
   for (const name of ['spawnSync', 'execSync', 'execFileSync'] as const) {
     wrapMethod(childProcess, name, (_, proceed, args: unknown[]) => {
       noteWrite();
-      args.forEach((each, i) => (args[i] = divert(each)));
+      for (let i = 0; i < args.length; i++) args[i] = divert(args[i]);
       return proceed();
     });
   }
 }
 
+/** @startup */
 export function watchPorts(): void {
-  wrapMethod(net.Server.prototype, 'listen', (_, proceed, [where]: unknown[]) => {
+  wrapMethod(net.Server.prototype, 'listen', (_, proceed, { 0: where }: unknown[]) => {
     const { port = where, path: socket } = (typeof where === 'object' ? (where ?? {}) : {}) as net.ListenOptions;
-    const isFixed = socket !== undefined || (typeof port === 'string' ? port !== '0' : Number(port) > 0);
+    const isFixed =
+      socket !== undefined || (typeof port === 'string' ? port !== '0' : typeof port === 'number' && port > 0);
     if (isFixed) active().note({ type: 'effect', effect: 'port' });
     return proceed();
   });
 }
 
+/** @startup */
 export function confine(confinement: Confinement): void {
   guardFiles(confinement);
   divertPrograms(confinement);

@@ -1,17 +1,21 @@
 // Saves the recording however the process ends, and adds no listener that the program could count or remove.
-import { fileURLToPath } from 'node:url';
-import { inspect } from 'node:util';
+import url from 'node:url';
+import util from 'node:util';
 import { isMainThread } from 'node:worker_threads';
 import { replaceMethod, wrapMethod } from '../../analysis/disguise/function-text.ts';
 import { firstTracedFrame, type TracedFrame } from '../../analysis/disguise/stack.ts';
-import { apply, isObject, type AnyFunction } from '../../analysis/intrinsics.ts';
+import { apply, isObject, replace, sliceText, startsWith, type AnyFunction } from '../../analysis/intrinsics.ts';
 import { LineIndex } from '../../support/line-index.ts';
 import { readText, writeSync } from './real-files.ts';
 import { active, finishAll } from './runtimes.ts';
 import { abandonScopes, currentScope, root } from './scopes.ts';
 
 const IDLE_FLUSH_MS = 50;
-const { setInterval } = globalThis;
+const { process } = globalThis;
+const { fileURLToPath } = url;
+const { inspect } = util;
+const listenerCount = process.listenerCount.bind(process);
+const { hasUncaughtExceptionCaptureCallback } = process;
 const internals = process as unknown as Record<
   'emit' | 'reallyExit' | 'kill' | 'abort' | '_fatalException',
   AnyFunction
@@ -22,8 +26,8 @@ function report(error: unknown, frame: TracedFrame | undefined): void {
   let quoted = '';
   if (frame !== undefined) {
     const { file, line, column } = frame;
-    const text = new LineIndex(readText(file.startsWith('file:') ? fileURLToPath(file) : file)).textOf(line);
-    quoted = `${file}:${line}\n${text}\n${text.slice(0, column - 1).replace(/[^\t]/g, ' ')}^\n\n`;
+    const text = new LineIndex(readText(startsWith(file, 'file:') ? fileURLToPath(file) : file)).textOf(line);
+    quoted = `${file}:${line}\n${text}\n${replace(/[^\t]/g, sliceText(text, 0, column - 1), ' ')}^\n\n`;
   }
   writeSync(2, `${quoted}${typeof error === 'string' ? error : inspect(error)}\n\nNode.js ${process.version}\n`);
 }
@@ -33,6 +37,7 @@ function finish(code: unknown): void {
   finishAll();
 }
 
+/** @startup */
 export function hookEnding(): void {
   const { emit, reallyExit, _fatalException: fatalException } = internals;
   replaceMethod(internals, 'emit', function (this: unknown, ...args: unknown[]) {
@@ -56,7 +61,7 @@ export function hookEnding(): void {
   }
   replaceMethod(internals, '_fatalException', function (this: unknown, ...args: unknown[]) {
     const error = args[0];
-    const isFatal = process.listenerCount('uncaughtException') === 0 && !process.hasUncaughtExceptionCaptureCallback();
+    const isFatal = listenerCount('uncaughtException') === 0 && !hasUncaughtExceptionCaptureCallback();
     const frame = isFatal && isObject(error) ? firstTracedFrame(error) : undefined;
     if (isFatal) {
       active().tracer?.noteUncaught(error, frame && [frame.source, frame.line]);

@@ -5,6 +5,9 @@ import { HAS_HOOKS, hasLoaderOption, IS_REGISTERING, load, resolve, shared } fro
 
 type RegisterHooks = (hooks: { load: unknown; resolve: unknown }) => { deregister(): void };
 
+const { store } = Atomics;
+
+/** @startup */
 export function hookImport(): void {
   const modules = Module as typeof Module & { registerHooks: RegisterHooks };
   const { register, registerHooks } = modules as typeof Module & { registerHooks?: RegisterHooks };
@@ -19,17 +22,17 @@ export function hookImport(): void {
       synchronous = undefined;
       registerOurs();
     }
-    Atomics.store(shared, IS_REGISTERING, 1);
+    store(shared, IS_REGISTERING, 1);
     try {
       proceed();
     } finally {
-      Atomics.store(shared, IS_REGISTERING, 0);
+      store(shared, IS_REGISTERING, 0);
     }
-    Atomics.store(shared, HAS_HOOKS, 1);
+    store(shared, HAS_HOOKS, 1);
   });
   if (registerHooks !== undefined)
     wrapMethod(modules, 'registerHooks', (_, proceed) => {
-      Atomics.store(shared, HAS_HOOKS, 1);
+      store(shared, HAS_HOOKS, 1);
       return proceed();
     });
   syncBuiltinESMExports();

@@ -1,5 +1,5 @@
 // Puts a failure into words while its error is at hand.
-import { inspect, stripVTControlCharacters } from 'node:util';
+import util from 'node:util';
 import { isObject, replace } from '../../analysis/intrinsics.ts';
 import type { Failure } from '../../trace/test-notes.ts';
 import { inProject } from './client.ts';
@@ -11,6 +11,9 @@ export interface Report {
   message?: string;
   reason?: Failure['reason'];
 }
+
+const { inspect, stripVTControlCharacters } = util;
+const { Error } = globalThis;
 
 const LONGEST_MESSAGE = 2000;
 const MOST_CAUSES = 8;

@@ -1,18 +1,30 @@
 // Hooks `import`. These serve both `module.register`, which runs them in a thread of its own, and `registerHooks`.
 import { type LoadFnOutput, type LoadHookContext, type ResolveFnOutput, type ResolveHookContext } from 'node:module';
-import { fileURLToPath, pathToFileURL } from 'node:url';
-import { isScriptFile } from '../../support/file-kinds.ts';
-import { needsCompiler, type Loaded } from '../protocol.ts';
+import urls from 'node:url';
+import { getterOf, includes, indexOf, isPromise, isSet, startsWith, uncurry } from '../../analysis/intrinsics.ts';
+import { isScriptFile, needsCompiler } from '../../support/file-kinds.ts';
+import type { Loaded } from '../protocol.ts';
 import { askToResolve, inProject, isSelected, settings } from './client.ts';
 import { compiledByWhyslice, forLoader, isUntransformed, nodeCompiles, wasCompiledByWhyslice } from './compilers.ts';
 
 type Next<Context, Output> = (target: string, context: Context) => Output | Promise<Output>;
 type NextLoad = Next<LoadHookContext, LoadFnOutput>;
 
+const { fileURLToPath, pathToFileURL } = urls;
+const { load: loadShared } = Atomics;
+const hrefOf = getterOf<string>(URL.prototype, 'href');
+const setHas = uncurry(Set.prototype.has);
+const then = uncurry(Promise.prototype.then) as <T>(
+  promise: Promise<T>,
+  change?: (value: T) => T,
+  recover?: (error: unknown) => T,
+) => Promise<T>;
+
 const pathOf = (url: string | undefined): string | undefined =>
-  url?.startsWith('file:') ? fileURLToPath(url) : undefined;
-const isRequire = ({ conditions }: { conditions: Iterable<string> }): boolean =>
-  [...(conditions ?? [])].includes('require');
+  url !== undefined && startsWith(url, 'file:') ? fileURLToPath(url) : undefined;
+/** Some versions of Node give the conditions as a set. */
+const isRequire = ({ conditions }: { conditions?: string[] }): boolean =>
+  isSet(conditions) ? setHas(conditions, 'require') : includes(conditions ?? [], 'require');
 let hasEntry = false;
 
 export const hasLoaderOption = /--(experimental-)?loader\b/.test(
@@ -35,9 +47,11 @@ export function initialize(given: Int32Array): void {
 function renewed(found: ResolveFnOutput): ResolveFnOutput {
   const path = pathOf(found.url);
   if (path === undefined || !isSelected(path)) return found;
+  // eslint-disable-next-line whyslice/no-replaceable -- a warm worker is not used again once a run has changed a global
   const url = new URL(found.url);
-  url.searchParams.set('whyslice', String(Atomics.load(shared, GENERATION)));
-  return { ...found, url: url.href };
+  // eslint-disable-next-line whyslice/no-replaceable -- as above
+  url.searchParams.set('whyslice', `${loadShared(shared, GENERATION)}`);
+  return { ...found, url: hrefOf(url) };
 }
 
 function find(
@@ -51,11 +65,11 @@ function find(
   const recover = (error: unknown): ResolveFnOutput => {
     const path = askToResolve(specifier, from);
     if (path === null) throw error;
-    return { url: pathToFileURL(path).href, shortCircuit: true };
+    return { url: hrefOf(pathToFileURL(path)), shortCircuit: true };
   };
   try {
     const result = next(specifier, context);
-    return result instanceof Promise ? result.catch(recover) : result;
+    return isPromise(result) ? then(result as Promise<ResolveFnOutput>, undefined, recover) : result;
   } catch (error) {
     return recover(error);
   }
@@ -63,7 +77,7 @@ function find(
 
 export const resolve: typeof find = (specifier, context, next) => {
   const found = find(specifier, context, next);
-  if (Atomics.load(shared, GENERATION) === 0 || isRequire(context)) return found;
+  if (loadShared(shared, GENERATION) === 0 || isRequire(context)) return found;
   return after(found, renewed);
 };
 
@@ -72,7 +86,7 @@ const textOf = (source: LoadFnOutput['source']): string | undefined =>
   typeof source === 'string' || !source ? (source ?? undefined) : decode(source as Uint8Array);
 
 function after<T>(result: T | Promise<T>, change: (value: T) => T): T | Promise<T> {
-  return result instanceof Promise ? result.then(change) : change(result);
+  return isPromise(result) ? then(result as Promise<T>, change) : change(result);
 }
 
 /**
@@ -89,14 +103,14 @@ function handOver(url: string, context: LoadHookContext, next: NextLoad, loaded:
 
 /** A loader that compiles a file says what format it will have. One that comes before whyslice is asked only later. */
 const hasLoaderFor = ({ format }: LoadHookContext): boolean =>
-  hasLoaderOption || (Atomics.load(shared, HAS_HOOKS) === 1 && Boolean(format));
+  hasLoaderOption || (loadShared(shared, HAS_HOOKS) === 1 && !!format);
 
 export function load(url: string, context: LoadHookContext, next: NextLoad): ReturnType<NextLoad> {
   const path = pathOf(url);
-  const isForProgram = !isRequire(context) && Atomics.load(shared, IS_REGISTERING) === 0;
+  const isForProgram = !isRequire(context) && loadShared(shared, IS_REGISTERING) === 0;
   const given = path !== undefined && isForProgram && isScriptFile(path) ? forLoader(path) : null;
   if (path === undefined || given === null) return next(url, context);
-  const isEntry = (!hasEntry || url.includes('whyslice=')) && settings.selection.always[0] === inProject(path);
+  const isEntry = (!hasEntry || indexOf(url, 'whyslice=') >= 0) && settings.selection.always[0] === inProject(path);
   hasEntry = true;
   if (given.needsCompiling && (hasLoaderFor(context) || nodeCompiles(path))) return handOver(url, context, next, given);
 

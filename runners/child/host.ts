@@ -1,17 +1,18 @@
 // What the tracer needs from a Node process.
-import { fileURLToPath } from 'node:url';
+import url from 'node:url';
 import { Elision, type Host } from '../../analysis/host.ts';
-import { lastIndexOf, SafeMap, uncurry } from '../../analysis/intrinsics.ts';
+import { includes, SafeMap, startsWith } from '../../analysis/intrinsics.ts';
+import { needsCompiler } from '../../support/file-kinds.ts';
 import { STREAM_PARTS } from '../../trace/format.ts';
-import { MOST_GENERATED, needsCompiler, SEGMENTS, STREAMS } from '../protocol.ts';
+import { MOST_GENERATED, SEGMENTS, STREAMS } from '../protocol.ts';
 import { ask, inProject, isSelected, settings } from './client.ts';
 import { environment } from './environment.ts';
 import { Segments } from './segments.ts';
 
 /** So a segment's size is looked at some twenty times as it fills. */
 const BYTES_PER_VALUE = 1024;
-const { getBuiltinModule, moduleLoadList } = process as typeof process & { moduleLoadList: string[] };
-const includes = uncurry(Array.prototype.includes);
+const { getBuiltinModule, moduleLoadList, pid, platform } = process as typeof process & { moduleLoadList: string[] };
+const { fileURLToPath } = url;
 const kill = process.kill.bind(process);
 
 const quotes = new SafeMap<number, string | undefined>();
@@ -22,8 +23,8 @@ const paths = new SafeMap<string, string | undefined>();
 
 /** Nothing for a file that runs as it is. */
 function servedPath(file: string): string | undefined {
-  if (file === '' || lastIndexOf(file, 'node:', 0) === 0) return undefined;
-  const path = lastIndexOf(file, 'file:', 0) === 0 ? fileURLToPath(file) : file;
+  if (file === '' || startsWith(file, 'node:')) return undefined;
+  const path = startsWith(file, 'file:') ? fileURLToPath(file) : file;
   return isSelected(path) || needsCompiler(path) ? inProject(path) : undefined;
 }
 
@@ -67,7 +68,7 @@ export function createHost(stream: string, save: () => void): Host {
       return ask('pause', { ...pause, stream }) ?? 'keep';
     },
     // A re-run has a process group of its own, which 0 stands for.
-    abort: () => void kill(process.platform === 'win32' ? process.pid : 0, 'SIGKILL'),
+    abort: () => void kill(platform === 'win32' ? pid : 0, 'SIGKILL'),
     quoteOf(site) {
       if (!quotes.has(site)) quotes.set(site, ask('quote', { site }) ?? undefined);
       return quotes.get(site);

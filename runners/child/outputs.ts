@@ -1,5 +1,5 @@
 // Tells the tracer of output, and of the HTTP request that the running code works for.
-import { createHook, executionAsyncResource } from 'node:async_hooks';
+import asyncHooks from 'node:async_hooks';
 import { subscribe } from 'node:diagnostics_channel';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { types } from 'node:util';
@@ -10,6 +10,9 @@ import { active } from './runtimes.ts';
 
 const LONGEST_NAME = 200;
 const MOST_BYTES = 1 << 18;
+const { createHook, executionAsyncResource } = asyncHooks;
+const enable = uncurry(createHook({}).enable);
+const { getBuiltinModule } = process;
 const { isUint8Array } = types;
 const subarray = uncurry(Uint8Array.prototype.subarray);
 const decode = TextDecoder.prototype.decode.bind(new TextDecoder());
@@ -30,7 +33,7 @@ function followRequests(): (request: Request) => void {
     if (request === undefined) active().tracer!.leaveRequest();
     else active().tracer!.serve(request);
   };
-  createHook({
+  const hook = createHook({
     init: (_id, _type, _trigger, resource) => void (current && requests.set(resource, current)),
     before() {
       append(outer, current);
@@ -40,7 +43,8 @@ function followRequests(): (request: Request) => void {
       enter(outer[outer.length - 1]);
       if (outer.length > 0) outer.length--;
     },
-  }).enable();
+  });
+  enable(hook);
   return (request) => {
     requests.set(executionAsyncResource(), request);
     enter(request);
@@ -50,13 +54,14 @@ function followRequests(): (request: Request) => void {
 function watchResponses(): (request: IncomingMessage, response: ServerResponse) => void {
   const begin = followRequests();
   const responses = new SafeWeakMap<object, true>();
-  const { prototype } = process.getBuiltinModule('node:http').OutgoingMessage;
-  for (const method of ['write', 'end'] as const) {
-    wrapMethod(prototype, method, (self, proceed, args) => {
-      if (responses.has(self)) tell('response', args[0]);
-      return proceed();
-    });
-  }
+  // eslint-disable-next-line whyslice/no-replaceable -- to load `http` any earlier would slow every program's start
+  const { prototype } = getBuiltinModule('node:http').OutgoingMessage;
+  const around = (self: object, proceed: () => unknown, args: unknown[]): unknown => {
+    if (responses.has(self)) tell('response', args[0]);
+    return proceed();
+  };
+  wrapMethod(prototype, 'write', around);
+  wrapMethod(prototype, 'end', around);
   let number = 0;
   return ({ method, url }, response) => {
     responses.set(response, true);
@@ -64,7 +69,10 @@ function watchResponses(): (request: IncomingMessage, response: ServerResponse) 
   };
 }
 
-/** Without `keepsOutput` nothing is noted, but a response is still known to change nothing that it is given. */
+/**
+ * Without `keepsOutput` nothing is noted, but a response is still known to change nothing that it is given.
+ * @startup
+ */
 export function watchWrites(keepsOutput: boolean): void {
   let watch: ReturnType<typeof watchResponses> | undefined;
   subscribe('http.server.request.start', (message) => {

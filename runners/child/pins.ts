@@ -4,12 +4,24 @@ import timers from 'node:timers';
 import promised from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { replaceMethod, wrapMethod } from '../../analysis/disguise/function-text.ts';
-import { apply, charCodeAt, construct, max, SafeSet, trunc, type AnyFunction } from '../../analysis/intrinsics.ts';
+import {
+  apply,
+  charCodeAt,
+  construct,
+  max,
+  SafeSet,
+  trunc,
+  uncurry,
+  type AnyFunction,
+} from '../../analysis/intrinsics.ts';
 import { settings } from './client.ts';
 
 /** Time passes only by timers, and by this much when a clock is read, so that a loop which waits for it ends. */
 const MS_PER_READING = 1 / 1024;
 const { imul } = Math;
+const { BigInt } = globalThis;
+const dateText = uncurry(Date.prototype.toString);
+const then = uncurry(Promise.prototype.then);
 const { clearTimeout } = timers;
 const { pins } = settings;
 
@@ -45,7 +57,7 @@ export function startTest(key: string): void {
 function pinDate(realm: typeof globalThis): void {
   const Real = realm.Date;
   function Pinned(...args: unknown[]): unknown {
-    return new.target ? construct(Real, args.length > 0 ? args : [now()], new.target) : new Real(now()).toString();
+    return new.target ? construct(Real, args.length > 0 ? args : [now()], new.target) : dateText(new Real(now()));
   }
   replaceMethod(Real, 'now', () => now());
   Object.defineProperties(Pinned, Object.getOwnPropertyDescriptors(Real));
@@ -53,6 +65,7 @@ function pinDate(realm: typeof globalThis): void {
   Real.prototype.constructor = Pinned;
 }
 
+/** @startup */
 export function pinRealm(realm: typeof globalThis): void {
   if (pins === undefined) return;
   replaceMethod(realm.Math, 'random', () => ((nextBits() >>> 11) * 2 ** 32 + nextBits()) / 2 ** 53);
@@ -68,6 +81,7 @@ function pinTimer(name: 'setTimeout' | 'setInterval'): void {
     if (typeof callback !== 'function') return proceed();
     args[0] = function (this: NodeJS.Timeout, ...given: unknown[]): unknown {
       // A timer that keeps nothing alive fires or not as the machine is slow or fast.
+      // eslint-disable-next-line whyslice/no-replaceable -- Node does not export the class of its timers
       if (timer.hasRef()) since = elapsed = max(elapsed, since + delay);
       return apply(callback, this, given);
     };
@@ -75,6 +89,7 @@ function pinTimer(name: 'setTimeout' | 'setInterval'): void {
     if (settings.isWarm) started.add(timer);
     return timer;
   });
+  // eslint-disable-next-line whyslice/no-replaceable -- as in Node, this gives whatever the program has put there
   if (custom) Object.defineProperty(timers[name], promisify.custom, { get: () => promised.setTimeout });
   globalThis[name] = timers[name] as never;
 }
@@ -82,11 +97,12 @@ function pinTimer(name: 'setTimeout' | 'setInterval'): void {
 function pinClocks(): void {
   pinTimer('setTimeout');
   pinTimer('setInterval');
-  wrapMethod(promised, 'setTimeout', async (_, proceed, [delay = 1]) => {
+  wrapMethod(promised, 'setTimeout', (_, proceed, { 0: delay = 1 }) => {
     const due = elapsed + delay;
-    const value = await proceed();
-    elapsed = max(elapsed, due);
-    return value;
+    return then(proceed() as Promise<unknown>, (value) => {
+      elapsed = max(elapsed, due);
+      return value;
+    });
   });
   replaceMethod(Object.getPrototypeOf(performance) as typeof performance, 'now', () => read());
   const nanoseconds = (): number => trunc(read() * 1e6);
@@ -107,6 +123,7 @@ export function rewind(name = threadName): void {
   if (pins !== undefined) reseed(threadName);
 }
 
+/** @startup */
 export function pinThread(name: string): void {
   rewind(name);
   pinRealm(globalThis);

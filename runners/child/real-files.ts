@@ -37,8 +37,9 @@ const decode = TextDecoder.prototype.decode.bind(new TextDecoder('utf-8', { igno
 
 export function readText(path: string): string {
   const file = openSync(path, 'r');
-  const bytes = allocUnsafeSlow(fstatSync(file).size);
-  for (let at = 0; at < bytes.length;) at += readSync(file, bytes, at, bytes.length - at, at);
+  const { size } = fstatSync(file);
+  const bytes = allocUnsafeSlow(size);
+  for (let at = 0; at < size;) at += readSync(file, bytes, at, size - at, at);
   closeSync(file);
   return decode(bytes);
 }

@@ -2,28 +2,36 @@
 // open each of them through `fs`, so for that while, and for its loader alone, it gets an instrumented copy.
 import fs from 'node:fs';
 import Module from 'node:module';
-import { fileURLToPath } from 'node:url';
-import { apply } from '../../analysis/intrinsics.ts';
+import urls from 'node:url';
+import { apply, getPrototypeOf, getterOf, isObject, matches } from '../../analysis/intrinsics.ts';
 import { askToLoad, identity, isSelected, settings } from './client.ts';
 import { stackHere } from './failure.ts';
+import { writeText } from './real-files.ts';
 
-const { writeFileSync } = fs;
+const { fileURLToPath } = urls;
+const URL_PROTOTYPE = URL.prototype;
+const protocolOf = getterOf<string>(URL_PROTOTYPE, 'protocol');
 const LOADER = /^\s*at getSourceSync \(node:internal\/modules\/esm\/load:/m;
 let copies = 0;
 
 function copyFor(url: unknown): string | undefined {
-  const path = url instanceof URL && url.protocol === 'file:' ? fileURLToPath(url) : undefined;
-  const loaded = path && isSelected(path) && LOADER.test(stackHere()) ? askToLoad(path, 'import') : null;
+  const isFile = isObject(url) && getPrototypeOf(url) === URL_PROTOTYPE && protocolOf(url) === 'file:';
+  const path = isFile ? fileURLToPath(url as URL) : undefined;
+  const loaded = path && isSelected(path) && matches(LOADER, stackHere()) ? askToLoad(path, 'import') : null;
   if (loaded?.format !== 'module') return undefined;
   const copy = `${settings.directory}/${identity}-${copies++}.mjs`;
-  writeFileSync(copy, loaded.code);
+  writeText(copy, loaded.code);
   return copy;
 }
 
 export function withImportsInstrumented<T>(load: () => T): T {
   if ('registerHooks' in Module) return load();
+  // eslint-disable-next-line whyslice/no-replaceable -- the program's own calls must go where they would have
   const { openSync } = fs;
-  const open = (fs.openSync = (path, ...rest) => apply(openSync, fs, [copyFor(path) ?? path, ...rest]));
+  const open = (fs.openSync = (...args) => {
+    args[0] = copyFor(args[0]) ?? args[0];
+    return apply(openSync, fs, args);
+  });
   try {
     return load();
   } finally {

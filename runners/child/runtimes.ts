@@ -1,10 +1,11 @@
 // The runtime of this thread, and those of the realms that Jest makes in it.
 import { createRequire } from 'node:module';
 import { threadId } from 'node:worker_threads';
-import { compileFunction, runInContext, runInThisContext, type Context } from 'node:vm';
+import vm, { compileFunction, runInThisContext, type Context } from 'node:vm';
 import { declareProbes } from '../../analysis/declare.ts';
 import { formatAsInstalled } from '../../analysis/disguise/stack.ts';
 import type { Host } from '../../analysis/host.ts';
+import { mapped, realProcess } from '../../analysis/intrinsics.ts';
 import type { Runtime } from '../../analysis/runtime.ts';
 import type { TestNote } from '../../trace/test-notes.ts';
 import { ask, identity, orders, settings } from './client.ts';
@@ -15,6 +16,8 @@ import { pinRealm } from './pins.ts';
 type Installer = { install(host: Host): Runtime; disguise?(functionPrototype: object): void };
 type Parentage = Omit<TestNote & { type: 'process' }, 'type' | 'id' | 'job'>;
 
+const { runInContext } = vm;
+const { timeOrigin } = performance;
 const require = createRequire(import.meta.url);
 const FOLDERS = { trace: '', coverage: 'coverage/', switch: 'steering/', mutate: 'steering/', hooks: 'hooks/' };
 const installer = (): Installer => require(`../../analysis/${FOLDERS[settings.mode]}install.js`) as Installer;
@@ -40,16 +43,19 @@ export function moveTo(script: string): void {
 
 /** A warm worker begins once for each run. */
 export function begin(runtime: Runtime, stream: string): Runtime {
-  runtime.note({ type: 'start', pid: process.pid, thread: threadId, time: performance.timeOrigin + realms });
+  runtime.note({ type: 'start', pid: realProcess.pid, thread: threadId, time: timeOrigin + realms });
   runtime.note({ type: 'process', id: stream, job: settings.job, ...origin });
   const { steering } = orders;
   // In a process that a test has started, all would seem to be around that test.
-  const forces = steering?.forces.map((force) => (origin.inside && force.test ? { ...force, thread: '' } : force));
-  runtime.steerer?.steer(steering && { ...steering, forces: forces! }, origin.thread!);
+  const forces = mapped(steering?.forces ?? [], (force) =>
+    origin.inside && force.test ? { ...force, thread: '' } : force,
+  );
+  runtime.steerer?.steer(steering && { ...steering, forces }, origin.thread!);
   current = { runtime, stream };
   return runtime;
 }
 
+/** @startup */
 export function startRuntime(host: Host, given: Parentage): Runtime {
   origin = given;
   main = begin(installer().install(host), identity);
@@ -75,6 +81,10 @@ export function leaveRealm(): void {
   current = { runtime: main, stream: identity };
 }
 
+/**
+ * The tests that have run so far had realms of their own, and could not reach the built-ins of this one.
+ * @startup
+ */
 export function enterRealm(context: Context): void {
   leaveRealm();
   const realm = runInContext('globalThis', context) as typeof globalThis;

@@ -1,12 +1,24 @@
 // The tests and suites of this thread, and which of them is running. Adapters drive this, and nothing else.
-import { createHook, executionAsyncResource } from 'node:async_hooks';
-import { append, SafeMap, SafeWeakMap, toJson } from '../../analysis/intrinsics.ts';
+import asyncHooks from 'node:async_hooks';
+import {
+  append,
+  keys,
+  realProcess,
+  SafeMap,
+  SafeWeakMap,
+  some,
+  startsWith,
+  toJson,
+} from '../../analysis/intrinsics.ts';
 import type { ScopeId, Verdict } from '../../trace/test-notes.ts';
 import { INSIDE_VARIABLE } from '../protocol.ts';
 import { inProject, orders } from './client.ts';
 import { describeFailure, type Report } from './failure.ts';
 import { startTest } from './pins.ts';
 import { active, activeStream } from './runtimes.ts';
+
+const { createHook, executionAsyncResource } = asyncHooks;
+const { set } = Reflect;
 
 let lastId = 0;
 /** In the order that they were opened. */
@@ -18,8 +30,7 @@ function asInFirstRun(parent: string, position: string, own: string): string {
   const known = orders.known?.[parent];
   const earlier = known?.[position];
   if (earlier === undefined || earlier === own) return own;
-  for (const other in known) if (known[other] === own) return own;
-  return earlier;
+  return some(keys(known!), (other) => known![other] === own) ? own : earlier;
 }
 
 export class Scope {
@@ -79,7 +90,8 @@ export class Scope {
 
   /** Whether it is, holds, or is inside one of the tests that were asked for. */
   get isWanted(): boolean {
-    return orders.only?.keys.some((key) => key.startsWith(this.key) || this.key.startsWith(key)) ?? true;
+    const wanted = orders.only?.keys;
+    return wanted === undefined || some(wanted, (key) => startsWith(key, this.key) || startsWith(this.key, key));
   }
 
   /** Starts an attempt. A later attempt takes the place of an earlier one. */
@@ -174,8 +186,8 @@ let publishing: { ofRoot: boolean; sandbox?: NodeJS.ProcessEnv } = { ofRoot: fal
 function publish(): void {
   if (current === root && !publishing.ofRoot && lastId === 0) return;
   const value = current === root && !publishing.ofRoot ? '' : `${activeStream()} ${current.id} ${current.hasFailed}`;
-  Reflect.set(process.env, INSIDE_VARIABLE, value);
-  if (publishing.sandbox !== undefined) Reflect.set(publishing.sandbox, INSIDE_VARIABLE, value);
+  set(realProcess.env, INSIDE_VARIABLE, value);
+  if (publishing.sandbox !== undefined) set(publishing.sandbox, INSIDE_VARIABLE, value);
 }
 
 /** `ofRoot` is for a process that is a test by itself. `sandbox` is the copy of the environment that tests see. */
@@ -210,9 +222,7 @@ const concurrency = createHook({
 });
 
 /** Without this, all belongs to the scope that was opened last. It slows promises down, so it is only for overlap. */
-export function followAsyncWork(): void {
-  concurrency.enable();
-}
+export const followAsyncWork: () => void = concurrency.enable.bind(concurrency);
 
 /** The process is ending, so whatever is running has failed. */
 export function abandonScopes(code: unknown): void {

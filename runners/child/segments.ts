@@ -14,7 +14,7 @@ export class Segments {
   constructor(prefix: string, parts: readonly StreamPart[]) {
     this.#prefix = prefix;
     this.#parts = parts;
-    for (const part of parts) this.#files[part] = openSync(`${prefix}.${part}`, 'w');
+    for (let i = 0; i < parts.length; i++) this.#files[parts[i]] = openSync(`${prefix}.${parts[i]}`, 'w');
   }
 
   write(part: StreamPart, data: ArrayBufferView, bytes: number, position: number): void {

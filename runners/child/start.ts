@@ -22,6 +22,7 @@ import { isWarm, stayWarm } from './warm.ts';
 /** These only start other processes, and are much faster without hooks. */
 const PACKAGE_MANAGER = /[\\/](?:np[mx]-cli\.js|(?:yarn|pnp[mx])(?:-[\d.]+)?\.[cm]?js)$/;
 
+/** @startup */
 export function start(): void {
   let host;
   try {

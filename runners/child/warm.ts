@@ -115,7 +115,7 @@ export function stayWarm(script: string): void {
     setImmediate(restart.start ?? (() => loadMain(main)));
   }
 
-  wrapMethod(internals, 'emit', (_, proceed, [event]) => {
+  wrapMethod(internals, 'emit', (_, proceed, { 0: event }) => {
     if (event !== 'beforeExit' || (hasOpenScope() && !restart.survivesOpenTests)) return proceed();
     if (!restart.hasRunner && !hasWarned && process.listenerCount('beforeExit') > 0) {
       // Its listeners may start more work. Either way the event comes again.
@@ -126,7 +126,7 @@ export function stayWarm(script: string): void {
     abandonScopes(0);
     return again(Number(process.exitCode ?? 0));
   });
-  wrapMethod(internals, '_fatalException', (_, proceed, [error]) => {
+  wrapMethod(internals, '_fatalException', (_, proceed, { 0: error }) => {
     const isFatal = process.listenerCount('uncaughtException') === 0 && !process.hasUncaughtExceptionCaptureCallback();
     if (!isFatal || !isIdle() || isEnding || !restart.survivesOpenTests) return proceed();
     currentScope().fail({ error });

@@ -1,4 +1,4 @@
-import { construct, SafeProxy, SafeWeakMap, type AnyFunction } from './intrinsics.ts';
+import { construct, SafeProxy, SafeWeakMap, type AnyFunction } from '../intrinsics.ts';
 
 const CONSTRUCT_NOTHING = { __proto__: null, construct: () => CONSTRUCT_NOTHING };
 const constructible = new SafeWeakMap<object, true>();

@@ -1,5 +1,5 @@
 // Without a message, Node's `assert(x)` quotes the file at its caller's position, which instrumenting has moved.
-import { indexOf, sliceText, split } from './intrinsics.ts';
+import { indexOf, sliceText, split } from '../intrinsics.ts';
 
 const { getBuiltinModule } = process;
 

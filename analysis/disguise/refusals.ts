@@ -1,6 +1,6 @@
 // The TypeErrors that V8 words from the source, which the runtime must throw in its place.
-import { DESCRIBED, NULLISH, NULLISH_FORM } from '../trace/format.ts';
-import { indexOf, sliceText, split, toText } from './intrinsics.ts';
+import { DESCRIBED, NULLISH, NULLISH_FORM } from '../../trace/format.ts';
+import { indexOf, sliceText, split, toText } from '../intrinsics.ts';
 
 /** How V8 names a value in an error message. */
 export function describeValue(value: unknown): string {
