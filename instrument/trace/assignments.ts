@@ -1,3 +1,8 @@
+// Assignments and updates, as a read and a write of one reference.
+//
+//   x += a * 2   =>   v = x + a * 2, x = v, x$ = step(WRITE, c, v, x$, a$)
+//
+// The object and the key of a target are evaluated once, and before the right side.
 import { spanOf, unwrap, type Node, type NodeOf } from '../ast.ts';
 import { fork } from './branches.ts';
 import type { Context } from './context.ts';

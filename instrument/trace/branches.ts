@@ -1,4 +1,10 @@
-// Branches inside expressions. The predicate's step governs its side of the branch through a temporary.
+// Branches inside expressions: `?:`, `&&`, `||`, `??` and `?.`.
+//
+//   a ? b : 0   =>   d = step(PREDICATE, c, a, a$), v = a,
+//                    v ? (d = step(VALUE, d, b, b$), v = b) : (d = step(VALUE, d, 0), v = 0)
+//
+// The predicate's step governs the side that is taken, and the other side is never evaluated.
+import type { PredicateKind } from '../../trace/format.ts';
 import { spanOf, type Node, type NodeOf } from '../ast.ts';
 import { standsAsCondition, startsChain } from '../operands.ts';
 import { probe, type Context } from './context.ts';
@@ -35,11 +41,11 @@ function afterSkip(whole: Node, value: string, operator: string): string | undef
   return startsChain(whole) ? probe('carry', String(operator !== '&&')) : undefined;
 }
 
-/** Evaluates `tested` as a predicate. `name` says what kind it is. */
-export function fork(context: Context, whole: Node, tested: Node, name: string, emit: () => Traced): Fork {
+/** Evaluates `tested` as a predicate. */
+export function fork(context: Context, whole: Node, tested: Node, name: PredicateKind, emit: () => Traced): Fork {
   const { before, code, made, line } = context.fn.scoped(() => {
     const test = hold(context, emit());
-    return { ...test, line: test.lines[0], made: step(context, 'predicate', tested, test, { name }) };
+    return { ...test, line: test.lines[0], made: step(context, { kind: 'predicate', name }, tested, test) };
   });
   const site = context.sites.length - 1;
   const [value, origin] = [context.fn.value(), context.fn.origin()];
@@ -91,7 +97,7 @@ const CUT = '?.';
 export function optionalLink(context: Context, node: Node, object: Traced): Traced {
   const predicate = context.chain!;
   object.before.push(
-    `${predicate}=${step(context, 'predicate', node, object, { name: '?.' })}`,
+    `${predicate}=${step(context, { kind: 'predicate', name: '?.' }, node, object)}`,
     `${CUT}${object.code}==null`,
   );
   context.control = predicate;

@@ -1,4 +1,11 @@
-// A call is a probe that passes the origins, the call itself, and a probe that takes the result's origin.
+// Calls: a probe that passes the origins, the call itself, and a probe that takes the result's origin.
+//
+//   f(a)   =>   callee = f, d = relay(ARGUMENT, c, a, a$),
+//               (token = call(CALL, c, f$, 0, callee?.[CALLEE], d)) && (callee = indirect(…), token = frame.token),
+//               v = callee(a), d = done(token, v)
+//
+// The callee is evaluated before the arguments. A traced function is called by the program's own code, so no probe is
+// on the stack. `indirect` is for all other callees, such as built-ins that have a model.
 import { Role } from '../../trace/format.ts';
 import { isFunction, spanOf, unwrap, type Node, type NodeOf } from '../ast.ts';
 import { isMacro } from '../compiler-syntax.ts';
@@ -75,7 +82,7 @@ function callee(context: Context, given: Node, later: number): Callee {
 /** Passing an argument is a step on the call's line. */
 function passing(context: Context, node: Node, value: Traced, line: number): string {
   if (isFunction(node))
-    return step(context, 'argument', node, value, { lines: [value.lines[0], line], name: 'function' });
+    return step(context, { kind: 'argument', name: 'function' }, node, value, { lines: [value.lines[0], line] });
   const isOnLine = context.lineAt(node.start) === line && context.lineAt(node.end) === line;
   if (!isOnLine || distinct(value.uses).length > 1)
     return step(context, 'argument', node, value, { lines: [value.lines[0], line] });

@@ -1,4 +1,11 @@
-// A class keeps its text, with types, modifiers and decorators. Only the code inside it is replaced.
+// Classes keep their text, with types, modifiers and decorators. Only the code inside them is replaced.
+//
+//   class A { k = a; }   =>   class A {
+//                               static #mark = defineClass(this, TAG, …);
+//                               k = (() => (c = constructing(), define(step(WRITE, c, a, a$), this, 'k', a), a))();
+//                             }
+//
+// A field stays a field, so it is still defined and not assigned, at the time that the language says.
 import { FunctionFlag } from '../../trace/format.ts';
 import { isTypeOnly, keyName, spanOf, type ClassNode, type Node, type NodeOf } from '../ast.ts';
 import { classItself, classText } from '../compiler-syntax.ts';
@@ -15,7 +22,7 @@ type Field = NodeOf<'PropertyDefinition' | 'AccessorProperty'>;
 
 export function classCode(context: Context, node: ClassNode, label = ''): string {
   const tag = context.output.header(
-    context.site('class', node, { name: node.id?.name ?? label }),
+    context.site({ kind: 'class', name: node.id?.name ?? label }, node),
     FunctionFlag.Constructor,
   );
   let constructorTag = '0';

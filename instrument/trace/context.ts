@@ -1,6 +1,14 @@
 // What the visitors of the trace mode share: the file, the function being rewritten, and the table of sites.
 import type { Probe } from '../../analysis/probes/index.ts';
-import { COUNTED, PROBE_PREFIX, RUNTIME, type Site, type SiteKind, type Span } from '../../trace/format.ts';
+import {
+  COUNTED,
+  PROBE_PREFIX,
+  RUNTIME,
+  type Site,
+  type SiteKind,
+  type SiteVariant,
+  type Span,
+} from '../../trace/format.ts';
 import { spanOf, type Node } from '../ast.ts';
 import type { Key } from '../control/dependence.ts';
 import type { Watched } from '../criterion.ts';
@@ -21,10 +29,12 @@ export interface TraceOptions {
 }
 
 export interface SiteDetails extends Partial<Pick<Site, 'address' | 'target' | 'operand' | 'quote'>> {
-  name?: string;
   lines?: number[];
   inputs?: Span[][];
 }
+
+/** A kind stands for its variant that has no name. */
+export type Variant = SiteVariant | Exclude<SiteKind, 'predicate' | 'watch'>;
 
 export const global = (name: Probe): string => PROBE_PREFIX + name;
 export const probe = (name: Probe, ...args: (string | number | boolean)[]): string =>
@@ -77,11 +87,11 @@ export class Context {
   }
 
   /** Adds a site, and returns its index. */
-  site(kind: SiteKind, node: Node | Span, { lines = [], inputs = [], ...details }: SiteDetails = {}): number {
+  site(variant: Variant, node: Node | Span, { lines = [], inputs = [], ...details }: SiteDetails = {}): number {
     const span = Array.isArray(node) ? node : spanOf(node);
     if (!this.#guards.has(this.guard)) this.#guards.set(this.guard, this.#guards.size);
     this.sites.push({
-      kind,
+      ...(typeof variant === 'string' ? { kind: variant } : variant),
       span,
       lines: lines.length > 0 ? [...new Set(lines)] : [this.lineAt(span[0])],
       statement: this.statement,
@@ -89,13 +99,13 @@ export class Context {
       ...details,
       owner: this.fn.site,
       guard: this.#guards.get(this.guard)!,
-    } as Site);
+    });
     return this.sites.length - 1;
   }
 
   /** Adds a site, and returns code for the first word of its steps. */
-  header(kind: SiteKind, node: Node | Span, details: SiteDetails & { inputs: Span[][] }): string {
-    return this.output.header(this.site(kind, node, details), Math.min(details.inputs.length, COUNTED));
+  header(variant: Variant, node: Node | Span, details: SiteDetails & { inputs: Span[][] }): string {
+    return this.output.header(this.site(variant, node, details), Math.min(details.inputs.length, COUNTED));
   }
 
   /** Code for the outcome of the latest site, a predicate, in a run that steers. `made` gives its step. */

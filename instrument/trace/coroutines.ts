@@ -1,3 +1,8 @@
+// `await` and `yield`. Each call of an async function or generator has a coroutine, `co`, that lasts across them.
+//
+//   await a   =>   v = a, co.suspend(v, a$), result = await v, d = co.awaited(VALUE, c, result)
+//
+// No `await` or promise is added, so tasks run in the same order as without tracing.
 import { spanOf, type NodeOf } from '../ast.ts';
 import { probe, type Context } from './context.ts';
 import { expression } from './expressions.ts';

@@ -1,4 +1,9 @@
 // Dispatches on the kind of expression, and rewrites those that make no steps.
+//
+//   x = a + b * 2   =>   v = a + b * 2, x = v, x$ = step(WRITE, c, v, a$, b$)
+//
+// An operator passes the origins of its operands on to the step that takes its result. Operands keep their order:
+// one is put in a temporary if what follows could change it.
 import { isFunction, spanOf, unwrap, type Node, type NodeOf } from '../ast.ts';
 import { assignment, update } from './assignments.ts';
 import { chain, conditional, logical } from './branches.ts';

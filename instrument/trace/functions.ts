@@ -1,3 +1,11 @@
+// Functions: a probe on entry gives the call that governs the body, and a `return` hands over its step.
+//
+//   function g(p) { return p; }   =>   function g(p) {
+//                                        c = enter(TAG); p$ = parameter(PARAMETER, c, p, 0);
+//                                        return (frame.result = step(RETURN, c, p, p$), p);
+//                                      }
+//
+// No function is wrapped, so each keeps its identity, `name`, `length` and `this`.
 import type { MethodDefinition } from 'oxc-parser';
 import { FunctionFlag } from '../../trace/format.ts';
 import {
@@ -97,7 +105,7 @@ export function signatureAndBody(
   const directives = directivesOf(all);
   const body = all.slice(directives.length);
   const flags = flagsOf(node, whole, name, method);
-  const site = context.site('function', whole, { name });
+  const site = context.site({ kind: 'function', name }, whole);
   const tag = context.output.header(site, flags);
   method.owner?.onTag(tag);
 

@@ -1,4 +1,9 @@
 // Arrays and objects: each element and property is a step of its own.
+//
+//   [a]        =>   origins = [0], madeArray([(origins[0] = step(ELEMENT, c, a, a$), a)], origins, 0)
+//   { k: a }   =>   slots = newSlots(), { k: (slots.k = step(ELEMENT, c, a, a$), a), [SLOTS]: slots }
+//
+// The object does not depend on what it holds, so a slice from one property leaves out the others.
 import { keyName, spanOf, type Node, type NodeOf } from '../ast.ts';
 import { notIterable } from '../quotes.ts';
 import { global, probe, type Context } from './context.ts';

@@ -1,3 +1,15 @@
+// Loops. Each test is a predicate, and that of a `for-of` or `for-in` is whether another item has come.
+//
+//   for (const e of a) …   =>   cursor = iterate(CALL, c, a, a$);
+//                               exit: {
+//                                 for (v of cursor) {
+//                                   v = cursor.value, c1 = d = step(PREDICATE, c1, true, cursor.step, cursor.more);
+//                                   const e = (e$ = step(WRITE, d, v, cursor.step, cursor.origin), v); …
+//                                 }
+//                                 step(PREDICATE, c1, false, cursor.step, cursor.more);
+//                               }
+//
+// It stays a real loop, so the engine closes the iterator. A `break` leaves `exit`, and so skips the last test.
 import type { Span } from '../../trace/format.ts';
 import { targetsOf, walk, type Node, type NodeOf } from '../ast.ts';
 import { notIterable } from '../quotes.ts';
@@ -78,10 +90,9 @@ interface Rounds {
 function enumeration(context: Context, node: EachLoop, source: Traced, item: string, made: string): Rounds {
   const { origin, spans } = single(source);
   context.enter(node);
-  const header = context.header('predicate', headOf(node), {
+  const header = context.header({ kind: 'predicate', name: 'for-in' }, headOf(node), {
     inputs: [spans, spans],
     lines: source.lines,
-    name: 'for-in',
   });
   const { control } = context;
   return {
@@ -103,7 +114,7 @@ function iteration(
   context.enter(node);
   const more = context.fn.value();
   const tested = leaf(context, node, more, { uses: itemUses(cursor.name, source, 'more') });
-  const code = `${made}=${step(context, 'predicate', headOf(node), tested, { name: 'for-of' })}`;
+  const code = `${made}=${step(context, { kind: 'predicate', name: 'for-of' }, headOf(node), tested)}`;
   return {
     before: [cursor.open],
     head: node.await ? `for await(${item} of ${cursor.name}.source)` : `for(${item} of ${cursor.name})`,

@@ -1,4 +1,10 @@
-// Reads, writes and deletions of properties.
+// Reads, writes and deletions of properties. A read that is not elided, and a write:
+//
+//   a.k       =>   d = get(READ, c, a$, a, 'k'), v = a.k, d = got(d, v)
+//   a.k = b   =>   o = a, v = b, d = beginAccess(step(WRITE, c, v, a$, b$)), o.k = v,
+//                  wroteNamed(d, o, 'k', v, …).k = d
+//
+// The access itself stays in the program's code, so a getter, setter or trap runs once, and a fault is V8's own.
 import { UNWRITTEN, type Span } from '../../trace/format.ts';
 import { parentOf, spanOf, unwrap, type Node, type NodeOf } from '../ast.ts';
 import { isReplacedMeta, mayBeInlined } from '../compiler-syntax.ts';
@@ -206,7 +212,10 @@ export function deletion(context: Context, node: NodeOf<'UnaryExpression'>): Tra
     const target = member(context, property, Effects.None);
     const { before, code, key, addresses, lines } = access(context, target);
     const [result, origin] = [context.fn.value(), context.fn.origin()];
-    const made = step(context, 'write', node, leaf(context, node, 'void 0'), { addresses, lines, name: 'delete' });
+    const made = step(context, { kind: 'write', name: 'delete' }, node, leaf(context, node, 'void 0'), {
+      addresses,
+      lines,
+    });
     target.before.push(...before, `${origin}=${probe('beginAccess', made)}`, `${result}=delete ${code}`);
     target.before.push(`${origin}=${probe('deleted', origin, target.object.code, key, result)}`);
     return stepped(target.before, result, origin, node, lines[0]);

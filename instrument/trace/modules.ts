@@ -1,4 +1,9 @@
 // Imports and exports stay as they are. The file tells the runtime where the origin of each export is.
+//
+//   import { q } from './m.js';   =>   exporting(ID, { z: () => z$ }, []); import { q } from './m.js';
+//   export const z = q;                export const z = (z$ = step(WRITE, c, q, imported(M, 'q')), q);
+//
+// The origin of an import is looked up at each use, as an import sees later writes to its variable.
 import {
   directivesOf,
   isFunction,

@@ -1,4 +1,9 @@
-// Code that stays as the user wrote it, and is approximated like a call into a library.
+// Code that stays as the user wrote it, and is approximated like a call into a library: `eval`, `with`, JSX and macros.
+//
+//   eval(a)   =>   token = opaque(step(CALL, c, void 0, x$, a$), [() => x, () => a]), v = eval(a),
+//                  d = x$ = a$ = done(token, v)
+//
+// It may have read or written any variable in reach, here `x` and `a`, so a slice is too large rather than too small.
 import { isTypeOnly, walk, type Node, type NodeOf } from '../ast.ts';
 import { isStyledJsx } from '../compiler-syntax.ts';
 import type { Binding } from '../scopes.ts';
@@ -42,7 +47,7 @@ export function beginOpaque(
   const lines = Array.from({ length: context.lineAt(node.end) - first + 1 }, (_, i) => first + i);
   const inputs = combine([leaf(context, node, '', { uses, lines }), ...parts], 'void 0');
   const token = context.fn.value();
-  const made = step(context, 'call', node, inputs, { name });
+  const made = step(context, { kind: 'call', name }, node, inputs);
   const written = variables.filter((variable) => writable && variable.written && !variable.constant);
   return {
     before: [...inputs.before, `${token}=${probe('opaque', made, `[${readers.map((code) => `()=>${code}`).join()}]`)}`],

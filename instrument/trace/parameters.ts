@@ -1,4 +1,11 @@
 // Parameters. Defaults and patterns need steps and temporaries, so they are moved to where those can be had.
+//
+//   function g(p = 1) {}   =>   function g(p0 = void 0) {
+//                                 let p = (d = step(PREDICATE, c, p0, argumentOrigin(0)), v = p0,
+//                                   v === void 0 && (d = step(VALUE, d, 1), v = 1), p$ = step(PARAMETER, c, v, d), v);
+//                               }
+//
+// The function keeps its `length`, and no name in a default comes to mean a variable of the body.
 import { spanOf, targetsOf, walk, type FunctionNode, type Node, type NodeOf } from '../ast.ts';
 import { decoratorsBefore, isDecorated } from '../compiler-syntax.ts';
 import { probe, type Context } from './context.ts';
@@ -72,7 +79,7 @@ function inPlace(context: Context, bindings: Bindings, parameter: Node, index: n
       context.scopes.resolve(node)!.stable && parameter.type !== 'TSParameterProperty'
         ? probe(
             'parameter',
-            context.header('parameter', node, { ...details, inputs: [[]], name: 'optional' }),
+            context.header({ kind: 'parameter', name: 'optional' }, node, { ...details, inputs: [[]] }),
             context.control,
             node.name,
             index,

@@ -1,4 +1,8 @@
-// Watches for criteria that their line does not evaluate.
+// Watches for criteria that their line does not evaluate. For `a.k`:
+//
+//   x = 1;   =>   watchPath(WATCH, c, () => [a$, a, 'k']); x = 1, …
+//
+// The probe follows the path by itself, so it runs no getter and throws nothing into the program.
 import { keyName, type Node, type NodeOf } from '../ast.ts';
 import { probe, type Context } from './context.ts';
 import { single, type Use } from './traced.ts';
@@ -32,7 +36,7 @@ export function watchesBefore(context: Context, statement: Node): string {
   const watches = context.watchesOf(statement, 'before').map(([criterion, { path, condition }]) => {
     const uses: Use[] = [];
     const parts = path ? partsOf(context, statement, path, uses) : ['void 0'];
-    const header = context.header('watch', context.statement, { name: String(criterion), inputs: [[], []] });
+    const header = context.header({ kind: 'watch', name: `${criterion}` }, context.statement, { inputs: [[], []] });
     return `${probe('watchPath', header, context.control, `()=>[${single({ uses }).origin},${parts.join()}]`, ...(condition ? [condition] : []))};`;
   });
   return watches.join('');

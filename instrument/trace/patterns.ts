@@ -1,4 +1,9 @@
-// Destructuring, lowered to one read and one write at a time, in the language's order.
+// Destructuring, lowered to one read and one write at a time.
+//
+//   const { k } = a   =>   const k = (o = a, o == null && refusePattern(…),
+//                            d = get(READ, c, a$, o, 'k'), v = o.k, d = got(d, v), k$ = step(WRITE, c, v, a$, d), v)
+//
+// Keys, getters, defaults and targets are evaluated in the language's order, and each of them once.
 import { keyName, spanOf, type Node, type NodeOf } from '../ast.ts';
 import { arrayPatternError, objectPatternError, type PatternSource } from '../quotes.ts';
 import { reference } from './assignments.ts';
@@ -179,7 +184,11 @@ export function openCursor(
   isAsync = false,
 ): { open: string; name: string } {
   const { origin, spans } = single(source);
-  const header = context.header('call', node, { inputs: [spans], lines: source.lines, quote, name: 'iterator' });
+  const header = context.header({ kind: 'call', name: 'iterator' }, node, {
+    inputs: [spans],
+    lines: source.lines,
+    quote,
+  });
   const name = context.fn.value();
   return {
     name,

@@ -1,4 +1,10 @@
-import type { Span } from '../../trace/format.ts';
+// Statements other than loops and module declarations.
+//
+//   if (a) x = b;   =>   if ((c1 = step(PREDICATE, c, a, a$), a)) { x = b, x$ = step(WRITE, c1, b, b$) }
+//
+// Each region of control dependence has a variable, here `c1`, with the latest predicate that governs it. The regions
+// come from the flow graph, so code after an early `return` depends on the test before that.
+import type { PredicateKind, Span } from '../../trace/format.ts';
 import { isFunction, isLoop, isTypeOnly, spanOf, type Node, type NodeOf } from '../ast.ts';
 import { superCallOf } from '../compiler-syntax.ts';
 import type { Key } from '../control/dependence.ts';
@@ -47,10 +53,10 @@ export function block(context: Context, node: NodeOf<'BlockStatement'>): string 
 }
 
 /** Evaluates the test of `key`, a point of the flow graph. */
-export function predicate(context: Context, key: Key, test: Node, name: string): string {
+export function predicate(context: Context, key: Key, test: Node, name: PredicateKind): string {
   return context.fn.scoped(() => {
     const value = hold(context, expression(context, test));
-    const made = step(context, 'predicate', test, value, { name });
+    const made = step(context, { kind: 'predicate', name }, test, value);
     context.definePredicate(key, 'latest site');
     const governing = context.fn.govern(key, made);
     const outcome = context.options.steers ? [context.decided(governing, value.code)] : [governing, value.code];
@@ -154,7 +160,7 @@ function switchStatement(context: Context, node: NodeOf<'SwitchStatement'>): str
         [leaf(context, each, '', { uses: [...uses] }), value],
         `${subject.code}===${value.code}`,
       );
-      const made = step(context, 'predicate', head, comparison, { name: 'case' });
+      const made = step(context, { kind: 'predicate', name: 'case' }, head, comparison);
       context.definePredicate(each, 'latest site');
       const governing = context.fn.govern(each, made);
       const outcome = steers ? [context.decided(governing, comparison.code)] : [governing, value.code];

@@ -1,7 +1,12 @@
-// An expression, rewritten. Operators make no steps: their operands' origins go to whichever step takes the result.
-import type { SiteKind, Span } from '../../trace/format.ts';
+// An expression, rewritten, and the steps that take its value.
+//
+// The sketches in this folder shorten the generated names. `a$` holds the origin of the variable `a`. `v` and `d` are
+// temporaries for a value and an origin, and `c` is the step that governs the code. A word in capitals is the header of
+// a site, so `step(WRITE, c, v, a$)` records a write with one input, and evaluates to the new step. The checks for an
+// object that an operator converts are left out.
+import type { Span } from '../../trace/format.ts';
 import { childrenOf, isFunction, isTypeOnly, spanOf, type Node } from '../ast.ts';
-import { probe, type Context, type SiteDetails } from './context.ts';
+import { probe, type Context, type SiteDetails, type Variant } from './context.ts';
 
 export interface Use {
   /** Code for an origin, valid once the value has been evaluated. */
@@ -133,14 +138,14 @@ export interface StepDetails extends SiteDetails {
 /** Code that makes a step from a held value, and evaluates to it. */
 export function step(
   context: Context,
-  kind: SiteKind,
+  variant: Variant,
   node: Node | Span,
   value: Traced,
   details: StepDetails = {},
 ): string {
   const { addresses = [], lines = [], ...rest } = details;
   const inputs = distinct([...addresses, ...value.uses]);
-  const header = context.header(kind, node, {
+  const header = context.header(variant, node, {
     ...rest,
     ...(addresses.length > 0 && { address: addresses.length }),
     lines: [...lines, ...value.lines],
@@ -166,8 +171,7 @@ function watchHeader(
   spans: Span[],
   target?: Span,
 ): string {
-  return context.header('watch', node, {
-    name: String(criterion),
+  return context.header({ kind: 'watch', name: `${criterion}` }, node, {
     target,
     lines: [context.lineAt(node.start), ...lines],
     inputs: [spans, []],

@@ -1,4 +1,8 @@
-// The parts of TypeScript that leave code behind. The compiler writes that code; the steps are added beside it.
+// The parts of TypeScript that leave code behind.
+//
+//   enum E { A = 1 }   =>   enum E { A = 1 }; define(step(ELEMENT, c, E.A), E, 'A', E.A, false);
+//
+// The project's compiler still writes that code, and the steps are added beside it.
 import { keyName, spanOf, targetsOf, walk, type Node, type NodeOf } from '../ast.ts';
 import { plainEnum } from '../compiler-syntax.ts';
 import { scopedBody } from './classes.ts';

@@ -1,3 +1,8 @@
+// Variables. Each that is written has a shadow in the same scope, which holds the origin of its value.
+//
+//   const x = a   =>   const x = (x$ = step(WRITE, c, a, a$), a)
+//
+// A closure captures the shadow with the variable, so a read needs neither a lookup nor a step.
 import { keyName, parentOf, spanOf, WRAPPER_NAMES, type Node, type NodeOf } from '../ast.ts';
 import type { Binding } from '../scopes.ts';
 import { probe, type Context } from './context.ts';
