@@ -128,7 +128,13 @@ export function variablesOf(path: Node): string[] | undefined {
   return before && path.property.type === 'Identifier' ? [...before, path.property.name] : undefined;
 }
 
-export function resolveCriterion(parsed: Parsed, scopes: () => Scopes, line: number, expression?: string): Target[] {
+export function resolveCriterion(
+  parsed: Parsed,
+  scopes: () => Scopes,
+  line: number,
+  expression?: string,
+  start?: number,
+): Target[] {
   const { path: file, lines, text } = parsed;
   const refuseHere = (code: ProblemCode, message: string, help: string): never =>
     refuse(code, message, help, { file, line, text: line <= lines.count ? lines.textOf(line) : undefined });
@@ -159,7 +165,7 @@ export function resolveCriterion(parsed: Parsed, scopes: () => Scopes, line: num
 
   // An identifier's span takes in its type annotation.
   const textOf = (node: Node): string => (node.type === 'Identifier' ? node.name : text.slice(node.start, node.end));
-  const matches = (node: Node): boolean => sameText(textOf(node), expression);
+  const matches = (node: Node): boolean => sameText(textOf(node), expression) && node.start === (start ?? node.start);
   if (found.writes.some(matches)) return found.writes.filter(matches).map((node) => ({ kind: 'write', node }));
   if (found.values.some(matches)) return found.values.filter(matches).map((node) => ({ kind: 'value', node }));
   const property = found.values.find((node) => {

@@ -23,15 +23,17 @@ export interface WatchRequest {
   index: number;
   line: number;
   expression?: string;
+  /** Of the places where the line has the expression, only the one at this offset. */
+  start?: number;
   where?: string;
   /** Set if the line is one of a source that this file was built from. */
   built?: { originals: Originals; source: Text };
 }
 
-function watchesFor(file: Parsed, scopes: Scopes, { line, expression, where, built }: WatchRequest): Watched[] {
+function watchesFor(file: Parsed, scopes: Scopes, { line, expression, start, where, built }: WatchRequest): Watched[] {
   const targets = built
     ? targetsInBuilt(file, built.originals, built.source, line, expression)
-    : resolveCriterion(file, () => scopes, line, expression);
+    : resolveCriterion(file, () => scopes, line, expression, start);
   return where === undefined
     ? targets
     : targets.map((each) => ({ ...each, condition: conditionAt(each, where, built ? undefined : scopes) }));

@@ -1,6 +1,6 @@
 // What the user asks about, and the steps of a run that stand for it.
 import { refuse, type Problem } from '../../support/problem.ts';
-import type { Origin, StepId } from '../../trace/format.ts';
+import type { Origin, Span, StepId } from '../../trace/format.ts';
 import type { OutputNote } from '../../trace/notes.ts';
 import type { Located, SourceFile, Stream } from '../../trace/trace.ts';
 import type { Value } from '../../trace/value-reader.ts';
@@ -27,10 +27,19 @@ export function parseCriterion(text: string): Criterion {
 export const criterionOf = (given: string | Criterion): Criterion =>
   typeof given === 'string' ? parseCriterion(given) : given;
 
-/** A site that answers a criterion: its whole steps, or only some of their inputs. */
+/** A site whose steps answer for a span of the source. */
 export interface CriterionSite {
   located: Located;
+  span: Span;
+  /** What has the span's value: the step, or the input with this index. Nothing if no step records it. */
+  value?: 'step' | number;
+  /** Set if only these inputs of a step are meant. */
   inputs?: number[];
+  /** The lines that the span evaluates itself, or whose parameters it uses. */
+  lines?: number[];
+  /** Set if other steps come between the span's evaluation and this site's: the site of the first. */
+  next?: number;
+  isApproximate?: boolean;
 }
 
 export interface ResolvedCriterion {
@@ -39,14 +48,16 @@ export interface ResolvedCriterion {
   expression?: string;
   /** Only occurrences where this held are meant. */
   where?: string;
-  taps: CriterionSite[];
+  sites: CriterionSite[];
   /** Whether each step is an occurrence, even if others on the line belong to the same pass. */
   countsEachStep: boolean;
 }
 
 export interface Hit {
-  tap: CriterionSite;
+  via: CriterionSite;
   step: StepId;
+  /** The first step after the value was evaluated. */
+  time: StepId;
 }
 
 interface Occurred {
@@ -60,6 +71,8 @@ interface Occurred {
   steps: StepId[];
   /** What a closure starts from. */
   roots: Origin[];
+  /** Lines of its file that are in the slice, though no step of the closure may be on them. */
+  lines?: number[];
   /** Nothing where a value was not recorded. An error and an output have none. */
   values: (Value | undefined)[];
   test?: string;

@@ -7,7 +7,7 @@ import type { Located } from '../../trace/trace.ts';
 import { describeOutcome } from '../explain/describe.ts';
 import type { ResolvedCriterion } from './criterion.ts';
 
-type Asked = Omit<ResolvedCriterion, 'countsEachStep'>;
+type Asked = Pick<ResolvedCriterion, 'file' | 'line' | 'expression'> & { sites: { located: Located }[] };
 
 const lastNameIn = (text: string): string | undefined => /[\w$#]+$/.exec(text)?.[0];
 
@@ -76,10 +76,10 @@ export function nothingToSlice(recording: Recording): Problem {
   return { code: 'no-criterion', message: `There is nothing to slice from: ${why}`, help };
 }
 
-function cause(recording: Recording, { file, line, taps }: Asked): Pick<Problem, 'message' | 'help'> {
+function cause(recording: Recording, { file, line, sites }: Asked): Pick<Problem, 'message' | 'help'> {
   const predicate = blocker(
     recording,
-    taps.map(({ located }) => located),
+    sites.map(({ located }) => located),
     ({ id }) => recording.lastOf(id)?.step,
   );
   if (predicate?.site.kind === 'catch')
@@ -93,7 +93,7 @@ function cause(recording: Recording, { file, line, taps }: Asked): Pick<Problem,
     const message = `the condition \`${predicate.file.quote(predicate.site.span)}\` at ${where}${outcome ? `${when} was ${outcome}` : ' kept it from running'}`;
     return { message, help: `To see why, slice from the condition: \`{ whyNot: '${file.path}:${line}' }\`.` };
   }
-  const { site } = taps[0].located;
+  const { site } = sites[0].located;
   const entered = recording.trace
     .sitesOf(file)
     .some((other) => other.site.owner === site.owner && recording.countOf(other.id) > 0);
@@ -110,13 +110,13 @@ function cause(recording: Recording, { file, line, taps }: Asked): Pick<Problem,
   return { message, help: 'Pick an earlier line. After a crash, leave out `{ at }` to slice from the error.' };
 }
 
-export function whyNeverRan(recording: Recording, question: Asked): Problem {
-  const { file, line, expression } = question;
+export function whyNeverRan(recording: Recording, criterion: Asked): Problem {
+  const { file, line, expression } = criterion;
   const place = { file: file.path, line, text: file.lines.textOf(line) };
   const lineRan = recording.trace
     .sitesOf(file)
     .some(({ id, site }) => site.lines[0] === line && recording.countOf(id) > 0);
-  const { message, help } = cause(recording, question);
+  const { message, help } = cause(recording, criterion);
   const subject = lineRan
     ? `Line ${line} ran, but never evaluated ${expression === undefined ? 'its value' : `\`${expression}\``}`
     : `Line ${line} never ran`;

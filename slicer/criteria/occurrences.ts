@@ -17,50 +17,76 @@ export interface Pass {
   test?: Test;
   /** Whether it came before the failure of its test. */
   isSuspect: boolean;
-  /** Whether it meets the question's condition, if that has one. */
+  /** Whether it meets the criterion's condition, if that has one. */
   isMatch: boolean;
 }
 
 /** With how many there are. */
 export type Occurrence = Pass & { count: number };
 
-function visitStream(
-  recording: Recording,
-  stream: Stream,
-  question: ResolvedCriterion,
-  inTests: boolean,
-  visit: (pass: Pass) => void,
-): number {
-  const taps: CriterionSite[][] = [];
-  for (const tap of question.taps) (taps[tap.located.id] ??= []).push(tap);
-  const testAt = recording.testsAlong(stream);
+/**
+ * In the order in which the values were evaluated. That is not the order of the steps that take them: in
+ * `n * factorial(n - 1)`, the first `n` is the last to be taken.
+ */
+function forEachHit(recording: Recording, stream: Stream, sites: CriterionSite[], visit: (hit: Hit) => void): void {
+  const bySite: CriterionSite[][] = [];
+  for (const via of sites) (bySite[via.located.id] ??= []).push(via);
+  const next = sites.length === 1 ? sites[0].next : undefined;
   const { counts, first, last } = recording.counts.get(stream)!;
-  const ran = question.taps.map(({ located }) => located.id).filter((id) => counts[id] > 0);
-  let pass: Pass | undefined;
-  const end = (): void => {
-    if (question.expression !== undefined && pass!.hits.length > 1) pass!.hits = pass!.hits.slice(-1);
-    pass!.isMatch =
-      question.where === undefined || pass!.hits.some(({ step }) => stream.inputsOf(step)[1] !== UNMATCHED);
-    visit(pass!);
-  };
+  const ran = [...sites.map(({ located }) => located.id), next ?? 0].filter((id) => id > 0 && counts[id] > 0);
+  /** The steps of the `next` site whose values have yet to be taken, and the hits that wait for those. */
+  const open: StepId[] = [];
+  const waiting: Hit[] = [];
+  const flush = (): void =>
+    waiting
+      .splice(0)
+      .sort((a, b) => a.time - b.time)
+      .forEach(visit);
   const onStep = (step: StepId, site: number): void => {
-    if (site < 0 || site >= taps.length || taps[site] === undefined) return;
-    const { test, isLate } = testAt(step) ?? {};
-    if (inTests && test === undefined) return;
-    for (const tap of taps[site]) {
-      if (pass === undefined || question.countsEachStep || pass.hits.some((hit) => hit.tap === tap)) {
-        if (pass !== undefined) end();
-        const isSuspect = test !== undefined && isFailing(test) && !isLate;
-        pass = { stream, hits: [], number: (pass?.number ?? 0) + 1, test, isSuspect, isMatch: true };
-      }
-      pass.hits.push({ tap, step });
-    }
+    if (site === next) open.push(step);
+    if (site < 0 || site >= bySite.length || bySite[site] === undefined) return;
+    if (open.length === 0) return bySite[site].forEach((via) => visit({ via, step, time: step }));
+    // Calls of an async function can overlap in any order, and their control parents tell them apart.
+    const [time] = open.splice(
+      open.findLastIndex((each) => stream.controlOf(each) === stream.controlOf(step)),
+      1,
+    );
+    waiting.push({ via: sites[0], step, time });
+    if (open.length === 0) flush();
   };
   stream.forEachStep(
     onStep,
     Math.min(...ran.map((id) => first[id])),
     stream.endOf(Math.max(...ran.map((id) => last[id]))),
   );
+  flush();
+}
+
+function visitStream(
+  recording: Recording,
+  stream: Stream,
+  criterion: ResolvedCriterion,
+  inTests: boolean,
+  visit: (pass: Pass) => void,
+): number {
+  const testAt = recording.testsAlong(stream);
+  let pass: Pass | undefined;
+  const end = (): void => {
+    if (criterion.expression !== undefined && pass!.hits.length > 1) pass!.hits = pass!.hits.slice(-1);
+    pass!.isMatch =
+      criterion.where === undefined || pass!.hits.some(({ step }) => stream.inputsOf(step)[1] !== UNMATCHED);
+    visit(pass!);
+  };
+  forEachHit(recording, stream, criterion.sites, (hit) => {
+    const { test, isLate } = testAt(hit.time) ?? {};
+    if (inTests && test === undefined) return;
+    if (pass === undefined || criterion.countsEachStep || pass.hits.some(({ via }) => via === hit.via)) {
+      if (pass !== undefined) end();
+      const isSuspect = test !== undefined && isFailing(test) && !isLate;
+      pass = { stream, hits: [], number: (pass?.number ?? 0) + 1, test, isSuspect, isMatch: true };
+    }
+    pass.hits.push(hit);
+  });
   if (pass !== undefined) end();
   return pass?.number ?? 0;
 }
@@ -68,40 +94,40 @@ function visitStream(
 /** Visits them stream by stream, and returns how many each stream has. Throws if there are none. */
 export function forEachOccurrence(
   recording: Recording,
-  question: ResolvedCriterion,
+  criterion: ResolvedCriterion,
   visit: (pass: Pass) => void,
 ): Map<Stream, number> {
   const streams = recording.streams.filter((stream) =>
-    question.taps.some(({ located }) => recording.counts.get(stream)!.counts[located.id] > 0),
+    criterion.sites.some(({ located }) => recording.counts.get(stream)!.counts[located.id] > 0),
   );
   // A line may run only as its file is loaded.
   for (const inTests of recording.isFocused ? [true, false] : [false]) {
     const counts = streams.map((stream): [Stream, number] => [
       stream,
-      visitStream(recording, stream, question, inTests, visit),
+      visitStream(recording, stream, criterion, inTests, visit),
     ]);
     if (counts.some(([, count]) => count > 0)) return new Map(counts.filter(([, count]) => count > 0));
   }
-  throw new WhysliceError(whyNeverRan(recording, question));
+  throw new WhysliceError(whyNeverRan(recording, criterion));
 }
 
-/** The first error that the question's condition threw, if any. */
-export function conditionErrorOf({ streams }: Recording, { taps }: ResolvedCriterion): string | undefined {
+/** The first error that the criterion's condition threw, if any. */
+export function conditionErrorOf({ streams }: Recording, { sites }: ResolvedCriterion): string | undefined {
   const notes = streams.flatMap((stream) => stream.notesOf('condition-error'));
-  return notes.find(({ site }) => taps.some(({ located }) => located.id === site))?.error;
+  return notes.find(({ site }) => sites.some(({ located }) => located.id === site))?.error;
 }
 
 /** By default the last, in a failing test if there is one. Of several processes, the last to start that has it. */
 export function findOccurrence(
   recording: Recording,
-  question: ResolvedCriterion,
+  criterion: ResolvedCriterion,
   { occurrence: wanted, process }: Choice = {},
 ): Occurrence {
-  const { file, line, where } = question;
+  const { file, line, where } = criterion;
   const matches = new Map<Stream, number>();
   const only = process === undefined ? undefined : recording.streams[process - 1];
   let chosen: Pass | undefined;
-  const counts = forEachOccurrence(recording, question, (pass) => {
+  const counts = forEachOccurrence(recording, criterion, (pass) => {
     if (!pass.isMatch || (process !== undefined && pass.stream !== only)) return;
     const nth = (matches.get(pass.stream) ?? 0) + 1;
     matches.set(pass.stream, nth);
@@ -121,7 +147,7 @@ export function findOccurrence(
     );
   const most = Math.max(0, ...matches.values());
   if (most === 0) {
-    const [all, error] = [[...counts.values()].reduce((a, b) => a + b), conditionErrorOf(recording, question)];
+    const [all, error] = [[...counts.values()].reduce((a, b) => a + b), conditionErrorOf(recording, criterion)];
     const help = error === undefined ? '`values()` lists what it had there.' : `The condition threw ${error}`;
     refuseHere(`\`${where}\` held in none of ${plural(all, 'occurrence')}`, help);
   }

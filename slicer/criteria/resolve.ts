@@ -1,20 +1,27 @@
 // The one way from where a slice starts to the steps of a recording.
 import { nearest } from '../../support/nearest.ts';
 import { demand, refuse, WhysliceError, type Problem } from '../../support/problem.ts';
+import type { Spot } from '../../trace/facts.ts';
+import { contentsOf } from '../../trace/preview.ts';
 import type { Recording } from '../../trace/recording.ts';
 import { canBeTraced, isFailing } from '../../trace/tests/results.ts';
+import type { SourceFile } from '../../trace/trace.ts';
+import { describeOutcome } from '../explain/describe.ts';
 import type { SliceKind } from '../result.ts';
 import type { Finding, ResolvedCriterion } from './criterion.ts';
 import { findFailure } from './failures.ts';
+import { findingFor } from './finding.ts';
 import { howItEnded } from './never-ran.ts';
-import { findOccurrence, type Occurrence } from './occurrences.ts';
+import { findOccurrence } from './occurrences.ts';
 import { findOutput } from './output.ts';
 import { findInstances, testInFocus } from './predicates.ts';
-import { findingAt, tapsAt } from './sites.ts';
-import type { LineStart, Start } from './start.ts';
+import { sitesAt } from './sites.ts';
+import type { LineStart, SpotStart, Start } from './start.ts';
 import { findUncaught } from './uncaught.ts';
-import { findingOfWatch, watchedIn } from './watches.ts';
+import { watchedIn } from './watches.ts';
 import { findBlocker } from './why-not.ts';
+
+export { findingFor };
 
 const baseName = (path: string): string | undefined => path.split('/').at(-1);
 
@@ -55,8 +62,8 @@ export function resolveLine(recording: Recording, start: LineStart): ResolvedCri
     'Run the program in place of `{ trace }`.',
   );
   const spots = recording.facts.spotsAt(file, line, expression);
-  const taps = spots.flatMap(({ span, kind }) => tapsAt(recording.trace.sitesOf(file), span, kind));
-  if (taps.length === 0) {
+  const sites = spots.flatMap((spot) => sitesAt(recording, file, spot));
+  if (sites.length === 0) {
     const step = expression === undefined ? 'for this line' : `where this line touches \`${expression}\``;
     const help = 'Pick a line that uses it, or run the program in place of `{ trace }`.';
     refuse('not-in-trace', `The trace has no step ${step}`, help, {
@@ -65,14 +72,31 @@ export function resolveLine(recording: Recording, start: LineStart): ResolvedCri
       text: file.lines.textOf(line),
     });
   }
-  return { file, line, expression, taps, countsEachStep: expression !== undefined && spots[0].kind === 'write' };
+  return { file, line, expression, sites, countsEachStep: expression !== undefined && spots[0].kind === 'write' };
 }
 
-/** With `follows`, an operand also depends on what made its expression run. */
-export const findingFor = (criterion: ResolvedCriterion, occurrence: Occurrence, follows: boolean): Finding =>
-  criterion.taps[0].located.site.kind === 'watch'
-    ? findingOfWatch(criterion, occurrence)
-    : findingAt(criterion, occurrence, follows);
+/** There are no sites if no step answers for it. */
+export function resolveSpot(recording: Recording, file: SourceFile, spot: Spot): ResolvedCriterion {
+  return { file, line: file.lines.lineOf(spot.span[0]), sites: sitesAt(recording, file, spot), countsEachStep: true };
+}
+
+function findSpot(recording: Recording, start: SpotStart, followsControl: boolean): Finding {
+  const file = recording.fileNamed(start.file);
+  if (file === undefined) refuse('never-loaded', `This run never loaded ${start.file}`);
+  const criterion = resolveSpot(recording, file, start.spot);
+  if (criterion.sites.every(({ located }) => recording.countOf(located.id) === 0))
+    refuse('never-ran', `This run never evaluated \`${file.quote(start.spot.span)}\` on line ${criterion.line}`);
+  const occurrence = findOccurrence(recording, criterion, start);
+  const finding = findingFor(criterion, occurrence, followsControl);
+  const { stream, hits } = occurrence;
+  const [{ via, step }] = hits;
+  if (start.until) {
+    const value = finding.values[0] && stream.values.asOf(finding.values[0], start.until);
+    return { ...finding, values: [value], roots: [step, ...(value ? contentsOf(stream.values, value) : [])] };
+  }
+  const isTest = via.located.site.kind === 'predicate' && via.inputs === undefined;
+  return isTest ? { ...finding, kind: 'predicate', outcome: describeOutcome(via.located, stream, step) } : finding;
+}
 
 function findFailures(recording: Recording, warnings: Problem[]): Finding[] {
   const failing = recording.tests.filter(isFailing);
@@ -96,6 +120,8 @@ export function resolve(recording: Recording, start: Start, kind?: SliceKind, wa
       const occurrence = unlessStopped(recording, () => findOccurrence(recording, criterion, start));
       return recording.isTrusted(occurrence.test) ? [findingFor(criterion, occurrence, kind !== 'data')] : [];
     }
+    case 'spot':
+      return [findSpot(recording, start, kind !== 'data')];
     case 'failure':
       return findFailures(recording, warnings);
     case 'output':

@@ -1,4 +1,6 @@
 // Where a slice can start. Files go by their names in a recording.
+import type { Spot } from '../../trace/facts.ts';
+import type { StepId } from '../../trace/format.ts';
 import type { Criterion } from './criterion.ts';
 import type { Chosen } from './named-predicates.ts';
 
@@ -16,8 +18,18 @@ export interface LineStart extends Criterion, Choice {
   watch?: number;
 }
 
+/** A piece of source that was pointed at, as by a click. */
+export interface SpotStart extends Choice {
+  kind: 'spot';
+  file: string;
+  spot: Spot;
+  /** For a variable as it is later on: the step up to which changes to its object count. */
+  until?: StepId;
+}
+
 export type Start =
   | LineStart
+  | SpotStart
   /** What each failing test found wrong, or else the uncaught error. */
   | { kind: 'failure' }
   | { kind: 'output'; text: string; field?: string; occurrence?: number }

@@ -1,10 +1,8 @@
 // The criteria of a live run, which the instrumenter has planted as watches.
-import { refuse, type Problem } from '../../support/problem.ts';
+import { refuse } from '../../support/problem.ts';
 import type { Recording } from '../../trace/recording.ts';
 import type { SourceFile } from '../../trace/trace.ts';
-import type { Criterion, Finding, ResolvedCriterion } from './criterion.ts';
-import type { Occurrence } from './occurrences.ts';
-import { expressionOf, valueOf } from './sites.ts';
+import type { Criterion, CriterionSite, ResolvedCriterion } from './criterion.ts';
 
 /** A source is among the `files` once for each build of it that was loaded. */
 export function watchedIn(
@@ -24,42 +22,10 @@ export function watchedIn(
     refuse('not-watchable', 'whyslice cannot watch this', help, place);
   }
   const countsEachStep = expression !== undefined && sites.every(({ site }) => site.target !== undefined);
-  return { file, line, expression, where, taps: sites.map((located) => ({ located })), countsEachStep };
-}
-
-export function findingOfWatch(
-  question: ResolvedCriterion,
-  { stream, hits, number, count, test }: Occurrence,
-): Finding {
-  const { file, line } = question;
-  const steps = hits.map(({ step }) => step);
-  const late = stream.notesOf('late-contents').filter(({ watch }) => steps.includes(watch));
-  const warnings: Problem[] = [];
-  if (late.length > 0) {
-    warnings.push({
-      code: 'late-contents',
-      message:
-        'This line saw too many large objects to walk each one, so the slice covers the contents that the object had at exit',
-      place: { file: file.path, line, text: file.lines.textOf(line) },
-      help: `For an exact answer, add \`{ occurrence: ${number} }\`${question.where === undefined ? '' : ' in place of `{ where }`'}.`,
-    });
-  }
-  return {
-    kind: 'value',
-    ...{
-      file,
-      line,
-      expression: expressionOf(question, hits),
-      stream,
-      test: test?.name,
-      occurrence: number,
-      occurrences: count,
-    },
-    ...{
-      steps,
-      roots: [...steps, ...late.map(({ contents }) => contents)],
-      values: hits.map((hit) => valueOf(stream, hit)),
-      warnings,
-    },
-  };
+  const watches = sites.map((located): CriterionSite => ({
+    located,
+    span: located.site.target ?? located.site.span,
+    value: 'step',
+  }));
+  return { file, line, expression, where, sites: watches, countsEachStep };
 }

@@ -44,7 +44,7 @@ export function findBlocker(
 
   const predicate = blocker(recording, missed, ({ id }: Located) => last.get(id));
   if (predicate?.site.kind !== 'predicate')
-    throw new WhysliceError(whyNeverRan(recording, { file, line, taps: missed.map((located) => ({ located })) }));
+    throw new WhysliceError(whyNeverRan(recording, { file, line, sites: missed.map((located) => ({ located })) }));
   const instances = instancesOf(recording, test, (located) => located === predicate);
   const chosen = wanted === undefined ? instances.at(-1) : instances.findLast(({ number }) => number === wanted);
   if (chosen === undefined) {

@@ -1,8 +1,9 @@
 // The dependence graph of a slice. Edges run from a cause to what depends on it.
 import { Graph } from '@dagrejs/graphlib';
-import { groupBy } from '../../support/maps.ts';
+import { getOrInsert, groupBy } from '../../support/maps.ts';
 import { clip } from '../../support/wording.ts';
 import type { StepId } from '../../trace/format.ts';
+import { isOptionalParameter } from '../../trace/sites.ts';
 import type { Located, Trace } from '../../trace/trace.ts';
 import type { Closure } from '../closure/backward.ts';
 import { ForwardClosure } from '../closure/forward.ts';
@@ -103,7 +104,7 @@ function statements({ trace, closures, sites, findings, keeps }: GraphInput): Pr
   const members = new Map<string, Contribution[]>();
   const add = (each: Contribution): string => {
     const key = keyOf(each.located);
-    (members.has(key) ? members : members.set(key, [])).get(key)!.push(each);
+    getOrInsert(members, key, () => []).push(each);
     return key;
   };
   sites.forEach(add);
@@ -121,9 +122,7 @@ function statements({ trace, closures, sites, findings, keeps }: GraphInput): Pr
         (dependence.kind !== 'data' || from.site.kind !== 'write' || to.site.kind === 'watch')
       )
         continue;
-      (causes.has(keyOf(to)) ? causes : causes.set(keyOf(to), []))
-        .get(keyOf(to))!
-        .push({ from: keyOf(from), dependence });
+      getOrInsert(causes, keyOf(to), () => []).push({ from: keyOf(from), dependence });
     }
   }
   const linesOf: Projection['linesOf'] = (node) => {
@@ -237,9 +236,21 @@ export function addEdge(graph: SliceGraph, from: string, to: string, { kind, lab
   graph.setEdge(from, to, { kind, labels: label === '' || labels.includes(label) ? labels : [...labels, label] }, kind);
 }
 
-export function buildGraph(input: GraphInput, { nodes = 'statement', maxNodes = MAX_NODES }: GraphOptions): SliceGraph {
+/** The step of a plain parameter puts no line in a slice. Where nothing else has, it gets no node either. */
+function keepsOf({ sites, findings, keeps }: GraphInput): Keeps {
+  const held = new Set([
+    ...sites.flatMap(({ located: { site, file } }) =>
+      isOptionalParameter(site) ? [] : site.lines.map((line) => `${line}:${file.path}`),
+    ),
+    ...findings.flatMap(({ file, line, lines = [] }) => [line, ...lines].map((each) => `${each}:${file.path}`)),
+  ]);
+  return (file, lines) => lines.some((line) => held.has(`${line}:${file}`)) && (keeps?.(file, lines) ?? true);
+}
+
+export function buildGraph(given: GraphInput, { nodes = 'statement', maxNodes = MAX_NODES }: GraphOptions): SliceGraph {
+  const keeps = keepsOf(given);
+  const input = { ...given, keeps };
   const projection = nodes === 'statement' ? statements(input) : steps(input);
-  const { keeps = () => true } = input;
   const causesOf = narrowed(projection, keeps);
   const graph: SliceGraph = new Graph({ multigraph: true });
   const distances = new Map([...projection.roots.keys()].map((root) => [root, 0]));

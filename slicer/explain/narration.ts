@@ -25,7 +25,7 @@ const placeOf = ({ site, file }: Located): SliceLine => ({ file: file.path, line
 const statementOf = ({ site, file }: Located): string => `${site.statement[0]} ${file.path}`;
 const code = ({ file, site }: Located, span = site.span): string => `\`${file.quote(span, WIDTH)}\``;
 
-/** Of the steps that say the same, the last speaks. */
+/** Where several dependences would give the same sentence, only the latest is kept. */
 function linksOf(trace: Trace, closure: Closure, findings: Finding[]): Link[] {
   const at = (step: StepId): Located => trace.sites[closure.stream.siteOf(step)]!;
   const steps = new Set(findings.flatMap(({ stream, steps }) => (stream === closure.stream ? steps : [])));
@@ -62,7 +62,7 @@ function roundsOf(stream: Stream, steps: StepId[]): Map<StepId, number> {
 }
 
 /** What the cause did, to follow "which line 3". */
-function deedOf(cause: Located, value: string | undefined, label: string): string {
+function actionOf(cause: Located, value: string | undefined, label: string): string {
   const { kind, target, operand, span } = cause.site;
   const as = value === undefined ? '' : ` as ${value}`;
   if (isDeletion(cause.site)) return 'deleted';
@@ -77,7 +77,10 @@ function deedOf(cause: Located, value: string | undefined, label: string): strin
     return `passed${[`\`${label}\``, `\`${value}\``].includes(code(cause, operand ?? span)) ? as : ` as ${code(cause, operand ?? span)}`}`;
   if (kind === 'element') return `${value === undefined ? 'made' : 'gave the value '}${value ?? ''}`;
   const verbs: Partial<Record<typeof kind, string>> = {
-    ...{ return: 'returned', yield: 'yielded', throw: 'threw', catch: 'caught' },
+    return: 'returned',
+    yield: 'yielded',
+    throw: 'threw',
+    catch: 'caught',
   };
   return kind in verbs
     ? `${verbs[kind]}${as}`
@@ -113,7 +116,7 @@ function sentenceOf(trace: Trace, stream: Stream, link: Link, home: string, roun
         ? `${subject} could have got another value, had ${code(cause)} on ${where} ${cause.site.kind === 'call' ? 'not run' : 'gone the other way'}.`
         : cause.site.kind === 'predicate'
           ? `${subject} used ${used}, which is what it is because ${tested}.`
-          : `${subject} used ${used}, which ${where} ${deedOf(cause, value, label)}.`;
+          : `${subject} used ${used}, which ${where} ${actionOf(cause, value, label)}.`;
   return { text, kind, cause: placeOf(cause), effect: placeOf(effect) };
 }
 

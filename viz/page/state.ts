@@ -18,7 +18,7 @@ const CHOICES = {
 export type State = { -readonly [Key in keyof typeof CHOICES]: (typeof CHOICES)[Key][number] } & {
   /** An index of the report's runs. */
   run: number;
-  /** The values that were clicked, as `textOf` in model/picks.ts has them. Without any, the report's own question. */
+  /** The values that were clicked, as `textOf` in data/picks.ts has them. Without any, the report's own question. */
   at: string[];
   /** Of the report's findings, from 1. With 0, all. */
   only: number;

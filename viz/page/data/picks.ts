@@ -1,19 +1,21 @@
 // From a click to a criterion.
 import type { Finding, Hit } from '../../../slicer/criteria/criterion.ts';
-import { findingAt, tapsAt, valueOf } from '../../../slicer/criteria/sites.ts';
-import { findBlocker } from '../../../slicer/criteria/why-not.ts';
-import { describeOutcome } from '../../../slicer/explain/describe.ts';
+import { forEachOccurrence } from '../../../slicer/criteria/occurrences.ts';
+import { resolve, resolveSpot } from '../../../slicer/criteria/resolve.ts';
+import { valueOf } from '../../../slicer/criteria/sites.ts';
+import type { Start } from '../../../slicer/criteria/start.ts';
+import type { SliceKind } from '../../../slicer/result.ts';
 import type { Slicing } from '../../../slicer/slicing.ts';
-import { refuse } from '../../../support/problem.ts';
 import type { StepId } from '../../../trace/format.ts';
-import { contentsOf, preview } from '../../../trace/preview.ts';
-import type { Moment, SourceFile, Stream } from '../../../trace/trace.ts';
+import { preview } from '../../../trace/preview.ts';
+import { isSameSpan } from '../../../trace/spans.ts';
+import type { Moment, SourceFile } from '../../../trace/trace.ts';
 import type { Run, Spot } from './run.ts';
 
 /** It names no step, so that it still holds in a run with outcomes forced. */
 export type Pick = {
   file: string;
-  /** From 1. With 0, the last. */
+  /** From 1, through all processes. With 0, the last. */
   occurrence: number;
 } & (
   | (Spot & {
@@ -23,7 +25,8 @@ export type Pick = {
   | { kind: 'why-not'; line: number }
 );
 
-export type PickedStep = Hit & Moment;
+/** `number` counts within its stream. */
+export type PickedStep = Hit & Moment & { number: number };
 
 export function textOf(pick: Pick): string {
   const where = pick.kind === 'why-not' ? pick.line : pick.span.join('-');
@@ -40,22 +43,28 @@ export function parsePick(text: string): Pick | undefined {
 }
 
 /** In the order of the run. */
-export function evaluationsOf(run: Run, file: SourceFile, { span, kind }: Spot): PickedStep[] {
-  const taps = tapsAt(
-    run.sitesOf(file).filter(({ site }) => site.kind !== 'watch'),
-    span,
-    kind,
-  );
+export function evaluationsOf({ recording }: Run, file: SourceFile, spot: Spot): PickedStep[] {
+  const criterion = resolveSpot(recording, file, spot);
   const found: PickedStep[] = [];
-  const bySite = new Map(taps.map((tap) => [tap.located.id, tap]));
-  for (const stream of run.recording.streams)
-    stream.forEachStep((step, site) => void (bySite.has(site) && found.push({ stream, step, tap: bySite.get(site)! })));
+  if (criterion.sites.some(({ located }) => recording.countOf(located.id) > 0))
+    forEachOccurrence(recording, criterion, ({ stream, hits, number }) => found.push({ ...hits[0], stream, number }));
   return found;
 }
 
+/** For an operator whose result no step has recorded, the values of its operands. */
 export function previewOf(evaluation: PickedStep, room = 40): string {
-  const value = valueOf(evaluation.stream, evaluation);
-  return value === undefined ? '(not recorded)' : preview(evaluation.stream.values, value, room);
+  const { stream, via } = evaluation;
+  const { site, file } = via.located;
+  const textOf = (value: typeof via.value): string | undefined => {
+    const recorded = valueOf(stream, { ...evaluation, via: { ...via, value } });
+    return recorded && preview(stream.values, recorded, room);
+  };
+  const operands = (via.value === undefined ? (via.inputs ?? []) : []).flatMap((i) => {
+    const text = textOf(i);
+    const span = site.inputs[i].at(-1)!;
+    return text === undefined || isSameSpan(span, via.span) ? [] : `${file.quote(span)} = ${text}`;
+  });
+  return textOf(via.value) ?? (operands.length > 0 ? `(from ${operands.join(' and ')})` : '(not recorded)');
 }
 
 /**
@@ -78,31 +87,19 @@ export function pickOf(file: SourceFile, spot: Spot, all: PickedStep[], index: n
   return { file: file.path, ...spot, occurrence: index === all.length - 1 ? 0 : index + 1 };
 }
 
-function later(finding: Finding, stream: Stream, until: StepId): Finding {
-  const values = finding.values.map((value) => value && stream.values.asOf(value, until));
-  return {
-    ...finding,
-    values,
-    roots: [...finding.steps, ...values.flatMap((value) => (value ? contentsOf(stream.values, value) : []))],
-  };
+function startOf(run: Run, pick: Pick): Start {
+  const { file, occurrence } = pick;
+  if (pick.kind === 'why-not') return { kind: 'why-not', file, line: pick.line, occurrence: occurrence || undefined };
+  const loaded = run.fileNamed(file);
+  const all = loaded ? evaluationsOf(run, loaded, pick) : [];
+  const chosen = all[occurrence - 1] ?? all.at(-1);
+  const process = chosen && run.recording.streams.indexOf(chosen.stream) + 1;
+  return { kind: 'spot', file, spot: pick, until: pick.until, occurrence: chosen?.number, process };
 }
 
 /** Throws a WhysliceError if this run has no such thing. */
-export function findingOf(run: Run, pick: Pick, follows: boolean): Finding {
-  const file = run.fileNamed(pick.file);
-  if (file === undefined) refuse('never-loaded', `This run never loaded ${pick.file}`);
-  if (pick.kind === 'why-not')
-    return findBlocker(run.recording, file, pick.line, undefined, pick.occurrence || undefined);
-  const all = evaluationsOf(run, file, pick);
-  const line = file.lines.lineOf(pick.span[0]);
-  if (all.length === 0) refuse('never-ran', `This run never evaluated \`${file.quote(pick.span)}\` on line ${line}`);
-  const number = Math.min(pick.occurrence || all.length, all.length);
-  const { stream, step, tap } = all[number - 1];
-  const finding = findingAt({ file, line }, { stream, hits: [{ tap, step }], number, count: all.length }, follows);
-  if (pick.until) return later(finding, stream, pick.until);
-  const isPredicate = tap.located.site.kind === 'predicate' && tap.inputs === undefined;
-  return isPredicate ? { ...finding, kind: 'predicate', outcome: describeOutcome(tap.located, stream, step) } : finding;
-}
+export const findingOf = (run: Run, pick: Pick, kind: SliceKind): Finding =>
+  resolve(run.recording, startOf(run, pick), kind)[0];
 
 /** For a run that came with no question: the last thing that it printed, or else the last that it wrote. */
 export function firstPickOf(run: Run): Pick | undefined {

@@ -33,7 +33,7 @@ export class PageQuestion {
     if (this.picks.length === 0) return only > 0 && only <= findings.length ? [findings[only - 1]] : findings;
     return this.picks.flatMap((pick) => {
       try {
-        return { ...findingOf(this.run, pick, kind !== 'data'), direction };
+        return { ...findingOf(this.run, pick, kind), direction };
       } catch (error) {
         if (!(error instanceof WhysliceError)) throw error;
         this.problem = `${error.message}.`;

@@ -1,9 +1,10 @@
 // One run of a report, unpacked when it is first looked at.
 import type { Finding } from '../../../slicer/criteria/criterion.ts';
 import { unpack } from '../../../slicer/portable/unpack.ts';
+import { getOrInsert } from '../../../support/maps.ts';
 import type { Span } from '../../../trace/format.ts';
 import type { Recording } from '../../../trace/recording.ts';
-import { isIteratingLoop } from '../../../trace/sites.ts';
+import { isIteratingLoop, isPredicate } from '../../../trace/sites.ts';
 import type { Located, Moment, SourceFile } from '../../../trace/trace.ts';
 import type { ShownRun } from '../../html/report.ts';
 
@@ -13,16 +14,35 @@ export interface Spot {
   kind: 'write' | 'value';
 }
 
-function spotsOf({ site }: Located): Spot[] {
+/** The parts of patterns have steps but are no expressions. Their values go by the names that they bind. */
+function patternPartsOf({ site, file }: Located): Span[] {
+  const { kind, span, inputs } = site;
+  const text = file.quote(span);
+  if (kind === 'parameter' || text.startsWith('...')) return [span, ...(kind === 'parameter' ? inputs.flat() : [])];
+  const isKey = kind === 'read' && !/[.[]|\sin\s/.test(file.source.text.slice(...span));
+  return isKey || (kind === 'value' && site.quote) ? [span] : [];
+}
+
+function spotsOf({ site, file }: Located): Spot[] {
   const { kind, target, operand, span, inputs } = site;
-  if (/^(function|class|jump|watch)$/.test(kind)) return [];
-  const writes = /^(write|parameter|catch)$/.test(kind) && target !== undefined;
-  const whole = kind === 'call' || (writes && operand === undefined) || isIteratingLoop(site) ? [] : [operand ?? span];
-  const used = kind === 'parameter' ? [] : [...inputs.flat(), ...whole];
+  const isEnumMember = kind === 'element' && target !== undefined && operand === undefined;
+  if (/^(function|class|jump|watch|catch)$/.test(kind) || isEnumMember) return [];
+  const writes = /^(write|parameter)$/.test(kind) && target !== undefined;
+  const isValue = kind !== 'call' && !writes && !isIteratingLoop(site);
+  const used = [...inputs.flat(), ...(isValue ? [operand ?? span] : [])].filter((each) => file.quote(each) !== 'super');
   return [
     ...used.map((each): Spot => ({ span: each, kind: 'value' })),
     ...(writes ? [{ span: target, kind: 'write' } as const] : []),
   ];
+}
+
+/** Of the sites that have run. Where a span is both read and written, as in `n += 1`, the write is meant. */
+function clickableIn(sites: Located[]): [Located, Spot][] {
+  const defaults = new Set(sites.flatMap(({ site }) => (isPredicate(site, 'default') ? site.span[0] : [])));
+  const all = sites.flatMap((located) => spotsOf(located).map((spot): [Located, Spot] => [located, spot]));
+  const written = all.flatMap(([, { kind, span }]) => (kind === 'write' ? [span] : []));
+  const hidden = new Set([...written, ...sites.flatMap(patternPartsOf)].map(String));
+  return all.filter(([, { kind, span }]) => kind === 'write' || !(hidden.has(String(span)) || defaults.has(span[0])));
 }
 
 export class Run {
@@ -73,12 +93,13 @@ export class Run {
       const isHead = site.kind === 'function' || site.kind === 'class';
       for (const line of isHead && !this.#ran.has(id) ? [] : site.lines)
         hasRun.set(line, hasRun.get(line) || this.#ran.has(id));
+    }
+    const ran = this.sitesOf(file).filter(({ id }) => this.recording.countOf(id) > 0);
+    for (const [{ site }, spot] of clickableIn(ran)) {
       // The later lines of a long expression have values of their own.
-      for (const spot of this.recording.countOf(id) > 0 ? spotsOf(located) : []) {
-        const [first, last] = spot.span.map((offset) => file.lines.lineOf(offset));
-        for (const line of new Set([first, ...site.lines.filter((each) => each === last && site.kind === 'read')]))
-          (spots.get(line) ?? spots.set(line, []).get(line)!).push(spot);
-      }
+      const [first, last] = spot.span.map((offset) => file.lines.lineOf(offset));
+      for (const line of new Set([first, ...site.lines.filter((each) => each === last && site.kind === 'read')]))
+        getOrInsert(spots, line, () => []).push(spot);
     }
     return this.#files.set(file, { hasRun, spots }).get(file)!;
   }

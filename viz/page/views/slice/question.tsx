@@ -50,15 +50,23 @@ export function Headings({ slicing, question }: Sliced): JSX.Element {
   );
 }
 
-function Occurrences({ run, question, slicing, change }: Sliced): JSX.Element {
+function Occurrences({ run, question, slicing, change }: Sliced): JSX.Element | null {
   const [pick] = question.picks;
-  const [{ occurrence, occurrences, file }] = slicing.findings;
-  const all = useMemo(() => (pick.kind === 'why-not' ? [] : evaluationsOf(run, file, pick)), [question]);
+  const [finding] = slicing.findings;
+  const all = useMemo(() => (pick.kind === 'why-not' ? [] : evaluationsOf(run, finding.file, pick)), [question]);
+  // A finding counts within its process, and the menu goes through all of them.
+  const occurrences = all.length || finding.occurrences;
+  const occurrence =
+    Math.max(
+      all.findIndex(({ stream }) => stream === finding.stream),
+      0,
+    ) + finding.occurrence;
   const go = (to: number): void => {
     if (to >= 1 && to <= occurrences)
       change({ ...AFRESH, at: [textOf({ ...pick, occurrence: to, ...('until' in pick && { until: 0 }) })] });
   };
   useKeys({ ',': () => go(occurrence - 1), '.': () => go(occurrence + 1) });
+  if (occurrences < 2) return null;
   const near = Array.from({ length: 2 * LISTED + 1 }, (_, i) => occurrence - LISTED + i);
   const far = Array.from({ length: 9 }, (_, i) => Math.round(((i + 1) * occurrences) / 10));
   const numbers = [...new Set([1, ...near, ...far, occurrences])]
@@ -102,7 +110,7 @@ function Criteria({ run, state, change }: Sliced): JSX.Element {
     label: printable(
       clip(
         test === undefined || isCritical(run.findings[i])
-          ? `${isCritical ? 'critical at ' : ''}${file.path}:${line}`
+          ? `${isCritical(run.findings[i]) ? 'critical at ' : ''}${file.path}:${line}`
           : test,
         50,
       ),
@@ -138,7 +146,7 @@ export function QuestionBar(sliced: Sliced): JSX.Element {
       <div class="controls">
         {report.runs.length > 1 && <Runs {...sliced} />}
         {picks.length === 0 && run.findings.length > 1 && <Criteria {...sliced} />}
-        {picks.length === 1 && findings[0]?.occurrences > 1 && <Occurrences {...sliced} />}
+        {picks.length === 1 && findings.length === 1 && <Occurrences {...sliced} />}
         <Kinds {...sliced} />
         {findings.length > 1 && (
           <Choice

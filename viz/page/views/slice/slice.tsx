@@ -4,7 +4,7 @@ import { missingSentence } from '../../../caveats.ts';
 import type { Sliced } from '../../context.ts';
 import { Timeline } from '../../data/timeline.ts';
 import { useKeys } from '../../hooks.ts';
-import { Choice } from '../../parts/controls.tsx';
+import { Choice, Prose } from '../../parts/controls.tsx';
 import { FIRST_QUESTION } from '../../state.ts';
 import { GraphPanel } from './graph.tsx';
 import { QuestionBar } from './question.tsx';
@@ -37,7 +37,10 @@ export function SliceView(sliced: Sliced): JSX.Element {
   }
   useKeys({ n: () => visit(1), p: () => visit(-1), Escape: () => change(FIRST_QUESTION) });
 
-  const missing = missingSentence(slicing.data);
+  const notices = [
+    ...slicing.findings.flatMap(({ warnings }) => warnings.map(({ message }) => `${message}.`)),
+    ...[missingSentence(slicing.data) || []].flat(),
+  ];
   const tabs = (
     <Choice
       look="tabs"
@@ -50,9 +53,13 @@ export function SliceView(sliced: Sliced): JSX.Element {
   return (
     <>
       <QuestionBar {...sliced} />
-      {missing && (
+      {notices.length > 0 && (
         <div class="notices" role="note">
-          <p>{missing}</p>
+          {notices.map((text) => (
+            <p>
+              <Prose text={text} />
+            </p>
+          ))}
         </div>
       )}
       <main class="split" data-wider={state.wider}>
