@@ -7,6 +7,7 @@ import { SIGNALS } from '../dist/ranking/learned/signals.js';
 import { pinsFor } from '../dist/runners/protocol.js';
 import { FORMULAS } from '../dist/spectrum/formulas.js';
 import { escapeRegExp } from '../dist/support/patterns.js';
+import { LAYERS } from '../lint/layers.js';
 import { ROOT } from './support/project.js';
 
 /**
@@ -27,8 +28,8 @@ const STATEMENTS = {
     ['predswitch', 'Switched runs | {MOST_SWITCHED},'],
     ['viz/html/locate.ts', 'Files of a ranking | {MOST.files} |'],
     ['viz/html/locate.ts', 'The {MOST.statements} most suspect statements, and {MOST.tests} tests'],
-    ['cli/explore/workbench.ts', 'its first {MOST_INSTANCES} evaluations … for up to {SEARCH_SECONDS} seconds'],
-    ['cli/explore/workbench.ts', 'runs over {MOST_EXECUTED / 1e6} million statements'],
+    ['commands/workbench.ts', 'its first {MOST_INSTANCES} evaluations … for up to {SEARCH_SECONDS} seconds'],
+    ['commands/workbench.ts', 'runs over {MOST_EXECUTED / 1e6} million statements'],
     ['cli/explore/guard.ts', 'a request of over {MOST_BYTES / 2 ** 20} MB'],
     ['cli/explore.ts', 'after this long; the default is {SECONDS} |'],
   ],
@@ -233,6 +234,14 @@ t.test("the README's figures are those of their pages", async (t) => {
   says(`Traced, ${share === '100%' ? 'all' : share} of the test262 language tests`);
   const [, older, newer] = /^\^(\d+\.\d+)\.0 \|\| >=(\d+\.\d+)\.0$/.exec(JSON.parse(read('package.json')).engines.node);
   says(`Node ${older} or later (${newer} on the`);
+});
+
+t.test('the architecture lists the folders in the order that lint enforces', async (t) => {
+  const listed = read('docs/architecture.md').match(/(?<=^\| `)\w+(?=\/` )/gm);
+  t.strictSame(
+    listed,
+    LAYERS.filter((layer) => layer !== 'index.ts'),
+  );
 });
 
 const proseOf = (page) => read(page).replace(/^ *```[^]*?^ *```$/gm, '');
