@@ -1,4 +1,6 @@
 // Reads the value log: the value of a step, and what an object held at that moment.
+import { getOrInsert } from '../support/maps.ts';
+import { countUpTo } from '../support/sorted.ts';
 import { EntryKind, ObjectKind, Tag, VALUE_WORDS, type Origin, type StepId } from './format.ts';
 
 export type Value =
@@ -27,13 +29,17 @@ export interface ObjectState {
 
 const CONSTANTS = [undefined, null, false, true];
 
-/** A Map holds at most 2^24 entries, so there is one for each stretch of the stream. */
-const STRETCH_BITS = 22;
-
 interface Index {
-  steps: (Map<StepId, number> | undefined)[];
+  /** The steps whose values were logged in their order, and the position of each. */
+  steps: Int32Array;
+  positions: Int32Array;
+  /** The others: a call gets its value only after the steps inside it. */
+  late: Map<StepId, number>;
   objects: Map<number, number[]>;
 }
+
+const DOUBLE = new Float64Array(1);
+const HALVES = new Int32Array(DOUBLE.buffer);
 
 export class ValueLog {
   readonly words: Int32Array;
@@ -48,19 +54,26 @@ export class ValueLog {
   get #indexed(): Index {
     if (this.#index !== undefined) return this.#index;
     const words = this.words;
-    const { steps, objects }: Index = (this.#index = { steps: [], objects: new Map() });
+    const [steps, positions] = [0, 0].map(() => new Int32Array(words.length / VALUE_WORDS));
+    const [late, objects] = [new Map<StepId, number>(), new Map<number, number[]>()];
+    let count = 0;
     for (let at = 0; at + VALUE_WORDS <= words.length; at += VALUE_WORDS) {
       const subject = words[at];
       if (subject <= 0) continue;
-      if (words[at + 1] < Tag.Describe) (steps[subject >> STRETCH_BITS] ??= new Map()).set(subject, at);
-      else if (objects.has(subject)) objects.get(subject)!.push(at);
-      else objects.set(subject, [at]);
+      if (words[at + 1] >= Tag.Describe) getOrInsert(objects, subject, () => []).push(at);
+      else if (count > 0 && subject <= steps[count - 1]) late.set(subject, at);
+      else {
+        steps[count] = subject;
+        positions[count++] = at;
+      }
     }
-    return this.#index;
+    return (this.#index = { steps: steps.subarray(0, count), positions: positions.subarray(0, count), late, objects });
   }
 
   #recordOf(step: StepId): number | undefined {
-    return this.#indexed.steps[step >> STRETCH_BITS]?.get(step);
+    const { steps, positions, late } = this.#indexed;
+    const index = countUpTo(steps, step) - 1;
+    return late.get(step) ?? (steps[index] === step ? positions[index] : undefined);
   }
 
   /** Nothing if it was not recorded. */
@@ -69,20 +82,23 @@ export class ValueLog {
     return at === undefined ? undefined : this.#read(at, at);
   }
 
-  /** The position in the log just after the last value up to `step`. */
+  /** The position in the log of the last value up to `step`. */
   timeOf(step: StepId): number {
-    let earlier = step;
-    while (earlier > 0 && this.#recordOf(earlier) === undefined) earlier--;
-    return this.#recordOf(earlier) ?? 0;
+    const { steps, positions } = this.#indexed;
+    return this.#recordOf(step) ?? positions[countUpTo(steps, step) - 1] ?? 0;
   }
 
   /** An object as it is once a later step is done. What a step changes is logged after its value, and before the next. */
   asOf(value: Value, step: StepId): Value {
     if (value.type !== 'object') return value;
-    const { words } = this;
-    let time = this.timeOf(step);
-    while (time < words.length && (words[time + 1] >= Tag.Describe || words[time] <= step)) time += VALUE_WORDS;
-    return { ...value, time: Math.max(value.time, time) };
+    const { steps, positions } = this.#indexed;
+    return { ...value, time: Math.max(value.time, positions[countUpTo(steps, step)] ?? this.words.length) };
+  }
+
+  #numberAt(at: number): number {
+    HALVES[0] = this.words[at + 2];
+    HALVES[1] = this.words[at + 3];
+    return DOUBLE[0];
   }
 
   #textAt(offset: number): string {
@@ -90,10 +106,10 @@ export class ValueLog {
   }
 
   #read(at: number, time: number): Value {
-    const [, tag, low, high] = this.words.subarray(at, at + VALUE_WORDS);
+    const [tag, low, high] = [this.words[at + 1], this.words[at + 2], this.words[at + 3]];
     switch (tag) {
       case Tag.Number:
-        return { type: 'primitive', value: new Float64Array(Int32Array.of(low, high).buffer)[0] };
+        return { type: 'primitive', value: this.#numberAt(at) };
       case Tag.String:
         return { type: 'string', text: this.#textAt(low), length: high };
       case Tag.BigInt:
@@ -113,41 +129,60 @@ export class ValueLog {
   stateOf({ id, time }: Value & { type: 'object' }): ObjectState {
     const words = this.words;
     const events = this.#indexed.objects.get(id) ?? [];
-    let end = 0;
-    for (let high = events.length; end < high;) {
-      const middle = (end + high) >> 1;
-      if (events[middle] < time) end = middle + 1;
-      else high = middle;
-    }
+    const end = countUpTo(events, time - 1);
     let first = end - 1;
     while (first >= 0 && words[events[first] + 1] !== Tag.Describe) first--;
     if (first < 0) return { label: '', kind: ObjectKind.Opaque, entries: [], clobbers: [] };
     const kind = words[events[first] + 3] as ObjectKind;
-    const entries = new Map<string, Entry>();
     const clobbers: Origin[] = [];
+    // An object may have changed a million times, so only the position of each entry's last change is kept at first.
+    const latest = new Map<number | string, number>();
+    const names = new Map<number, string>();
     let shifted = 0;
-
-    for (const at of events.slice(first + 1, end)) {
-      const [, tag, low, high] = words.subarray(at, at + VALUE_WORDS);
-      if (tag === Tag.Clobber) clobbers.push(low);
-      else if (tag === Tag.Shift) shifted += low;
+    for (let i = first + 1; i < end; i++) {
+      const at = events[i];
+      if (words[at + 1] === Tag.Clobber) clobbers.push(words[at + 2]);
+      else if (words[at + 1] === Tag.Shift) shifted += words[at + 2];
       else {
-        let key = this.#read(at + VALUE_WORDS, time);
-        if (high !== EntryKind.Member && indexIn(key) >= 0) key = { type: 'primitive', value: indexIn(key) + shifted };
-        const name = `${high === EntryKind.Member}${JSON.stringify(key)}`;
-        const value = this.#read(at + 2 * VALUE_WORDS, time);
+        const name = this.#nameOf(at, shifted, names);
+        const earlier = latest.get(name);
         // A key that comes back after its removal goes to the end.
-        if (entries.get(name)?.value.type === 'absent') entries.delete(name);
-        entries.set(name, { key, value, origin: low, kind: high as EntryKind });
+        if (earlier !== undefined && words[earlier + 2 * VALUE_WORDS + 1] === Tag.Absent) latest.delete(name);
+        latest.set(name, at);
       }
     }
-    const all = [...entries.values()];
+    const isArray = kind === ObjectKind.Array;
+    const entries: Entry[] = [];
+    latest.forEach((at, name) => {
+      const index = typeof name === 'number' ? name - (isArray ? shifted : 0) : undefined;
+      // It has been shifted out.
+      if (index !== undefined && index < 0) return;
+      entries.push({
+        key: index === undefined ? this.#read(at + VALUE_WORDS, time) : { type: 'primitive', value: index },
+        value: this.#read(at + 2 * VALUE_WORDS, time),
+        origin: words[at + 2],
+        kind: words[at + 3] as EntryKind,
+      });
+    });
+    const length = isArray ? lengthIn(entries) : Infinity;
+    const label = this.#textAt(words[events[first] + 2]);
     return {
-      label: this.#textAt(words[events[first] + 2]),
+      label,
       kind,
-      entries: kind === ObjectKind.Array ? inRange(all, shifted) : all,
+      entries: entries.filter(({ key }) => indexIn(key) < Math.max(length, 0) || !isArray),
       clobbers,
     };
+  }
+
+  /** What tells an entry from the others: its index before any shift, or its key as text. `names` keeps short texts. */
+  #nameOf(entry: number, shifted: number, names: Map<number, string>): number | string {
+    const [key, isMember] = [entry + VALUE_WORDS, this.words[entry + 3] === EntryKind.Member];
+    const [tag, offset] = [this.words[key + 1], this.words[key + 2]];
+    if (!isMember && tag === Tag.Number && this.#numberAt(key) >= 0) return this.#numberAt(key) + shifted;
+    const isWhole = !isMember && tag === Tag.String && this.text[offset] === this.words[key + 3];
+    const name = (isWhole && names.get(offset)) || `${isMember}${JSON.stringify(this.#read(key, 0))}`;
+    if (isWhole) names.set(offset, name);
+    return name;
   }
 }
 
@@ -158,14 +193,4 @@ export function indexIn(key: Value): number {
 export function lengthIn(entries: Entry[]): number {
   const length = entries.find(({ key }) => key.type === 'string' && key.text === 'length');
   return length === undefined ? Infinity : indexIn(length.value);
-}
-
-/** Drops the elements that were shifted out or cut off. */
-function inRange(entries: Entry[], shifted: number): Entry[] {
-  const length = lengthIn(entries);
-  return entries.flatMap((entry): Entry | Entry[] => {
-    if (indexIn(entry.key) < 0) return entry;
-    const index = indexIn(entry.key) - shifted;
-    return index >= 0 && index < length ? { ...entry, key: { type: 'primitive', value: index } } : [];
-  });
 }

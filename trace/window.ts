@@ -3,30 +3,15 @@
 import { appendFileSync, closeSync, fstatSync, openSync, readdirSync, readSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import type { StreamFiles } from './file.ts';
-import {
-  ARITY_BITS,
-  ARITY_MASK,
-  COUNTED,
-  FIRST_STEP,
-  STREAM_PARTS,
-  Synthetic,
-  Tag,
-  VALUE_WORDS,
-  type Origin,
-  type StepId,
-  type StreamPart,
-} from './format.ts';
-import type { Branch, Note } from './notes.ts';
+import { FIRST_STEP, STREAM_PARTS, Tag, VALUE_WORDS, type StepId, type StreamPart } from './format.ts';
+import type { Note } from './notes.ts';
+import { GAP, movedNote, moveSteps, moveValues, type Move } from './renumber.ts';
 import { parseNotes } from './trace.ts';
 
 interface Segment {
   first: StepId;
   files: Record<StreamPart, number>;
 }
-
-type Move = (origin: Origin) => Origin;
-
-const EXPIRED = Int32Array.of(Synthetic.Expired << ARITY_BITS, 0);
 
 const close = ({ files }: Segment): void => Object.values(files).forEach(closeSync);
 
@@ -58,50 +43,6 @@ function bytesOf(file: number, unit: number): Uint8Array<ArrayBuffer> {
   return bytes;
 }
 
-function moveSteps(words: Int32Array, from: number, move: Move): void {
-  for (let step = from; step + 1 < words.length;) {
-    const isCounted = (words[step] & ARITY_MASK) === COUNTED;
-    const first = step + (isCounted ? 3 : 2);
-    const end = first + (isCounted ? (words[step + 2] ?? 0) : words[step] & ARITY_MASK);
-    words[step + 1] = move(words[step + 1]);
-    for (let at = first; at < end && at < words.length; at++) words[at] = move(words[at]);
-    step = end;
-  }
-}
-
-function moveValues(words: Int32Array, textBefore: number, move: Move, expired: StepId): void {
-  for (let at = 0; at < words.length; at += VALUE_WORDS) {
-    const tag = words[at + 1];
-    if (tag < Tag.Describe) words[at] = move(words[at]) === expired ? 0 : move(words[at]);
-    if (tag === Tag.Entry || tag === Tag.Clobber) words[at + 2] = move(words[at + 2]);
-    else if ((tag >= Tag.String && tag <= Tag.Symbol) || tag === Tag.Describe) words[at + 2] += textBefore;
-  }
-}
-
-function movedNote(note: Note, move: Move): Note {
-  const branch = (each: Branch): Branch => ({
-    ...each,
-    origin: move(each.origin),
-    branches: each.branches.map(branch),
-  });
-  if (note.type === 'span' || note.type === 'request') return { ...note, from: move(note.from), to: move(note.to) };
-  if (note.type === 'uncaught' || note.type === 'values-end') return { ...note, step: move(note.step) };
-  if (note.type === 'output') {
-    const { step, origin, subject, fields } = note;
-    return {
-      ...note,
-      step: move(step),
-      origin: move(origin),
-      subject: subject && move(subject),
-      fields: fields?.map(branch),
-    };
-  }
-  if (note.type !== 'failure' || note.blame === undefined) return note;
-  const { step, actual, expected, during } = note.blame;
-  const moved = { step: move(step), actual: move(actual), expected: expected && move(expected) };
-  return { ...note, blame: { ...note.blame, ...moved, during: during && [move(during[0]), move(during[1])] } };
-}
-
 /** A test that began in the gap is left out, with all that is said of it. Ask in order. */
 function hasKnownScope(): (note: Note) => boolean {
   const scopes = new Set([0]);
@@ -120,7 +61,7 @@ export function joinSegments(head: StreamFiles, target: string, isLive: boolean)
     const headEnd = fstatSync(segments[0].files.steps).size >> 2;
     const resumes = segments.at(1)?.first ?? headEnd;
     const expired = resumes > headEnd ? headEnd : -1;
-    const shift = resumes - headEnd - EXPIRED.length;
+    const shift = resumes - headEnd - GAP.length;
     const moveId = (id: StepId): StepId => (id < headEnd ? id : id < resumes ? expired : id - shift);
     const move: Move = (origin) => (expired < 0 ? origin : origin < 0 ? -moveId(-origin) : moveId(origin));
     const isWhole = hasKnownScope();
@@ -135,11 +76,14 @@ export function joinSegments(head: StreamFiles, target: string, isLive: boolean)
       );
       const text = bytesOf(files.text, 2);
       moveSteps(steps, first === 0 ? FIRST_STEP : 0, move);
-      moveValues(values, textBefore, move, expired);
+      moveValues(values, move, (offset) => offset + textBefore);
+      // The step that stands for the gap has no value.
+      for (let at = 0; at < values.length; at += VALUE_WORDS)
+        if (values[at] === expired && values[at + 1] < Tag.Describe) values[at] = 0;
       textBefore += text.length / 2;
       const parts = { steps, values, text, notes: notes.join('') };
       for (const part of STREAM_PARTS) appendFileSync(joined[part], parts[part] as Uint8Array | string);
-      if (first === 0 && expired >= 0) appendFileSync(joined.steps, EXPIRED as never);
+      if (first === 0 && expired >= 0) appendFileSync(joined.steps, GAP as never);
     }
     const window: Note = { type: 'window', expired: Math.max(expired, 0), isLive };
     appendFileSync(joined.notes, `${JSON.stringify(window)}\n`);

@@ -1,4 +1,5 @@
 // Where the alignment of two executions starts.
+import { getOrInsert } from '../../support/maps.ts';
 import type { StepId } from '../../trace/format.ts';
 import type { Test } from '../../trace/tests/results.ts';
 import type { Execution } from './execution.ts';
@@ -43,9 +44,9 @@ function entriesOf(
     const entry = isEntered ? parent : entryOf.get(parent);
     if (entry === undefined) continue;
     entryOf.set(step, entry);
-    (
-      entries.get(entry) ?? entries.set(entry, { callee: `${site.owner} ${file.path}`, sites: new Set() }).get(entry)!
-    ).sites.add(id);
+    getOrInsert(entries, entry, () => ({ callee: `${site.owner} ${file.path}`, sites: new Set<number>() })).sites.add(
+      id,
+    );
   }
   return entries;
 }

@@ -58,13 +58,15 @@ export function differencesOf(
       ? sides.map(([side, at]) => describeOutcome(located, side.stream, at)!)
       : [String(ours), String(theirs)];
     found.push({
-      ...{ kind: isBranch ? 'branch' : 'value', file: file.path, line: site.lines[0] },
-      ...{ expression: file.quote(site.target ?? site.operand ?? site.span), bad: texts[0], good: texts[1] },
-      ...{
-        text: file.lines.textOf(site.lines[0]),
-        function: file.functionOf(site),
-        moment: { stream: bad.stream, step },
-      },
+      kind: isBranch ? 'branch' : 'value',
+      file: file.path,
+      line: site.lines[0],
+      expression: file.quote(site.target ?? site.operand ?? site.span),
+      bad: texts[0],
+      good: texts[1],
+      text: file.lines.textOf(site.lines[0]),
+      function: file.functionOf(site),
+      moment: { stream: bad.stream, step },
     });
   });
   return found;

@@ -1,7 +1,10 @@
 // The steps of a test or a run, as a tree of calls and rounds of loops. Two executions are aligned by it: steps match
 // if they are the same execution of one site under steps that match.
+import { getOrInsert } from '../../support/maps.ts';
 import { refuse } from '../../support/problem.ts';
 import type { StepId } from '../../trace/format.ts';
+import { framesOf } from '../../trace/frames.ts';
+import type { Calls } from '../../trace/frames/calls.ts';
 import type { Recording } from '../../trace/recording.ts';
 import { isLoopTest } from '../../trace/sites.ts';
 import type { Located, Stream, Trace } from '../../trace/trace.ts';
@@ -14,12 +17,14 @@ export class Execution {
   /** For each step of the program's own, in order: the call or the round that it is in, or 0. */
   readonly parents = new Map<StepId, StepId>();
   readonly #trace: Trace;
+  readonly #calls: Calls;
   /** For the test of a loop: what the whole loop is in. */
   readonly #outsides = new Map<StepId, StepId>();
   readonly #children = new Map<string, StepId[]>();
 
-  constructor({ trace }: Recording, stream: Stream, spans: [from: StepId, to: StepId][]) {
-    this.#trace = trace;
+  constructor(recording: Recording, stream: Stream, spans: [from: StepId, to: StepId][]) {
+    const trace = (this.#trace = recording.trace);
+    this.#calls = framesOf(recording).callsIn(stream);
     this.stream = stream;
     for (const [from, to] of spans) stream.forEachStep((step, id) => trace.sites[id] && this.#add(step), from, to);
   }
@@ -29,11 +34,16 @@ export class Execution {
   }
 
   #parentOf(step: StepId): StepId {
-    const control = this.stream.ownStep(this.stream.controlOf(step));
-    if (control === 0) return 0;
-    const [own, governor] = [this.at(step), this.at(control)];
-    if (governor.site.kind === 'call' || governor.file !== own.file || governor.site.owner !== own.site.owner)
-      return control;
+    const calls = this.#calls;
+    const frame = calls.frameOf(step);
+    let control = this.stream.ownStep(this.stream.controlOf(step));
+    // A `catch` is in the call and the round that its `try` is in, wherever the error has come from.
+    if (this.at(step).site.kind === 'catch') {
+      while (control !== 0 && calls.frameOf(control) !== frame) control = this.parents.get(control) ?? 0;
+      if (control === 0) return calls.callOf(frame);
+    }
+    if (control === 0 || calls.frameOf(control) !== frame) return control;
+    const governor = this.at(control);
     if (!isLoopTest(governor.site)) return this.parents.get(control) ?? 0;
     return outcomeOf(governor, this.stream, control) === false ? this.outsideOf(control) : control;
   }
@@ -47,8 +57,7 @@ export class Execution {
     this.parents.set(step, parent);
     if (isLoopTest(this.at(step).site))
       this.#outsides.set(step, parent !== 0 && this.at(parent) === this.at(step) ? this.outsideOf(parent) : parent);
-    const key = `${parent} ${this.stream.siteOf(step)}`;
-    (this.#children.get(key) ?? this.#children.set(key, []).get(key)!).push(step);
+    getOrInsert(this.#children, `${parent} ${this.stream.siteOf(step)}`, () => []).push(step);
   }
 
   /** Like its parent, but the earlier rounds of a loop are passed over. */

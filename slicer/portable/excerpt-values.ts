@@ -1,8 +1,9 @@
 // The part of a value log that an excerpt needs: the values of its steps, and the objects that those lead to.
+import { getOrInsert } from '../../support/maps.ts';
 import { ObjectKind, Tag, VALUE_WORDS } from '../../trace/format.ts';
+import { moveValues } from '../../trace/renumber.ts';
 import type { Value, ValueLog } from '../../trace/value-reader.ts';
 import type { Excerpt } from './excerpt.ts';
-import { OMITTED } from './format.ts';
 
 export interface ValueExcerpt {
   words: Int32Array;
@@ -10,7 +11,8 @@ export interface ValueExcerpt {
   moved(value: Value): Value;
 }
 
-const HAS_TEXT: number[] = [Tag.String, Tag.BigInt, Tag.Symbol, Tag.Describe];
+/** No stream is this long, so it is moved as a step that was left out is. */
+const NO_STEP = 2 ** 31 - 1;
 /** An entry is followed by its key and its value. */
 const lengthAt = (words: Int32Array, at: number): number => (words[at + 1] === Tag.Entry ? 3 : 1) * VALUE_WORDS;
 
@@ -20,7 +22,7 @@ function chooseObjects({ words }: ValueLog, excerpt: Excerpt, first: Value[], mo
   const held: number[] = [];
   for (let at = 0; at + lengthAt(words, at) <= words.length; at += lengthAt(words, at)) {
     const [subject, tag] = [words[at], words[at + 1]];
-    if (tag >= Tag.Describe) (histories.get(subject) ?? histories.set(subject, []).get(subject)!).push(at);
+    if (tag >= Tag.Describe) getOrInsert(histories, subject, () => []).push(at);
     else if (tag === Tag.Object && excerpt.has(subject)) held.push(words[at + 2]);
   }
   const fits = new Map<number, boolean>();
@@ -47,23 +49,12 @@ export function valuesOf(log: ValueLog, excerpt: Excerpt, first: Value[], most: 
   const fits = chooseObjects(log, excerpt, first, most);
   const [records, text]: number[][] = [[], []];
   const offsets = new Map<number, number>();
-  function movedText(offset: number): number {
-    if (!offsets.has(offset)) {
-      offsets.set(offset, text.length);
-      for (const unit of log.text.subarray(offset, offset + 1 + log.text[offset])) text.push(unit);
-    }
-    return offsets.get(offset)!;
-  }
-  function copy(at: number, subject: number): void {
-    const [tag, low] = [words[at + 1], words[at + 2]];
-    const hasOrigin = tag === Tag.Entry || tag === Tag.Clobber;
-    records.push(
-      subject,
-      tag,
-      HAS_TEXT.includes(tag) ? movedText(low) : hasOrigin ? excerpt.moved(low) : low,
-      words[at + 3],
-    );
-  }
+  const movedText = (offset: number): number =>
+    getOrInsert(offsets, offset, () => {
+      const units = log.text.subarray(offset, offset + 1 + log.text[offset]);
+      return text.push(...units) - units.length;
+    });
+  const copy = (at: number): unknown => records.push(...words.subarray(at, at + lengthAt(words, at)));
 
   const times = new Map(
     first.flatMap((value): [number, number][] => (value.type === 'object' ? [[value.time, 0]] : [])),
@@ -72,18 +63,17 @@ export function valuesOf(log: ValueLog, excerpt: Excerpt, first: Value[], most: 
   for (let at = 0; at + lengthAt(words, at) <= words.length; at += lengthAt(words, at)) {
     while (pending.length > 0 && pending.at(-1)! <= at) times.set(pending.pop()!, records.length);
     const [subject, tag] = [words[at], words[at + 1]];
-    if (tag < Tag.Describe) {
-      if (excerpt.has(subject)) copy(at, excerpt.moved(subject));
-    } else if (fits.get(subject)) {
-      for (let part = at; part < at + lengthAt(words, at); part += VALUE_WORDS) copy(part, words[part]);
-    } else if (tag === Tag.Describe && fits.delete(subject)) {
+    if (tag < Tag.Describe ? excerpt.has(subject) : fits.get(subject)) copy(at);
+    else if (tag === Tag.Describe && fits.delete(subject)) {
       // A slice through its contents thus says that it is cut.
-      records.push(subject, tag, movedText(words[at + 2]), ObjectKind.Opaque, subject, Tag.Clobber, OMITTED, 0);
+      records.push(subject, tag, words[at + 2], ObjectKind.Opaque, subject, Tag.Clobber, NO_STEP, 0);
     }
   }
   for (const time of pending) times.set(time, records.length);
+  const kept = Int32Array.from(records);
+  moveValues(kept, excerpt.moved, movedText);
   return {
-    words: Int32Array.from(records),
+    words: kept,
     text: Uint16Array.from(text),
     moved: (value) => (value.type === 'object' ? { ...value, time: times.get(value.time)! } : value),
   };

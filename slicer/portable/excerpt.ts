@@ -1,5 +1,6 @@
 // A bounded part of a stream, with its steps numbered anew.
 import { ARITY_BITS, FIRST_SITE, FIRST_STEP, Synthetic, type Origin, type StepId } from '../../trace/format.ts';
+import { GAP, moveSteps } from '../../trace/renumber.ts';
 import type { Stream, Trace } from '../../trace/trace.ts';
 import { OMITTED } from './format.ts';
 
@@ -63,20 +64,27 @@ export function excerptOf(trace: Trace, stream: Stream, wanted: Wanted): Excerpt
   const kept = choose(trace, stream, wanted);
   const ids = new Map<StepId, StepId>();
   let length = OMITTED + 2;
+  const gaps: StepId[] = [];
+  let next = FIRST_STEP;
   stream.forEachStep((step) => {
     if (kept[step] === 0) return;
+    // A variable may have been written in a gap, so each is marked.
+    if (step !== next) {
+      gaps.push(length);
+      length += GAP.length;
+    }
+    next = stream.endOf(step);
     ids.set(step, length);
-    length += stream.endOf(step) - step;
+    length += next - step;
   });
   const moved = (origin: Origin): Origin =>
     Math.abs(origin) < FIRST_STEP ? origin : Math.sign(origin) * (ids.get(Math.abs(origin)) ?? OMITTED);
 
   const words = new Int32Array(length);
   words[OMITTED] = Synthetic.Join << ARITY_BITS;
-  for (const [step, id] of ids) {
-    const [first, end] = [stream.firstInput(step), stream.endOf(step)];
-    for (let at = step; at < end; at++)
-      words[id + at - step] = at === step + 1 || at >= first ? moved(stream.words.at(at)) : stream.words.at(at);
-  }
+  for (const gap of gaps) words.set(GAP, gap);
+  for (const [step, id] of ids)
+    for (let at = step, end = stream.endOf(step); at < end; at++) words[id + at - step] = stream.words.at(at);
+  moveSteps(words, FIRST_STEP, moved);
   return { words, count: ids.size, has: (step) => ids.has(step), moved };
 }

@@ -4,6 +4,7 @@ import { decides } from '../../trace/facts.ts';
 import { FIRST_SITE } from '../../trace/format.ts';
 import type { Note } from '../../trace/notes.ts';
 import type { Recording } from '../../trace/recording.ts';
+import { movedNote } from '../../trace/renumber.ts';
 import type { Located, Moment, Stream } from '../../trace/trace.ts';
 import type { Finding } from '../criteria/criterion.ts';
 import { scopeFactsOf } from '../scope-facts.ts';
@@ -21,10 +22,12 @@ const base64 = ({ buffer, byteOffset, byteLength }: ArrayBufferView): string =>
 /** The others are of no use to a page, and some hold paths of the user's machine. */
 function notesOf(stream: Stream, { has, moved }: Excerpt, order: number): Note[] {
   const kept = stream.notes.flatMap((note): Note | Note[] => {
-    if (note.type === 'forced') return has(note.step ?? 0) ? { ...note, step: moved(note.step!) } : [];
-    if (note.type !== 'request') return [];
+    if (note.type === 'forced') return has(note.step ?? 0) ? movedNote(note, moved) : [];
+    if (note.type !== 'request' && note.type !== 'values-end') return [];
+    const [from, to] = note.type === 'request' ? [note.from, note.to] : [0, stream.endOf(note.step)];
     const steps: number[] = [];
-    stream.forEachStep((step) => has(step) && steps.push(moved(step)), note.from, note.to);
+    stream.forEachStep((step) => has(step) && steps.push(moved(step)), from, to);
+    if (note.type === 'values-end') return { ...note, step: steps.at(-1) ?? 0 };
     return steps.length > 0 ? { ...note, from: steps[0], to: steps.at(-1)! + 1 } : [];
   });
   return [{ type: 'start', pid: 0, thread: 0, time: order }, ...kept];

@@ -29,7 +29,9 @@ export function unpack({ files, siteLists, streams, ending, findings, facts, sco
       sites: siteLists[sites],
     })),
     streams.map(({ steps, values, text, notes }) => ({
-      ...{ steps: bytesOf(steps), values: bytesOf(values), text: bytesOf(text) },
+      steps: bytesOf(steps),
+      values: bytesOf(values),
+      text: bytesOf(text),
       notes: new TextEncoder().encode(notes.map((note) => `${JSON.stringify(note)}\n`).join('')),
     })),
     ending,
@@ -53,7 +55,9 @@ export function unpack({ files, siteLists, streams, ending, findings, facts, sco
     recording,
     files: trace.files.filter((_, i) => !files[i].isHidden),
     findings: findings.map((finding) => ({
-      ...{ ...finding, file: trace.files[finding.file], stream: trace.streams[finding.stream] },
+      ...finding,
+      file: trace.files[finding.file],
+      stream: trace.streams[finding.stream],
       // JSON has put null in the gaps.
       values: finding.values.map((value) => value ?? undefined),
     })),

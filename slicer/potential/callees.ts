@@ -1,6 +1,7 @@
 // Which functions a call may run: those of its name, and those that the text hands to it through variables and arguments.
 import { isFunction, unwrap, walk, type FunctionNode, type Node, type NodeOf } from '../../instrument/ast.ts';
-import { groupBy } from '../../support/maps.ts';
+import { getOrInsert, groupBy } from '../../support/maps.ts';
+import { ADDER } from './changes.ts';
 import { flowOf, lastName, nameOfFunction, propertyOf, type Syntax } from './syntax.ts';
 
 export interface Definition {
@@ -49,10 +50,7 @@ export class Callees {
   }
 
   #flow(to: string[], from: string[]): void {
-    for (const holder of from.length > 0 ? to : []) {
-      if (!this.#sources.has(holder)) this.#sources.set(holder, new Set());
-      for (const source of from) this.#sources.get(holder)!.add(source);
-    }
+    for (const holder of to) for (const source of from) getOrInsert(this.#sources, holder, () => new Set()).add(source);
   }
 
   #holdersOf(syntax: Syntax, given: Node): string[] {
@@ -79,7 +77,7 @@ export class Callees {
     const last = this.#holdersOf(syntax, node.arguments.at(-1)!);
     this.#flow(eventOf(node, LISTENS), last);
     const callee = unwrap(node.callee);
-    if (callee.type === 'MemberExpression' && /^(push|unshift|add|set)$/.test(propertyOf(callee) ?? ''))
+    if (callee.type === 'MemberExpression' && ADDER.test(propertyOf(callee) ?? ''))
       this.#flow(syntax.holdersOf(callee.object), last);
   }
 

@@ -1,7 +1,9 @@
 // What some code could write, by itself, through the functions that it calls, and by where its errors would lead.
-import { parentOf, targetsOf, walk, type FunctionNode, type Node, type NodeOf } from '../../instrument/ast.ts';
+import { parentOf, walk, type FunctionNode, type Node, type NodeOf } from '../../instrument/ast.ts';
+import { getOrInsert } from '../../support/maps.ts';
 import type { MemoryLocation, Writes } from '../../trace/facts.ts';
 import { isCall, type Callees, type Definition } from './callees.ts';
+import { assignedBy } from './changes.ts';
 import type { Locations } from './locations.ts';
 import { functionAround, type Syntax } from './syntax.ts';
 
@@ -24,12 +26,6 @@ export interface Gathering {
   /** If it was thrown, the rest of the `try` block could have run; else the handler could. */
   addThrow(node: Node, wasThrown: boolean): void;
   finish(): Writes;
-}
-
-function assignedBy(node: Node): Node[] {
-  if (node.type === 'AssignmentExpression') return targetsOf(node.left);
-  const isChange = node.type === 'UpdateExpression' || (node.type === 'UnaryExpression' && node.operator === 'delete');
-  return isChange ? [node.argument] : [];
 }
 
 /** The nearest within its function. */
@@ -57,10 +53,8 @@ export class Effects {
     if (from.type === 'TryStatement') this.#homes.set(from, syntax);
     if (!isCall(from)) return;
     const statement = tryAround(from);
-    for (const { node } of statement ? this.#reachedFrom(this.#callees.runBy(syntax, from)) : []) {
-      if (!this.#catchers.has(node)) this.#catchers.set(node, []);
-      this.#catchers.get(node)!.push({ syntax, statement: statement!, from });
-    }
+    for (const { node } of statement ? this.#reachedFrom(this.#callees.runBy(syntax, from)) : [])
+      getOrInsert(this.#catchers, node, () => []).push({ syntax, statement: statement!, from });
   }
 
   #reachedFrom(start: Iterable<Definition>): Iterable<Definition> {

@@ -2,9 +2,9 @@
 import { parentOf, unwrap, type Node, type NodeOf } from '../../instrument/ast.ts';
 import { contentsOf, propertyNamed, type AliasClass, type MemoryLocation } from '../../trace/facts.ts';
 import type { Aliases } from './aliases.ts';
+import { ADDER, MUTATOR } from './changes.ts';
 import { BUILT_IN_METHODS, propertyOf, type Syntax } from './syntax.ts';
 
-const MUTATOR = /^(push|pop|shift|unshift|splice|sort|reverse|fill|copyWithin|add|delete|clear|set([A-Z]\w*)?)$/;
 const MUTATES_ARGUMENT = /^(assign|defineProperty|defineProperties|setPrototypeOf|set|deleteProperty)$/;
 const READS_ARGUMENTS = /^(Object|Reflect|JSON|Array|Math|console|structuredClone|Map|Set|String)$/;
 
@@ -81,7 +81,7 @@ export function isLookedInto(node: Node): boolean {
       const name = propertyOf(parent) ?? '';
       const isCalled = call.type === 'CallExpression' && call.callee === parent && parent.object === node;
       // What is added does not depend on what is there.
-      return isCalled && BUILT_IN_METHODS.has(name) && !/^(push|unshift|add|set)$/.test(name);
+      return isCalled && BUILT_IN_METHODS.has(name) && !ADDER.test(name);
     }
     case 'CallExpression':
     case 'NewExpression':

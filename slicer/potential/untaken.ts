@@ -1,14 +1,13 @@
 // What the outcome that a predicate did not have could have written.
 import { isLoop, parentOf, spanOf, type Node } from '../../instrument/ast.ts';
-import { groupBy } from '../../support/maps.ts';
+import { getOrInsert, groupBy } from '../../support/maps.ts';
 import type { Writes } from '../../trace/facts.ts';
 import type { Span } from '../../trace/format.ts';
 import { isDeletion, isIteratingLoop, isPredicate } from '../../trace/sites.ts';
+import { contains } from '../../trace/spans.ts';
 import type { Located } from '../../trace/trace.ts';
 import type { Effects } from './effects.ts';
 import type { Syntax } from './syntax.ts';
-
-const isIn = ([start, end]: Span, [from, to]: Span): boolean => from <= start && end <= to;
 
 /** The stretches of code of which a predicate enters at most one. */
 function armsOf(syntax: Syntax, { site }: Located): Span[] {
@@ -65,18 +64,15 @@ export class Untaken {
   }
 
   #cancelledBy(call: Located, syntax: Syntax | undefined): Writes {
-    const key = 3 * call.id;
-    if (!this.#known.has(key)) this.#known.set(key, this.#writesOf(syntax ? [call] : [], []));
-    return this.#known.get(key)!;
+    return getOrInsert(this.#known, 3 * call.id, () => this.#writesOf(syntax ? [call] : [], []));
   }
 
   /** `next` is the site of the step after this instance, which tells the arm that it entered. */
   of(predicate: Located, next: Located | undefined): Writes {
     const syntax = this.#syntaxOf(predicate);
     if (predicate.site.kind === 'call') return this.#cancelledBy(predicate, syntax);
-    if (!this.#arms.has(predicate.id)) this.#arms.set(predicate.id, syntax ? armsOf(syntax, predicate) : []);
-    const arms = this.#arms.get(predicate.id)!;
-    const taken = next?.file === predicate.file ? arms.findIndex((arm) => isIn(next.site.span, arm)) : -1;
+    const arms = getOrInsert(this.#arms, predicate.id, () => (syntax ? armsOf(syntax, predicate) : []));
+    const taken = next?.file === predicate.file ? arms.findIndex((arm) => contains(arm, next.site.span)) : -1;
     const key = 3 * predicate.id + taken + 1;
     if (this.#known.has(key)) return this.#known.get(key)!;
 
@@ -84,7 +80,9 @@ export class Untaken {
     for (const { id } of governed) for (const { located } of this.#governed.get(id) ?? []) governed.add(located);
     // Past an arm, the predicate governs code only because the arm may jump over it.
     const isUntaken = ({ site }: Located): boolean =>
-      taken >= 0 ? !isIn(site.span, arms[taken]) : arms.length === 0 || arms.some((arm) => isIn(site.span, arm));
+      taken >= 0
+        ? !contains(arms[taken], site.span)
+        : arms.length === 0 || arms.some((arm) => contains(arm, site.span));
     const direct = (this.#governed.get(predicate.id) ?? []).map(({ located }) => located);
     const thrown = syntax ? direct.filter((each) => each.site.kind === 'throw' && !isUntaken(each)) : [];
     const writes = this.#writesOf([...governed].filter(isUntaken), thrown);

@@ -2,7 +2,9 @@
 import { isFunction, isTypeOnly, parentOf, targetsOf, unwrap, walk, type Node } from '../../instrument/ast.ts';
 import { variablesOf } from '../../instrument/criterion.ts';
 import type { Binding } from '../../instrument/scopes.ts';
+import { getOrInsert } from '../../support/maps.ts';
 import { Callees, isCall, type Call } from '../potential/callees.ts';
+import { assignedBy, MUTATOR } from '../potential/changes.ts';
 import { lastName, propertyOf, type Syntax } from '../potential/syntax.ts';
 
 /** A variable, or a property of an object. Any two expressions may give the same object, unless both are `fixed`. */
@@ -31,7 +33,6 @@ interface OwnAccesses extends Accesses {
 
 /** Neither can be a name, as those start with a dot. */
 const [ELEMENTS, ANY] = ['elements', 'any'];
-const CHANGES_ELEMENTS = /^(push|pop|shift|unshift|splice|sort|reverse|fill|copyWithin|add|delete|clear|set)$/;
 const ONLY_READS = new Set(
   [Array, String, Number, Map, Set].flatMap((type) => Object.getOwnPropertyNames(type.prototype)),
 );
@@ -62,15 +63,12 @@ function isCertain(node: Node, root: Node): boolean {
   return !isBranch && !isLazy && !isDefault && isCertain(parent, root);
 }
 
-function assignedBy(node: Node): Node[] {
+function writtenBy(node: Node): Node[] {
   if (node.type === 'VariableDeclarator') {
     const { kind } = parentOf(node) as Node & { kind: string };
     return node.init || kind !== 'var' || /^For(In|Of)/.test(parentOf(parentOf(node)!)!.type) ? targetsOf(node.id) : [];
   }
-  if (node.type === 'AssignmentExpression') return targetsOf(node.left);
-  if (node.type === 'ForOfStatement' || node.type === 'ForInStatement') return targetsOf(node.left);
-  const isChange = node.type === 'UpdateExpression' || (node.type === 'UnaryExpression' && node.operator === 'delete');
-  return isChange ? [unwrap(node.argument)] : [];
+  return node.type === 'ForOfStatement' || node.type === 'ForInStatement' ? targetsOf(node.left) : assignedBy(node);
 }
 
 const readsItsTarget = (node: Node): boolean =>
@@ -94,7 +92,7 @@ export class Accessor {
         this.#returned.push(node);
       const isAccessor = 'kind' in parent! && /^[gs]et$/.test(String(parent.kind));
       const name = isAccessor ? propertyOf(parent!) : node.generator ? '' : undefined;
-      if (name !== undefined) this.#implicit.set(name, [...(this.#implicit.get(name) ?? []), node]);
+      if (name !== undefined) getOrInsert(this.#implicit, name, () => []).push(node);
     });
   }
 
@@ -158,8 +156,8 @@ export class Accessor {
     const given = call.arguments.flatMap((each) => this.contentsOf(each));
     const isOwn = this.#callees.of(this.#syntax, callee).length > 0;
     if (receiver && ONLY_READS.has(method!) && !PURE.test(global) && global !== 'Object') {
-      if (CHANGES_ELEMENTS.test(method!)) found.writes.push(this.#elementsOf(receiver));
-      found.reads.push(this.#elementsOf(receiver), ...(CHANGES_ELEMENTS.test(method!) ? [] : given));
+      if (MUTATOR.test(method!)) found.writes.push(this.#elementsOf(receiver));
+      found.reads.push(this.#elementsOf(receiver), ...(MUTATOR.test(method!) ? [] : given));
     } else if (
       PURE.test(global) ||
       (base.type === 'Identifier' && base.name === 'assert') ||
@@ -212,7 +210,7 @@ export class Accessor {
     for (const root of roots) {
       walk(root, (node) => {
         if (isFunction(node) || isTypeOnly(node)) return false;
-        for (const target of assignedBy(node)) {
+        for (const target of writtenBy(node)) {
           write(target, isCertain(target, root));
           if (!readsItsTarget(node)) onlyWritten.add(target);
         }

@@ -76,7 +76,8 @@ export function graphsOf(options: FunctionOptions): FunctionData {
   ];
   const indexOf = (point: Point): number => shown.indexOf(point.key === 'end' ? exit : point);
   const edge = (from: Point, to: Point, ...labels: string[]): FunctionEdge => ({
-    ...{ from: indexOf(from), to: indexOf(to) },
+    from: indexOf(from),
+    to: indexOf(to),
     labels: [...new Set(labels)].filter(Boolean),
   });
 

@@ -130,8 +130,15 @@ export class StaticSlicing {
       } = this.#unit.headOf(point);
       const isPredicate = this.#unit.isPredicate(point);
       graph.setNode(idOf(point), {
-        ...{ file: file.path, line, function: name, code: [text], detail: '', isPredicate, distance },
-        ...{ isCriterion: this.#asked.has(point), time: typeof point.key === 'string' ? 0 : point.key.start },
+        file: file.path,
+        line,
+        function: name,
+        code: [text],
+        detail: '',
+        isPredicate,
+        distance,
+        isCriterion: this.#asked.has(point),
+        time: typeof point.key === 'string' ? 0 : point.key.start,
       });
     }
     for (const [point, { causes }] of kept)

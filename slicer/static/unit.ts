@@ -9,6 +9,7 @@ import {
   type Node,
 } from '../../instrument/ast.ts';
 import { flowOf, type FlowGraph, type Point } from '../../instrument/control/flow.ts';
+import { getOrInsert } from '../../support/maps.ts';
 import { nearest } from '../../support/nearest.ts';
 import { existingFile } from '../../support/paths.ts';
 import { refuse } from '../../support/problem.ts';
@@ -159,7 +160,7 @@ export class Unit {
   }
 
   headOf(point: Point): Head {
-    return this.#heads.get(point) ?? this.#heads.set(point, this.#head(point)).get(point)!;
+    return getOrInsert(this.#heads, point, () => this.#head(point));
   }
 }
 

@@ -73,6 +73,12 @@ export class Calls {
     return this.#last[frame];
   }
 
+  /** Where steps are missing, or a `catch` fits several frames, the rest of a frame is taken for a new one. */
+  mayBeSame(one: FrameId, other: FrameId): boolean {
+    const later = Math.max(one, other);
+    return one !== other && (this.#isMissing(this.entry[later]) || this.#kindOf(this.first[later]) === 'catch');
+  }
+
   /** Where each frame on the stack is, the innermost first. */
   *stackAt(step: StepId): Generator<StepId> {
     for (let at = step; at !== 0; at = this.#caller[this.#turnOf[at >> 1]])
@@ -228,7 +234,7 @@ export class Calls {
     // Every frame of a function starts at the same site. After a gap, that step may be missing.
     const isNew =
       frame === 0 ||
-      id === stream.siteOf(this.first[frame]) ||
+      (id === stream.siteOf(this.first[frame]) && !this.#isMissing(given)) ||
       (!isTop && (this.#kindOf(step) === 'catch' || this.#isMissing(entry) || this.#last[frame] < this.gaps.at(-1)!));
     const isAwait = this.#facts.sites[id]!.earlierAwait !== undefined;
     if (!isNew) return (isAwait && !isTop && this.#awaiter(step, body, entry)) || frame;
@@ -245,8 +251,10 @@ export class Calls {
     return site?.kind === 'call' && !startsIteration(site) && this.stream.endOf(entry) === this.first[frame];
   }
 
+  /** Whether an entry only stands for steps that were left out. A page has an empty first step for that. */
   #isMissing(entry: Origin): boolean {
-    return entry >= FIRST_STEP && this.stream.siteOf(entry) === Synthetic.Expired;
+    const site = entry >= FIRST_STEP ? this.stream.siteOf(entry) : 0;
+    return site === Synthetic.Expired || (site === Synthetic.Join && entry === FIRST_STEP);
   }
 
   /** The innermost frame of a body that was on the stack at a step, has not ended, and passes a test. */

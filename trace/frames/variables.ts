@@ -91,7 +91,7 @@ export class Variables {
           const at = closures.pointIn(scope, steps[i]);
           // What a closure of an earlier round writes after the copy was made stays in that round.
           const isOurs = calls.frameOf(at) === frame && at < end && at >= (steps[i] > round ? round : start);
-          if (isOurs || at === 0) [last, isCertain] = [steps[i], isOurs];
+          if (isOurs || at === 0 || calls.mayBeSame(calls.frameOf(at), frame)) [last, isCertain] = [steps[i], isOurs];
         }
       }
       return isCertain && (last > gap || (isConstant && scope.rounds.length === 0)) ? last : 0;
