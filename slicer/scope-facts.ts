@@ -39,6 +39,7 @@ class SourceScopes {
   readonly #nodes = new Map<string, Node>();
   /** By the offset of their `catch`. */
   readonly #tries = new Map<number, Node>();
+  readonly #finalizers: Node[] = [];
   readonly #loopTests: Map<string, Site[]>;
   readonly #top: number;
 
@@ -56,6 +57,7 @@ class SourceScopes {
     this.#loopTests = groupBy(source.sites.filter(isLoopTest), ({ statement }) => keyOf(statement));
     this.#top = facts.scopes.push({ body: facts.scopes.length, depth: 0, rounds: [], variables: [] }) - 1;
     walk(program, (node, parent) => {
+      if (node.type === 'TryStatement' && node.finalizer) this.#finalizers.push(node.finalizer);
       if (node.type === 'CatchClause') this.#tries.set(node.start, parent!);
       this.#nodes.set(keyOf(spanOf(node)), node);
       if (node.type === 'Identifier') this.#nodes.set(keyOf([node.start, node.start + node.name.length]), node);
@@ -208,6 +210,10 @@ class SourceScopes {
         known.earlierAwait = awaits.get(body) ?? 0;
         awaits.set(body, id);
       }
+      const awaited = awaits.has(body) ? sites[awaits.get(body)! - firstSite].span : undefined;
+      const guards = (block: Node): boolean =>
+        isIn(block, site.span) && !isIn(block, awaited!) && isIn(parentOf(block)!, awaited!);
+      if (awaited && this.#finalizers.some(guards)) known.guardedAwait = awaits.get(body);
       if (site.kind === 'catch') known.tryStart = firstSite + this.#tryStartOf(index);
     }
   }

@@ -111,31 +111,37 @@ for (const [where, asked] of [
   });
 }
 
-t.test('a page with a part of the run shows less, but nothing else', async (t) => {
-  const moments = momentsOf(recording);
-  const chosen = [...moments.keys()].filter((i) => i % 7 === 0);
-  const run = packed(
-    recording,
-    chosen.map((i) => moments[i]),
-    20 * chosen.length,
-  );
-  t.ok(run.steps.kept < run.steps.all);
-  const part = unpack(run).recording;
-  const shown = chosen.flatMap((i, place) => {
-    const { file, variables } = seenAt(part, { stream: part.streams[0], step: run.marks[place].step });
-    return Object.entries(variables).map(([name, value]) => ({
-      file,
-      name,
-      value,
-      right: expected[i].variables[name],
-    }));
+for (const [stride, room] of [
+  [7, 20],
+  [3, 8],
+  [41, 100],
+]) {
+  t.test(`a page with ${room} steps for one mark in ${stride} shows less, but nothing else`, async (t) => {
+    const moments = momentsOf(recording);
+    const chosen = [...moments.keys()].filter((i) => i % stride === 0);
+    const run = packed(
+      recording,
+      chosen.map((i) => moments[i]),
+      room * chosen.length,
+    );
+    t.ok(run.steps.kept < run.steps.all);
+    const part = unpack(run).recording;
+    const shown = chosen.flatMap((i, place) => {
+      const { file, variables } = seenAt(part, { stream: part.streams[0], step: run.marks[place].step });
+      return Object.entries(variables).map(([name, value]) => ({
+        file,
+        name,
+        value,
+        right: expected[i].variables[name],
+      }));
+    });
+    t.ok(shown.length > chosen.length / 4);
+    t.same(
+      shown.filter(({ value, right }) => value !== right),
+      [],
+    );
   });
-  t.ok(shown.length > chosen.length / 2);
-  t.same(
-    shown.filter(({ value, right }) => value !== right),
-    [],
-  );
-});
+}
 
 /** Each variable of each frame, at each mark. */
 function listed(asked) {

@@ -150,6 +150,28 @@ export const CASES = {
     });
     async function* feed(from) { for (let i = from; i < from + 2; i++) { await null; yield i; } }
     [1, 5].forEach(async (from) => { for await (const fed of feed(from)) mark(); });`,
+  'errors that resume a function': `
+    async function wait(n) {
+      try { await Promise.reject('no'); } catch (reason) { mark(); }
+      mark();
+    }
+    wait(3); wait(4);
+    async function tidy(n) {
+      try { await Promise.reject('no'); } finally { mark(); return; }
+    }
+    tidy(7); tidy(8);
+    function* patient(n) {
+      try { yield; } catch (reason) { mark(); }
+    }
+    const a = patient(5), b = patient(6);
+    a.next(); b.next();
+    b.throw('b');
+    a.throw('a');`,
+  'a finally that cannot tell whose rejection it follows': `
+    // unknown: n
+    [1, 2, 3].forEach(async (n) => {
+      try { await Promise.reject(n); } finally { mark(); return; }
+    });`,
   timers: `
     function start(name) {
       for (let i = 0; i < 2; i++) setImmediate(() => mark());

@@ -5,10 +5,11 @@
 // more work is that frames can share an entry, as the callbacks of one `map` do, and that a `catch` has an error as its
 // parent, which may come from anywhere.
 import { getOrInsert } from '../../support/maps.ts';
+import { copiesBehind } from '../copies.ts';
 import { FIRST_SITE, FIRST_STEP, Synthetic, type Origin, type StepId } from '../format.ts';
 import { startsIteration } from '../sites.ts';
 import type { Located, Stream, Trace } from '../trace.ts';
-import type { ScopeFacts } from './scopes.ts';
+import type { ScopeFacts, SiteScope } from './scopes.ts';
 
 /** From 1, in the order that they start. 0 is none. */
 export type FrameId = number;
@@ -37,6 +38,8 @@ export class Calls {
   /** For each frame: its latest step so far, and whether that has ended it. */
   readonly #last: Int32Array;
   readonly #hasEnded: Uint8Array;
+  /** Set if it may be the rest of an earlier frame: steps are missing, or its `catch` fits several frames. */
+  readonly #isFragment: Uint8Array;
   /** By half an entry's id, the frame that has last run under it. `#next` leads to those of other functions. */
   readonly #current: Int32Array;
   readonly #next: Int32Array;
@@ -56,7 +59,8 @@ export class Calls {
     const column = (): Int32Array => new Int32Array(size);
     [this.body, this.entry, this.first, this.#last, this.#next] = [column(), column(), column(), column(), column()];
     [this.#frame, this.#caller, this.#delegator] = [column(), column(), column()];
-    [this.#turnOf, this.#current, this.#hasEnded] = [column(), column(), new Uint8Array(size)];
+    [this.#turnOf, this.#current] = [column(), column()];
+    [this.#hasEnded, this.#isFragment] = [new Uint8Array(size), new Uint8Array(size)];
     stream.forEachStep((step, id) => (id < FIRST_SITE ? this.#addSynthetic(step, id) : this.#add(step, id)));
   }
 
@@ -73,10 +77,9 @@ export class Calls {
     return this.#last[frame];
   }
 
-  /** Where steps are missing, or a `catch` fits several frames, the rest of a frame is taken for a new one. */
+  /** Whether two frames may be parts of one. */
   mayBeSame(one: FrameId, other: FrameId): boolean {
-    const later = Math.max(one, other);
-    return one !== other && (this.#isMissing(this.entry[later]) || this.#kindOf(this.first[later]) === 'catch');
+    return one !== other && this.#isFragment[Math.max(one, other)] === 1;
   }
 
   /** Where each frame on the stack is, the innermost first. */
@@ -147,21 +150,32 @@ export class Calls {
       frame = this.#entered(step, body, known.tryStart === undefined ? entry : 0);
     }
 
-    const last = this.#last[frame];
-    let turn = this.#turnOf[last >> 1];
-    if (known.earlierAwait !== undefined) turn = this.#newTurn(frame, 0);
-    else if (isGenerator && control > last && this.#isJoin(control)) {
-      const isConversion = this.#input(control, 0) === last && this.#kindOf(last) === 'predicate';
-      if (!isConversion) turn = this.#resume(frame, this.stream.ownStep(this.#input(control, 1)), turn);
-      this.#turnOf[control >> 1] = turn;
-    } else if (last === 0) turn = isGenerator ? this.#resume(frame, this.#previous, 0) : this.#start(frame);
-    else if (known.tryStart !== undefined && !this.#isOnStack(frame)) turn = this.#resume(frame, this.#previous, 0);
-
-    this.#turnOf[step >> 1] = turn;
+    this.#turnOf[step >> 1] = this.#turnAt(frame, known, control);
     if (this.frameOf(this.#previous) !== frame) this.#makeCurrent(frame);
     this.#last[frame] = this.#previous = step;
     this.#hasEnded[frame] = 0;
     if (this.#kindOf(step) === 'return') this.#end(frame);
+  }
+
+  /** The turn of a frame's next step. */
+  #turnAt(frame: FrameId, { earlierAwait, tryStart }: SiteScope, control: Origin): Turn {
+    const { isAsync, isGenerator } = this.#facts.scopes[this.body[frame]];
+    const last = this.#last[frame];
+    const turn = this.#turnOf[last >> 1];
+    if (earlierAwait !== undefined) return this.#newTurn(frame, 0);
+    if (isGenerator && control > last && this.#isJoin(control)) {
+      // A predicate is joined too, to the result of a conversion that it has needed.
+      const isResumed = this.#input(control, 0) !== last || this.#kindOf(last) !== 'predicate';
+      const resumer = this.stream.ownStep(this.#input(control, 1));
+      return (this.#turnOf[control >> 1] = isResumed ? this.#resume(frame, resumer, turn) : turn);
+    }
+    if (last === 0) return isGenerator ? this.#resume(frame, this.#previous, 0) : this.#start(frame);
+    if (!isAsync && !isGenerator) return turn;
+    // An error resumes a frame with no step of its own.
+    const isOnStack = (): boolean => this.#nearest(this.#previous, this.body[frame], (each) => each === frame) !== 0;
+    if (tryStart !== undefined && !isOnStack()) return this.#resume(frame, this.#previous, 0);
+    const caller = this.#caller[turn];
+    return isGenerator || caller === 0 || this.#isRunning(caller) ? turn : this.#newTurn(frame, 0);
   }
 
   #newTurn(frame: FrameId, caller: StepId, delegator: StepId = 0): Turn {
@@ -191,7 +205,7 @@ export class Calls {
   #start(frame: FrameId): Turn {
     const entry = Math.abs(this.entry[frame]);
     const call = this.#isHandedOver(entry) ? 0 : this.stream.ownStep(entry);
-    return this.#newTurn(frame, this.#isRunning(call) ? call : 0);
+    return this.#newTurn(frame, this.#isRunning(call) && !this.#isFragment[frame] ? call : 0);
   }
 
   /** `earlier` is the generator's turn before this one. */
@@ -225,23 +239,43 @@ export class Calls {
 
   /** The frame of a step whose control parent is an entry, which may be a new one. */
   #entered(step: StepId, body: number, given: Origin): FrameId {
-    const { stream } = this;
-    const id = stream.siteOf(step);
+    const id = this.stream.siteOf(step);
     const isTop = this.#facts.scopes[body].parent === undefined;
     const entry = isTop ? 0 : given;
     const frame = this.#currentOf(entry, body);
-    if (frame !== 0 && this.#isOnlyOne(frame)) return frame;
-    // Every frame of a function starts at the same site. After a gap, that step may be missing.
-    const isNew =
-      frame === 0 ||
-      (id === stream.siteOf(this.first[frame]) && !this.#isMissing(given)) ||
-      (!isTop && (this.#kindOf(step) === 'catch' || this.#isMissing(entry) || this.#last[frame] < this.gaps.at(-1)!));
-    const isAwait = this.#facts.sites[id]!.earlierAwait !== undefined;
-    if (!isNew) return (isAwait && !isTop && this.#awaiter(step, body, entry)) || frame;
-    this.body[++this.#frames] = body;
-    this.entry[this.#frames] = entry;
-    this.first[this.#frames] = step;
-    return this.#frames;
+    const isLost = this.#isMissing(given) || this.#kindOf(step) === 'catch';
+    if (frame === 0) return this.#newFrame(step, body, entry, isLost || this.#previous < this.#gap);
+    if (this.#isOnlyOne(frame) || (isTop && isLost)) return frame;
+    const { earlierAwait, guardedAwait } = this.#facts.sites[id]!;
+    const isAwait = earlierAwait !== undefined;
+    // A rejection that leads to a `finally` makes no step, so nothing tells whose it is.
+    const place = this.stream.siteOf(this.#last[frame]);
+    const isShared = !isTop && (this.#waiting.get(body)?.size ?? 0) > 1;
+    if (guardedAwait !== undefined && isShared && (place < guardedAwait || place >= id))
+      return this.#newFrame(step, body, entry, true);
+    // Every frame of a function starts at the same site.
+    const start = this.stream.siteOf(this.first[frame]);
+    if (id === start || (id < start && this.#isFragment[frame] && !isTop))
+      return this.#newFrame(step, body, entry, isLost || (isAwait && this.#isFragment[frame] === 1));
+    if (isTop) return frame;
+    const resumed = isAwait ? this.#awaiter(step, body, entry) || (this.#gap === 0 ? frame : 0) : frame;
+    return isLost || resumed === 0 || this.#last[resumed] < this.#gap
+      ? this.#newFrame(step, body, entry, true)
+      : resumed;
+  }
+
+  #newFrame(step: StepId, body: number, entry: Origin, isFragment: boolean): FrameId {
+    const frame = ++this.#frames;
+    this.body[frame] = body;
+    this.entry[frame] = entry;
+    this.first[frame] = step;
+    this.#isFragment[frame] = Number(isFragment);
+    return frame;
+  }
+
+  /** The latest so far, or 0. */
+  get #gap(): StepId {
+    return this.gaps.at(-1) ?? 0;
   }
 
   /** Whether an entry is a call that went straight into a frame, and so can start no other. */
@@ -266,18 +300,13 @@ export class Calls {
     return 0;
   }
 
-  #isOnStack(frame: FrameId): boolean {
-    const { isAsync, isGenerator } = this.#facts.scopes[this.body[frame]];
-    return !(isAsync || isGenerator) || this.#nearest(this.#previous, this.body[frame], (each) => each === frame) !== 0;
-  }
-
   /** Of the frames that share an entry, the one that an `await` resumes. */
   #awaiter(step: StepId, body: number, entry: Origin): FrameId {
     const id = this.stream.siteOf(step);
     const placeOf = (frame: FrameId): number => this.stream.siteOf(this.#last[frame]);
     const isBefore = (frame: FrameId): boolean => this.entry[frame] === entry && placeOf(frame) < id;
     const maker = this.#nearest(this.#input(step, 0), body, isBefore);
-    if (maker !== 0) return maker;
+    if (maker !== 0 || this.#gap !== 0) return maker;
     // They all wait for the same thing, and so go on in the order that they stopped.
     let skipping = 0;
     for (const frame of this.#waiting.get(body) ?? []) {
@@ -300,8 +329,16 @@ export class Calls {
     const found = isAsync
       ? awaited || this.#nearest(error, body, isBefore)
       : this.#nearest(this.#previous, body, isInTry) || this.#nearest(this.#previous, body, () => true);
-    if (found !== 0) return found;
-    const [one = 0, other] = [...(this.#waiting.get(body) ?? [])].filter(isBefore);
-    return (isAsync || isGenerator) && other === undefined ? one : 0;
+    if (found !== 0 || this.#gap !== 0) return this.#last[found] > this.#gap ? found : 0;
+    // `throw` is called on a generator, which leads back to the call that made it.
+    const receiver = isGenerator && this.#kindOf(this.#previous) === 'call' ? stream.inputsOf(this.#previous)[1] : 0;
+    const maker = copiesBehind(stream, this.#sites, receiver ?? 0).at(-1);
+    if (maker !== undefined && this.#currentOf(maker, body) !== 0) return this.#currentOf(maker, body);
+    let only = 0;
+    for (const frame of this.#waiting.get(body) ?? []) {
+      if (isBefore(frame) && only !== 0) return 0;
+      if (isBefore(frame)) only = frame;
+    }
+    return only;
   }
 }

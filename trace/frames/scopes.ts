@@ -36,6 +36,8 @@ export interface SiteScope {
   makes?: number[];
   /** For an `await`: the one before it in its function, or 0. */
   earlierAwait?: number;
+  /** For a site in a `finally`: the last `await` in the rest of that `try` statement. */
+  guardedAwait?: number;
   /** For a `catch`: the first site of its `try` block. */
   tryStart?: number;
 }
