@@ -1,7 +1,7 @@
 // Signals from a statement's own text, without the statements inside it.
 import type { Scores } from '../../spectrum/scores.ts';
 import type { Statement, Statements } from '../../spectrum/statements.ts';
-import { groupBy } from '../../support/maps.ts';
+import { getOrInsert, groupBy } from '../../support/maps.ts';
 import type { Evidence, FailingTest } from '../evidence.ts';
 
 const TOKEN = /[\w$]+|'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|[^\s\w$;(){},.'"]+/g;
@@ -30,8 +30,7 @@ function ownTexts(all: Statement[]): Map<Statement, string> {
 
 /** Each token is one more chance of a slip. */
 export function bySize(_: FailingTest[], { statements }: Evidence): Scores {
-  if (!sizes.has(statements)) sizes.set(statements, sizesOf(statements.all));
-  return sizes.get(statements)!;
+  return getOrInsert(sizes, statements, () => sizesOf(statements.all));
 }
 
 function sizesOf(all: Statement[]): Scores {

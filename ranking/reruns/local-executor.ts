@@ -32,7 +32,6 @@ function startsOf({ counted }: Survey, { byCounter }: Statements, chosen: Statem
 
 export class LocalExecutor implements Executor {
   readonly engine: Engine;
-  readonly #surveyed: Survey;
   readonly #root: string;
   readonly #trials: Trials;
   /** Those that the tests have loaded. A task cannot make it read any other. */
@@ -49,7 +48,6 @@ export class LocalExecutor implements Executor {
       pins: pinsFor(options),
       mutable: mutable && startsOf(surveyed, statements, mutable),
     });
-    this.#surveyed = surveyed;
     this.#root = rootOf(cwd);
     this.#files = new Set(surveyed.counted.map(({ path }) => path));
     this.#trials = new Trials(

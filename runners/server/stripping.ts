@@ -4,6 +4,7 @@ import { isBuiltin } from 'node:module';
 import path from 'node:path';
 import { tsconfigOf } from '../../instrument/compile.ts';
 import type { Erased } from '../../instrument/erasable.ts';
+import { getOrInsert } from '../../support/maps.ts';
 import { readSource } from '../../support/source-files.ts';
 import { needsCompiler } from '../protocol.ts';
 import { declaredKind, packageType } from './module-kind.ts';
@@ -32,8 +33,7 @@ export class Stripping {
   }
 
   #of(file: string): Erased | undefined {
-    if (!this.#files.has(file)) this.#files.set(file, this.#erase(file));
-    return this.#files.get(file);
+    return getOrInsert(this.#files, file, () => this.#erase(file));
   }
 
   /** Node fails on the import of a name that is only a type. What a package exports is not known here. */

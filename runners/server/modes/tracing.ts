@@ -3,6 +3,7 @@ import type { TraceDraft, WatchRequest } from '../../../instrument/instrument.ts
 import { finish } from '../../../instrument/output.ts';
 import { fileOnDisk } from '../../../support/file-kinds.ts';
 import { LineIndex } from '../../../support/line-index.ts';
+import { getOrInsert } from '../../../support/maps.ts';
 import { likelySources, mayHaveMap, nameFrom } from '../../../support/source-files.ts';
 import { FIRST_GENERATED_SITE, FIRST_SITE, THREADS, type Source } from '../../../trace/format.ts';
 import { resolveModule } from '../resolve.ts';
@@ -50,8 +51,7 @@ export function tracing(rewriting: Rewriting): Rewriter<Draft> {
       const { file } = original;
       const resolved = new Map<string, string | null>();
       const resolve = (specifier: string): string | undefined => {
-        if (!resolved.has(specifier)) resolved.set(specifier, moduleBehind(specifier, file));
-        return resolved.get(specifier) ?? undefined;
+        return getOrInsert(resolved, specifier, () => moduleBehind(specifier, file)) ?? undefined;
       };
       // Importers know a component by the name of its file, and not by that of its compiled form.
       const id = fileOnDisk(file);
