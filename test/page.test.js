@@ -37,6 +37,9 @@ t.test('a click slices as the command line does', NEEDS_BROWSER, async (t) => {
   await page.goBack();
   await page.see('h1', 'sum 100');
 
+  await page.value(14, 'member').click();
+  t.same(await page.linesAfter('member true'), await linesAt('cart.ts:14:member'), 'with the line of the parameter');
+
   await page.value(8, 'sum').click();
   await page.button('Effects').click();
   t.same(await page.linesAfter('What does sum'), await linesAt('cart.ts:8:sum', { direction: 'forward' }));

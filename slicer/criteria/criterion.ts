@@ -35,6 +35,8 @@ export interface CriterionSite {
   value?: 'step' | number;
   /** Set if only these inputs of a step are meant. */
   inputs?: number[];
+  /** If the span is the read of a property: its site. */
+  read?: number;
   /** The lines that the span evaluates itself, or whose parameters it uses. */
   lines?: number[];
   /** Set if other steps come between the span's evaluation and this site's: the site of the first. */

@@ -52,13 +52,15 @@ function rootsOf(stream: Stream, hit: Hit, value: Value | undefined, followsCont
   const { via, step, time } = hit;
   // A watch has the contents among its inputs.
   if (isWatch(hit)) return [step];
-  const inputs = stream.inputsOf(step);
-  return [
-    ...(via.inputs?.map((i) => inputs[i]) ?? [step]),
-    ...(value ? contentsOf(stream.values, value) : []),
-    ...(typeof via.value !== 'number' ? conversionsOf(stream, step) : []),
-    ...(via.inputs && followsControl ? [stream.controlOf(time)] : []),
-  ];
+  const contents = value ? contentsOf(stream.values, value) : [];
+  const conversions = typeof via.value === 'number' ? [] : conversionsOf(stream, step);
+  if (via.inputs === undefined) return [step, ...contents, ...conversions];
+  const all = stream.inputsOf(step);
+  const inputs = via.inputs.map((i) => all[i]);
+  // A read has its object, its key and its control parent behind it, and a forward slice must not start from those.
+  const read = inputs.findLast((origin) => origin > 0 && stream.siteOf(stream.ownStep(origin)) === via.read);
+  if (read !== undefined) return [read, ...contents];
+  return [...inputs, ...contents, ...conversions, ...(followsControl ? [stream.controlOf(time)] : [])];
 }
 
 /** With `followsControl`, an operand also depends on what made its expression run. */

@@ -107,6 +107,7 @@ function asOperand(recording: Recording, sites: Located[], located: Located, spa
     lines,
     inputs,
     value: isWhole ? 'step' : input,
+    read: sites.find((each) => each.site.kind === 'read' && isSameSpan(each.site.span, span))?.id,
     next: next?.id,
     // The test of a `for-in` has a step for each key.
     isApproximate: wasLeft || isMixed(located, span) || isPredicate(site, 'for-in'),

@@ -33,7 +33,8 @@ export class PageQuestion {
     if (this.picks.length === 0) return only > 0 && only <= findings.length ? [findings[only - 1]] : findings;
     return this.picks.flatMap((pick) => {
       try {
-        return { ...findingOf(this.run, pick, kind), direction };
+        // What made the value's line run is no source of its effects.
+        return { ...findingOf(this.run, pick, direction === 'forward' ? 'data' : kind), direction };
       } catch (error) {
         if (!(error instanceof WhysliceError)) throw error;
         this.problem = `${error.message}.`;
