@@ -192,3 +192,14 @@ t.test('an operator has its value, or else shows those of its operands', async (
     [1, 2, 27],
   );
 });
+
+t.test('the graph of an operand tells its data from its control', async (t) => {
+  const run = await pageOf({ ...(await exampleOf('cart.ts')), output: 'ignore' });
+  const click = clicksIn(run).find(({ criterion }) => criterion.line === 14 && criterion.expression === 'member');
+  const graph = clickOn(run, click, 0).slicing('full', 'union').graph({});
+  const edges = graph.inEdges(graph.nodes().find((id) => graph.node(id).isCriterion));
+  t.same(edges.map((edge) => [graph.node(edge.v).line, edge.name, ...graph.edge(edge).labels].join(' ')).sort(), [
+    '27 control',
+    '7 data member',
+  ]);
+});

@@ -41,14 +41,21 @@ function dependenceOf(effect: Located, input: number, cause: Located): Dependenc
   return { kind: 'data', label: span === undefined ? '' : labelOf(file, span) };
 }
 
-/** A criterion's roots that its marked step does not lead to. */
-function extraRoots(closure: Closure, findings: Finding[], step: StepId): StepId[] {
+/** A criterion's roots that its marked step does not lead to, each with the input that it stands for. */
+function extraRoots({ stream, needs }: Closure, findings: Finding[], step: StepId): [root: StepId, input: number][] {
   const marked = findings.filter(
-    ({ stream, steps, direction }) => stream === closure.stream && steps[0] === step && direction !== 'forward',
+    (each) => each.stream === stream && each.steps[0] === step && each.direction !== 'forward',
   );
-  return marked.flatMap(({ roots, steps }) =>
-    roots.map(Math.abs).filter((root) => root >= FIRST_STEP && !steps.includes(root) && closure.needs.at(root) !== 0),
-  );
+  return marked.flatMap(({ kind, roots, steps }) => {
+    const inputs = stream.inputsOf(step).map(Math.abs);
+    // An operand starts from some inputs of the step that takes it, and from that step's control parent.
+    const inputOf = (root: StepId): number =>
+      inputs.includes(root) ? inputs.indexOf(root) : root === Math.abs(stream.controlOf(step)) ? CONTROL : ASKED;
+    return roots
+      .map(Math.abs)
+      .filter((root) => root >= FIRST_STEP && !steps.includes(root) && needs.at(root) !== 0)
+      .map((root): [StepId, number] => [root, kind === 'value' ? inputOf(root) : ASKED]);
+  });
 }
 
 export function stepCauses(
@@ -59,7 +66,7 @@ export function stepCauses(
 ): { from: StepId; dependence: Dependence }[] {
   const { stream } = closure;
   const located = trace.sites[stream.siteOf(step)]!;
-  const reached = new Map(extraRoots(closure, findings, step).map((root) => [root, ASKED]));
+  const reached = new Map(extraRoots(closure, findings, step));
   if (closure.needs.at(step) !== 0) closure.forEachDependence(step, (from, _, input) => reached.set(from, input));
   const causes = [];
   for (const [from, input] of reached) {
@@ -120,7 +127,7 @@ export function siteEdges(
     else closure.forEachDependence(step, (from) => (behind[step >> 1] = sets.union(behind[step >> 1], setOf(from))));
   });
   for (const step of findings.flatMap(({ steps }) => steps.slice(0, 1))) {
-    for (const root of extraRoots(closure, findings, step)) note(stream.siteOf(step), ASKED, root);
+    for (const [root, input] of extraRoots(closure, findings, step)) note(stream.siteOf(step), input, root);
   }
 
   return [...inputs].flatMap(([site, known]) => {
