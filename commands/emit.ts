@@ -38,7 +38,7 @@ async function faultOf({ text, lines }: Pruned, finding: Finding, original: Orig
   const own = path.resolve(cwd, finding.file.path);
   const isInside = !finding.file.path.startsWith('..');
   const [home, name] = isInside ? [cwd, finding.file.path] : [path.dirname(own), path.basename(own)];
-  const copy = await ProjectCopy.of(home, name, text);
+  const copy = await ProjectCopy.of(home, name, text, options);
   try {
     const moved = { ...start, file: name, line: lines.indexOf(finding.line) + 1 };
     const args = options.command?.slice(2) ?? [];
@@ -48,6 +48,8 @@ async function faultOf({ text, lines }: Pruned, finding: Finding, original: Orig
       command: [process.execPath, name, ...args],
       output: 'ignore' as const,
       stdin: options.stdin ?? '',
+      signal: options.signal,
+      handleSignals: options.handleSignals,
     };
     const recording = await recordingFor(run, [moved], { ...plan, elision: undefined, seconds: timeout });
     const findings = resolve(recording, moved);

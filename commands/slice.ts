@@ -130,6 +130,7 @@ function planFor(question: Question, options: SliceOptions): TracingPlan {
 /** Runs a program once, or reads a trace, and slices it. Rejects with a WhysliceError on bad input. */
 export async function slice(given: SliceOptions): Promise<Slice> {
   checkQuestion(given);
+  given.signal?.throwIfAborted();
   if (given.kind === 'static') return sliceStatically(given);
   const { program, command = [], emit, test, inputs, stdin } = given;
   const isOneFile = program !== undefined || (command[0] === 'node' && !command[1]?.startsWith('-'));

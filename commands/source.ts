@@ -45,6 +45,7 @@ export function lineStartOf(
 /** A run is told to watch the `lines`, and each of those gets the index of its watch. */
 export async function recordingFor(options: SourceOptions, lines: LineStart[], plan: TracingPlan): Promise<Recording> {
   const cwd = workingDirectory(options);
+  options.signal?.throwIfAborted();
   demandCount('value budget', plan.valueBudget, 0);
   if (options.trace !== undefined) {
     const hasProgram = options.program !== undefined || Boolean(options.command?.length);

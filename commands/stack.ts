@@ -23,6 +23,7 @@ export type StackReport = StackData & Answer<RankingFormat>;
 export async function stack(options: StackOptions): Promise<StackReport> {
   const hasProgram = options.program !== undefined || Boolean(options.command?.length);
   demand(options.text === undefined || !hasProgram, 'Both a text and a program were given', 'Leave out one of them.');
+  options.signal?.throwIfAborted();
   const plan = { isOfFailures: true, valueBudget: WHOLE_VALUE_BUDGET };
   const source = options.text ?? (await followMaps(await recordRun(options, plan), []));
   const { analyseStack } = await import('../stacktrace/analyse.ts');

@@ -69,6 +69,15 @@ export function isDirectEval(node: Node): boolean {
   );
 }
 
+export const analyseScopes = ({ program, kind }: Pick<Parsed, 'program' | 'kind'>): ReturnType<typeof analyze> =>
+  analyze(program as never, {
+    sourceType: kind === 'module' ? 'module' : 'script',
+    globalReturn: kind === 'commonjs',
+    childVisitorKeys: visitorKeys,
+    jsxPragma: null,
+    lib: [],
+  });
+
 export class Scopes {
   readonly #manager: ScopeManager;
   readonly #variables = new Map<unknown, Variable>();
@@ -78,13 +87,7 @@ export class Scopes {
   readonly #exposed = new Set<Scope>();
 
   constructor({ program, kind }: Parsed) {
-    this.#manager = analyze(program as never, {
-      sourceType: kind === 'module' ? 'module' : 'script',
-      globalReturn: kind === 'commonjs',
-      childVisitorKeys: visitorKeys,
-      jsxPragma: null,
-      lib: [],
-    });
+    this.#manager = analyseScopes({ program, kind });
     for (const scope of this.#manager.scopes) {
       for (const variable of scope.variables)
         for (const name of variable.identifiers) this.#variables.set(name, variable);

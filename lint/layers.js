@@ -1,6 +1,8 @@
 // Which folder may import what. docs/architecture.md explains the layout.
 import { onImports } from './imports.js';
 
+const FRONT_ENDS = ['cli'];
+
 /** Each may import only from those before it. */
 export const LAYERS = [
   'support',
@@ -18,7 +20,7 @@ export const LAYERS = [
   'viz',
   'commands',
   'index.ts',
-  'cli',
+  ...FRONT_ENDS,
 ];
 
 const anyValue = () => true;
@@ -49,7 +51,7 @@ const LIMITS = [
     why: 'analysis/ runs inside the program. Other code takes only types and plain constants from it.',
   },
   {
-    from: /^cli\//,
+    from: new RegExp(`^(${FRONT_ENDS.join('|')})/`),
     // The prompt asks its questions of a run that is paused, which no command can do.
     but: /^cli\/prompt\/commands\.ts/,
     to: /^(instrument|slicer|stacktrace|spectrum|mutation|ranking|evaluation)\/(?!portable\/format|reruns\/work)/,

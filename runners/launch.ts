@@ -2,6 +2,7 @@
 import type { StdioOptions } from 'node:child_process';
 import path from 'node:path';
 import { isatty } from 'node:tty';
+import { needsCompiler } from '../support/file-kinds.ts';
 import { WhysliceError } from '../support/problem.ts';
 import type { Ending } from '../trace/format.ts';
 import type { Launch } from '../trace/test-notes.ts';
@@ -14,7 +15,6 @@ import {
   FILES_VARIABLE,
   INSIDE_VARIABLE,
   MAIN_PROCESS_VARIABLE,
-  needsCompiler,
   SETTINGS_VARIABLE,
   STREAMS,
   type Orders,

@@ -174,10 +174,6 @@ export const SKIPPED = 'skipped';
 /** How many a moving window has. */
 export const SEGMENTS = 8;
 
-/** Whether a file is TypeScript or JSX, which some compiler must turn into JavaScript. */
-export const needsCompiler = (path: string): boolean =>
-  /\.(?:[cm]?ts|[jt]sx)$/.test(path) && !/[\\/]node_modules[\\/]/.test(path);
-
 /** Their disks usually do, so a program may load a file by another spelling than the user's. */
 const IGNORES_CASE = process.platform === 'win32' || process.platform === 'darwin';
 

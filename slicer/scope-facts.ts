@@ -1,9 +1,8 @@
 // Works out from the sources which scope each site is in, and which variables and functions it touches.
 import type { Scope as Analysed, Variable } from '@typescript-eslint/scope-manager';
-import { visitorKeys } from 'oxc-parser';
 import { isFunction, isLoop, parentOf, spanOf, unwrap, walk, type Node } from '../instrument/ast.ts';
 import { parse } from '../instrument/parse.ts';
-import { analyze } from '../instrument/scope-manager.ts';
+import { analyseScopes } from '../instrument/scopes.ts';
 import { getOrInsert, groupBy } from '../support/maps.ts';
 import type { Site, Source, Span } from '../trace/format.ts';
 import type { ScopeFacts, SiteScope } from '../trace/frames/scopes.ts';
@@ -45,13 +44,7 @@ class SourceScopes {
 
   constructor(facts: ScopeFacts, source: Source) {
     const { program, kind } = parse(source.path, source.text);
-    const manager = analyze(program as never, {
-      sourceType: kind === 'module' ? 'module' : 'script',
-      globalReturn: kind === 'commonjs',
-      childVisitorKeys: visitorKeys,
-      jsxPragma: null,
-      lib: [],
-    });
+    const manager = analyseScopes({ program, kind });
     this.#facts = facts;
     this.#source = source;
     this.#loopTests = groupBy(source.sites.filter(isLoopTest), ({ statement }) => keyOf(statement));

@@ -5,6 +5,7 @@ import path from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import t from 'tap';
 import { CLI, project, ROOT, start } from './support/project.js';
+import { whyNot } from './support/tools.js';
 import { SLOW } from './support/thorough.js';
 
 t.jobs = 2;
@@ -61,7 +62,7 @@ t.test('a script from Windows, with mistakes in it', SLOW, async (t) => {
 
 const hasScript = /util-linux/.test(spawnSync('script', ['--version'], { encoding: 'utf8' }).stdout ?? '');
 
-t.test('at a terminal', { skip: !hasScript && "it needs util-linux's `script` for a pseudo-terminal" }, async (t) => {
+t.test('at a terminal', { skip: whyNot("util-linux's `script` for a pseudo-terminal", hasScript) }, async (t) => {
   const cwd = project({
     'main.cjs': [
       'const score = 50;',

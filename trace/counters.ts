@@ -35,7 +35,7 @@ export interface CountedMutant {
   /** What it replaces, and by what. */
   span: Span;
   text: string;
-  /** Counts the evaluations of its host. With `variant`, which tells the mutants of one host apart, it names the mutant. */
+  /** Counts the evaluations of its mutation point. With `variant`, which tells the mutants of one point apart, it names the mutant. */
   counter: number;
   variant: number;
   /** An index into `statements`. */

@@ -21,7 +21,7 @@ export interface Force extends CountingRegion {
 
 export interface Steering {
   forces: Force[];
-  /** The mutant that is on: the counter of its host, and its variant. */
+  /** The mutant that is on: the counter of its mutation point, and its variant. */
   mutant?: [counter: number, variant: number];
   /** How many predicates may be evaluated, and how many bytes a process may take. */
   predicates: number;

@@ -1,9 +1,10 @@
 // The runtime of the switch and mutate modes: that of the coverage mode, with each outcome open to a force.
+import { indexOf } from '../../support/captured.ts';
 import { RUNTIME } from '../../trace/format.ts';
 import { noticeNextStatement, probes as counting, startCounting } from '../coverage/counters.ts';
 import { disguiseFunctionText } from '../disguise/function-text.ts';
 import { host, type Host } from '../host.ts';
-import { indexOf, isObject, SafeMap, SafeProxy } from '../intrinsics.ts';
+import { isObject, SafeMap, SafeProxy } from '../intrinsics.ts';
 import { note } from '../record/sink.ts';
 import type { Runtime } from '../runtime.ts';
 import { decide, maySteer, moveTo, noteUsage, onForced, steer, tick } from './steer.ts';
@@ -47,7 +48,7 @@ function left(given: unknown, counter: number, operator: Operator): unknown {
 
 const probes = Object.assign(counting, {
   tick,
-  /** Whether a mutant of this host is on; `variant` then says which. */
+  /** Whether a mutant of this mutation point is on; `variant` then says which. */
   mutates(counter: number): boolean {
     outcomes.counters[counter]++;
     return counter === mutated;

@@ -6,7 +6,6 @@ import { replaceMethod } from '../../analysis/disguise/function-text.ts';
 import {
   apply,
   includes,
-  matches,
   realProcess,
   replace,
   SafeMap,
@@ -15,6 +14,7 @@ import {
   type AnyFunction,
 } from '../../analysis/intrinsics.ts';
 import type { Runtime } from '../../analysis/runtime.ts';
+import { matches } from '../../support/captured.ts';
 import { isScriptFile, needsCompiler } from '../../support/file-kinds.ts';
 import { slashed } from '../../support/places.ts';
 import type { Loaded } from '../protocol.ts';

@@ -1,6 +1,7 @@
 // Who turns TypeScript into JavaScript in this thread. The user's loader comes first, then Node, and whyslice last.
 import fs from 'node:fs';
-import { realProcess, SafeSet, sliceText } from '../../analysis/intrinsics.ts';
+import { realProcess, SafeSet } from '../../analysis/intrinsics.ts';
+import { sliceText } from '../../support/captured.ts';
 import { isScriptFile, needsCompiler } from '../../support/file-kinds.ts';
 import type { Loaded, Loading } from '../protocol.ts';
 import { ask, askToLoad, inProject, isSelected } from './client.ts';

@@ -1,7 +1,8 @@
 // Hooks `import`. These serve both `module.register`, which runs them in a thread of its own, and `registerHooks`.
 import { type LoadFnOutput, type LoadHookContext, type ResolveFnOutput, type ResolveHookContext } from 'node:module';
 import urls from 'node:url';
-import { getterOf, includes, indexOf, isPromise, isSet, startsWith, uncurry } from '../../analysis/intrinsics.ts';
+import { getterOf, includes, isPromise, isSet } from '../../analysis/intrinsics.ts';
+import { indexOf, startsWith, uncurry } from '../../support/captured.ts';
 import { isScriptFile, needsCompiler } from '../../support/file-kinds.ts';
 import type { Loaded } from '../protocol.ts';
 import { askToResolve, inProject, isSelected, settings } from './client.ts';

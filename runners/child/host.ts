@@ -1,7 +1,8 @@
 // What the tracer needs from a Node process.
 import url from 'node:url';
 import { Elision, type Host } from '../../analysis/host.ts';
-import { includes, SafeMap, startsWith } from '../../analysis/intrinsics.ts';
+import { includes, SafeMap } from '../../analysis/intrinsics.ts';
+import { startsWith } from '../../support/captured.ts';
 import { needsCompiler } from '../../support/file-kinds.ts';
 import { STREAM_PARTS } from '../../trace/format.ts';
 import { MOST_GENERATED, SEGMENTS, STREAMS } from '../protocol.ts';
