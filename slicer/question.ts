@@ -26,13 +26,17 @@ export const lineStartsOf = (question: Question): LineStart[] => [
 ];
 
 function findingsOf(recording: Recording, question: Question, warnings: Problem[]): Finding[] {
-  const found = question.starts.map((start) => resolve(recording, start, question.dependences, warnings));
+  // What made a value's line run is among its causes, and must not become a source of its effects.
+  const isForward = question.kind === 'plain' && question.direction === 'forward';
+  const found = question.starts.map((start) =>
+    resolve(recording, start, isForward ? 'data' : question.dependences, warnings),
+  );
   // An answer to some of the starts would pass for an answer to all.
   if (found.some((each) => each.length === 0)) return [];
   if (question.kind === 'plain') return found.flat().map((each) => ({ ...each, direction: question.direction }));
 
-  const { starts, input, through, isCritical, dependences } = question;
-  const inputs = input ? resolve(recording, input, dependences) : [];
+  const { starts, input, through, isCritical } = question;
+  const inputs = input ? resolve(recording, input, 'data') : [];
   if (input && inputs.length === 0) return [];
   return [
     // The points of one run must meet, so of several failing tests only the first counts.

@@ -6,7 +6,7 @@ import { testsNamed } from '../trace/tests/names.ts';
 import { isFailing, type Test } from '../trace/tests/results.ts';
 import type { Stream } from '../trace/trace.ts';
 import { howItEnded } from './criteria/never-ran.ts';
-import { conditionErrorOf, forEachOccurrence, type Pass } from './criteria/occurrences.ts';
+import { conditionErrorOf, forEachOccurrence, type Occurrence } from './criteria/occurrences.ts';
 import { resolveLine } from './criteria/resolve.ts';
 import { expressionOf, valueOf } from './criteria/sites.ts';
 import type { LineStart } from './criteria/start.ts';
@@ -49,12 +49,12 @@ interface Group {
   count: number;
   occurrences: number[];
   tests: Map<Test, number>;
-  first: Pass;
+  first: Occurrence;
   /** The occurrence to explain, with its number within its test. */
-  shown: Pass & { inTest: number };
+  shown: Occurrence & { inTest: number };
 }
 
-function previewOf({ stream, hits }: Pass): string | null {
+function previewOf({ stream, hits }: Occurrence): string | null {
   const values = hits.map((hit) => valueOf(stream, hit));
   return values.includes(undefined)
     ? null

@@ -15,6 +15,8 @@ t.test('the library exports only what it means to', async (t) => {
     'evaluate',
     'graph',
     'locate',
+    'open',
+    'record',
     'run',
     'slice',
     'stack',

@@ -113,9 +113,9 @@ t.test('the slider shows the variables of each frame', NEEDS_BROWSER, async (t) 
     ],
   });
   const page = await open(t, await report(cwd, 'slice', 'main.js', '--at', 'main.js:8:result'));
-  const shown = async (deed) => {
+  const shown = async (description) => {
     await page.getByLabel('Step of the run').fill('0');
-    while (!(await page.texts('output'))[0].includes(deed)) await page.keyboard.press(']');
+    while (!(await page.texts('output'))[0].includes(description)) await page.keyboard.press(']');
     return Promise.all(
       ['.state li', '.variable'].map(async (each) => (await page.texts(each)).map((text) => text.replace(/\s+/g, ' '))),
     );

@@ -6,7 +6,7 @@ import { isSameSpan } from '../../trace/spans.ts';
 import type { Stream } from '../../trace/trace.ts';
 import type { Value, ValueLog } from '../../trace/value-reader.ts';
 import type { Finding, Hit, ResolvedCriterion } from './criterion.ts';
-import type { Occurrence } from './occurrences.ts';
+import type { CountedOccurrence } from './occurrences.ts';
 import { expressionOf, valueOf } from './sites.ts';
 
 const EXACT = 'For an exact answer, run the program with `{ at }`.';
@@ -64,7 +64,11 @@ function rootsOf(stream: Stream, hit: Hit, value: Value | undefined, followsCont
 }
 
 /** With `followsControl`, an operand also depends on what made its expression run. */
-export function findingFor(criterion: ResolvedCriterion, occurrence: Occurrence, followsControl: boolean): Finding {
+export function findingFor(
+  criterion: ResolvedCriterion,
+  occurrence: CountedOccurrence,
+  followsControl: boolean,
+): Finding {
   const { file, line, where } = criterion;
   const { stream, hits, number, count, test } = occurrence;
   const expression = expressionOf(criterion, hits);

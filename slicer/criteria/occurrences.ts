@@ -9,7 +9,7 @@ import type { CriterionSite, Hit, ResolvedCriterion } from './criterion.ts';
 import { whyNeverRan } from './never-ran.ts';
 import type { Choice } from './start.ts';
 
-export interface Pass {
+export interface Occurrence {
   stream: Stream;
   hits: Hit[];
   /** Which one it is, from 1. */
@@ -22,7 +22,7 @@ export interface Pass {
 }
 
 /** With how many there are. */
-export type Occurrence = Pass & { count: number };
+export type CountedOccurrence = Occurrence & { count: number };
 
 /**
  * In the order in which the values were evaluated. That is not the order of the steps that take them: in
@@ -67,10 +67,10 @@ function visitStream(
   stream: Stream,
   criterion: ResolvedCriterion,
   inTests: boolean,
-  visit: (pass: Pass) => void,
+  visit: (pass: Occurrence) => void,
 ): number {
   const testAt = recording.testsAlong(stream);
-  let pass: Pass | undefined;
+  let pass: Occurrence | undefined;
   const end = (): void => {
     if (criterion.expression !== undefined && pass!.hits.length > 1) pass!.hits = pass!.hits.slice(-1);
     pass!.isMatch =
@@ -95,7 +95,7 @@ function visitStream(
 export function forEachOccurrence(
   recording: Recording,
   criterion: ResolvedCriterion,
-  visit: (pass: Pass) => void,
+  visit: (pass: Occurrence) => void,
 ): Map<Stream, number> {
   const streams = recording.streams.filter((stream) =>
     criterion.sites.some(({ located }) => recording.counts.get(stream)!.counts[located.id] > 0),
@@ -122,11 +122,11 @@ export function findOccurrence(
   recording: Recording,
   criterion: ResolvedCriterion,
   { occurrence: wanted, process }: Choice = {},
-): Occurrence {
+): CountedOccurrence {
   const { file, line, where } = criterion;
   const matches = new Map<Stream, number>();
   const only = process === undefined ? undefined : recording.streams[process - 1];
-  let chosen: Pass | undefined;
+  let chosen: Occurrence | undefined;
   const counts = forEachOccurrence(recording, criterion, (pass) => {
     if (!pass.isMatch || (process !== undefined && pass.stream !== only)) return;
     const nth = (matches.get(pass.stream) ?? 0) + 1;

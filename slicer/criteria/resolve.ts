@@ -21,8 +21,6 @@ import { findUncaught } from './uncaught.ts';
 import { watchedIn } from './watches.ts';
 import { findBlocker } from './why-not.ts';
 
-export { findingFor };
-
 const baseName = (path: string): string | undefined => path.split('/').at(-1);
 
 function refuseFile(recording: Recording, { file, line }: LineStart): never {

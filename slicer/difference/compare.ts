@@ -5,8 +5,9 @@ import type { Recording } from '../../trace/recording.ts';
 import type { Moment } from '../../trace/trace.ts';
 import type { Finding } from '../criteria/criterion.ts';
 import { findFailure } from '../criteria/failures.ts';
-import { findOccurrence, forEachOccurrence, type Occurrence } from '../criteria/occurrences.ts';
-import { findingFor, resolveLine } from '../criteria/resolve.ts';
+import { findingFor } from '../criteria/finding.ts';
+import { findOccurrence, forEachOccurrence, type CountedOccurrence } from '../criteria/occurrences.ts';
+import { resolveLine } from '../criteria/resolve.ts';
 import type { LineStart } from '../criteria/start.ts';
 import type { SliceCriterion } from '../result.ts';
 import { describeFinding, Slicing } from '../slicing.ts';
@@ -85,7 +86,7 @@ export function compareTests(recording: Recording, isTestCode: (file: string) =>
 export function compareOccurrences(recording: Recording, start: LineStart, number: number | undefined): Compared {
   const criterion = resolveLine(recording, start);
   const wrong = findOccurrence(recording, criterion, start);
-  let right: Occurrence | undefined;
+  let right: CountedOccurrence | undefined;
   if (number !== undefined)
     right = findOccurrence(
       recording,
@@ -94,7 +95,7 @@ export function compareOccurrences(recording: Recording, start: LineStart, numbe
     );
   else {
     // The nearest in time, of those that nothing speaks against.
-    const doubt = ({ isSuspect, isMatch, number: other }: Omit<Occurrence, 'count'>): number =>
+    const doubt = ({ isSuspect, isMatch, number: other }: Omit<CountedOccurrence, 'count'>): number =>
       (isSuspect || (start.where !== undefined && isMatch) ? 2 ** 32 : 0) + Math.abs(other - wrong.number + 0.1);
     forEachOccurrence(recording, criterion, (pass) => {
       const isOther = pass.stream === wrong.stream && pass.number !== wrong.number && recording.isTrusted(pass.test);

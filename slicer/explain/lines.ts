@@ -112,7 +112,7 @@ export function groupByLine(sites: Contribution[], findings: Finding[]): [Source
     const key = `${line}:${file.path}`;
     return getOrInsert(groups, key, (): [SourceFile, number, Contribution[]] => [file, line, []])[2];
   };
-  for (const { file, line } of findings) group(file, line);
+  for (const { file, line, lines = [] } of findings) for (const each of [line, ...lines]) group(file, each);
   // A plain parameter has a step only while values are kept, so it explains its line but does not put it in the slice.
   const isOptional = ({ located }: Contribution): boolean => isOptionalParameter(located.site);
   for (const each of sites) {

@@ -5,7 +5,7 @@ import type { Located, Moment } from '../../../trace/trace.ts';
 import type { Run } from './run.ts';
 import { Timeline } from './timeline.ts';
 
-export interface Deed extends Moment {
+export interface ShownStep extends Moment {
   located: Located;
   text: string;
   isParting: boolean;
@@ -14,7 +14,7 @@ export interface Deed extends Moment {
 const BEFORE = 3;
 export const AFTER = 200;
 
-function deedsOf(run: Run, { stream, step: parting }: Moment): Deed[] {
+function shownStepsOf(run: Run, { stream, step: parting }: Moment): ShownStep[] {
   const timeline = Timeline.of(run, stream);
   const index = timeline.stops.indexOf(parting);
   return timeline.stops.slice(Math.max(index - BEFORE, 0), index + AFTER).map((step) => {
@@ -24,9 +24,9 @@ function deedsOf(run: Run, { stream, step: parting }: Moment): Deed[] {
 }
 
 /** A row has both if they ran the same code there. */
-export function align(sides: [Run, Moment][]): (Deed | undefined)[][] {
-  const [left, right] = sides.map(([run, parting]) => deedsOf(run, parting));
-  const [one, other] = [left, right].map((deeds) => deeds.map(({ located }) => located.id));
+export function align(sides: [Run, Moment][]): (ShownStep | undefined)[][] {
+  const [left, right] = sides.map(([run, parting]) => shownStepsOf(run, parting));
+  const [one, other] = [left, right].map((steps) => steps.map(({ located }) => located.id));
   let [i, k] = [0, 0];
   return diffArrays(one, other).flatMap(({ added, removed, value }) =>
     value.map(() => [added ? undefined : left[i++], removed ? undefined : right[k++]]),

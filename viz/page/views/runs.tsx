@@ -3,7 +3,7 @@ import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
 import { printable } from '../../printable.ts';
 import type { Shown } from '../context.ts';
-import { AFTER, align, type Deed } from '../data/alignment.ts';
+import { AFTER, align, type ShownStep } from '../data/alignment.ts';
 import { Run } from '../data/run.ts';
 import { Text } from '../data/text.ts';
 import { Code } from '../parts/code.tsx';
@@ -24,20 +24,20 @@ export function RunsView({ report: { runs, summary = [] }, state, change }: Show
       : [];
   }, [switched]);
 
-  function cell(deed: Deed | undefined, twin: Deed | undefined, run: number): JSX.Element {
-    if (deed === undefined) return <div class="deed absent" />;
+  function cell(shown: ShownStep | undefined, twin: ShownStep | undefined, run: number): JSX.Element {
+    if (shown === undefined) return <div class="aligned-step absent" />;
     const {
       located: { file, site },
       step,
       text,
       isParting,
-    } = deed;
+    } = shown;
     const sign = isParting ? '▶' : twin === undefined ? (run === 0 ? '−' : '+') : twin.text === text ? '' : '≠';
     const look = isParting ? 'parting' : twin === undefined ? (run === 0 ? 'lost' : 'gained') : sign && 'differs';
     const go = (): void =>
       change({ ...AFRESH, view: 'slice', panel: 'values', run, step, file: file.path, line: site.lines[0] });
     return (
-      <button class={classes('deed', look)} title={`${file.path}:${site.lines[0]}`} onClick={go}>
+      <button class={classes('aligned-step', look)} title={`${file.path}:${site.lines[0]}`} onClick={go}>
         <span class="gutter">{sign}</span>
         <span class="number">{site.lines[0]}</span>
         <Code text={Text.of(file)} line={site.lines[0]} column={1} />
@@ -76,7 +76,7 @@ export function RunsView({ report: { runs, summary = [] }, state, change }: Show
             <Ending run={shown} />
           </section>
         ))}
-        <div class="deeds scrolls">
+        <div class="aligned-steps scrolls">
           {rows.flatMap(([left, right]) => [cell(left, right, 0), cell(right, left, indexes[1])])}
           {rows.length === 0 && <p class="empty">No outcome was changed, so the runs never part.</p>}
         </div>

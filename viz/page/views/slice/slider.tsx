@@ -34,7 +34,7 @@ export function Slider({
   const [back, forward] = [(): void => go(stops[index] === step ? index - 1 : index), (): void => go(index + 1)];
   useKeys({ '[': back, ']': forward });
   const located = timeline.at(step);
-  const deed = printable(withRequest(stream, step, describeStep(located, stream, step)));
+  const description = printable(withRequest(stream, step, describeStep(located, stream, step)));
 
   return (
     <footer class="slider">
@@ -57,11 +57,11 @@ export function Slider({
       <label>
         <input type="checkbox" checked={keepsToSlice} onChange={() => setKeepsToSlice(!keepsToSlice)} /> slice only
       </label>
-      <output title={deed}>
+      <output title={description}>
         <small>
           {index + 1} of {stops.length}
         </small>{' '}
-        line {located.site.lines[0]}: <code>{deed}</code>
+        line {located.site.lines[0]}: <code>{description}</code>
       </output>
     </footer>
   );
