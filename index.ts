@@ -59,6 +59,7 @@ export type {
   SliceData,
   SliceLine,
   SliceRequest,
+  StoryEntry,
 } from './slicer/result.ts';
 export type { FunctionData, FunctionEdge, FunctionNode } from './slicer/static/graphs.ts';
 export type { ValueRow, ValuesData } from './slicer/values.ts';

@@ -35,7 +35,7 @@ type Passed =
 type Flags = SuiteFlags &
   GraphOptions &
   AnswerFlags<Format | 'html'> &
-  Pick<SliceOptions, Passed> & { emit?: string; exercise?: boolean; output?: string };
+  Pick<SliceOptions, Passed> & { emit?: string; exercise?: boolean; lines?: boolean; output?: string };
 
 const MARK = '// A slice by whyslice';
 
@@ -93,7 +93,11 @@ async function answer(operands: string[], command: string[], flags: Flags): Prom
   process.exitCode = isEmpty ? 1 : 0;
   if (isEmpty && format !== 'json') return;
   const summary = `${result.lines.length} of ${result.executedLines} ${kind === 'static' ? '' : 'executed '}lines`;
-  await deliver(flags, (terminal) => result.render(format, { nodes, maxNodes, exercise, ...terminal }), summary);
+  await deliver(
+    flags,
+    (terminal) => result.render(format, { nodes, maxNodes, exercise, lines: flags.lines, ...terminal }),
+    summary,
+  );
   if (emit !== undefined) saveProgram(emit, result.emitted!, result.criteria);
 }
 
@@ -120,6 +124,7 @@ export function addSlice(cli: Command, command: string[]): void {
     .option('--affected-by <file:line[:expr]>', 'keep to the lines that this input affects')
     .option('--through <predicate|critical>', 'keep to the two-way slice of this predicate, or of a critical one')
     .addOption(new Option('--combine <how>', 'how to join several slices (default: union)').choices(COMBINATIONS))
+    .option('--lines', 'list every line of the slice, in place of its story')
     .option('--narrate', 'also tell the slice, one dependence a sentence')
     .option('--emit <file>', 'also write the slice as a program, and check that it gives the same value')
     .option('--exercise', 'make the HTML page hide the slice until its reader has guessed')

@@ -14,6 +14,8 @@ import type { TextOptions } from '../viz/style.ts';
 export type Format = 'text' | 'json' | 'dot' | 'svg';
 
 export interface RenderOptions extends GraphOptions, TextOptions, DoubtOptions {
+  /** For the `text` of a slice: lists all its lines, in place of its story. */
+  lines?: boolean;
   /** For `html`: hides the slice until the reader has guessed it. */
   exercise?: boolean;
 }

@@ -10,13 +10,15 @@ import type { GraphOptions, SliceGraph } from '../slicer/explain/graph.ts';
 import { askAbortably, lineStartsOf, type Question } from '../slicer/question.ts';
 import type { SliceData } from '../slicer/result.ts';
 import type { Slicing } from '../slicer/slicing.ts';
+import type { Story } from '../slicer/story/story.ts';
+import { once } from '../support/once.ts';
 import { workingDirectory } from '../support/paths.ts';
 import { demand, demandCount, demandOneOf, refuse, WhysliceError, type Problem } from '../support/problem.ts';
 import type { Recording } from '../trace/recording.ts';
 import { followMaps } from '../trace/source-maps/follow.ts';
 import { renderDot } from '../viz/dot.ts';
 import { renderDoubts } from '../viz/doubts.ts';
-import { renderText } from '../viz/terminal.ts';
+import { renderSlice } from '../viz/slice.ts';
 import { draw, FORMATS, json, pageOf, type Answer, type Format, type RenderOptions } from './answer.ts';
 import { checkQuestion, questionOf, soleCriterionOf, type SliceOptions } from './slice-options.ts';
 import { namerFor, recordingFor } from './source.ts';
@@ -31,21 +33,28 @@ const VALUE_BUDGET = 50_000;
 interface Sliced {
   data: SliceData;
   views: Pick<Slicing, 'explain' | 'graph'>;
+  /** Missing if the slice has none. It is worked out when it is first wanted. */
+  story?: () => Story;
   /** Set if the recording holds all that a page needs. */
   explorable?: Slicing;
   warnings: Problem[];
 }
 
 export function sliceAnswer(sliced: Sliced): Slice {
-  const { data, views, explorable, warnings } = withDoubtsFirst(sliced);
-  return {
+  const { data, views, story, explorable, warnings } = withDoubtsFirst(sliced);
+  const withStory = (): SliceData =>
+    story ? { ...data, story: story().entries, ...(data.criteria.length > 1 && { told: story().told }) } : data;
+  const answer: Slice = {
     ...data,
     warnings,
     graph: (options = {}) => views.graph(options),
     async render(format, options = {}) {
       demandOneOf('format', format, [...FORMATS, 'html']);
-      if (format === 'json') return json(data);
-      if (format === 'text') return renderDoubts(warnings, options) + renderText(data, views.explain(), options);
+      if (format === 'json') return json(withStory());
+      if (format === 'text')
+        return (
+          renderDoubts(warnings, options) + renderSlice(withStory(), views.explain(), story?.().compounds, options)
+        );
       if (format !== 'html') return draw(renderDot(data, views.graph(options)), format);
       return pageOf(explorable !== undefined, async () => ({
         ...(await import('../viz/html/slice.ts')).reportOfSlice(explorable!, warnings),
@@ -53,6 +62,10 @@ export function sliceAnswer(sliced: Sliced): Slice {
       }));
     },
   };
+  // A caller that wants only the lines does not wait for the story.
+  for (const key of story ? (data.criteria.length > 1 ? (['story', 'told'] as const) : (['story'] as const)) : [])
+    Object.defineProperty(answer, key, { enumerable: true, configurable: true, get: () => withStory()[key] });
+  return answer;
 }
 
 export async function sliceStatically(options: SliceOptions): Promise<Slice> {
@@ -90,7 +103,9 @@ export async function sliceRecording(
   // The trust check has said why there is nothing, if it has spoken.
   if (slicing.findings.length === 0 && !warnings.some(isDoubt)) warnings.push(nothingToSlice(recording));
   const data = { ...slicing.data, ...(narrate && { narration: slicing.narrate() }) };
-  return { data, views: slicing, explorable: explorable ? slicing : undefined, warnings };
+  const { hasStory, storyOf } = await import('../slicer/story/story.ts');
+  const story = hasStory(slicing) ? once(() => storyOf(slicing)) : undefined;
+  return { data, views: slicing, story, explorable: explorable ? slicing : undefined, warnings };
 }
 
 /** The options with the first critical predicate in place of the word, and what repeats its run. */

@@ -2,6 +2,7 @@
 import path from 'node:path';
 import { existingFile, workingDirectory } from '../support/paths.ts';
 import { WhysliceError } from '../support/problem.ts';
+import { coverageOf, type Coverage } from '../trace/coverage.ts';
 import { loadStream, openTrace } from '../trace/file.ts';
 import type { Recording, RecordingDetails } from '../trace/recording.ts';
 import { testsNamed } from '../trace/tests/names.ts';
@@ -12,8 +13,9 @@ import type { Pins } from './protocol.ts';
 import { withRecorder, type Recorder, type RecordingPlan } from './record.ts';
 import { recordingOf } from './recording-of.ts';
 import { isDoubt } from './tests/divergence.ts';
+import { testCodeIn } from './tests/roles.ts';
 import type { SuiteOptions } from './tests/suite.ts';
-import { looksLikeTests, survey } from './tests/survey.ts';
+import { looksLikeTests, survey, type Survey } from './tests/survey.ts';
 import { checkWholeTrace, traceTests } from './tests/traced.ts';
 
 /** What a run is to record, beside its steps. */
@@ -27,7 +29,7 @@ export interface TracingPlan extends Pick<
   seconds?: number;
 }
 
-type Recorded = Pick<RecordingDetails, 'tests' | 'untrusted' | 'warnings'> & { trace: Trace };
+type Recorded = Pick<RecordingDetails, 'tests' | 'coverage' | 'untrusted' | 'warnings'> & { trace: Trace };
 
 /** The recording, with only the tests of a name if there is one. */
 export const focused = (recording: Recording, name: string | undefined): Recording =>
@@ -38,6 +40,9 @@ function reportedIn(trace: Trace): Test[] {
   for (const test of tests) test.name ||= path.basename(test.file ?? 'the program');
   return tests;
 }
+
+const coverageIn = (surveyed: Survey, options: SuiteOptions): Coverage =>
+  coverageOf(surveyed.counted, surveyed.tests, testCodeIn(workingDirectory(options), surveyed, options.include));
 
 /** Tests then run untraced too, for the trust check. Any other program runs only once, as it may do what cannot be undone. */
 async function traceOnce(recorder: Recorder, options: SuiteOptions, { seconds, pins }: TracingPlan): Promise<Recorded> {
@@ -50,8 +55,14 @@ async function traceOnce(recorder: Recorder, options: SuiteOptions, { seconds, p
   const recorded = { trace, tests: reportedIn(trace), warnings };
   if (!looksLikeTests(options) || ending.signal !== null || recorder.finished[0].stopped !== undefined) return recorded;
   const untraced = { ...options, output: 'ignore', stdin: input && stdin } as const;
-  const checked = await checkWholeTrace(recorder, await survey(untraced, pins && { seed: pins.seed }), options);
-  return { ...recorded, untrusted: checked.untrusted, warnings: [...checked.warnings, ...warnings] };
+  const surveyed = await survey(untraced, pins && { seed: pins.seed });
+  const checked = await checkWholeTrace(recorder, surveyed, options);
+  return {
+    ...recorded,
+    coverage: coverageIn(surveyed, options),
+    untrusted: checked.untrusted,
+    warnings: [...checked.warnings, ...warnings],
+  };
 }
 
 /** Counters find the tests that matter, and only those are traced. */
@@ -70,7 +81,12 @@ async function traceChosen(recorder: Recorder, options: SuiteOptions, pins?: Pin
   if (wanted.length === 0 || finished.stopped === 'interrupted')
     return { trace: new Trace([], [], finished), tests: tests.some(isFailing) ? chosen : tests, warnings };
   const traced = await traceTests(recorder, surveyed, wanted, options);
-  return { trace: traced.recording.trace, tests: traced.recording.tests, warnings: [...warnings, ...traced.warnings] };
+  return {
+    trace: traced.recording.trace,
+    tests: traced.recording.tests,
+    coverage: coverageIn(surveyed, options),
+    warnings: [...warnings, ...traced.warnings],
+  };
 }
 
 export async function recordRun(options: SuiteOptions, plan: TracingPlan): Promise<Recording> {

@@ -2,6 +2,7 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Problem } from '../support/problem.ts';
 import type { Recording } from '../trace/recording.ts';
+import { isFailing } from '../trace/tests/results.ts';
 import type { Finding } from './criteria/criterion.ts';
 import type { Chosen } from './criteria/named-predicates.ts';
 import { howItEnded } from './criteria/never-ran.ts';
@@ -62,7 +63,7 @@ function slicingFor(recording: Recording, question: Question, warnings: Problem[
   // What did not happen is only in a relevant slice.
   const isRelevant =
     (!isPlain && question.through !== undefined) ||
-    findings.some((each) => each.kind === 'comparison' && each.isUnwritten);
+    (question.starts[0].kind === 'failure' && recording.tests.some(isFailing));
   const kind = question.dependences ?? (isRelevant ? 'relevant' : 'full');
   return new Slicing(recording, findings, kind, isPlain ? question.combine : 'intersection');
 }

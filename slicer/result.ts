@@ -32,6 +32,8 @@ export interface SliceCriterion extends SliceLine {
   failed?: true;
   /** What a failed assertion wanted. */
   expected?: string;
+  /** The first part in which the two differ: its path, such as `.items[2].price`, and a preview of each. */
+  difference?: { path: string; value: string; expected: string };
   /** Missing for `backward`. */
   direction?: Direction;
   /** For a predicate: how it came out, and why. */
@@ -83,6 +85,10 @@ export interface SliceData {
   /** Empty if the run gave nothing to slice from. */
   criteria: SliceCriterion[];
   lines: CountedLine[];
+  /** At most 12 entries, from the wrong value back. Missing unless the slice is a backward union of a run. */
+  story?: StoryEntry[];
+  /** Where there are several criteria: the index of the one that the story is about. */
+  told?: number;
   approximate: Approximation[];
   /** The nearest to the criterion comes first. */
   incomplete: Incomplete[];
@@ -94,6 +100,25 @@ export interface SliceData {
   /** Only on request. */
   narration?: Sentence[];
   emitted?: Emitted;
+}
+
+export interface StoryEntry extends SliceLine {
+  /** It made a value, chose a branch, or kept a write from happening. The other kinds are what did not happen. */
+  kind: 'value' | 'decision' | 'skipped' | 'no-return' | 'late-write' | 'no-await' | 'used-up';
+  /** Its statement, on one line. */
+  code: string;
+  /** Its operands and its result. */
+  detail: string;
+  /** What the other outcome of a decision could have written. */
+  couldWrite?: string;
+  /** How the passing tests differ here. */
+  contrast?: string;
+  /** What it calls that whyslice cannot see into. */
+  through?: string;
+  /** How many of its executions are in the slice, if more than one. */
+  count?: number;
+  /** Nothing at the top level. */
+  function?: string;
 }
 
 /** One dependence, in words. */

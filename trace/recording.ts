@@ -1,6 +1,7 @@
 // A trace with all that is known of its run. It never changes, and works out each index when that is first needed.
 import { getOrInsert } from '../support/maps.ts';
 import type { Problem } from '../support/problem.ts';
+import type { Coverage } from './coverage.ts';
 import type { Facts } from './facts.ts';
 import type { StepId } from './format.ts';
 import type { Test } from './tests/results.ts';
@@ -23,6 +24,8 @@ export interface RecordingDetails {
   isFocused?: boolean;
   /** The tests that end otherwise when they are not traced. */
   untrusted?: Test[];
+  /** What all the tests of the suite ran, if they were counted. */
+  coverage?: Coverage;
   /** What holds for every answer. */
   warnings?: Problem[];
   facts(): Facts;
@@ -76,6 +79,10 @@ export class Recording {
   /** Whatever `build` works out from this recording, which it is asked to do only once. */
   index<T>(build: (recording: Recording) => T): T {
     return getOrInsert(this.#indexes, build, () => build(this)) as T;
+  }
+
+  get coverage(): Coverage | undefined {
+    return this.#details.coverage;
   }
 
   get facts(): Facts {

@@ -77,9 +77,9 @@ function listing(
   });
 }
 
-/** Each file's lines, after a blank row. */
+/** Each file's lines, after a blank row. The home file comes first. */
 export function listings(lines: ExplainedLine[], colors: Colors, width: number, layout: Layout): string[] {
-  const files = [...groupBy(lines, ({ file }) => file)];
+  const files = [...groupBy(lines, ({ file }) => file)].sort(([a], [b]) => +(b === layout.home) - +(a === layout.home));
   return files.flatMap(([file, own]) => [
     '',
     ...(files.length > 1 || file !== layout.home ? [colors.underline(printable(file))] : []),
@@ -87,7 +87,7 @@ export function listings(lines: ExplainedLine[], colors: Colors, width: number, 
   ]);
 }
 
-function story({ narration = [] }: SliceData): string[] {
+function narrationRows({ narration = [] }: SliceData): string[] {
   const digits = String(narration.length).length;
   const rows = narration.map(({ text }, i) => `${String(i + 1).padStart(digits)}. ${printable(text)}`);
   return rows.length > 0 ? ['', ...rows] : [];
@@ -98,6 +98,7 @@ export function renderText(
   lines: ExplainedLine[],
   { color = false, width = WIDTH }: TextOptions,
   headings = headingsOf(slice),
+  after: string[] = [],
 ): string {
   if (slice.criteria.length === 0) return '';
   const colors = picocolors.createColors(color);
@@ -108,8 +109,9 @@ export function renderText(
       home: slice.criteria[0].file,
       slices: slice.criteria.length,
     }),
+    ...after,
     ...serverNotes(slice, colors),
-    ...story(slice),
+    ...narrationRows(slice),
     ...caveats(slice, colors, width),
   ];
   return `${rows.join('\n')}\n`;

@@ -17,7 +17,7 @@ const textOf = ({ source }: SourceFile, span: Span): string => source.text.slice
 const isPatternCheck = (site: Site): boolean => site.kind === 'value' && site.quote !== undefined;
 
 /** Whether the value that a site's steps record is that of the span. */
-function recordsValue({ site, file }: Located, span: Span): boolean {
+export function recordsValue({ site, file }: Located, span: Span): boolean {
   if (site.kind === 'write' && site.target !== undefined && site.target[1] < span[0] && site.span[1] === span[1])
     return /^(:[^=]*|\s*)=\s*$/.test(textOf(file, [site.target[1], span[0]]));
   if (!isSameSpan(site.operand ?? site.span, span)) return false;

@@ -1,0 +1,113 @@
+// Which statements of a slice its story tells. docs/story.md explains the rule, and bench/stories.js measures it.
+import { groupBy } from '../../support/maps.ts';
+import { isNamedAsTest } from '../../support/test-files.ts';
+import { testsThatHad, testsThatRan, type Coverage, type TestCounts } from '../../trace/coverage.ts';
+import type { Located, SourceFile } from '../../trace/trace.ts';
+import type { Reached } from './distances.ts';
+
+/** A statement, or a line of a long one that calls something or fills in a part of a literal. */
+export interface Candidate {
+  file: SourceFile;
+  line: number;
+  /** The one that says best what it did comes first. */
+  sites: Reached[];
+  distance: number;
+  /** Whether it has made the wrong value or one of its operands. */
+  isProducer: boolean;
+  score: number;
+}
+
+/** So many of the nearest producers are always told. */
+export const BACKBONE = 3;
+
+/** A score is the sum of these, each times its measure. */
+export const WEIGHTS = {
+  /** The logarithm of how particular it is to the failing tests. */
+  statement: 1,
+  /** The same for the most particular statement of its function, as a fault is often beside the code for a rare input. */
+  function: 1,
+  /** The logarithm of 1 more than its distance. */
+  distance: -1,
+  /** From 0 for the first statement to be done with, to 1 for the last. */
+  recency: 1,
+  /** 1 if it only passed values on, or is a guard that came out as it does in every passing test. */
+  routine: -0.5,
+  size: 0,
+};
+
+/** Of the sites of a statement, the first kind here says best what it did. */
+const TELLING = ['throw', 'write', 'return', 'yield', 'element', 'predicate', 'call', 'value', 'argument', 'read'];
+
+/** The test of an `if` comes after those of the `&&` in it. */
+function byTelling(a: Reached, b: Reached): number {
+  const rankOf = ({ located: { site } }: Reached): number => TELLING.indexOf(site.kind) >>> 0;
+  return rankOf(a) - rankOf(b) || b.located.id - a.located.id || a.distance - b.distance;
+}
+
+function lineOf({ site, file }: Located): number {
+  const isPart = site.kind === 'call' || site.kind === 'element' || site.kind === 'parameter';
+  return isPart ? site.lines[0] : file.lines.lineOf(site.statement[0]);
+}
+
+/** Ochiai's measure, for the statement or for the outcome that it had, whichever is higher. */
+function particularity(coverage: Coverage | undefined, { located, outcome }: Reached): number {
+  if (coverage === undefined || coverage.tests.failing === 0) return 1;
+  const counts = [
+    testsThatRan(coverage, located),
+    outcome === undefined ? undefined : testsThatHad(coverage, located, outcome),
+  ];
+  const { failing: all, passing } = coverage.tests;
+  const ochiai = (each: TestCounts): number => each.failing / Math.sqrt(all * (each.failing + each.passing) || 1);
+  // What has no counts, such as a parameter, is taken to run in every test.
+  return Math.max(ochiai({ failing: 1, passing }), ...counts.map((each) => (each ? ochiai(each) : 0)));
+}
+
+function isRoutine(coverage: Coverage | undefined, { located, outcome, isCopy, isFlow }: Reached): boolean {
+  if (coverage === undefined || outcome === undefined || isFlow) return isCopy;
+  const [same, other] = [outcome, !outcome].map((each) => testsThatHad(coverage, located, each)?.passing);
+  return other === 0 && same !== 0;
+}
+
+/** The likeliest cause comes first. The tests' own code comes after all else. */
+export function candidatesOf(reached: Reached[], coverage: Coverage | undefined): Candidate[] {
+  const keyOf = ({ located }: Reached): string =>
+    `${lineOf(located)} ${located.site.statement[0]} ${located.file.path}`;
+  const functionOf = ({ located }: Reached): string => `${located.site.owner} ${located.file.path}`;
+  const own = new Map(reached.map((each) => [each, particularity(coverage, each)]));
+  const best = (sites: Reached[]): number => sites.reduce((most, each) => Math.max(most, own.get(each)!), 0);
+  const ofFunctions = new Map([...groupBy(reached, functionOf)].map(([key, sites]) => [key, best(sites)]));
+  const groups = [...groupBy(reached, keyOf).values()];
+  const candidates = groups.map((sites, place): Candidate => {
+    const distance = Math.min(...sites.map((each) => each.distance));
+    const { statement } = sites[0].located.site;
+    const score =
+      WEIGHTS.statement * Math.log(best(sites)) +
+      WEIGHTS.function * Math.log(ofFunctions.get(functionOf(sites[0]))!) +
+      WEIGHTS.distance * Math.log(1 + distance) +
+      WEIGHTS.recency * (1 - place / groups.length) +
+      WEIGHTS.size * Math.log(statement[1] - statement[0]) +
+      WEIGHTS.routine * Number(sites.every((each) => isRoutine(coverage, each)));
+    // Of a predicate's two outcomes, the rarer is told.
+    sites.sort((a, b) => (a.located === b.located && own.get(b)! - own.get(a)!) || byTelling(a, b));
+    const [{ located }] = sites;
+    const isProducer = sites.some(({ isFlow, isCopy }) => isFlow && !isCopy);
+    return { file: located.file, line: lineOf(located), sites, distance, isProducer, score };
+  });
+  const isTest = (each: Candidate): number => Number(isTestCode(coverage, each));
+  return candidates.sort((a, b) => isTest(a) - isTest(b) || b.score - a.score);
+}
+
+export function isTestCode(coverage: Coverage | undefined, { sites: [{ located }] }: Candidate): boolean {
+  return coverage?.testFiles.includes((located.asRun ?? located).file.path) ?? isNamedAsTest(located.file.path);
+}
+
+/** The nearest producers, and then the likeliest causes. Copies are told only if nothing else is. */
+export function choose(candidates: Candidate[], coverage: Coverage | undefined, most: number): Candidate[] {
+  const backbone = candidates
+    .filter((each) => each.isProducer && !isTestCode(coverage, each))
+    .sort((a, b) => a.distance - b.distance || b.sites[0].step - a.sites[0].step);
+  const onlyPasses = ({ sites }: Candidate): boolean =>
+    sites.every(({ located: { site }, isCopy }) => isCopy && /^(argument|parameter|read)$/.test(site.kind));
+  const ordered = [...backbone.slice(0, BACKBONE), ...candidates.filter((each) => !onlyPasses(each))];
+  return [...new Set(ordered.length > 0 ? ordered : candidates)].slice(0, most);
+}

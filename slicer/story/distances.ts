@@ -1,0 +1,124 @@
+// How far each site of a slice is from the wrong value. Following the value itself costs least, so the nearest sites
+// are those of its thin slice (Sridharan, Fink and Bodík 2007): what produced it, without what only found its object.
+// Dependences point backwards, so one sweep gives every step its shortest distance.
+import { Synthetic, type StepId } from '../../trace/format.ts';
+import { isLoopTest } from '../../trace/sites.ts';
+import type { Located, Stream, Trace } from '../../trace/trace.ts';
+import { CONTROL, Need, POTENTIAL, type Closure, type Visit } from '../closure/backward.ts';
+import type { Finding } from '../criteria/criterion.ts';
+import { recordsValue } from '../criteria/sites.ts';
+import { outcomeOf } from '../explain/describe.ts';
+
+/** What it costs to go from a step to one that it depends on. */
+export const COSTS = {
+  /** An argument, a parameter, a `return` or an assignment that only passes a value on. */
+  copy: 0,
+  /** An operand of an operator or a built-in, or the key of a property. */
+  operand: 1,
+  /** A condition that made a step run, or that kept a write from happening. */
+  decision: 1,
+  /** How an object or a callee was found, who called a function, and why a loop went on. */
+  context: 3,
+};
+
+/** The step that stands for a site, or for one outcome of a predicate: the nearest, and of those the last. */
+export interface Reached {
+  located: Located;
+  step: StepId;
+  distance: number;
+  /** Whether the wrong value has come through it. */
+  isFlow: boolean;
+  /** Whether it has only passed a value on. */
+  isCopy: boolean;
+  outcome?: boolean;
+  /** Set for a decision that is here for its other outcome: what that could have written. */
+  couldWrite?: string;
+  /** How many of its steps are in the slice. */
+  count: number;
+}
+
+export interface Distances {
+  /** The last to matter comes first. */
+  reached: Reached[];
+  /** The first few steps that the wrong value has come through, synthetic ones too, from the criterion back. */
+  flow: StepId[];
+}
+
+const MOST_FLOW = 2000;
+const FARTHEST = 0x7fff;
+
+function passesOn(located: Located): boolean {
+  const { site } = located;
+  if (/^(read|parameter|watch|catch)$/.test(site.kind)) return true;
+  const used = site.inputs.slice(site.address).flat();
+  // The step of a call is about its callee, and that of a predicate about which way to go.
+  if (site.kind === 'call' || site.kind === 'predicate' || used.length === 0) return false;
+  // A call's result is worth telling where it is taken, since that is where its arguments are.
+  return used.some((span) => recordsValue(located, span) && !located.file.source.text.slice(...span).endsWith(')'));
+}
+
+/** Gives the cost of each dependence of a step. */
+function costsIn(
+  { sites }: Trace,
+  stream: Stream,
+): (step: StepId, from: StepId, need: number, input: number) => keyof typeof COSTS {
+  const copies = sites.map((located) => located && passesOn(located));
+  return (step, from, need, input) => {
+    const id = stream.siteOf(step);
+    const site = sites[id]?.site;
+    if (input === POTENTIAL) return 'decision';
+    if (input === CONTROL) {
+      if (site === undefined && id !== Synthetic.Join) return 'copy';
+      const parent = sites[stream.siteOf(from)]?.site;
+      if (parent === undefined || parent.kind === 'call' || isLoopTest(parent)) return 'context';
+      return parent.kind === 'predicate' ? 'decision' : 'operand';
+    }
+    // In `text.trim()` the receiver is an operand, and in `cart.total()` it only says where to look.
+    if (site?.kind === 'call') return (stream.values.valueOf(from)?.type ?? 'object') === 'object' ? 'context' : 'copy';
+    if (need === Need.Presence || (input === 0 && site?.address)) return 'context';
+    if (input < (site?.address ?? 0)) return 'operand';
+    return id === Synthetic.Join || copies[id] ? 'copy' : 'operand';
+  };
+}
+
+export function distancesOf(trace: Trace, closure: Closure, { roots }: Finding): Distances {
+  const { stream, needs } = closure;
+  const costOf = costsIn(trace, stream);
+  /** By half a step's id, as a step takes two words or more: how near it is, twice over, and 1 if it is in the flow. */
+  const nearness = new Uint16Array((stream.words.length >> 1) + 1);
+  function reach(step: StepId, distance: number, isFlow: boolean): void {
+    const known = nearness[step >> 1];
+    nearness[step >> 1] = Math.max(known & ~1, Math.max(FARTHEST - distance, 1) << 1) | (known & 1) | Number(isFlow);
+  }
+  const starts = roots.map(Math.abs).filter((root) => stream.holds(root));
+  for (const root of starts) reach(root, 0, true);
+
+  const reached = new Map<number, Reached>();
+  const flow: StepId[] = [];
+  let [step, distance, isFlow] = [0, 0, false];
+  const visit: Visit = (from, need, input) => {
+    const kind = costOf(step, from, need, input);
+    reach(from, distance + COSTS[kind], isFlow && (kind === 'copy' || kind === 'operand'));
+  };
+  const end = starts.reduce((most, root) => Math.max(most, root + 2), 0);
+  for (step = needs.before(end); step > 0; step = needs.before(step)) {
+    distance = FARTHEST - (nearness[step >> 1] >> 1);
+    isFlow = (nearness[step >> 1] & 1) === 1;
+    closure.forEachDependence(step, visit);
+    if (isFlow && flow.length < MOST_FLOW) flow.push(step);
+    const located = trace.sites[stream.siteOf(step)];
+    if (located === undefined || located.site.isMadeUp || located.site.kind === 'watch') continue;
+    const outcome = located.site.kind === 'predicate' ? outcomeOf(located, stream, step) : undefined;
+    const key = 2 * located.id + Number(outcome === true);
+    const known = reached.get(key);
+    if (known === undefined) {
+      const couldWrite = closure.couldWrite.get(located.id);
+      const isCopy = passesOn(located) || (located.site.kind === 'call' && !isFlow);
+      reached.set(key, { located, step, distance, isFlow, isCopy, outcome, couldWrite, count: 1 });
+      continue;
+    }
+    known.count++;
+    if (isFlow === known.isFlow ? distance < known.distance : isFlow) Object.assign(known, { step, distance, isFlow });
+  }
+  return { reached: [...reached.values()], flow };
+}

@@ -1,0 +1,176 @@
+// The story of a slice: a few entries from the wrong value back towards its cause, each with its values.
+import { spread } from '../../support/spread.ts';
+import { clip, plural } from '../../support/wording.ts';
+import { testsThatHad, testsThatRan, type Coverage } from '../../trace/coverage.ts';
+import { FIRST_SITE, type Span, type StepId } from '../../trace/format.ts';
+import { preview } from '../../trace/preview.ts';
+import type { Recording } from '../../trace/recording.ts';
+import { isDefinition, isIteratingLoop, isPredicate } from '../../trace/sites.ts';
+import type { Located, Moment, Stream } from '../../trace/trace.ts';
+import type { Value } from '../../trace/value-reader.ts';
+import { closuresOf } from '../closure/sweep.ts';
+import type { Finding } from '../criteria/criterion.ts';
+import { describeOutcome, outcomeOf } from '../explain/describe.ts';
+import type { StoryEntry } from '../result.ts';
+import type { Slicing } from '../slicing.ts';
+import { candidatesOf, choose, isTestCode, type Candidate } from './choose.ts';
+import { distancesOf, type Reached } from './distances.ts';
+import { omissionsIn } from './omissions.ts';
+import { Workings } from './workings.ts';
+
+export const MOST_ENTRIES = 12;
+const MOST_OMISSIONS = 3;
+/** Of more failures than this, an even sample is looked at. */
+const MOST_COMPARED = 8;
+/** An outcome is rare if no more than this share of the passing tests that reach its predicate have it. */
+const RARE = 0.2;
+const CODE_WIDTH = 100;
+const RESULT_WIDTH = 60;
+
+export interface Story {
+  /** The index of the finding that it is about. */
+  told: number;
+  entries: StoryEntry[];
+  /** For each entry, the step to go on from. */
+  moments: Moment[];
+  /** For each entry, its operands if those are worked out in place, and so are on no line of a listing. */
+  compounds: (string | undefined)[];
+}
+
+/** The value that a step gave. That of a built-in is on the step that the call has led to. */
+export function resultOf({ stream, step }: Moment, located: Located): Value | undefined {
+  if (located.site.kind !== 'call') return stream.values.valueOf(step);
+  let result: Value | undefined;
+  for (let next = stream.endOf(step); stream.holds(next) && stream.siteOf(next) < FIRST_SITE; next = stream.endOf(next))
+    if (stream.controlOf(next) === step) result = stream.values.valueOf(next) ?? result;
+  return result;
+}
+
+/** What a step worked with, and what came of it. */
+export function detailOf(recording: Recording, moment: Moment): string {
+  const { stream, step } = moment;
+  const located = recording.trace.sites[stream.siteOf(step)]!;
+  const { site } = located;
+  const workings = new Workings(recording, moment);
+  const value = resultOf(moment, located);
+  if (value === undefined && site.kind !== 'call' && site.kind !== 'jump') {
+    const isPast = stream.notesOf('values-end').some((note) => note.step < step);
+    return isPast ? '(past the value budget)' : (workings.operation() ?? '');
+  }
+  if (isIteratingLoop(site)) return describeOutcome(located, stream, step)!;
+  if (site.kind === 'predicate' && !isPredicate(site, '??', '?.', 'default')) {
+    const reasons = workings.reasons().join(', ');
+    return `${outcomeOf(located, stream, step)}${reasons && `: ${reasons}`}`;
+  }
+  const [operation, result] = [workings.operation(), value && preview(stream.values, value, RESULT_WIDTH)];
+  return [operation, result && `→ ${result}`].filter(Boolean).join(' ');
+}
+
+/** How the passing tests differ, if that is worth saying. */
+function contrastOf(coverage: Coverage | undefined, { located, outcome }: Reached): string | undefined {
+  if (coverage === undefined || coverage.tests.passing === 0) return undefined;
+  if (testsThatRan(coverage, located)?.passing === 0) return 'no passing test runs this';
+  if (outcome === undefined) return undefined;
+  const [same, reaching] = [
+    testsThatHad(coverage, located, outcome)?.passing,
+    testsThatRan(coverage, located)?.passing,
+  ];
+  if (same === undefined || reaching === undefined || same > RARE * reaching) return undefined;
+  const subject = isPredicate(located.site, '&&', '||', '??', '?:')
+    ? `\`${located.file.quote(located.site.span, 30)}\` is `
+    : '';
+  return `${subject}${outcome} in ${same === 0 ? 'none' : `only ${same}`} of ${plural(reaching, 'passing test')}`;
+}
+
+function codeOf({ site, file }: Located, line: number): string {
+  const [start, end] = site.statement;
+  const isFirst = file.lines.lineOf(start) === line && site.kind !== 'parameter' && !isDefinition(site);
+  const span: Span = isFirst ? site.statement : [file.lines.startOf(line), file.lines.startOf(line + 1)];
+  // Comments inside a statement would crowd out its code.
+  const text = file.source.text.slice(span[0], Math.min(span[1], isFirst ? end : Infinity, span[0] + 20 * CODE_WIDTH));
+  return clip(
+    text
+      .replace(/^\s*\/\/.*$/gm, '')
+      .replace(/\s+/g, ' ')
+      .trim(),
+    CODE_WIDTH,
+  );
+}
+
+function entryOf(recording: Recording, stream: Stream, { file, line, sites }: Candidate): StoryEntry {
+  const [{ located, step, count }] = sites;
+  const isDecision = located.site.kind === 'predicate';
+  const couldWrite = sites.find(
+    (each) => each.couldWrite !== undefined && (each.located === located || !isDecision),
+  )?.couldWrite;
+  const contrast = sites.map((each) => contrastOf(recording.coverage, each)).find(Boolean);
+  return {
+    file: file.path,
+    line,
+    kind: isDecision ? (couldWrite === undefined ? 'decision' : 'skipped') : 'value',
+    code: codeOf(located, line),
+    detail: detailOf(recording, { stream, step }),
+    ...(isDecision && couldWrite !== undefined && { couldWrite }),
+    ...(contrast !== undefined && { contrast }),
+    ...(count > 1 && { count }),
+    function: file.functionOf(located.site),
+  };
+}
+
+interface Draft {
+  told: number;
+  candidates: Candidate[];
+  flow: StepId[];
+}
+
+/** Of several failing tests, that one is told whose likeliest cause has the highest score. */
+function draftOf({ recording, findings, kind, closures }: Slicing): Draft {
+  const areFailures = findings.every((each) => each.kind === 'comparison' || each.kind === 'error');
+  const drafts = spread([...findings.keys()], areFailures ? MOST_COMPARED : 1).map((told) => {
+    const [closure] = findings.length === 1 ? closures : closuresOf(recording, kind, [findings[told]]);
+    const { reached, flow } = distancesOf(recording.trace, closure, findings[told]);
+    return { told, candidates: candidatesOf(reached, recording.coverage), flow };
+  });
+  const scoreOf = ({ candidates: [best] }: Draft): number =>
+    best === undefined || isTestCode(recording.coverage, best) ? -Infinity : best.score;
+  return drafts.reduce((best, each) => (scoreOf(each) > scoreOf(best) ? each : best));
+}
+
+/** Only a backward slice that holds all the causes of its criteria has a story. */
+export const hasStory = ({ findings, data }: Slicing): boolean =>
+  findings.length > 0 &&
+  data.combine === undefined &&
+  findings.every(({ direction = 'backward' }) => direction === 'backward');
+
+export function storyOf(slicing: Slicing): Story {
+  const { recording } = slicing;
+  const { told, candidates, flow } = draftOf(slicing);
+  const finding: Finding = slicing.findings[told];
+  const { stream } = finding;
+  const omissions = omissionsIn(recording, finding, flow).slice(0, MOST_OMISSIONS);
+  const all = [
+    ...omissions.map(({ located, step, kind, detail }) => {
+      const { file, site } = located;
+      const [line] = site.lines;
+      return {
+        step,
+        entry: { file: file.path, line, kind, code: codeOf(located, line), detail, function: file.functionOf(site) },
+      };
+    }),
+    ...choose(candidates, recording.coverage, MOST_ENTRIES - omissions.length).map((candidate) => {
+      const through = slicing.data.incomplete.find(
+        ({ file, line }) => file === candidate.file.path && line === candidate.line,
+      )?.reason;
+      return {
+        step: candidate.sites[0].step,
+        entry: { ...entryOf(recording, stream, candidate), ...(through && { through }) },
+      };
+    }),
+  ].sort((a, b) => b.step - a.step);
+  const moments = all.map(({ step }) => ({ stream, step }));
+  const compoundAt = (moment: Moment): string | undefined => {
+    const workings = new Workings(recording, moment);
+    return workings.isCompound ? workings.operation() : undefined;
+  };
+  return { told, entries: all.map(({ entry }) => entry), moments, compounds: moments.map(compoundAt) };
+}

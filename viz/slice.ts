@@ -1,0 +1,40 @@
+// A slice for the terminal: its story, or its lines if those fit on one screen or are asked for.
+import picocolors from 'picocolors';
+import type { ExplainedLine, SliceData, StoryEntry } from '../slicer/result.ts';
+import { printable } from './printable.ts';
+import { renderStory } from './story.ts';
+import type { TextOptions } from './style.ts';
+import { renderText } from './terminal.ts';
+
+/** A listing of up to this many rows is shown whole. */
+export const SCREEN_ROWS = 40;
+
+const isOmission = ({ kind }: StoryEntry): boolean => kind !== 'value' && kind !== 'decision' && kind !== 'skipped';
+
+/** `compounds` are, for each entry of the story, the operands that it works out in place. */
+export function renderSlice(
+  slice: SliceData,
+  lines: ExplainedLine[],
+  compounds: (string | undefined)[] = [],
+  options: TextOptions & { lines?: boolean },
+): string {
+  const { story = [], narration } = slice;
+  const worked = lines.map((each) => {
+    const compound = compounds[story.findIndex(({ file, line }) => file === each.file && line === each.line)];
+    return compound === undefined ? each : { ...each, detail: `${each.detail} (${compound})` };
+  });
+  const [colors, omissions] = [picocolors.createColors(options.color ?? false), story.filter(isOmission)];
+  const missed = omissions.map(
+    ({ file, line, detail }) => `${colors.magenta(printable(`${file}:${line}`))}  ${printable(detail)}`,
+  );
+  const listing = renderText(
+    slice,
+    worked,
+    options,
+    undefined,
+    missed.length > 0 ? ['', 'What did not happen:', ...missed.map((row) => `  ${row}`)] : [],
+  );
+  const isListed =
+    options.lines || narration !== undefined || story.length === 0 || listing.split('\n').length <= SCREEN_ROWS + 1;
+  return isListed ? listing : renderStory(slice, options);
+}
