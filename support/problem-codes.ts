@@ -74,6 +74,7 @@ export const PROBLEMS = {
     'damaged-trace': ['error', 'The trace is cut short or corrupt.'],
     'trace-version': ['error', 'The trace has a format version that this release does not read.'],
     'not-in-trace': ['either', 'The recording has no such file, or no step that answers for that value exactly.'],
+    'no-recording': ['error', 'There is no last recording to ask, or it has no story with that entry.'],
     'recording-stopped': ['warning', 'Recording stopped before the program did.'],
     'older-than-window': ['warning', 'The value depends on steps that have left the moving window.'],
     window: ['note', 'A moving window is being recorded, and a signal writes a snapshot of it.'],
