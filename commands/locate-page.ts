@@ -25,8 +25,10 @@ export async function reportOfRanking(
 ): Promise<Report> {
   const { formula = 'ochiai' } = options;
   const slicing = await slicingOf(evidence, options);
+  // As for `slice`, the story of a failing test must be able to tell of a write that was skipped.
+  const told = slicing && new Slicing(slicing.recording, slicing.findings, options.kind ?? 'relevant');
   return {
-    ...(slicing ? reportOfSlice(slicing, warnings) : { runs: [], kind: 'full', combine: 'union', warnings }),
+    ...(slicing ? reportOfSlice(slicing, warnings, [], told) : { runs: [], kind: 'full', combine: 'union', warnings }),
     title: plural(data.tests.failed, 'failing test'),
     ranking: shownRanking(
       data,

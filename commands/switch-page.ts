@@ -31,7 +31,8 @@ export async function reportOfSwitch(
   const partings = switched.map(({ observation }) => partingOf(recording, observation.recording));
   const slicing = new Slicing(recording, [finding ?? [], critical].flat(), kind);
   const marks = partings.map((each) => each?.original);
-  const report = reportOfSlice(slicing, warnings, marks);
+  const failure = new Slicing(recording, [finding ?? []].flat(), 'relevant');
+  const report = reportOfSlice(slicing, warnings, marks, failure);
   const others = switched.map(({ forces, observation }, i) => ({
     packed: pack(observation.recording, [observation.finding ?? []].flat(), [partings[i]?.switched]),
     forces,

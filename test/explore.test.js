@@ -86,6 +86,8 @@ t.test('forcing a branch, searching and editing, in a browser', NEEDS_BROWSER, a
   await page.see('.ending', 'The program fails.');
   t.same(await page.linesAfter('', 'never'), [6]);
 
+  await page.button('Story').click();
+  await page.see('.story', 'score > passMark');
   await page.button('The 1st evaluation of score > passMark was false').click();
   await page.see('.ending', 'The program succeeds.');
   t.same(await page.texts('[aria-label=Output]'), ['Ada\npass']);

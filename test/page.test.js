@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import t from 'tap';
 import { slice } from '../dist/index.js';
+import { once } from '../dist/support/once.js';
 import { browserFor, NEEDS_BROWSER } from './support/browser.js';
 import { linesOf, project, ROOT, whyslice } from './support/project.js';
 import { SLOW } from './support/thorough.js';
@@ -17,12 +18,95 @@ async function report(cwd, command, ...args) {
   return file;
 }
 
-const cart = () => report(path.join(ROOT, 'examples'), 'slice', 'cart.ts', '--at', 'cart.ts:27:due');
+const SLICE = '#view=slice';
+const cart = once(() => report(path.join(ROOT, 'examples'), 'slice', 'cart.ts', '--at', 'cart.ts:27:due'));
 const linesAt = async (at, options) =>
   linesOf(await slice({ cwd: path.join(ROOT, 'examples'), program: 'cart.ts', at, output: 'ignore', ...options }));
 
-t.test('a click slices as the command line does', NEEDS_BROWSER, async (t) => {
+t.test('a report opens on its story, and an entry leads to its step and its causes', NEEDS_BROWSER, async (t) => {
   const page = await open(t, await cart());
+  const options = { cwd: path.join(ROOT, 'examples'), program: 'cart.ts', at: 'cart.ts:27:due', output: 'ignore' };
+  const { story } = await slice(options);
+  await page.see('h1', 'Why is due 105');
+  t.same(
+    await page.texts('.story .place'),
+    story.map(({ file, line }) => `${file}:${line}`),
+  );
+  t.same(
+    await page.texts('.story .workings code'),
+    story.map(({ detail }) => detail),
+  );
+
+  const entry = (text) => page.locator('.story li', { hasText: text });
+  await entry('sum += item.price').click();
+  await page.waitForURL(/entry=/);
+  await page.reload();
+  await page.see('.story .marked', 'sum += item.price');
+  await page.see('.row.now.cursor', 'sum += item.price');
+  await page.see('output', 'sum = 100');
+  t.match(await page.texts('.state li'), [/^total/, /top level/]);
+  await page.see('.variable', '{ name: "pot", price: 60 }');
+
+  await page.keyboard.press('w');
+  t.same(await page.linesAfter('sum 100 at cart.ts:11 (occurrence 2 of 2)'), await linesAt('cart.ts:11:sum'));
+  await page.keyboard.press('s');
+  await page.see('.story .marked', 'sum += item.price');
+  await page.keyboard.press('p');
+  await page.see('.row.now', 'if (!member)');
+
+  await page.value(26, 'shipping').click();
+  await page.see('h1', 'Why is shipping 5');
+  t.equal(await page.locator('.story').count(), 0, 'it is not the story of that question');
+  await page.button('Back to the story').click();
+  await entry('if (!member)').locator('.why').click();
+  await page.see('h1', '!member false at cart.ts:14');
+  await page.goBack();
+  await page.see('.story');
+
+  await page.setViewportSize({ width: 360, height: 700 });
+  const overflows = (elements) => elements.map((each) => each.scrollWidth > each.clientWidth);
+  t.same(await page.locator('html, .story').evaluateAll(overflows), [false, false], 'it fits a phone');
+
+  await page.button(/^Slice$/).click();
+  await page.reload();
+  await page.see('.node');
+  await page.goto(page.url().replace(/#.*/, '#panel=story'));
+  await page.see('.narration', 'Line 17 used sum');
+  await page.leave();
+});
+
+t.test('the story names its test, and leads to the others that fail', NEEDS_BROWSER, async (t) => {
+  const cwd = project({
+    'words.js': ['exports.shout = (text) =>\n  text.toLowerCase();', 'exports.twice = (n) =>\n  n * 3;'],
+    'words.test.js': [
+      "const [test, { strictEqual }] = [require('node:test'), require('node:assert')];",
+      "const { shout, twice } = require('./words.js');",
+      "test('shouts', () => strictEqual(shout('a  B'), 'A  B'));",
+      "test('doubles', () => strictEqual(twice(2), 4));",
+    ],
+  });
+  const page = await open(t, await report(cwd, 'slice', '--', 'node', 'words.test.js'));
+  const [opening] = await page.texts('h1');
+  const tests = [
+    { name: 'shouts', wrong: 'is "a  b", expected "A  B"', code: 'toLowerCase' },
+    { name: 'doubles', wrong: 'is 6, expected 4', code: 'n * 3' },
+  ];
+  const [told, other] = opening.includes('shouts') ? tests : tests.toReversed();
+  t.match(opening, `✗ ${told.name}`);
+  t.match(opening, told.wrong);
+  t.same(
+    (await page.texts('.story')).map((text) => [told, other].map(({ code }) => text.includes(code))),
+    [[true, false]],
+  );
+  await page.button(`✗ ${other.name}`).click();
+  await page.see('h1', `in "${other.name}"`);
+  await page.button('Back to the story').click();
+  await page.see('h1', `✗ ${told.name}`);
+  await page.leave();
+});
+
+t.test('a click slices as the command line does', NEEDS_BROWSER, async (t) => {
+  const page = await open(t, await cart(), SLICE);
   t.same(await page.linesAfter('Why is due 105'), await linesAt('cart.ts:27:due'));
   t.same(await page.linesAfter('', 'never'), [15]);
   t.same(await page.linesAfter('', 'ran'), [9, 12, 25, 28]);
@@ -57,7 +141,7 @@ t.test('a click slices as the command line does', NEEDS_BROWSER, async (t) => {
   await page.leave();
 });
 
-t.test('the keyboard, the graph and the story', NEEDS_BROWSER, async (t) => {
+t.test('the keyboard, the graph and the narration', NEEDS_BROWSER, async (t) => {
   const page = await open(t, await cart(), '#hops=1&kind=nonsense&at=nonsense&run=7');
   await page.see('.node.marked', 'const due');
   const count = await page.locator('.node').count();
@@ -84,8 +168,8 @@ t.test('the keyboard, the graph and the story', NEEDS_BROWSER, async (t) => {
   for (const key of ['Tab', 'Enter']) await page.keyboard.press(key);
   await page.see('h1', 'Why is item { name: "pot", price: 60 }');
   await page.keyboard.press('Escape');
-  await page.button('Story').click();
-  await page.see('.story', 'Line 17 used sum, which line 11 (its 2nd time) set to 100.');
+  await page.button('Narration').click();
+  await page.see('.narration', 'Line 17 used sum, which line 11 (its 2nd time) set to 100.');
 
   const look = () =>
     page
@@ -112,7 +196,7 @@ t.test('the slider shows the variables of each frame', NEEDS_BROWSER, async (t) 
       'const [result] = [2].map((n) => down(n));',
     ],
   });
-  const page = await open(t, await report(cwd, 'slice', 'main.js', '--at', 'main.js:8:result'));
+  const page = await open(t, await report(cwd, 'slice', 'main.js', '--at', 'main.js:8:result'), SLICE);
   const shown = async (description) => {
     await page.getByLabel('Step of the run').fill('0');
     while (!(await page.texts('output'))[0].includes(description)) await page.keyboard.press(']');
@@ -141,14 +225,16 @@ t.test('the slider shows the variables of each frame', NEEDS_BROWSER, async (t) 
 });
 
 t.test('an exercise explains each miss, and is saved as one file', { ...NEEDS_BROWSER, ...SLOW }, async (t) => {
-  const teacher = await open(t, await report(LESSONS, 'slice', '1-data.js', '--at', '1-data.js:10'));
+  const teacher = await open(t, await report(LESSONS, 'slice', '1-data.js', '--at', '1-data.js:10'), SLICE);
   await teacher.value(9, 'glass').click();
   await teacher.button('Exercise').click();
   const file = path.join(project({ 'saved.html': await teacher.saved('Save as an exercise') }), 'saved.html');
   await teacher.leave();
 
   for (const each of [file, await report(LESSONS, 'slice', '1-data.js', '--at', '1-data.js:9', '--exercise')]) {
-    const page = await open(t, each, '#view=slice');
+    const page = await open(t, each, '#view=story');
+    await page.keyboard.press('s');
+    t.equal(await page.locator('.story').count(), 0, 'the story is hidden');
     t.same(await page.linesAfter('Why is glass 144'), [], 'the answer is hidden');
     t.same(await page.texts('.top .tabs button'), ['Exercise']);
     for (const line of [1, 3, 4, 5, 6, 7, 10, 2, 2]) await page.locator(`[data-line="${line}"]`).click();
@@ -179,6 +265,8 @@ t.test('a switched run stands beside the original', { ...NEEDS_BROWSER, ...SLOW 
     t.same(await page.texts(':is(.gained, .lost) .code'), ["result = 'pass';"]);
     await page.locator('.gained').click();
     await page.see('.variable.fresh', '"pass"');
+    await page.button('Story').click();
+    await page.see('.story', 'score > passMark');
     await page.leave();
   }
 });
@@ -215,10 +303,15 @@ t.test('source, values and the names of files and tests stay text', NEEDS_BROWSE
   const page = await open(t, await report(cwd, 'locate', '--no-rerun', '--', 'node', 'a.test.js'));
   await page.see('.failure', markup);
   await page.see('.row', `// ${markup}`);
-  for (const view of ['Matrix', 'Compare', 'Exercise', /^Slice$/]) {
+  for (const view of ['Matrix', 'Story', 'Compare', 'Exercise', /^Slice$/]) {
     await page.button(view).click();
     t.equal(await page.locator('img, [onclick], [onerror]').count(), 0);
   }
+  await page.keyboard.press('s');
+  await page.see('h1', markup);
+  await page.see('.story li', `${name}:2`);
+  await page.see('.story .workings', '</script><!--');
+  await page.button(/^Slice$/).click();
   await page.see('.node', '</script><!--');
   await page.button(name).click();
   await page.value(2, '+').click();
@@ -230,7 +323,10 @@ t.test('source, values and the names of files and tests stay text', NEEDS_BROWSE
 t.test('a slice that stops at untraced code says so', NEEDS_BROWSER, async (t) => {
   const cwd = project({ 'app.js': ["const text = require('node:fs').readFileSync('package.json', 'utf8');"] });
   const page = await open(t, await report(cwd, 'slice', 'app.js', '--at', 'app.js:1:text'));
-  t.match(await page.getByRole('note').textContent(), /causes may be missing.* the file system .* at app.js:1/);
+  for (const view of ['Story', /^Slice$/]) {
+    await page.button(view).click();
+    t.match(await page.getByRole('note').textContent(), /causes may be missing.* the file system .* at app.js:1/);
+  }
 });
 
 t.test('a large run is cut, and says so', NEEDS_BROWSER, async (t) => {
@@ -247,6 +343,9 @@ t.test('a large run is cut, and says so', NEEDS_BROWSER, async (t) => {
   });
   const page = await open(t, await report(cwd, 'slice', 'main.js', '--at', 'main.js:7:sum'));
   t.match(await page.texts('.notices'), [/holds [12]\d\d,\d{3} of the run's [\d,]{7,} steps/]);
+  await page.locator('.story li', { hasText: 'sum -= 1' }).click();
+  await page.see('.row.now', 'sum -= 1');
+  await page.button(/^Slice$/).click();
   t.same(await page.linesAfter('sum 19999899999'), [1, 2, 3, 5, 7], 'the first slice is that of the whole run');
   await page.value(7, 'other').click();
   t.ok((await page.linesAfter('other 400000')).includes(4));
@@ -268,6 +367,9 @@ t.test('a difference leads to its line in the slice', NEEDS_BROWSER, async (t) =
   await page.locator('tr.branch button').click();
   await page.see('.row.in');
   t.same(await page.linesAfter('result Infinity'), [1, 2, 3]);
+  await page.button('Story').click();
+  await page.locator('.story li', { hasText: 'const result' }).click();
+  await page.see('.variable.fresh', 'Infinity');
   await page.leave();
 });
 

@@ -2,7 +2,7 @@
 import type { LocateData } from '../../ranking/result.ts';
 import type { Difference } from '../../slicer/difference/differences.ts';
 import type { PackedRun } from '../../slicer/portable/format.ts';
-import type { Combination, SliceKind, SliceLine } from '../../slicer/result.ts';
+import type { Combination, SliceKind, SliceLine, StoryEntry } from '../../slicer/result.ts';
 import type { Counts } from '../../spectrum/formulas.ts';
 import type { AnyProblem, Problem } from '../../support/problem.ts';
 
@@ -56,6 +56,20 @@ export interface ShownRanking extends Pick<
   formula: string;
 }
 
+/** It is worked out when the report is made, as that needs the parser. */
+export interface ShownStory {
+  /** What is wrong: a question, or a failing test and then what it found. */
+  opening: string[];
+  /** Each has a `mark` in the first run. */
+  entries: (StoryEntry & { remarks: string[]; mark: number })[];
+  /** The index of the first run's finding that it is about. */
+  told: number;
+  /** The slice that it is chosen from: its kind, how many lines it has, and where causes may be missing. */
+  kind: SliceKind;
+  lines: number;
+  missing?: string;
+}
+
 export interface Report {
   title: string;
   /** The original, then any with outcomes forced. The first has a mark for each of those, and each of those has one. */
@@ -64,6 +78,7 @@ export interface Report {
   combine: Combination;
   /** The slice of the first run's findings, if the page has only a part of that run. */
   whole?: SliceLine[];
+  story?: ShownStory;
   /** What a search has found. */
   summary?: string[];
   ranking?: ShownRanking;

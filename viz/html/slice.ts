@@ -1,16 +1,47 @@
 // The report of a slice.
+import type { PackedRun } from '../../slicer/portable/format.ts';
 import { pack } from '../../slicer/portable/pack.ts';
 import type { Slicing } from '../../slicer/slicing.ts';
+import { hasStory, storyOf, type Story } from '../../slicer/story/story.ts';
 import type { AnyProblem } from '../../support/problem.ts';
 import type { Moment } from '../../trace/trace.ts';
-import type { Report } from './report.ts';
+import { missingSentence } from '../caveats.ts';
+import { openingOf, remarksOf } from '../story.ts';
+import type { Report, ShownStory } from './report.ts';
 
+/** The marks of the entries are the last of the packed run's. */
+function shownStory({ findings, kind, data }: Slicing, { told, entries }: Story, packed: PackedRun): ShownStory {
+  const firstMark = packed.marks.length - entries.length;
+  const { test, line, expression, occurrence } = findings[told];
+  const { stream } = packed.marks[firstMark]!;
+  return {
+    opening: openingOf(data.criteria[told]),
+    entries: entries.map((entry, i) => ({ ...entry, remarks: remarksOf(entry, entries[i - 1]), mark: firstMark + i })),
+    // Of a run with many processes, the findings of some are left out.
+    told: packed.findings.findIndex(
+      (each) =>
+        each.stream === stream &&
+        each.test === test &&
+        each.line === line &&
+        each.expression === expression &&
+        each.occurrence === occurrence,
+    ),
+    kind,
+    lines: data.lines.length,
+    missing: missingSentence(data),
+  };
+}
+
+/** The story is that of `forStory`, whose findings must be among the slice's own. */
 export function reportOfSlice(
-  { recording, findings, kind, data }: Slicing,
+  slicing: Slicing,
   warnings: AnyProblem[],
   marks: (Moment | undefined)[] = [],
+  forStory = slicing,
 ): Report {
-  const packed = pack(recording, findings, marks);
+  const { recording, findings, kind, data } = slicing;
+  const story = hasStory(forStory) ? storyOf(forStory) : undefined;
+  const packed = pack(recording, findings, [...marks, ...(story?.moments ?? [])]);
   const [first] = findings;
   return {
     title: first ? `${first.file.path}:${first.line}` : (packed.files.at(0)?.path ?? 'Nothing ran'),
@@ -18,6 +49,7 @@ export function reportOfSlice(
     kind,
     combine: data.combine ?? 'union',
     whole: packed.steps.kept < packed.steps.all ? data.lines : undefined,
+    story: story?.entries.length ? shownStory(forStory, story, packed) : undefined,
     warnings,
   };
 }

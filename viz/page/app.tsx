@@ -13,6 +13,7 @@ import { MatrixView } from './views/matrix.tsx';
 import { RankingView } from './views/ranking.tsx';
 import { RunsView } from './views/runs.tsx';
 import { SliceView } from './views/slice/slice.tsx';
+import { StoryView } from './views/story.tsx';
 
 interface Props extends Shown, Pick<Sliced, 'onForce'> {
   /** A live page has these. */
@@ -20,11 +21,11 @@ interface Props extends Shown, Pick<Sliced, 'onForce'> {
   toolbar?: ComponentChildren;
 }
 
-function noticesOf({ warnings }: Report, run: Run | undefined): string[] {
+function noticesOf({ warnings, story }: Report, run: Run | undefined): string[] {
   const [kept, all] = [run?.shown.packed.steps.kept, run?.shown.packed.steps.all].map((each) =>
     each?.toLocaleString('en'),
   );
-  const cut = `This page holds ${kept} of the run's ${all} steps: the nearest causes of the first question, what ran around it, and the start. Other slices, and counts of occurrences, cover only those.`;
+  const cut = `This page holds ${kept} of the run's ${all} steps: the nearest causes of the first question${story ? ' and its story' : ''}, what ran around those, and the start. Other slices, and counts of occurrences, cover only those.`;
   return [...(run?.isCut ? [cut] : []), ...new Set(warnings.map(({ message }) => `${message}.`))];
 }
 
@@ -39,18 +40,24 @@ function RunViews({ onReveal, ...props }: Props & { run: Run; onReveal(): void }
 
 export function Views(props: Props): JSX.Element {
   const { report, change, editor, toolbar } = props;
-  const { runs, ranking, differences } = report;
+  const { runs, story, ranking, differences } = report;
   const [isLocked, setIsLocked] = useState(report.isExercise);
   const hasRun = runs.length > 0 && runs[0].packed.files.some(({ isHidden }) => !isHidden);
   const offered: (View | false)[] = [
     editor !== undefined && 'edit',
     ...(ranking ? (['ranking', 'matrix'] as const) : []),
     differences !== undefined && 'differences',
-    ...(hasRun ? (['slice', runs.length > 1 && 'runs', 'compare', 'exercise'] as const) : []),
+    ...(hasRun
+      ? ([story !== undefined && 'story', 'slice', runs.length > 1 && 'runs', 'compare', 'exercise'] as const)
+      : []),
   ];
   const views = offered.filter((each): each is View => each !== false && (!isLocked || each === 'exercise'));
   const [view] = [props.state.view, 'slice' as const, ...views].filter((each) => views.includes(each));
-  const state = { ...props.state, view, run: Math.min(props.state.run, Math.max(runs.length - 1, 0)) };
+  const state = {
+    ...props.state,
+    view,
+    run: view === 'story' ? 0 : Math.min(props.state.run, Math.max(runs.length - 1, 0)),
+  };
   const run = hasRun && !/^(edit|ranking|matrix)$/.test(view) ? Run.of(runs[state.run]) : undefined;
 
   function content(): ComponentChildren {
@@ -60,6 +67,7 @@ export function Views(props: Props): JSX.Element {
     if (view === 'runs') return <RunsView {...props} state={state} />;
     if (run === undefined) return <p class="empty">No code of the program ran.</p>;
     if (view === 'differences') return <DifferencesView {...props} run={run} differences={differences!} />;
+    if (view === 'story') return <StoryView {...props} state={state} run={run} story={story!} />;
     return <RunViews {...props} state={state} run={run} onReveal={() => (change({ view }), setIsLocked(false))} />;
   }
 

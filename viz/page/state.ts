@@ -4,8 +4,8 @@ import { COMBINATIONS, DIRECTIONS, KINDS } from '../../slicer/result.ts';
 import type { Report } from '../html/report.ts';
 
 const CHOICES = {
-  view: ['slice', 'compare', 'runs', 'differences', 'ranking', 'matrix', 'exercise', 'edit'],
-  panel: ['graph', 'story', 'values'],
+  view: ['story', 'slice', 'compare', 'runs', 'differences', 'ranking', 'matrix', 'exercise', 'edit'],
+  panel: ['graph', 'narration', 'values'],
   kind: KINDS,
   direction: DIRECTIONS,
   combine: COMBINATIONS,
@@ -22,6 +22,8 @@ export type State = { -readonly [Key in keyof typeof CHOICES]: (typeof CHOICES)[
   at: string[];
   /** Of the report's findings, from 1. With 0, all. */
   only: number;
+  /** Of the story, from 1. With 0, none is chosen. */
+  entry: number;
   /** Where the cursor is. Empty and 0 stand for the criterion. */
   file: string;
   line: number;
@@ -45,6 +47,8 @@ const REMEMBERED = ['view', 'run', 'at', 'only'];
 /** What a new question leaves behind. */
 export const AFRESH = { only: 0, step: 0, hops: 0 };
 export const FIRST_QUESTION: Partial<State> = { ...AFRESH, at: [], file: '', line: 0 };
+/** The story is about the first question in the first run, so it leaves any other behind. */
+export const STORY: Partial<State> = { ...FIRST_QUESTION, view: 'story', run: 0 };
 
 function defaultsOf({ kind, combine, ranking, differences, isExercise }: Report): State {
   const view = isExercise ? 'exercise' : ranking ? 'ranking' : differences ? 'differences' : 'slice';
@@ -60,7 +64,16 @@ function defaultsOf({ kind, combine, ranking, differences, isExercise }: Report)
       size: 'desk',
       wider: 'source',
     },
-    ...{ run: 0, at: [], file: '', line: 0, technique: 'combined', formula: ranking?.formula ?? '', ...AFRESH },
+    ...{
+      run: 0,
+      at: [],
+      entry: 0,
+      file: '',
+      line: 0,
+      technique: 'combined',
+      formula: ranking?.formula ?? '',
+      ...AFRESH,
+    },
     ...{ program: '', forces: [] },
   };
 }
@@ -68,6 +81,8 @@ function defaultsOf({ kind, combine, ranking, differences, isExercise }: Report)
 /** What makes no sense is left as it is by default. */
 function parse(text: string, defaults: State): State {
   const given = new URLSearchParams(text);
+  // Links into the reports of earlier releases call the narration so.
+  if (given.get('panel') === 'story') given.set('panel', 'narration');
   const entries = Object.entries(defaults).map(([key, fallback]) => {
     const value = given.get(key);
     const choices = CHOICES[key as keyof typeof CHOICES] as readonly string[] | undefined;
@@ -91,13 +106,17 @@ const URL_DELAY_MS = 150;
 
 export function useUrlState(report: Report): [State, Change] {
   const [defaults] = useState(() => parse(report.start ?? '', defaultsOf(report)));
-  const [state, setState] = useState(() => parse(location.hash.slice(1), defaults));
+  // A ranking, a difference, a search and an exercise each have a first view of their own.
+  const opensOnStory = report.story !== undefined && defaults.view === 'slice' && report.summary === undefined;
+  // Only a bare URL opens on the story, so that a link to a slice need not name its view.
+  const read = (): State => parse(location.hash.slice(1) || (opensOnStory ? 'view=story' : ''), defaults);
+  const [state, setState] = useState(read);
   const latest = useRef({ state, timer: 0 });
 
   useEffect(() => {
     const follow = (): void => {
       clearTimeout(latest.current.timer);
-      setState((latest.current.state = parse(location.hash.slice(1), defaults)));
+      setState((latest.current.state = read()));
     };
     addEventListener('popstate', follow);
     return () => removeEventListener('popstate', follow);
@@ -106,7 +125,7 @@ export function useUrlState(report: Report): [State, Change] {
   const change = useCallback((changes: Partial<State>) => {
     const { state: before, timer } = latest.current;
     const after = (latest.current.state = { ...before, ...changes });
-    const urlOf = (each: State): string => `#${hashOf(each, defaults)}`;
+    const urlOf = (each: State): string => `#${hashOf(each, defaults) || (opensOnStory ? 'view=slice' : '')}`;
     clearTimeout(timer);
     if (REMEMBERED.some((key) => String(before[key as keyof State]) !== String(after[key as keyof State]))) {
       history.replaceState(null, '', urlOf(before));

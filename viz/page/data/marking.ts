@@ -57,7 +57,7 @@ function whyNotIn(question: PageQuestion, slicing: Slicing, file: SourceFile, li
 /** The lines of the criteria are given, and so are not marked. */
 export function markGuess(question: PageQuestion, slicing: Slicing, guess: Set<string>): Mark[] {
   const { run } = question;
-  const story = slicing.narrate();
+  const narration = slicing.narrate();
   const held = new Map(slicing.explain().map((each) => [placeOf(each), each]));
   return run.files.flatMap((file) =>
     [...run.linesOf(file).keys()]
@@ -68,8 +68,8 @@ export function markGuess(question: PageQuestion, slicing: Slicing, guess: Set<s
         if (explained === undefined)
           return guess.has(place) ? { file, line, verdict: 'extra', why: whyNotIn(question, slicing, file, line) } : [];
         if (explained.reason === 'asked') return [];
-        const told = story.find(({ cause, effect }) => placeOf(cause) === place && placeOf(effect) !== place);
-        const why = (told ?? story.find(({ effect }) => placeOf(effect) === place))?.text;
+        const told = narration.find(({ cause, effect }) => placeOf(cause) === place && placeOf(effect) !== place);
+        const why = (told ?? narration.find(({ effect }) => placeOf(effect) === place))?.text;
         return {
           file,
           line,

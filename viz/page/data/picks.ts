@@ -10,6 +10,7 @@ import type { StepId } from '../../../trace/format.ts';
 import { preview } from '../../../trace/preview.ts';
 import { isSameSpan } from '../../../trace/spans.ts';
 import type { Moment, SourceFile } from '../../../trace/trace.ts';
+import { findMark } from './marks.ts';
 import type { Run, Spot } from './run.ts';
 
 /** It names no step, so that it still holds in a run with outcomes forced. */
@@ -23,22 +24,26 @@ export type Pick = {
       until?: StepId;
     })
   | { kind: 'why-not'; line: number }
+  /** An entry of the story, which only the original run has. */
+  | { kind: 'mark'; mark: number }
 );
 
 /** `number` counts within its stream. */
 export type PickedStep = Hit & Moment & { number: number };
 
 export function textOf(pick: Pick): string {
-  const where = pick.kind === 'why-not' ? pick.line : pick.span.join('-');
-  const until = pick.kind !== 'why-not' && pick.until ? `:${pick.until}` : '';
+  const where = pick.kind === 'why-not' ? pick.line : pick.kind === 'mark' ? pick.mark : pick.span.join('-');
+  const until = 'span' in pick && pick.until ? `:${pick.until}` : '';
   return `${pick.file}@${pick.kind}:${where}:${pick.occurrence}${until}`;
 }
 
 export function parsePick(text: string): Pick | undefined {
-  const [, file, kind, ...rest] = /^([^]+)@(write|value|why-not):(\d+)(?:-(\d+))?:(\d+)(?::(\d+))?$/.exec(text) ?? [];
+  const [, file, kind, ...rest] =
+    /^([^]+)@(write|value|why-not|mark):(\d+)(?:-(\d+))?:(\d+)(?::(\d+))?$/.exec(text) ?? [];
   if (file === undefined) return undefined;
   const [start, end, occurrence, until] = rest.map((each) => Number(each ?? 0));
   if (kind === 'why-not') return { file, kind, line: start, occurrence };
+  if (kind === 'mark') return { file, kind, mark: start, occurrence };
   return { file, kind: kind as Spot['kind'], span: [start, end], occurrence, until };
 }
 
@@ -87,7 +92,7 @@ export function pickOf(file: SourceFile, spot: Spot, all: PickedStep[], index: n
   return { file: file.path, ...spot, occurrence: index === all.length - 1 ? 0 : index + 1 };
 }
 
-function startOf(run: Run, pick: Pick): Start {
+function startOf(run: Run, pick: Exclude<Pick, { kind: 'mark' }>): Start {
   const { file, occurrence } = pick;
   if (pick.kind === 'why-not') return { kind: 'why-not', file, line: pick.line, occurrence: occurrence || undefined };
   const loaded = run.fileNamed(file);
@@ -99,7 +104,7 @@ function startOf(run: Run, pick: Pick): Start {
 
 /** Throws a WhysliceError if this run has no such thing. */
 export const findingOf = (run: Run, pick: Pick, kind: SliceKind): Finding =>
-  resolve(run.recording, startOf(run, pick), kind)[0];
+  pick.kind === 'mark' ? findMark(run, pick.mark) : resolve(run.recording, startOf(run, pick), kind)[0];
 
 /** For a run that came with no question: the last thing that it printed, or else the last that it wrote. */
 export function firstPickOf(run: Run): Pick | undefined {

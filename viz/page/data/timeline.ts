@@ -31,6 +31,11 @@ export class Timeline {
     return this.#recording.trace.sites[this.stream.siteOf(step)]!;
   }
 
+  /** The first stop at or after a step, or else the last one. */
+  stopFrom(step: StepId): StepId | undefined {
+    return this.stops.find((each) => each >= step) ?? this.stops.at(-1);
+  }
+
   stackAt(step: StepId): Frame[] {
     return framesOf(this.#recording).stackAt({ stream: this.stream, step }, MOST_FRAMES);
   }

@@ -2,18 +2,20 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { useKeys } from '../hooks.ts';
-import type { Change, State, View } from '../state.ts';
+import { STORY, type Change, type State, type View } from '../state.ts';
 import { Choice, Prose } from './controls.tsx';
 
 const NAMES: Record<View, string> = {
-  ...{ edit: 'Edit', ranking: 'Suspects', matrix: 'Matrix', slice: 'Slice' },
+  ...{ edit: 'Edit', ranking: 'Suspects', matrix: 'Matrix', story: 'Story', slice: 'Slice' },
   ...{ compare: 'Compare', runs: 'Side by side', exercise: 'Exercise', differences: 'Differences' },
 };
 
 const KEYS = [
   ['Click, Shift-click', 'slice from a value; add it to those chosen'],
   ['↑ ↓, then Tab, Enter', 'in the source: go to a line, then to a value on it'],
-  ['n p', 'next and previous line of the slice'],
+  ['n p', 'next and previous entry of the story, or line of the slice'],
+  ['w', 'in the story: ask why, from the chosen entry'],
+  ['s', 'back to the story'],
   ['d f r', 'data, full and relevant slice'],
   [', .', 'previous and next occurrence'],
   ['[ ]', 'step back and forward through the run'],
@@ -44,7 +46,12 @@ export function Frame({ views, state: { view, theme, size }, change, notices, ch
     Object.assign(document.documentElement.dataset, { theme: isDark ? 'dark' : 'light', size });
   }, [isDark, size]);
   const showHelp = (): void => help.current!.showModal();
-  useKeys({ '?': showHelp, ...Object.fromEntries(views.map((each, i) => [i + 1, () => change({ view: each })])) });
+  const show = (to: View): void => change(to === 'story' ? STORY : { view: to });
+  useKeys({
+    '?': showHelp,
+    ...Object.fromEntries(views.map((each, i) => [i + 1, () => show(each)])),
+    ...(views.includes('story') && { s: () => show('story') }),
+  });
 
   return (
     <>
@@ -57,7 +64,7 @@ export function Frame({ views, state: { view, theme, size }, change, notices, ch
           label="View"
           options={views.map((value) => ({ value, label: NAMES[value] }))}
           value={view}
-          onChange={(to) => change({ view: to })}
+          onChange={show}
         />
         <span class="spacer" />
         <button

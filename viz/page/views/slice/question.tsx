@@ -10,7 +10,7 @@ import type { Sliced } from '../../context.ts';
 import { evaluationsOf, previewOf, textOf } from '../../data/picks.ts';
 import { useKeys, useLater } from '../../hooks.ts';
 import { Choice, Menu, Prose } from '../../parts/controls.tsx';
-import { AFRESH, FIRST_QUESTION } from '../../state.ts';
+import { AFRESH, FIRST_QUESTION, STORY } from '../../state.ts';
 
 export const KIND_OPTIONS = [
   { value: 'data', label: 'Data', hint: 'Where the value came from' },
@@ -53,7 +53,7 @@ export function Headings({ slicing, question }: Sliced): JSX.Element {
 function Occurrences({ run, question, slicing, change }: Sliced): JSX.Element | null {
   const [pick] = question.picks;
   const [finding] = slicing.findings;
-  const all = useMemo(() => (pick.kind === 'why-not' ? [] : evaluationsOf(run, finding.file, pick)), [question]);
+  const all = useMemo(() => ('span' in pick ? evaluationsOf(run, finding.file, pick) : []), [question]);
   // A finding counts within its process, and the menu goes through all of them.
   const occurrences = all.length || finding.occurrences;
   const occurrence =
@@ -146,7 +146,7 @@ export function QuestionBar(sliced: Sliced): JSX.Element {
       <div class="controls">
         {report.runs.length > 1 && <Runs {...sliced} />}
         {picks.length === 0 && run.findings.length > 1 && <Criteria {...sliced} />}
-        {picks.length === 1 && findings.length === 1 && <Occurrences {...sliced} />}
+        {picks.length === 1 && picks[0].kind !== 'mark' && findings.length === 1 && <Occurrences {...sliced} />}
         <Kinds {...sliced} />
         {findings.length > 1 && (
           <Choice
@@ -172,6 +172,9 @@ export function QuestionBar(sliced: Sliced): JSX.Element {
         )}
         <span class="spacer" />
         {state.at.length > 0 && <button onClick={() => change(FIRST_QUESTION)}>First question</button>}
+        {report.story && state.at.length + state.only > 0 && (
+          <button onClick={() => change(STORY)}>Back to the story</button>
+        )}
       </div>
     </section>
   );

@@ -7,15 +7,15 @@ import { useKeys } from '../../hooks.ts';
 import { Choice, Prose } from '../../parts/controls.tsx';
 import { FIRST_QUESTION } from '../../state.ts';
 import { GraphPanel } from './graph.tsx';
+import { NarrationPanel } from './narration.tsx';
 import { QuestionBar } from './question.tsx';
 import { Slider } from './slider.tsx';
 import { Source } from './source.tsx';
-import { StoryPanel } from './story.tsx';
 import { ValuesPanel } from './values.tsx';
 
 const PANELS = [
   { value: 'graph', label: 'Graph' },
-  { value: 'story', label: 'Story' },
+  { value: 'narration', label: 'Narration' },
   { value: 'values', label: 'Values' },
 ] as const;
 
@@ -23,10 +23,7 @@ export function SliceView(sliced: Sliced): JSX.Element {
   const { state, change, run, slicing, file, line } = sliced;
   const [first] = slicing.findings;
   const timeline = Timeline.of(run, first?.stream ?? run.recording.streams[0]);
-  const { stops } = timeline;
-  const wanted = state.step || (first?.steps.at(-1) ?? Infinity);
-  const index = stops.findIndex((each) => each >= wanted);
-  const step = stops.at(index);
+  const step = timeline.stopFrom(state.step || (first?.steps.at(-1) ?? Infinity));
 
   function visit(direction: number): void {
     const { lines } = slicing.data;
@@ -66,7 +63,7 @@ export function SliceView(sliced: Sliced): JSX.Element {
         <Source {...sliced} now={state.step && step ? { stream: timeline.stream, step } : undefined} />
         <section class="pane">
           {state.panel === 'graph' && <GraphPanel {...sliced} tabs={tabs} />}
-          {state.panel === 'story' && <StoryPanel {...sliced} tabs={tabs} />}
+          {state.panel === 'narration' && <NarrationPanel {...sliced} tabs={tabs} />}
           {state.panel === 'values' && <ValuesPanel {...sliced} tabs={tabs} timeline={timeline} step={step} />}
         </section>
       </main>

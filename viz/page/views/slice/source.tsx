@@ -86,7 +86,7 @@ function valuesOf(
   const own = slicing.findings.flatMap(({ stream, steps }) => steps.map((step) => run.locate({ stream, step })));
   const chosen: Span[] =
     question.picks.length > 0
-      ? question.picks.flatMap((pick) => (pick.file === file.path && pick.kind !== 'why-not' ? [pick.span] : []))
+      ? question.picks.flatMap((pick) => (pick.file === file.path && 'span' in pick ? [pick.span] : []))
       : own.flatMap(({ site, file: home }) =>
           home === file && /^(watch|predicate)$/.test(site.kind) ? [site.target ?? site.span] : [],
         );

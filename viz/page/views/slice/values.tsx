@@ -11,7 +11,7 @@ import type { Timeline } from '../../data/timeline.ts';
 import { classes } from '../../parts/controls.tsx';
 import { AFRESH } from '../../state.ts';
 
-type Props = Sliced & { tabs: JSX.Element; timeline: Timeline; step: StepId | undefined };
+type Props = Sliced & { tabs?: JSX.Element; timeline: Timeline; step: StepId | undefined };
 
 export function ValuesPanel({ run, change, tabs, timeline, step }: Props): JSX.Element {
   const [depth, setDepth] = useState(0);
@@ -47,31 +47,35 @@ export function ValuesPanel({ run, change, tabs, timeline, step }: Props): JSX.E
 
   return (
     <>
-      <div class="bar">{tabs}</div>
+      {tabs && <div class="bar">{tabs}</div>}
       <div class="state scrolls">
-        <h2>Call stack</h2>
-        <ol aria-label="Call stack">
-          {stack.map(({ located, function: name = '(top level)' }, i) => {
-            const { site, file } = located;
-            return (
-              <li>
-                <button
-                  aria-pressed={i === depth}
-                  onClick={() => (setDepth(i), change({ file: file.path, line: site.lines[0] }))}
-                >
-                  <code>{printable(name)}</code>{' '}
-                  <small>
-                    {printable(file.path)}:{site.lines[0]}
-                  </small>
-                </button>
-              </li>
-            );
-          })}
-        </ol>
-        <h2>Variables</h2>
-        {own.length > 0 ? table(own) : <p class="empty">None has a value yet.</p>}
-        {outer.length > 0 && <h2>Outer variables</h2>}
-        {table(outer)}
+        <section>
+          <h2>Call stack</h2>
+          <ol aria-label="Call stack">
+            {stack.map(({ located, function: name = '(top level)' }, i) => {
+              const { site, file } = located;
+              return (
+                <li>
+                  <button
+                    aria-pressed={i === depth}
+                    onClick={() => (setDepth(i), change({ file: file.path, line: site.lines[0] }))}
+                  >
+                    <code>{printable(name)}</code>{' '}
+                    <small>
+                      {printable(file.path)}:{site.lines[0]}
+                    </small>
+                  </button>
+                </li>
+              );
+            })}
+          </ol>
+        </section>
+        <section>
+          <h2>Variables</h2>
+          {own.length > 0 ? table(own) : <p class="empty">None has a value yet.</p>}
+          {outer.length > 0 && <h2>Outer variables</h2>}
+          {table(outer)}
+        </section>
       </div>
     </>
   );
