@@ -7,6 +7,7 @@ import type { LineIndex } from '../support/line-index.ts';
 import { workingDirectory } from '../support/paths.ts';
 import type { Problem } from '../support/problem.ts';
 import { nameFrom } from '../support/source-files.ts';
+import { citedIn } from './cited.ts';
 import { combine, soleScores } from './combine.ts';
 import type { Evidence, FailingTest } from './evidence.ts';
 import type { Gathered } from './gather.ts';
@@ -52,7 +53,7 @@ function fixesOf(cwd: string, mutants: Mutant[], scores: Scores): Fix[] {
 export function answerOf(
   options: LocalisationOptions,
   techniques: Map<string, Technique>,
-  { surveyed: { tests, finished }, evidence, slices, whole }: Known,
+  { surveyed: { tests, finished, counted = [] }, evidence, slices, whole }: Known,
   firstGroups: FailingTest[][],
   investigated?: Investigated,
 ): LocateData {
@@ -71,7 +72,7 @@ export function answerOf(
     const sources = [...scored.map((each) => each.scores), ...signals];
     return { sources, group: groups.length > 1 ? group + 1 : undefined };
   };
-  const combined = suspectsOf(scores, supportOf, evidence, level);
+  const combined = suspectsOf(scores, supportOf, citedIn(cwd, counted), evidence, level);
   const [failed, passed] = ['failed', 'passed'].map((one) => tests.filter(({ verdict }) => verdict === one).length);
   return {
     version: 1,

@@ -3,8 +3,10 @@ import type { Trial } from '../mutation/trials.ts';
 import type { Instance } from '../slicer/criteria/instances.ts';
 import type { Counts } from '../spectrum/formulas.ts';
 import type { CountedRow, Row } from '../spectrum/matrix.ts';
+import type { Scored } from '../spectrum/scores.ts';
 import type { Statements } from '../spectrum/statements.ts';
 import type { FrameSuspect } from '../stacktrace/suspects.ts';
+import type { Span } from '../trace/format.ts';
 import type { Test } from '../trace/tests/results.ts';
 import type { FailureSlice } from './slices.ts';
 
@@ -29,6 +31,13 @@ export interface Tried {
   flips: Map<Test, CriticalInstance | undefined>;
   trials: Trial[];
 }
+
+/** What a reason names: an outcome of a predicate by its counter, a span of a file as it ran, or a frame's place. */
+export type Citation = { outcome?: boolean } & (
+  { counter: number } | { path: string; span: Span } | { line: number; column: number }
+);
+
+export type CitingScores = Map<number, Scored & { citation?: Citation }>;
 
 export interface Evidence {
   statements: Statements;

@@ -53,17 +53,23 @@ async function locateWith(
     return { data, evidence, linesOf: (file) => texts.get(file), warnings };
   }
 
+  async function finish(located: Localisation): Promise<Localisation> {
+    if (options.values === false || slices.failures.size === 0) return located;
+    const { withValues } = await import('./values.ts');
+    return { ...located, data: await withValues(located.data, gathered, options) };
+  }
+
   const mayRerun = options.rerun !== false && !early().some(({ code }) => code === 'interrupted');
   const plan = mayRerun ? planOf(evidence, groups, [...techniques.values()], usesLearnedRanking(options)) : undefined;
-  if (plan === undefined) return answer();
+  if (plan === undefined) return finish(answer());
   const cheap = answer();
   await onCheap?.(cheap);
   try {
-    return answer(await investigate(options, gathered, plan, link));
+    return finish(answer(await investigate(options, gathered, plan, link)));
   } catch (error) {
     if (!(error instanceof WhysliceError) || !WITHOUT_COPY.includes(error.problem.code)) throw error;
     const message = `${error.message}. The ranking is made without re-runs`;
-    return { ...cheap, warnings: [...cheap.warnings, { ...error.problem, message }] };
+    return finish({ ...cheap, warnings: [...cheap.warnings, { ...error.problem, message }] });
   }
 }
 

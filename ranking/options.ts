@@ -20,6 +20,8 @@ export interface LocalisationOptions extends RerunOptions {
   cut?: boolean;
   /** With `false`, nothing is flipped or mutated. */
   rerun?: boolean;
+  /** With `false`, the first suspects get no values, which saves one traced run. */
+  values?: boolean;
   /** In seconds, from when the re-runs start. The default is 30. */
   budget?: number;
   /** The most mutants of one statement. The default is 12. */

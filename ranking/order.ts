@@ -4,8 +4,8 @@ import type { Scores } from '../spectrum/scores.ts';
 import type { Statement } from '../spectrum/statements.ts';
 import { groupBy } from '../support/maps.ts';
 import { plural } from '../support/wording.ts';
-import type { Evidence } from './evidence.ts';
-import type { Level, Ranked, Suspect } from './result.ts';
+import type { Citation, CitingScores, Evidence } from './evidence.ts';
+import type { Cited, Level, Ranked, Suspect } from './result.ts';
 
 /** Scores that are equal on paper must tie, whatever order their terms were added in. */
 const DIGITS = 12;
@@ -54,10 +54,11 @@ function whoRan({ ef, ep, nf, np }: Counts): string {
   return ep + np === 0 ? `run by ${failing}` : `run by ${failing}, and ${ep} of ${plural(ep + np, 'passing test')}`;
 }
 
-/** `supportOf` gives the scores that speak for a statement. */
+/** `supportOf` gives the scores that speak for a statement, those from re-runs last. */
 export function suspectsOf(
   combined: Scores,
-  supportOf: (index: number) => { sources: Scores[]; group?: number },
+  supportOf: (index: number) => { sources: CitingScores[]; group?: number },
+  citedOf: (citation: Citation, within: Statement) => Cited | undefined,
   evidence: Evidence,
   level: Level,
 ): Suspect[] {
@@ -67,6 +68,9 @@ export function suspectsOf(
     const counts = evidence.spectrum.get(best.index);
     const { sources, group } = supportOf(best.index);
     const reasons = [counts && whoRan(counts), ...sources.map((scores) => scores.get(best.index)?.reason)];
+    const citations = sources.flatMap((scores) => scores.get(best.index)?.citation ?? []);
+    // That an outcome is rare says less than a re-run or a stack does.
+    const citation = citations.findLast((each) => !('counter' in each)) ?? citations.at(-1);
     const tie = ties.get(ranked.score)!;
     return {
       ...ranked,
@@ -78,6 +82,7 @@ export function suspectsOf(
       passed: counts?.ep ?? 0,
       reasons: [...new Set(reasons.filter((reason) => reason !== undefined))],
       group,
+      cited: citation && citedOf(citation, best),
     };
   });
 }

@@ -11,6 +11,26 @@ export interface Ranked {
   score: number;
 }
 
+/** A condition, what a mutant replaces, or the place of a stack frame. It ends before `endColumn`. */
+export interface Cited {
+  line: number;
+  column: number;
+  endLine: number;
+  endColumn: number;
+  /** Of a condition, in a failing test. */
+  outcome?: boolean;
+}
+
+/** One execution of a statement in a test. */
+export interface Observation {
+  test: string;
+  /** Its operands and its result, as in a story. */
+  detail: string;
+  /** Which one it is, from 1, and how many the test had. */
+  occurrence: number;
+  occurrences: number;
+}
+
 export interface Suspect extends Ranked {
   /** From 1. Tied suspects share the first of their places. */
   rank: number;
@@ -27,6 +47,10 @@ export interface Suspect extends Ranked {
   reasons: string[];
   /** If the failing tests fall into several groups: the one that it explains best, from 1. */
   group?: number;
+  /** The part of the statement that its strongest evidence names, if any does. */
+  cited?: Cited;
+  /** Only for the first few. `passing` is missing if no passing test could be compared. */
+  values?: { failing: Observation; passing?: Observation };
 }
 
 export interface FailedTest {
@@ -83,6 +107,8 @@ export interface LocateData {
   afterFailure: { tests: number; statements: number; cut: boolean };
   /** Missing if nothing was flipped or mutated. */
   reruns?: Reruns;
+  /** Why some values of the first suspects are missing, if they are. */
+  valuesMissing?: string;
   /** In the order of their statements in the ranking. */
   fixes: Fix[];
   /** Only on request: the dependences in the failing tests' slices. */

@@ -9,7 +9,7 @@ import { consensus, nearestNeighbour, scoreBy, type Scores } from '../spectrum/s
 import { nearest } from '../support/nearest.ts';
 import { demand } from '../support/problem.ts';
 import { plural } from '../support/wording.ts';
-import { someOf, type Evidence } from './evidence.ts';
+import { someOf, type CitingScores, type Evidence } from './evidence.ts';
 import { criticalPredicates } from './reruns/scores.ts';
 
 export interface Technique {
@@ -47,14 +47,14 @@ function sliceSpectrum({ slices }: Evidence, formula: Formula): Scores {
   return scores;
 }
 
-export function stackTrace({ failing, statements }: Pick<Evidence, 'failing' | 'statements'>): Scores {
-  const scores: Scores = new Map();
+export function stackTrace({ failing, statements }: Pick<Evidence, 'failing' | 'statements'>): CitingScores {
+  const scores: CitingScores = new Map();
   const frames = failing.flatMap((each) => each.frames).sort((a, b) => b.score - a.score);
   for (const { file, line, column, score, depth, error } of frames.toReversed()) {
     const statement = statements.at(file, line, column);
     const place = depth === 1 ? 'top of your frames' : `frame ${depth} of yours`;
-    if (statement)
-      scores.set(statement.index, { score, reason: `${place} in the stack${error ? ` of ${error}` : ''}` });
+    const reason = `${place} in the stack${error ? ` of ${error}` : ''}`;
+    if (statement) scores.set(statement.index, { score, reason, citation: { line, column: column ?? 1 } });
   }
   return scores;
 }

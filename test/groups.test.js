@@ -25,7 +25,7 @@ async function located(modules, { faulty = (lines) => lines, round }) {
       'for (let i = 0; i < 40; i++) test(`passes ${i}`, () => equal(round(i), i));',
     ],
   });
-  const found = await locate({ cwd, command: ['node', 'all.test.js'], output: 'ignore', rerun: false });
+  const found = await locate({ cwd, command: ['node', 'all.test.js'], output: 'ignore', rerun: false, values: false });
   return { groups: new Set(found.failures.map(({ group }) => group)).size, first: found.rankings.combined[0] };
 }
 

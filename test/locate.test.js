@@ -12,7 +12,7 @@ import { SLOW } from './support/thorough.js';
 const SARIF_SCHEMA = path.join(ROOT, 'node_modules/@microsoft/sarif-multitool-ts/assets/sarif-2.1.0.schema.json');
 const HEAD = "const test = require('node:test'), assert = require('node:assert'), lib = require('./lib.js');";
 const locateIn = (cwd, options) =>
-  locate({ cwd, command: [process.execPath, 'test.js'], output: 'ignore', rerun: false, ...options });
+  locate({ cwd, command: [process.execPath, 'test.js'], output: 'ignore', rerun: false, values: false, ...options });
 const scoresOf = (ranking) => Object.fromEntries(ranking.map(({ line, score }) => [line, Number(score.toFixed(2))]));
 const codesOf = ({ warnings }) => warnings.map(({ code }) => code);
 
@@ -107,8 +107,8 @@ t.test('a soft failure cuts coverage, unless that is turned off', async (t) => {
     whyslice(cwd, 'locate', 'test.js', '--no-cut'),
   ]);
   t.match(cut.stdout, '1 failing test ran 1 more statement after the first failure. That was cut');
-  t.notMatch(cut.stdout, '> 3 |');
-  t.match(whole.stdout, '> 3 |');
+  t.notMatch(cut.stdout, 'lib.js:3');
+  t.match(whole.stdout, 'lib.js:3');
   t.match(cut.stderr, 'Every test fails');
 });
 
@@ -160,8 +160,12 @@ t.test('only the failing test is traced, in its own process', async (t) => {
     ],
     'b.test.js': [logs('other')],
   });
-  const found = await locateIn(cwd, { command: ['npm', 'test'] });
+  const found = await locateIn(cwd, { command: ['npm', 'test'], values: true });
   t.same(found.tests, { passed: 2, failed: 1, skipped: 0 });
+  // Once for its slice, and once for the values.
+  t.equal(fs.readFileSync(path.join(cwd, 'log'), 'utf8'), 'build good bad other bad bad ');
+  fs.rmSync(path.join(cwd, 'log'));
+  await locateIn(cwd, { command: ['npm', 'test'], values: false });
   t.equal(fs.readFileSync(path.join(cwd, 'log'), 'utf8'), 'build good bad other bad ');
 });
 

@@ -110,3 +110,41 @@ t.test('two occurrences of a line', async (t) => {
   t.match(found.differences[0], { kind: 'value', line: 4, bad: '3', good: '2' });
   t.ok(found.differences.some(({ kind, line }) => kind === 'branch' && line === 5));
 });
+
+t.test('the nearest difference leads, and those that end in an equal decision are folded', async (t) => {
+  const cwd = project({
+    'price.js': [
+      'const twice = (x) => x + x;',
+      'function isKnown(order) {',
+      '  const seen = { name: twice(order.name) };',
+      '  seen.key = `#${seen.name}`;',
+      '  return seen.key.length > 1;',
+      '}',
+      'module.exports = function price(name, count) {',
+      '  if (!isKnown({ name })) return 0;',
+      '  const total = Math.floor(twice(count) * 1.25);',
+      '  return isKnown({ name }) ? total : 0;',
+      '};',
+    ],
+    'test.js': [
+      "const test = require('node:test'), { equal } = require('node:assert'), price = require('./price.js');",
+      "test('even', () => equal(price('pen', 2), 5));",
+      "test('odd', () => equal(price('ink', 3), 7.5));",
+    ],
+  });
+  const found = await diff({ cwd, command: [process.execPath, 'test.js'], output: 'ignore' });
+  const { differences } = found;
+  t.match(differences.slice(0, 2), [
+    { expression: 'name', isInput: true, follows: 0 },
+    { expression: 'count', isInput: true },
+  ]);
+  const leading = differences.filter(({ follows }) => follows === undefined);
+  t.same(
+    leading.map(({ bad }) => bad),
+    ['3', '6', '7.5', '7'],
+    '`twice` is listed for the count, though it ran for the name first',
+  );
+  const text = await found.render('text');
+  t.same(text.match(/(?<=^ +bad +)\S+/gm), ['7', '7.5', '6', '3']);
+  t.match(text, `\n${differences.length - 4} differences from \`name\` at price.js:7 ("ink" against "pen") end in`);
+});

@@ -1,7 +1,8 @@
 // Where a bad run parts from a good one, for the terminal.
 import picocolors from 'picocolors';
 import type { DiffData } from '../slicer/difference/compare.ts';
-import { plural } from '../support/wording.ts';
+import { groupBy } from '../support/maps.ts';
+import { clip, plural } from '../support/wording.ts';
 import { fit } from './fit.ts';
 import { questionOf } from './heading.ts';
 import { printable } from './printable.ts';
@@ -10,6 +11,7 @@ import { WIDTH } from './style.ts';
 
 /** Of each kind. */
 const FIRST = 6;
+const INPUT_WIDTH = 30;
 
 export function headingsOfDiff({ bad, good, differences }: DiffData): string[] {
   const { test, occurrence, value } = good!;
@@ -25,14 +27,44 @@ export function headingsOfDiff({ bad, good, differences }: DiffData): string[] {
   ];
 }
 
+export interface Arranged {
+  /** Indexes of differences, the nearest to the wrong value first. Inputs come last, as they are meant to differ. */
+  leading: number[];
+  /** For each input that differs to no effect: its index, those of the differences that restate it, and a sentence. */
+  folded: { input: number; members: number[]; text: string }[];
+}
+
+/** If every difference is to no effect, there is nothing to put before them, and none is folded. */
+export function arrange({ differences }: DiffData): Arranged {
+  const isAllNoise = differences.every(({ follows }) => follows !== undefined);
+  const groups = groupBy(differences.keys(), (index) => (isAllNoise ? undefined : differences[index].follows));
+  const isInput = (index: number): number => Number(differences[index].isInput ?? false);
+  const leading = (groups.get(undefined) ?? []).sort(
+    (a, b) => isInput(a) - isInput(b) || differences[a].distance - differences[b].distance || b - a,
+  );
+  const folded = [...groups].flatMap(([input, members]) => {
+    if (input === undefined) return [];
+    const { expression, file, line, bad, good } = differences[input];
+    const values = `${clip(bad, INPUT_WIDTH)} against ${clip(good, INPUT_WIDTH)}`;
+    const subject = `${plural(members.length, 'difference')} from \`${expression}\` at ${file}:${line} (${values})`;
+    return {
+      input,
+      members,
+      text: `${subject} ${members.length === 1 ? 'ends' : 'end'} in decisions that came out the same.`,
+    };
+  });
+  return { leading, folded: folded.sort((a, b) => b.members.length - a.members.length) };
+}
+
 export function renderDifferences(
   data: DiffData,
   { color = false, width = WIDTH, top = FIRST }: RankingOptions,
 ): string {
   if (data.bad === undefined) return '';
   const colors = picocolors.createColors(color);
+  const { leading, folded } = arrange(data);
   const counts = { branch: 0, value: 0 };
-  const shown = data.differences.filter(({ kind }) => counts[kind]++ < top);
+  const shown = leading.map((index) => data.differences[index]).filter(({ kind }) => counts[kind]++ < top);
   const cut = (text: string, taken: number): string => fit(printable(text), Math.max(width - taken, 20)).text;
   const rows = shown.flatMap(({ kind, file, line, expression, bad, good, function: name }) => [
     '',
@@ -40,7 +72,13 @@ export function renderDifferences(
     `  ${colors.red('bad')}  ${cut(bad, 7)}`,
     `  ${colors.green('good')} ${cut(good, 7)}`,
   ]);
+  const more = leading.length - shown.length;
+  if (more > 0) rows.push('', `${more} more; \`--top N\` shows the nearest N of each kind.`);
+  if (folded.length > 0) {
+    const inputs = folded.slice(0, top).map(({ text }) => printable(text));
+    const others = folded.length > top ? [`So do those from ${plural(folded.length - top, 'more input')}.`] : [];
+    rows.push('', ...[...inputs, ...others].map(colors.dim));
+  }
   const [question, summary] = headingsOfDiff(data).map(printable);
-  const more = data.differences.length - shown.length;
-  return `${[colors.bold(question), summary, ...rows, ...(more > 0 ? ['', `${more} later ones; \`--top N\` shows the first N of each kind.`] : [])].join('\n')}\n`;
+  return `${[colors.bold(question), summary, ...rows].join('\n')}\n`;
 }

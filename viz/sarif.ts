@@ -35,7 +35,8 @@ export function annotationOf(suspect: Suspect | FrameSuspect): Annotation {
   if ('depth' in suspect)
     return { ...suspect, text: `Frame ${suspect.depth} of yours in the stack of ${suspect.error || 'an error'}.` };
   const tie = suspect.tied > 1 ? `, one of ${suspect.tied} tied` : '';
-  return { ...suspect, text: `Suspect ${suspect.rank}${tie}: ${suspect.reasons.join('; ')}.` };
+  const { line, column } = (suspect.statement ? undefined : suspect.cited) ?? suspect;
+  return { ...suspect, line, column, text: `Suspect ${suspect.rank}${tie}: ${suspect.reasons.join('; ')}.` };
 }
 
 /** In a message, brackets would make a link and braces a placeholder. */

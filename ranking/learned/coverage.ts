@@ -4,7 +4,7 @@ import { outcomesOf, spectrumOf } from '../../spectrum/matrix.ts';
 import type { Scores } from '../../spectrum/scores.ts';
 import { groupBy } from '../../support/maps.ts';
 import { clip, plural } from '../../support/wording.ts';
-import type { Evidence, FailingTest } from '../evidence.ts';
+import type { CitingScores, Evidence, FailingTest } from '../evidence.ts';
 
 const TEXT_WIDTH = 40;
 
@@ -18,9 +18,9 @@ export function byStatement(group: FailingTest[], { spectrum }: Evidence): Score
 }
 
 /** An omission has no statement of its own, but often an outcome that few passing tests have. */
-export function byBranch(group: FailingTest[], evidence: Evidence): Scores {
+export function byBranch(group: FailingTest[], evidence: Evidence): CitingScores {
   const { statements, outcomes, rows, failing } = evidence;
-  const scores = byStatement(group, evidence);
+  const scores: CitingScores = byStatement(group, evidence);
   const own = outcomesOf(
     statements,
     group.map(({ row }) => row),
@@ -34,7 +34,11 @@ export function byBranch(group: FailingTest[], evidence: Evidence): Scores {
       if (ef === 0 || suspicion(ef, ep, group) <= (scores.get(statement.index)?.score ?? Infinity)) continue;
       const whose = failing.length === 1 ? 'the failing test' : `${ef} failing`;
       const reason = `\`${clip(text, TEXT_WIDTH)}\` is ${word} in ${whose}, and in ${ep} of ${plural(rows.length - failing.length, 'passing test')}`;
-      scores.set(statement.index, { score: suspicion(ef, ep, group), reason });
+      scores.set(statement.index, {
+        score: suspicion(ef, ep, group),
+        reason,
+        citation: { counter, outcome: at === counter },
+      });
     }
   }
   return scores;

@@ -3,14 +3,14 @@ import { describeMutant } from '../../mutation/scores.ts';
 import type { Trial } from '../../mutation/trials.ts';
 import type { Scores } from '../../spectrum/scores.ts';
 import { clip, ordinal, plural } from '../../support/wording.ts';
-import { someOf, type Evidence, type FailingTest } from '../evidence.ts';
+import { someOf, type CitingScores, type Evidence, type FailingTest } from '../evidence.ts';
 
 const TEXT_WIDTH = 40;
 
 /** Zhang, Gupta and Gupta 2006: the share of the tests that pass if one evaluation in the statement is flipped. */
-export function criticalPredicates(group: FailingTest[], { tried, repeated, failing }: Evidence): Scores {
+export function criticalPredicates(group: FailingTest[], { tried, repeated, failing }: Evidence): CitingScores {
   const tests = group.filter(({ test }) => repeated.has(test));
-  const scores: Scores = new Map();
+  const scores: CitingScores = new Map();
   for (const [index, { flips }] of tried) {
     const critical = tests.flatMap(({ test }) => flips.get(test) ?? []);
     if (critical.length === 0) continue;
@@ -21,6 +21,7 @@ export function criticalPredicates(group: FailingTest[], { tried, repeated, fail
     scores.set(index, {
       score: critical.length / tests.length,
       reason: `flipping ${flip} fixes ${someOf(critical.length, failing.length)}`,
+      citation: { path: file.path, span: site.span, outcome: original },
     });
   }
   return scores;
@@ -32,17 +33,19 @@ function harmOf({ broken, ran, reaching }: Trial): string {
 }
 
 /** For the best mutant, Ochiai over the tests whose verdict it changes. */
-export function fixingMutants(group: FailingTest[], { tried, repeated, failing }: Evidence): Scores {
+export function fixingMutants(group: FailingTest[], { tried, repeated, failing }: Evidence): CitingScores {
   const tests = group.filter(({ test }) => repeated.has(test));
-  const scores: Scores = new Map();
+  const scores: CitingScores = new Map();
   for (const [index, { trials }] of tried) {
     for (const trial of trials.filter(({ broken, ran, reaching }) => broken > 0 || ran === reaching)) {
       const fixed = tests.filter(({ test }) => trial.effects.get(test) === 'fixed').length;
+      const { operator, source, span } = trial.mutant;
       const score = fixed / Math.sqrt(tests.length * (fixed + trial.broken)) || 0;
       if (score > (scores.get(index)?.score ?? 0))
         scores.set(index, {
           score,
           reason: `${describeMutant(trial.mutant)} fixes ${someOf(fixed, failing.length)}, ${harmOf(trial)}`,
+          citation: operator === 'deletion' ? undefined : { path: source.path, span },
         });
     }
   }

@@ -2,6 +2,7 @@
 import { refuse, type Problem } from '../../support/problem.ts';
 import type { StepId } from '../../trace/format.ts';
 import type { Recording } from '../../trace/recording.ts';
+import type { Test } from '../../trace/tests/results.ts';
 import type { Moment } from '../../trace/trace.ts';
 import type { Finding } from '../criteria/criterion.ts';
 import { findFailure } from '../criteria/failures.ts';
@@ -11,6 +12,7 @@ import { resolveLine } from '../criteria/resolve.ts';
 import type { LineStart } from '../criteria/start.ts';
 import type { SliceCriterion } from '../result.ts';
 import { describeFinding, Slicing } from '../slicing.ts';
+import { distancesOf } from '../story/distances.ts';
 import { anchorsAbove, anchorsOfTests } from './anchors.ts';
 import { differencesOf, type Difference } from './differences.ts';
 import { Execution } from './execution.ts';
@@ -47,7 +49,11 @@ interface Sides {
 function compare(recording: Recording, finding: Finding, { bad, good, anchors, against }: Sides): Compared {
   const warnings = [...recording.warnings];
   const slicing = new Slicing(recording, [finding], 'relevant');
-  const found = differencesOf(bad, good, bad.alignWith(good, anchors), slicing.closures[0]);
+  const [closure] = slicing.closures;
+  // A predicate is reached once for each outcome, and the nearer counts.
+  const reached = distancesOf(recording.trace, closure, finding).reached.sort((a, b) => b.distance - a.distance);
+  const distances = new Map(reached.map(({ located, distance }) => [located.id, distance]));
+  const found = differencesOf(bad, good, bad.alignWith(good, anchors), closure, finding, distances);
   const isCut = ({ stream, parents }: Execution): boolean =>
     stream.notesOf('values-end').some(({ step }) => step < ([...parents.keys()].at(-1) ?? 0));
   if (isCut(bad) || isCut(good)) {
@@ -63,6 +69,21 @@ function compare(recording: Recording, finding: Finding, { bad, good, anchors, a
   return { data, slicing, moments: found.map(({ moment }) => moment), warnings };
 }
 
+export function sidesOfTests(
+  recording: Recording,
+  failing: Test,
+  passing: Test,
+  isTestCode: (file: string) => boolean,
+): Sides {
+  const [bad, good] = [failing, passing].map(
+    ({ stream, key, early }) =>
+      new Execution(recording, recording.streamNamed(stream)!, key === '' ? [[0, Infinity]] : early.spans),
+  );
+  // Whole runs, as of a folder of inputs, are alike from their first step.
+  const anchors = failing.key === '' && passing.key === '' ? new Map([[0, 0]]) : anchorsOfTests(bad, good, isTestCode);
+  return { bad, good, anchors, against: { test: passing.name } };
+}
+
 /** The recording holds the failing test, and then the passing one. */
 export function compareTests(recording: Recording, isTestCode: (file: string) => boolean): Compared {
   const [failing, passing] = recording.tests;
@@ -73,13 +94,7 @@ export function compareTests(recording: Recording, isTestCode: (file: string) =>
       `No traced code had a part in the failure of "${failing.name}"`,
       '`doctor()` lists what is traced.',
     );
-  const [bad, good] = recording.tests.map(
-    ({ stream, key, early }) =>
-      new Execution(recording, recording.streamNamed(stream)!, key === '' ? [[0, Infinity]] : early.spans),
-  );
-  // Whole runs, as of a folder of inputs, are alike from their first step.
-  const anchors = failing.key === '' && passing.key === '' ? new Map([[0, 0]]) : anchorsOfTests(bad, good, isTestCode);
-  return compare(recording, finding, { bad, good, anchors, against: { test: passing.name } });
+  return compare(recording, finding, sidesOfTests(recording, failing, passing, isTestCode));
 }
 
 /** `start` picks the bad occurrence, and `number` the good one. */

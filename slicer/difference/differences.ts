@@ -3,9 +3,11 @@ import type { StepId } from '../../trace/format.ts';
 import { preview } from '../../trace/preview.ts';
 import type { Moment } from '../../trace/trace.ts';
 import type { Closure } from '../closure/backward.ts';
+import type { Finding } from '../criteria/criterion.ts';
 import { describeOutcome, outcomeOf } from '../explain/describe.ts';
 import type { SliceLine } from '../result.ts';
 import type { Execution } from './execution.ts';
+import { inputsBehind, reachingSteps } from './noise.ts';
 
 export interface Difference extends SliceLine {
   kind: 'branch' | 'value';
@@ -17,6 +19,15 @@ export interface Difference extends SliceLine {
   text: string;
   /** Nothing at the top level. */
   function?: string;
+  /** How far it is from the wrong value. Steps that only pass that value on do not count. */
+  distance: number;
+  /**
+   * Set if it reaches the wrong value only through decisions that came out the same: the index of the difference
+   * that it follows from, which is its own if there is no earlier one.
+   */
+  follows?: number;
+  /** Set for a parameter whose value comes from no earlier difference. */
+  isInput?: true;
 }
 
 const MAKES_VALUE = /^(write|parameter|element|return|throw|yield|value|argument|watch)$/;
@@ -27,16 +38,27 @@ function shown({ stream }: Execution, step: StepId): string | undefined {
   return value && preview(stream.values, value, WIDTH);
 }
 
-/** In the order of the failing run. Each site counts once, and a value does not count again where it is only passed on. */
+/**
+ * In the order of the failing run. Each site counts once, and a value does not count again where it is only passed on.
+ * `distances` are by site.
+ */
 export function differencesOf(
   bad: Execution,
   good: Execution,
   partners: Map<StepId, StepId>,
   closure: Closure,
+  { roots }: Finding,
+  distances: Map<number, number>,
 ): (Difference & { moment: Moment })[] {
   const found: ReturnType<typeof differencesOf> = [];
   const [sites, pairs] = [new Set<number>(), new Set<string>()];
-  closure.forEachStep((step) => {
+  const reaches = reachingSteps(closure, roots, (step) => {
+    const [located, partner] = [bad.at(step), partners.get(step)];
+    if (partner === undefined || located.site.kind !== 'predicate' || located !== good.at(partner)) return false;
+    const outcome = outcomeOf(located, bad.stream, step);
+    return outcome !== undefined && outcome === outcomeOf(located, good.stream, partner);
+  });
+  function add(step: StepId): void {
     const partner = partners.get(step);
     const located = bad.at(step);
     if (partner === undefined || located !== good.at(partner) || sites.has(located.id) || located.site.isMadeUp) return;
@@ -66,8 +88,23 @@ export function differencesOf(
       good: texts[1],
       text: file.lines.textOf(site.lines[0]),
       function: file.functionOf(site),
+      distance: distances.get(located.id) ?? 0,
       moment: { stream: bad.stream, step },
     });
+  }
+  // A function may run for the wrong value and for something else, and is then listed for the former.
+  closure.forEachStep((step) => reaches(step) && add(step));
+  closure.forEachStep((step) => reaches(step) || add(step));
+  found.sort((a, b) => a.moment.step - b.moment.step);
+
+  const indexes = new Map(found.map(({ moment }, index) => [moment.step, index]));
+  const inputs = inputsBehind(closure, new Set(indexes.keys()));
+  return found.map((each) => {
+    const [{ step }, input] = [each.moment, inputs.get(each.moment.step)!];
+    return {
+      ...each,
+      ...(!reaches(step) && { follows: indexes.get(input) }),
+      ...(input === step && bad.at(step).site.kind === 'parameter' && { isInput: true }),
+    };
   });
-  return found;
 }
