@@ -26,6 +26,8 @@ export const { parse: parseJson } = JSON;
 const { stringify } = JSON;
 export const { isAnyArrayBuffer, isDate, isMap, isNativeError, isPromise, isProxy, isRegExp, isSet, isTypedArray } =
   types;
+const { isWeakMap, isWeakSet } = types;
+export const isWeakCollection = (value: unknown): boolean => isWeakMap(value) || isWeakSet(value);
 export const iteratorKey: typeof Symbol.iterator = Symbol.iterator;
 export const asyncIteratorKey: typeof Symbol.asyncIterator = Symbol.asyncIterator;
 export const captureStackTrace = Error.captureStackTrace;

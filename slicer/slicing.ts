@@ -1,6 +1,7 @@
 // One slice of one trace. Each view of it is worked out when it is asked for.
 import { once } from '../support/once.ts';
 import { clip } from '../support/wording.ts';
+import { firstDifference } from '../trace/difference.ts';
 import { preview } from '../trace/preview.ts';
 import type { Recording } from '../trace/recording.ts';
 import type { Closure } from './closure/backward.ts';
@@ -40,8 +41,12 @@ function detailsOf(finding: Finding): Partial<SliceCriterion> {
       return {};
     case 'error':
       return finding.isRaised ? { uncaught: true } : { failed: true };
-    case 'comparison':
-      return finding.expected ? { expected: preview(finding.stream.values, finding.expected, VALUE_WIDTH) } : {};
+    case 'comparison': {
+      const { stream, values, expected, keys } = finding;
+      if (expected === undefined) return {};
+      const difference = values[0] && firstDifference(stream.values, values[0], expected, keys);
+      return { expected: preview(stream.values, expected, VALUE_WIDTH), ...(difference && { difference }) };
+    }
     case 'output':
       return { output: finding.to, field: finding.field };
     case 'predicate': {

@@ -1,20 +1,21 @@
 // Recorded values as text, much as Node prints them.
-import { EntryKind, ObjectKind, WITHHELD, type Origin } from './format.ts';
+import { clip } from '../support/wording.ts';
+import { EntryKind, ObjectKind, type Origin } from './format.ts';
 import { indexIn, lengthIn, type Entry, type Value, type ValueLog } from './value-reader.ts';
 
 const DEEPEST = 3;
+/** With less room than this, a cut text would say nothing. */
+const LEAST_ROOM = 14;
+/** With less, the length of a cut string is left out. */
+const ROOM_FOR_LENGTH = 48;
 
-/** `room` is about how many characters it may take. */
+/** It takes no more than `room` characters, unless even its shortest form does. */
 export function preview(log: ValueLog, value: Value, room = 60, depth = 0): string {
   switch (value.type) {
     case 'primitive':
       return Object.is(value.value, -0) ? '-0' : String(value.value);
-    case 'string': {
-      const shown = value.text.slice(0, Math.max(room, 12));
-      return shown.length === value.length
-        ? JSON.stringify(shown)
-        : `${JSON.stringify(`${shown}…`)} (${value.length} characters)`;
-    }
+    case 'string':
+      return previewString(value, Math.max(room, LEAST_ROOM));
     case 'bigint':
       return `${value.text}n`;
     case 'symbol':
@@ -26,40 +27,54 @@ export function preview(log: ValueLog, value: Value, room = 60, depth = 0): stri
   }
 }
 
-function previewObject(log: ValueLog, value: Value & { type: 'object' }, room: number, depth: number): string {
-  const { label, kind, entries } = log.stateOf(value);
-  if (kind === ObjectKind.Opaque) return label || '{…}';
-  const isList = kind === ObjectKind.Array;
-  const shown = entries.filter((entry) => entry.kind !== EntryKind.Hidden && entry.value.type !== 'absent');
-  if (isList) shown.sort((a, b) => indexIn(a.key) - indexIn(b.key));
+function previewString({ text, length }: Value & { type: 'string' }, room: number): string {
+  const whole = JSON.stringify(text);
+  if (text.length === length && whole.length <= room) return whole;
+  const suffix = room < ROOM_FOR_LENGTH && text !== '' ? '' : ` (${length} characters)`;
+  const cutAt = (end: number): string => JSON.stringify(`${text.slice(0, end)}…`) + suffix;
+  let end = Math.min(text.length, room);
+  while (end > 0 && cutAt(end).length > room) end--;
+  return cutAt(end);
+}
 
-  const part = ({ key, value: held, kind: entryKind }: Entry, left: number): string => {
-    const text = preview(log, held, left, depth + 1);
-    if (kind === ObjectKind.Set || (isList && indexIn(key) >= 0)) return text;
-    const name =
-      key.type === 'string' && entryKind === EntryKind.Property && /^[\w$]+$/.test(key.text)
-        ? key.text
-        : preview(log, key, 20, DEEPEST);
-    return `${name}${entryKind === EntryKind.Member ? ' =>' : ':'} ${text}`;
+export const isShown = ({ kind, value }: Entry): boolean => kind !== EntryKind.Hidden && value.type !== 'absent';
+
+function previewObject(log: ValueLog, value: Value & { type: 'object' }, room: number, depth: number): string {
+  // An entry takes three characters at least, with its comma.
+  const state = log.stateOf(value, Math.max(Math.ceil(room / 3), 2));
+  const { label, kind, entries, size, isPartial, summary } = state;
+  if (summary) return clip(summary, Math.max(room, 2 * LEAST_ROOM));
+  if (kind === ObjectKind.Opaque) return clip(label, Math.max(room, 2 * LEAST_ROOM)) || '{…}';
+  const isList = kind === ObjectKind.Array;
+  const prefix = label && `${label} `;
+  if (state.isStale || summary === '') return `${prefix}${isList ? '[…]' : '{…}'}`;
+
+  const shown = entries.filter(isShown);
+  if (isList) shown.sort((a, b) => indexIn(a.key) - indexIn(b.key));
+  const total = isList && lengthIn(entries) < Infinity ? lengthIn(entries) : size;
+  const textOf = (parts: string[]): string => {
+    const left = total - parts.length;
+    const count = parts.length > 0 ? ` ${left} more` : isList ? ` ${left} ${left === 1 ? 'item' : 'items'}` : '';
+    const all = (isPartial ? [...parts, '…'] : left > 0 ? [...parts, `…${count}`] : parts).join(', ');
+    return prefix + (isList ? `[${all}]` : all === '' ? '{}' : `{ ${all} }`);
   };
+  const partOf = ({ key, value: held, kind: entryKind }: Entry, left: number): string => {
+    if (kind === ObjectKind.Set || (isList && indexIn(key) >= 0)) return preview(log, held, left, depth + 1);
+    const isName = key.type === 'string' && entryKind === EntryKind.Property && /^[\w$]+$/.test(key.text);
+    const name = `${isName ? key.text : preview(log, key, 24, DEEPEST - 1)}${entryKind === EntryKind.Member ? ' =>' : ':'} `;
+    return name + preview(log, held, left - name.length, depth + 1);
+  };
+
   const parts: string[] = [];
-  for (
-    let left = depth < DEEPEST ? room : 0;
-    parts.length < shown.length && left > 0;
-    left -= parts.at(-1)!.length + 2
-  ) {
-    parts.push(part(shown[parts.length], left - 8));
+  let left = depth < DEEPEST ? room - prefix.length - (isList ? 2 : 4) : 0;
+  for (; parts.length < shown.length && left > 0; left -= parts.at(-1)!.length + 2) {
+    const after = total - parts.length - 1;
+    parts.push(partOf(shown[parts.length], left - (after > 0 ? `, … ${after} more`.length : 0)));
   }
-  const total = isList && lengthIn(entries) < Infinity ? lengthIn(entries) : shown.length;
-  if (entries.some(({ key }) => key.type === 'string' && key.text.startsWith(WITHHELD))) parts.push('…');
-  else if (parts.length < total)
-    parts.push(
-      parts.length === 0 && !isList
-        ? '…'
-        : `… ${total - parts.length} ${parts.length > 0 ? 'more' : total === 1 ? 'item' : 'items'}`,
-    );
-  const body = isList ? `[${parts.join(', ')}]` : parts.length > 0 ? `{ ${parts.join(', ')} }` : '{}';
-  return label ? `${label} ${body}` : body;
+  const longest = textOf(parts);
+  while (parts.length > 0 && textOf(parts).length > room) parts.pop();
+  // To say how many were left out may take more room than they do.
+  return textOf(parts).length < longest.length ? textOf(parts) : longest;
 }
 
 /** The origins of all that a value held when it was recorded. */

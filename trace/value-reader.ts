@@ -1,12 +1,13 @@
 // Reads the value log: the value of a step, and what an object held at that moment.
 import { getOrInsert } from '../support/maps.ts';
 import { countUpTo } from '../support/sorted.ts';
-import { EntryKind, ObjectKind, Tag, VALUE_WORDS, type Origin, type StepId } from './format.ts';
+import { EntryKind, ObjectKind, Tag, VALUE_WORDS, WITHHELD, type Origin, type StepId } from './format.ts';
+import { Marker, RESTART } from './markers.ts';
 
 export type Value =
   | { type: 'primitive'; value: undefined | null | boolean | number }
-  /** `text` may be only the start. */
-  | { type: 'string'; text: string; length: number }
+  /** `text` may be only the start. A `window` is the part in which an assertion found it to differ. */
+  | { type: 'string'; text: string; length: number; window?: { start: number; text: string } }
   | { type: 'bigint' | 'symbol'; text: string }
   | { type: 'accessor' | 'absent' }
   /** `time` is a position in the log. */
@@ -25,7 +26,29 @@ export interface ObjectState {
   entries: Entry[];
   /** Steps that may have changed any entry. */
   clobbers: Origin[];
+  /** How many properties and members the log has of it, whether or not they were asked for. */
+  size: number;
+  /** Whether it has more than those. */
+  isPartial: boolean;
+  /** Whether they may have changed since they were logged. */
+  isStale: boolean;
+  /** What to show in place of the entries. It is empty if the object has a summary, but none of this moment. */
+  summary?: string;
 }
+
+/** The keys that an object has ever had, numbered so that its changes can be replayed quickly. */
+interface Keys {
+  /** For each of the object's records, the number of its key. */
+  numbers: Int32Array;
+  /** For each number, an index before any shift, or a key as text. */
+  names: (number | string)[];
+  byName: Map<number | string, number>;
+}
+
+/** The keys of an object with more records than this are numbered only once. */
+const LONG_HISTORY = 64;
+const propertyName = (key: string): string => `${Tag.String} ${key.length} ${key}`;
+const isMarker = (name: number | string): name is string => typeof name === 'string' && /^\d+ \d+ \[\[/.test(name);
 
 const CONSTANTS = [undefined, null, false, true];
 
@@ -36,6 +59,8 @@ interface Index {
   /** The others: a call gets its value only after the steps inside it. */
   late: Map<StepId, number>;
   objects: Map<number, number[]>;
+  /** The positions after which what was known of objects no longer holds. */
+  restarts: number[];
 }
 
 const DOUBLE = new Float64Array(1);
@@ -45,6 +70,7 @@ export class ValueLog {
   readonly words: Int32Array;
   readonly text: Uint16Array;
   #index: Index | undefined;
+  readonly #keys = new Map<number, Keys>();
 
   constructor(words: Int32Array, text: Uint16Array) {
     this.words = words;
@@ -56,9 +82,11 @@ export class ValueLog {
     const words = this.words;
     const [steps, positions] = [0, 0].map(() => new Int32Array(words.length / VALUE_WORDS));
     const [late, objects] = [new Map<StepId, number>(), new Map<number, number[]>()];
+    const restarts: number[] = [];
     let count = 0;
     for (let at = 0; at + VALUE_WORDS <= words.length; at += VALUE_WORDS) {
       const subject = words[at];
+      if (subject === 0 && words[at + 1] === Tag.Absent && words[at + 2] === RESTART) restarts.push(at);
       if (subject <= 0) continue;
       if (words[at + 1] >= Tag.Describe) getOrInsert(objects, subject, () => []).push(at);
       else if (count > 0 && subject <= steps[count - 1]) late.set(subject, at);
@@ -67,7 +95,13 @@ export class ValueLog {
         positions[count++] = at;
       }
     }
-    return (this.#index = { steps: steps.subarray(0, count), positions: positions.subarray(0, count), late, objects });
+    return (this.#index = {
+      steps: steps.subarray(0, count),
+      positions: positions.subarray(0, count),
+      late,
+      objects,
+      restarts,
+    });
   }
 
   #recordOf(step: StepId): number | undefined {
@@ -102,7 +136,11 @@ export class ValueLog {
   }
 
   #textAt(offset: number): string {
-    return String.fromCharCode(...this.text.subarray(offset + 1, offset + 1 + this.text[offset]));
+    return Reflect.apply(
+      String.fromCharCode,
+      null,
+      this.text.subarray(offset + 1, offset + 1 + this.text[offset]),
+    ) as string;
   }
 
   #read(at: number, time: number): Value {
@@ -110,8 +148,12 @@ export class ValueLog {
     switch (tag) {
       case Tag.Number:
         return { type: 'primitive', value: this.#numberAt(at) };
-      case Tag.String:
-        return { type: 'string', text: this.#textAt(low), length: high };
+      case Tag.String: {
+        const value = { type: 'string', text: this.#textAt(low), length: high } as const;
+        const [subject, nextTag, offset, start] = this.words.subarray(at + VALUE_WORDS, at + 2 * VALUE_WORDS);
+        const hasWindow = subject === 0 && nextTag === Tag.String && start < 0;
+        return hasWindow ? { ...value, window: { start: ~start, text: this.#textAt(offset) } } : value;
+      }
       case Tag.BigInt:
       case Tag.Symbol:
         return { type: tag === Tag.BigInt ? 'bigint' : 'symbol', text: this.#textAt(low) };
@@ -125,64 +167,114 @@ export class ValueLog {
     }
   }
 
-  /** Replays an object's changes, from its last description up to `time`. */
-  stateOf({ id, time }: Value & { type: 'object' }): ObjectState {
+  /**
+   * Replays an object's changes, from its last description up to `time`. With `most`, its entries are only the first so
+   * many properties and members, and an array's length.
+   */
+  stateOf({ id, time }: Value & { type: 'object' }, most = Infinity): ObjectState {
     const words = this.words;
-    const events = this.#indexed.objects.get(id) ?? [];
+    const { objects, restarts } = this.#indexed;
+    const events = objects.get(id) ?? [];
     const end = countUpTo(events, time - 1);
     let first = end - 1;
     while (first >= 0 && words[events[first] + 1] !== Tag.Describe) first--;
-    if (first < 0) return { label: '', kind: ObjectKind.Opaque, entries: [], clobbers: [] };
-    const kind = words[events[first] + 3] as ObjectKind;
-    const clobbers: Origin[] = [];
-    // An object may have changed a million times, so only the position of each entry's last change is kept at first.
-    const latest = new Map<number | string, number>();
-    const names = new Map<number, string>();
+    const blank = { entries: [], clobbers: [], size: 0, isPartial: false, isStale: false };
+    if (first < 0) return { ...blank, label: '', kind: ObjectKind.Opaque };
+    const [label, kind] = [this.#textAt(words[events[first] + 2]), words[events[first] + 3] as ObjectKind];
+    const state: ObjectState = { ...blank, label, kind };
+
+    const { numbers, names, byName } = this.#keysOf(id, events);
+    // For each key: the position of its last change, and the change that gave it its place in the order.
+    const [latest, placed] = [new Int32Array(names.length), new Int32Array(names.length)];
+    const isAbsent = (at: number): boolean => words[at + 2 * VALUE_WORDS + 1] === Tag.Absent;
     let shifted = 0;
     for (let i = first + 1; i < end; i++) {
       const at = events[i];
-      if (words[at + 1] === Tag.Clobber) clobbers.push(words[at + 2]);
+      if (words[at + 1] === Tag.Clobber) state.clobbers.push(words[at + 2]);
       else if (words[at + 1] === Tag.Shift) shifted += words[at + 2];
       else {
-        const name = this.#nameOf(at, shifted, names);
-        const earlier = latest.get(name);
         // A key that comes back after its removal goes to the end.
-        if (earlier !== undefined && words[earlier + 2 * VALUE_WORDS + 1] === Tag.Absent) latest.delete(name);
-        latest.set(name, at);
+        if (latest[numbers[i]] === 0 || isAbsent(latest[numbers[i]])) placed[numbers[i]] = i;
+        latest[numbers[i]] = at;
       }
     }
+
+    const positionOf = (key: string): number => latest[byName.get(propertyName(key)) ?? -1] ?? 0;
     const isArray = kind === ObjectKind.Array;
-    const entries: Entry[] = [];
-    latest.forEach((at, name) => {
+    const lengthAt = isArray ? positionOf('length') : 0;
+    const length = lengthAt === 0 ? Infinity : indexIn(this.#read(lengthAt + 2 * VALUE_WORDS, time));
+    // Earlier releases logged a collection's size as a property.
+    const sizeAt = kind === ObjectKind.Map || kind === ObjectKind.Set ? positionOf('size') : 0;
+    for (let i = first + 1; i < end; i++) {
+      if (placed[numbers[i]] !== i) continue;
+      const at = latest[numbers[i]];
+      const name = names[numbers[i]];
       const index = typeof name === 'number' ? name - (isArray ? shifted : 0) : undefined;
-      // It has been shifted out.
-      if (index !== undefined && index < 0) return;
-      entries.push({
+      // It has been shifted out, or cut off.
+      if (index !== undefined && (index < 0 || index >= length)) continue;
+      const entryKind = at === sizeAt ? EntryKind.Hidden : (words[at + 3] as EntryKind);
+      if (entryKind === EntryKind.Hidden && isMarker(name) && this.#mark(state, at, time)) continue;
+      const isShown = entryKind !== EntryKind.Hidden && !isAbsent(at);
+      if (isShown) state.size++;
+      const isEarly = isShown && (isArray && index !== undefined ? index < most : state.size <= most);
+      if (!isEarly && most < Infinity && at !== lengthAt) continue;
+      state.entries.push({
         key: index === undefined ? this.#read(at + VALUE_WORDS, time) : { type: 'primitive', value: index },
         value: this.#read(at + 2 * VALUE_WORDS, time),
         origin: words[at + 2],
-        kind: words[at + 3] as EntryKind,
+        kind: entryKind,
       });
-    });
-    const length = isArray ? lengthIn(entries) : Infinity;
-    const label = this.#textAt(words[events[first] + 2]);
-    return {
-      label,
-      kind,
-      entries: entries.filter(({ key }) => indexIn(key) < Math.max(length, 0) || !isArray),
-      clobbers,
-    };
+    }
+    state.isStale ||= countUpTo(restarts, time - 1) > countUpTo(restarts, events[first]);
+    return state;
   }
 
-  /** What tells an entry from the others: its index before any shift, or its key as text. `names` keeps short texts. */
-  #nameOf(entry: number, shifted: number, names: Map<number, string>): number | string {
-    const [key, isMember] = [entry + VALUE_WORDS, this.words[entry + 3] === EntryKind.Member];
-    const [tag, offset] = [this.words[key + 1], this.words[key + 2]];
-    if (!isMember && tag === Tag.Number && this.#numberAt(key) >= 0) return this.#numberAt(key) + shifted;
-    const isWhole = !isMember && tag === Tag.String && this.text[offset] === this.words[key + 3];
-    const name = (isWhole && names.get(offset)) || `${isMember}${JSON.stringify(this.#read(key, 0))}`;
-    if (isWhole) names.set(offset, name);
-    return name;
+  /** Takes in what a hidden entry says of its object. True if it says nothing else. */
+  #mark(state: ObjectState, entry: number, time: number): boolean {
+    const key = this.#textAt(this.words[entry + VALUE_WORDS + 2]);
+    if (key === Marker.Summary) {
+      const { positions } = this.#indexed;
+      const summary = this.#read(entry + 2 * VALUE_WORDS, time);
+      // The one value that may lie between is that of the step which it was logged with.
+      const isFresh = countUpTo(positions, time - 1) - countUpTo(positions, entry) <= 1;
+      const isKept = isFresh && summary.type === 'string';
+      state.summary = isKept ? `${summary.text}${summary.text.length < summary.length ? '…' : ''}` : '';
+    }
+    state.isStale ||= key === Marker.Stale;
+    state.isPartial ||= key === Marker.Partial || key.startsWith(WITHHELD);
+    return key === Marker.Summary || key === Marker.Stale || key === Marker.Partial;
+  }
+
+  #keysOf(id: number, events: number[]): Keys {
+    const known = this.#keys.get(id);
+    if (known !== undefined) return known;
+    const keys: Keys = { numbers: new Int32Array(events.length).fill(-1), names: [], byName: new Map() };
+    const texts = new Map<number, string>();
+    let shifted = 0;
+    events.forEach((at, i) => {
+      const tag = this.words[at + 1];
+      if (tag === Tag.Describe) shifted = 0;
+      if (tag === Tag.Shift) shifted += this.words[at + 2];
+      if (tag !== Tag.Entry) return;
+      const name = this.#nameOf(at, shifted, texts);
+      keys.numbers[i] = getOrInsert(keys.byName, name, () => keys.names.push(name) - 1);
+    });
+    if (events.length > LONG_HISTORY) this.#keys.set(id, keys);
+    return keys;
+  }
+
+  /** What tells an entry from the others: its index before any shift, or its key as text. `texts` keeps those read. */
+  #nameOf(entry: number, shifted: number, texts: Map<number, string>): number | string {
+    const key = entry + VALUE_WORDS;
+    const tag = this.words[key + 1];
+    const low = this.words[key + 2];
+    const prefix = this.words[entry + 3] === EntryKind.Member ? 'member ' : '';
+    if (tag === Tag.Number) {
+      const number = this.#numberAt(key);
+      return prefix === '' && number >= 0 ? number + shifted : `${prefix}${tag} ${number}`;
+    }
+    const isText = tag >= Tag.String && tag <= Tag.Symbol;
+    return `${prefix}${tag} ${this.words[key + 3]} ${isText ? getOrInsert(texts, low, () => this.#textAt(low)) : low}`;
   }
 }
 

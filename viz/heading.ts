@@ -26,6 +26,9 @@ export function questionOf(criterion: SliceCriterion): string {
   if (value === null) return `Where does \`${expression}\` at ${where} come from?`;
   if (uncaught || failed)
     return `Why does ${where} ${uncaught ? 'throw' : 'fail with'} ${clip(value.split('\n', 1)[0].replace(/:$/, ''), VALUE_WIDTH)}?`;
+  const { difference } = criterion;
+  if (difference !== undefined)
+    return `Why is \`${expression}${difference.path}\` ${difference.value} (expected ${difference.expected}) at ${where}?`;
   const wanted = expected === undefined || expected === value ? '' : ` (expected ${clip(expected, VALUE_WIDTH)})`;
   return `Why is \`${expression}\` ${clip(value, VALUE_WIDTH)}${wanted} at ${where}?`;
 }

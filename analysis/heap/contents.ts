@@ -2,7 +2,7 @@
 import type { Origin } from '../../trace/format.ts';
 import { append, isObject, isPlainArray, ownKeys, realm, realProcess } from '../intrinsics.ts';
 import { join, joinAll } from '../record/steps.ts';
-import { logRewrite } from '../record/values.ts';
+import { logRewrite, logStale } from '../record/values.ts';
 import { forEachEntry, type EntryVisitor } from './entries.ts';
 import { isWritten, matters, shadowOf } from './shadow.ts';
 import { clobber } from './slots.ts';
@@ -77,9 +77,10 @@ export function clobberContents({ objects }: Contents, origin: Origin): void {
     shadow.written = wasWritten;
     if (isPlainArray(object)) shadow.length = object.length;
     shadow.view?.write(0, shadow.view.byteLength, origin);
-    if (wasWritten || shadow.view !== undefined) logRewrite(object);
-    else shadow.described = 0;
+    if (!wasWritten && shadow.view === undefined) logStale(shadow);
   }
+  // These come last, so that the stale objects which they hold are described with them.
+  for (let i = 0; i < objects.length; i++) if (!shadowOf(objects[i]).extra?.frozen) logRewrite(objects[i]);
 }
 
 /** What the set of an object's keys depends on, beyond the keys that it has: removals, and unmodelled changes. */

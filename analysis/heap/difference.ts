@@ -3,6 +3,7 @@ import { EntryKind, type Origin } from '../../trace/format.ts';
 import { append, is, isObject, isProxy, isTypedArray, SafeMap } from '../intrinsics.ts';
 import { labelOf } from '../record/labels.ts';
 import { joinAll } from '../record/steps.ts';
+import { noteCompared, noteComparedTexts } from '../record/values.ts';
 import { contentsOf } from './contents.ts';
 import { ACCESSOR, forEachEntry } from './entries.ts';
 import { shadowOf, type Key } from './shadow.ts';
@@ -54,6 +55,9 @@ export function differenceOf(actual: unknown, expected: unknown): Difference {
 
   function differs(a: unknown, b: unknown, depth: number): boolean {
     if (is(a, b)) return a === ACCESSOR;
+    if (typeof a === 'string' && typeof b === 'string') noteComparedTexts(a, b);
+    // Objects of different classes are not compared here, but may be when they are shown.
+    if (isComparable(a) && isComparable(b)) noteCompared(a, b, labelOf(a) !== labelOf(b));
     if (!isComparable(a) || !isComparable(b) || depth > DEEPEST || labelOf(a) !== labelOf(b)) return whole(a);
     if (isTypedArray(a)) return !(isTypedArray(b) && haveSameElements(a, b)) && whole(a);
     if (compared.get(a) === b) return false;
@@ -75,6 +79,7 @@ export function differenceOf(actual: unknown, expected: unknown): Difference {
       lacks = true;
     });
     if (origins.length === before) return false;
+    noteCompared(a, b, true);
     append(origins, shadowOf(a).clobber);
     return true;
   }

@@ -58,11 +58,14 @@ function visitView(object: object, view: View, visit: EntryVisitor): void {
   visit('length', length, 0, EntryKind.Hidden);
 }
 
-function visitMembers(collection: object, shadow: Shadow, limit: number, visit: EntryVisitor): void {
+/** Tells whether those were all. */
+function visitMembers(collection: object, shadow: Shadow, limit: number, visit: EntryVisitor): boolean {
   const next = memberIterator(collection);
-  for (let entry = next(), left = limit; entry !== undefined && left > 0; entry = next(), left--) {
+  let entry = next();
+  for (let left = limit; entry !== undefined && left > 0; entry = next(), left--) {
     visit(entry[0], entry[1], shadow.extra?.members?.get(entry[0])?.value ?? 0, EntryKind.Member);
   }
+  return entry === undefined;
 }
 
 /** Slots that no enumerable property stands for: private fields, lengths, sizes, deleted keys, inner state. */
@@ -87,14 +90,18 @@ function visitHidden(object: object, shadow: Shadow, visit: EntryVisitor): void 
   if (extra?.state) visit('[[state]]', undefined, extra.state, EntryKind.Hidden);
 }
 
-/** Visits about `limit` entries at most. */
-export function forEachEntry(object: object, shadow: Shadow, limit: number, visit: EntryVisitor): void {
+/** Visits about `limit` entries at most. False if it has left some out that no length tells of. */
+export function forEachEntry(object: object, shadow: Shadow, limit: number, visit: EntryVisitor): boolean {
   if (isProxy(object)) {
     const target = shadow.extra?.forwarder?.target;
     if (target !== undefined) visit('[[target]]', target, 0, EntryKind.Hidden);
-    return;
+    return true;
   }
-  if (shadow.view !== undefined) return visitView(object, shadow.view, visit);
+  if (shadow.view !== undefined) {
+    visitView(object, shadow.view, visit);
+    return true;
+  }
+  let isWhole = true;
   if (isArray(object)) {
     for (let i = 0, end = min(object.length, limit); i < end; i++) {
       const value = ownValue(object, i);
@@ -102,8 +109,9 @@ export function forEachEntry(object: object, shadow: Shadow, limit: number, visi
     }
     visit('length', object.length, slotOf(shadow, 'length'), EntryKind.Hidden);
   } else if (typeof object !== 'function') {
-    if (isMap(object) || isSet(object)) visitMembers(object, shadow, limit, visit);
+    if (isMap(object) || isSet(object)) isWhole = visitMembers(object, shadow, limit, visit);
     const keys = ownKeys(object);
+    isWhole &&= keys.length <= limit;
     for (let i = 0, end = min(keys.length, limit); i < end; i++) {
       const property = isHiddenStack(object, keys[i]) ? undefined : safeDescriptor(object, keys[i]);
       if (!property?.enumerable) continue;
@@ -117,4 +125,5 @@ export function forEachEntry(object: object, shadow: Shadow, limit: number, visi
     }
   }
   if (isWritten(shadow)) visitHidden(object, shadow, visit);
+  return isWhole;
 }

@@ -101,6 +101,10 @@ export class Extra {
   locks: Slots<Origin> | undefined = undefined;
   /** See `countRemoval`. */
   removals = 0;
+  /** How many items traced code has taken from an iterator, and whether it has met the end. */
+  progress: { taken: number; isDone: boolean } | undefined = undefined;
+  /** The keys that lead to objects with summaries, which are written again whenever this one is a step's value. */
+  summarised: Key[] | undefined = undefined;
 }
 
 export function extraOf(shadow: Shadow): Extra {

@@ -26,11 +26,19 @@ export function follow(call: Invocation, iterator: object, stepper: Stepper, par
   (extraOf(shadow).privates ??= {})['[[source]]'] = call.receiver;
   shadow.properties['[[source]]'] = call.step;
   shadow.written = true;
+  extraOf(shadow).progress = { taken: 0, isDone: false };
   return call.step;
+}
+
+function advance(iterator: object, isDone: boolean): void {
+  const progress = (extraOf(shadowOf(iterator)).progress ??= { taken: 0, isDone });
+  if (isDone) progress.isDone = true;
+  else progress.taken++;
 }
 
 const next: Model = (call) => (result: IteratorResult<unknown>) => {
   const followed = isObject(call.receiver) ? steppers.get(call.receiver) : undefined;
+  advance(call.receiver as object, result.done === true);
   if (followed === undefined) return call.derive(deepOrigin([call.receiver]));
   const { stepper, part } = followed;
   mark(result, 'done', call.derive(stepper.extent()));
@@ -69,6 +77,7 @@ function resuming(isAsync: boolean, how: 'next' | 'return' | 'throw'): Model {
     return (result: object) => {
       if (cell !== undefined) attachCell(result, cell);
       else {
+        advance(call.receiver as object, peekOwn(result, 'done') === true);
         const given = how === 'return' && peekOwn(result, 'value') === call.args[0] ? call.origin(0) : 0;
         describeResult(result, join(coroutine.produced(), given));
       }

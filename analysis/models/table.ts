@@ -10,6 +10,7 @@ import util from 'node:util';
 import { checking } from '../calls/assertions.ts';
 import { Callee, recogniseWith } from '../calls/callee.ts';
 import type { Model } from '../calls/invocation.ts';
+import { cellOf } from '../calls/promises.ts';
 import { keepUnstamped } from '../heap/shadow.ts';
 import {
   getPrototypeOf,
@@ -21,6 +22,7 @@ import {
   startsWith,
   type AnyFunction,
 } from '../intrinsics.ts';
+import { findResolutionsWith } from '../record/summaries.ts';
 import { arrayCallbacks } from './array-callbacks.ts';
 import { arrayFunctions, arrayMethods, newArray, pushShortcut } from './array.ts';
 import { bufferFunctions, bufferMethods, newView, numberAccess, typedArrayMethods } from './binary.ts';
@@ -188,6 +190,7 @@ const isResolve = (callee: AnyFunction): boolean => hasOwn(callee, 'paths') && p
 export function installModels(): void {
   modelLanguage(globalThis);
   modelNode();
+  findResolutionsWith((promise) => cellOf(promise)?.value);
   recogniseWith(
     (callee) => modelled.get(callee) ?? (isRequire(callee) ? REQUIRE : isResolve(callee) ? RESOLVE : undefined),
   );

@@ -29,13 +29,17 @@ const FLAGS = [
   { letter: 'u', isSet: getterOf<boolean>(RegExp.prototype, 'unicode') },
   { letter: 'y', isSet: getterOf<boolean>(RegExp.prototype, 'sticky') },
 ];
+const { toStringTag } = Symbol;
 const OBJECT_PROTOTYPE = Object.prototype;
 const ARRAY_PROTOTYPE = Array.prototype;
 
 const textOr = (value: unknown, otherwise: string): string => (typeof value === 'string' && value ? value : otherwise);
 
 function classNameOf(prototype: object | null): string {
-  return textOr(peekOwn(peek(prototype, 'constructor'), 'name'), '');
+  const name = textOr(peekOwn(peek(prototype, 'constructor'), 'name'), '');
+  const tag = textOr(peek(prototype, toStringTag), '');
+  // Iterators have no class of their own, and Node's bundler has renamed `Response` and its like.
+  return tag !== '' && (name === '' || name === 'Object' || name === 'Iterator' || name === `_${tag}`) ? tag : name;
 }
 
 function regExpLabel(regExp: RegExp): string {

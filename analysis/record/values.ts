@@ -1,13 +1,31 @@
 // Records the values of steps. An object is described once, when first seen, and each later change is logged, so
 // that a reader can rebuild it as it was at any step.
-import { EntryKind, Tag, WITHHELD, type Origin, type StepId } from '../../trace/format.ts';
-import { ABSENT, ACCESSOR, forEachEntry, type EntryVisitor } from '../heap/entries.ts';
-import { findShadow, isWritten, shadowOf, type Shadow } from '../heap/shadow.ts';
+import { EntryKind, ObjectKind, Tag, WITHHELD, type Origin, type StepId } from '../../trace/format.ts';
+// eslint-disable-next-line whyslice/layers -- it has only constants
+import { Marker, RESTART } from '../../trace/markers.ts';
+import { ABSENT, ACCESSOR, forEachEntry, ownValue, type EntryVisitor } from '../heap/entries.ts';
+import { extraOf, findShadow, isWritten, shadowOf, type Key, type Shadow } from '../heap/shadow.ts';
 import { host } from '../host.ts';
-import { append, isObject, min } from '../intrinsics.ts';
+import {
+  append,
+  charCodeAt,
+  getPrototypeOf,
+  hasOwn,
+  includes,
+  isNativeError,
+  isObject,
+  isProxy,
+  isWeakCollection,
+  max,
+  min,
+  peekOwn,
+  SafeMap,
+  sliceText,
+} from '../intrinsics.ts';
 import { kindOf, labelOf } from './labels.ts';
-import { environment } from './redaction.ts';
-import { forgetTexts, logPrimitive, logRecord, logText } from './value-log.ts';
+import { environment, redact } from './redaction.ts';
+import { summariserOf, summaryOf } from './summaries.ts';
+import { forgetTexts, logPrimitive, logRecord, logText, recordsLogged } from './value-log.ts';
 
 /** Of an object that traced code has never touched, only this many levels and entries are described. */
 const FOREIGN_DEPTH = 2;
@@ -17,6 +35,14 @@ const PREVIEW_ENTRIES = 24;
 const MOST_ENTRIES = 1 << 20;
 /** Each segment of a window describes objects anew, so one value must not fill it. */
 const BYTES_PER_ENTRY = 256;
+/** A summary costs as much as many steps, so each kind of object gets this many, and more as the log grows. */
+const FIRST_SUMMARIES = 4096;
+const RECORDS_PER_SUMMARY = 256;
+/** Summaries are kept fresh under this many keys of an object, and this many levels down. */
+const SUMMARISED_KEYS = 8;
+const SUMMARISED_DEPTH = 2;
+/** Of two long strings that were compared, this much is kept on each side of the first character that differs. */
+const WINDOW_REACH = 100;
 
 export const values = { recording: false };
 let epoch = 1;
@@ -28,32 +54,107 @@ const isDescribed = (shadow: Shadow): boolean => shadow.described === epoch;
 /** What follows must make sense without what came before. */
 export function restartValues(): void {
   epoch++;
+  logRecord(0, Tag.Absent, RESTART, 0);
   forgetTexts();
 }
 
 interface Undescribed {
   object: object;
   depth: number;
+  /** Where it was found, unless it is a step's value. */
+  holder: Undescribed | undefined;
+  key: unknown;
 }
 
 let lastId = 0;
 let waiting: Undescribed[] = [];
 let depth = 0;
 let subject: Shadow;
+/** The object whose entries are being logged. */
+let holder: Undescribed | undefined;
+/** Set while a criterion's value is logged. */
+let isWanted = false;
 
-function identify(object: object): number {
+/** For the next value: the objects that must be described anew, and whether in full. */
+const compared = new SafeMap<object, boolean>();
+/** Likewise the long strings, and where each first differs. */
+const comparedTexts = new SafeMap<string, number>();
+
+/** An assertion has compared these, and one of its operands is about to be logged. */
+export function noteCompared(a: object, b: object, differ: boolean): void {
+  compared.set(a, differ || compared.get(a) === true).set(b, differ || compared.get(b) === true);
+}
+
+export function noteComparedTexts(a: string, b: string): void {
+  if (max(a.length, b.length) <= WINDOW_REACH) return;
+  let at = 0;
+  while (at < a.length && charCodeAt(a, at) === charCodeAt(b, at)) at++;
+  comparedTexts.set(a, at).set(b, at);
+}
+
+/** Follows the record of a string. The start is stored as its complement, which no length can be. */
+function logWindow(value: unknown): void {
+  const at = typeof value === 'string' && comparedTexts.size > 0 ? comparedTexts.get(value) : undefined;
+  // A cut may go through a secret, and what is left of that would not be found.
+  if (at === undefined || redact(value as string, at + WINDOW_REACH) !== undefined) return;
+  const start = max(at - WINDOW_REACH, 0);
+  logRecord(0, Tag.String, logText(sliceText(value as string, start, at + WINDOW_REACH)), ~start);
+}
+
+function isCurrent(shadow: Shadow): boolean {
+  return values.recording && isDescribed(shadow) && !(isWanted && compared.has(shadow.object));
+}
+
+function identify(object: object, key?: unknown): number {
   const shadow = shadowOf(object);
   if (shadow.id === 0) shadow.id = ++lastId;
-  const current = values.recording && isDescribed(shadow) && (shadow.view === undefined || shadow.view.isCurrent());
-  if (!current) append(waiting, { object, depth });
+  const hasSummaries = shadow.extra?.summarised !== undefined || summariserOf(object) !== undefined;
+  if (hasSummaries || !isCurrent(shadow) || shadow.view?.isCurrent() === false)
+    append(waiting, { object, depth, holder, key });
+  if (hasSummaries) noteSummarised(holder, key);
   return shadow.id;
 }
 
-function logOperand(step: StepId, value: unknown, wanted: boolean): void {
-  if (value === ACCESSOR) logRecord(step, Tag.Accessor, 0, 0);
-  else if (value === ABSENT) logRecord(step, Tag.Absent, 0, 0);
-  else if (isObject(value)) logRecord(step, Tag.Object, identify(value), 0);
-  else logPrimitive(step, value, wanted);
+/** Lets the objects above one with a summary find it again. */
+function noteSummarised(above: Undescribed | undefined, key: unknown, level = 0): void {
+  if (above === undefined || level === SUMMARISED_DEPTH || (typeof key !== 'string' && typeof key !== 'number')) return;
+  const keys = (extraOf(shadowOf(above.object)).summarised ??= []);
+  if (keys.length < SUMMARISED_KEYS && !includes<Key>(keys, key)) append(keys, key);
+  noteSummarised(above.holder, above.key, level + 1);
+}
+
+function logOperand(value: unknown, key?: unknown): void {
+  if (value === ACCESSOR) logRecord(0, Tag.Accessor, 0, 0);
+  else if (value === ABSENT) logRecord(0, Tag.Absent, 0, 0);
+  else if (isObject(value)) logRecord(0, Tag.Object, identify(value, key), 0);
+  else logPrimitive(0, value, false);
+}
+
+function logMarker(shadow: Shadow, marker: string, text?: string): void {
+  logRecord(shadow.id, Tag.Entry, 0, EntryKind.Hidden);
+  logPrimitive(0, marker, false);
+  logPrimitive(0, text, false);
+}
+
+/** A reader trusts a summary only at the step that it is logged with, so to leave one out is safe. */
+function logSummary(shadow: Shadow, isFirst: boolean): void {
+  const summariser = summariserOf(shadow.object);
+  if (summariser === undefined) return;
+  const isAffordable = summariser.uses < FIRST_SUMMARIES + recordsLogged() / RECORDS_PER_SUMMARY;
+  if (isAffordable) summariser.uses++;
+  const summary = isWanted || isAffordable ? summaryOf(shadow.object, summariser) : undefined;
+  if (summary !== undefined || isFirst) logMarker(shadow, Marker.Summary, summary);
+}
+
+/** Writes the summaries of an object that is described already, and of those that it holds. */
+function refresh(shadow: Shadow, level: number): void {
+  logSummary(shadow, false);
+  const keys = shadow.extra?.summarised;
+  for (let i = 0; keys !== undefined && i < keys.length && level < SUMMARISED_DEPTH; i++) {
+    const value = peekOwn(shadow.object, keys[i]);
+    const held = isObject(value) ? findShadow(value) : undefined;
+    if (held !== undefined && held.id !== 0) refresh(held, level + 1);
+  }
 }
 
 /** Of an environment variable that the program does not name, only the origin is kept. */
@@ -67,30 +168,33 @@ const logEntry: EntryVisitor = (key, value, origin, kind) => {
   room--;
   if (typeof value === 'string' && environment().withholds(key, value)) return logWithheld(origin);
   logRecord(subject.id, Tag.Entry, origin, kind);
-  logOperand(0, key, false);
-  logOperand(0, value, false);
+  logOperand(key);
+  logOperand(value, kind === EntryKind.Property ? key : undefined);
+  if (isWanted) logWindow(value);
 };
 
-function describe(object: object, level: number): void {
+function describe(found: Undescribed): void {
+  const { object, depth: level } = found;
   const shadow = shadowOf(object);
-  const whole = values.recording && isWritten(shadow);
-  if (values.recording && isDescribed(shadow) && shadow.view === undefined) return;
-  logRecord(shadow.id, Tag.Describe, logText(labelOf(object)), kindOf(object, shadow));
-  if (room <= 0 || (!whole && level >= FOREIGN_DEPTH)) return;
-  shadow.described = epoch;
+  if (isCurrent(shadow) && shadow.view === undefined) return refresh(shadow, level);
+  const whole = (values.recording && isWritten(shadow)) || (isWanted && compared.get(object) === true);
+  const kind = kindOf(object, shadow);
+  logRecord(shadow.id, Tag.Describe, logText(labelOf(object)), kind);
+  logSummary(shadow, true);
+  shadow.described = 0;
+  if (room <= 0 || (!whole && level >= FOREIGN_DEPTH)) {
+    if (kind !== ObjectKind.Opaque) logMarker(shadow, Marker.Partial);
+    return;
+  }
+  // Changes are not logged while no values are kept.
+  if (values.recording) shadow.described = epoch;
   shadow.view?.markCurrent();
   subject = shadow;
+  holder = found;
   depth = whole ? 1 : level + 1;
-  forEachEntry(
-    object,
-    shadow,
-    whole || host.environment.is(object)
-      ? min(room, MOST_ENTRIES)
-      : values.recording
-        ? FOREIGN_ENTRIES
-        : PREVIEW_ENTRIES,
-    logEntry,
-  );
+  const few = values.recording ? FOREIGN_ENTRIES : PREVIEW_ENTRIES;
+  const limit = whole || host.environment.is(object) ? min(room, MOST_ENTRIES) : few;
+  if (!forEachEntry(object, shadow, limit, logEntry) || isWeakCollection(object)) logMarker(shadow, Marker.Partial);
   if (shadow.clobber !== 0) logRecord(shadow.id, Tag.Clobber, shadow.clobber, 0);
 }
 
@@ -104,29 +208,61 @@ function describeWaiting(): void {
     const shadow = shadowOf(queue[i].object);
     if (shadow.round === round) continue;
     shadow.round = round;
-    describe(queue[i].object, queue[i].depth);
+    describe(queue[i]);
   }
   waiting = [];
+  holder = undefined;
   depth = 0;
 }
 let rounds = 0;
 
 /** `wanted` marks a criterion's value, which is kept whatever it costs. */
 export function logValue(step: StepId, value: unknown, wanted = false): void {
-  if (!isObject(value)) return logPrimitive(step, value, wanted);
-  const id = identify(value);
-  describeWaiting();
-  logRecord(step, Tag.Object, id, 0);
+  isWanted = wanted;
+  if (isObject(value)) {
+    const id = identify(value);
+    describeWaiting();
+    logRecord(step, Tag.Object, id, 0);
+  } else logPrimitive(step, value, wanted);
+  if (!wanted) return;
+  logWindow(value);
+  isWanted = false;
+  if (compared.size > 0) compared.clear();
+  if (comparedTexts.size > 0) comparedTexts.clear();
+}
+
+const isLabelledBy = (object: object, key: string): boolean =>
+  (key === 'message' || key === 'name') && isNativeError(object) && hasOwn(object, key);
+
+function hasSetter(object: object, key: string): boolean {
+  for (let owner: object | null = object; owner !== null && !isProxy(owner); owner = getPrototypeOf(owner))
+    if (hasOwn(owner, key)) return owner !== object && ownValue(owner, key) === ACCESSOR;
+  return false;
 }
 
 /** Tells the log that an entry has changed. */
 export function logChange(shadow: Shadow, key: unknown, value: unknown, origin: Origin, kind: EntryKind): void {
   if (!isDescribed(shadow)) return;
+  const { object } = shadow;
+  // A setter that is not traced may have changed any of its entries, and a name or message is in an error's label.
+  if (kind === EntryKind.Property && typeof key === 'string' && (hasSetter(object, key) || isLabelledBy(object, key)))
+    return logRewrite(object);
+  // A collection's size has an origin, but is no property of it.
+  const isSize = key === 'size' && kind === EntryKind.Property && shadow.extra?.members !== undefined;
   subject = shadow;
+  holder = isObject(value) ? { object, depth: 0, holder: undefined, key: undefined } : undefined;
   depth = 1;
-  logEntry(key, value, origin, kind);
+  logEntry(key, value, origin, isSize ? EntryKind.Hidden : kind);
   describeWaiting();
+  holder = undefined;
   depth = 0;
+  logSummary(shadow, false);
+}
+
+/** Tells the log that an object may have changed, and will be described again only when it is next seen. */
+export function logStale(shadow: Shadow): void {
+  if (values.recording && isDescribed(shadow)) logMarker(shadow, Marker.Stale);
+  shadow.described = 0;
 }
 
 export function logShift(shadow: Shadow, by: number): void {
