@@ -15,6 +15,7 @@ export { slice, type Slice } from './commands/slice.ts';
 export { stack, type StackOptions, type StackReport } from './commands/stack.ts';
 export { switchPredicates, type Switching } from './commands/switch.ts';
 export { values, type Values, type ValuesOptions } from './commands/values.ts';
+export { why, type WhyOptions } from './commands/why.ts';
 export type { Critical } from './predswitch/result.ts';
 export type { SwitchOptions } from './predswitch/session.ts';
 export type { Ranked, Suspect } from './ranking/result.ts';

@@ -2,14 +2,14 @@ import type { Command } from 'commander';
 import { diff, type DiffOptions } from '../index.ts';
 import { deliver, formatOf, withAnswer, type AnswerFlags } from './answer.ts';
 import { warnOf } from './console.ts';
-import { WHERE, wholeNumber, withProgram, withValueBudget } from './options.ts';
+import { LAST, WHERE, wholeNumber, withProgram, withValueBudget } from './options.ts';
 import { runningSuite, withSuite, type SuiteFlags } from './suite.ts';
 
 const FORMATS = ['text', 'json', 'html'] as const;
 
 type Flags = SuiteFlags &
   AnswerFlags<(typeof FORMATS)[number]> &
-  Pick<DiffOptions, 'at' | 'occurrence' | 'where' | 'against'> & { top?: number };
+  Pick<DiffOptions, 'at' | 'occurrence' | 'where' | 'against' | 'last'> & { top?: number };
 
 export function addDiff(cli: Command, command: string[]): void {
   const subcommand = cli
@@ -20,13 +20,14 @@ export function addDiff(cli: Command, command: string[]): void {
     .option('--occurrence <n>', 'the bad occurrence (default: the last, in a failing test if any)', wholeNumber(1))
     .option(...WHERE)
     .option('--top <n>', 'how many branches and how many values text shows (default: 6)', wholeNumber(1))
-    .option('--trace <trace>', 'with --at, read a saved trace in place of a run');
+    .option('--trace <trace>', 'with --at, read a saved trace in place of a run')
+    .option(...LAST);
   withValueBudget(withSuite(withProgram(withAnswer(subcommand, FORMATS)))).action(
     async (operands: string[], flags: Flags) => {
-      const { at, occurrence, where, against, trace, valueBudget, top } = flags;
+      const { at, occurrence, where, against, trace, last, valueBudget, top } = flags;
       const format = formatOf(flags, FORMATS);
       const result = await runningSuite(operands, command, flags, (options) =>
-        diff({ ...options, at, occurrence, where, against, trace, valueBudget }),
+        diff({ ...options, at, occurrence, where, against, trace, last, valueBudget, keep: true }),
       );
       warnOf(result.warnings);
       process.exitCode = result.differences.length === 0 ? 1 : 0;

@@ -6,6 +6,7 @@ export const EXAMPLES: Record<string, Example[]> = {
   whyslice: [
     ['locate -- npm test', 'a test fails: which lines are behind it?'],
     ['slice --at src/cart.ts:24:total -- npm test', 'a value is wrong: which lines made it?'],
+    ['why 3', 'go on from entry 3 of that story, with no run'],
     ["values --at 'src/cart.ts:12:price * count' -- npm test", 'in place of console.log'],
     ['switch -- npm test', 'which branch, taken the other way, makes the test pass?'],
     ['slice --help', 'the options and examples of one command'],
@@ -21,13 +22,19 @@ export const EXAMPLES: Record<string, Example[]> = {
     ['slice cart.ts --at cart.ts:24:total', 'the lines that made this value'],
     ['slice -- npm test', 'the lines behind what the failing tests found wrong'],
     ["slice --at src/a.js:70 --where 'parts.length === 0' -- npm test", 'one occurrence of many'],
+    ['slice --last --lines', 'every line of the slice, from the last recording'],
     ['slice --trace t --output TEA --field offer.price', 'from a response in a saved trace'],
     ['slice app.js --why-not app.js:31', 'the condition that kept a line from running'],
     ['slice -o slice.html -- npm test', 'a page to explore; .svg and .dot give a graph'],
   ],
+  why: [
+    ['why 3', 'the story behind entry 3 of the last story'],
+    ['why 3 --lines', 'every line behind it'],
+  ],
   values: [
     ["values --at 'lib/parse.js:70:limit + 1' --distinct -- npm test", 'each value once, with the tests that saw it'],
     ["values app.js --at app.js:12:row --where 'row.id > 100'", 'some occurrences, in order'],
+    ['values --last --at app.js:14:total', 'from the last recording, with no run'],
   ],
   diff: [
     ['diff -- npm test', 'the first failing test against the nearest passing one'],

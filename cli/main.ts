@@ -20,6 +20,7 @@ import { addSlice } from './slice.ts';
 import { addStack } from './stack.ts';
 import { addSwitch } from './switch.ts';
 import { addValues } from './values.ts';
+import { addWhy } from './why.ts';
 import { addWorker } from './worker.ts';
 
 const args = process.argv.slice(2);
@@ -34,6 +35,7 @@ const command = args.slice(split + 1);
 for (const add of [
   addLocate,
   addSlice,
+  addWhy,
   addValues,
   addDiff,
   addSwitch,
@@ -60,11 +62,12 @@ cli.hook('preSubcommand', (_, subcommand) => {
     configured = applyConfig(cli, subcommand);
 });
 cli.hook('preAction', (_, subcommand) => {
-  const { trace, from, kind, o } = subcommand.opts();
+  const { trace, from, last, kind, o } = subcommand.opts();
   answersInFile = o !== undefined;
   // The program of `run` may have its own use for a signal.
   catchSignalsUntilExit(subcommand.name() === 'run' ? undefined : leaveAtOnce);
-  const hasInput = command.length + subcommand.args.length > 0 || (trace ?? from) !== undefined || kind === 'static';
+  const hasInput =
+    command.length + subcommand.args.length > 0 || (trace ?? from) !== undefined || last || kind === 'static';
   if (!hasInput) command.push(...configured);
 });
 

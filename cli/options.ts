@@ -1,8 +1,13 @@
 // What the commands have in common.
+import path from 'node:path';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import type { ProgramOptions } from '../index.ts';
+import { isNode } from '../runners/reach.ts';
+import { looksLikeTests } from '../runners/tests/survey.ts';
 import { KINDS } from '../slicer/result.ts';
 import { refuse } from '../support/problem.ts';
+import { nameFrom } from '../support/source-files.ts';
+import { isNamedAsTest } from '../support/test-files.ts';
 
 export interface CommonFlags {
   include?: string[];
@@ -10,6 +15,8 @@ export interface CommonFlags {
   strict?: boolean;
   test?: string;
   valueBudget?: number;
+  inputs?: string;
+  verbose?: boolean;
 }
 
 export const repeatable = (value: string, earlier: string[] = []): string[] => [...earlier, value];
@@ -36,6 +43,12 @@ export const WHERE = [
   '--where <condition>',
   'only the occurrences at which this JavaScript expression is truthy',
 ] as const;
+
+export const LAST = ['--last', "ask the project's last recording in place of a run"] as const;
+
+export const LINES = ['--lines', 'list every line of the slice, in place of its story'] as const;
+
+export const VERBOSE = ['--verbose', "show the tests' own output"] as const;
 
 export const kindOption = (...more: string[]): Option =>
   new Option(
@@ -81,6 +94,24 @@ export function withFiles(command: Command, operand = 'a JavaScript or TypeScrip
 
 export const withProgram = (command: Command, operand?: string): Command =>
   withFiles(command.option('--test <name>', 'only the tests with this name, or with this in their name'), operand);
+
+/** A file that is named as a test may be run by Node alone. */
+function runsTests(program: string | undefined, command: string[]): boolean {
+  const script =
+    program ?? (isNode(command[0] ?? '') ? command.slice(1).find((word) => !word.startsWith('-')) : undefined);
+  return (
+    looksLikeTests({ command }) ||
+    (script !== undefined && isNamedAsTest(nameFrom(process.cwd(), path.resolve(script))))
+  );
+}
+
+/** The answer is what the user has asked for, so the output of tests must not bury it. */
+export const outputOf = (
+  operands: string[],
+  command: string[],
+  { inputs, verbose }: CommonFlags,
+): Pick<ProgramOptions, 'output'> =>
+  !verbose && (inputs !== undefined || runsTests(operands[0], command)) ? { output: 'quiet' } : {};
 
 export function programOf(
   operands: string[],

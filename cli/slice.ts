@@ -8,6 +8,8 @@ import { checkFolderOf, deliver, formatOf, withAnswer, type AnswerFlags } from '
 import { tell, warnOf } from './console.ts';
 import {
   kindOption,
+  LAST,
+  LINES,
   repeatable,
   SLICE_FORMATS,
   WHERE,
@@ -31,7 +33,8 @@ type Passed =
   | 'narrate'
   | 'where'
   | 'process'
-  | 'field';
+  | 'field'
+  | 'last';
 type Flags = SuiteFlags &
   GraphOptions &
   AnswerFlags<Format | 'html'> &
@@ -83,6 +86,8 @@ async function answer(operands: string[], command: string[], flags: Flags): Prom
       process: flags.process,
       written: flags.output,
       field: flags.field,
+      last: flags.last,
+      keep: true,
       narrate,
       emit: emit !== undefined,
       explorable: format === 'html',
@@ -124,11 +129,12 @@ export function addSlice(cli: Command, command: string[]): void {
     .option('--affected-by <file:line[:expr]>', 'keep to the lines that this input affects')
     .option('--through <predicate|critical>', 'keep to the two-way slice of this predicate, or of a critical one')
     .addOption(new Option('--combine <how>', 'how to join several slices (default: union)').choices(COMBINATIONS))
-    .option('--lines', 'list every line of the slice, in place of its story')
+    .option(...LINES)
     .option('--narrate', 'also tell the slice, one dependence a sentence')
     .option('--emit <file>', 'also write the slice as a program, and check that it gives the same value')
     .option('--exercise', 'make the HTML page hide the slice until its reader has guessed')
-    .option('--trace <trace>', 'read a saved trace in place of a run');
+    .option('--trace <trace>', 'read a saved trace in place of a run')
+    .option(...LAST);
   withGraph(withAnswer(subcommand, SLICE_FORMATS));
   withValueBudget(withSuite(withProgram(subcommand))).action((operands: string[], flags: Flags) =>
     answer(operands, command, flags),

@@ -8,7 +8,7 @@ import { demand } from '../support/problem.ts';
 import { plural } from '../support/wording.ts';
 import { deliver, formatOf, withAnswer, type AnswerFlags } from './answer.ts';
 import { warnOf } from './console.ts';
-import { programOf, RANKING_FORMATS, topOption, withProgram, type CommonFlags } from './options.ts';
+import { outputOf, programOf, RANKING_FORMATS, topOption, VERBOSE, withProgram, type CommonFlags } from './options.ts';
 
 type Flags = CommonFlags & AnswerFlags<RankingFormat> & { top?: number };
 
@@ -26,7 +26,11 @@ async function answer(operands: string[], command: string[], flags: Flags): Prom
     'Join them: `cat FILES | whyslice stack`.',
   );
   const format = formatOf({ ...flags, trace: operands[0] }, RANKING_FORMATS);
-  const result = await stack(isProgram ? programOf(operands, command, flags) : { text: await textOf(operands[0]) });
+  const result = await stack(
+    isProgram
+      ? { ...programOf(operands, command, flags), ...outputOf(operands, command, flags) }
+      : { text: await textOf(operands[0]) },
+  );
   warnOf(result.warnings);
   process.exitCode = result.suspects.length > 0 || result.slice !== undefined ? 0 : 1;
   const summary = plural(result.suspects.length, 'suspect');
@@ -37,6 +41,7 @@ export function addStack(cli: Command, command: string[]): void {
   const subcommand = cli
     .command('stack')
     .description('show the suspects in a crash, or in stack text from a file or standard input')
+    .option(...VERBOSE)
     .addOption(topOption());
   withProgram(withAnswer(subcommand, RANKING_FORMATS), 'a JavaScript or TypeScript file to run, or any other to read')
     .usage('[options] [TEXT-FILE] | [options] PROGRAM | [options] -- COMMAND...')

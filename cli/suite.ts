@@ -6,12 +6,10 @@ import type { RerunOptions } from '../runners/rerun/options.ts';
 import { renderProblem } from '../viz/problem.ts';
 import { renderProgress } from '../viz/progress.ts';
 import { wantsColor } from './console.ts';
-import { programOf, wholeNumber, type CommonFlags } from './options.ts';
+import { outputOf, programOf, VERBOSE, wholeNumber, type CommonFlags } from './options.ts';
 
 export interface SuiteFlags extends CommonFlags {
-  inputs?: string;
   timeout?: number;
-  verbose?: boolean;
 }
 
 export function withSuite(command: Command): Command {
@@ -22,7 +20,7 @@ export function withSuite(command: Command): Command {
       'kill the command after this long (default: 10 for each input, else never)',
       wholeNumber(1),
     )
-    .option('--verbose', "show the tests' own output on a terminal, in place of the progress bar");
+    .option(...VERBOSE);
 }
 
 function hasInput(): boolean {
@@ -58,6 +56,7 @@ export async function runningSuite<T>(
     return await use(
       {
         ...programOf(operands, command, flags),
+        ...outputOf(operands, command, flags),
         inputs,
         timeout,
         // Opening it is put off, since a program that runs only once reads it by itself.

@@ -1,7 +1,7 @@
 // The library's `diff`.
 import { Elision } from '../analysis/host.ts';
 import { WHOLE_VALUE_BUDGET, withRecorder } from '../runners/record.ts';
-import type { TracingPlan } from '../runners/recordings.ts';
+import { coverageIn, type TracingPlan } from '../runners/recordings.ts';
 import { withDoubtsFirst } from '../runners/tests/divergence.ts';
 import { testCodeIn } from '../runners/tests/roles.ts';
 import { survey, type Survey } from '../runners/tests/survey.ts';
@@ -17,13 +17,16 @@ import {
 } from '../slicer/difference/compare.ts';
 import { workingDirectory } from '../support/paths.ts';
 import { demand, demandCount, refuse, WhysliceError } from '../support/problem.ts';
+import { isNamedAsTest } from '../support/test-files.ts';
+import type { Recording } from '../trace/recording.ts';
 import { followMaps } from '../trace/source-maps/follow.ts';
 import { testsNamed } from '../trace/tests/names.ts';
 import { canBeTraced, isFailing, type Test } from '../trace/tests/results.ts';
 import { renderDifferences } from '../viz/differences.ts';
 import type { Report as Page } from '../viz/html/report.ts';
 import { pageOf, plainAnswer, type Answer, type PlainFormat } from './answer.ts';
-import { lineStartOf, namerFor, recordingFor, type SourceOptions } from './source.ts';
+import { keeperFor } from './last.ts';
+import { answerFrom, lastRecordingFor, lineStartOf, namerFor, type SourceOptions } from './source.ts';
 
 export interface DiffQuestion {
   /** To compare two occurrences of this, in place of two tests. `occurrence` and `where` pick the bad one. */
@@ -71,6 +74,7 @@ function goodTestFor(
 function diffTests(options: DiffOptions, plan: TracingPlan): Promise<Compared> {
   const cwd = workingDirectory(options);
   return withRecorder(options, { mode: 'trace', ...plan }, async (recorder) => {
+    const keep = options.keep ? keeperFor(options, plan, []) : undefined;
     const surveyed = await survey(options);
     const { tests, finished } = surveyed;
     const failing = (options.test === undefined ? tests : testsNamed(tests, options.test))
@@ -90,8 +94,37 @@ function diffTests(options: DiffOptions, plan: TracingPlan): Promise<Compared> {
     if (flaky !== undefined) throw new WhysliceError({ ...flaky, help: 'Pick another test.' });
     const warnings = [...surveyed.warnings, ...traced.warnings];
     if (both.length < 2) return nothingCompared(warnings);
-    return compareTests(await followMaps(traced.recording.with({ tests: both, warnings }), []), isTestCode);
+    const recording = traced.recording.with({
+      tests: both,
+      only: 'some',
+      coverage: coverageIn(surveyed, options),
+      warnings,
+    });
+    keep?.(recording);
+    return compareTests(await followMaps(recording, []), isTestCode);
   });
+}
+
+/** Without the counters of a survey there is no nearest test, so the passing one must be named, or be the only one. */
+async function diffTestsIn(recording: Recording, { test, against }: DiffOptions): Promise<Compared> {
+  const named = (name: string | undefined): Test[] =>
+    (name === undefined ? recording.tests : testsNamed(recording.tests, name)).filter((each) =>
+      recording.isTrusted(each),
+    );
+  const failing = named(test).filter(isFailing).find(canBeTraced);
+  const passing = named(against?.toString()).filter(({ verdict }) => verdict === 'passed');
+  if (failing === undefined || passing.length === 0) {
+    const message = `The last recording holds no such ${failing === undefined ? 'failing' : 'passing'} test`;
+    refuse('nothing-to-compare', message, 'Give the test command in place of `{ last }`.');
+  }
+  if (passing.length > 1)
+    refuse(
+      'nothing-to-compare',
+      `The last recording cannot tell which of ${passing.length} passing tests is nearest`,
+      'Name one with `{ against }`, or give the test command in place of `{ last }`.',
+    );
+  const isTestCode = (file: string): boolean => recording.coverage?.testFiles.includes(file) || isNamedAsTest(file);
+  return compareTests(await followMaps(recording.with({ tests: [failing, passing[0]] }), []), isTestCode);
 }
 
 export function diffAnswer(given: Compared): Differences {
@@ -125,9 +158,13 @@ export async function diff(options: DiffOptions): Promise<Differences> {
       'Occurrences and saved traces need a line',
       "Add `{ at: 'FILE:LINE:EXPRESSION' }`.",
     );
-    return diffAnswer(await diffTests(options, plan));
+    if (!options.last) return diffAnswer(await diffTests(options, plan));
+    return lastRecordingFor(options).answer({ plan, isWithin: true }, async ({ recording }) =>
+      diffAnswer(await diffTestsIn(recording, options)),
+    );
   }
   const [start, good] = [lineStartOf(at, namerFor(options), { occurrence, where }), goodOccurrenceOf(options)];
-  const recording = await followMaps(await recordingFor(options, [start], plan), [start.file]);
-  return diffAnswer(compareOccurrences(recording, start, good));
+  return answerFrom(options, [start], plan, async ({ recording }) =>
+    diffAnswer(compareOccurrences(await followMaps(recording, [start.file]), start, good)),
+  );
 }

@@ -27,7 +27,7 @@ export interface SliceQuestion {
   /** For a multiple-point slice: a failing input, as a criterion, and a critical predicate, or `critical` to search for one. */
   affectedBy?: string | Criterion;
   through?: string;
-  /** The default is `full`; but `relevant` with `through`, and if an assertion missed a property that was never written. */
+  /** The default is `full`; but `relevant` for failing tests, and with `through`. */
   kind?: SliceKind | 'static';
   /** The default is `backward`. */
   direction?: Direction;

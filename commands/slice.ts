@@ -1,9 +1,10 @@
 // The library's `slice`.
 import { buffer } from 'node:stream/consumers';
 import { Elision } from '../analysis/host.ts';
+import { keepStory, type KeptStory } from '../runners/last.ts';
 import { pinsFor } from '../runners/protocol.ts';
 import { WHOLE_VALUE_BUDGET } from '../runners/record.ts';
-import type { TracingPlan } from '../runners/recordings.ts';
+import { tracesChosen, type TracingPlan } from '../runners/recordings.ts';
 import { isDoubt, withDoubtsFirst } from '../runners/tests/divergence.ts';
 import { nothingToSlice } from '../slicer/criteria/never-ran.ts';
 import type { GraphOptions, SliceGraph } from '../slicer/explain/graph.ts';
@@ -20,15 +21,16 @@ import { renderDot } from '../viz/dot.ts';
 import { renderDoubts } from '../viz/doubts.ts';
 import { renderSlice } from '../viz/slice.ts';
 import { draw, FORMATS, json, pageOf, type Answer, type Format, type RenderOptions } from './answer.ts';
+import type { Obtained } from './last.ts';
 import { checkQuestion, questionOf, soleCriterionOf, type SliceOptions } from './slice-options.ts';
-import { namerFor, recordingFor } from './source.ts';
+import { answerFrom, namerFor } from './source.ts';
 
 export interface Slice extends SliceData, Answer<Format | 'html', RenderOptions> {
   graph(options?: GraphOptions): SliceGraph;
 }
 
 /** Values cost far more time and space than steps. */
-const VALUE_BUDGET = 50_000;
+export const VALUE_BUDGET = 50_000;
 
 interface Sliced {
   data: SliceData;
@@ -91,13 +93,18 @@ const isAboutPredicates = (question: Question): boolean =>
   question.starts.some(({ kind }) => kind === 'predicate') ||
   (question.kind === 'multiple-point' && !!question.through);
 
+/** The files that decide how source maps are followed. Nothing if none are followed. */
+const namesOf = (question: Question, { emit }: SliceOptions): string[] | undefined =>
+  emit || isAboutPredicates(question) ? undefined : lineStartsOf(question).map(({ file }) => file);
+
 export async function sliceRecording(
   asRun: Recording,
   question: Question,
-  { narrate, emit, explorable, signal }: SliceOptions,
+  options: SliceOptions,
+  { names }: Pick<KeptStory, 'names'> = { names: namesOf(question, options) },
 ): Promise<Sliced & { views: Slicing }> {
-  const names = lineStartsOf(question).map(({ file }) => file);
-  const recording = emit || isAboutPredicates(question) ? asRun : await followMaps(asRun, names);
+  const { narrate, explorable, signal } = options;
+  const recording = names === undefined ? asRun : await followMaps(asRun, names);
   const { slicing, warnings: own } = await askAbortably(recording, question, signal);
   const warnings = [...recording.warnings, ...own];
   // The trust check has said why there is nothing, if it has spoken.
@@ -108,9 +115,27 @@ export async function sliceRecording(
   return { data, views: slicing, story, explorable: explorable ? slicing : undefined, warnings };
 }
 
+/** Makes the story of a slice the one that `why` goes on from. */
+export function keepStoryOf(
+  { recording, id }: Obtained,
+  { story, views }: Sliced & { views: Slicing },
+  names?: string[],
+): void {
+  if (id === undefined || story === undefined) return;
+  const moments = story().moments.map(({ stream, step }) => ({
+    stream: recording.trace.streams.indexOf(stream),
+    step,
+  }));
+  keepStory(recording.cwd, { id, kind: views.kind, names, moments });
+}
+
 /** The options with the first critical predicate in place of the word, and what repeats its run. */
 async function withCritical(options: SliceOptions): Promise<Partial<SliceOptions>> {
-  demand(options.trace === undefined, 'A saved trace cannot be run again', 'Name the predicate, or give the program.');
+  demand(
+    options.trace === undefined && !options.last,
+    'A saved trace cannot be run again',
+    'Name the predicate, or give the program.',
+  );
   const { critical, warnings, tried, total } = await (
     await import('./switch.ts')
   ).switchPredicates({
@@ -126,16 +151,18 @@ async function withCritical(options: SliceOptions): Promise<Partial<SliceOptions
   refuse('no-critical', message, 'Leave out `{ through }`, or name a predicate.');
 }
 
-/** Records no more than the question needs. */
+/** Records little more than the question needs. */
 function planFor(question: Question, options: SliceOptions): TracingPlan {
-  const { explorable, narrate, emit, valueBudget = explorable ? WHOLE_VALUE_BUDGET : VALUE_BUDGET } = options;
   const isOfFailures = question.starts[0].kind === 'failure';
+  // Only the failing tests of a suite are traced, so it costs little to keep all that their story may need.
+  const isWhole = options.explorable || (isOfFailures && tracesChosen(options, true) && !options.last);
+  const { narrate, emit, valueBudget = isWhole ? WHOLE_VALUE_BUDGET : VALUE_BUDGET } = options;
   const isBackward = question.kind === 'plain' && (question.direction ?? 'backward') === 'backward';
   const isFull = isBackward && !isOfFailures && (question.dependences ?? 'full') === 'full';
   return {
     isOfFailures,
     valueBudget,
-    elision: explorable || narrate || emit ? Elision.None : isFull ? Elision.Arguments : Elision.Reads,
+    elision: isWhole || narrate || emit ? Elision.None : isFull ? Elision.Arguments : Elision.Reads,
     keepsOutput: question.starts.some(({ kind }) => kind === 'output'),
     // The run must repeat that of a search, so that its instances are the same.
     pins: emit || isAboutPredicates(question) ? pinsFor({}) : undefined,
@@ -163,12 +190,15 @@ export async function slice(given: SliceOptions): Promise<Slice> {
   const question = await questionOf(options, workingDirectory(options), namerFor(options));
   if (question.kind === 'multiple-point') question.isCritical = isCritical;
   const [plan, lines, started] = [planFor(question, options), lineStartsOf(question), performance.now()];
-  const sliced = await sliceRecording(await recordingFor(options, lines, plan), question, options);
-  if (emit) {
-    const seconds = (performance.now() - started) / 1000;
-    const occurrence = options.where === undefined ? options.occurrence : sliced.data.criteria[0].occurrence;
-    const start = { ...lines[0], where: undefined, occurrence };
-    sliced.data.emitted = await (await import('./emit.ts')).emit(sliced.views, { options, start, plan, seconds });
-  }
-  return sliceAnswer(sliced);
+  return answerFrom(options, lines, plan, async (obtained) => {
+    const sliced = await sliceRecording(obtained.recording, question, options);
+    if (options.keep) keepStoryOf(obtained, sliced, namesOf(question, options));
+    if (emit) {
+      const seconds = (performance.now() - started) / 1000;
+      const occurrence = options.where === undefined ? options.occurrence : sliced.data.criteria[0].occurrence;
+      const start = { ...lines[0], where: undefined, occurrence };
+      sliced.data.emitted = await (await import('./emit.ts')).emit(sliced.views, { options, start, plan, seconds });
+    }
+    return sliceAnswer(sliced);
+  });
 }

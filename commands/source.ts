@@ -1,17 +1,21 @@
-// Where the answer to a command's question comes from: a run that records what it needs, or a saved trace.
+// Where the answer to a command's question comes from: a run that records what it needs, a saved trace, or the last
+// recording.
 import path from 'node:path';
 import { focused, openRecording, recordRun, type TracingPlan } from '../runners/recordings.ts';
 import type { SuiteOptions } from '../runners/tests/suite.ts';
 import { criterionOf, type Criterion } from '../slicer/criteria/criterion.ts';
 import type { Choice, LineStart } from '../slicer/criteria/start.ts';
 import { existingFile, workingDirectory } from '../support/paths.ts';
-import { demand, demandCount } from '../support/problem.ts';
+import { demand, demandCount, type AnyProblem } from '../support/problem.ts';
 import { nameFrom } from '../support/source-files.ts';
 import type { Recording } from '../trace/recording.ts';
+import { keeperFor, LastRecording, type LastOptions, type Obtained } from './last.ts';
 
-export interface SourceOptions extends SuiteOptions {
+export interface SourceOptions extends SuiteOptions, LastOptions {
   /** A saved trace to read, in place of a run. */
   trace?: string;
+  /** Asks the last recording that was kept, in place of a run. */
+  last?: boolean;
 }
 
 /** Turns a path that the user has given into the name of that file in a recording. */
@@ -25,7 +29,9 @@ export const namerFrom =
 /** Refuses a missing file before the run. The files of a saved trace need not exist any more. */
 export function namerFor(options: SourceOptions): FileNamer {
   const cwd = workingDirectory(options);
-  return options.trace === undefined ? (file) => nameFrom(cwd, existingFile(cwd, file)) : namerFrom(cwd);
+  return options.trace === undefined && !options.last
+    ? (file) => nameFrom(cwd, existingFile(cwd, file))
+    : namerFrom(cwd);
 }
 
 export function lineStartOf(
@@ -42,14 +48,15 @@ export function lineStartOf(
   return { kind: 'line', file: nameOf(file), line, expression, occurrence, process, where };
 }
 
+const hasProgram = ({ program, command }: SourceOptions): boolean => program !== undefined || Boolean(command?.length);
+
 /** A run is told to watch the `lines`, and each of those gets the index of its watch. */
 export async function recordingFor(options: SourceOptions, lines: LineStart[], plan: TracingPlan): Promise<Recording> {
   const cwd = workingDirectory(options);
   options.signal?.throwIfAborted();
   demandCount('value budget', plan.valueBudget, 0);
   if (options.trace !== undefined) {
-    const hasProgram = options.program !== undefined || Boolean(options.command?.length);
-    demand(!hasProgram, 'Both a trace and a program were given', 'Leave out one of them.');
+    demand(!hasProgram(options), 'Both a trace and a program were given', 'Leave out one of them.');
     return focused(openRecording(cwd, options.trace), options.test);
   }
   lines.forEach((start, index) => (start.watch = index));
@@ -60,4 +67,32 @@ export async function recordingFor(options: SourceOptions, lines: LineStart[], p
     where,
   }));
   return recordRun(options, { ...plan, watches, occurrence: lines.at(0)?.occurrence });
+}
+
+export function lastRecordingFor(options: SourceOptions): LastRecording {
+  demand(
+    !hasProgram(options) && (options.trace ?? options.inputs) === undefined,
+    'Both the last recording and something else were given',
+    'Leave out `{ last }`, or what else there is to run or read.',
+  );
+  options.signal?.throwIfAborted();
+  return new LastRecording(options);
+}
+
+/** Gets the recording that the options name, keeps it if they say so, and asks it. */
+export async function answerFrom<Answer extends { warnings: AnyProblem[] }>(
+  options: SourceOptions,
+  lines: LineStart[],
+  plan: TracingPlan,
+  ask: (obtained: Obtained) => Promise<Answer>,
+): Promise<Answer> {
+  const { last, keep, trace, test } = options;
+  if (last)
+    return lastRecordingFor(options).answer({ plan, lines }, ({ recording, id }) =>
+      ask({ recording: focused(recording, test), id }),
+    );
+  // A call that names nothing to run, or a trace that cannot be read, must not cost the user the last recording.
+  const early = keep && trace === undefined && hasProgram(options) ? keeperFor(options, plan, lines) : undefined;
+  const recording = await recordingFor(options, lines, plan);
+  return ask({ recording, id: keep ? (early ?? keeperFor(options, plan, lines))(recording) : undefined });
 }

@@ -7,7 +7,8 @@ import { shellWord } from '../support/shell.ts';
 import type { Recording } from '../trace/recording.ts';
 import { followMaps } from '../trace/source-maps/follow.ts';
 import { plainAnswer, type Answer, type PlainFormat } from './answer.ts';
-import { lineStartOf, namerFor, recordingFor, type SourceOptions } from './source.ts';
+import { VALUE_BUDGET } from './slice.ts';
+import { answerFrom, lineStartOf, namerFor, type SourceOptions } from './source.ts';
 
 export interface ValuesQuestion {
   /** `FILE:LINE[:EXPR]`, or its parts. */
@@ -31,7 +32,8 @@ function sliceCommand(options: ValuesOptions, choice: string[]): string {
     [options[name] ?? []].flat().flatMap((value) => [`--${name}`, value]),
   );
   const at = [file, line, expression ?? []].flat().join(':');
-  const subject = program !== undefined ? [program] : command.length > 0 ? ['--', ...command] : [];
+  const run = program !== undefined ? [program] : command.length > 0 ? ['--', ...command] : [];
+  const subject = options.last ? ['--last'] : run;
   return ['whyslice', 'slice', '--at', at, ...choice, ...flags, ...subject].map(shellWord).join(' ');
 }
 
@@ -48,5 +50,7 @@ export async function valuesIn(asRun: Recording, start: LineStart, options: Valu
 /** Runs a program once, or reads a trace, and lists the values of an expression. Rejects with a WhysliceError on bad input. */
 export async function values(options: ValuesOptions): Promise<Values> {
   const start = lineStartOf(options.at, namerFor(options), { where: options.where });
-  return valuesIn(await recordingFor(options, [start], {}), start, options);
+  // The watch has this question's values. The next question needs those of other steps.
+  const plan = options.keep ? { valueBudget: VALUE_BUDGET } : {};
+  return answerFrom(options, [start], plan, ({ recording }) => valuesIn(recording, start, options));
 }

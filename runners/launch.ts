@@ -22,8 +22,8 @@ import {
 } from './protocol.ts';
 import { isNode, reach } from './reach.ts';
 
-/** Where the program's standard output goes; with `ignore`, its standard error is dropped too. */
-export type ProgramOutput = 'inherit' | 'stderr' | 'ignore';
+/** Where the program's standard output goes. `ignore` and `quiet` hold for its standard error too. */
+export type ProgramOutput = 'inherit' | 'stderr' | 'ignore' | 'quiet';
 
 /** One command of a run. */
 export interface Job extends Pick<Launch, 'command' | 'cwd'> {
@@ -68,7 +68,13 @@ const DRAIN_MS = 200;
 /** How long an interrupted command has to end by itself. One that spins never gets to its own handler of the signal. */
 const GRACE_MS = 3000;
 
-const STDIO: Record<ProgramOutput, StdioOptions> = { inherit: 'inherit', stderr: ['inherit', 2, 2], ignore: 'ignore' };
+const STDIO: Record<ProgramOutput, StdioOptions> = {
+  inherit: 'inherit',
+  stderr: ['inherit', 2, 2],
+  ignore: 'ignore',
+  // No one would see what it asks at a terminal.
+  quiet: [isatty(0) ? 'ignore' : 'inherit', 'pipe', 'pipe'],
+};
 
 /** Traced frames are larger, so the stack is made about four times as large; systems give a main thread 8 MB. */
 const STACK_KB = 3900;
@@ -184,7 +190,7 @@ export function launch(job: Job, settings: Settings, stop: StopOptions): Launche
     hasGroup: !sharesTerminal,
     sparesChildren: isInFront,
     onOutput(name, text) {
-      if (output !== 'ignore') process[output === 'inherit' ? name : 'stderr'].write(text);
+      if (output === 'inherit' || output === 'stderr') process[output === 'inherit' ? name : 'stderr'].write(text);
       return text;
     },
   });

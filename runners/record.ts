@@ -10,6 +10,7 @@ import type { CountedSource } from '../trace/counters.ts';
 import type { StreamFiles } from '../trace/file.ts';
 import { STREAM_PARTS, type Ending, type Source } from '../trace/format.ts';
 import type { Note } from '../trace/notes.ts';
+import { Results } from '../trace/tests/results.ts';
 import { parseNotes } from '../trace/trace.ts';
 import { isStopped, stoppable, type StopOptions } from './endings/stopping.ts';
 import { killDetached } from './endings/sweep.ts';
@@ -17,6 +18,7 @@ import { TemporaryFolder } from './endings/temporary-folder.ts';
 import { launch, optionsFor, type Confined, type Finished, type Job, type ProgramOutput } from './launch.ts';
 import { noRoom } from './no-room.ts';
 import { BALLAST, REQUESTS, RESPONSES, STREAMS, type Selection, type Settings } from './protocol.ts';
+import { showEndIfWrong } from './quiet.ts';
 import { selectionFor } from './selection.ts';
 import type { Rewriting, Watch } from './server/rewriter.ts';
 import { Server } from './server/server.ts';
@@ -36,7 +38,7 @@ export interface ProgramOptions extends StopOptions {
   exclude?: string[];
   /** Makes a file that cannot be instrumented an error. */
   strict?: boolean;
-  /** Where the program's standard output goes. `ignore` drops its standard error too. */
+  /** Where the program's standard output goes. `ignore` drops its standard error too, and so does `quiet`, unless the run goes wrong. */
   output?: ProgramOutput;
 }
 
@@ -141,6 +143,8 @@ export class Recorder {
   /** Whether Node can start up before the instrumenter has checked the files that the user has named. */
   readonly #mayStartEarly: boolean;
   #jobs = 0;
+  /** Whether the output of its first job was held back. */
+  #isQuiet = false;
 
   constructor(options: ProgramOptions, { watches = [], steers = false, mutable, ...plan }: RecordingPlan) {
     const cwd = workingDirectory(options);
@@ -214,6 +218,7 @@ export class Recorder {
   async run(job: Job): Promise<number> {
     const settings = this.settingsFor(job);
     const number = settings.job;
+    if (number === 0) this.#isQuiet = job.output === 'quiet';
     if (!this.#mayStartEarly) await this.ready;
     const { ended, kill } = launch(job, settings, this.#options);
     this.server.failure.catch(() => kill());
@@ -232,7 +237,11 @@ export class Recorder {
     const { sources, counted, hooked, warnings } = await this.server.tables();
     const { streams } = this;
     const { exitCode, signal, stopped } = this.finished.at(-1)!;
-    if (streams.length === 0 && signal === null && stopped === undefined) throw noProcess(this);
+    const hasNoProcess = streams.length === 0 && signal === null && stopped === undefined;
+    // A survey knows its tests better, and decides for itself.
+    if (this.#isQuiet && (this.#settings.mode === 'trace' || hasNoProcess))
+      showEndIfWrong(this.finished[0], new Results(this.notes(0)).reported(0));
+    if (hasNoProcess) throw noProcess(this);
     const loaded = [...sources, ...counted, ...hooked];
     warnings.push(...untouchedIn(this.directory, loaded.length === 0));
     if (loaded.length === 0 && warnings.length === 0 && stopped !== 'interrupted') {

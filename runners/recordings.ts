@@ -29,11 +29,13 @@ export interface TracingPlan extends Pick<
   seconds?: number;
 }
 
-type Recorded = Pick<RecordingDetails, 'tests' | 'coverage' | 'untrusted' | 'warnings'> & { trace: Trace };
+type Recorded = Pick<RecordingDetails, 'tests' | 'only' | 'coverage' | 'untrusted' | 'warnings'> & { trace: Trace };
 
 /** The recording, with only the tests of a name if there is one. */
 export const focused = (recording: Recording, name: string | undefined): Recording =>
-  name === undefined ? recording : recording.with({ tests: testsNamed(recording.tests, name), isFocused: true });
+  name === undefined
+    ? recording
+    : recording.with({ tests: testsNamed(recording.tests, name), isFocused: true, only: 'some' });
 
 function reportedIn(trace: Trace): Test[] {
   const tests = new Results(trace.streams.map(({ notes }) => notes)).reported(0, trace.ending.signal !== null);
@@ -41,7 +43,7 @@ function reportedIn(trace: Trace): Test[] {
   return tests;
 }
 
-const coverageIn = (surveyed: Survey, options: SuiteOptions): Coverage =>
+export const coverageIn = (surveyed: Survey, options: SuiteOptions): Coverage =>
   coverageOf(surveyed.counted, surveyed.tests, testCodeIn(workingDirectory(options), surveyed, options.include));
 
 /** Tests then run untraced too, for the trust check. Any other program runs only once, as it may do what cannot be undone. */
@@ -78,22 +80,27 @@ async function traceChosen(recorder: Recorder, options: SuiteOptions, pins?: Pin
       message: `"${name}" was killed, and is not traced`,
       help: '`locate()` ranks what it ran.',
     });
+  const only = options.test === undefined ? 'failing' : 'some';
   if (wanted.length === 0 || finished.stopped === 'interrupted')
-    return { trace: new Trace([], [], finished), tests: tests.some(isFailing) ? chosen : tests, warnings };
+    return { trace: new Trace([], [], finished), tests: tests.some(isFailing) ? chosen : tests, only, warnings };
   const traced = await traceTests(recorder, surveyed, wanted, options);
   return {
     trace: traced.recording.trace,
     tests: traced.recording.tests,
+    only: surveyed.isWhole ? undefined : only,
     coverage: coverageIn(surveyed, options),
     warnings: [...warnings, ...traced.warnings],
   };
 }
 
+/** Whether a run traces only some tests. */
+export const tracesChosen = (options: SuiteOptions, isOfFailures = false): boolean =>
+  (options.test ?? options.inputs ?? options.expectedOutput) !== undefined || (isOfFailures && looksLikeTests(options));
+
 export async function recordRun(options: SuiteOptions, plan: TracingPlan): Promise<Recording> {
   const { isOfFailures, seconds, ...recorded } = plan;
   const isSuite = looksLikeTests(options);
-  const isChosen =
-    (options.test ?? options.inputs ?? options.expectedOutput) !== undefined || (isOfFailures && isSuite);
+  const isChosen = tracesChosen(options, isOfFailures);
   const output = options.onProgress && isSuite ? 'ignore' : 'stderr';
   const { trace, ...details } = await withRecorder(
     { output, ...options },

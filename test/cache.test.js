@@ -14,7 +14,7 @@ const cwd = project({
 });
 const cache = path.join(project({}), 'cache');
 const write = (name, text) => fs.writeFileSync(path.join(cwd, name), text);
-const entries = () => fs.readdirSync(cache).filter((name) => name !== 'swept');
+const entries = () => fs.readdirSync(cache).filter((name) => /^[\da-f]{64}$/.test(name));
 const inodes = () => entries().map((name) => fs.statSync(path.join(cache, name)).ino);
 const run = (...args) => start(cwd, [CLI, ...args], { WHYSLICE_CACHE: cache }).ended;
 

@@ -22,6 +22,7 @@ t.test('the library exports only what it means to', async (t) => {
     'stack',
     'switchPredicates',
     'values',
+    'why',
   ]);
 });
 

@@ -56,6 +56,12 @@ t.test('by whatever way the environment is copied', async (t) => {
     `"${ENV.SHOP_URL}"`,
   ]);
 
+  const cache = path.join(project({}), 'cache');
+  await start(cwd, [CLI, 'slice', 'app.js', '--test', 'app.js'], { ...ENV, WHYSLICE_CACHE: cache }).ended;
+  const last = fs.readdirSync(cache).find((name) => name.startsWith('last-'));
+  t.match(textOf(read(cache, last)), ENV.SHOP_URL);
+  t.strictSame(leaksIn(textOf(read(cache, last))), [], 'nor does the last recording');
+
   fs.chmodSync(path.join(cwd, 'old.html'), 0o644);
   await whyslice(cwd, 'slice', 'app.js', '-o', 'old.html');
   t.match(contentsOfPage(read(cwd, 'old.html')), ENV.SHOP_URL);

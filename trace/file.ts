@@ -3,7 +3,7 @@ import { closeSync, fstatSync, openSync, readSync, renameSync, rmSync, writeSync
 import { crc32 } from 'node:zlib';
 import { refuse, type ProblemCode } from '../support/problem.ts';
 import { FORMAT_VERSION, STREAM_PARTS, type Ending, type Source, type StreamPart } from './format.ts';
-import { Trace, type StreamBytes } from './trace.ts';
+import { Trace, type Stream, type StreamBytes } from './trace.ts';
 import { isIndex, unsoundPartOf } from './validate.ts';
 import type { Stored } from './words.ts';
 
@@ -20,6 +20,8 @@ interface Index {
   ending: Ending;
   sources: Source[];
   streams: Record<StreamPart, { bytes: number; crc32: number }>[];
+  /** Only in a copy that whyslice keeps for itself. */
+  details?: unknown;
 }
 
 /** The files that the threads of a run wrote. */
@@ -51,6 +53,10 @@ const openFiles = new FinalizationRegistry(closeSync);
 function keepRange(path: string, file: number, position: number, length: number): Uint8Array | Stored {
   if (length <= CHUNK_BYTES) return readRange(file, position, length);
   const kept = openSync(path, 'r');
+  if (fstatSync(kept).ino !== fstatSync(file).ino) {
+    closeSync(kept);
+    refuse('damaged-trace', 'The trace was replaced while it was being read', 'Ask again.');
+  }
   const stored: Stored = { length, read: (target, at) => void readInto(target, kept, position + at) };
   openFiles.register(stored, kept);
   return stored;
@@ -94,24 +100,13 @@ function appendFile(target: number, path: string): { bytes: number; crc32: numbe
   });
 }
 
-/** The file appears whole or not at all. `makeWay` is called just before it does. */
-export function saveTrace(
-  path: string,
-  sources: Source[],
-  streams: StreamFiles[],
-  ending: Ending,
-  makeWay?: () => void,
-): void {
+/** The file appears whole or not at all. `writeStreams` gives the index of what it has written. */
+function writeTrace(path: string, writeStreams: (file: number) => Index, makeWay?: () => void): void {
   const partial = `${path}.${process.pid}.partial`;
   try {
     withFile(partial, 'wx', (file) => {
       writeAll(file, Buffer.concat([MAGIC, pair(FORMAT_VERSION, 0)], HEAD_BYTES));
-      const index: Index = {
-        ending,
-        sources,
-        streams: streams.map((files) => eachPart((part) => appendFile(file, files[part]))),
-      };
-      const json = Buffer.from(JSON.stringify(index));
+      const json = Buffer.from(JSON.stringify(writeStreams(file)));
       writeAll(file, Buffer.concat([json, pair(json.length, crc32(json))]));
     });
     makeWay?.();
@@ -121,12 +116,61 @@ export function saveTrace(
   }
 }
 
+/** `makeWay` is called just before the file appears. */
+export function saveTrace(
+  path: string,
+  sources: Source[],
+  streams: StreamFiles[],
+  ending: Ending,
+  makeWay?: () => void,
+): void {
+  const writeStreams = (file: number): Index => ({
+    ending,
+    sources,
+    streams: streams.map((files) => eachPart((part) => appendFile(file, files[part]))),
+  });
+  writeTrace(path, writeStreams, makeWay);
+}
+
+function* chunksOf({ words, values, notes }: Stream, part: StreamPart): Generator<ArrayBufferView> {
+  if (part === 'notes') yield Buffer.from(notes.map((note) => `${JSON.stringify(note)}\n`).join(''));
+  else if (part !== 'steps') yield part === 'values' ? values.words : values.text;
+  else {
+    const chunk = new Int32Array(Math.min(words.length, CHUNK_BYTES / 4));
+    for (let at = 0; at < words.length; at += chunk.length) {
+      const count = Math.min(chunk.length, words.length - at);
+      for (let i = 0; i < count; i++) chunk[i] = words.at(at + i);
+      yield chunk.subarray(0, count);
+    }
+  }
+}
+
+function appendPart(target: number, stream: Stream, part: StreamPart): { bytes: number; crc32: number } {
+  const written = { bytes: 0, crc32: 0 };
+  for (const { buffer, byteOffset, byteLength } of chunksOf(stream, part)) {
+    const bytes = new Uint8Array(buffer, byteOffset, byteLength);
+    writeAll(target, bytes);
+    written.bytes += byteLength;
+    written.crc32 = crc32(bytes, written.crc32);
+  }
+  return written;
+}
+
+/** Saves a trace that is already open, with any plain data about it. Only `openCopy` is sure to read it. */
+export function saveCopy(path: string, { files, streams, ending }: Trace, details: unknown): void {
+  writeTrace(path, (file) => ({
+    ending,
+    sources: files.map(({ source }) => source),
+    streams: streams.map((stream) => eachPart((part) => appendPart(file, stream, part))),
+    details,
+  }));
+}
+
 export function isTraceFile(path: string): boolean {
   return withFile(path, 'r', (file) => MAGIC.equals(readRange(file, 0, MAGIC.length)));
 }
 
-/** `name` is the path as the user gave it. */
-export function openTrace(path: string, name: string): Trace {
+function readTrace(path: string, name: string, isOwn: boolean): { trace: Trace; details: unknown } {
   const refuseHere = (code: ProblemCode, message: string, help: string): never =>
     refuse(code, message, help, { file: name });
   const damaged = (why: string): never =>
@@ -165,7 +209,7 @@ export function openTrace(path: string, name: string): Trace {
       }
     };
     const index = parsing('index', () => JSON.parse(new TextDecoder().decode(json)) as Index);
-    if (!isIndex(index)) damaged('its index makes no sense');
+    if (!isOwn && !isIndex(index)) damaged('its index makes no sense');
     let position = HEAD_BYTES;
     const streams = index.streams.map((parts) =>
       eachPart((part) => {
@@ -176,7 +220,13 @@ export function openTrace(path: string, name: string): Trace {
       }),
     );
     const trace = parsing('notes', () => new Trace(index.sources, streams as StreamBytes[], index.ending));
-    const unsound = unsoundPartOf(trace);
-    return unsound === undefined ? trace : damaged(`its ${unsound} make no sense`);
+    const unsound = isOwn ? undefined : unsoundPartOf(trace);
+    return unsound === undefined ? { trace, details: index.details } : damaged(`its ${unsound} make no sense`);
   });
 }
+
+/** `name` is the path as the user gave it. */
+export const openTrace = (path: string, name: string): Trace => readTrace(path, name, false).trace;
+
+/** For what `saveCopy` has put where no one else can write. The checksums are enough there, and it may hold watches. */
+export const openCopy = (path: string): { trace: Trace; details: unknown } => readTrace(path, path, true);

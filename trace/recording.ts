@@ -24,6 +24,10 @@ export interface RecordingDetails {
   isFocused?: boolean;
   /** The tests that end otherwise when they are not traced. */
   untrusted?: Test[];
+  /** Set if other tests ran untraced: whether those that are here are the failing ones, or just some. */
+  only?: 'failing' | 'some';
+  /** Whether steps that only pass an origin on may have been left out, so that their sites cannot be counted. */
+  isElided?: boolean;
   /** What all the tests of the suite ran, if they were counted. */
   coverage?: Coverage;
   /** What holds for every answer. */
@@ -79,6 +83,11 @@ export class Recording {
   /** Whatever `build` works out from this recording, which it is asked to do only once. */
   index<T>(build: (recording: Recording) => T): T {
     return getOrInsert(this.#indexes, build, () => build(this)) as T;
+  }
+
+  /** All that is known beside the trace. */
+  get details(): Omit<RecordingDetails, 'facts'> {
+    return this.#details;
   }
 
   get coverage(): Coverage | undefined {

@@ -4,16 +4,11 @@ import { createHash, randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { crc32 } from 'node:zlib';
-import { attempt, cacheFolder } from '../cache-folder.ts';
+import { attempt, cacheFolder, isSweepDue, sweepCache } from '../cache-folder.ts';
 import type { Draft } from './rewriter.ts';
 
-const MOST_BYTES = 2 ** 30;
-/** It is swept when a run has written this much, and once a day. */
-const SWEEP_BYTES = 2 ** 25;
-const SWEEP_MS = 24 * 60 * 60 * 1000;
 /** The length of an entry's JSON, and the checksum of all after these. */
 const HEAD_BYTES = 8;
-const ENTRY = /^[\da-f]{64}(\.[\da-f-]{36})?$/;
 
 const OWN = path.resolve(import.meta.dirname, '../..');
 
@@ -68,20 +63,8 @@ export class Cache {
       fs.rmSync(partial, { force: true });
     }
     this.#written += json.length + code.length;
-    const swept = fs.statSync(path.join(this.#folder!, 'swept'), { throwIfNoEntry: false })?.mtimeMs ?? 0;
-    if (this.#written > SWEEP_BYTES || Date.now() - swept > SWEEP_MS) this.#sweep(this.#folder!);
-  }
-
-  /** Drops the entries that were used longest ago. */
-  #sweep(folder: string): void {
+    if (!isSweepDue(this.#folder!, this.#written)) return;
     this.#written = 0;
-    fs.writeFileSync(path.join(folder, 'swept'), '');
-    const entries = fs.readdirSync(folder).flatMap((name) => {
-      const stats = ENTRY.test(name) ? fs.statSync(path.join(folder, name), { throwIfNoEntry: false }) : undefined;
-      return stats === undefined ? [] : { name, size: stats.size, used: stats.mtimeMs };
-    });
-    let total = 0;
-    for (const { name, size } of entries.sort((a, b) => b.used - a.used))
-      if ((total += size) > MOST_BYTES) fs.rmSync(path.join(folder, name), { force: true });
+    sweepCache(this.#folder!);
   }
 }

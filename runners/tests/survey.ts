@@ -6,6 +6,7 @@ import type { Launch } from '../../trace/test-notes.ts';
 import { Results, type Test } from '../../trace/tests/results.ts';
 import type { Finished } from '../launch.ts';
 import type { Enclosure, Pins } from '../protocol.ts';
+import { showEndIfWrong } from '../quiet.ts';
 import { noProcess, withRecorder, type RecordingPlan } from '../record.ts';
 import { following } from './progress.ts';
 import { interruptedWarning, testsBeforeIdling, timedOutWarning } from './stopped.ts';
@@ -111,6 +112,9 @@ export function survey(options: SuiteOptions, pins?: Pins, enclosure?: Enclosure
     let tests = found.flatMap((each) => each.tests);
     nameProjects(tests);
     const isWhole = total === undefined && found[0].isWhole;
+    // With a folder of inputs, a crash on one of them is an ordinary failure.
+    if (output === 'quiet' && (total === undefined || finished.every(({ exitCode }) => exitCode !== 0)))
+      showEndIfWrong(last, isWhole || total !== undefined ? [] : tests);
     // The warning about an untouched runner says why it has reported no test.
     if (isWhole && !recording.warnings.some(({ code }) => code === 'not-attached')) {
       const judged = withoutTests(options, streams.flat(), tests[0]);

@@ -8,7 +8,7 @@ import { canBeTraced, isFailing } from '../../trace/tests/results.ts';
 import type { SourceFile } from '../../trace/trace.ts';
 import { describeOutcome } from '../explain/describe.ts';
 import type { SliceKind } from '../result.ts';
-import type { Finding, ResolvedCriterion } from './criterion.ts';
+import type { CriterionSite, Finding, ResolvedCriterion } from './criterion.ts';
 import { findFailure } from './failures.ts';
 import { findingFor } from './finding.ts';
 import { howItEnded } from './never-ran.ts';
@@ -17,6 +17,7 @@ import { findOutput } from './output.ts';
 import { findInstances, testInFocus } from './predicates.ts';
 import { sitesAt } from './sites.ts';
 import type { LineStart, SpotStart, Start } from './start.ts';
+import { canBeElided, findStep } from './step.ts';
 import { findUncaught } from './uncaught.ts';
 import { watchedIn } from './watches.ts';
 import { findBlocker } from './why-not.ts';
@@ -70,6 +71,15 @@ export function resolveLine(recording: Recording, start: LineStart): ResolvedCri
       text: file.lines.textOf(line),
     });
   }
+  const isSure = ({ located, value, next }: CriterionSite): boolean =>
+    !canBeElided(located) && value === 'step' && next === undefined;
+  if (recording.details.isElided && !sites.every(isSure))
+    refuse(
+      'not-in-trace',
+      'That run was long, and left out the reads, parameters and arguments that this question needs',
+      'Ask about what a line writes, or run the program in place of `{ trace }`.',
+      { file: file.path, line, text: file.lines.textOf(line) },
+    );
   return { file, line, expression, sites, countsEachStep: expression !== undefined && spots[0].kind === 'write' };
 }
 
@@ -100,6 +110,7 @@ function findFailures(recording: Recording, warnings: Problem[]): Finding[] {
   const failing = recording.tests.filter(isFailing);
   if (failing.length === 0) return [findUncaught(recording) ?? []].flat();
   return failing.filter(canBeTraced).flatMap((test) => {
+    if (!recording.isTrusted(test)) return [];
     const finding = findFailure(recording, test);
     if (finding === undefined)
       warnings.push({ code: 'no-slice', message: `No traced code had a part in the failure of "${test.name}"` });
@@ -120,6 +131,8 @@ export function resolve(recording: Recording, start: Start, kind?: SliceKind, wa
     }
     case 'spot':
       return [findSpot(recording, start, kind !== 'data')];
+    case 'step':
+      return [findStep(recording, start, kind !== 'data')];
     case 'failure':
       return findFailures(recording, warnings);
     case 'output':

@@ -27,9 +27,18 @@ export interface SpotStart extends Choice {
   until?: StepId;
 }
 
+/** A recorded step, such as that of a story's entry. */
+export interface StepStart {
+  kind: 'step';
+  /** An index into the trace's streams. */
+  stream: number;
+  step: StepId;
+}
+
 export type Start =
   | LineStart
   | SpotStart
+  | StepStart
   /** What each failing test found wrong, or else the uncaught error. */
   | { kind: 'failure' }
   | { kind: 'output'; text: string; field?: string; occurrence?: number }

@@ -16,6 +16,8 @@ export const CLI = path.join(ROOT, 'dist/cli/main.js');
 
 const scratch = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'whyslice-test-')));
 process.on('exit', () => fs.rmSync(scratch, { recursive: true, force: true }));
+// Even with the cache off, a run removes its project's last recording from the usual folder.
+process.env.XDG_CACHE_HOME = path.join(scratch, 'cache');
 
 /** Writes files to a new folder. A list stands for its lines. */
 export function project(files) {
