@@ -3,7 +3,7 @@ import type { Environment } from './environment.ts';
 import type { Generated, HookedSource } from './hooks/format.ts';
 
 /**
- * Which steps are left out once values are no longer kept. They only pass an origin on, so the lines of a slice stay
+ * Which steps are left out while values are not kept. They only pass an origin on, so the lines of a slice stay
  * the same. A saved trace needs them all, for criteria that are not known yet, and a data slice needs arguments.
  */
 export const Elision = { None: 0, Reads: 1, Arguments: 2 } as const;
@@ -31,7 +31,7 @@ export type Decision = boolean | 'keep' | 'resume';
 
 /** What the runtime needs from whoever installs it. */
 export interface Host {
-  /** How many steps keep their values. */
+  /** How many steps keep their values at the start of a run. Later allowances are shares of this. */
   valueBudget: number;
   elision: Elision;
   /** The one occurrence of the watches that matters, if that is known. */

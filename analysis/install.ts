@@ -3,7 +3,7 @@ import { ARITY_BITS } from '../trace/format.ts';
 import type { ScopeId } from '../trace/test-notes.ts';
 import { adoptContext, blame, confirm, tests } from './calls/assertions.ts';
 import { calleeOf } from './calls/callee.ts';
-import { forgetErrors, originOfError } from './calls/exceptions.ts';
+import { forgetErrors, noteFault, originOfError } from './calls/exceptions.ts';
 import { frame } from './calls/invocation.ts';
 import { leaveRequest, serve, wroteOutput } from './calls/outputs.ts';
 import { adoptSink } from './calls/sinks.ts';
@@ -19,6 +19,7 @@ import { markWorkerData, required } from './probes/modules.ts';
 import { finishWatches, saveWatches } from './probes/watch.ts';
 import { errorLabel } from './record/labels.ts';
 import { redacted } from './record/redaction.ts';
+import { renewForTest, startRenewals } from './record/renewal.ts';
 import { note } from './record/sink.ts';
 import { flush, hasUnflushed, startRecording, wordsLogged } from './record/steps.ts';
 import type { Runtime, Tracer } from './runtime.ts';
@@ -54,6 +55,7 @@ const tracer: Tracer = {
     frame.invocation = undefined;
     tests.start = wordsLogged();
     forgetErrors();
+    renewForTest();
   },
   adoptContext,
   blame,
@@ -65,6 +67,7 @@ const tracer: Tracer = {
   leaveRequest,
   noteUncaught(error, at) {
     const step = originOfError(error, undefined);
+    noteFault(error);
     note({ type: 'uncaught', step, error: redacted(isObject(error) ? errorLabel(error) : toText(error)), at });
   },
 };
@@ -76,6 +79,7 @@ export function install(given: Host): Runtime {
   disguiseStacks();
   installModels();
   warmUp();
+  startRenewals();
   startRecording();
   markWorkerData();
   optimiseLater();

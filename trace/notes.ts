@@ -32,17 +32,35 @@ export interface OutputNote {
 
 export type RequestNote = Request & { type: 'request'; from: StepId; to: StepId };
 
+/** The error of the `uncaught` or `failure` note that follows may have been raised by traced code between two steps. */
+export interface FaultNote {
+  type: 'fault';
+  /** The last step before traced code or a runner saw the error. */
+  after: StepId;
+  /** What governs the function that was entered last. */
+  entry: Origin;
+  /** What the steps that follow name as the error's origin, for want of a step of its own; 0 if nothing. */
+  standIn: Origin;
+  /** The top of the error's stack. The source is given by its `firstSite`. Without it, the failure's `stack` has to tell. */
+  at?: [source: number, line: number, column: number];
+}
+
 /** Rare events of a stream, written as they happen. */
 export type Note =
   | TestNote
   | SteeringNote
   | OutputNote
   | RequestNote
+  | FaultNote
   /** `expired` is the Expired step, or 0. `isLive` if the thread went on running. */
   | { type: 'window'; expired: StepId; isLive: boolean }
   | { type: 'condition-error'; site: number; error: string }
   | { type: 'start'; pid: number; thread: number; time: number }
+  /** `step` is the last up to which all values were kept. */
   | { type: 'values-end'; step: StepId }
+  /** After that, values are kept again from `step` on, or are not. */
+  | { type: 'values-resume'; step: StepId }
+  | { type: 'values-pause'; step: StepId }
   /** The contents of a watched object were walked at exit, not when the watch fired. */
   | { type: 'late-contents'; watch: StepId; contents: StepId }
   /** `at` is the first traced frame of the error's stack, as a source's `firstSite` and a line. */

@@ -49,8 +49,12 @@ export function movedNote(note: Note, move: Move): Note {
       return { ...note, from: move(note.from), to: move(note.to) };
     case 'uncaught':
     case 'values-end':
+    case 'values-resume':
+    case 'values-pause':
     case 'forced':
       return note.step ? { ...note, step: move(note.step) } : note;
+    case 'fault':
+      return { ...note, after: move(note.after), entry: move(note.entry), standIn: move(note.standIn) };
     case 'late-contents':
       return { ...note, watch: move(note.watch), contents: move(note.contents) };
     case 'output': {

@@ -12,7 +12,7 @@ import { note } from '../record/sink.ts';
 import { derive, join, takeAccess, wordsLogged } from '../record/steps.ts';
 import { logValue } from '../record/values.ts';
 import { calleeOf, escape } from './callee.ts';
-import { knownOrigin, originOfError, thrown, unansweredError } from './exceptions.ts';
+import { knownOrigin, noteFault, originOfError, thrown, unansweredError } from './exceptions.ts';
 import { frame, type Invocation, type Model } from './invocation.ts';
 import { attachCell, Cell, settledOrigin } from './promises.ts';
 
@@ -154,6 +154,7 @@ export function blame(error?: { value: unknown }): Blame {
   const blamed = explainFailure(error, frame.invocation);
   // If that call threw, it must not be taken for the cause of a concurrent test's failure too.
   frame.invocation = undefined;
+  noteFault(error?.value);
   return blamed;
 }
 

@@ -1,8 +1,9 @@
 // The callee's side of a call.
-import { Boundary, FunctionFlag, presenceOf, type Origin } from '../../trace/format.ts';
+import { ARITY_BITS, Boundary, FunctionFlag, presenceOf, type Origin } from '../../trace/format.ts';
 import { shadowOf } from '../heap/shadow.ts';
 import { setElement } from '../heap/slots.ts';
 import { keepOutOfLine } from '../natives.ts';
+import { entered, FUNCTION_MASK, functions, SETTLED } from '../record/renewal.ts';
 import {
   derive,
   eliding,
@@ -25,11 +26,16 @@ keepOutOfLine(enterUnannounced);
 // Imports would cost a load each, in the hottest probes.
 const registers = frame;
 const passed = argumentOrigins;
+const states = functions;
+const SITE_SHIFT = ARITY_BITS;
+const SITE_MASK = FUNCTION_MASK;
+const DONE = SETTLED;
 
 /** Starts a function, and returns the step that governs its body. */
 export function enter(tag: number): Origin {
   if (registers.expected !== tag) enterUnannounced(tag);
   registers.expected = 0;
+  if (states[(tag >> SITE_SHIFT) & SITE_MASK] !== DONE) entered(tag >> SITE_SHIFT);
   return registers.call;
 }
 

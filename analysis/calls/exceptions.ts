@@ -1,7 +1,21 @@
 // Carries the origin of an error from where it is raised to where it is caught.
 import type { Origin, StepId } from '../../trace/format.ts';
+import type { FaultNote } from '../../trace/notes.ts';
+import { firstTracedFrame } from '../disguise/stack.ts';
 import { lockBehind } from '../heap/locks.ts';
-import { is, isObject, peekOwn, SafeTypeError, SafeWeakMap } from '../intrinsics.ts';
+import {
+  indexOf,
+  is,
+  isNativeError,
+  isObject,
+  lastIndexOf,
+  max,
+  peekOwn,
+  SafeTypeError,
+  SafeWeakMap,
+  sliceText,
+} from '../intrinsics.ts';
+import { note } from '../record/sink.ts';
 import { faultingStep, join, lastStep, setImplicit, step1, takeAccess } from '../record/steps.ts';
 import { frame, type Invocation } from './invocation.ts';
 
@@ -15,14 +29,21 @@ const thrownObjects = new SafeWeakMap<object, Origin>();
 const thrownPrimitive = { value: undefined as unknown, origin: 0 };
 /** An access or call that failed, kept while `finally` blocks run. */
 let fault: Origin = 0;
+let failedAccess: StepId = 0;
 let latest: unknown;
+/** For an error that no step accounts for: how far the run had got, and what was taken for its origin instead. */
+const unaccounted = new SafeWeakMap<object, Pick<FaultNote, 'after' | 'entry' | 'standIn'>>();
 
-/** The origin of an error that traced code has seen. A test runner may hand over a copy of the latest one. */
+/** A test runner may hand over a copy of an error. */
+function isCopyOfLatest(error: object): boolean {
+  const message = peekOwn(error, 'message');
+  return typeof message === 'string' && message === peekOwn(latest, 'message');
+}
+
+/** The origin of an error that traced code has seen. */
 export function knownOrigin(error: unknown): Origin | undefined {
   if (!isObject(error)) return is(thrownPrimitive.value, error) ? thrownPrimitive.origin || undefined : undefined;
-  const message = peekOwn(error, 'message');
-  const isCopy = typeof message === 'string' && message === peekOwn(latest, 'message');
-  return thrownObjects.get(error) ?? (isCopy ? thrownObjects.get(latest as object) : undefined);
+  return thrownObjects.get(error) ?? (isCopyOfLatest(error) ? thrownObjects.get(latest as object) : undefined);
 }
 
 /** The origin of an error that no step has followed, if there is one: code that is not traced has caught it. */
@@ -56,20 +77,53 @@ function unwind(invocation: Invocation | undefined): Origin {
   const failed = frame.invocation;
   frame.invocation = invocation;
   frame.expected = 0;
-  return takeAccess() || (failed !== invocation && failed !== undefined ? (failed.explain?.() ?? failed.contents) : 0);
+  const access = takeAccess();
+  if (access !== 0) failedAccess = access;
+  return access || (failed !== invocation && failed !== undefined ? (failed.explain?.() ?? failed.contents) : 0);
 }
 
 /** `invocation` is the one that was running when the `try` began. */
 export function originOfError(error: unknown, invocation: Invocation | undefined, coroutine?: Suspendable): Origin {
   const awaited = coroutine?.interrupted() ?? 0;
+  const after = lastStep();
   const failure = unwind(coroutine === undefined ? invocation : coroutine.invocation) || fault;
   const primitive = is(thrownPrimitive.value, error) ? thrownPrimitive.origin : 0;
   const known = isObject(error) ? thrownObjects.get(error) : primitive;
   fault = 0;
   setImplicit(0);
-  const origin = join(known || (awaited === 0 ? join(failure || faultingStep(), lockBehind(error)) : 0), awaited);
+  const standIn = known || awaited !== 0 ? 0 : failure || faultingStep();
+  const isAccess = failure !== 0 && failure === failedAccess;
+  if (!known && !isAccess && isObject(error)) unaccounted.set(error, { after, entry: frame.call, standIn });
+  const origin = join(known || (awaited === 0 ? join(standIn, lockBehind(error)) : 0), awaited);
   thrown(origin, error);
   return origin;
+}
+
+/** Whether the stack starts in this file, and not in a built-in or a package that the file has called. */
+function startsIn(stack: unknown, file: string): boolean {
+  const start = typeof stack === 'string' ? indexOf(stack, '\n    at ') : -1;
+  if (start < 0) return false;
+  const end = indexOf(`${stack as string}\n`, '\n', start + 1);
+  const frame = sliceText(stack as string, start, end);
+  // Mocha shortens the paths, so only the names can be compared.
+  const name = sliceText(file, max(lastIndexOf(file, '/'), lastIndexOf(file, '\\')) + 1);
+  return indexOf(frame, `${name}:`) >= 0 && indexOf(frame, 'node_modules') < 0 === indexOf(file, 'node_modules') < 0;
+}
+
+/**
+ * An operator or a bare name fails between two steps, so only the error's stack tells where. That is read once the error
+ * is being reported, since reading it any earlier would change what it says.
+ */
+export function noteFault(error: unknown): void {
+  if (!isObject(error)) return;
+  const original = unaccounted.has(error) || !isCopyOfLatest(error) ? error : (latest as object);
+  const between = unaccounted.get(original);
+  if (between === undefined) return;
+  // Vitest hands over a plain copy, of which the text of the stack is all that is known.
+  if (!isNativeError(original)) return note({ type: 'fault', ...between });
+  const top = firstTracedFrame(original);
+  if (top !== undefined && startsIn((original as Error).stack, top.file))
+    note({ type: 'fault', ...between, at: [top.source, top.line, top.column] });
 }
 
 // prettier-ignore

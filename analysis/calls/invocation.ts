@@ -3,7 +3,8 @@
 import type { Origin, StepId } from '../../trace/format.ts';
 import { contentsOf, WALK_LIMIT } from '../heap/contents.ts';
 import { apply, bind, construct, shielded, store, tail, type AnyFunction } from '../intrinsics.ts';
-import { derive, join, joinAll, settle } from '../record/steps.ts';
+import { ended } from '../record/renewal.ts';
+import { derive, join, joinAll, settle, siteOf } from '../record/steps.ts';
 
 /**
  * What a caller holds while its callee runs: 0 for a traced function, the negated call for a traced constructor, the
@@ -72,6 +73,7 @@ export type Shortcut = (step: StepId, receiver: unknown, argument: Origin) => Or
 /** A call whose callee is not simply a traced function. */
 export class Invocation {
   readonly step: StepId;
+  readonly site: number;
   readonly callee: AnyFunction;
   readonly receiver: unknown;
   /** The origin of the receiver. */
@@ -104,6 +106,7 @@ export class Invocation {
     constructs: boolean,
   ) {
     this.step = step;
+    this.site = siteOf(step);
     this.callee = this.target = callee;
     this.receiver = receiver;
     this.self = self;
@@ -172,6 +175,8 @@ export class Invocation {
     frame.invocation = this.outer;
     if (this.#entered) this.noteEntry();
     const origin = this.finish!(result as never);
-    return origin >= this.step ? settle(origin, result) : origin;
+    const settled = origin >= this.step ? settle(origin, result) : origin;
+    ended(this.site, this.step);
+    return settled;
   }
 }

@@ -17,6 +17,7 @@ import {
   type Slots,
 } from '../heap/shadow.ts';
 import { assign, blameLock, originAbove, originByName, originOf, remove, setSlot } from '../heap/slots.ts';
+import { host } from '../host.ts';
 import { inheritsIndexes, isObject, isProxy, ownKeys, peekOwn, realm } from '../intrinsics.ts';
 import { keepOutOfLine } from '../natives.ts';
 import { environment, noteComputedRead, noteListing } from '../record/redaction.ts';
@@ -195,7 +196,8 @@ export function deleted(step: StepId, object: unknown, given: unknown, succeeded
 /** One round of `for-in`; `name` is undefined at the end. */
 export function enumerate(header: number, control: Origin, from: Origin, object: unknown, name?: string): StepId {
   if (!isObject(object)) return step2(header, control, name !== undefined, from, 0);
-  if (values.recording && name !== undefined) noteListing(object, name);
+  // Values may be kept again later, so a listing of the environment counts at any time.
+  if (name !== undefined && (values.recording || host.environment.has(name))) noteListing(object, name);
   const origin = name === undefined ? removalsOf(object) : presenceOf(originOf(object, normalKey(name)));
   return step2(header, control, name !== undefined, from, origin);
 }

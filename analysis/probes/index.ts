@@ -9,6 +9,7 @@ import { caught, finalize, thrown } from '../calls/exceptions.ts';
 import { argumentOrigin, frame } from '../calls/invocation.ts';
 import { append, apply, construct, invoke, tail } from '../intrinsics.ts';
 import { CALLEE, SHADOW, SLOTS, toFast } from '../natives.ts';
+import { ended } from '../record/renewal.ts';
 import {
   bare1,
   beginAccess,
@@ -24,6 +25,7 @@ import {
   step3,
   step6,
   stepN,
+  wordsLogged,
 } from '../record/steps.ts';
 import { carry, decideTraced, tick } from '../steering/steer.ts';
 import { exists } from './exists.ts';
@@ -38,6 +40,8 @@ const table = {
   ...{ call0, call1, call2, call4, callN, indirect, callSuper, create, done, defineClass, opaque, argumentOrigin },
   ...{ append, apply, construct, invoke, tail, iterate, caught, finalize, thrown, watch, watchPath, watchStep },
   announce,
+  ended,
+  now: wordsLogged,
   exists,
   tick,
   decide: decideTraced,

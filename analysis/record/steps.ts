@@ -17,7 +17,15 @@ import { Elision, host } from '../host.ts';
 import { max } from '../intrinsics.ts';
 import { keepOutOfLine } from '../natives.ts';
 import { note, rotate, spill, stop } from './sink.ts';
-import { flushValues, logPrimitive, logRecord, logText, recordsLogged } from './value-log.ts';
+import {
+  flushValues,
+  logPrimitive,
+  logRecord,
+  logText,
+  recordsLogged,
+  retractDescriptions,
+  rewindLog,
+} from './value-log.ts';
 import { logChange, logValue, restartValues, values } from './values.ts';
 
 const CAPACITY = 1 << 18;
@@ -31,6 +39,10 @@ const LAST_WORD = 2 ** 31 - 1 - CAPACITY - SLACK;
 const RECORDS_PER_STEP = 8;
 /** Up to this budget, values end before compiling the code that logs them could pay off. */
 const SHORT_BUDGET = 100_000;
+/** After a pause, each object is described anew, so one value must not take more of the log than this. */
+const RESUMED_BYTES = 1 << 18;
+/** Room for one such value, so that it does not use up a small allowance. */
+const RESUMED_RECORDS = 1 << 12;
 const WIDEST_JOIN = 1 << 10;
 
 const words = new Int32Array(CAPACITY + SLACK + LONGEST_FIXED);
@@ -47,12 +59,14 @@ const log = {
   /** The read or write in progress: a getter or setter that starts now belongs to it. */
   access: 0,
 };
-/** `reads` is set once values are no longer kept: reads of plain slots, and parameters, then make no steps. */
+/** `reads` is set while values are not kept: reads of plain slots, and parameters, then make no steps. */
 export const eliding = { reads: 0 };
 
 keepOutOfLine(relayAsStep, attend, spillAfter, settleSlowly);
 
-let valuesLeft = 0;
+/** How many more steps keep their values, and whether the value budget has run out yet. */
+export const budget = { left: 0, isSpent: false };
+let isWindowed = false;
 let recordLimit = 0;
 /** A step from which `lastStep` can search, or the last one spilled. */
 let knownStep = 0;
@@ -64,24 +78,43 @@ export function startRecording(): void {
     eliding.reads = log.base = log.implicit = changed;
     log.relays = values.recording = changed === 1;
   }
-  grantValues();
-  values.recording = valuesLeft > 0;
-  if (valuesLeft <= SHORT_BUDGET && host.segmentBytes === undefined)
+  isWindowed = host.segmentBytes !== undefined;
+  grantValues(host.valueBudget);
+  values.recording = budget.left > 0;
+  if (budget.left <= SHORT_BUDGET && !isWindowed)
     keepOutOfLine(keep, logValue, logChange, logPrimitive, logRecord, logText);
   if (values.recording) setImplicit(0);
   else endValues(0);
 }
 
-function grantValues(): void {
-  valuesLeft = host.valueBudget;
-  recordLimit = recordsLogged() + valuesLeft * RECORDS_PER_STEP;
+function grantValues(steps: number): void {
+  budget.left = steps;
+  recordLimit = recordsLogged() + steps * RECORDS_PER_STEP;
+}
+
+/** Keeps the values of the next so many steps. */
+export function keepValuesFor(steps: number): void {
+  if (!values.recording) {
+    retractDescriptions();
+    // The size of a segment is what bounds the description of one value.
+    host.segmentBytes = RESUMED_BYTES;
+    restartValues();
+    note({ type: 'values-resume', step: wordsLogged() });
+    values.recording = true;
+    eliding.reads = 0;
+    setImplicit(log.implicit);
+  }
+  grantValues(steps);
+  recordLimit += RESUMED_RECORDS;
 }
 
 function endValues(step: StepId): void {
   values.recording = false;
   eliding.reads = host.elision >= Elision.Reads ? 1 : 0;
   setImplicit(log.implicit);
-  note({ type: 'values-end', step });
+  note(budget.isSpent ? { type: 'values-pause', step: wordsLogged() } : { type: 'values-end', step });
+  budget.left = 0;
+  budget.isSpent = true;
 }
 
 export function hasUnflushed(): boolean {
@@ -99,12 +132,15 @@ export function flush(): void {
 
 function keep(step: StepId, value: unknown): void {
   logValue(step, value);
-  if (--valuesLeft > 0 && recordsLogged() < recordLimit) return;
-  if (host.segmentBytes === undefined) return endValues(step);
+  if (--budget.left > 0 && recordsLogged() < recordLimit) return;
+  if (!isWindowed) return endValues(step);
   // Under a window, the budget only says how often to look at the size.
   flush();
-  if (rotate(log.base)) restartValues();
-  grantValues();
+  if (rotate(log.base)) {
+    rewindLog();
+    restartValues();
+  }
+  grantValues(host.valueBudget);
 }
 
 function spillAfter(step: StepId): StepId {

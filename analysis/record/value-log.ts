@@ -1,6 +1,6 @@
 // Appends records to the value log, and strings to the text that goes with it.
-import { Tag, VALUE_WORDS } from '../../trace/format.ts';
-import { charCodeAt, max, min, SafeMap, toText } from '../intrinsics.ts';
+import { ObjectKind, Tag, VALUE_WORDS } from '../../trace/format.ts';
+import { append, charCodeAt, max, min, SafeMap, toText } from '../intrinsics.ts';
 import { environment, redact } from './redaction.ts';
 import { spill } from './sink.ts';
 
@@ -17,6 +17,8 @@ const doubles = new Float64Array(words.buffer);
 const units = new Uint16Array(CAPACITY + LONGEST_TEXT + 1);
 const interned = new SafeMap<string, number>();
 const state = { at: 0, spilled: 0, textAt: 0, textSpilled: 0, version: 0 };
+/** The objects of which the log has a description that a reader would take for current. */
+let described: number[] = [];
 
 export function recordsLogged(): number {
   return (state.spilled + state.at) / VALUE_WORDS;
@@ -32,8 +34,21 @@ export function flushValues(): void {
 }
 
 export function forgetTexts(): void {
-  state.textSpilled = 0;
   interned.clear();
+}
+
+/** A window has begun a segment, whose texts are counted from its start. */
+export function rewindLog(): void {
+  state.textSpilled = 0;
+  described = [];
+}
+
+/** Any object may have changed while values were not kept, so each counts as unknown until it is described again. */
+export function retractDescriptions(): void {
+  const label = logText('');
+  for (let i = 0, count = described.length; i < count; i++)
+    logRecord(described[i], Tag.Describe, label, ObjectKind.Opaque);
+  described = [];
 }
 
 export function logRecord(subject: number, tag: number, low: number, high: number): void {
@@ -44,6 +59,7 @@ export function logRecord(subject: number, tag: number, low: number, high: numbe
   words[at + 2] = low;
   words[at + 3] = high;
   state.at = at + VALUE_WORDS;
+  if (tag === Tag.Describe) append(described, subject);
 }
 
 /** Returns the offset of the text's start. */

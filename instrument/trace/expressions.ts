@@ -143,6 +143,8 @@ export function operate(
   const b = converts ? converted(right) : right.code;
   // `a + b + c` needs no parentheses, and V8 parses a long one without recursion only if it has none.
   if (leftOperator === operator && operator !== '**' && left.atom === undefined) a = a.slice(1, -1);
+  // A compiler's source map may put an operator's error at its left operand.
+  if (left.atom !== undefined) a = context.mark(at) + a;
   return combine([left, right], `(${a} ${context.mark(at)}${operator} ${b})`, { isPrimitive: true });
 }
 
@@ -162,7 +164,7 @@ function binary(context: Context, node: NodeOf<'BinaryExpression'>): Traced {
 
 function unary(context: Context, node: NodeOf<'UnaryExpression'>): Traced {
   const value = expression(context, node.argument);
-  const code = `(${node.operator} ${node.operator === '+' ? converted(value) : value.code})`;
+  const code = `(${context.mark(node)}${node.operator} ${node.operator === '+' ? converted(value) : value.code})`;
   const constant = node.operator !== '+' && node.argument.type === 'Literal' && value.atom;
   return combine([value], code, { isPrimitive: true, atom: constant || undefined });
 }
@@ -173,7 +175,7 @@ function template(context: Context, node: NodeOf<'TemplateLiteral'>): Traced {
     value.isPrimitive ? value : combine([value], `\`\${${converted(value)}}\``),
   );
   const text = node.quasis.map(({ value }, i) => value.raw + (i < parts.length ? `\${${parts[i].code}}` : '')).join('');
-  const whole = combine(parts, `\`${text}\``, { isPrimitive: true });
+  const whole = combine(parts, `${context.mark(node)}\`${text}\``, { isPrimitive: true });
   const [first, last] = spanOf(node).map((offset) => context.lineAt(offset));
   whole.lines.unshift(...Array.from({ length: last - first + 1 }, (_, i) => first + i));
   return whole;

@@ -71,7 +71,7 @@ export function handOver(context: Context, made = outputOf(context), value = 'vo
 export function returning(context: Context, node: Node, argument: Node): string {
   const value: Traced = hold(context, asReturned(context, expression(context, argument)));
   const made = step(context, 'return', node, value, { operand: spanOf(argument), lines: [context.lineAt(node.start)] });
-  return `return(${[...value.before, ...handOver(context, made, value.code), value.code].join()});`;
+  return `${context.mark(node)}return(${[...value.before, ...handOver(context, made, value.code), value.code].join()});`;
 }
 
 /** In a block, a function declaration may not share its name with another declaration. */

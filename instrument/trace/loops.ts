@@ -59,7 +59,7 @@ export function loop(context: Context, given: Node, labels: string[]): string {
 function forLoop(context: Context, node: NodeOf<'ForStatement'>, labels: string[]): string {
   const { init, test, update } = node;
   const effects = (part: Node): string =>
-    sequence([...context.fn.scoped(() => discard(expression(context, part))), '0']);
+    context.mark(part) + sequence([...context.fn.scoped(() => discard(expression(context, part))), '0']);
   const declared = init?.type === 'VariableDeclaration' ? declarators(context, init) : undefined;
   let start = init && !declared ? effects(init) : '';
 
@@ -157,7 +157,7 @@ function eachLoop(context: Context, node: EachLoop, labels: string[]): string {
   const body = bodyOf(context, node, labels, exit);
 
   const unborn = deadZone(node);
-  const setUp = `${exit}:{${[...source.before, ...rounds.before, '0'].join()};${unborn && `break ${exit};${unborn}`}}`;
+  const setUp = `${exit}:{${context.mark(node.right)}${[...source.before, ...rounds.before, '0'].join()};${unborn && `break ${exit};${unborn}`}}`;
   const pass = `${declare('let', context.shadowsIn(node))}${test(true)}${bindings.statement(declaration?.kind ?? '')}${body}`;
   return `{${declare('let', unborn ? context.shadowsIn(node) : [])}${initialiser}${setUp}${exit}:{${prefixOf(labels)}${context.mark(node)}${rounds.head}{${pass}}${test(false)}}}`;
 }

@@ -5,7 +5,7 @@
 // Each region of control dependence has a variable, here `c1`, with the latest predicate that governs it. The regions
 // come from the flow graph, so code after an early `return` depends on the test before that.
 import type { PredicateKind, Span } from '../../trace/format.ts';
-import { isFunction, isLoop, isTypeOnly, spanOf, type Node, type NodeOf } from '../ast.ts';
+import { isFunction, isLoop, isTypeOnly, parentOf, spanOf, type Node, type NodeOf } from '../ast.ts';
 import { superCallOf } from '../compiler-syntax.ts';
 import type { Key } from '../control/dependence.ts';
 import { isReadByCompiler } from '../test-code.ts';
@@ -20,7 +20,7 @@ import { moduleDeclaration } from './modules.ts';
 import { withStatement } from './opaque.ts';
 import { watchesBefore } from './paths.ts';
 import { Bindings, destructure } from './patterns.ts';
-import { combine, discard, Effects, hold, leaf, pin, sequence, step } from './traced.ts';
+import { combine, discard, Effects, effectsOf, hold, leaf, pin, sequence, step } from './traced.ts';
 import { enumDeclaration, namespace } from './typescript.ts';
 import { recordWrite } from './variables.ts';
 
@@ -31,19 +31,38 @@ export const statements = (context: Context, body: Node[]): string =>
 export function statement(context: Context, node: Node, labels: string[] = []): string {
   if (isTypeOnly(node)) return `${context.output.copy(node)};`;
   if (node.type === 'LabeledStatement') return statement(context, node.body, [...labels, node.label.name]);
-  if (isLoop(node)) return context.fn.scoped(() => loop(context, node, labels));
+  if (isLoop(node)) return measured(context, () => loop(context, node, labels));
   context.enter(node, spanOf(node));
   const watches = watchesBefore(context, node);
-  const code = context.fn.scoped(() => visit(context, node));
+  const emit = (): string => visit(context, node);
+  const code = mayCallAtTop(context, node) ? measured(context, emit) : context.fn.scoped(emit);
   // A label on a declaration does nothing, and braces around one would change its scope.
   if (labels.length === 0 || isFunction(node)) return watches + code;
   return `${labels.map((label) => `${label}:`).join('')}{${watches}${code}}`;
 }
 
+/** A module's own statements run once, so it costs nothing to see whether their calls were long. */
+function mayCallAtTop(context: Context, node: Node): boolean {
+  const inner = node.type === 'ExportNamedDeclaration' ? node.declaration : node;
+  const evaluates = inner?.type === 'ExpressionStatement' || inner?.type === 'VariableDeclaration';
+  return evaluates && parentOf(node)?.type === 'Program' && effectsOf(context, inner) === Effects.Writes;
+}
+
+/** Tells the runtime how many steps a statement took, as what follows a long one gets an allowance of values. */
+function measured(context: Context, emit: () => string): string {
+  return context.fn.scoped(() => {
+    const [start, first] = [context.fn.origin(), context.sites.length];
+    const code = emit();
+    if (context.sites.length === first) return code;
+    return `${start}=${probe('now')};${code};${probe('ended', context.output.site(first), start)};`;
+  });
+}
+
 /** The body of an `if` or a loop. */
 export function nested(context: Context, node: Node): string {
   const code = statement(context, node);
-  const isOne = node.type === 'BlockStatement' || (node.type === 'IfStatement' && code.startsWith('if'));
+  const isOne =
+    node.type === 'BlockStatement' || (node.type === 'IfStatement' && code.startsWith(`${context.mark(node)}if`));
   return isOne ? code : `{${code}}`;
 }
 
@@ -60,7 +79,7 @@ export function predicate(context: Context, key: Key, test: Node, name: Predicat
     context.definePredicate(key, 'latest site');
     const governing = context.fn.govern(key, made);
     const outcome = context.options.steers ? [context.decided(governing, value.code)] : [governing, value.code];
-    return sequence([...value.before, ...outcome]);
+    return context.mark(test) + sequence([...value.before, ...outcome]);
   });
 }
 
@@ -73,7 +92,7 @@ export function declarators(context: Context, node: NodeOf<'VariableDeclaration'
       const value = init ? expression(context, init, naming) : leaf(context, id, '(void 0)', { atom: 'fixed' });
       const bindings = new Bindings('declare');
       destructure(context, bindings, id, value, init ?? id, declarator);
-      return bindings.items();
+      return bindings.items().map((item, i) => (i === 0 ? context.mark(declarator) + item : item));
     }),
   );
 }
@@ -93,7 +112,7 @@ function visit(context: Context, node: Node): string {
       const call = superCallOf(node);
       if (call !== undefined) return superStatement(context, call);
       const value = expression(context, node.expression);
-      return `(${[...discard(value), ...noteOutput(context, node.expression, value), '0'].join()});`;
+      return `${context.mark(node)}(${[...discard(value), ...noteOutput(context, node.expression, value), '0'].join()});`;
     }
     case 'VariableDeclaration':
       return declare(node.kind, declarators(context, node));
@@ -105,7 +124,7 @@ function visit(context: Context, node: Node): string {
       context.statement = [node.start, node.consequent.start];
       const test = predicate(context, node, node.test, 'if');
       const consequent = statement(context, node.consequent);
-      return `if(${test}){${consequent}}${node.alternate ? `else ${nested(context, node.alternate)}` : ''}`;
+      return `${context.mark(node)}if(${test}){${consequent}}${node.alternate ? `else ${nested(context, node.alternate)}` : ''}`;
     }
     case 'ReturnStatement':
       if (node.argument) return returning(context, node, node.argument);
@@ -169,7 +188,7 @@ function switchStatement(context: Context, node: NodeOf<'SwitchStatement'>): str
     return `case ${label}:${statements(context, each.consequent)}`;
   });
   context.fn.jumps.pop();
-  return `{${declare('let', context.shadowsIn(node))}switch(${[...subject.before, steers ? 'true' : subject.code].join()}){${cases.join('')}}}`;
+  return `{${declare('let', context.shadowsIn(node))}${context.mark(node)}switch(${[...subject.before, steers ? 'true' : subject.code].join()}){${cases.join('')}}}`;
 }
 
 function tryStatement(context: Context, node: NodeOf<'TryStatement'>): string {

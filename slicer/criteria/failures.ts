@@ -7,6 +7,7 @@ import type { Test } from '../../trace/tests/results.ts';
 import type { Located, Stream } from '../../trace/trace.ts';
 import { Closure } from '../closure/backward.ts';
 import type { Finding } from './criterion.ts';
+import { findFault } from './fault.ts';
 
 /** For other assertions, the second operand is a message, a key or a bound. */
 const EQUALITY = /(?:equals?|eql?|same|toBe|\bis|deeply)$/i;
@@ -70,6 +71,10 @@ export function findFailure(recording: Recording, test: Test): Finding | undefin
   const stream = recording.streamNamed(test.stream);
   const { blame, message = '' } = test.failure ?? {};
   if (stream === undefined || blame === undefined) return undefined;
+  const [error] = message.split('\n', 1);
+  const note = stream.notesOf('failure').find((each) => each.blame === blame);
+  const fault = note && !blame.compares ? findFault(recording, stream, note, blame.step, error) : undefined;
+  if (fault !== undefined) return { ...fault, test: test.name };
   let roots = rootsOf(recording, stream, blame);
   const step = stream.ownStep(blame.step || (roots.at(-1) ?? 0));
   const located = recording.trace.sites[stream.siteOf(step)];
@@ -82,7 +87,6 @@ export function findFailure(recording: Recording, test: Test): Finding | undefin
     ...{ occurrence: Math.max(executions.indexOf(step) + 1, 1), occurrences: Math.max(executions.length, 1) },
   };
   if (!blame.compares) {
-    const [error] = message.split('\n', 1);
     return {
       ...common,
       kind: 'error',

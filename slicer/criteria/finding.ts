@@ -1,6 +1,7 @@
 // From one occurrence of a value to the steps that its slice starts from.
 import type { Problem } from '../../support/problem.ts';
 import { EntryKind, FIRST_STEP, ObjectKind, Synthetic, type Origin, type StepId } from '../../trace/format.ts';
+import { keepingAt } from '../../trace/missing.ts';
 import { contentsOf } from '../../trace/preview.ts';
 import { isSameSpan } from '../../trace/spans.ts';
 import type { Stream } from '../../trace/trace.ts';
@@ -86,10 +87,17 @@ export function findingFor(
       `For an exact answer, add \`{ occurrence: ${number} }\`${where === undefined ? '' : ' in place of `{ where }`'}.`,
     );
   const isUnwatched = !isWatch(hits[0]);
-  if (isUnwatched && stream.notesOf('values-end').some(({ step }) => step < steps[0]))
+  const { isKept, isPastBudget } = keepingAt(stream, steps[0]);
+  if (
+    isUnwatched &&
+    isPastBudget &&
+    (!isKept || values.some((value) => value === undefined || value.type === 'object'))
+  )
     warn(
       'past-value-budget',
-      'The trace had stopped keeping values by then. If this value is an object, the slice does not cover its contents',
+      isKept
+        ? 'The trace kept only some values by then. If this value is an object, the slice may not cover all its contents'
+        : 'The trace had stopped keeping values by then. If this value is an object, the slice does not cover its contents',
       'Run the program in place of `{ trace }`, or record with a larger `{ valueBudget }`.',
     );
   else if (isUnwatched && hits.some((hit, i) => lacksContents(stream, hit, values[i])))

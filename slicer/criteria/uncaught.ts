@@ -1,6 +1,7 @@
 // The criterion of a run that crashed: the step that raised the error.
 import type { Recording } from '../../trace/recording.ts';
 import type { Finding } from './criterion.ts';
+import { findFault } from './fault.ts';
 
 /** Of several crashes, that of the last process to start counts: a parent often fails because its child did. */
 export function findUncaught(recording: Recording): Finding | undefined {
@@ -8,6 +9,8 @@ export function findUncaught(recording: Recording): Finding | undefined {
   for (const [stream, counted] of [...recording.counts].reverse()) {
     const [note] = stream.notesOf('uncaught');
     if (note === undefined) continue;
+    const fault = findFault(recording, stream, note, note.step, note.error);
+    if (fault !== undefined) return fault;
     const step = stream.ownStep(note.step);
     const located = trace.sites[stream.siteOf(step)];
     // Where the engine raised the error between steps, only its stack knows the line.
