@@ -1,29 +1,43 @@
 // The backward closure over potential dependences too, with each step's distance from the criteria.
-import type { MemoryLocation } from '../../trace/facts.ts';
-import { FIRST_SITE, FIRST_STEP, type StepId } from '../../trace/format.ts';
+import type { Writes } from '../../trace/facts.ts';
+import { ARITY_BITS, ARITY_MASK, COUNTED, FIRST_SITE, FIRST_STEP, type StepId } from '../../trace/format.ts';
 import type { Stream, Trace } from '../../trace/trace.ts';
-import type { Demand, Potential } from '../potential/potential.ts';
-import { Closure, Need, STRETCH, type Seed } from './backward.ts';
-
-/** A read that the sweep has passed, and whose write it has yet to reach. */
-interface OpenRead {
-  reader: StepId;
-  since: StepId;
-  distance: number;
-}
+import type { Demand, Demands } from '../potential/demands.ts';
+import { OpenReads } from '../potential/open-reads.ts';
+import type { Potential } from '../potential/potential.ts';
+import { Closure, Need, STRETCH, type Seed, type Visit } from './backward.ts';
 
 export class RelevantClosure extends Closure {
   readonly #potential: Potential;
-  readonly #seeds: Seed[];
+  /** The seeds that the sweep has yet to reach, each with its last root. The next is last. */
+  readonly #waiting: { seed: Seed; at: StepId }[];
+  /** By step. */
   readonly #distances: Uint32Array;
-  /** No read in a list is both further from the criteria and shorter than another. */
-  readonly #open = new Map<MemoryLocation, OpenRead[]>();
+  /** For a synthetic step, one of the program's that uses it. It goes by half the id, as a step takes two words or more. */
+  readonly #users: Int32Array;
+  readonly #spokenFor = new Set<StepId>();
+  readonly #open = new OpenReads();
+  /** The index of the last predicate that the sweep has not passed. */
+  #next = 0;
+  // What the two callbacks below work for. They are made once, as a closure for each step would cost more than its work.
+  #now: StepId = 0;
+  #user: StepId = 0;
+  #userDistance = 0;
+  #sourceDistance = 0;
+
+  readonly #reach: Visit = (step, need) => this.#mark(step, need);
+
+  readonly #demand: Demand = (locations, since) =>
+    this.#open.add(locations, this.#user, since, this.#userDistance, this.#now);
 
   constructor(trace: Trace, stream: Stream, potential: Potential, seeds: Seed[]) {
     super(trace, stream, 'relevant', []);
     this.#potential = potential;
-    this.#seeds = seeds;
+    this.#waiting = seeds
+      .flatMap((seed) => (seed.roots.length > 0 ? { seed, at: Math.max(...seed.roots.map(Math.abs)) } : []))
+      .sort((a, b) => a.at - b.at);
     this.#distances = new Uint32Array(stream.words.length);
+    this.#users = new Int32Array((stream.words.length >> 1) + 1);
   }
 
   /** By step, in dependences between the program's own steps, from 1 at a criterion. */
@@ -33,77 +47,69 @@ export class RelevantClosure extends Closure {
   }
 
   protected override *sweep(): Generator<void> {
-    const { stream, marks } = this;
-    const [potential, seeds, distances] = [this.#potential, this.#seeds, this.#distances];
-    /** For a synthetic step, one of the program's that uses it. */
-    const users = new Map<StepId, StepId>();
-    const spokenFor = new Set<StepId>();
-    const reach = (step: StepId, need: number, distance: number, user: StepId): void => {
-      if (!stream.holds(step)) return;
-      marks.add(step, need);
-      if (distances[step] === 0 || distance < distances[step]) distances[step] = distance;
-      if (stream.siteOf(step) < FIRST_SITE && !users.has(step)) users.set(step, user);
-    };
-    const waiting = seeds.flatMap((seed) =>
-      seed.roots.length > 0 ? { seed, at: Math.max(...seed.roots.map(Math.abs)) } : [],
-    );
-    waiting.sort((a, b) => a.at - b.at);
-    const { steps: predicates, writes } = potential.predicatesOf(stream);
-    let next = predicates.length - 1;
-
-    const visit = (step: StepId): void => {
-      while ((waiting.at(-1)?.at ?? 0) >= step) {
-        const { seed } = waiting.pop()!;
-        const [reader = step] = seed.steps;
-        for (const root of seed.roots) reach(Math.abs(root), root < 0 ? Need.Presence : Need.Value, 1, reader);
-        potential.demandsOfCriterion(seed, this.#demanding(reader, 1, step));
-      }
-      while (predicates[next] > step) next--;
-      const read = predicates[next] === step ? this.#nearestRead(step, writes[next]) : undefined;
-      if (read !== undefined) {
-        reach(step, Need.Value, read.distance + 1, step);
-        this.addPotential(step, read.reader, writes[next].get(read.location)!);
-      }
-      if (distances[step] === 0) return;
-      const isOwn = stream.siteOf(step) >= FIRST_SITE;
-      const user = isOwn ? step : users.get(step)!;
-      users.delete(step);
-      const distance = distances[step];
-      this.forEachActual(step, marks.at(step), (from, need) => reach(from, need, distance + Number(isOwn), user));
-      const demand = this.#demanding(user, distance, step);
-      for (let i = this.inputsNeeded(step, marks.at(step)) - 1; i >= 0; i--)
-        potential.demandsOf(stream, step, i, demand, spokenFor);
-      spokenFor.delete(step);
-    };
-    let step = Math.min(waiting.at(-1)?.at ?? 0, distances.length - 1);
-    for (let count = 1; step >= FIRST_STEP; count++) {
-      visit(step);
-      if (predicates[next] === step) next--;
-      step = Math.max(marks.before(step), predicates[next] ?? 0, waiting.at(-1)?.at ?? 0);
-      if (count % STRETCH === 0) yield;
-    }
+    this.#next = this.#potential.predicatesOf(this.stream).steps.length - 1;
+    const last = Math.min(this.#waiting.at(-1)?.at ?? 0, this.#distances.length - 1);
+    for (let step = last; step >= FIRST_STEP; yield) step = this.#sweepStretch(step);
   }
 
-  #demanding(reader: StepId, distance: number, now: StepId): Demand {
-    return (locations, since) => {
-      for (const location of locations) {
-        const known = this.#open.get(location) ?? [];
-        if (known.some((each) => each.since <= since && each.distance <= distance)) continue;
-        const others = known.filter((each) => each.since < now && (each.since < since || each.distance < distance));
-        this.#open.set(location, [...others, { reader, since, distance }]);
-      }
-    };
+  /** Gives the next step to visit. */
+  #sweepStretch(from: StepId): StepId {
+    const { steps: predicates, writes, demands } = this.#potential.predicatesOf(this.stream);
+    let [step, next, seedAt] = [from, this.#next, this.#waiting.at(-1)?.at ?? 0];
+    for (let left = STRETCH; step >= FIRST_STEP && left > 0; left--) {
+      this.#now = step;
+      for (; seedAt >= step; seedAt = this.#waiting.at(-1)?.at ?? 0) this.#start(this.#waiting.pop()!.seed, demands);
+      while (next >= 0 && predicates[next] > step) next--;
+      if (next >= 0 && predicates[next] === step) this.#visitPredicate(step, writes[next--]);
+      if (this.#distances[step] !== 0) this.#visit(step, demands);
+      step = Math.max(this.marks.before(step), next < 0 ? 0 : predicates[next], seedAt);
+    }
+    this.#next = next;
+    return step;
   }
 
-  #nearestRead(
-    predicate: StepId,
-    writes: Map<MemoryLocation, string>,
-  ): (OpenRead & { location: MemoryLocation }) | undefined {
-    let nearest: (OpenRead & { location: MemoryLocation }) | undefined;
-    for (const location of (writes.size < this.#open.size ? writes : this.#open).keys()) {
-      for (const read of (writes.has(location) && this.#open.get(location)) || [])
-        if (read.since < predicate && read.distance < (nearest?.distance ?? Infinity)) nearest = { ...read, location };
-    }
-    return nearest;
+  #start(seed: Seed, demands: Demands): void {
+    this.#user = seed.steps[0] ?? this.#now;
+    this.#userDistance = this.#sourceDistance = 1;
+    for (const root of seed.roots.filter((each) => this.stream.holds(Math.abs(each))))
+      this.#mark(Math.abs(root), root < 0 ? Need.Presence : Need.Value);
+    demands.ofCriterion(seed, this.#demand);
+  }
+
+  #visitPredicate(step: StepId, writes: Writes): void {
+    const read = this.#open.nearest(step, writes);
+    if (read === undefined) return;
+    this.#sourceDistance = read.distance + 1;
+    this.#mark(step, Need.Value);
+    this.addPotential(step, read.reader, writes.get(read.location)!);
+  }
+
+  #visit(step: StepId, demands: Demands): void {
+    const { words } = this.stream;
+    const [header, needs] = [words.at(step), this.marks.at(step)];
+    const [isOwn, arity] = [header >> ARITY_BITS >= FIRST_SITE, header & ARITY_MASK];
+    this.#user = isOwn ? step : this.#users[step >> 1];
+    this.#userDistance = this.#distances[step];
+    this.#sourceDistance = this.#userDistance + Number(isOwn);
+    // Nearly all steps are the program's own and needed whole. Going through their words directly is much quicker.
+    const isPlain = isOwn && (needs & Need.Value) !== 0 && arity !== COUNTED;
+    if (!isPlain) this.forEachActual(step, needs, this.#reach);
+    else
+      for (let at = step + 1; at < step + 2 + arity; at++) {
+        const origin = words.at(at);
+        if (origin >= FIRST_STEP) this.#mark(origin, Need.Value);
+        else if (-origin >= FIRST_STEP) this.#mark(-origin, Need.Presence);
+      }
+    if (isOwn ? !demands.mayDemand(header >> ARITY_BITS) : this.#spokenFor.size > 0 && this.#spokenFor.delete(step))
+      return;
+    for (let i = (isPlain ? arity : this.inputsNeeded(step, needs)) - 1; i >= 0; i--)
+      demands.of(step, i, this.#demand, this.#spokenFor);
+  }
+
+  #mark(step: StepId, need: number): void {
+    const known = this.#distances[step];
+    this.marks.add(step, need);
+    if (known === 0 || this.#sourceDistance < known) this.#distances[step] = this.#sourceDistance;
+    if (known === 0 && this.stream.siteOf(step) < FIRST_SITE) this.#users[step >> 1] = this.#user;
   }
 }

@@ -5,17 +5,8 @@ import { Aliases } from './aliases.ts';
 import { Callees } from './callees.ts';
 import { Effects } from './effects.ts';
 import { isLookedInto, Locations } from './locations.ts';
-import { Syntax } from './syntax.ts';
+import { syntaxOf, type Syntax } from './syntax.ts';
 import { Untaken } from './untaken.ts';
-
-function syntaxOf(file: SourceFile, functionNames: Set<string | undefined>): Syntax | undefined {
-  try {
-    return new Syntax(file, functionNames);
-  } catch (error) {
-    if (error instanceof RangeError) return undefined; // nested too deeply for this thread
-    throw error;
-  }
-}
 
 export class ParsedFacts {
   /** As they ran. */

@@ -209,3 +209,12 @@ export class Syntax {
     }
   }
 }
+
+export function syntaxOf(file: SourceFile, functionNames: Set<string | undefined>): Syntax | undefined {
+  try {
+    return new Syntax(file, functionNames);
+  } catch (error) {
+    if (error instanceof RangeError) return undefined; // nested too deeply for this thread
+    throw error;
+  }
+}
