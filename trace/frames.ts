@@ -52,12 +52,20 @@ export class Frames {
    * no step has written yet is left out, and so is one of which the trace does not tell which call it belongs to.
    */
   variablesAt({ stream, step }: Moment, now: StepId = step): Variable[] {
-    const { trace, facts, counts } = this.#recording;
     const own = stream.ownStep(step);
-    if (own === 0) return [];
+    return own === 0 ? [] : this.#variablesIn(stream).at(own, now);
+  }
+
+  /** Whether the variable that the site `writer` writes is one and the same for the code at two steps. */
+  sharesVariable({ stream, step }: Moment, other: StepId, writer: number): boolean {
+    return this.#variablesIn(stream).isShared(step, other, writer);
+  }
+
+  #variablesIn(stream: Stream): Variables {
+    const { trace, facts, counts } = this.#recording;
     const build = (): Variables =>
       new Variables(trace, facts.scopes(), this.callsIn(stream), counts.get(stream)!.counts);
-    return getOrInsert(this.#variables, stream, build).at(own, now);
+    return getOrInsert(this.#variables, stream, build);
   }
 }
 

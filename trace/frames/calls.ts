@@ -17,7 +17,7 @@ export type FrameId = number;
 type Turn = number;
 
 /** The built-ins with a model whose callback runs after they have returned. */
-const DEFERS = /(?:^|\.)\s*(?:then|catch|finally|set(?:Timeout|Interval|Immediate)|queueMicrotask|nextTick)$/;
+export const DEFERS = /(?:^|\.)\s*(?:then|catch|finally|set(?:Timeout|Interval|Immediate)|queueMicrotask|nextTick)$/;
 
 export class Calls {
   readonly stream: Stream;
@@ -75,6 +75,11 @@ export class Calls {
 
   lastOf(frame: FrameId): StepId {
     return this.#last[frame];
+  }
+
+  /** Whether a frame has returned. One that an error has ended does not count. */
+  hasEnded(frame: FrameId): boolean {
+    return this.#hasEnded[frame] === 1;
   }
 
   /** Whether two frames may be parts of one. */

@@ -59,6 +59,19 @@ export class Variables {
     return [...found.values()];
   }
 
+  isShared(one: StepId, other: StepId, writer: number): boolean {
+    const { scopes, variables, sites } = this.#facts;
+    const variable = variables[sites[writer]?.writes ?? -1] as Declaration | undefined;
+    let id = sites[this.#calls.stream.siteOf(one)]?.scope;
+    while (id !== undefined && !scopes[id].variables.some((each) => variables[each].name === variable?.name))
+      id = scopes[id].parent;
+    if (id === undefined || id !== variable?.scope) return false;
+    const scope = scopes[id];
+    const [first, second] = [one, other].map((step) => this.#closures.pointIn(scope, step));
+    if (first === 0 || second === 0 || this.#calls.frameOf(first) !== this.#calls.frameOf(second)) return false;
+    return this.#closures.roundAt(scope, first)[0] === this.#closures.roundAt(scope, second)[0];
+  }
+
   /** As the source has it, if a compiler has renamed it; nothing if the compiler has made it up. */
   #nameAt(write: StepId, { name }: Declaration): string | undefined {
     const { site, file } = this.#sites[this.#calls.stream.siteOf(write)]!;
