@@ -117,12 +117,24 @@ t.test('a preview keeps within its room, and cuts only where that saves some', a
     const long = 'y'.repeat(500);
     const list = Array.from({ length: 5000 }, (_, i) => i);
     const mixed = { text, long, list, few: [1, 2, 3] };
-    const few = mixed.few;`);
+    const few = mixed.few;
+    const queue = [1, 2, 3];
+    queue.shift(), queue.push(4), queue.shift(), queue.unshift(9), (queue[1] = 7);
+    const changed = queue;`);
+  t.equal(preview(log, valueOf('changed')), '[9, 7, 4]');
   t.equal(preview(log, valueOf('text'), 43), `"${'x'.repeat(41)}"`);
   t.equal(preview(log, valueOf('list'), 24), '[0, 1, 2, … 4997 more]');
   t.equal(preview(log, valueOf('few'), 9), '[1, 2, 3]');
   for (const name of ['text', 'long', 'list', 'mixed'])
     for (const room of [16, 24, 42, 60, 200]) t.ok(preview(log, valueOf(name), room).length <= room, `${name} ${room}`);
+});
+
+t.test('a hot loop gets few summaries', async (t) => {
+  const { log } = await valuesIn(
+    'const proxy = new Proxy({ text: "x".repeat(40) }, {}); for (let i = 0, same; i < 20000; i++) same = proxy;',
+  );
+  const count = Buffer.from(log.text.buffer).toString('utf16le').split('Proxy {').length;
+  t.ok(count > 1 && count < 2000, `${count}`);
 });
 
 t.test('a summary is not shown for a later step', async (t) => {

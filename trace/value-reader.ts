@@ -26,7 +26,7 @@ export interface ObjectState {
   entries: Entry[];
   /** Steps that may have changed any entry. */
   clobbers: Origin[];
-  /** How many properties and members the log has of it, whether or not they were asked for. */
+  /** How many properties and members the log has of it, whether or not they were asked for. An array has a length. */
   size: number;
   /** Whether it has more than those. */
   isPartial: boolean;
@@ -174,8 +174,8 @@ export class ValueLog {
   stateOf({ id, time }: Value & { type: 'object' }, most = Infinity): ObjectState {
     const words = this.words;
     const { objects, restarts } = this.#indexed;
-    const events = objects.get(id) ?? [];
-    const end = countUpTo(events, time - 1);
+    let events = objects.get(id) ?? [];
+    let end = countUpTo(events, time - 1);
     let first = end - 1;
     while (first >= 0 && words[events[first] + 1] !== Tag.Describe) first--;
     const blank = { entries: [], clobbers: [], size: 0, isPartial: false, isStale: false };
@@ -183,7 +183,16 @@ export class ValueLog {
     const [label, kind] = [this.#textAt(words[events[first] + 2]), words[events[first] + 3] as ObjectKind];
     const state: ObjectState = { ...blank, label, kind };
 
-    const { numbers, names, byName } = this.#keysOf(id, events);
+    const isArray = kind === ObjectKind.Array;
+    const isHead = isArray && most < Infinity;
+    if (isHead) {
+      events = this.#headOf(events, first, end, most);
+      [first, end] = [0, events.length];
+    }
+    const isKept = !isHead && events.length > LONG_HISTORY;
+    const { numbers, names, byName } = isKept
+      ? getOrInsert(this.#keys, id, () => this.#keysOf(events))
+      : this.#keysOf(events);
     // For each key: the position of its last change, and the change that gave it its place in the order.
     const [latest, placed] = [new Int32Array(names.length), new Int32Array(names.length)];
     const isAbsent = (at: number): boolean => words[at + 2 * VALUE_WORDS + 1] === Tag.Absent;
@@ -200,7 +209,6 @@ export class ValueLog {
     }
 
     const positionOf = (key: string): number => latest[byName.get(propertyName(key)) ?? -1] ?? 0;
-    const isArray = kind === ObjectKind.Array;
     const lengthAt = isArray ? positionOf('length') : 0;
     const length = lengthAt === 0 ? Infinity : indexIn(this.#read(lengthAt + 2 * VALUE_WORDS, time));
     // Earlier releases logged a collection's size as a property.
@@ -245,9 +253,29 @@ export class ValueLog {
     return key === Marker.Summary || key === Marker.Stale || key === Marker.Partial;
   }
 
-  #keysOf(id: number, events: number[]): Keys {
-    const known = this.#keys.get(id);
-    if (known !== undefined) return known;
+  /** Of an array's records from `first` to `end`, those that bear on its first `most` elements and its length. */
+  #headOf(events: number[], first: number, end: number, most: number): number[] {
+    const words = this.words;
+    const kept: number[] = [];
+    // Going backwards, only the first record that is met of each element or name counts.
+    const met = new Set<number>();
+    let shifted = 0;
+    for (let i = end - 1; i >= first; i--) {
+      const at = events[i];
+      if (words[at + 1] === Tag.Shift) shifted += words[at + 2];
+      const tag = words[at + 1] === Tag.Entry ? words[at + VALUE_WORDS + 1] : undefined;
+      if (tag === Tag.Number || tag === Tag.String) {
+        const index = tag === Tag.Number ? this.#numberAt(at + VALUE_WORDS) - shifted : 0;
+        const name = tag === Tag.Number ? index : ~words[at + VALUE_WORDS + 2];
+        if (index < 0 || index >= most || met.has(name)) continue;
+        met.add(name);
+      }
+      kept.push(at);
+    }
+    return kept.reverse();
+  }
+
+  #keysOf(events: number[]): Keys {
     const keys: Keys = { numbers: new Int32Array(events.length).fill(-1), names: [], byName: new Map() };
     const texts = new Map<number, string>();
     let shifted = 0;
@@ -259,7 +287,6 @@ export class ValueLog {
       const name = this.#nameOf(at, shifted, texts);
       keys.numbers[i] = getOrInsert(keys.byName, name, () => keys.names.push(name) - 1);
     });
-    if (events.length > LONG_HISTORY) this.#keys.set(id, keys);
     return keys;
   }
 

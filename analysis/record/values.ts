@@ -24,7 +24,7 @@ import {
 } from '../intrinsics.ts';
 import { kindOf, labelOf } from './labels.ts';
 import { environment, redact } from './redaction.ts';
-import { summariserOf, summaryOf } from './summaries.ts';
+import { summariserOf, summaryOf, type Summariser } from './summaries.ts';
 import { forgetTexts, logPrimitive, logRecord, logText, recordsLogged } from './value-log.ts';
 
 /** Of an object that traced code has never touched, only this many levels and entries are described. */
@@ -36,8 +36,8 @@ const MOST_ENTRIES = 1 << 20;
 /** Each segment of a window describes objects anew, so one value must not fill it. */
 const BYTES_PER_ENTRY = 256;
 /** A summary costs as much as many steps, so each kind of object gets this many, and more as the log grows. */
-const FIRST_SUMMARIES = 4096;
-const RECORDS_PER_SUMMARY = 256;
+const FIRST_SUMMARIES = 1024;
+const RECORDS_PER_SUMMARY = 1024;
 /** Summaries are kept fresh under this many keys of an object, and this many levels down. */
 const SUMMARISED_KEYS = 8;
 const SUMMARISED_DEPTH = 2;
@@ -105,13 +105,18 @@ function isCurrent(shadow: Shadow): boolean {
   return values.recording && isDescribed(shadow) && !(isWanted && compared.has(shadow.object));
 }
 
+const mayWrite = ({ uses }: Summariser): boolean =>
+  isWanted || uses < FIRST_SUMMARIES + recordsLogged() / RECORDS_PER_SUMMARY;
+
 function identify(object: object, key?: unknown): number {
   const shadow = shadowOf(object);
   if (shadow.id === 0) shadow.id = ++lastId;
-  const hasSummaries = shadow.extra?.summarised !== undefined || summariserOf(object) !== undefined;
-  if (hasSummaries || !isCurrent(shadow) || shadow.view?.isCurrent() === false)
+  const summariser = summariserOf(object);
+  const holdsSummaries = shadow.extra?.summarised !== undefined;
+  const isDue = holdsSummaries || (summariser !== undefined && mayWrite(summariser));
+  if (isDue || !isCurrent(shadow) || shadow.view?.isCurrent() === false)
     append(waiting, { object, depth, holder, key });
-  if (hasSummaries) noteSummarised(holder, key);
+  if (holdsSummaries || summariser !== undefined) noteSummarised(holder, key);
   return shadow.id;
 }
 
@@ -140,9 +145,8 @@ function logMarker(shadow: Shadow, marker: string, text?: string): void {
 function logSummary(shadow: Shadow, isFirst: boolean): void {
   const summariser = summariserOf(shadow.object);
   if (summariser === undefined) return;
-  const isAffordable = summariser.uses < FIRST_SUMMARIES + recordsLogged() / RECORDS_PER_SUMMARY;
-  if (isAffordable) summariser.uses++;
-  const summary = isWanted || isAffordable ? summaryOf(shadow.object, summariser) : undefined;
+  const summary = mayWrite(summariser) ? summaryOf(shadow.object, summariser) : undefined;
+  if (!isWanted && mayWrite(summariser)) summariser.uses++;
   if (summary !== undefined || isFirst) logMarker(shadow, Marker.Summary, summary);
 }
 
