@@ -16,20 +16,21 @@ const NARROWEST_DETAIL = 30;
 /** What is wrong, starting from the part that differs. */
 export function openingOf(criterion: SliceCriterion): string[] {
   const { file, line, test, expression, value, expected, difference, uncaught, failed } = criterion;
-  if (test === undefined || value === null || (expected === undefined && !uncaught && !failed))
-    return [questionOf(criterion)];
+  if (test === undefined || value === null || criterion.outcome !== undefined) return [questionOf(criterion)];
   const part = difference ?? { path: '', value, expected };
-  const wrong =
-    uncaught || failed
-      ? `${uncaught ? 'throws ' : ''}${clip(value.split('\n', 1)[0], VALUE_WIDTH)}`
-      : `${expression}${part.path} is ${clip(part.value, VALUE_WIDTH)}, expected ${clip(part.expected!, VALUE_WIDTH)}`;
+  const wanted = part.expected === undefined ? '' : `, expected ${clip(part.expected, VALUE_WIDTH)}`;
+  // `t.fail('why')` has only its message to show.
+  const isMessage = uncaught || failed || expression.replace(/^['`]|['`]$/g, '"') === value;
+  const wrong = isMessage
+    ? `${uncaught ? 'throws ' : ''}${clip(value.split('\n', 1)[0], VALUE_WIDTH)}`
+    : `${expression}${part.path} is ${clip(part.value, VALUE_WIDTH)}${wanted}`;
   return [`✗ ${test} (${file}:${line})`, `  ${wrong}`];
 }
 
 /** What is said of an entry beside its values. */
 export function remarksOf({ couldWrite, contrast, count, through }: StoryEntry, above?: StoryEntry): string[] {
   return [
-    couldWrite !== undefined && `skips a write to ${couldWrite}`,
+    couldWrite !== undefined && `skips code that may write ${couldWrite}`,
     through !== undefined && `through ${through}`,
     contrast !== undefined && (contrast === above?.contrast && contrast.startsWith('no ') ? 'nor this' : contrast),
     count !== undefined && `${count} times`,

@@ -2,7 +2,9 @@
 import { groupBy } from '../../support/maps.ts';
 import { isNamedAsTest } from '../../support/test-files.ts';
 import { testsThatHad, testsThatRan, type Coverage, type TestCounts } from '../../trace/coverage.ts';
+import { isIteratingLoop, isLoopTest, isPredicate } from '../../trace/sites.ts';
 import type { Located, SourceFile } from '../../trace/trace.ts';
+import { recordsValue } from '../criteria/sites.ts';
 import type { Reached } from './distances.ts';
 
 /** A statement, or a line of a long one that calls something or fills in a part of a literal. */
@@ -30,22 +32,26 @@ export const WEIGHTS = {
   distance: -1,
   /** From 0 for the first statement to be done with, to 1 for the last. */
   recency: 1,
-  /** 1 if it only passed values on, or is a guard that came out as it does in every passing test. */
-  routine: -0.5,
-  size: 0,
+  /** 1 for a producer. */
+  producer: 0.5,
 };
 
 /** Of the sites of a statement, the first kind here says best what it did. */
 const TELLING = ['throw', 'write', 'return', 'yield', 'element', 'predicate', 'call', 'value', 'argument', 'read'];
 
-/** The test of an `if` comes after those of the `&&` in it. */
+/** A loop is told by its test and not by its counter, and an `if` by its whole test, which has the last site. */
 function byTelling(a: Reached, b: Reached): number {
-  const rankOf = ({ located: { site } }: Reached): number => TELLING.indexOf(site.kind) >>> 0;
+  const rankOf = ({ located: { site } }: Reached): number =>
+    isLoopTest(site) && !isIteratingLoop(site) ? -1 : TELLING.indexOf(site.kind) >>> 0;
   return rankOf(a) - rankOf(b) || b.located.id - a.located.id || a.distance - b.distance;
 }
 
+/** The calls in a condition are told with its outcome. */
 function lineOf({ site, file }: Located): number {
-  const isPart = site.kind === 'call' || site.kind === 'element' || site.kind === 'parameter';
+  const isInCondition = /^(if|while|for|switch)\b/.test(
+    file.source.text.slice(site.statement[0], site.statement[0] + 7),
+  );
+  const isPart = (site.kind === 'call' && !isInCondition) || site.kind === 'element' || site.kind === 'parameter';
   return isPart ? site.lines[0] : file.lines.lineOf(site.statement[0]);
 }
 
@@ -62,10 +68,15 @@ function particularity(coverage: Coverage | undefined, { located, outcome }: Rea
   return Math.max(ochiai({ failing: 1, passing }), ...counts.map((each) => (each ? ochiai(each) : 0)));
 }
 
-function isRoutine(coverage: Coverage | undefined, { located, outcome, isCopy, isFlow }: Reached): boolean {
-  if (coverage === undefined || outcome === undefined || isFlow) return isCopy;
-  const [same, other] = [outcome, !outcome].map((each) => testsThatHad(coverage, located, each)?.passing);
-  return other === 0 && same !== 0;
+/** A guard came out as it does in every passing test, and kept no write from the wrong value. */
+function isGuard(coverage: Coverage | undefined, { sites }: Candidate): boolean {
+  const tests = sites.filter(({ located }) => located.site.kind === 'predicate');
+  const isUsual = ({ located, outcome, couldWrite }: Reached): boolean => {
+    if (coverage === undefined || outcome === undefined || couldWrite !== undefined) return false;
+    const [same, other] = [outcome, !outcome].map((each) => testsThatHad(coverage, located, each)?.passing);
+    return other === 0 && same !== 0;
+  };
+  return isPredicate(sites[0].located.site, 'if') && tests.every(isUsual);
 }
 
 /** The likeliest cause comes first. The tests' own code comes after all else. */
@@ -79,18 +90,16 @@ export function candidatesOf(reached: Reached[], coverage: Coverage | undefined)
   const groups = [...groupBy(reached, keyOf).values()];
   const candidates = groups.map((sites, place): Candidate => {
     const distance = Math.min(...sites.map((each) => each.distance));
-    const { statement } = sites[0].located.site;
+    const isProducer = sites.some(({ isFlow, isCopy }) => isFlow && !isCopy);
     const score =
       WEIGHTS.statement * Math.log(best(sites)) +
       WEIGHTS.function * Math.log(ofFunctions.get(functionOf(sites[0]))!) +
       WEIGHTS.distance * Math.log(1 + distance) +
       WEIGHTS.recency * (1 - place / groups.length) +
-      WEIGHTS.size * Math.log(statement[1] - statement[0]) +
-      WEIGHTS.routine * Number(sites.every((each) => isRoutine(coverage, each)));
+      WEIGHTS.producer * Number(isProducer);
     // Of a predicate's two outcomes, the rarer is told.
     sites.sort((a, b) => (a.located === b.located && own.get(b)! - own.get(a)!) || byTelling(a, b));
     const [{ located }] = sites;
-    const isProducer = sites.some(({ isFlow, isCopy }) => isFlow && !isCopy);
     return { file: located.file, line: lineOf(located), sites, distance, isProducer, score };
   });
   const isTest = (each: Candidate): number => Number(isTestCode(coverage, each));
@@ -101,13 +110,37 @@ export function isTestCode(coverage: Coverage | undefined, { sites: [{ located }
   return coverage?.testFiles.includes((located.asRun ?? located).file.path) ?? isNamedAsTest(located.file.path);
 }
 
-/** The nearest producers, and then the likeliest causes. Copies are told only if nothing else is. */
+/** The last call of a chain gives the value of its statement, whose entry shows that call. */
+function endsChain({ sites: [{ located }] }: Candidate, others: Candidate[]): boolean {
+  const { site, file } = located;
+  const takesResult = ({ sites: [other] }: Candidate): boolean =>
+    other.located.file === file &&
+    /^(write|return)$/.test(other.located.site.kind) &&
+    recordsValue(other.located, site.span);
+  return site.kind === 'call' && others.some(takesResult);
+}
+
+/** A mere argument tells nothing, and nor does what a test does beside making its inputs. */
+function isWorthTelling(candidate: Candidate, coverage: Coverage | undefined): boolean {
+  const { sites, isProducer } = candidate;
+  if (isTestCode(coverage, candidate)) return isProducer && /^(write|element|return)$/.test(sites[0].located.site.kind);
+  const onlyPasses = sites.every(
+    ({ located: { site }, isCopy }) => isCopy && /^(argument|parameter|read)$/.test(site.kind),
+  );
+  return !onlyPasses && !isGuard(coverage, candidate);
+}
+
+/** The nearest producers, and then the likeliest causes. */
 export function choose(candidates: Candidate[], coverage: Coverage | undefined, most: number): Candidate[] {
-  const backbone = candidates
+  const telling = candidates.filter((each) => isWorthTelling(each, coverage));
+  const backbone = telling
     .filter((each) => each.isProducer && !isTestCode(coverage, each))
     .sort((a, b) => a.distance - b.distance || b.sites[0].step - a.sites[0].step);
-  const onlyPasses = ({ sites }: Candidate): boolean =>
-    sites.every(({ located: { site }, isCopy }) => isCopy && /^(argument|parameter|read)$/.test(site.kind));
-  const ordered = [...backbone.slice(0, BACKBONE), ...candidates.filter((each) => !onlyPasses(each))];
-  return [...new Set(ordered.length > 0 ? ordered : candidates)].slice(0, most);
+  const chosen = new Set<Candidate>();
+  for (const each of [...backbone.slice(0, BACKBONE), ...(telling.length > 0 ? telling : candidates)]) {
+    chosen.add(each);
+    for (const other of chosen) if (endsChain(other, [...chosen])) chosen.delete(other);
+    if (chosen.size === most) break;
+  }
+  return [...chosen];
 }

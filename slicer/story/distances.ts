@@ -4,6 +4,7 @@
 import { Synthetic, type StepId } from '../../trace/format.ts';
 import { isLoopTest } from '../../trace/sites.ts';
 import type { Located, Stream, Trace } from '../../trace/trace.ts';
+import type { Value, ValueLog } from '../../trace/value-reader.ts';
 import { CONTROL, Need, POTENTIAL, type Closure, type Visit } from '../closure/backward.ts';
 import type { Finding } from '../criteria/criterion.ts';
 import { recordsValue } from '../criteria/sites.ts';
@@ -13,8 +14,12 @@ import { outcomeOf } from '../explain/describe.ts';
 export const COSTS = {
   /** An argument, a parameter, a `return` or an assignment that only passes a value on. */
   copy: 0,
-  /** An operand of an operator or a built-in, or the key of a property. */
+  /** An operand of an operator or a built-in. */
   operand: 1,
+  /** The key of a property, which picks a value and is no part of it. */
+  key: 1,
+  /** What untraced code was given. It may have used any of that, or none. */
+  guess: 2,
   /** A condition that made a step run, or that kept a write from happening. */
   decision: 1,
   /** How an object or a callee was found, who called a function, and why a loop went on. */
@@ -57,6 +62,11 @@ function passesOn(located: Located): boolean {
   return used.some((span) => recordsValue(located, span) && !located.file.source.text.slice(...span).endsWith(')'));
 }
 
+/** In `text.trim()` and `pattern.test(text)` the receiver is an operand. In `cart.total()` it only says where to look. */
+function isOperand(log: ValueLog, receiver: Value | undefined): boolean {
+  return receiver !== undefined && (receiver.type !== 'object' || log.stateOf(receiver).label.startsWith('/'));
+}
+
 /** Gives the cost of each dependence of a step. */
 function costsIn(
   { sites }: Trace,
@@ -73,10 +83,10 @@ function costsIn(
       if (parent === undefined || parent.kind === 'call' || isLoopTest(parent)) return 'context';
       return parent.kind === 'predicate' ? 'decision' : 'operand';
     }
-    // In `text.trim()` the receiver is an operand, and in `cart.total()` it only says where to look.
-    if (site?.kind === 'call') return (stream.values.valueOf(from)?.type ?? 'object') === 'object' ? 'context' : 'copy';
+    if (site?.kind === 'call') return isOperand(stream.values, stream.values.valueOf(from)) ? 'copy' : 'context';
     if (need === Need.Presence || (input === 0 && site?.address)) return 'context';
-    if (input < (site?.address ?? 0)) return 'operand';
+    if (input < (site?.address ?? 0)) return 'key';
+    if (id === Synthetic.Approximate) return 'guess';
     return id === Synthetic.Join || copies[id] ? 'copy' : 'operand';
   };
 }
@@ -95,10 +105,13 @@ export function distancesOf(trace: Trace, closure: Closure, { roots }: Finding):
 
   const reached = new Map<number, Reached>();
   const flow: StepId[] = [];
+  /** The decisions that have kept a write from reaching the wrong value's own flow. */
+  const skipping = new Set<StepId>();
   let [step, distance, isFlow] = [0, 0, false];
   const visit: Visit = (from, need, input) => {
     const kind = costOf(step, from, need, input);
-    reach(from, distance + COSTS[kind], isFlow && (kind === 'copy' || kind === 'operand'));
+    reach(from, distance + COSTS[kind], isFlow && (kind === 'copy' || kind === 'operand' || kind === 'guess'));
+    if (input === POTENTIAL && isFlow) skipping.add(from);
   };
   const end = starts.reduce((most, root) => Math.max(most, root + 2), 0);
   for (step = needs.before(end); step > 0; step = needs.before(step)) {
@@ -111,14 +124,11 @@ export function distancesOf(trace: Trace, closure: Closure, { roots }: Finding):
     const outcome = located.site.kind === 'predicate' ? outcomeOf(located, stream, step) : undefined;
     const key = 2 * located.id + Number(outcome === true);
     const known = reached.get(key);
-    if (known === undefined) {
-      const couldWrite = closure.couldWrite.get(located.id);
-      const isCopy = passesOn(located) || (located.site.kind === 'call' && !isFlow);
-      reached.set(key, { located, step, distance, isFlow, isCopy, outcome, couldWrite, count: 1 });
-      continue;
-    }
-    known.count++;
-    if (isFlow === known.isFlow ? distance < known.distance : isFlow) Object.assign(known, { step, distance, isFlow });
+    const couldWrite = skipping.delete(step) ? closure.couldWrite.get(located.id) : undefined;
+    if (known !== undefined) known.count++;
+    if (known !== undefined && (isFlow === known.isFlow ? distance >= known.distance : !isFlow)) continue;
+    const isCopy = passesOn(located) || (located.site.kind === 'call' && !isFlow);
+    reached.set(key, { located, step, distance, isFlow, isCopy, outcome, couldWrite, count: known?.count ?? 1 });
   }
   return { reached: [...reached.values()], flow };
 }

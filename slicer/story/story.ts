@@ -52,7 +52,7 @@ export function detailOf(recording: Recording, moment: Moment): string {
   const located = recording.trace.sites[stream.siteOf(step)]!;
   const { site } = located;
   const workings = new Workings(recording, moment);
-  const value = resultOf(moment, located);
+  const value = workings.isDiscarded ? undefined : resultOf(moment, located);
   if (value === undefined && site.kind !== 'call' && site.kind !== 'jump') {
     const isPast = stream.notesOf('values-end').some((note) => note.step < step);
     return isPast ? '(past the value budget)' : (workings.operation() ?? '');
@@ -60,6 +60,8 @@ export function detailOf(recording: Recording, moment: Moment): string {
   if (isIteratingLoop(site)) return describeOutcome(located, stream, step)!;
   if (site.kind === 'predicate' && !isPredicate(site, '??', '?.', 'default')) {
     const reasons = workings.reasons().join(', ');
+    // An outcome in front would be taken for that of the whole statement.
+    if (reasons && isPredicate(site, '&&', '||', '?:')) return reasons;
     return `${outcomeOf(located, stream, step)}${reasons && `: ${reasons}`}`;
   }
   const [operation, result] = [workings.operation(), value && preview(stream.values, value, RESULT_WIDTH)];

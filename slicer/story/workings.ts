@@ -1,6 +1,6 @@
 // What a step worked with, beside its result: `100 + 5` for `net + shipping`, or `fee(3, true)` for a call.
 // Operators make no steps, so a part such as `a * b` in `a * b < c` is worked out again from the recorded operands.
-import { isFunction, spanOf, unwrap, walk, type Node } from '../../instrument/ast.ts';
+import { isFunction, parentOf, spanOf, unwrap, walk, type Node } from '../../instrument/ast.ts';
 import { parse } from '../../instrument/parse.ts';
 import { getOrInsert } from '../../support/maps.ts';
 import { WhysliceError } from '../../support/problem.ts';
@@ -98,6 +98,19 @@ export class Workings {
     this.#node = expressionIn(nodes.get((site.operand ?? site.span).join()));
   }
 
+  #at(step: StepId): Workings {
+    return new Workings(this.#recording, { stream: this.#stream, step });
+  }
+
+  /** Whether it is a call whose result nothing takes. */
+  get isDiscarded(): boolean {
+    return (
+      this.#node !== undefined &&
+      parentOf(this.#node)?.type === 'ExpressionStatement' &&
+      this.#located.site.kind === 'call'
+    );
+  }
+
   /** The origin of the input that is exactly this node. */
   #inputAt(node: Node): StepId | undefined {
     const index = this.#located.site.inputs.findLastIndex((spans) =>
@@ -161,16 +174,15 @@ export class Workings {
     );
 
     const callee = unwrap(node.callee);
-    let name = this.#quote(callee);
+    let name = /^[\w$.#]+$/.test(this.#quote(callee)) ? this.#quote(callee) : '…';
     if (callee.type === 'MemberExpression' && !callee.computed) {
-      const made =
-        call && steps.has(call.id) ? new Workings(this.#recording, { stream, step: steps.get(call.id)! }) : undefined;
+      const made = call && steps.has(call.id) ? this.#at(steps.get(call.id)!) : undefined;
       const receiver = made && made.#valueAt(callee.object);
       // A text or a list is what its method works on. Any other object is known better by its name.
       const isData =
         receiver && (receiver.type !== 'object' || stream.values.stateOf(receiver).kind === ObjectKind.Array);
       const isNamed = /^[\w$.#]+$/.test(this.#quote(callee.object));
-      name = `${isData ? this.#preview(receiver) : isNamed ? this.#quote(callee.object) : '…'}.${this.#quote(callee.property)}`;
+      name = `${isData ? this.#preview(receiver) : isNamed ? this.#quote(callee.object) : ''}.${this.#quote(callee.property)}`;
     }
     return `${node.type === 'NewExpression' ? 'new ' : ''}${name}(${args.join(', ')})`;
   }
@@ -188,15 +200,17 @@ export class Workings {
     return steps;
   }
 
+  static #reasonsOf(tests: Workings[]): string[] {
+    return [...new Set(tests.flatMap((each) => each.reasons()))].slice(-MOST_TESTS);
+  }
+
   /** Why a test came out as it did, as one phrase for each comparison or call in it. */
   reasons(): string[] {
     let node = this.#node;
     while (node?.type === 'UnaryExpression' && node.operator === '!') node = unwrap(node.argument);
     if (node === undefined) return this.#named();
     if (node.type === 'LogicalExpression' || node.type === 'ConditionalExpression')
-      return this.#branchSteps(node)
-        .flatMap((step) => new Workings(this.#recording, { stream: this.#stream, step }).reasons())
-        .slice(-MOST_TESTS);
+      return Workings.#reasonsOf(this.#branchSteps(node).map((step) => this.#at(step)));
     const value = this.#valueAt(node);
     if (node.type === 'BinaryExpression')
       return this.#named().length > 1 || this.isCompound ? [this.operation() ?? []].flat() : this.#named();
@@ -233,7 +247,7 @@ export class Workings {
     switch (node?.type) {
       case 'BinaryExpression':
       case 'AssignmentExpression':
-        return `${this.#show(node.left)} ${node.operator.replace(node.type === 'BinaryExpression' ? '' : /=$/, '')} ${this.#show(node.right)}`;
+        return `${this.#show(node.left)} ${node.type === 'BinaryExpression' ? node.operator : node.operator.slice(0, -1)} ${this.#show(node.right)}`;
       case 'UnaryExpression':
         return unwrap(node.argument).type === 'LogicalExpression' ? this.reasons().join(', ') : this.#show(node);
       case 'CallExpression':
@@ -241,19 +255,9 @@ export class Workings {
         return this.#ofCall(node);
       case 'LogicalExpression':
       case 'ConditionalExpression': {
-        const all = this.#branchSteps(node).map(
-          (step) => new Workings(this.#recording, { stream: this.#stream, step }),
-        );
+        const all = this.#branchSteps(node).map((step) => this.#at(step));
         const side = all.at(-1) && all.at(-1)!.#located.site.kind === 'value' ? all.pop()!.operation() : undefined;
-        return [
-          all
-            .flatMap((each) => each.reasons())
-            .slice(-MOST_TESTS)
-            .join(', '),
-          side,
-        ]
-          .filter(Boolean)
-          .join(', so ');
+        return [Workings.#reasonsOf(all).join(', '), side].filter(Boolean).join(', so ');
       }
       case 'Identifier':
       case 'Literal':
@@ -272,7 +276,7 @@ export class Workings {
     const step = this.#located.site.kind === 'read' ? this.#step : this.#inputAt(node);
     if (step === undefined || this.#recording.trace.sites[this.#stream.siteOf(step)]?.site.kind !== 'read')
       return undefined;
-    const read = new Workings(this.#recording, { stream: this.#stream, step });
+    const read = this.#at(step);
     const isMissing = primitiveOf(this.#stream.values.valueOf(step))?.includes(undefined);
     const key = node.computed ? `[${read.#show(node.property)}]` : `.${this.#quote(node.property)}`;
     return (isMissing ? read.#show(node.object) : this.#quote(node.object)) + key;
