@@ -10,8 +10,7 @@ import { WIDTH, type Colors, type TextOptions } from './style.ts';
 
 const VALUE_WIDTH = 200;
 const MOST_NAMED = 3;
-/** With less room than this beside the code, its values go under it. */
-const NARROWEST_DETAIL = 30;
+const NARROWEST_REMARKS = 20;
 
 /** What is wrong, starting from the part that differs. */
 export function openingOf(criterion: SliceCriterion): string[] {
@@ -30,47 +29,49 @@ export function openingOf(criterion: SliceCriterion): string[] {
 /** What is said of an entry beside its values. */
 export function remarksOf({ couldWrite, contrast, count, through }: StoryEntry, above?: StoryEntry): string[] {
   return [
-    couldWrite !== undefined && `skips code that may write ${couldWrite}`,
+    couldWrite !== undefined && couldWrite !== above?.couldWrite && `skips code that may write ${couldWrite}`,
     through !== undefined && `through ${through}`,
     contrast !== undefined && (contrast === above?.contrast && contrast.startsWith('no ') ? 'nor this' : contrast),
     count !== undefined && `${count} times`,
   ].filter((each) => each !== false);
 }
 
-export function entryRows(entries: StoryEntry[], colors: Colors, width: number): string[] {
+/** At most two rows. The result matters most, so it gets a row of its own before it is cut. */
+function wrapped(detail: string, remarks: string, width: number): [detail: string, remarks: string][] {
+  if (`${detail}  ${remarks}`.trim().length <= width) return [[detail, remarks]];
+  if (detail.length <= width)
+    return [
+      [detail, ''],
+      ['', fit(remarks, width).text],
+    ];
+  const arrow = detail.lastIndexOf(' → ');
+  const cut = arrow > 0 ? arrow : detail.lastIndexOf(', ', width - 1) + 1 || width;
+  const rest = fit(detail.slice(cut).trim(), width);
+  return [
+    [fit(detail.slice(0, cut), width).text, ''],
+    [rest.text, width - rest.width > NARROWEST_REMARKS && remarks ? fit(remarks, width - rest.width - 2).text : ''],
+  ];
+}
+
+function entryRows(entries: StoryEntry[], colors: Colors, width: number): string[] {
   const places = entries.map(({ file, line }) => printable(`${file}:${line}`));
-  const indent = Math.min(Math.max(...places.map(({ length }) => length)), width >> 2) + 7;
-  const column = Math.min(Math.max(...entries.map(({ code }) => code.length)), (width - indent) >> 1);
+  const indent = Math.min(Math.max(...places.map(({ length }) => length)) + 7, width >> 2);
+  const column = indent + Math.min(Math.max(...entries.map(({ code }) => code.length)), (width - indent) >> 1) + 2;
   return entries.flatMap((entry, i) => {
     const head = `${String(i + 1).padStart(3)}  ${places[i]}  `.padEnd(indent);
     const code = fit(printable(entry.code), Math.max(width - head.length, 20));
-    const [detail, remarks] = [entry.detail, remarksOf(entry, entries[i - 1]).join('; ')].map(printable);
+    const remarks = remarksOf(entry, entries[i - 1]).join('; ');
     const paint = entry.kind === 'value' ? colors.cyan : entry.kind === 'decision' ? colors.yellow : colors.magenta;
-    const said = [detail, remarks && `(${remarks})`].filter(Boolean);
-    const painted = (text: string): string =>
-      text.startsWith('(') && text !== detail ? colors.dim(text) : paint(text);
-    const room = width - indent - column - 2;
-    const first = colors.dim(head) + code.text;
-    if (said.length === 0) return first;
-    if (head.length + code.width <= indent + column && said.join('  ').length <= room && room >= NARROWEST_DETAIL)
-      return first + ' '.repeat(indent + column + 2 - head.length - code.width) + said.map(painted).join('  ');
-    const below = said.join('  ').length <= width - indent - 2 ? [said] : said.map((each) => [each]);
-    return [
-      first,
-      ...below.map(
-        (parts) =>
-          ' '.repeat(indent + 2) + parts.map((part) => painted(shortened(part, width - indent - 2))).join('  '),
-      ),
-    ];
+    const rowsIn = (room: number): string[] =>
+      wrapped(printable(entry.detail), remarks && printable(`(${remarks})`), room)
+        .map(([detail, said]) => [detail && paint(detail), said && colors.dim(said)].filter(Boolean).join('  '))
+        .filter(Boolean);
+    const [first, gap] = [colors.dim(head) + code.text, column - head.length - code.width];
+    const beside = rowsIn(width - column);
+    const fitsBeside = gap >= 2 && beside.length === 1 && entry.detail.length + remarks.length + 4 <= width - column;
+    if (fitsBeside) return first + ' '.repeat(gap) + beside[0];
+    return [first, ...rowsIn(width - indent - 2).map((row) => ' '.repeat(indent + 2) + row)];
   });
-}
-
-/** The result is at the end, and matters most, so the middle makes way. */
-function shortened(text: string, width: number): string {
-  const at = text.lastIndexOf(' → ');
-  if (at < 0 || text.length <= width) return fit(text, width).text;
-  const result = fit(text.slice(at), Math.max(width - at, width >> 1));
-  return fit(text.slice(0, at), width - result.width).text + result.text;
 }
 
 function othersOf({ criteria, told = 0 }: SliceData, width: number): string[] {

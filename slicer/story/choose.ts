@@ -2,7 +2,7 @@
 import { groupBy } from '../../support/maps.ts';
 import { isNamedAsTest } from '../../support/test-files.ts';
 import { testsThatHad, testsThatRan, type Coverage, type TestCounts } from '../../trace/coverage.ts';
-import { isIteratingLoop, isLoopTest, isPredicate } from '../../trace/sites.ts';
+import { isPredicate, startsIteration } from '../../trace/sites.ts';
 import type { Located, SourceFile } from '../../trace/trace.ts';
 import { recordsValue } from '../criteria/sites.ts';
 import type { Reached } from './distances.ts';
@@ -37,21 +37,29 @@ export const WEIGHTS = {
 };
 
 /** Of the sites of a statement, the first kind here says best what it did. */
-const TELLING = ['throw', 'write', 'return', 'yield', 'element', 'predicate', 'call', 'value', 'argument', 'read'];
+const TELLING = ['throw', 'write', 'return', 'yield', 'predicate', 'call', 'element', 'value', 'argument', 'read'];
 
-/** A loop is told by its test and not by its counter, and an `if` by its whole test, which has the last site. */
-function byTelling(a: Reached, b: Reached): number {
-  const rankOf = ({ located: { site } }: Reached): number =>
-    isLoopTest(site) && !isIteratingLoop(site) ? -1 : TELLING.indexOf(site.kind) >>> 0;
-  return rankOf(a) - rankOf(b) || b.located.id - a.located.id || a.distance - b.distance;
+function rankOf({ located: { site }, isThrower }: Reached): number {
+  if (isThrower) return -2;
+  // A loop is told by its test and not by its counter, and a call by its arguments and not by a `?:` among them.
+  if (isPredicate(site, 'for', 'while')) return -1;
+  if (isPredicate(site, '&&', '||', '??', '?:', '?.')) return TELLING.indexOf('value') + 0.5;
+  return startsIteration(site) || !TELLING.includes(site.kind) ? TELLING.length : TELLING.indexOf(site.kind);
 }
+
+/** Sites are in the order of evaluation, so the last of a kind is the outermost. */
+const byTelling = (a: Reached, b: Reached): number =>
+  rankOf(a) - rankOf(b) || b.located.id - a.located.id || a.distance - b.distance;
 
 /** The calls in a condition are told with its outcome. */
 function lineOf({ site, file }: Located): number {
   const isInCondition = /^(if|while|for|switch)\b/.test(
     file.source.text.slice(site.statement[0], site.statement[0] + 7),
   );
-  const isPart = (site.kind === 'call' && !isInCondition) || site.kind === 'element' || site.kind === 'parameter';
+  const isPart =
+    (site.kind === 'call' && !isInCondition && !startsIteration(site)) ||
+    site.kind === 'element' ||
+    site.kind === 'parameter';
   return isPart ? site.lines[0] : file.lines.lineOf(site.statement[0]);
 }
 
@@ -125,7 +133,8 @@ function isWorthTelling(candidate: Candidate, coverage: Coverage | undefined): b
   const { sites, isProducer } = candidate;
   if (isTestCode(coverage, candidate)) return isProducer && /^(write|element|return)$/.test(sites[0].located.site.kind);
   const onlyPasses = sites.every(
-    ({ located: { site }, isCopy }) => isCopy && /^(argument|parameter|read)$/.test(site.kind),
+    ({ located: { site }, isCopy }) =>
+      (isCopy || site.inputs.flat().length === 0) && /^(argument|parameter|read)$/.test(site.kind),
   );
   return !onlyPasses && !isGuard(coverage, candidate);
 }

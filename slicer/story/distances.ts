@@ -1,7 +1,7 @@
 // How far each site of a slice is from the wrong value. Following the value itself costs least, so the nearest sites
 // are those of its thin slice (Sridharan, Fink and Bodík 2007): what produced it, without what only found its object.
 // Dependences point backwards, so one sweep gives every step its shortest distance.
-import { Synthetic, type StepId } from '../../trace/format.ts';
+import { Synthetic, type Site, type StepId } from '../../trace/format.ts';
 import { isLoopTest } from '../../trace/sites.ts';
 import type { Located, Stream, Trace } from '../../trace/trace.ts';
 import type { Value, ValueLog } from '../../trace/value-reader.ts';
@@ -35,6 +35,8 @@ export interface Reached {
   isFlow: boolean;
   /** Whether it has only passed a value on. */
   isCopy: boolean;
+  /** Whether it has raised the error that the story is about. */
+  isThrower: boolean;
   outcome?: boolean;
   /** Set for a decision that is here for its other outcome: what that could have written. */
   couldWrite?: string;
@@ -51,6 +53,10 @@ export interface Distances {
 
 const MOST_FLOW = 2000;
 const FARTHEST = 0x7fff;
+
+/** A watch is no code of the program's, and the code of a callback has sites of its own. */
+const tellsAnything = (site: Site): boolean =>
+  site.kind !== 'watch' && !(site.kind === 'argument' && site.name === 'function');
 
 function passesOn(located: Located): boolean {
   const { site } = located;
@@ -91,7 +97,7 @@ function costsIn(
   };
 }
 
-export function distancesOf(trace: Trace, closure: Closure, { roots }: Finding): Distances {
+export function distancesOf(trace: Trace, closure: Closure, finding: Finding): Distances {
   const { stream, needs } = closure;
   const costOf = costsIn(trace, stream);
   /** By half a step's id, as a step takes two words or more: how near it is, twice over, and 1 if it is in the flow. */
@@ -100,7 +106,8 @@ export function distancesOf(trace: Trace, closure: Closure, { roots }: Finding):
     const known = nearness[step >> 1];
     nearness[step >> 1] = Math.max(known & ~1, Math.max(FARTHEST - distance, 1) << 1) | (known & 1) | Number(isFlow);
   }
-  const starts = roots.map(Math.abs).filter((root) => stream.holds(root));
+  const thrower = finding.kind === 'error' && finding.isRaised ? finding.steps[0] : undefined;
+  const starts = [...finding.roots, thrower ?? 0].map(Math.abs).filter((root) => stream.holds(root));
   for (const root of starts) reach(root, 0, true);
 
   const reached = new Map<number, Reached>();
@@ -108,10 +115,12 @@ export function distancesOf(trace: Trace, closure: Closure, { roots }: Finding):
   /** The decisions that have kept a write from reaching the wrong value's own flow. */
   const skipping = new Set<StepId>();
   let [step, distance, isFlow] = [0, 0, false];
+  const isCall = (each: StepId): boolean => /^(call|argument)$/.test(trace.sites[stream.siteOf(each)]?.site.kind ?? '');
   const visit: Visit = (from, need, input) => {
     const kind = costOf(step, from, need, input);
     reach(from, distance + COSTS[kind], isFlow && (kind === 'copy' || kind === 'operand' || kind === 'guess'));
-    if (input === POTENTIAL && isFlow) skipping.add(from);
+    // All that a call can reach counts as read by it, which says too little to tell.
+    if (input === POTENTIAL && isFlow && (finding.steps.includes(step) || !isCall(step))) skipping.add(from);
   };
   const end = starts.reduce((most, root) => Math.max(most, root + 2), 0);
   for (step = needs.before(end); step > 0; step = needs.before(step)) {
@@ -120,15 +129,26 @@ export function distancesOf(trace: Trace, closure: Closure, { roots }: Finding):
     closure.forEachDependence(step, visit);
     if (isFlow && flow.length < MOST_FLOW) flow.push(step);
     const located = trace.sites[stream.siteOf(step)];
-    if (located === undefined || located.site.isMadeUp || located.site.kind === 'watch') continue;
+    if (located === undefined || located.site.isMadeUp || !tellsAnything(located.site)) continue;
     const outcome = located.site.kind === 'predicate' ? outcomeOf(located, stream, step) : undefined;
     const key = 2 * located.id + Number(outcome === true);
     const known = reached.get(key);
     const couldWrite = skipping.delete(step) ? closure.couldWrite.get(located.id) : undefined;
     if (known !== undefined) known.count++;
     if (known !== undefined && (isFlow === known.isFlow ? distance >= known.distance : !isFlow)) continue;
-    const isCopy = passesOn(located) || (located.site.kind === 'call' && !isFlow);
-    reached.set(key, { located, step, distance, isFlow, isCopy, outcome, couldWrite, count: known?.count ?? 1 });
+    const isThrower = step === thrower;
+    const isCopy = !isThrower && (passesOn(located) || (located.site.kind === 'call' && !isFlow));
+    reached.set(key, {
+      located,
+      step,
+      distance,
+      isFlow,
+      isCopy,
+      isThrower,
+      outcome,
+      couldWrite,
+      count: known?.count ?? 1,
+    });
   }
   return { reached: [...reached.values()], flow };
 }

@@ -2,10 +2,10 @@
 import { spread } from '../../support/spread.ts';
 import { clip, plural } from '../../support/wording.ts';
 import { testsThatHad, testsThatRan, type Coverage } from '../../trace/coverage.ts';
-import { FIRST_SITE, type Span, type StepId } from '../../trace/format.ts';
+import { FIRST_SITE, Synthetic, type Span, type StepId } from '../../trace/format.ts';
 import { preview } from '../../trace/preview.ts';
 import type { Recording } from '../../trace/recording.ts';
-import { isDefinition, isIteratingLoop, isPredicate } from '../../trace/sites.ts';
+import { isDefinition, isIteratingLoop, isLoopTest, isPredicate } from '../../trace/sites.ts';
 import type { Located, Moment, Stream } from '../../trace/trace.ts';
 import type { Value } from '../../trace/value-reader.ts';
 import { closuresOf } from '../closure/sweep.ts';
@@ -24,8 +24,10 @@ const MOST_OMISSIONS = 3;
 const MOST_COMPARED = 8;
 /** An outcome is rare if no more than this share of the passing tests that reach its predicate have it. */
 const RARE = 0.2;
+/** In words. The result of a call that takes longer is not looked for. */
+const LONGEST_CALL = 1 << 20;
 const CODE_WIDTH = 100;
-const RESULT_WIDTH = 60;
+const RESULT_WIDTH = 70;
 
 export interface Story {
   /** The index of the finding that it is about. */
@@ -41,8 +43,15 @@ export interface Story {
 export function resultOf({ stream, step }: Moment, located: Located): Value | undefined {
   if (located.site.kind !== 'call') return stream.values.valueOf(step);
   let result: Value | undefined;
-  for (let next = stream.endOf(step); stream.holds(next) && stream.siteOf(next) < FIRST_SITE; next = stream.endOf(next))
-    if (stream.controlOf(next) === step) result = stream.values.valueOf(next) ?? result;
+  const end = step + LONGEST_CALL;
+  for (let next = stream.endOf(step); stream.holds(next); next = stream.endOf(next)) {
+    const [isOwn, control] = [stream.siteOf(next) >= FIRST_SITE, stream.controlOf(next)];
+    // The steps of a callback are governed by the call or by later steps, so an earlier parent means that it has returned.
+    if (isOwn && Math.abs(control) < step) break;
+    if (next > end) return undefined;
+    if (!isOwn && control === step && stream.siteOf(next) !== Synthetic.Join)
+      result = stream.values.valueOf(next) ?? result;
+  }
   return result;
 }
 
@@ -65,6 +74,8 @@ export function detailOf(recording: Recording, moment: Moment): string {
     return `${outcomeOf(located, stream, step)}${reasons && `: ${reasons}`}`;
   }
   const [operation, result] = [workings.operation(), value && preview(stream.values, value, RESULT_WIDTH)];
+  if (operation === undefined && result !== undefined && !workings.isWhole)
+    return `${located.file.quote(site.target ?? site.operand ?? site.span, 30)} is ${result}`;
   return [operation, result && `→ ${result}`].filter(Boolean).join(' ');
 }
 
@@ -102,9 +113,7 @@ function codeOf({ site, file }: Located, line: number): string {
 function entryOf(recording: Recording, stream: Stream, { file, line, sites }: Candidate): StoryEntry {
   const [{ located, step, count }] = sites;
   const isDecision = located.site.kind === 'predicate';
-  const couldWrite = sites.find(
-    (each) => each.couldWrite !== undefined && (each.located === located || !isDecision),
-  )?.couldWrite;
+  const couldWrite = isLoopTest(located.site) ? undefined : sites[0].couldWrite;
   const contrast = sites.map((each) => contrastOf(recording.coverage, each)).find(Boolean);
   return {
     file: file.path,
@@ -169,6 +178,10 @@ export function storyOf(slicing: Slicing): Story {
       };
     }),
   ].sort((a, b) => b.step - a.step);
+  const raised =
+    finding.kind === 'error' && finding.isRaised ? all.find(({ step }) => step === finding.steps[0]) : undefined;
+  if (raised !== undefined && !raised.entry.code.startsWith('throw'))
+    raised.entry.detail = `${raised.entry.detail} throws`.trim();
   const moments = all.map(({ step }) => ({ stream, step }));
   const compoundAt = (moment: Moment): string | undefined => {
     const workings = new Workings(recording, moment);

@@ -12,7 +12,8 @@ import type { Located, Moment, SourceFile, Stream } from '../../trace/trace.ts';
 import type { Value } from '../../trace/value-reader.ts';
 import { operandsOf } from '../explain/describe.ts';
 
-const OPERAND_WIDTH = 32;
+const OPERAND_WIDTH = 40;
+const INSTANCE_WIDTH = 8;
 /** Of a chain of `&&` and `||`, the last so many tests are shown. */
 const MOST_TESTS = 3;
 
@@ -102,6 +103,15 @@ export class Workings {
     return new Workings(this.#recording, { stream: this.#stream, step });
   }
 
+  /** Whether its statement shows what the step's value is of. A pattern or a list of parameters writes several. */
+  get isWhole(): boolean {
+    const { kind, target, span } = this.#located.site;
+    return (
+      /^(return|throw|yield|catch|call|element)$/.test(kind) ||
+      (kind === 'write' && this.#node !== undefined && !isSameSpan(target, span))
+    );
+  }
+
   /** Whether it is a call whose result nothing takes. */
   get isDiscarded(): boolean {
     return (
@@ -137,7 +147,10 @@ export class Workings {
   }
 
   #preview(value: Value): string {
-    return preview(this.#stream.values, value, OPERAND_WIDTH);
+    const log = this.#stream.values;
+    const { kind, label } = value.type === 'object' ? log.stateOf(value) : {};
+    // An instance is known by its class, and its first field is enough beside that.
+    return preview(log, value, kind === ObjectKind.Object && label ? INSTANCE_WIDTH : OPERAND_WIDTH);
   }
 
   #show(given: Node): string {
@@ -181,8 +194,9 @@ export class Workings {
       // A text or a list is what its method works on. Any other object is known better by its name.
       const isData =
         receiver && (receiver.type !== 'object' || stream.values.stateOf(receiver).kind === ObjectKind.Array);
-      const isNamed = /^[\w$.#]+$/.test(this.#quote(callee.object));
-      name = `${isData ? this.#preview(receiver) : isNamed ? this.#quote(callee.object) : ''}.${this.#quote(callee.property)}`;
+      const isShort =
+        callee.object.end - callee.object.start <= OPERAND_WIDTH && callee.object.type !== 'CallExpression';
+      name = `${isData ? this.#preview(receiver) : isShort ? this.#quote(callee.object) : '…'}.${this.#quote(callee.property)}`;
     }
     return `${node.type === 'NewExpression' ? 'new ' : ''}${name}(${args.join(', ')})`;
   }
@@ -211,11 +225,20 @@ export class Workings {
     if (node === undefined) return this.#named();
     if (node.type === 'LogicalExpression' || node.type === 'ConditionalExpression')
       return Workings.#reasonsOf(this.#branchSteps(node).map((step) => this.#at(step)));
-    const value = this.#valueAt(node);
-    if (node.type === 'BinaryExpression')
-      return this.#named().length > 1 || this.isCompound ? [this.operation() ?? []].flat() : this.#named();
-    if (value === undefined || node.type === 'Literal') return this.#named();
-    return [`${node.type === 'CallExpression' ? this.#ofCall(node) : this.#quote(node)} is ${this.#preview(value)}`];
+    const parts = node.type === 'BinaryExpression' ? [node.left, node.right] : [node];
+    return parts.flatMap((part) => this.#stated(part));
+  }
+
+  /** `x is 3`, or the same of its operands. A constant needs no saying. */
+  #stated(given: Node): string[] {
+    const [node, value] = [unwrap(given), this.#valueAt(given)];
+    if (node.type === 'Literal') return [];
+    if (value !== undefined)
+      return [
+        `${(node.type === 'CallExpression' && this.#ofCall(node)) || this.#quote(node)} is ${this.#preview(value)}`,
+      ];
+    if (node.type === 'UnaryExpression') return this.#stated(node.argument);
+    return node.type === 'BinaryExpression' ? [node.left, node.right].flatMap((side) => this.#stated(side)) : [];
   }
 
   #named(): string[] {

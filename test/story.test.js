@@ -1,0 +1,133 @@
+// The story of a slice: which entries it has, what they say, and how it is shown.
+import t from 'tap';
+import { questionOf } from '../dist/commands/slice-options.js';
+import { slice } from '../dist/index.js';
+import { ask } from '../dist/slicer/question.js';
+import { storyOf } from '../dist/slicer/story/story.js';
+import { project } from './support/project.js';
+import { runInRealm } from './support/realm.js';
+
+/** The details of the story of `result`, by line. */
+async function detailsOf(lines, kind = 'relevant') {
+  const { recording } = await runInRealm('a.js', [...lines, 'console.log(result);'].join('\n'));
+  const question = await questionOf({ at: `a.js:${lines.length + 1}:result`, kind }, recording.cwd, (file) => file);
+  const { entries } = storyOf(ask(recording, question).slicing);
+  return new Map(entries.map((entry) => [entry.line, entry]));
+}
+
+t.test('an entry shows its operands and its result', async (t) => {
+  const setUp = 'const [n, m, text, list, box] = [3, 4, " a ", [7, 8], { w: 5 }], twice = (x) => 2 * x;';
+  for (const [code, detail] of [
+    ['n + m', '3 + 4 → 7'],
+    ['n * m <= box.w * 2', '12 <= 10 → false'],
+    ['-n', '-3 → -3'],
+    ['twice(n + 1)', 'twice(4) → 8'],
+    ['text.trim()', '" a ".trim() → "a"'],
+    ['list.map((x) => x + n)', '[7, 8].map(…) → [10, 11]'],
+    ['list[m - n]', 'list[1] → 8'],
+    ['box.h', '{ w: 5 }.h → undefined'],
+    ['n > m ? 0 : n * m', 'n is 3, m is 4, so 3 * 4 → 12'],
+    ['box.h || m', 'box.h is undefined → 4'],
+  ])
+    t.equal((await detailsOf([setUp, `const result = ${code};`])).get(2).detail, detail, code);
+});
+
+t.test('the arguments of a recursive call are those of its own round', async (t) => {
+  const story = await detailsOf([
+    'function depth(n) {',
+    '  if (n === 0) return 0;',
+    '  const below = depth(n - 1);',
+    '  return below + 1;',
+    '}',
+    'const result = depth(3);',
+  ]);
+  t.equal(story.get(3).detail, 'depth(2) → 2');
+  t.equal(story.get(3).count, 3);
+});
+
+t.test('a decision says why, and what it kept from being written', async (t) => {
+  const story = await detailsOf([
+    'const member = true, items = [40, 60];',
+    'let result = 0;',
+    'for (const price of items) result += price;',
+    'if (items.length > 1 && !member)',
+    '  result *= 0.9;',
+  ]);
+  t.match(story.get(4), { kind: 'skipped', detail: 'false: items.length is 2, member is true', couldWrite: 'result' });
+  t.match(story.get(3), { kind: 'value', detail: '40 + 60 → 100', count: 2 });
+});
+
+t.test('of a long slice, the flow of the value is told before what only found its object', async (t) => {
+  const path = Array.from({ length: 15 }, (_, i) => `const shop${i + 1} = { ...shop${i}, open: shop${i}.open + 1 };`);
+  const story = await detailsOf([
+    'const base = 3 * 7;',
+    'const shop0 = { open: 0 };',
+    ...path,
+    'const pick = (key) => ({ 15: shop15 })[key];',
+    'const till = pick(shop15.open);',
+    'till.sum = base + 1;',
+    'const result = till.sum * 2;',
+  ]);
+  t.equal(story.size, 12);
+  t.same([...story.keys()].slice(0, 2), [21, 20], 'the nearest come first');
+  t.equal(story.get(1).detail, '→ 21');
+});
+
+const FEES = {
+  'fee.js': [
+    'exports.fee = (order) => {',
+    "  if (typeof order !== 'object') throw new TypeError('no order');",
+    '  let fee = 5;',
+    ...Array.from({ length: 40 }, (_, i) => `  fee = fee ${i % 2 ? '-' : '+'} order.base;`),
+    '  if (order.weight > 10)',
+    '    fee += 3;',
+    '  return fee;',
+    '};',
+  ],
+  'fee.test.js': [
+    "const [test, assert, { fee }] = [require('node:test'), require('node:assert'), require('./fee')];",
+    'for (const weight of [11, 12, 13, 14, 15]) test(`heavy ${weight}`, () => assert.equal(fee({ base: 1, weight }), 8));',
+    "test('at the limit', () => assert.equal(fee({ base: 1, weight: 10 }), 8));",
+    "test('also \\x1b[31m', () => assert.equal(fee({ base: 2, weight: 10 }), 8));",
+  ],
+};
+
+t.test("a failing test's story holds a wrong boundary that was not taken", async (t) => {
+  const answer = await slice({ cwd: project(FEES), command: ['node', '--test'], output: 'ignore' });
+  const { story, kind, told } = answer;
+  t.equal(kind, 'relevant');
+  t.match(
+    story.find(({ line }) => line === 44),
+    { kind: 'skipped', detail: 'false: order.weight is 10', contrast: 'false in none of 5 passing tests' },
+  );
+  t.notOk(
+    story.some(({ file, line }) => file === 'fee.js' && line === 2),
+    'a guard that every run passes is left out',
+  );
+  t.same(JSON.parse(await answer.render('json')).story, JSON.parse(JSON.stringify(story)));
+
+  for (const width of [60, 120]) {
+    const rows = (await answer.render('text', { width })).trimEnd().split('\n');
+    t.same(rows.slice(0, 2), [`✗ at the limit (fee.test.js:3)`, '  fee({ base: 1, weight: 10 }) is 5, expected 8']);
+    t.ok(rows.length <= 50);
+    t.same(
+      rows.filter((row) => /^ {1,2}\d+ {2}|^ {10}/.test(row) && row.length > width),
+      [],
+    );
+    t.match(rows.join('\n'), /One more test fails.*\n {2}✗ also /);
+    t.notMatch(rows.join('\n'), '\x1b');
+  }
+  t.equal(told, 0);
+  const listing = await answer.render('text', { lines: true });
+  t.ok(listing.split('\n').length > 50);
+  t.ok(listing.indexOf('\nfee.test.js\n') < listing.indexOf('\nfee.js\n'), "the criterion's file comes first");
+});
+
+t.test('a listing that fits is shown whole, with what a comparison compared', async (t) => {
+  const cwd = project({
+    'a.js': ['const [w, d] = [37, 41];', 'const fits = w * d <= 35 * 43;', 'console.log(fits);'],
+  });
+  const asked = { cwd, program: 'a.js', at: 'a.js:3:fits', output: 'ignore' };
+  t.match(await (await slice(asked)).render('text'), /2 \| const fits.* fits = false \(1517 <= 1505\)/);
+  t.equal((await slice({ ...asked, at: 'a.js:1:w', direction: 'forward' })).story, undefined);
+});
