@@ -9,6 +9,7 @@ const results = [];
 for (const bug of realBugs()) {
   const rankingsOf = async (options) => {
     const { rankings, warnings, reruns } = await locate({
+      values: false,
       cwd: bug.cwd,
       command: bug.command,
       output: 'ignore',

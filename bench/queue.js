@@ -60,6 +60,7 @@ const [bug] = realBugs();
 async function search(options) {
   let started;
   const { rankings } = await locate({
+    values: false,
     cwd: bug.cwd,
     command: bug.command,
     output: 'ignore',

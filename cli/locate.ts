@@ -66,6 +66,7 @@ export function addLocate(cli: Command, command: string[]): void {
     .addOption(kindOption())
     .option('--no-cut', 'count what a failing test runs after its first failure')
     .option('--no-rerun', 'answer without flipping or mutating anything')
+    .option('--no-values', 'show no values under the first suspects, which saves a run')
     .option('--mutants <n>', 'the most mutants of one statement (default: 12)', wholeNumber(1))
     .option('--no-resume', 'do not go on where an earlier search was cut short')
     .addOption(queueOption('leave the re-runs to the `whyslice worker` processes that share this Redis server'))

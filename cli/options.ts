@@ -46,6 +46,7 @@ export const WHERE = [
 
 export const LAST = ['--last', "ask the project's last recording in place of a run"] as const;
 
+export const STORY = ['--story', 'tell the story even if the listing of all lines would fit'] as const;
 export const LINES = ['--lines', 'list every line of the slice, in place of its story'] as const;
 
 export const VERBOSE = ['--verbose', "show the tests' own output"] as const;

@@ -12,6 +12,7 @@ import {
   LINES,
   repeatable,
   SLICE_FORMATS,
+  STORY,
   WHERE,
   wholeNumber,
   withGraph,
@@ -38,7 +39,7 @@ type Passed =
 type Flags = SuiteFlags &
   GraphOptions &
   AnswerFlags<Format | 'html'> &
-  Pick<SliceOptions, Passed> & { emit?: string; exercise?: boolean; lines?: boolean; output?: string };
+  Pick<SliceOptions, Passed> & { emit?: string; exercise?: boolean; lines?: boolean; story?: boolean; output?: string };
 
 const MARK = '// A slice by whyslice';
 
@@ -100,7 +101,8 @@ async function answer(operands: string[], command: string[], flags: Flags): Prom
   const summary = `${result.lines.length} of ${result.executedLines} ${kind === 'static' ? '' : 'executed '}lines`;
   await deliver(
     flags,
-    (terminal) => result.render(format, { nodes, maxNodes, exercise, lines: flags.lines, ...terminal }),
+    (terminal) =>
+      result.render(format, { nodes, maxNodes, exercise, lines: flags.lines, story: flags.story, ...terminal }),
     summary,
   );
   if (emit !== undefined) saveProgram(emit, result.emitted!, result.criteria);
@@ -130,6 +132,7 @@ export function addSlice(cli: Command, command: string[]): void {
     .option('--through <predicate|critical>', 'keep to the two-way slice of this predicate, or of a critical one')
     .addOption(new Option('--combine <how>', 'how to join several slices (default: union)').choices(COMBINATIONS))
     .option(...LINES)
+    .option(...STORY)
     .option('--narrate', 'also tell the slice, one dependence a sentence')
     .option('--emit <file>', 'also write the slice as a program, and check that it gives the same value')
     .option('--exercise', 'make the HTML page hide the slice until its reader has guessed')

@@ -16,6 +16,8 @@ export type Format = 'text' | 'json' | 'dot' | 'svg';
 export interface RenderOptions extends GraphOptions, TextOptions, DoubtOptions {
   /** For the `text` of a slice: lists all its lines, in place of its story. */
   lines?: boolean;
+  /** For the `text` of a slice: tells its story, even if all its lines would fit. */
+  story?: boolean;
   /** For `html`: hides the slice until the reader has guessed it. */
   exercise?: boolean;
 }

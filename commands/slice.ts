@@ -110,8 +110,16 @@ export async function sliceRecording(
   // The trust check has said why there is nothing, if it has spoken.
   if (slicing.findings.length === 0 && !warnings.some(isDoubt)) warnings.push(nothingToSlice(recording));
   const data = { ...slicing.data, ...(narrate && { narration: slicing.narrate() }) };
-  const { hasStory, storyOf } = await import('../slicer/story/story.ts');
+  const { hasStory, storyOf, withOmissions } = await import('../slicer/story/story.ts');
   const story = hasStory(slicing) ? once(() => storyOf(slicing)) : undefined;
+  // No step of a slice stands for what did not happen, though that may be the very fault behind a failing test.
+  if (
+    story &&
+    question.starts[0].kind === 'failure' &&
+    question.dependences === undefined &&
+    slicing.kind === 'relevant'
+  )
+    data.lines = withOmissions(data.lines, story().entries);
   return { data, views: slicing, story, explorable: explorable ? slicing : undefined, warnings };
 }
 

@@ -32,8 +32,8 @@ export interface SliceCriterion extends SliceLine {
   failed?: true;
   /** What a failed assertion wanted. */
   expected?: string;
-  /** The first part in which the two differ: its path, such as `.items[2].price`, and a preview of each. */
-  difference?: { path: string; value: string; expected: string };
+  /** The first part in which the two differ: its path, such as `.items[2].price`, a preview of each, and how many `more` differ. */
+  difference?: { path: string; value: string; expected: string; more?: number };
   /** Missing for `backward`. */
   direction?: Direction;
   /** For a predicate: how it came out, and why. */
@@ -120,6 +120,8 @@ export interface StoryEntry extends SliceLine {
   /** Nothing at the top level. */
   function?: string;
 }
+
+export const isOmission = ({ kind }: StoryEntry): boolean => !['value', 'decision', 'skipped'].includes(kind);
 
 /** One dependence, in words. */
 export interface Sentence {

@@ -22,10 +22,13 @@ const PICTURE = /\]\(([^)]+\.svg)\)/g;
 const lessons = fs.readdirSync(path.join(ROOT, 'docs/lessons')).filter((name) => /^\d.*\.md$/.test(name));
 const PAGES = [['README.md', '.'], ...lessons.map((name) => [`docs/lessons/${name}`, 'examples/lessons'])];
 
+/** `why` needs a cache for the last recording, and the tests otherwise have none. */
+const cache = path.join(project({}), 'cache');
+
 /** Standard output alone, unless the command says `2>&1`. Lines are trimmed, as Prettier trims those of the page. */
 function outputOf(command, cwd) {
   const script = `whyslice() { "$NODE" "$CLI" "$@"; }; ${command}`;
-  const env = { ...process.env, NODE: process.execPath, CLI };
+  const env = { ...process.env, NODE: process.execPath, CLI, WHYSLICE_CACHE: cache };
   return new Promise((resolve) =>
     exec(script, { cwd, env }, (_, stdout) => resolve(stdout.replace(/[ \t]+$/gm, ''))).stdin.end(),
   );

@@ -15,7 +15,26 @@ import { ROOT } from './support/project.js';
  * Spaces stand for any white space, and `…` for any text.
  */
 const STATEMENTS = {
-  'command-line.md': [['slicer/explain/graph.ts', 'nearest to the criterion (default {MAX_NODES})']],
+  'story.md': [
+    [
+      'slicer/story/story.ts',
+      'at most {MOST_ENTRIES} entries … up to {MOST_COMPARED} are compared … at most {MOST_OMISSIONS} of these',
+    ],
+    ['viz/slice.ts', 'fits in {SCREEN_ROWS} rows'],
+    [
+      'slicer/story/distances.ts',
+      'assignment | {COSTS.copy} | … skipped a write | {COSTS.decision} | … was given | {COSTS.guess} | … went on | {COSTS.context} |',
+    ],
+    [
+      'slicer/story/choose.ts',
+      'The {BACKBONE} nearest … is higher | {WEIGHTS.statement} | … its function | {WEIGHTS.function} | … its distance | {WEIGHTS.distance} | … to 1 | {WEIGHTS.recency} | … a producer | {WEIGHTS.producer} |',
+    ],
+  ],
+  'command-line.md': [
+    ['runners/last.ts', 'over {MOST_KEPT_BYTES / 1e6} MB'],
+    ['runners/quiet.ts', 'Its last {MOST_ROWS} lines'],
+    ['slicer/explain/graph.ts', 'nearest to the criterion (default {MAX_NODES})'],
+  ],
   'debugging.md': [
     ['slicer/values.ts', 'lists its first {MOST_OCCURRENCES} occurrences'],
     ['slicer/difference', 'Each run may have {MOST_STEPS / 1e6} million steps'],
@@ -46,7 +65,7 @@ const STATEMENTS = {
     ['analysis/models/json.ts', 'The last {MOST_TEXTS}, with about {MOST_ENTRIES >> 20} million entries'],
     ['trace/words.ts', 'holds {(MOST_PAGES * PAGE_WORDS * 4) / 2 ** 20} MB of its steps'],
     ['runners/child', 'every {IDLE_FLUSH_MS} ms while idle'],
-    ['runners/server/cache.ts', 'and up to {MOST_BYTES / 2 ** 30} GB'],
+    ['runners/cache-folder.ts', 'and up to {MOST_BYTES / 2 ** 30} GB'],
     ['analysis/coverage', 'ran {(SAVE_MASK + 1) >> 20} million times'],
   ],
   'locate.md': [

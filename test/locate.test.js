@@ -323,7 +323,7 @@ t.test('progress, and Ctrl-C', async (t) => {
       "test('waits', () => new Promise(() => { require('fs').writeSync(2, 'WAITING'); setInterval(() => {}, 99); }));",
     ],
   });
-  const { child, ended } = start(cwd, [CLI, 'locate', 'test.js']);
+  const { child, ended } = start(cwd, [CLI, 'locate', '--verbose', 'test.js']);
   while (!String(await once(child.stderr, 'data')).includes('WAITING'));
   child.kill('SIGINT');
   t.match(await ended, { status: 0, stdout: /^1 test failed, 0 passed[^]*lib.js:1/, stderr: /interrupted/ });

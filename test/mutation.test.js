@@ -13,7 +13,7 @@ t.jobs = 2;
 
 const HEAD = "const test = require('node:test'), assert = require('node:assert'), lib = require('./lib.js');";
 const locateIn = (cwd, options) =>
-  locate({ cwd, command: [process.execPath, 'test.js'], output: 'ignore', budget: 300, ...options });
+  locate({ cwd, command: [process.execPath, 'test.js'], output: 'ignore', budget: 300, values: false, ...options });
 const suiteOf = (lib, cases) =>
   project({
     'lib.js': lib,

@@ -5,7 +5,7 @@ import { contentsOf, DIALECTS, lineOf, shopProject } from './support/runners.js'
 import { isThorough } from './support/thorough.js';
 
 const locateIn = (cwd, options) =>
-  locate({ cwd, command: ['npm', 'test'], output: 'ignore', strict: true, rerun: false, ...options });
+  locate({ cwd, command: ['npm', 'test'], output: 'ignore', strict: true, rerun: false, values: false, ...options });
 const ranBy = ({ rankings }, text) => {
   const { failed, passed } = rankings.combined.find(({ line }) => line === lineOf(text)) ?? { failed: 0, passed: 0 };
   return { failed, passed };

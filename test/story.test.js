@@ -4,15 +4,16 @@ import { questionOf } from '../dist/commands/slice-options.js';
 import { slice } from '../dist/index.js';
 import { ask } from '../dist/slicer/question.js';
 import { storyOf } from '../dist/slicer/story/story.js';
+import { groupBy } from '../dist/support/maps.js';
 import { project } from './support/project.js';
 import { runInRealm } from './support/realm.js';
 
-/** The details of the story of `result`, by line. */
-async function detailsOf(lines, kind = 'relevant') {
+/** The story of `result`: for each line, its first entry. */
+async function entriesOf(lines, kind = 'relevant') {
   const { recording } = await runInRealm('a.js', [...lines, 'console.log(result);'].join('\n'));
   const question = await questionOf({ at: `a.js:${lines.length + 1}:result`, kind }, recording.cwd, (file) => file);
   const { entries } = storyOf(ask(recording, question).slicing);
-  return new Map(entries.map((entry) => [entry.line, entry]));
+  return new Map([...groupBy(entries, ({ line }) => line)].map(([line, [first]]) => [line, first]));
 }
 
 t.test('an entry shows its operands and its result', async (t) => {
@@ -24,16 +25,16 @@ t.test('an entry shows its operands and its result', async (t) => {
     ['twice(n + 1)', 'twice(4) → 8'],
     ['text.trim()', '" a ".trim() → "a"'],
     ['list.map((x) => x + n)', '[7, 8].map(…) → [10, 11]'],
-    ['list[m - n]', 'list[1] → 8'],
+    ['list[n - 2]', 'list[1] → 8'],
     ['box.h', '{ w: 5 }.h → undefined'],
     ['n > m ? 0 : n * m', 'n is 3, m is 4, so 3 * 4 → 12'],
     ['box.h || m', 'box.h is undefined → 4'],
   ])
-    t.equal((await detailsOf([setUp, `const result = ${code};`])).get(2).detail, detail, code);
+    t.equal((await entriesOf([setUp, `const result = ${code};`])).get(2).detail, detail, code);
 });
 
 t.test('the arguments of a recursive call are those of its own round', async (t) => {
-  const story = await detailsOf([
+  const story = await entriesOf([
     'function depth(n) {',
     '  if (n === 0) return 0;',
     '  const below = depth(n - 1);',
@@ -46,7 +47,7 @@ t.test('the arguments of a recursive call are those of its own round', async (t)
 });
 
 t.test('a decision says why, and what it kept from being written', async (t) => {
-  const story = await detailsOf([
+  const story = await entriesOf([
     'const member = true, items = [40, 60];',
     'let result = 0;',
     'for (const price of items) result += price;',
@@ -59,7 +60,7 @@ t.test('a decision says why, and what it kept from being written', async (t) => 
 
 t.test('of a long slice, the flow of the value is told before what only found its object', async (t) => {
   const path = Array.from({ length: 15 }, (_, i) => `const shop${i + 1} = { ...shop${i}, open: shop${i}.open + 1 };`);
-  const story = await detailsOf([
+  const story = await entriesOf([
     'const base = 3 * 7;',
     'const shop0 = { open: 0 };',
     ...path,

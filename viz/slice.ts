@@ -1,6 +1,6 @@
 // A slice for the terminal: its story, or its lines if those fit on one screen or are asked for.
 import picocolors from 'picocolors';
-import type { ExplainedLine, SliceData, StoryEntry } from '../slicer/result.ts';
+import { isOmission, type ExplainedLine, type SliceData } from '../slicer/result.ts';
 import { printable } from './printable.ts';
 import { renderStory } from './story.ts';
 import type { TextOptions } from './style.ts';
@@ -9,14 +9,12 @@ import { renderText } from './terminal.ts';
 /** A listing of up to this many rows is shown whole. */
 export const SCREEN_ROWS = 40;
 
-const isOmission = ({ kind }: StoryEntry): boolean => kind !== 'value' && kind !== 'decision' && kind !== 'skipped';
-
 /** `compounds` are, for each entry of the story, the operands that it works out in place. */
 export function renderSlice(
   slice: SliceData,
   lines: ExplainedLine[],
   compounds: (string | undefined)[] = [],
-  options: TextOptions & { lines?: boolean },
+  options: TextOptions & { lines?: boolean; story?: boolean },
 ): string {
   const { story = [], narration } = slice;
   const worked = lines.map((each) => {
@@ -34,7 +32,7 @@ export function renderSlice(
     undefined,
     missed.length > 0 ? ['', 'What did not happen:', ...missed.map((row) => `  ${row}`)] : [],
   );
-  const isListed =
-    options.lines || narration !== undefined || story.length === 0 || listing.split('\n').length <= SCREEN_ROWS + 1;
+  const fits = !options.story && listing.trimEnd().split('\n').length <= SCREEN_ROWS;
+  const isListed = fits || options.lines || narration !== undefined || story.length === 0;
   return isListed ? listing : renderStory(slice, options);
 }

@@ -1,7 +1,8 @@
 // The criterion of one recorded step. A decision is asked as a predicate, and a call as its result.
-import { FIRST_SITE, type StepId } from '../../trace/format.ts';
+import { callResultOf } from '../../trace/call-result.ts';
+import type { StepId } from '../../trace/format.ts';
 import type { Recording } from '../../trace/recording.ts';
-import type { Located, Stream, Trace } from '../../trace/trace.ts';
+import type { Located, Stream } from '../../trace/trace.ts';
 import type { CriterionSite, Finding } from './criterion.ts';
 import { findingFor } from './finding.ts';
 import { findingOf } from './instances.ts';
@@ -9,30 +10,6 @@ import type { StepStart } from './start.ts';
 
 /** Whether elision leaves out steps of this site. */
 export const canBeElided = ({ site }: Located): boolean => /^(read|parameter|argument)$/.test(site.kind);
-
-/** The step that has a call's result, if one has, and all that stands for what the call did. */
-function outcomeOf({ sites }: Trace, stream: Stream, call: StepId): { result?: StepId; roots: StepId[] } {
-  const inFrame = new Set([call]);
-  /** What a built-in has made, and the parameters of a traced function. */
-  const own: StepId[] = [];
-  let callee: Located | undefined;
-  let returned: StepId | undefined;
-  stream.forEachStep((step, id) => {
-    const [control, located] = [Math.abs(stream.controlOf(step)), sites[id]];
-    if (returned !== undefined || !inFrame.has(control)) return;
-    if (control === call && (located === undefined || located.site.kind === 'parameter')) own.push(step);
-    if (located === undefined) return;
-    callee ??= located;
-    // A getter runs with no step for its call.
-    if (located.file !== callee.file || located.site.owner !== callee.site.owner) return;
-    if (located.site.kind === 'return') returned = step;
-    else if (located.site.kind !== 'call') inFrame.add(step);
-  }, call);
-  const hasValue = (step: StepId): boolean => stream.values.valueOf(step) !== undefined;
-  // The step of the call itself has the result if that is a new object.
-  const made = own.findLast((step) => stream.siteOf(step) < FIRST_SITE && hasValue(step));
-  return { result: hasValue(call) ? call : (returned ?? made), roots: returned === undefined ? own : [returned] };
-}
 
 /** Which of its site's steps it is. As for a line, only those in tests count if some tests were picked. */
 function countAt(recording: Recording, stream: Stream, step: StepId): { number: number; count: number } {
@@ -58,7 +35,7 @@ export function findStep(recording: Recording, { stream: index, step }: StepStar
   if (site.kind === 'predicate')
     return findingOf({ stream, step, located, number, countedIn: { region: 'outside' } }, count, test);
 
-  const { result = step, roots = [] } = site.kind === 'call' ? outcomeOf(trace, stream, step) : {};
+  const { result = step, roots = [] } = site.kind === 'call' ? callResultOf(trace, stream, step) : {};
   const span = (site.kind === 'write' ? site.target : site.operand) ?? site.span;
   const via: CriterionSite = { located, span, value: 'step' };
   const finding = findingFor(

@@ -44,7 +44,7 @@ const rankOf = ({ located: { site } }: Contribution): number =>
 
 export const byTelling = (a: Contribution, b: Contribution): number => rankOf(a) - rankOf(b) || b.last - a.last;
 
-const byPlace = (a: SliceLine, b: SliceLine): number =>
+export const byPlace = (a: SliceLine, b: SliceLine): number =>
   a.file === b.file ? a.line - b.line : a.file < b.file ? -1 : 1;
 
 const isCompiledComponent = ({ file }: Located): boolean => fileOnDisk(file.path) !== file.path;

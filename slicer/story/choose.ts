@@ -5,7 +5,7 @@ import { testsThatHad, testsThatRan, type Coverage, type TestCounts } from '../.
 import { isPredicate, startsIteration } from '../../trace/sites.ts';
 import type { Located, SourceFile } from '../../trace/trace.ts';
 import { recordsValue } from '../criteria/sites.ts';
-import type { Reached } from './distances.ts';
+import { COSTS, type Reached } from './distances.ts';
 
 /** A statement, or a line of a long one that calls something or fills in a part of a literal. */
 export interface Candidate {
@@ -76,15 +76,15 @@ function particularity(coverage: Coverage | undefined, { located, outcome }: Rea
   return Math.max(ochiai({ failing: 1, passing }), ...counts.map((each) => (each ? ochiai(each) : 0)));
 }
 
-/** A guard came out as it does in every passing test, and kept no write from the wrong value. */
-function isGuard(coverage: Coverage | undefined, { sites }: Candidate): boolean {
+/** A guard came out as it does in every passing test, and neither chose the wrong value nor kept a write from it. */
+function isGuard(coverage: Coverage | undefined, { sites, distance }: Candidate): boolean {
   const tests = sites.filter(({ located }) => located.site.kind === 'predicate');
   const isUsual = ({ located, outcome, couldWrite }: Reached): boolean => {
     if (coverage === undefined || outcome === undefined || couldWrite !== undefined) return false;
     const [same, other] = [outcome, !outcome].map((each) => testsThatHad(coverage, located, each)?.passing);
     return other === 0 && same !== 0;
   };
-  return isPredicate(sites[0].located.site, 'if') && tests.every(isUsual);
+  return isPredicate(sites[0].located.site, 'if') && distance > COSTS.decision && tests.every(isUsual);
 }
 
 /** The likeliest cause comes first. The tests' own code comes after all else. */

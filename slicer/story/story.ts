@@ -1,8 +1,9 @@
 // The story of a slice: a few entries from the wrong value back towards its cause, each with its values.
 import { spread } from '../../support/spread.ts';
 import { clip, plural } from '../../support/wording.ts';
+import { callResultOf } from '../../trace/call-result.ts';
 import { testsThatHad, testsThatRan, type Coverage } from '../../trace/coverage.ts';
-import { FIRST_SITE, Synthetic, type Span, type StepId } from '../../trace/format.ts';
+import type { Span, StepId } from '../../trace/format.ts';
 import { preview } from '../../trace/preview.ts';
 import type { Recording } from '../../trace/recording.ts';
 import { isDefinition, isIteratingLoop, isLoopTest, isPredicate } from '../../trace/sites.ts';
@@ -11,7 +12,8 @@ import type { Value } from '../../trace/value-reader.ts';
 import { closuresOf } from '../closure/sweep.ts';
 import type { Finding } from '../criteria/criterion.ts';
 import { describeOutcome, outcomeOf } from '../explain/describe.ts';
-import type { StoryEntry } from '../result.ts';
+import { byPlace } from '../explain/lines.ts';
+import { isOmission, type SliceLine, type StoryEntry } from '../result.ts';
 import type { Slicing } from '../slicing.ts';
 import { candidatesOf, choose, isTestCode, type Candidate } from './choose.ts';
 import { distancesOf, type Reached } from './distances.ts';
@@ -39,20 +41,11 @@ export interface Story {
   compounds: (string | undefined)[];
 }
 
-/** The value that a step gave. That of a built-in is on the step that the call has led to. */
-export function resultOf({ stream, step }: Moment, located: Located): Value | undefined {
-  if (located.site.kind !== 'call') return stream.values.valueOf(step);
-  let result: Value | undefined;
-  const end = step + LONGEST_CALL;
-  for (let next = stream.endOf(step); stream.holds(next); next = stream.endOf(next)) {
-    const [isOwn, control] = [stream.siteOf(next) >= FIRST_SITE, stream.controlOf(next)];
-    // The steps of a callback are governed by the call or by later steps, so an earlier parent means that it has returned.
-    if (isOwn && Math.abs(control) < step) break;
-    if (next > end) return undefined;
-    if (!isOwn && control === step && stream.siteOf(next) !== Synthetic.Join)
-      result = stream.values.valueOf(next) ?? result;
-  }
-  return result;
+/** The value that a step gave. */
+function resultOf({ trace }: Recording, { stream, step }: Moment): Value | undefined {
+  const isCall = trace.sites[stream.siteOf(step)]!.site.kind === 'call';
+  const result = isCall ? callResultOf(trace, stream, step, step + LONGEST_CALL).result : step;
+  return result === undefined ? undefined : stream.values.valueOf(result);
 }
 
 /** What a step worked with, and what came of it. */
@@ -61,7 +54,7 @@ export function detailOf(recording: Recording, moment: Moment): string {
   const located = recording.trace.sites[stream.siteOf(step)]!;
   const { site } = located;
   const workings = new Workings(recording, moment);
-  const value = workings.isDiscarded ? undefined : resultOf(moment, located);
+  const value = workings.isDiscarded ? undefined : resultOf(recording, moment);
   if (value === undefined && site.kind !== 'call' && site.kind !== 'jump') {
     const isPast = stream.notesOf('values-end').some((note) => note.step < step);
     return isPast ? '(past the value budget)' : (workings.operation() ?? '');
@@ -188,4 +181,10 @@ export function storyOf(slicing: Slicing): Story {
     return workings.isCompound ? workings.operation() : undefined;
   };
   return { told, entries: all.map(({ entry }) => entry), moments, compounds: moments.map(compoundAt) };
+}
+
+/** The lines of a slice, with those that its story tells and it lacks. */
+export function withOmissions(lines: SliceLine[], entries: StoryEntry[]): SliceLine[] {
+  const all = [...lines, ...entries.filter(isOmission).map(({ file, line }) => ({ file, line }))];
+  return [...new Map(all.map((each) => [`${each.line}:${each.file}`, each])).values()].sort(byPlace);
 }
