@@ -6,11 +6,11 @@ import { valueOf } from '../../../slicer/criteria/sites.ts';
 import type { Start } from '../../../slicer/criteria/start.ts';
 import type { SliceKind } from '../../../slicer/result.ts';
 import type { Slicing } from '../../../slicer/slicing.ts';
+import { refuse } from '../../../support/problem.ts';
 import type { StepId } from '../../../trace/format.ts';
 import { preview } from '../../../trace/preview.ts';
 import { isSameSpan } from '../../../trace/spans.ts';
 import type { Moment, SourceFile } from '../../../trace/trace.ts';
-import { findMark } from './marks.ts';
 import type { Run, Spot } from './run.ts';
 
 /** It names no step, so that it still holds in a run with outcomes forced. */
@@ -92,7 +92,13 @@ export function pickOf(file: SourceFile, spot: Spot, all: PickedStep[], index: n
   return { file: file.path, ...spot, occurrence: index === all.length - 1 ? 0 : index + 1 };
 }
 
-function startOf(run: Run, pick: Exclude<Pick, { kind: 'mark' }>): Start {
+function startOf(run: Run, pick: Pick): Start {
+  if (pick.kind === 'mark') {
+    const mark = run.markAt(pick.mark);
+    if (mark === undefined || run.locate(mark) === undefined)
+      refuse('never-ran', 'This run has no step for that entry of the story');
+    return { kind: 'step', stream: run.recording.trace.streams.indexOf(mark.stream), step: mark.step };
+  }
   const { file, occurrence } = pick;
   if (pick.kind === 'why-not') return { kind: 'why-not', file, line: pick.line, occurrence: occurrence || undefined };
   const loaded = run.fileNamed(file);
@@ -104,7 +110,7 @@ function startOf(run: Run, pick: Exclude<Pick, { kind: 'mark' }>): Start {
 
 /** Throws a WhysliceError if this run has no such thing. */
 export const findingOf = (run: Run, pick: Pick, kind: SliceKind): Finding =>
-  pick.kind === 'mark' ? findMark(run, pick.mark) : resolve(run.recording, startOf(run, pick), kind)[0];
+  resolve(run.recording, startOf(run, pick), kind)[0];
 
 /** For a run that came with no question: the last thing that it printed, or else the last that it wrote. */
 export function firstPickOf(run: Run): Pick | undefined {
