@@ -38,7 +38,7 @@ const LIMITS = [
   },
   {
     from: /^analysis\//,
-    to: /^(support\/(?!captured|line-index)|trace\/(?!format))/,
+    to: /^(support\/(?!captured|line-index)|trace\/(?!format|markers))/,
     values: isNoConstant,
     why: 'The runtime may call only code that the rule no-replaceable checks.',
   },

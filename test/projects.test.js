@@ -34,6 +34,7 @@ function rankOf(places, ranking) {
 
 const OF_ANSWER = {
   holds: (t, wanted, { lines }) => t.strictSame(among(wanted, lines), wanted, 'holds'),
+  story: (t, wanted, { story }) => t.strictSame(among(wanted, story), wanted, 'story'),
   omits: (t, wanted, { lines }) => t.strictSame(among(wanted, lines), [], 'omits'),
   incomplete: (t, wanted, { incomplete }) => t.strictSame(among(wanted, incomplete), wanted, 'incomplete'),
   unranked: (t, wanted, { rankings }) => t.strictSame(among(wanted, rankings.combined), [], 'unranked'),

@@ -2,65 +2,44 @@
 // Runs none of the program's code, and gives nothing where it would have to.
 import { builtinModules } from 'node:module';
 import util from 'node:util';
-import { setFlagsFromString } from 'node:v8';
-import { compileFunction } from 'node:vm';
+import { indexOf, setPrototypeOf } from '../../support/captured.ts';
 import {
   append,
   getPrototypeOf,
   getterOf,
   hasOwn,
-  indexOf,
   isObject,
   isProxy,
   ownKeys,
   peek,
   peekOwn,
   SafeMap,
-  setPrototypeOf,
   some,
-  uncurry,
 } from '../intrinsics.ts';
+import { compileNatives } from '../natives.ts';
 
-type Native = (object: object, name?: string) => Generator;
-
-/** These are generators because V8 discards the code of other idle functions, and could not compile these again. */
-const SOURCE = `return {
-  *target(proxy) { return %JSProxyGetTarget(proxy); },
-  *member(object, name) { return %GetPrivateMember(object, name); },
-}`;
-/** The flag belongs to the process, so another thread that is starting may clear it at the wrong moment. */
-const ATTEMPTS = 10;
-
-/** Nothing under a V8 that lacks them. */
-function load(): Record<'target' | 'member', Native> | undefined {
-  for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
-    if (attempt > 0) setFlagsFromString('--allow-natives-syntax');
-    try {
-      const loaded = (compileFunction(SOURCE) as () => Record<'target' | 'member', Native>)();
-      // Calling each compiles it, which needs the flag too. Its body does not run yet.
-      loaded.target(loaded);
-      loaded.member(loaded);
-      return loaded;
-    } catch {
-      continue;
-    } finally {
-      if (attempt > 0) setFlagsFromString('--no-allow-natives-syntax');
-    }
+/**
+ * Nothing under a V8 that lacks them. Previews then say less.
+ * @startup
+ */
+function load(): ReturnType<typeof compileNatives<'target' | 'member'>> | undefined {
+  try {
+    return compileNatives({ target: '%JSProxyGetTarget(a)', member: '%GetPrivateMember(a, b)' });
+  } catch {
+    return undefined;
   }
-  return undefined;
 }
 
 const natives = load();
-const run = uncurry((function* () {})().next) as (generator: Generator) => { value: unknown };
 
 /** `null` once it is revoked. Anything but a proxy would crash V8. */
 export const targetOf = (proxy: object): unknown =>
-  natives !== undefined && isProxy(proxy) ? run(natives.target(proxy)).value : undefined;
+  natives !== undefined && isProxy(proxy) ? natives.target(proxy) : undefined;
 
 /** The caller must know that `name`, which starts with `#`, is no getter. */
 export function privateField(object: object, name: string): unknown {
   try {
-    return natives && run(natives.member(object, name)).value;
+    return natives?.member(object, name);
   } catch {
     return undefined; // it has no such field, or a subclass has one too
   }

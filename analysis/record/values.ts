@@ -1,14 +1,13 @@
 // Records the values of steps. An object is described once, when first seen, and each later change is logged, so
 // that a reader can rebuild it as it was at any step.
+import { charCodeAt, sliceText } from '../../support/captured.ts';
 import { EntryKind, ObjectKind, Tag, WITHHELD, type Origin, type StepId } from '../../trace/format.ts';
-// eslint-disable-next-line whyslice/layers -- it has only constants
 import { Marker, RESTART } from '../../trace/markers.ts';
 import { ABSENT, ACCESSOR, forEachEntry, ownValue, type EntryVisitor } from '../heap/entries.ts';
 import { extraOf, findShadow, isWritten, shadowOf, type Key, type Shadow } from '../heap/shadow.ts';
 import { host } from '../host.ts';
 import {
   append,
-  charCodeAt,
   getPrototypeOf,
   hasOwn,
   includes,
@@ -20,7 +19,6 @@ import {
   min,
   peekOwn,
   SafeMap,
-  sliceText,
 } from '../intrinsics.ts';
 import { kindOf, labelOf } from './labels.ts';
 import { environment, redact } from './redaction.ts';
