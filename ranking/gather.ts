@@ -1,6 +1,7 @@
 // Gathers the evidence that needs no changed code: coverage, slices and stacks.
 import { isCannotWrite } from '../runners/no-room.ts';
 import type { Recorder } from '../runners/record.ts';
+import { coverageIn } from '../runners/recordings.ts';
 import { rolesIn } from '../runners/tests/roles.ts';
 import { survey, type Survey } from '../runners/tests/survey.ts';
 import { traceTests } from '../runners/tests/traced.ts';
@@ -70,6 +71,8 @@ export async function gather(options: LocalisationOptions, tracer?: Recorder, to
     const wanted = together ? [...sliceable, ...passing] : sliceable;
     try {
       const traced = await traceTests(tracer, surveyed, wanted, options, together);
+      // Only a page tells a story, which needs to know what the passing tests ran.
+      if (options.explorable) traced.recording = traced.recording.with({ coverage: coverageIn(surveyed, options) });
       slices = slicesOf(traced, statements, kind, usesLearnedRanking(options));
     } catch (error) {
       if (!isCannotWrite(error)) throw error;

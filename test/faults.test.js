@@ -2,12 +2,13 @@
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
+import { pathToFileURL } from 'node:url';
 import t from 'tap';
 import { Words } from '../dist/trace/words.js';
 import { slice } from '../dist/index.js';
 import { Marks } from '../dist/slicer/closure/marks.js';
 import { randomSource } from './support/programs.js';
-import { CLI, linesOf, project, start, whyslice } from './support/project.js';
+import { CLI, linesOf, node, project, ROOT, start, whyslice } from './support/project.js';
 
 const LOOP = ['let sum = 0;', 'let other = 0;', 'for (let i = 0; i < 3e6; i++) sum += i;', 'console.log(sum);'];
 const emptyFolder = () => fs.mkdtempSync(path.join(project({}), 'temporary-'));
@@ -115,4 +116,10 @@ t.test('marks are found again, forwards and backwards', (t) => {
   t.same(forwards.join(), [...flags].join());
   t.same(backwards.join(), [...flags.keys()].join());
   t.end();
+});
+
+t.test("V8's own functions still work after the collector has flushed idle code", async (t) => {
+  const natives = pathToFileURL(path.join(ROOT, 'dist/analysis/natives.js'));
+  const cwd = project({ 'a.mjs': `import { toFast } from '${natives}'; gc(); gc(); console.log(toFast({ a: 1 }).a);` });
+  t.match(await node(cwd, '--expose-gc', '--stress-flush-code', 'a.mjs'), { stdout: '1\n', status: 0 });
 });

@@ -4,6 +4,7 @@ import { clip, plural } from '../../support/wording.ts';
 import { callResultOf } from '../../trace/call-result.ts';
 import { testsThatHad, testsThatRan, type Coverage } from '../../trace/coverage.ts';
 import type { Span, StepId } from '../../trace/format.ts';
+import { keepingAt } from '../../trace/missing.ts';
 import { preview } from '../../trace/preview.ts';
 import type { Recording } from '../../trace/recording.ts';
 import { isDefinition, isIteratingLoop, isLoopTest, isPredicate } from '../../trace/sites.ts';
@@ -56,8 +57,8 @@ export function detailOf(recording: Recording, moment: Moment): string {
   const workings = new Workings(recording, moment);
   const value = workings.isDiscarded ? undefined : resultOf(recording, moment);
   if (value === undefined && site.kind !== 'call' && site.kind !== 'jump') {
-    const isPast = stream.notesOf('values-end').some((note) => note.step < step);
-    return isPast ? '(past the value budget)' : (workings.operation() ?? '');
+    const { reason } = keepingAt(stream, step);
+    return reason === undefined ? (workings.operation() ?? '') : `(${reason})`;
   }
   if (isIteratingLoop(site)) return describeOutcome(located, stream, step)!;
   if (site.kind === 'predicate' && !isPredicate(site, '??', '?.', 'default')) {

@@ -83,7 +83,7 @@ export interface Report {
   summary?: string[];
   ranking?: ShownRanking;
   /** The first run has a mark for each row. */
-  differences?: { headings: string[]; rows: Difference[] };
+  differences?: { headings: string[]; rows: Difference[]; folded: string[] };
   warnings: AnyProblem[];
   /** The state that it opens in, as in its URL. */
   start?: string;

@@ -11,7 +11,7 @@ import { FIRST_QUESTION } from '../state.ts';
 
 type Props = Shown & { run: Run; differences: NonNullable<Report['differences']> };
 
-export function DifferencesView({ run, change, differences: { headings, rows } }: Props): JSX.Element {
+export function DifferencesView({ run, change, differences: { headings, rows, folded } }: Props): JSX.Element {
   const [question, summary] = headings;
   return (
     <>
@@ -20,7 +20,7 @@ export function DifferencesView({ run, change, differences: { headings, rows } }
           <Prose text={question} />
         </h1>
         <div class="controls">
-          <span class="share">{printable(summary)} They are in the order of the run.</span>
+          <span class="share">{printable(summary)} The nearest to it come first.</span>
         </div>
       </section>
       <main class="pane differences">
@@ -56,6 +56,11 @@ export function DifferencesView({ run, change, differences: { headings, rows } }
             })}
           </tbody>
         </table>
+        {folded.map((text) => (
+          <p class="share">
+            <Prose text={text} />
+          </p>
+        ))}
       </main>
     </>
   );
