@@ -60,10 +60,11 @@ export interface Asked {
 function slicingFor(recording: Recording, question: Question, warnings: Problem[]): Slicing {
   const findings = findingsOf(recording, question, warnings);
   const isPlain = question.kind === 'plain';
+  const isOfTests = question.starts[0].kind === 'failure' && recording.tests.some(isFailing);
   // What did not happen is only in a relevant slice.
   const isRelevant =
-    (!isPlain && question.through !== undefined) ||
-    (question.starts[0].kind === 'failure' && recording.tests.some(isFailing));
+    (isPlain ? isOfTests && (question.combine ?? 'union') === 'union' : question.through !== undefined) ||
+    findings.some((each) => each.kind === 'comparison' && each.isUnwritten);
   const kind = question.dependences ?? (isRelevant ? 'relevant' : 'full');
   return new Slicing(recording, findings, kind, isPlain ? question.combine : 'intersection');
 }

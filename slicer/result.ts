@@ -30,6 +30,8 @@ export interface SliceCriterion extends SliceLine {
   uncaught?: true;
   /** Set if it is a failure of a test that has no value to show. `value` is then the message. */
   failed?: true;
+  /** Set if it is the value that a failed assertion found wrong. */
+  asserted?: true;
   /** What a failed assertion wanted. */
   expected?: string;
   /** The first part in which the two differ: its path, such as `.items[2].price`, a preview of each, and how many `more` differ. */

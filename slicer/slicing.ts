@@ -43,9 +43,13 @@ function detailsOf(finding: Finding): Partial<SliceCriterion> {
       return finding.isRaised ? { uncaught: true } : { failed: true };
     case 'comparison': {
       const { stream, values, expected, keys } = finding;
-      if (expected === undefined) return {};
+      if (expected === undefined) return { asserted: true };
       const difference = values[0] && firstDifference(stream.values, values[0], expected, keys);
-      return { expected: preview(stream.values, expected, VALUE_WIDTH), ...(difference && { difference }) };
+      return {
+        asserted: true,
+        expected: preview(stream.values, expected, VALUE_WIDTH),
+        ...(difference && { difference }),
+      };
     }
     case 'output':
       return { output: finding.to, field: finding.field };

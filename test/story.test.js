@@ -124,6 +124,17 @@ t.test("a failing test's story holds a wrong boundary that was not taken", async
   t.ok(listing.indexOf('\nfee.test.js\n') < listing.indexOf('\nfee.js\n'), "the criterion's file comes first");
 });
 
+t.test('a value in a passing test is not told as a failure', async (t) => {
+  const asked = {
+    cwd: project(FEES),
+    command: ['node', '--test'],
+    test: 'heavy 11',
+    at: 'fee.js:46:fee',
+    output: 'ignore',
+  };
+  t.match(await (await slice(asked)).render('text'), /^Why is `fee` 8 at fee.js:46 .*\n\n {2}1 {2}fee.js:45/);
+});
+
 t.test('a listing that fits is shown whole, with what a comparison compared', async (t) => {
   const cwd = project({
     'a.js': ['const [w, d] = [37, 41];', 'const fits = w * d <= 35 * 43;', 'console.log(fits);'],

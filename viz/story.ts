@@ -15,7 +15,8 @@ const NARROWEST_REMARKS = 20;
 /** What is wrong, starting from the part that differs. */
 export function openingOf(criterion: SliceCriterion): string[] {
   const { file, line, test, expression, value, expected, difference, uncaught, failed } = criterion;
-  if (test === undefined || value === null || criterion.outcome !== undefined) return [questionOf(criterion)];
+  if (test === undefined || value === null || !(criterion.asserted || uncaught || failed))
+    return [questionOf(criterion)];
   const part = difference ?? { path: '', value, expected };
   const wanted = part.expected === undefined ? '' : `, expected ${clip(part.expected, VALUE_WIDTH)}`;
   // `t.fail('why')` has only its message to show.

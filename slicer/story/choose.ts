@@ -44,6 +44,8 @@ function rankOf({ located: { site }, isThrower }: Reached): number {
   // A loop is told by its test and not by its counter, and a call by its arguments and not by a `?:` among them.
   if (isPredicate(site, 'for', 'while')) return -1;
   if (isPredicate(site, '&&', '||', '??', '?:', '?.')) return TELLING.indexOf('value') + 0.5;
+  // A property of a literal is its whole line, as a statement is.
+  if (site.kind === 'element' && site.target !== undefined) return TELLING.indexOf('write');
   return startsIteration(site) || !TELLING.includes(site.kind) ? TELLING.length : TELLING.indexOf(site.kind);
 }
 
