@@ -74,7 +74,9 @@ export function findFailure(recording: Recording, test: Test): Finding | undefin
   const [error] = message.split('\n', 1);
   const note = stream.notesOf('failure').find((each) => each.blame === blame);
   const fault = note && !blame.compares ? findFault(recording, stream, note, blame.step, error) : undefined;
-  if (fault !== undefined) return { ...fault, test: test.name };
+  // The finding of a test always has a step, which at the top level can only be the one before.
+  const marked = fault && (fault.steps.at(0) ?? stream.ownStep(blame.step));
+  if (fault && marked) return { ...fault, steps: [marked], test: test.name };
   let roots = rootsOf(recording, stream, blame);
   const step = stream.ownStep(blame.step || (roots.at(-1) ?? 0));
   const located = recording.trace.sites[stream.siteOf(step)];

@@ -11,8 +11,8 @@ import { contains, isSameSpan } from '../../trace/spans.ts';
 import type { Located, Stream } from '../../trace/trace.ts';
 import type { Finding } from './criterion.ts';
 
-/** A stack may overflow anywhere, so its position says nothing of the cause. */
-const OF_THE_ENGINE = /^(Reference|Type|Range)Error\b(?!.*call stack)/;
+/** A stack may overflow anywhere, and a property of `undefined` has a step of its own. */
+const OF_THE_ENGINE = /^(Reference|Type|Range)Error\b(?!.*(call stack|properties of))/;
 /** An error that the program made has the position of its constructor. */
 const MAKES_ERROR = /^(new\b|\w*Error\s*\()/;
 
@@ -122,6 +122,11 @@ class Past {
 
   #lastOf(sites: number[]): StepId {
     return sites.reduce((last, id) => Math.max(last, this.#latest.get(id) ?? 0), 0);
+  }
+
+  /** 0 at the top level. */
+  get call(): StepId {
+    return this.#stream.ownStep(this.#entry);
   }
 
   get control(): Origin {
@@ -240,7 +245,8 @@ export function findFault(
     stream,
     occurrence: 1,
     occurrences: 1,
-    steps: [],
+    // The call that failed with it is the nearest step that there is.
+    steps: past.call === 0 ? [] : [past.call],
     roots: [...origins, past.control, ...way.roots].filter((root): root is Origin => Boolean(root)),
     lines: [...site.lines, ...way.lines],
     values: [],
