@@ -16,7 +16,8 @@ export function addWhy(cli: Command, command: string[]): void {
     .option(...STORY);
   withGraph(withAnswer(subcommand, SLICE_FORMATS)).action(async (entry: number, flags: Flags) => {
     demand(command.length === 0, '`why` asks the last recording, and runs nothing', 'Leave out the command.');
-    const { nodes, maxNodes, lines, story } = flags;
+    // Only a story numbers its entries, and the next `why` needs a number.
+    const { nodes, maxNodes, lines, story = !lines } = flags;
     const format = formatOf(flags, SLICE_FORMATS);
     const result = await why({ entry, keep: true, explorable: format === 'html', onNotice: note });
     warnOf(result.warnings);

@@ -32,6 +32,8 @@ export async function why(options: WhyOptions): Promise<Slice> {
     const help = moments.length === 0 ? 'It has none.' : `Pick one from 1 to ${moments.length}.`;
     refuse('no-recording', `The last story has no entry ${entry}`, help);
   }
+  if (moments[entry - 1].step === 0)
+    refuse('no-recording', `Entry ${entry} depends on nothing that was recorded`, 'Pick another entry.');
   const question: Question = { kind: 'plain', starts: [{ kind: 'step', ...moments[entry - 1] }], dependences: kind };
   return last.answer({ plan: explorable ? { elision: Elision.None } : {}, isWithin: true }, async (obtained) => {
     const sliced = await sliceRecording(obtained.recording, question, { explorable, signal }, story);

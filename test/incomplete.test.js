@@ -102,7 +102,7 @@ t.test('the text says that causes may be missing, in a few rows', async (t) => {
   t.notMatch(text, 'approximate');
   t.match(await (await saved(placeOf(0))).render('dot'), 'causes may be missing');
 
-  const all = await (await saved([...EXPRESSIONS.keys()].map(placeOf))).render('text');
+  const all = await (await saved([...EXPRESSIONS.keys()].map(placeOf))).render('text', { lines: true });
   t.equal(all.slice(all.indexOf('incomplete:')).trimEnd().split('\n').length, 7);
   t.notMatch(await (await saved(placeOf(15))).render('text'), 'missing');
 });

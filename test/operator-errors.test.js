@@ -17,5 +17,8 @@ for (const { 0: code, 1: name, index } of text.matchAll(/^test\('(.+?)'[^]+?^\}\
     t.match(result.criteria, [{ line: marked('!')[0] }]);
     t.same(held('+'), marked('+'));
     t.same(held('-'), []);
+    // A built-in fails in a call, and a story leaves out the calls that a test file makes.
+    if (name !== 'a built-in') t.match(result.story[0], { line: marked('!')[0] }, 'the story opens with the line');
+    t.match(await result.render('dot'), `a.test.js:${marked('!')[0]}`, 'and the graph has it');
   });
 }

@@ -29,8 +29,37 @@ t.test('an entry shows its operands and its result', async (t) => {
     ['box.h', '{ w: 5 }.h → undefined'],
     ['n > m ? 0 : n * m', 'n is 3, m is 4, so 3 * 4 → 12'],
     ['box.h || m', 'box.h is undefined → 4'],
+    ['m * (n > m)', '4 * (n > m) → 0'],
+    ['(-n) ** 2', '(-3) ** 2 → 9'],
+    ['box.w++ + box.w++', '5 + 6 → 11'],
+    ['list.splice(0, 1)', '[7, 8].splice(0, 1) → [7]'],
+    ['list.reverse()', '[7, 8].reverse() → [8, 7]'],
+    ['Array.of(list, list.pop())', 'Array.of([7], 8) → [[7], 8]'],
+    ['delete box.w', '→ true'],
   ])
     t.equal((await entriesOf([setUp, `const result = ${code};`])).get(2).detail, detail, code);
+});
+
+t.test('a call shows what its caller got, which need not be what was returned first', async (t) => {
+  for (const [setUp, call, result] of [
+    ['const two = { valueOf: () => 2 };', 'Math.pow(two, 3)', '8'],
+    ['const five = { toJSON: () => 5 };', 'JSON.stringify(five)', '"5"'],
+    ['function f() { try { return 1; } finally { return 2; } }', 'f()', '2'],
+    ['function Point() { this.x = 1; return 5; }', 'new Point()', 'Point { x: 1 }'],
+    ['const later = async () => 2;', 'later()', 'Promise'],
+  ])
+    t.match((await entriesOf([setUp, 'const result = 1 +', `${call};`])).get(3).detail, `→ ${result}`, call);
+});
+
+t.test('a condition with a write in it is told by its outcome', async (t) => {
+  const story = await entriesOf(['let i = 3, result = 0;', 'if (i++ === 3)', '  result = 1;']);
+  t.match(story.get(2), { kind: 'decision', detail: 'true: i++ is 3' });
+  t.equal(story.get(1).detail, 'i is 3');
+});
+
+t.test('a very long expression has a story', async (t) => {
+  const story = await entriesOf(['let a = 1, result;', `if (${'a + '.repeat(400)}a > 3) result = 1;`]);
+  t.equal(story.size, 2);
 });
 
 t.test('the arguments of a recursive call are those of its own round', async (t) => {

@@ -1,6 +1,7 @@
 // A slice for the terminal: its story, or its lines if those fit on one screen or are asked for.
 import picocolors from 'picocolors';
 import { isOmission, type ExplainedLine, type SliceData } from '../slicer/result.ts';
+import type { Compound } from '../slicer/story/story.ts';
 import { printable } from './printable.ts';
 import { renderStory } from './story.ts';
 import type { TextOptions } from './style.ts';
@@ -13,13 +14,15 @@ export const SCREEN_ROWS = 40;
 export function renderSlice(
   slice: SliceData,
   lines: ExplainedLine[],
-  compounds: (string | undefined)[] = [],
+  compounds: (Compound | undefined)[] = [],
   options: TextOptions & { lines?: boolean; story?: boolean },
 ): string {
   const { story = [], narration } = slice;
   const worked = lines.map((each) => {
     const compound = compounds[story.findIndex(({ file, line }) => file === each.file && line === each.line)];
-    return compound === undefined ? each : { ...each, detail: `${each.detail} (${compound})` };
+    // A line may have several steps, and the listing may end with another than the story's.
+    const isSame = compound?.operation !== undefined && each.detail.endsWith(compound.listed);
+    return isSame ? { ...each, detail: `${each.detail} (${compound.operation})` } : each;
   });
   const [colors, omissions] = [picocolors.createColors(options.color ?? false), story.filter(isOmission)];
   const missed = omissions.map(

@@ -109,7 +109,7 @@ export function renderStory(slice: SliceData, { color = false, width: given = WI
     ...othersOf(slice, width),
     ...limitsOf(slice, colors, width),
     colors.dim(
-      `${story.length} of ${plural(lines.length, 'line')} in the slice. \`whyslice why N\` goes on from an entry; \`--lines\` lists all; \`-o report.html\` explores.`,
+      `${new Set(story.map(({ file, line }) => `${line}:${file}`)).size} of ${plural(lines.length, 'line')} in the slice. \`whyslice why N\` goes on from an entry; \`--lines\` lists all; \`-o report.html\` explores.`,
     ),
   ];
   return `${rows.join('\n')}\n`;

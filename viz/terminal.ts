@@ -70,7 +70,9 @@ function listing(
     const code = number + (isAsked ? colors.bold(whole.text) : whole.text);
     const why = (space: number): string =>
       paint[line.reason](line.reason.padEnd(REASON_WIDTH)) + detailOf(line, space - REASON_WIDTH);
-    if (!beside) rows.push(code, `${gutter('|')}  ${why(room - 2)}`);
+    // A line that did several things has its value last, where it would be cut off.
+    const isCrowded = line.detail.includes('; ') && detailOf(line, Infinity).length > room - column - 2 - REASON_WIDTH;
+    if (!beside || isCrowded) rows.push(code, `${gutter('|')}  ${why(room - 2)}`);
     else if (whole.width <= column) rows.push(code + ' '.repeat(column - whole.width + 2) + why(room - column - 2));
     else rows.push(code, gutter('|') + ' '.repeat(column + 2) + why(room - column - 2));
     return rows.map((row) => row.trimEnd());

@@ -39,8 +39,8 @@ const LAST_WORD = 2 ** 31 - 1 - CAPACITY - SLACK;
 const RECORDS_PER_STEP = 8;
 /** Up to this budget, values end before compiling the code that logs them could pay off. */
 const SHORT_BUDGET = 100_000;
-/** After a pause, each object is described anew, so one value must not take more of the log than this. */
-const RESUMED_BYTES = 1 << 18;
+/** After a pause, each object is described anew, so one value must not have more entries than this. */
+const RESUMED_ENTRIES = 1 << 10;
 /** Room for one such value, so that it does not use up a small allowance. */
 const RESUMED_RECORDS = 1 << 12;
 const WIDEST_JOIN = 1 << 10;
@@ -66,7 +66,6 @@ keepOutOfLine(relayAsStep, attend, spillAfter, settleSlowly);
 
 /** How many more steps keep their values, and whether the value budget has run out yet. */
 export const budget = { left: 0, isSpent: false };
-let isWindowed = false;
 let recordLimit = 0;
 /** A step from which `lastStep` can search, or the last one spilled. */
 let knownStep = 0;
@@ -78,10 +77,9 @@ export function startRecording(): void {
     eliding.reads = log.base = log.implicit = changed;
     log.relays = values.recording = changed === 1;
   }
-  isWindowed = host.segmentBytes !== undefined;
   grantValues(host.valueBudget);
   values.recording = budget.left > 0;
-  if (budget.left <= SHORT_BUDGET && !isWindowed)
+  if (budget.left <= SHORT_BUDGET && host.segmentBytes === undefined)
     keepOutOfLine(keep, logValue, logChange, logPrimitive, logRecord, logText);
   if (values.recording) setImplicit(0);
   else endValues(0);
@@ -96,9 +94,7 @@ function grantValues(steps: number): void {
 export function keepValuesFor(steps: number): void {
   if (!values.recording) {
     retractDescriptions();
-    // The size of a segment is what bounds the description of one value.
-    host.segmentBytes = RESUMED_BYTES;
-    restartValues();
+    restartValues(RESUMED_ENTRIES);
     note({ type: 'values-resume', step: wordsLogged() });
     values.recording = true;
     eliding.reads = 0;
@@ -133,7 +129,7 @@ export function flush(): void {
 function keep(step: StepId, value: unknown): void {
   logValue(step, value);
   if (--budget.left > 0 && recordsLogged() < recordLimit) return;
-  if (!isWindowed) return endValues(step);
+  if (host.segmentBytes === undefined) return endValues(step);
   // Under a window, the budget only says how often to look at the size.
   flush();
   if (rotate(log.base)) {

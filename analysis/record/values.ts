@@ -46,11 +46,14 @@ export const values = { recording: false };
 let epoch = 1;
 /** How many more entries the value that is being logged may have. */
 let room = 0;
+/** How many it starts with. */
+let mostEntries = Infinity;
 
 const isDescribed = (shadow: Shadow): boolean => shadow.described === epoch;
 
 /** What follows must make sense without what came before. */
-export function restartValues(): void {
+export function restartValues(entries = Infinity): void {
+  mostEntries = entries;
   epoch++;
   logRecord(0, Tag.Absent, RESTART, 0);
   forgetTexts();
@@ -205,7 +208,7 @@ function describeWaiting(): void {
   // Deepest last, and a fresh description empties an object, so a shallow sighting must not follow a full one.
   const queue = waiting;
   const round = ++rounds;
-  room = (host.segmentBytes ?? Infinity) / BYTES_PER_ENTRY;
+  room = min(mostEntries, (host.segmentBytes ?? Infinity) / BYTES_PER_ENTRY);
   for (let i = 0; i < queue.length; i++) {
     const shadow = shadowOf(queue[i].object);
     if (shadow.round === round) continue;

@@ -5,6 +5,7 @@ import type { Origin, Site, Span, StepId } from '../../trace/format.ts';
 import { framesOf } from '../../trace/frames.ts';
 import { keepingAt } from '../../trace/missing.ts';
 import type { FaultNote, Note } from '../../trace/notes.ts';
+import { preview } from '../../trace/preview.ts';
 import type { Recording } from '../../trace/recording.ts';
 import { isDefinition } from '../../trace/sites.ts';
 import { contains, isSameSpan } from '../../trace/spans.ts';
@@ -237,6 +238,11 @@ export function findFault(
     const message = `No step tells where \`${unknown}\` came from here, so its causes may be missing`;
     warnings.push({ code: 'not-in-trace', message, place, help: 'Ask about it with `{ at }`.' });
   }
+  const operands = spans.flatMap((span, i) => {
+    const value = stream.values.valueOf(origins[i] ?? 0);
+    if (value === undefined || spans.some((outer) => outer !== span && contains(outer, span))) return [];
+    return `${next.file.quote(span)} is ${preview(stream.values, stream.values.asOf(value, note.after))}`;
+  });
   return {
     kind: 'error',
     file,
@@ -252,6 +258,7 @@ export function findFault(
     values: [],
     error,
     isRaised: true,
+    fault: { site: located.id, operands },
     warnings,
   };
 }

@@ -1,8 +1,8 @@
 // What a step did, in a few words.
-import type { StepId } from '../../trace/format.ts';
+import type { Span, StepId } from '../../trace/format.ts';
 import { preview } from '../../trace/preview.ts';
 import { isDeletion, isIteratingLoop, isLoopTest, isPredicate, startsIteration } from '../../trace/sites.ts';
-import type { Located, Stream } from '../../trace/trace.ts';
+import type { Located, SourceFile, Stream } from '../../trace/trace.ts';
 import type { Value } from '../../trace/value-reader.ts';
 
 const MOST_OPERANDS = 3;
@@ -10,6 +10,15 @@ const MOST_OPERANDS = 3;
 function isTruthy(value: Value): boolean {
   if (value.type === 'primitive') return Boolean(value.value);
   return value.type === 'string' ? value.length > 0 : value.type !== 'bigint' || value.text !== '0';
+}
+
+/** What an expression gave, from its origin. The step of `i++` has the new value, while the expression gives the old one. */
+export function operandValue(file: SourceFile, span: Span, stream: Stream, origin: StepId): Value | undefined {
+  const isPostfix = /^(\+\+|--)$/.test(file.source.text.slice(span[1] - 2, span[1]));
+  const value = stream.values.valueOf(origin);
+  if (!isPostfix || value === undefined) return value;
+  if (value.type !== 'primitive' || !Number.isSafeInteger(value.value)) return undefined;
+  return { type: 'primitive', value: Number(value.value) + (file.source.text[span[1] - 1] === '+' ? -1 : 1) };
 }
 
 /** The named values that a step used. With `orWhole`: all of them, even one that is the whole site. */
@@ -21,7 +30,7 @@ export function operandsOf(
 ): { expression: string; value: string }[] {
   const operands = [...stream.inputsOf(step)].flatMap((origin, i): [string, string][] => {
     const [span] = site.inputs[i];
-    const value = span && stream.values.valueOf(origin);
+    const value = span && operandValue(file, span, stream, origin);
     const isPart = site.inputs.flat().some((other) => other !== span && other[0] === span?.[0] && other[1] > span[1]);
     const isWhole = span?.[0] === site.span[0] && span[1] === site.span[1];
     return value && (orWhole || !isWhole) && !isPart ? [[file.quote(span, 30), preview(stream.values, value, 24)]] : [];

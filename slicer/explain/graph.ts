@@ -2,9 +2,9 @@
 import { Graph } from '@dagrejs/graphlib';
 import { getOrInsert, groupBy } from '../../support/maps.ts';
 import { clip } from '../../support/wording.ts';
-import type { StepId } from '../../trace/format.ts';
+import { FIRST_STEP, type StepId } from '../../trace/format.ts';
 import { isOptionalParameter } from '../../trace/sites.ts';
-import type { Located, Trace } from '../../trace/trace.ts';
+import type { Located, Moment, Trace } from '../../trace/trace.ts';
 import type { Closure } from '../closure/backward.ts';
 import { ForwardClosure } from '../closure/forward.ts';
 import { isCritical, type Finding } from '../criteria/criterion.ts';
@@ -64,6 +64,7 @@ interface Projection {
   total: number;
   /** The criteria's nodes, each with the index of its finding. */
   roots: Map<string, number>;
+  nodeOf(moment: Moment): string;
   /** The nodes that may depend on a criterion, nearest first. */
   later(): string[];
   causes(node: string): { from: string; dependence: Dependence }[];
@@ -132,6 +133,7 @@ function statements({ trace, closures, sites, findings, keeps }: GraphInput): Pr
   return {
     total: [...members.keys()].filter((node) => roots.has(node) || (keeps?.(...linesOf(node)) ?? true)).length,
     roots,
+    nodeOf: ({ stream, step }) => keyOf(trace.sites[stream.siteOf(step)]!),
     later: () => [...members.keys()],
     causes: (node) => causes.get(node) ?? [],
     linesOf,
@@ -167,6 +169,7 @@ function steps({ trace, closures, sites, findings, keeps }: GraphInput): Project
       .filter(({ located }) => keeps?.(located.file.path, [located.site.lines[0]]) ?? true)
       .reduce((total, { count }) => total + count, 0),
     roots: new Map(roots),
+    nodeOf: ({ stream, step }) => keyOf({ stream } as Closure, step),
     later: () =>
       closures.flatMap((closure) => {
         const keys: string[] = [];
@@ -204,6 +207,50 @@ function steps({ trace, closures, sites, findings, keeps }: GraphInput): Project
         detail: clip(withRequest(stream, step, describeStep(located, stream, step)), CODE_WIDTH),
         isPredicate: site.kind === 'predicate',
         time: step,
+      };
+    },
+  };
+}
+
+/** An error that no step has raised gets a node of its own, which depends on its finding's roots. */
+function withFaults(projection: Projection, { trace, findings }: GraphInput): Projection {
+  const faults = new Map(
+    findings.flatMap((finding, i) => {
+      const located = finding.kind === 'error' && finding.fault && trace.sites[finding.fault.site];
+      return located ? [[`error ${i}` as string, { finding, located, i }] as const] : [];
+    }),
+  );
+  function causesOf({ stream, roots }: Finding): ReturnType<Projection['causes']> {
+    return roots.flatMap((root) => {
+      const step = stream.ownStep(root);
+      const kind = trace.sites[stream.siteOf(step)]?.site.kind;
+      if (step < FIRST_STEP || kind === undefined) return [];
+      const isControl = step === Math.abs(root) && (kind === 'call' || kind === 'predicate');
+      return {
+        from: projection.nodeOf({ stream, step }),
+        dependence: { kind: isControl ? 'control' : 'data', label: '' },
+      };
+    });
+  }
+  return {
+    ...projection,
+    total: projection.total + faults.size,
+    roots: new Map([...projection.roots, ...[...faults].map(([node, { i }]) => [node, i] as const)]),
+    causes: (node) => (faults.has(node) ? causesOf(faults.get(node)!.finding) : projection.causes(node)),
+    linesOf(node) {
+      const { finding } = faults.get(node) ?? {};
+      return finding ? [finding.file.path, [finding.line]] : projection.linesOf(node);
+    },
+    describe(node) {
+      const { finding, located } = faults.get(node) ?? {};
+      if (finding === undefined || located === undefined) return projection.describe(node);
+      const code = codeOf(located, [finding.line]);
+      return {
+        ...placeOf(located, finding.line),
+        code,
+        detail: '',
+        isPredicate: false,
+        time: finding.stream.words.length,
       };
     },
   };
@@ -249,8 +296,9 @@ function keepsOf({ sites, findings, keeps }: GraphInput): Keeps {
 
 export function buildGraph(given: GraphInput, { nodes = 'statement', maxNodes = MAX_NODES }: GraphOptions): SliceGraph {
   const keeps = keepsOf(given);
-  const input = { ...given, keeps };
-  const projection = nodes === 'statement' ? statements(input) : steps(input);
+  const findings = given.findings.map((each) => (each.kind === 'error' && each.fault ? { ...each, steps: [] } : each));
+  const input = { ...given, findings, keeps };
+  const projection = withFaults(nodes === 'statement' ? statements(input) : steps(input), input);
   const causesOf = narrowed(projection, keeps);
   const graph: SliceGraph = new Graph({ multigraph: true });
   const distances = new Map([...projection.roots.keys()].map((root) => [root, 0]));

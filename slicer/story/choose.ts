@@ -41,8 +41,8 @@ const TELLING = ['throw', 'write', 'return', 'yield', 'predicate', 'call', 'elem
 
 function rankOf({ located: { site }, isThrower }: Reached): number {
   if (isThrower) return -2;
-  // A loop is told by its test and not by its counter, and a call by its arguments and not by a `?:` among them.
-  if (isPredicate(site, 'for', 'while')) return -1;
+  // A loop or an `if` is told by its test and not by a write in it, and a call by its arguments and not by a `?:` among them.
+  if (isPredicate(site, 'for', 'while', 'if')) return -1;
   if (isPredicate(site, '&&', '||', '??', '?:', '?.')) return TELLING.indexOf('value') + 0.5;
   // A property of a literal is its whole line, as a statement is.
   if (site.kind === 'element' && site.target !== undefined) return TELLING.indexOf('write');
@@ -99,7 +99,7 @@ export function candidatesOf(reached: Reached[], coverage: Coverage | undefined)
   const ofFunctions = new Map([...groupBy(reached, functionOf)].map(([key, sites]) => [key, best(sites)]));
   const groups = [...groupBy(reached, keyOf).values()];
   const candidates = groups.map((sites, place): Candidate => {
-    const distance = Math.min(...sites.map((each) => each.distance));
+    const distance = sites.reduce((least, each) => Math.min(least, each.distance), Infinity);
     const isProducer = sites.some(({ isFlow, isCopy }) => isFlow && !isCopy);
     const score =
       WEIGHTS.statement * Math.log(best(sites)) +

@@ -106,7 +106,7 @@ export function distancesOf(trace: Trace, closure: Closure, finding: Finding): D
     const known = nearness[step >> 1];
     nearness[step >> 1] = Math.max(known & ~1, Math.max(FARTHEST - distance, 1) << 1) | (known & 1) | Number(isFlow);
   }
-  const thrower = finding.kind === 'error' && finding.isRaised ? finding.steps[0] : undefined;
+  const thrower = finding.kind === 'error' && finding.isRaised && !finding.fault ? finding.steps[0] : undefined;
   const starts = [...finding.roots, thrower ?? 0].map(Math.abs).filter((root) => stream.holds(root));
   for (const root of starts) reach(root, 0, true);
 
@@ -122,6 +122,13 @@ export function distancesOf(trace: Trace, closure: Closure, finding: Finding): D
     // All that a call can reach counts as read by it, which says too little to tell.
     if (input === POTENTIAL && isFlow && (finding.steps.includes(step) || !isCall(step))) skipping.add(from);
   };
+  /** A saved trace answers for `x` with the step of `return x`. The story is about what came before, as for a watched `x`. */
+  const isAsked = (located: Located, each: StepId): boolean =>
+    finding.steps.includes(each) &&
+    each !== thrower &&
+    passesOn(located) &&
+    located.site.operand !== undefined &&
+    located.file.quote(located.site.operand) === finding.expression;
   const end = starts.reduce((most, root) => Math.max(most, root + 2), 0);
   for (step = needs.before(end); step > 0; step = needs.before(step)) {
     distance = FARTHEST - (nearness[step >> 1] >> 1);
@@ -130,6 +137,7 @@ export function distancesOf(trace: Trace, closure: Closure, finding: Finding): D
     if (isFlow && flow.length < MOST_FLOW) flow.push(step);
     const located = trace.sites[stream.siteOf(step)];
     if (located === undefined || located.site.isMadeUp || !tellsAnything(located.site)) continue;
+    if (isAsked(located, step)) continue;
     const outcome = located.site.kind === 'predicate' ? outcomeOf(located, stream, step) : undefined;
     const key = 2 * located.id + Number(outcome === true);
     const known = reached.get(key);

@@ -12,7 +12,7 @@ import type { Located, Moment, Stream } from '../../trace/trace.ts';
 import type { Value } from '../../trace/value-reader.ts';
 import { closuresOf } from '../closure/sweep.ts';
 import type { Finding } from '../criteria/criterion.ts';
-import { describeOutcome, outcomeOf } from '../explain/describe.ts';
+import { describeOutcome, describeStep, forcedOutcome, outcomeOf } from '../explain/describe.ts';
 import { byPlace } from '../explain/lines.ts';
 import { isOmission, type SliceLine, type StoryEntry } from '../result.ts';
 import type { Slicing } from '../slicing.ts';
@@ -32,6 +32,12 @@ const LONGEST_CALL = 1 << 20;
 const CODE_WIDTH = 100;
 const RESULT_WIDTH = 70;
 
+/** The operands of a step, and how a listing describes that step. */
+export interface Compound {
+  operation: string | undefined;
+  listed: string;
+}
+
 export interface Story {
   /** The index of the finding that it is about. */
   told: number;
@@ -39,7 +45,7 @@ export interface Story {
   /** For each entry, the step to go on from. */
   moments: Moment[];
   /** For each entry, its operands if those are worked out in place, and so are on no line of a listing. */
-  compounds: (string | undefined)[];
+  compounds: (Compound | undefined)[];
 }
 
 /** The value that a step gave. */
@@ -60,7 +66,8 @@ export function detailOf(recording: Recording, moment: Moment): string {
     const { reason } = keepingAt(stream, step);
     return reason === undefined ? (workings.operation() ?? '') : `(${reason})`;
   }
-  if (isIteratingLoop(site)) return describeOutcome(located, stream, step)!;
+  if (isIteratingLoop(site) || forcedOutcome(stream, step) !== undefined)
+    return describeOutcome(located, stream, step)!;
   if (site.kind === 'predicate' && !isPredicate(site, '??', '?.', 'default')) {
     const reasons = workings.reasons().join(', ');
     // An outcome in front would be taken for that of the whole statement.
@@ -122,6 +129,23 @@ function entryOf(recording: Recording, stream: Stream, { file, line, sites }: Ca
   };
 }
 
+/** An operator's error has no step, so `why` goes on from the last step that it depends on, if there is one. */
+function faultEntryOf({ trace }: Recording, finding: Finding): { step: StepId; entry: StoryEntry }[] {
+  if (finding.kind !== 'error' || finding.fault === undefined) return [];
+  const { file, line, stream, roots, fault } = finding;
+  const located = trace.sites[fault.site]!;
+  const detail = [...fault.operands, 'throws'].join(', ');
+  const entry: StoryEntry = {
+    file: file.path,
+    line,
+    kind: 'value',
+    code: codeOf(located, line),
+    detail,
+    function: file.functionOf(located.site),
+  };
+  return [{ step: Math.max(0, ...roots.map((root) => stream.ownStep(root))), entry }];
+}
+
 interface Draft {
   told: number;
   candidates: Candidate[];
@@ -153,6 +177,7 @@ export function storyOf(slicing: Slicing): Story {
   const finding: Finding = slicing.findings[told];
   const { stream } = finding;
   const omissions = omissionsIn(recording, finding, flow).slice(0, MOST_OMISSIONS);
+  const opening = faultEntryOf(recording, finding);
   const all = [
     ...omissions.map(({ located, step, kind, detail }) => {
       const { file, site } = located;
@@ -162,7 +187,7 @@ export function storyOf(slicing: Slicing): Story {
         entry: { file: file.path, line, kind, code: codeOf(located, line), detail, function: file.functionOf(site) },
       };
     }),
-    ...choose(candidates, recording.coverage, MOST_ENTRIES - omissions.length).map((candidate) => {
+    ...choose(candidates, recording.coverage, MOST_ENTRIES - omissions.length - opening.length).map((candidate) => {
       const through = slicing.data.incomplete.find(
         ({ file, line }) => file === candidate.file.path && line === candidate.line,
       )?.reason;
@@ -172,16 +197,28 @@ export function storyOf(slicing: Slicing): Story {
       };
     }),
   ].sort((a, b) => b.step - a.step);
+  all.unshift(...opening);
   const raised =
-    finding.kind === 'error' && finding.isRaised ? all.find(({ step }) => step === finding.steps[0]) : undefined;
+    finding.kind === 'error' && finding.isRaised && !finding.fault
+      ? all.find(({ step }) => step === finding.steps[0])
+      : undefined;
   if (raised !== undefined && !raised.entry.code.startsWith('throw'))
     raised.entry.detail = `${raised.entry.detail} throws`.trim();
   const moments = all.map(({ step }) => ({ stream, step }));
-  const compoundAt = (moment: Moment): string | undefined => {
+  const compoundAt = (moment: Moment): Compound | undefined => {
     const workings = new Workings(recording, moment);
-    return workings.isCompound ? workings.operation() : undefined;
+    if (!workings.isCompound) return undefined;
+    return {
+      listed: describeStep(recording.trace.sites[stream.siteOf(moment.step)]!, stream, moment.step),
+      operation: workings.operation(),
+    };
   };
-  return { told, entries: all.map(({ entry }) => entry), moments, compounds: moments.map(compoundAt) };
+  return {
+    told,
+    entries: all.map(({ entry }) => entry),
+    moments,
+    compounds: moments.map((moment, i) => (i < opening.length ? undefined : compoundAt(moment))),
+  };
 }
 
 /** The lines of a slice, with those that its story tells and it lacks. */

@@ -10,12 +10,14 @@ import type { Recording } from '../../trace/recording.ts';
 import { contains, isSameSpan } from '../../trace/spans.ts';
 import type { Located, Moment, SourceFile, Stream } from '../../trace/trace.ts';
 import type { Value } from '../../trace/value-reader.ts';
-import { operandsOf } from '../explain/describe.ts';
+import { operandsOf, operandValue } from '../explain/describe.ts';
 
 const OPERAND_WIDTH = 40;
 const INSTANCE_WIDTH = 8;
 /** Of a chain of `&&` and `||`, the last so many tests are shown. */
 const MOST_TESTS = 3;
+/** Operands that are nested deeper than this are quoted, and not worked out. */
+const DEEPEST = 32;
 
 type Primitive = string | number | boolean | null | undefined;
 
@@ -35,6 +37,7 @@ const OPERATORS: Record<string, (a: number, b: number) => Primitive> = {
   '>>>': (a, b) => a >>> b,
 };
 
+const LOOSE = /^(Binary|Logical|Conditional|Assignment|Sequence|Yield|ArrowFunction)Expression$/;
 const VALUED = /Expression$|^(Identifier|Literal|TemplateLiteral|VariableDeclarator|Property|(Return|Throw)Statement)$/;
 
 function nodesIn(file: SourceFile): Map<string, Node> {
@@ -103,13 +106,14 @@ export class Workings {
     return new Workings(this.#recording, { stream: this.#stream, step });
   }
 
-  /** Whether its statement shows what the step's value is of. A pattern or a list of parameters writes several. */
+  /** Whether its statement shows what the step's value is of. A pattern, or a list of parameters or variables, writes several. */
   get isWhole(): boolean {
     const { kind, target, span } = this.#located.site;
-    return (
-      /^(return|throw|yield|catch|call|element)$/.test(kind) ||
-      (kind === 'write' && this.#node !== undefined && !isSameSpan(target, span))
-    );
+    if (kind !== 'write') return /^(return|throw|yield|catch|call|element)$/.test(kind);
+    if (this.#node === undefined || isSameSpan(target, span)) return false;
+    let holder: Node | undefined = this.#node;
+    while (holder !== undefined && !/(Statement|Declaration)$/.test(holder.type)) holder = parentOf(holder);
+    return holder?.type !== 'VariableDeclaration' || holder.declarations.length === 1;
   }
 
   /** Whether it is a call whose result nothing takes. */
@@ -129,16 +133,22 @@ export class Workings {
     return index < 0 ? undefined : Math.abs(this.#stream.inputsOf(this.#step)[index]);
   }
 
-  #valueAt(given: Node): Value | undefined {
-    const [node, log] = [unwrap(given), this.#stream.values];
+  /** An object as this step found it. What a built-in changes is logged before the result on the step of its call. */
+  #dated(value: Value | undefined): Value | undefined {
+    if (value?.type !== 'object') return value;
+    const step = this.#located.site.kind === 'call' ? this.#step - 1 : this.#step;
+    return { ...value, time: Math.max(value.time, this.#stream.values.timeOf(step)) };
+  }
+
+  #valueAt(given: Node, depth = 0): Value | undefined {
+    const node = unwrap(given);
     const input = this.#inputAt(node) ?? this.#inputAt(given);
-    const recorded = input === undefined ? undefined : log.valueOf(input);
-    if (recorded?.type === 'object') return { ...recorded, time: Math.max(recorded.time, log.timeOf(this.#step)) };
-    if (input !== undefined) return recorded;
+    if (input !== undefined) return this.#dated(operandValue(this.#located.file, spanOf(node), this.#stream, input));
     if (node.type === 'Literal' && /^(string|number|boolean)$/.test(typeof node.value))
       return valueFrom(node.value as Primitive);
-    if (node.type !== 'BinaryExpression' || !Object.hasOwn(OPERATORS, node.operator)) return undefined;
-    const [a, b] = [node.left, node.right].map((side) => primitiveOf(this.#valueAt(side)));
+    if (node.type !== 'BinaryExpression' || !Object.hasOwn(OPERATORS, node.operator) || depth > DEEPEST)
+      return undefined;
+    const [a, b] = [node.left, node.right].map((side) => primitiveOf(this.#valueAt(side, depth + 1)));
     return a && b && valueFrom(OPERATORS[node.operator](a[0] as number, b[0] as number));
   }
 
@@ -156,8 +166,15 @@ export class Workings {
   #show(given: Node): string {
     const [node, value] = [unwrap(given), this.#valueAt(given)];
     if (value !== undefined) return this.#preview(value);
-    if (node.type !== 'UnaryExpression') return this.#quote(node);
-    return `${node.operator}${node.operator.length > 1 ? ' ' : ''}${this.#show(node.argument)}`;
+    if (node.type !== 'UnaryExpression' || node.operator === 'delete') return this.#quote(node);
+    return `${node.operator}${node.operator.length > 1 ? ' ' : ''}${this.#operand(node.argument, true)}`;
+  }
+
+  /** In brackets if the operator beside it would otherwise take a part of it. `isTight` if that goes for a sign too. */
+  #operand(given: Node, isTight = false): string {
+    const text = this.#show(given);
+    const isLoose = LOOSE.test(unwrap(given).type) && this.#valueAt(given) === undefined;
+    return isLoose || (isTight && /^[+-]/.test(text)) ? `(${text})` : text;
   }
 
   /** The last step of each of some sites that this step's own evaluation has taken. They share its control parent. */
@@ -179,9 +196,11 @@ export class Workings {
       sites.findLast(({ site }) => site.kind === kind && isSameSpan(site.span, spanOf(at)));
     const [call, ...passed] = [siteAt('call', node), ...node.arguments.map((each) => siteAt('argument', each))];
     const steps = this.#stepsBefore(new Set([call, ...passed].flatMap((each) => each?.id ?? [])));
-    const values = passed.map((each) =>
-      each && steps.has(each.id) ? stream.values.valueOf(steps.get(each.id)!) : undefined,
-    );
+    const made = call && steps.has(call.id) ? this.#at(steps.get(call.id)!) : undefined;
+    const values = passed.map((each) => {
+      const value = each && steps.has(each.id) ? stream.values.valueOf(steps.get(each.id)!) : undefined;
+      return made ? made.#dated(value) : value;
+    });
     const args = node.arguments.map((each, i) =>
       isFunction(each) ? '…' : values[i] ? this.#preview(values[i]) : this.#quote(each),
     );
@@ -189,7 +208,6 @@ export class Workings {
     const callee = unwrap(node.callee);
     let name = /^[\w$.#]+$/.test(this.#quote(callee)) ? this.#quote(callee) : '…';
     if (callee.type === 'MemberExpression' && !callee.computed) {
-      const made = call && steps.has(call.id) ? this.#at(steps.get(call.id)!) : undefined;
       const receiver = made && made.#valueAt(callee.object);
       // A text or a list is what its method works on. Any other object is known better by its name.
       const isData =
@@ -230,15 +248,17 @@ export class Workings {
   }
 
   /** `x is 3`, or the same of its operands. A constant needs no saying. */
-  #stated(given: Node): string[] {
+  #stated(given: Node, depth = 0): string[] {
     const [node, value] = [unwrap(given), this.#valueAt(given)];
-    if (node.type === 'Literal') return [];
+    if (node.type === 'Literal' || depth > DEEPEST) return [];
     if (value !== undefined)
       return [
         `${(node.type === 'CallExpression' && this.#ofCall(node)) || this.#quote(node)} is ${this.#preview(value)}`,
       ];
-    if (node.type === 'UnaryExpression') return this.#stated(node.argument);
-    return node.type === 'BinaryExpression' ? [node.left, node.right].flatMap((side) => this.#stated(side)) : [];
+    if (node.type === 'UnaryExpression') return this.#stated(node.argument, depth + 1);
+    return node.type === 'BinaryExpression'
+      ? [node.left, node.right].flatMap((side) => this.#stated(side, depth + 1))
+      : [];
   }
 
   #named(): string[] {
@@ -269,9 +289,14 @@ export class Workings {
   #operation(node: Node | undefined): string | undefined {
     switch (node?.type) {
       case 'BinaryExpression':
-      case 'AssignmentExpression':
-        return `${this.#show(node.left)} ${node.type === 'BinaryExpression' ? node.operator : node.operator.slice(0, -1)} ${this.#show(node.right)}`;
+      case 'AssignmentExpression': {
+        const operator = node.type === 'BinaryExpression' ? node.operator : node.operator.slice(0, -1);
+        // A logical assignment passes its right side on, and the test of its left side is another step.
+        if (!Object.hasOwn(OPERATORS, operator) && node.type === 'AssignmentExpression') return undefined;
+        return `${this.#operand(node.left, operator === '**')} ${operator} ${this.#operand(node.right)}`;
+      }
       case 'UnaryExpression':
+        if (node.operator === 'delete') return undefined;
         return unwrap(node.argument).type === 'LogicalExpression' ? this.reasons().join(', ') : this.#show(node);
       case 'CallExpression':
       case 'NewExpression':

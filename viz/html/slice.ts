@@ -40,7 +40,9 @@ export function reportOfSlice(
   forStory = slicing,
 ): Report {
   const { recording, findings, kind, data } = slicing;
-  const story = hasStory(forStory) ? storyOf(forStory) : undefined;
+  const told = hasStory(forStory) ? storyOf(forStory) : undefined;
+  // An error that depends on no step leaves the page nothing to go to.
+  const story = told?.moments.every(({ step }) => step !== 0) ? told : undefined;
   const packed = pack(recording, findings, [...marks, ...(story?.moments ?? [])]);
   const [first] = findings;
   return {
