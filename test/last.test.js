@@ -70,7 +70,7 @@ t.test('a call is asked as its result, and the kind of the slice stays', async (
     ],
   });
   const { story } = await slice({ cwd, program: 'app.js', at: 'app.js:3:all', kind: 'data', keep: true });
-  t.match(await why({ cwd, entry: entryAt({ story }, 5) }), { kind: 'data', criteria: [{ value: '"8,2"' }] });
+  t.match(await why({ cwd, entry: entryAt({ story }, 4) }), { kind: 'data', criteria: [{ value: '[8, 2]' }] });
 
   const { recording } = keptRecording(cwd);
   const [{ sites, streams }, results] = [recording.trace, []];
