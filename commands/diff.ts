@@ -158,13 +158,15 @@ export async function diff(options: DiffOptions): Promise<Differences> {
       'Occurrences and saved traces need a line',
       "Add `{ at: 'FILE:LINE:EXPRESSION' }`.",
     );
-    if (!options.last) return diffAnswer(await diffTests(options, plan));
-    return lastRecordingFor(options).answer({ plan, isWithin: true }, async ({ recording }) =>
+    const last = lastRecordingFor(options);
+    if (!last) return diffAnswer(await diffTests(options, plan));
+    return last.answer({ plan, isWithin: true }, async ({ recording }) =>
       diffAnswer(await diffTestsIn(recording, options)),
     );
   }
-  const [start, good] = [lineStartOf(at, namerFor(options), { occurrence, where }), goodOccurrenceOf(options)];
-  return answerFrom(options, [start], plan, async ({ recording }) =>
+  const last = lastRecordingFor(options);
+  const [start, good] = [lineStartOf(at, namerFor(options, last), { occurrence, where }), goodOccurrenceOf(options)];
+  return answerFrom(options, last, [start], plan, async ({ recording }) =>
     diffAnswer(compareOccurrences(await followMaps(recording, [start.file]), start, good)),
   );
 }

@@ -101,23 +101,27 @@ const aboutLast = <P extends AnyProblem>(problem: P): P =>
 export class LastRecording {
   readonly #making: Making;
   readonly #recording: Recording;
-  readonly #cwd: string;
 
   constructor(options: LastOptions & { cwd?: string }) {
-    this.#cwd = workingDirectory(options);
-    const { recording, making } = keptRecording(this.#cwd);
+    const cwd = workingDirectory(options);
+    const { recording, making } = keptRecording(cwd);
     const isElided =
       making.elision !== Elision.None && recording.trace.streams.some((each) => each.notesOf('values-end').length > 0);
     this.#making = making;
     // Steps outside the traced tests may be those of other tests, which no trust check has covered.
     this.#recording = recording.with({ isElided, isFocused: recording.details.only !== undefined });
-    const folder = nameFrom(this.#cwd, recording.cwd);
+    const folder = nameFrom(cwd, recording.cwd);
     const message = `From the recording of \`${clip(making.subject, SUBJECT_WIDTH)}\`${folder && ` in ${folder}`}, ${ageOf(making)} ago`;
     options.onNotice?.({ code: 'last-recording', message });
   }
 
   get id(): string {
     return this.#making.id;
+  }
+
+  /** The folder that the names of its files start from. */
+  get root(): string {
+    return this.#recording.cwd;
   }
 
   /** Refuses a question that needs more than the run has recorded. */
@@ -137,7 +141,6 @@ export class LastRecording {
     const recording = this.#recording;
     const { only } = recording.details;
     this.#check(plan);
-    for (const start of lines) start.file = nameFrom(recording.cwd, path.resolve(this.#cwd, start.file));
     reuseWatches(recording, this.#making, lines);
     const [changes, partial] = [changesSince(recording, this.#making), only ? [partialWarning(recording)] : []];
     const caveats = isWithin || (only === 'failing' && plan.isOfFailures) ? changes : [...changes, ...partial];

@@ -89,15 +89,20 @@ export function soleCriterionOf(options: SliceQuestion): Criterion | undefined {
   return isSole && direction === 'backward' ? criterionOf([at].flat()[0]) : undefined;
 }
 
-async function chosenBy(cwd: string, name: string): Promise<Chosen> {
-  return new (await import('../slicer/criteria/named-predicates.ts')).Predicates(cwd).choose(name);
+async function chosenBy(cwd: string, root: string, name: string): Promise<Chosen> {
+  return new (await import('../slicer/criteria/named-predicates.ts')).Predicates(root).choose(name, cwd);
 }
 
-/** Only a dynamic slice has a question. */
-export async function questionOf(options: SliceQuestion, cwd: string, nameOf: FileNamer): Promise<Question> {
+/** Only a dynamic slice has a question. The user's paths start from `cwd`, and the recording's from `root`. */
+export async function questionOf(
+  options: SliceQuestion,
+  cwd: string,
+  nameOf: FileNamer,
+  root = cwd,
+): Promise<Question> {
   const { at = [], occurrence, written, field, predicate, whyNot, affectedBy, through, direction, combine } = options;
   const starts: Start[] = [at].flat().map((each) => lineStartOf(each, nameOf, options));
-  if (predicate !== undefined) starts.push({ kind: 'predicate', chosen: await chosenBy(cwd, predicate) });
+  if (predicate !== undefined) starts.push({ kind: 'predicate', chosen: await chosenBy(cwd, root, predicate) });
   if (written !== undefined) starts.push({ kind: 'output', text: written, field, occurrence });
   if (whyNot !== undefined) starts.push({ ...lineStartOf(whyNot, nameOf, { occurrence }), kind: 'why-not' });
   if (starts.length === 0) starts.push({ kind: 'failure' });
@@ -108,6 +113,6 @@ export async function questionOf(options: SliceQuestion, cwd: string, nameOf: Fi
     starts,
     dependences,
     input: affectedBy === undefined ? undefined : lineStartOf(affectedBy, nameOf),
-    through: through === undefined ? undefined : await chosenBy(cwd, through),
+    through: through === undefined ? undefined : await chosenBy(cwd, root, through),
   };
 }

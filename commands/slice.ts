@@ -23,7 +23,7 @@ import { renderSlice } from '../viz/slice.ts';
 import { draw, FORMATS, json, pageOf, type Answer, type Format, type RenderOptions } from './answer.ts';
 import type { Obtained } from './last.ts';
 import { checkQuestion, questionOf, soleCriterionOf, type SliceOptions } from './slice-options.ts';
-import { answerFrom, namerFor } from './source.ts';
+import { answerFrom, lastRecordingFor, namerFor } from './source.ts';
 
 export interface Slice extends SliceData, Answer<Format | 'html', RenderOptions> {
   graph(options?: GraphOptions): SliceGraph;
@@ -195,10 +195,11 @@ export async function slice(given: SliceOptions): Promise<Slice> {
   if ((isCritical || emit) && typeof stdin === 'function') options.stdin = await buffer(stdin());
   if (isCritical) Object.assign(options, await withCritical(options));
 
-  const question = await questionOf(options, workingDirectory(options), namerFor(options));
+  const last = lastRecordingFor(options);
+  const question = await questionOf(options, workingDirectory(options), namerFor(options, last), last?.root);
   if (question.kind === 'multiple-point') question.isCritical = isCritical;
   const [plan, lines, started] = [planFor(question, options), lineStartsOf(question), performance.now()];
-  return answerFrom(options, lines, plan, async (obtained) => {
+  return answerFrom(options, last, lines, plan, async (obtained) => {
     const sliced = await sliceRecording(obtained.recording, question, options);
     if (options.keep) keepStoryOf(obtained, sliced, namesOf(question, options));
     if (emit) {

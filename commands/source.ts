@@ -27,11 +27,10 @@ export const namerFrom =
     nameFrom(cwd, path.resolve(cwd, file));
 
 /** Refuses a missing file before the run. The files of a saved trace need not exist any more. */
-export function namerFor(options: SourceOptions): FileNamer {
+export function namerFor(options: SourceOptions, last?: LastRecording): FileNamer {
   const cwd = workingDirectory(options);
-  return options.trace === undefined && !options.last
-    ? (file) => nameFrom(cwd, existingFile(cwd, file))
-    : namerFrom(cwd);
+  if (last) return (file) => nameFrom(last.root, path.resolve(cwd, file));
+  return options.trace === undefined ? (file) => nameFrom(cwd, existingFile(cwd, file)) : namerFrom(cwd);
 }
 
 export function lineStartOf(
@@ -69,7 +68,9 @@ export async function recordingFor(options: SourceOptions, lines: LineStart[], p
   return recordRun(options, { ...plan, watches, occurrence: lines.at(0)?.occurrence });
 }
 
-export function lastRecordingFor(options: SourceOptions): LastRecording {
+/** Open it before a question names any file, as it may have been made in another folder. */
+export function lastRecordingFor(options: SourceOptions): LastRecording | undefined {
+  if (!options.last) return undefined;
   demand(
     !hasProgram(options) && (options.trace ?? options.inputs) === undefined,
     'Both the last recording and something else were given',
@@ -79,18 +80,17 @@ export function lastRecordingFor(options: SourceOptions): LastRecording {
   return new LastRecording(options);
 }
 
-/** Gets the recording that the options name, keeps it if they say so, and asks it. */
+/** Asks `last` if it is given. Otherwise gets the recording that the options name, keeps it if they say so, and asks that. */
 export async function answerFrom<Answer extends { warnings: AnyProblem[] }>(
   options: SourceOptions,
+  last: LastRecording | undefined,
   lines: LineStart[],
   plan: TracingPlan,
   ask: (obtained: Obtained) => Promise<Answer>,
 ): Promise<Answer> {
-  const { last, keep, trace, test } = options;
+  const { keep, trace, test } = options;
   if (last)
-    return lastRecordingFor(options).answer({ plan, lines }, ({ recording, id }) =>
-      ask({ recording: focused(recording, test), id }),
-    );
+    return last.answer({ plan, lines }, ({ recording, id }) => ask({ recording: focused(recording, test), id }));
   // A call that names nothing to run, or a trace that cannot be read, must not cost the user the last recording.
   const early = keep && trace === undefined && hasProgram(options) ? keeperFor(options, plan, lines) : undefined;
   const recording = await recordingFor(options, lines, plan);

@@ -8,7 +8,7 @@ import type { Recording } from '../trace/recording.ts';
 import { followMaps } from '../trace/source-maps/follow.ts';
 import { plainAnswer, type Answer, type PlainFormat } from './answer.ts';
 import { VALUE_BUDGET } from './slice.ts';
-import { answerFrom, lineStartOf, namerFor, type SourceOptions } from './source.ts';
+import { answerFrom, lastRecordingFor, lineStartOf, namerFor, type SourceOptions } from './source.ts';
 
 export interface ValuesQuestion {
   /** `FILE:LINE[:EXPR]`, or its parts. */
@@ -49,8 +49,9 @@ export async function valuesIn(asRun: Recording, start: LineStart, options: Valu
 
 /** Runs a program once, or reads a trace, and lists the values of an expression. Rejects with a WhysliceError on bad input. */
 export async function values(options: ValuesOptions): Promise<Values> {
-  const start = lineStartOf(options.at, namerFor(options), { where: options.where });
+  const last = lastRecordingFor(options);
+  const start = lineStartOf(options.at, namerFor(options, last), { where: options.where });
   // The watch has this question's values. The next question needs those of other steps.
   const plan = options.keep ? { valueBudget: VALUE_BUDGET } : {};
-  return answerFrom(options, [start], plan, ({ recording }) => valuesIn(recording, start, options));
+  return answerFrom(options, last, [start], plan, ({ recording }) => valuesIn(recording, start, options));
 }

@@ -175,3 +175,21 @@ t.test("the end of the tests' output shows if the run itself went wrong", async 
   t.match(await run(cwd, 'locate --no-rerun -- node --test'), { stderr: /SyntaxError/ });
   t.match(await run(cwd, 'doctor -- node --test missing.js'), { stderr: /Could not find .*missing\.js/ });
 });
+
+t.test('a path starts from the folder of the question, not from that of the run', async (t) => {
+  const code = (a) => [`const a = ${a};`, 'let r = 0;', 'if (a > 9)', '  r = 9;', 'exports.r = r;'];
+  const root = project({ 'm.js': "require('./w.js'); require('./sub/w.js');", 'w.js': code(7), 'sub/w.js': code(1) });
+  const questionsAbout = (file) => [
+    { at: `${file}:5:r` },
+    { whyNot: `${file}:4` },
+    { predicate: `${file}:3` },
+    { at: `${file}:5:r`, through: `${file}:3`, affectedBy: `${file}:1:a` },
+  ];
+  const filesOf = async (cwd, question) => [
+    ...new Set((await slice({ cwd, last: true, ...question })).lines.map(({ file }) => file)),
+  ];
+  await slice({ cwd: root, program: 'm.js', at: 'w.js:5:r', keep: true });
+  for (const [given, meant] of Object.entries({ 'w.js': 'sub/w.js', '../w.js': 'w.js' }))
+    for (const question of questionsAbout(given))
+      t.same(await filesOf(path.join(root, 'sub'), question), [meant], JSON.stringify(question));
+});

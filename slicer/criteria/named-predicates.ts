@@ -80,15 +80,15 @@ export class Predicates {
     return pair && this.#in(file.path, () => file.source.text).all.find(({ span }) => isSameSpan(span, pair.written));
   }
 
-  /** Without a column, the test of the line's `if`, loop or `case` is meant, or else its only predicate. */
-  choose(text: string): Chosen {
+  /** Without a column, the test of the line's `if`, loop or `case` is meant, or else its only predicate. The path starts at `from`. */
+  choose(text: string, from = this.#cwd): Chosen {
     const [, given, line, column, setUp, instances] = NAME.exec(text.trim()) ?? [];
     demand(
       given !== undefined,
       `\`${text}\` does not name a predicate`,
       'Write FILE:LINE[:COLUMN][#N], as in `grade.js:6#3`.',
     );
-    const path = existingFile(this.#cwd, given);
+    const path = existingFile(from, given);
     const file = nameFrom(this.#cwd, path);
     const { parsed, all } = this.#in(file, () => readSource(path));
     const onLine = all.filter(
