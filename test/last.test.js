@@ -193,3 +193,13 @@ t.test('a path starts from the folder of the question, not from that of the run'
     for (const question of questionsAbout(given))
       t.same(await filesOf(path.join(root, 'sub'), question), [meant], JSON.stringify(question));
 });
+
+t.test('an error outside any test shows, though a failed test explains the exit code', async (t) => {
+  const late = "test('late', () => { setTimeout(() => { throw new Error('LATE BOOM'); }, 20); });";
+  const cwd = project({ ...SUITE, 'lib.test.js': [...SUITE['lib.test.js'], late] });
+  for (const question of ['slice', 'slice --at lib.js:2:result']) {
+    const { stderr } = await run(cwd, `${question} -- node --test`);
+    t.match(stderr, /LATE BOOM.*\n.*outside any test.*--verbose/, question);
+    t.same(stderr.match(/LATE BOOM|CHATTER/g), ['LATE BOOM'], question);
+  }
+});
