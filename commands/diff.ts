@@ -74,8 +74,8 @@ function goodTestFor(
 function diffTests(options: DiffOptions, plan: TracingPlan): Promise<Compared> {
   const cwd = workingDirectory(options);
   return withRecorder(options, { mode: 'trace', ...plan }, async (recorder) => {
-    const keep = options.keep ? keeperFor(options, plan, []) : undefined;
-    const surveyed = await survey(options);
+    const keeper = options.keep ? keeperFor(options, plan, []) : undefined;
+    const surveyed = await survey({ ...options, onStart: keeper?.onStart });
     const { tests, finished } = surveyed;
     const failing = (options.test === undefined ? tests : testsNamed(tests, options.test))
       .filter(isFailing)
@@ -100,7 +100,7 @@ function diffTests(options: DiffOptions, plan: TracingPlan): Promise<Compared> {
       coverage: coverageIn(surveyed, options),
       warnings,
     });
-    keep?.(recording);
+    keeper?.keep(recording);
     return compareTests(await followMaps(recording, []), isTestCode);
   });
 }

@@ -10,6 +10,7 @@ import type { ProgramOptions } from '../runners/record.ts';
 import type { TracingPlan } from '../runners/recordings.ts';
 import type { LineStart } from '../slicer/criteria/start.ts';
 import { fileOnDisk } from '../support/file-kinds.ts';
+import { once } from '../support/once.ts';
 import { workingDirectory } from '../support/paths.ts';
 import { refuse, WhysliceError, type AnyProblem, type Problem } from '../support/problem.ts';
 import { nameFrom, readSource } from '../support/source-files.ts';
@@ -35,12 +36,18 @@ const SUBJECT_WIDTH = 80;
 const listed = (names: string[]): string =>
   names.slice(0, MOST_NAMED).join(', ') + (names.length > MOST_NAMED ? ` and ${names.length - MOST_NAMED} more` : '');
 
-/** Call it before a run, which may never end. What it returns makes a recording the last one, and gives its id. */
+interface Keeper {
+  /** Drops the last recording. Call it as a run starts, since that may never end. */
+  onStart(): void;
+  /** Makes a recording the last one, and gives its id. */
+  keep(made: Recording): string;
+}
+
 export function keeperFor(
   options: ProgramOptions & { trace?: string },
   plan: TracingPlan,
   watches: LineStart[],
-): (made: Recording) => string {
+): Keeper {
   const { trace, program, command = [] } = options;
   const isSaved = trace !== undefined;
   const making: Making = {
@@ -51,8 +58,17 @@ export function keeperFor(
     keepsOutput: isSaved || plan.keepsOutput === true,
     watches: isSaved ? [] : watches,
   };
-  forgetRecording(workingDirectory(options), 'its command ended with no recording, or is still running');
-  return (made) => (keepRecording(made, making), making.id);
+  const forget = once(() =>
+    forgetRecording(workingDirectory(options), 'its command ended with no recording, or is still running'),
+  );
+  return {
+    onStart: forget,
+    keep(made) {
+      forget();
+      keepRecording(made, making);
+      return making.id;
+    },
+  };
 }
 
 function ageOf({ time }: Making): string {

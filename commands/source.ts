@@ -91,8 +91,8 @@ export async function answerFrom<Answer extends { warnings: AnyProblem[] }>(
   const { keep, trace, test } = options;
   if (last)
     return last.answer({ plan, lines }, ({ recording, id }) => ask({ recording: focused(recording, test), id }));
-  // A call that names nothing to run, or a trace that cannot be read, must not cost the user the last recording.
-  const early = keep && trace === undefined && hasProgram(options) ? keeperFor(options, plan, lines) : undefined;
-  const recording = await recordingFor(options, lines, plan);
-  return ask({ recording, id: keep ? (early ?? keeperFor(options, plan, lines))(recording) : undefined });
+  // The keeper of a trace reads the file's date, so it waits until the trace has been opened.
+  const early = keep && trace === undefined ? keeperFor(options, plan, lines) : undefined;
+  const recording = await recordingFor({ ...options, onStart: early?.onStart }, lines, plan);
+  return ask({ recording, id: keep ? (early ?? keeperFor(options, plan, lines)).keep(recording) : undefined });
 }

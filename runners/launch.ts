@@ -174,11 +174,12 @@ export class JobProcess {
 
 export interface Launched {
   ended: Promise<Finished>;
+  hasStarted: boolean;
   kill(why?: Finished['stopped']): void;
 }
 
 export function launch(job: Job, settings: Settings, stop: StopOptions): Launched {
-  if (isStopped(stop)) return { ended: Promise.resolve(NEVER_STARTED), kill() {} };
+  if (isStopped(stop)) return { ended: Promise.resolve(NEVER_STARTED), hasStarted: false, kill() {} };
   const { output, input, seconds } = job;
   const isTest = input !== undefined;
   const mayBeKilled = isTest || seconds !== undefined || stop.signal !== undefined;
@@ -205,5 +206,5 @@ export function launch(job: Job, settings: Settings, stop: StopOptions): Launche
     clearTimeout(grace);
     release();
   });
-  return { ended, kill: (why) => running.kill(why) };
+  return { ended, hasStarted: running.tree.child.pid !== undefined, kill: (why) => running.kill(why) };
 }

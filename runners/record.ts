@@ -40,6 +40,8 @@ export interface ProgramOptions extends StopOptions {
   strict?: boolean;
   /** Where the program's standard output goes. `ignore` drops its standard error too, and so does `quiet`, unless the run goes wrong. */
   output?: ProgramOutput;
+  /** @internal Is called when a process has started and no file that the user has named is refused. */
+  onStart?(): void;
 }
 
 export interface RecordedFiles {
@@ -220,7 +222,9 @@ export class Recorder {
     const number = settings.job;
     if (number === 0) this.#isQuiet = job.output === 'quiet';
     if (!this.#mayStartEarly) await this.ready;
-    const { ended, kill } = launch(job, settings, this.#options);
+    const { ended, hasStarted, kill } = launch(job, settings, this.#options);
+    // A process that starts early may yet be refused, before it has run any of the user's code.
+    if (hasStarted) this.ready.then(this.#options.onStart, () => {});
     this.server.failure.catch(() => kill());
     const stopWatching = watchLingering(
       job,

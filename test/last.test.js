@@ -203,3 +203,23 @@ t.test('an error outside any test shows, though a failed test explains the exit 
     t.same(stderr.match(/LATE BOOM|CHATTER/g), ['LATE BOOM'], question);
   }
 });
+
+t.test('only a run that starts costs the last recording', async (t) => {
+  const cwd = project({ 'app.js': FEE, 'idle.js': '' });
+  await keepFee(cwd);
+  for (const typo of [
+    'slice typo.js --at app.js:9',
+    'slice app.js --at app.js:99',
+    'slice --at app.js:9 -- ./typo',
+    'diff -- ./typo',
+    'diff app.js --inputs typo',
+  ]) {
+    t.match(await run(cwd, typo), { status: 2 }, typo);
+    t.equal(await problemOf(why({ cwd, entry: 1 })), undefined, typo);
+  }
+  for (const unrecorded of ['diff -- node idle.js', 'slice --at app.js:9 -- node --version']) {
+    await keepFee(cwd);
+    await run(cwd, unrecorded);
+    t.match(await problemOf(why({ cwd, entry: 1 })), { message: /not kept/ }, unrecorded);
+  }
+});
