@@ -56,7 +56,7 @@ export async function recordingFor(options: SourceOptions, lines: LineStart[], p
   demandCount('value budget', plan.valueBudget, 0);
   if (options.trace !== undefined) {
     demand(!hasProgram(options), 'Both a trace and a program were given', 'Leave out one of them.');
-    return focused(openRecording(cwd, options.trace), options.test);
+    return openRecording(cwd, options.trace);
   }
   lines.forEach((start, index) => (start.watch = index));
   const watches = lines.map(({ file, line, expression, where }) => ({
@@ -94,5 +94,7 @@ export async function answerFrom<Answer extends { warnings: AnyProblem[] }>(
   // The keeper of a trace reads the file's date, so it waits until the trace has been opened.
   const early = keep && trace === undefined ? keeperFor(options, plan, lines) : undefined;
   const recording = await recordingFor({ ...options, onStart: early?.onStart }, lines, plan);
-  return ask({ recording, id: keep ? (early ?? keeperFor(options, plan, lines)).keep(recording) : undefined });
+  // A saved trace is kept with all its tests, as the next question may be about another.
+  const asked = trace === undefined ? recording : focused(recording, test);
+  return ask({ recording: asked, id: keep ? (early ?? keeperFor(options, plan, lines)).keep(recording) : undefined });
 }

@@ -223,3 +223,13 @@ t.test('only a run that starts costs the last recording', async (t) => {
     t.match(await problemOf(why({ cwd, entry: 1 })), { message: /not kept/ }, unrecorded);
   }
 });
+
+t.test('a saved trace is kept with all its tests, whichever was asked about', async (t) => {
+  const cwd = project(SUITE);
+  await run(cwd, 'run --out t -- node --test');
+  const at = 'lib.js:2:result';
+  t.match(await slice({ cwd, trace: 't', test: 'small', at, keep: true }), { criteria: [{ value: '2' }] });
+  t.match(await why({ cwd, entry: 1 }), { criteria: [{ value: '2' }] });
+  const other = await slice({ cwd, last: true, test: 'large', at });
+  t.same([other.criteria[0].value, other.warnings], ['5', []]);
+});
