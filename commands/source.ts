@@ -5,7 +5,7 @@ import { focused, openRecording, recordRun, type TracingPlan } from '../runners/
 import type { SuiteOptions } from '../runners/tests/suite.ts';
 import { criterionOf, type Criterion } from '../slicer/criteria/criterion.ts';
 import type { Choice, LineStart } from '../slicer/criteria/start.ts';
-import { existingFile, workingDirectory } from '../support/paths.ts';
+import { existingFile, realIfThere, workingDirectory } from '../support/paths.ts';
 import { demand, demandCount, type AnyProblem } from '../support/problem.ts';
 import { nameFrom } from '../support/source-files.ts';
 import type { Recording } from '../trace/recording.ts';
@@ -29,7 +29,7 @@ export const namerFrom =
 /** Refuses a missing file before the run. The files of a saved trace need not exist any more. */
 export function namerFor(options: SourceOptions, last?: LastRecording): FileNamer {
   const cwd = workingDirectory(options);
-  if (last) return (file) => nameFrom(last.root, path.resolve(cwd, file));
+  if (last) return (file) => nameFrom(last.root, realIfThere(path.resolve(cwd, file)));
   return options.trace === undefined ? (file) => nameFrom(cwd, existingFile(cwd, file)) : namerFrom(cwd);
 }
 

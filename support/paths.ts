@@ -22,9 +22,12 @@ export function existingFile(cwd: string, name: string): string {
   refuse('missing-file', isFolder ? `${name} is a folder` : `There is no file ${name}`, help);
 }
 
+/** The real path of a file that need not exist. */
+export const realIfThere = (file: string): string => (existsSync(file) ? realpathSync.native(file) : file);
+
 /** Where the system ignores letter case, the path as the disk spells it. A link in it stays. */
 export function inOwnCase(file: string): string {
-  const real = existsSync(file) ? realpathSync.native(file) : file;
+  const real = realIfThere(file);
   return real.toLowerCase() === file.toLowerCase() ? real : file;
 }
 
@@ -48,8 +51,7 @@ export function rootOf(folder: string): string {
 export function globPattern(cwd: string, glob: string): string {
   const { base, glob: rest } = picomatch.scan(slashed(glob).replace(/\/+$/, ''), { unescape: true });
   const anchor = path.resolve(cwd, base);
-  const real =
-    base === '' && rest.startsWith('**') ? '' : slashed(existsSync(anchor) ? realpathSync.native(anchor) : anchor);
+  const real = base === '' && rest.startsWith('**') ? '' : slashed(realIfThere(anchor));
   const pattern = [real.replace(/[!$()*+?@[\]^{|}]/g, '\\$&'), rest].filter(Boolean).join('/');
   return [pattern, `${pattern}/**`].map((each) => picomatch.makeRe(each, { dot: true }).source).join('|');
 }

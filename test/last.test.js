@@ -233,3 +233,13 @@ t.test('a saved trace is kept with all its tests, whichever was asked about', as
   const other = await slice({ cwd, last: true, test: 'large', at });
   t.same([other.criteria[0].value, other.warnings], ['5', []]);
 });
+
+t.test('a link names its file, and a file that is gone still has its name', async (t) => {
+  const cwd = project({ 'app.js': FEE });
+  fs.symlinkSync('app.js', path.join(cwd, 'link.js'));
+  await keepFee(cwd, { at: 'link.js:9:total' });
+  const tip = { criteria: [{ file: 'app.js', value: '3' }] };
+  t.match(await slice({ cwd, last: true, at: 'link.js:7:tip' }), tip);
+  fs.rmSync(path.join(cwd, 'app.js'));
+  t.match(await slice({ cwd, last: true, at: 'app.js:7:tip' }), tip);
+});
