@@ -10,6 +10,7 @@ import type { ProgramOptions } from '../runners/record.ts';
 import type { TracingPlan } from '../runners/recordings.ts';
 import type { LineStart } from '../slicer/criteria/start.ts';
 import { fileOnDisk } from '../support/file-kinds.ts';
+import { once } from '../support/once.ts';
 import { workingDirectory } from '../support/paths.ts';
 import { refuse, WhysliceError, type AnyProblem, type Problem } from '../support/problem.ts';
 import { nameFrom, readSource } from '../support/source-files.ts';
@@ -35,12 +36,18 @@ const SUBJECT_WIDTH = 80;
 const listed = (names: string[]): string =>
   names.slice(0, MOST_NAMED).join(', ') + (names.length > MOST_NAMED ? ` and ${names.length - MOST_NAMED} more` : '');
 
-/** Call it before a run, which may never end. What it returns makes a recording the last one, and gives its id. */
+interface Keeper {
+  /** Drops the last recording. Call it as a run starts, since that may never end. */
+  onStart(): void;
+  /** Makes a recording the last one, and gives its id. */
+  keep(made: Recording): string;
+}
+
 export function keeperFor(
   options: ProgramOptions & { trace?: string },
   plan: TracingPlan,
   watches: LineStart[],
-): (made: Recording) => string {
+): Keeper {
   const { trace, program, command = [] } = options;
   const isSaved = trace !== undefined;
   const making: Making = {
@@ -51,8 +58,17 @@ export function keeperFor(
     keepsOutput: isSaved || plan.keepsOutput === true,
     watches: isSaved ? [] : watches,
   };
-  forgetRecording(workingDirectory(options), 'its command ended with no recording, or is still running');
-  return (made) => (keepRecording(made, making), making.id);
+  const forget = once(() =>
+    forgetRecording(workingDirectory(options), 'its command ended with no recording, or is still running'),
+  );
+  return {
+    onStart: forget,
+    keep(made) {
+      forget();
+      keepRecording(made, making);
+      return making.id;
+    },
+  };
 }
 
 function ageOf({ time }: Making): string {
@@ -101,23 +117,27 @@ const aboutLast = <P extends AnyProblem>(problem: P): P =>
 export class LastRecording {
   readonly #making: Making;
   readonly #recording: Recording;
-  readonly #cwd: string;
 
   constructor(options: LastOptions & { cwd?: string }) {
-    this.#cwd = workingDirectory(options);
-    const { recording, making } = keptRecording(this.#cwd);
+    const cwd = workingDirectory(options);
+    const { recording, making } = keptRecording(cwd);
     const isElided =
       making.elision !== Elision.None && recording.trace.streams.some((each) => each.notesOf('values-end').length > 0);
     this.#making = making;
     // Steps outside the traced tests may be those of other tests, which no trust check has covered.
     this.#recording = recording.with({ isElided, isFocused: recording.details.only !== undefined });
-    const folder = nameFrom(this.#cwd, recording.cwd);
+    const folder = nameFrom(cwd, recording.cwd);
     const message = `From the recording of \`${clip(making.subject, SUBJECT_WIDTH)}\`${folder && ` in ${folder}`}, ${ageOf(making)} ago`;
     options.onNotice?.({ code: 'last-recording', message });
   }
 
   get id(): string {
     return this.#making.id;
+  }
+
+  /** The folder that the names of its files start from. */
+  get root(): string {
+    return this.#recording.cwd;
   }
 
   /** Refuses a question that needs more than the run has recorded. */
@@ -137,7 +157,6 @@ export class LastRecording {
     const recording = this.#recording;
     const { only } = recording.details;
     this.#check(plan);
-    for (const start of lines) start.file = nameFrom(recording.cwd, path.resolve(this.#cwd, start.file));
     reuseWatches(recording, this.#making, lines);
     const [changes, partial] = [changesSince(recording, this.#making), only ? [partialWarning(recording)] : []];
     const caveats = isWithin || (only === 'failing' && plan.isOfFailures) ? changes : [...changes, ...partial];

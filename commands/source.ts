@@ -5,7 +5,7 @@ import { focused, openRecording, recordRun, type TracingPlan } from '../runners/
 import type { SuiteOptions } from '../runners/tests/suite.ts';
 import { criterionOf, type Criterion } from '../slicer/criteria/criterion.ts';
 import type { Choice, LineStart } from '../slicer/criteria/start.ts';
-import { existingFile, workingDirectory } from '../support/paths.ts';
+import { existingFile, realIfThere, workingDirectory } from '../support/paths.ts';
 import { demand, demandCount, type AnyProblem } from '../support/problem.ts';
 import { nameFrom } from '../support/source-files.ts';
 import type { Recording } from '../trace/recording.ts';
@@ -27,11 +27,10 @@ export const namerFrom =
     nameFrom(cwd, path.resolve(cwd, file));
 
 /** Refuses a missing file before the run. The files of a saved trace need not exist any more. */
-export function namerFor(options: SourceOptions): FileNamer {
+export function namerFor(options: SourceOptions, last?: LastRecording): FileNamer {
   const cwd = workingDirectory(options);
-  return options.trace === undefined && !options.last
-    ? (file) => nameFrom(cwd, existingFile(cwd, file))
-    : namerFrom(cwd);
+  if (last) return (file) => nameFrom(last.root, realIfThere(path.resolve(cwd, file)));
+  return options.trace === undefined ? (file) => nameFrom(cwd, existingFile(cwd, file)) : namerFrom(cwd);
 }
 
 export function lineStartOf(
@@ -57,7 +56,7 @@ export async function recordingFor(options: SourceOptions, lines: LineStart[], p
   demandCount('value budget', plan.valueBudget, 0);
   if (options.trace !== undefined) {
     demand(!hasProgram(options), 'Both a trace and a program were given', 'Leave out one of them.');
-    return focused(openRecording(cwd, options.trace), options.test);
+    return openRecording(cwd, options.trace);
   }
   lines.forEach((start, index) => (start.watch = index));
   const watches = lines.map(({ file, line, expression, where }) => ({
@@ -69,7 +68,9 @@ export async function recordingFor(options: SourceOptions, lines: LineStart[], p
   return recordRun(options, { ...plan, watches, occurrence: lines.at(0)?.occurrence });
 }
 
-export function lastRecordingFor(options: SourceOptions): LastRecording {
+/** Open it before a question names any file, as it may have been made in another folder. */
+export function lastRecordingFor(options: SourceOptions): LastRecording | undefined {
+  if (!options.last) return undefined;
   demand(
     !hasProgram(options) && (options.trace ?? options.inputs) === undefined,
     'Both the last recording and something else were given',
@@ -79,20 +80,21 @@ export function lastRecordingFor(options: SourceOptions): LastRecording {
   return new LastRecording(options);
 }
 
-/** Gets the recording that the options name, keeps it if they say so, and asks it. */
+/** Asks `last` if it is given. Otherwise gets the recording that the options name, keeps it if they say so, and asks that. */
 export async function answerFrom<Answer extends { warnings: AnyProblem[] }>(
   options: SourceOptions,
+  last: LastRecording | undefined,
   lines: LineStart[],
   plan: TracingPlan,
   ask: (obtained: Obtained) => Promise<Answer>,
 ): Promise<Answer> {
-  const { last, keep, trace, test } = options;
+  const { keep, trace, test } = options;
   if (last)
-    return lastRecordingFor(options).answer({ plan, lines }, ({ recording, id }) =>
-      ask({ recording: focused(recording, test), id }),
-    );
-  // A call that names nothing to run, or a trace that cannot be read, must not cost the user the last recording.
-  const early = keep && trace === undefined && hasProgram(options) ? keeperFor(options, plan, lines) : undefined;
-  const recording = await recordingFor(options, lines, plan);
-  return ask({ recording, id: keep ? (early ?? keeperFor(options, plan, lines))(recording) : undefined });
+    return last.answer({ plan, lines }, ({ recording, id }) => ask({ recording: focused(recording, test), id }));
+  // The keeper of a trace reads the file's date, so it waits until the trace has been opened.
+  const early = keep && trace === undefined ? keeperFor(options, plan, lines) : undefined;
+  const recording = await recordingFor({ ...options, onStart: early?.onStart }, lines, plan);
+  // A saved trace is kept with all its tests, as the next question may be about another.
+  const asked = trace === undefined ? recording : focused(recording, test);
+  return ask({ recording: asked, id: keep ? (early ?? keeperFor(options, plan, lines)).keep(recording) : undefined });
 }

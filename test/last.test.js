@@ -70,7 +70,7 @@ t.test('a call is asked as its result, and the kind of the slice stays', async (
     ],
   });
   const { story } = await slice({ cwd, program: 'app.js', at: 'app.js:3:all', kind: 'data', keep: true });
-  t.match(await why({ cwd, entry: entryAt({ story }, 5) }), { kind: 'data', criteria: [{ value: '"8,2"' }] });
+  t.match(await why({ cwd, entry: entryAt({ story }, 4) }), { kind: 'data', criteria: [{ value: '[8, 2]' }] });
 
   const { recording } = keptRecording(cwd);
   const [{ sites, streams }, results] = [recording.trace, []];
@@ -174,4 +174,72 @@ t.test("the end of the tests' output shows if the run itself went wrong", async 
   const cwd = project({ ...SUITE, 'lib.js': ['exports.twice = (;'] });
   t.match(await run(cwd, 'locate --no-rerun -- node --test'), { stderr: /SyntaxError/ });
   t.match(await run(cwd, 'doctor -- node --test missing.js'), { stderr: /Could not find .*missing\.js/ });
+});
+
+t.test('a path starts from the folder of the question, not from that of the run', async (t) => {
+  const code = (a) => [`const a = ${a};`, 'let r = 0;', 'if (a > 9)', '  r = 9;', 'exports.r = r;'];
+  const root = project({ 'm.js': "require('./w.js'); require('./sub/w.js');", 'w.js': code(7), 'sub/w.js': code(1) });
+  const questionsAbout = (file) => [
+    { at: `${file}:5:r` },
+    { whyNot: `${file}:4` },
+    { predicate: `${file}:3` },
+    { at: `${file}:5:r`, through: `${file}:3`, affectedBy: `${file}:1:a` },
+  ];
+  const filesOf = async (cwd, question) => [
+    ...new Set((await slice({ cwd, last: true, ...question })).lines.map(({ file }) => file)),
+  ];
+  await slice({ cwd: root, program: 'm.js', at: 'w.js:5:r', keep: true });
+  for (const [given, meant] of Object.entries({ 'w.js': 'sub/w.js', '../w.js': 'w.js' }))
+    for (const question of questionsAbout(given))
+      t.same(await filesOf(path.join(root, 'sub'), question), [meant], JSON.stringify(question));
+});
+
+t.test('an error outside any test shows, though a failed test explains the exit code', async (t) => {
+  const late = "test('late', () => { setTimeout(() => { throw new Error('LATE BOOM'); }, 20); });";
+  const cwd = project({ ...SUITE, 'lib.test.js': [...SUITE['lib.test.js'], late] });
+  for (const question of ['slice', 'slice --at lib.js:2:result']) {
+    const { stderr } = await run(cwd, `${question} -- node --test`);
+    t.match(stderr, /LATE BOOM.*\n.*outside any test.*--verbose/, question);
+    t.same(stderr.match(/LATE BOOM|CHATTER/g), ['LATE BOOM'], question);
+  }
+});
+
+t.test('only a run that starts costs the last recording', async (t) => {
+  const cwd = project({ 'app.js': FEE, 'idle.js': '' });
+  await keepFee(cwd);
+  for (const typo of [
+    'slice typo.js --at app.js:9',
+    'slice app.js --at app.js:99',
+    'slice --at app.js:9 -- ./typo',
+    'diff -- ./typo',
+    'diff app.js --inputs typo',
+  ]) {
+    t.match(await run(cwd, typo), { status: 2 }, typo);
+    t.equal(await problemOf(why({ cwd, entry: 1 })), undefined, typo);
+  }
+  for (const unrecorded of ['diff -- node idle.js', 'slice --at app.js:9 -- node --version']) {
+    await keepFee(cwd);
+    await run(cwd, unrecorded);
+    t.match(await problemOf(why({ cwd, entry: 1 })), { message: /not kept/ }, unrecorded);
+  }
+});
+
+t.test('a saved trace is kept with all its tests, whichever was asked about', async (t) => {
+  const cwd = project(SUITE);
+  await run(cwd, 'run --out t -- node --test');
+  const at = 'lib.js:2:result';
+  t.match(await slice({ cwd, trace: 't', test: 'small', at, keep: true }), { criteria: [{ value: '2' }] });
+  t.match(await why({ cwd, entry: 1 }), { criteria: [{ value: '2' }] });
+  const other = await slice({ cwd, last: true, test: 'large', at });
+  t.same([other.criteria[0].value, other.warnings], ['5', []]);
+});
+
+t.test('a link names its file, and a file that is gone still has its name', async (t) => {
+  const cwd = project({ 'app.js': FEE });
+  fs.symlinkSync('app.js', path.join(cwd, 'link.js'));
+  await keepFee(cwd, { at: 'link.js:9:total' });
+  const tip = { criteria: [{ file: 'app.js', value: '3' }] };
+  t.match(await slice({ cwd, last: true, at: 'link.js:7:tip' }), tip);
+  fs.rmSync(path.join(cwd, 'app.js'));
+  t.match(await slice({ cwd, last: true, at: 'app.js:7:tip' }), tip);
 });
