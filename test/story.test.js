@@ -57,6 +57,17 @@ t.test('a condition with a write in it is told by its outcome', async (t) => {
   t.equal(story.get(1).detail, 'i is 3');
 });
 
+t.test('a long loop is counted in full, and what came before it is still told', async (t) => {
+  const story = await entriesOf([
+    'const step = 3;',
+    'let result = 0;',
+    'for (let i = 0; i < 300_000; i++)',
+    '  result += step;',
+  ]);
+  t.equal(story.get(4).count, 300_000);
+  t.equal(story.get(1).detail, '→ 3');
+});
+
 t.test('a very long expression has a story', async (t) => {
   const story = await entriesOf(['let a = 1, result;', `if (${'a + '.repeat(400)}a > 3) result = 1;`]);
   t.equal(story.size, 2);

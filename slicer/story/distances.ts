@@ -26,6 +26,10 @@ export const COSTS = {
   context: 3,
 };
 
+/** After so many steps of a slice, only those within `NEAR` of the wrong value are followed. The others are just counted. */
+const MOST_FOLLOWED = 1 << 19;
+const NEAR = 8;
+
 /** The step that stands for a site, or for one outcome of a predicate: the nearest, and of those the last. */
 export interface Reached {
   located: Located;
@@ -111,6 +115,8 @@ export function distancesOf(trace: Trace, closure: Closure, finding: Finding): D
   for (const root of starts) reach(root, 0, true);
 
   const reached = new Map<number, Reached>();
+  const tallies = new Array<Reached | undefined>(trace.sites.length).fill(undefined);
+  let left = MOST_FOLLOWED;
   const flow: StepId[] = [];
   /** The decisions that have kept a write from reaching the wrong value's own flow. */
   const skipping = new Set<StepId>();
@@ -133,9 +139,15 @@ export function distancesOf(trace: Trace, closure: Closure, finding: Finding): D
   for (step = needs.before(end); step > 0; step = needs.before(step)) {
     distance = FARTHEST - (nearness[step >> 1] >> 1);
     isFlow = (nearness[step >> 1] & 1) === 1;
-    closure.forEachDependence(step, visit);
+    const id = stream.siteOf(step);
+    const isFar = --left < 0 && distance > NEAR;
+    if (isFar && tallies[id] !== undefined) {
+      tallies[id].count++;
+      continue;
+    }
+    if (!isFar) closure.forEachDependence(step, visit);
     if (isFlow && flow.length < MOST_FLOW) flow.push(step);
-    const located = trace.sites[stream.siteOf(step)];
+    const located = trace.sites[id];
     if (located === undefined || located.site.isMadeUp || !tellsAnything(located.site)) continue;
     if (isAsked(located, step)) continue;
     const outcome = located.site.kind === 'predicate' ? outcomeOf(located, stream, step) : undefined;
@@ -146,7 +158,7 @@ export function distancesOf(trace: Trace, closure: Closure, finding: Finding): D
     if (known !== undefined && (isFlow === known.isFlow ? distance >= known.distance : !isFlow)) continue;
     const isThrower = step === thrower;
     const isCopy = !isThrower && (passesOn(located) || (located.site.kind === 'call' && !isFlow));
-    reached.set(key, {
+    const entry: Reached = {
       located,
       step,
       distance,
@@ -156,7 +168,10 @@ export function distancesOf(trace: Trace, closure: Closure, finding: Finding): D
       outcome,
       couldWrite,
       count: known?.count ?? 1,
-    });
+    };
+    reached.set(key, entry);
+    // A predicate is counted by its outcome, which has to be looked up.
+    if (located.site.kind !== 'predicate') tallies[id] = entry;
   }
   return { reached: [...reached.values()], flow };
 }

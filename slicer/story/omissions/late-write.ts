@@ -80,7 +80,11 @@ function lateWrite(around: Surroundings, read: Read, write: StepId): Omission | 
 
 export function lateWrites(around: Surroundings): Omission[] {
   const { recording, stream } = around;
-  const reads = readsIn(around).filter(({ step }) => around.at(stream.ownStep(step)) !== undefined);
+  // Judging a write takes the frames of the whole run. In a long one, that is spent only on a read whose value is known.
+  const isLong = stream.words.length > LONGEST_SEARCH;
+  const reads = readsIn(around).filter(
+    ({ step, value }) => around.at(stream.ownStep(step)) !== undefined && !(isLong && value === undefined),
+  );
   const open = groupBy(reads, ({ place }) => holderOf(place));
   const mayWrite = recording.trace.sites.map((each) => {
     const located = each && asRun(each);
