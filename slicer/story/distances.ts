@@ -1,6 +1,7 @@
 // How far each site of a slice is from the wrong value. Following the value itself costs least, so the nearest sites
 // are those of its thin slice (Sridharan, Fink and Bodík 2007): what produced it, without what only found its object.
 // Dependences point backwards, so one sweep gives every step its shortest distance.
+import { getOrInsert } from '../../support/maps.ts';
 import { Synthetic, type Site, type StepId } from '../../trace/format.ts';
 import { isLoopTest } from '../../trace/sites.ts';
 import type { Located, Stream, Trace } from '../../trace/trace.ts';
@@ -73,8 +74,13 @@ function passesOn(located: Located): boolean {
 }
 
 /** In `text.trim()` and `pattern.test(text)` the receiver is an operand. In `cart.total()` it only says where to look. */
-function isOperand(log: ValueLog, receiver: Value | undefined): boolean {
-  return receiver !== undefined && (receiver.type !== 'object' || log.stateOf(receiver).label.startsWith('/'));
+function operandsIn(log: ValueLog): (receiver: Value | undefined) => boolean {
+  // To rebuild an object takes its whole history, so each is looked at once.
+  const patterns = new Map<number, boolean>();
+  return (receiver) =>
+    receiver?.type === 'object'
+      ? getOrInsert(patterns, receiver.id, () => log.stateOf(receiver).label.startsWith('/'))
+      : receiver !== undefined;
 }
 
 /** Gives the cost of each dependence of a step. */
@@ -83,6 +89,7 @@ function costsIn(
   stream: Stream,
 ): (step: StepId, from: StepId, need: number, input: number) => keyof typeof COSTS {
   const copies = sites.map((located) => located && passesOn(located));
+  const isOperand = operandsIn(stream.values);
   return (step, from, need, input) => {
     const id = stream.siteOf(step);
     const site = sites[id]?.site;
@@ -93,7 +100,7 @@ function costsIn(
       if (parent === undefined || parent.kind === 'call' || isLoopTest(parent)) return 'context';
       return parent.kind === 'predicate' ? 'decision' : 'operand';
     }
-    if (site?.kind === 'call') return isOperand(stream.values, stream.values.valueOf(from)) ? 'copy' : 'context';
+    if (site?.kind === 'call') return isOperand(stream.values.valueOf(from)) ? 'copy' : 'context';
     if (need === Need.Presence || (input === 0 && site?.address)) return 'context';
     if (input < (site?.address ?? 0)) return 'key';
     if (id === Synthetic.Approximate) return 'guess';

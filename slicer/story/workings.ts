@@ -18,6 +18,8 @@ const INSTANCE_WIDTH = 8;
 const MOST_TESTS = 3;
 /** Operands that are nested deeper than this are quoted, and not worked out. */
 const DEEPEST = 32;
+/** In words. Arguments that come later than this in their block are quoted, and their values are not looked for. */
+const LONGEST_BLOCK = 1 << 22;
 
 type Primitive = string | number | boolean | null | undefined;
 
@@ -183,7 +185,7 @@ export class Workings {
     const control = stream.controlOf(this.#step);
     const visit = (step: StepId, id: number): unknown =>
       ids.has(id) && stream.controlOf(step) === control && found.set(id, step);
-    stream.forEachStep(visit, Math.abs(control), stream.endOf(this.#step));
+    stream.forEachStep(visit, Math.abs(control), Math.min(stream.endOf(this.#step), Math.abs(control) + LONGEST_BLOCK));
     return found;
   }
 

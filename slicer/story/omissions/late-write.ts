@@ -80,11 +80,9 @@ function lateWrite(around: Surroundings, read: Read, write: StepId): Omission | 
 
 export function lateWrites(around: Surroundings): Omission[] {
   const { recording, stream } = around;
-  // Judging a write takes the frames of the whole run. In a long one, that is spent only on a read whose value is known.
-  const isLong = stream.words.length > LONGEST_SEARCH;
-  const reads = readsIn(around).filter(
-    ({ step, value }) => around.at(stream.ownStep(step)) !== undefined && !(isLong && value === undefined),
-  );
+  // Judging a write takes the frames of the whole run, which in a long one would cost several times the slice.
+  if (stream.words.length > LONGEST_SEARCH) return [];
+  const reads = readsIn(around).filter(({ step }) => around.at(stream.ownStep(step)) !== undefined);
   const open = groupBy(reads, ({ place }) => holderOf(place));
   const mayWrite = recording.trace.sites.map((each) => {
     const located = each && asRun(each);
@@ -111,10 +109,7 @@ export function lateWrites(around: Surroundings): Omission[] {
       if (!isOwn) found.set(read, lateWrite(around, read, step));
     }
   };
-  // Where the steps of the flow are far apart, the search keeps to the later ones.
-  const latest = Math.max(0, ...reads.map(({ step }) => step));
-  const from = Math.min(...reads.map(({ step }) => (latest - step < LONGEST_SEARCH ? step : latest)));
-  stream.forEachStep(visit, from, latest + LONGEST_SEARCH);
+  stream.forEachStep(visit, Math.min(...reads.map(({ step }) => step)));
   const unanswered = reads.filter((read) => found.get(read) === undefined);
   return [...reads.flatMap((read) => found.get(read) ?? []), ...pendingWrites(around, unanswered)];
 }
