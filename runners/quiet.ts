@@ -28,7 +28,7 @@ function strayErrorsIn({ stdout, tail }: Finished, shown: string[]): string[] {
   if (rows.length === 0) return [];
   return [
     ...[...new Set(rows)].slice(0, MOST_STRAYS),
-    "The runner reported an error outside any test. `--verbose` shows the rest of the tests' output.",
+    "The runner reported an error outside any test. The rest of the tests' output was held back.",
   ];
 }
 

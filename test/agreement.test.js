@@ -166,7 +166,10 @@ async function compare(t, program) {
         const at = answerOf(new Slicing(live, resolve(live, startOf(click, all[occurrence - 1]), kind), kind));
         const { line, expression, start } = click.criterion;
         const name = `${kind} slice of ${click.file.path}:${line}:${expression} at ${start}, occurrence ${occurrence}`;
-        found[name] = { ...page, value: page.value ?? at.value };
+        // The state of a promise or a generator is known only where it was written down, as for a watched value.
+        const isBare =
+          /^(Promise|Generator)(?: \{\})?$/.test(page.value) && at.value.startsWith(page.value.split(' ')[0]);
+        found[name] = { ...page, value: isBare ? at.value : (page.value ?? at.value) };
         wanted[name] = { ...at, onlyInGraph: [] };
       }
     }

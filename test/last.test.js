@@ -199,7 +199,7 @@ t.test('an error outside any test shows, though a failed test explains the exit 
   const cwd = project({ ...SUITE, 'lib.test.js': [...SUITE['lib.test.js'], late] });
   for (const question of ['slice', 'slice --at lib.js:2:result']) {
     const { stderr } = await run(cwd, `${question} -- node --test`);
-    t.match(stderr, /LATE BOOM.*\n.*outside any test.*--verbose/, question);
+    t.match(stderr, /LATE BOOM.*\n.*outside any test.*held back/, question);
     t.same(stderr.match(/LATE BOOM|CHATTER/g), ['LATE BOOM'], question);
   }
 });

@@ -150,8 +150,7 @@ export class Calls {
     const control = this.stream.controlOf(step);
     let frame = known.tryStart === undefined ? this.#frame[this.#turnWithin(control)] : this.#catcher(step, body);
     if (frame === 0 || this.body[frame] !== body) {
-      // A generator joins the call that resumes it to each of its control parents.
-      const entry = isGenerator && this.#isJoin(control) ? this.#input(control, 0) : control;
+      const entry = isGenerator && this.#isJoin(control) ? this.#beforeResuming(control, body) : control;
       frame = this.#entered(step, body, known.tryStart === undefined ? entry : 0);
     }
 
@@ -160,6 +159,15 @@ export class Calls {
     this.#last[frame] = this.#previous = step;
     this.#hasEnded[frame] = 0;
     if (this.#kindOf(step) === 'return') this.#end(frame);
+  }
+
+  /** A generator joins each call that resumes it to its control parents, so one that it has not used yet has several. */
+  #beforeResuming(control: Origin, body: number): Origin {
+    for (let inner = control; this.#isJoin(inner);) {
+      inner = this.#input(inner, 0);
+      if (this.#currentOf(inner, body) !== 0) return inner;
+    }
+    return this.#input(control, 0);
   }
 
   /** The turn of a frame's next step. */
