@@ -32,6 +32,7 @@ t.test('an entry shows its operands and its result', async (t) => {
     ['m * (n > m)', '4 * (n > m) → 0'],
     ['(-n) ** 2', '(-3) ** 2 → 9'],
     ['box.w++ + box.w++', '5 + 6 → 11'],
+    ['m + (list[0] = box.w++)', '4 + (list[0] = box.w++) → 9'],
     ['list.splice(0, 1)', '[7, 8].splice(0, 1) → [7]'],
     ['list.reverse()', '[7, 8].reverse() → [8, 7]'],
     ['Array.of(list, list.pop())', 'Array.of([7], 8) → [[7], 8]'],

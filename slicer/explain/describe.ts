@@ -6,6 +6,7 @@ import type { Located, SourceFile, Stream } from '../../trace/trace.ts';
 import type { Value } from '../../trace/value-reader.ts';
 
 const MOST_OPERANDS = 3;
+const UPDATE = /^[\w$#.]+(?:\[[^\]]*\][\w$#.]*)*\s*(?:\+\+|--)$/;
 
 function isTruthy(value: Value): boolean {
   if (value.type === 'primitive') return Boolean(value.value);
@@ -17,7 +18,9 @@ export function operandValue(file: SourceFile, span: Span, stream: Stream, origi
   const isPostfix = /^(\+\+|--)$/.test(file.source.text.slice(span[1] - 2, span[1]));
   const value = stream.values.valueOf(origin);
   if (!isPostfix || value === undefined) return value;
-  if (value.type !== 'primitive' || !Number.isSafeInteger(value.value)) return undefined;
+  // A longer expression, such as `x = i++`, may have a step of its own, which has the old value already.
+  const isUpdate = UPDATE.test(file.source.text.slice(...span));
+  if (!isUpdate || value.type !== 'primitive' || !Number.isSafeInteger(value.value)) return undefined;
   return { type: 'primitive', value: Number(value.value) + (file.source.text[span[1] - 1] === '+' ? -1 : 1) };
 }
 
