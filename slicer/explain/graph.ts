@@ -158,18 +158,18 @@ function statements({ trace, closures, sites, findings, keeps }: GraphInput): Pr
 }
 
 function steps({ trace, closures, sites, findings, keeps }: GraphInput): Projection {
-  const keyOf = ({ stream }: Closure, step: StepId): string =>
+  const keyOf = ({ stream }: Pick<Closure, 'stream'>, step: StepId): string =>
     `${closures.findIndex((each) => each.stream === stream)}:${step}`;
   const stepOf = (key: string): [Closure, StepId] => [closures[Number(key.split(':')[0])], Number(key.split(':')[1])];
   const roots = findings.flatMap(({ stream, steps: marked }, i) =>
-    marked.map((step): [string, number] => [keyOf({ stream } as Closure, step), i]),
+    marked.map((step): [string, number] => [keyOf({ stream }, step), i]),
   );
   return {
     total: sites
       .filter(({ located }) => keeps?.(located.file.path, [located.site.lines[0]]) ?? true)
       .reduce((total, { count }) => total + count, 0),
     roots: new Map(roots),
-    nodeOf: ({ stream, step }) => keyOf({ stream } as Closure, step),
+    nodeOf: ({ stream, step }) => keyOf({ stream }, step),
     later: () =>
       closures.flatMap((closure) => {
         const keys: string[] = [];
