@@ -30,6 +30,8 @@ export class Callee {
   isClass = false;
   /** Whether it is the body of a test or a hook. */
   isTest = false;
+  /** Set if it is a trap of some proxy. One that writes is given a value. */
+  trap: 'reading' | 'writing' | undefined = undefined;
   /** The calls that handed this function to untraced code. */
   registered: Origin = 0;
   /** What lies behind the latest of those calls. */

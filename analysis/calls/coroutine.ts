@@ -1,5 +1,6 @@
 // One activation of an async function or a generator.
 import { FunctionFlag, presenceOf, type Origin, type StepId } from '../../trace/format.ts';
+import { noteAdvance } from '../heap/advances.ts';
 import { contentsOf, WALK_LIMIT } from '../heap/contents.ts';
 import { extraOf, shadowOf } from '../heap/shadow.ts';
 import { originOf, setSlot } from '../heap/slots.ts';
@@ -39,6 +40,8 @@ export class Coroutine {
   /** For the promises that an async generator still has to settle. */
   #requests: Cell[] = [];
   #produced: Origin = 0;
+  /** How a generator got to where it is: its latest `yield` or `return`, and the calls that have resumed it since. */
+  #progress: Origin = 0;
   #resumer: StepId = 0;
   #delegate: Delegate | undefined = undefined;
   #awaited: unknown = undefined;
@@ -88,7 +91,8 @@ export class Coroutine {
     this.#resumer = step;
     this.invocation = frame.invocation;
     this.sent = sent;
-    this.#produced = step;
+    // If the body has ended, it does not run again, and the result is as it is because of whatever ended it.
+    this.#produced = this.#progress = join(step, this.#progress);
     if (this.#origins !== undefined) this.prepare();
     else coroutineOf(this.#delegate?.source)?.resume(step, sent);
   }
@@ -120,6 +124,7 @@ export class Coroutine {
   /** At `yield` and `return`. */
   give(origin: Origin, value: unknown): void {
     frame.result = this.#produced = origin;
+    this.#progress = presenceOf(origin);
     this.#cell.resolve(origin, value);
     if (this.#requests.length === 0) return;
     this.#requests[0].fill = (result) => {
@@ -142,7 +147,9 @@ export class Coroutine {
 
   delegate(step: StepId, source: unknown): void {
     this.#delegate = { source, step, index: 0 };
-    coroutineOf(source)?.resume(step, 0);
+    const inner = coroutineOf(source);
+    if (inner !== undefined) inner.resume(step, 0);
+    else if (isObject(source) && shadowOf(source).extra?.progress !== undefined) noteAdvance(source, step);
   }
 
   /** After `yield*`: the origin of its value. */

@@ -18,7 +18,7 @@ import {
   type AnyFunction,
 } from '../intrinsics.ts';
 import { lastRead, readTraced } from '../probes/access.ts';
-import { bare1, derive, join } from '../record/steps.ts';
+import { bare1, derive, governed, join, lastStep } from '../record/steps.ts';
 import { callTraced } from './callback.ts';
 import { raise } from './exceptions.ts';
 import { frame } from './invocation.ts';
@@ -135,7 +135,10 @@ export class Cursor {
     return () => {
       if (typeof method !== 'function') return invoke(method, this.#iterator);
       const { result } = frame;
-      const closed = callTraced(this.step, method as AnyFunction, this.#iterator, this.#iteratorOrigin, [], []);
+      // The last step tells what cut the iteration short, such as the test before a `break`.
+      // It goes behind the control word, since `done` depends only on the presence of this call.
+      const call = derive(derive(this.step, governed(lastStep())), 0);
+      const closed = callTraced(call, method as AnyFunction, this.#iterator, this.#iteratorOrigin, [], []);
       frame.result = result;
       return closed;
     };

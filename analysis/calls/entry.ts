@@ -17,6 +17,7 @@ import {
 } from '../record/steps.ts';
 import { calleeAt } from './callee.ts';
 import { argumentOrigin, argumentOrigins, frame, passBlanket } from './invocation.ts';
+import { passToTrap } from './traps.ts';
 
 /** The conversion that is starting, if the engine called it: what was pending for the step that needs it. */
 let pending: Origin | undefined;
@@ -43,17 +44,20 @@ function enterUnannounced(tag: number): void {
   frame.coroutine = undefined;
   // A getter, a setter or a proxy's trap.
   const access = takeAccess();
+  const { registered, boundary, isTest, trap } = calleeAt(tag);
   if (access !== 0) {
+    const address = presenceOf(access);
+    if (trap !== undefined) return passToTrap(address, address, trap === 'writing' ? access : address);
     passBlanket(access, access);
-    frame.self = presenceOf(access);
+    frame.self = address;
     return;
   }
   const { invocation } = frame;
-  const { registered, boundary, isTest } = calleeAt(tag);
   if (tag & FunctionFlag.Conversion) pending = setImplicit(0);
   invocation?.noteEntry();
   if (isTest) passBlanket(registered, 0);
   else if (invocation?.onEnter !== undefined) invocation.onEnter(tag);
+  else if (invocation !== undefined && trap === 'reading') passToTrap(invocation.step, invocation.inputs);
   else if (invocation !== undefined) {
     const { contents, step } = invocation;
     passBlanket(join(step, registered), join(contents, registered));

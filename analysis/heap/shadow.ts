@@ -46,6 +46,8 @@ export interface Forwarder {
   originOf(key: Key): Origin;
   /** The object that writes go to, if any. */
   target?: object;
+  /** The traps of a proxy. */
+  handler?: object;
 }
 
 export class Shadow {

@@ -16,7 +16,7 @@ interface Arguments {
 }
 
 /** Prepares the inner call as if the program had made it. `from` is the origin of its callee. */
-function forward(
+export function forward(
   call: Invocation,
   callee: unknown,
   from: Origin,
@@ -36,7 +36,12 @@ function forward(
   };
 }
 
-function forwardNew(call: Invocation, callee: unknown, from: Origin, given: Arguments | undefined): Finish | undefined {
+export function forwardNew(
+  call: Invocation,
+  callee: unknown,
+  from: Origin,
+  given: Arguments | undefined,
+): Finish | undefined {
   if (!isConstructor(callee) || given === undefined) return undefined;
   // The constructor gets its arguments unreplaced, so a model that needed to replace one sees nothing of it.
   const replaced = beginNew(call.derive(from), callee, given.args, given.origins) !== callee;

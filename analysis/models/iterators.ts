@@ -4,11 +4,13 @@ import { coroutineOf, describeResult } from '../calls/coroutine.ts';
 import { thrown } from '../calls/exceptions.ts';
 import type { Invocation, Model } from '../calls/invocation.ts';
 import { attachCell } from '../calls/promises.ts';
+import { isTrapped } from '../calls/traps.ts';
+import { noteAdvance } from '../heap/advances.ts';
 import { extraOf, shadowOf } from '../heap/shadow.ts';
 import { isObject, peekOwn, SafeWeakMap } from '../intrinsics.ts';
 import { join } from '../record/steps.ts';
 import { deepOrigin, mark, type Models } from './common.ts';
-import { extentOf, itemOf, onList } from './lists.ts';
+import { extentOf, itemOf, onList, type List } from './lists.ts';
 
 /** Follows an iterator: the origins of its next entry, and of whether there is one. */
 export interface Stepper {
@@ -37,17 +39,23 @@ function advance(iterator: object, isDone: boolean): void {
 }
 
 const next: Model = (call) => (result: IteratorResult<unknown>) => {
-  const followed = isObject(call.receiver) ? steppers.get(call.receiver) : undefined;
-  advance(call.receiver as object, result.done === true);
-  if (followed === undefined) return call.derive(deepOrigin([call.receiver]));
+  const iterator = call.receiver as object;
+  const followed = steppers.get(iterator);
+  advance(iterator, result.done === true);
+  // The traps of a proxy may have given the item.
+  const reached = join(noteAdvance(iterator, call.step), call.collected);
+  if (followed === undefined) return call.derive(deepOrigin([iterator]), reached);
   const { stepper, part } = followed;
-  mark(result, 'done', call.derive(stepper.extent()));
-  if (result.done) return call.step;
+  mark(result, 'done', call.derive(stepper.extent(), reached));
+  if (result.done) {
+    mark(result, 'value', call.derive(stepper.extent(), reached));
+    return call.step;
+  }
   const entry = stepper.next();
-  if (part !== 'entry') mark(result, 'value', call.derive(entry[part]));
+  if (part !== 'entry') mark(result, 'value', call.derive(entry[part], reached));
   else {
-    mark(result.value as object, 0, call.derive(entry.key));
-    mark(result.value as object, 1, call.derive(entry.value));
+    mark(result.value as object, 0, call.derive(entry.key, reached));
+    mark(result.value as object, 1, call.derive(entry.value, reached));
   }
   return call.step;
 };
@@ -58,11 +66,13 @@ export const iteratorMethods: Models = { next };
 export const iterableMethods: Models = { [Symbol.iterator]: itself, [Symbol.asyncIterator]: itself };
 
 function overList(part: Part): Model {
-  return onList((call, list) => (iterator: object) => {
+  const over = (call: Invocation, list: List) => (iterator: object) => {
     let index = 0;
     const stepper = { next: () => ({ key: 0, value: itemOf(list, index++) }), extent: () => extentOf(list) };
     return follow(call, iterator, stepper, part);
-  });
+  };
+  return (call) =>
+    isObject(call.receiver) && isTrapped(call.receiver, 'get') ? over(call, call.receiver as List) : onList(over)(call);
 }
 
 export const listIterators: Models = { keys: overList('key'), values: overList('value'), entries: overList('entry') };

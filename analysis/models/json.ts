@@ -20,6 +20,7 @@ import {
 } from '../intrinsics.ts';
 import { bare1, bare2, join, syntheticHeader } from '../record/steps.ts';
 import { mark, pure, type Models } from './common.ts';
+import { Serialisation } from './serialisation.ts';
 
 /** Texts whose paths are remembered, and the entries that these may add up to. The oldest go first. */
 const MOST_TEXTS = 256;
@@ -79,15 +80,19 @@ function remember(text: string, step: StepId, branches: Branch[], size: number):
   });
 }
 
-const stringify: Model = (call) => (text: string | undefined) => {
-  const value = call.args[0];
-  const contents = contentsOf(call.args, Infinity);
-  const all = join(join(call.originsFrom(0), contents.origin), call.collected);
-  const plain = isObject(value) && isRecord(value) && call.collected === 0 && !isObject(call.args[1]);
-  if (!plain || text === undefined) return call.derive(all);
-  const step = bare1(syntheticHeader(Synthetic.Serialized, 1), call.derive(call.origin(0)), all);
-  remember(text, step, branchesOf(value, new SafeSet()), contents.size);
-  return step;
+const stringify: Model = (call) => {
+  // A list of keys takes the place of a replacer, so the work cannot be watched.
+  if (typeof call.args[1] === 'object' && call.args[1] !== null)
+    return () => call.derive(join(call.inputs, contentsOf(call.args, Infinity).origin), call.collected);
+  const serialisation = new Serialisation(call);
+  return (text: string | undefined) => {
+    const all = join(call.originsFrom(0), serialisation.end());
+    const { origin, branches } = serialisation.root!;
+    if (text === undefined || !(text[0] === '{' || text[0] === '[')) return call.derive(all);
+    const step = bare1(syntheticHeader(Synthetic.Serialized, 1), call.derive(origin), all);
+    remember(text, step, branches, serialisation.size);
+    return step;
+  };
 };
 
 const carried = (text: Origin, made: StepId): StepId => bare2(syntheticHeader(Synthetic.Carried, 2), 0, text, made);

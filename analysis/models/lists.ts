@@ -7,6 +7,7 @@ import { append, isArray, isObject, isProxy, peekOwn } from '../intrinsics.ts';
 import { joinAll } from '../record/steps.ts';
 import { values } from '../record/values.ts';
 import { mark } from './common.ts';
+import { throughTraps } from './trapped-lists.ts';
 
 export type List = ArrayLike<unknown> & object;
 
@@ -68,6 +69,6 @@ export function fresh(call: Invocation, list: List, origins: Origin[], placed: O
 export function onList(model: (call: Invocation, list: List, length: number) => Finish | undefined): Model {
   return (call) => {
     const length = lengthOf(call.receiver);
-    return length === NO_LENGTH ? undefined : model(call, call.receiver as List, length);
+    return length === NO_LENGTH ? throughTraps(call) : model(call, call.receiver as List, length);
   };
 }

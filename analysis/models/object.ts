@@ -1,11 +1,12 @@
 // Object and Reflect, property by property.
-import { Boundary, presenceOf, type Origin } from '../../trace/format.ts';
-import { escape } from '../calls/callee.ts';
-import { passBlanket, type Finish, type Invocation, type Model } from '../calls/invocation.ts';
+import { presenceOf, type Origin } from '../../trace/format.ts';
+import { calleeAt } from '../calls/callee.ts';
+import { frame, passBlanket, type Finish, type Invocation, type Model } from '../calls/invocation.ts';
+import { isTrapped, passToTrap } from '../calls/traps.ts';
 import { removalsOf } from '../heap/contents.ts';
 import { ACCESSOR, ownValue } from '../heap/entries.ts';
 import { lockObject, lockProperty, unlockProperty } from '../heap/locks.ts';
-import { extraOf, leaveFastPath, makeSpecial, normalKey, shadowOf, type Key } from '../heap/shadow.ts';
+import { leaveFastPath, normalKey, shadowOf, type Key } from '../heap/shadow.ts';
 import { assign, blameLock, originOf, remove, reparent } from '../heap/slots.ts';
 import {
   append,
@@ -17,6 +18,7 @@ import {
   ownKeys,
   peekOwn,
   safeDescriptor,
+  some,
   tail,
 } from '../intrinsics.ts';
 import { noteListing, noteValues } from '../record/redaction.ts';
@@ -93,7 +95,7 @@ function defineFrom(call: Invocation, object: object, key: Key, descriptor: unkn
   const unchanged = accessor === undefined && safeDescriptor(descriptor, 'value') === undefined;
   const holder = behind(object);
   const origin = call.derive(path, unchanged ? originOf(object, key) : originOf(descriptor, 'value'));
-  if (holder === undefined) return;
+  if (holder === undefined || isTrapped(object, 'defineProperty')) return;
   unlockProperty(holder, key);
   assign(holder, key, origin, peekOwn(holder, key));
   // Most properties that are read-only by default are never written again, and a lock would slow their objects down.
@@ -121,7 +123,8 @@ function describe(call: Invocation, descriptor: unknown, origin: Origin): Origin
 
 const sameObject = (call: Invocation): Origin => call.derive(call.origin(0));
 
-function assignAll(call: Invocation, target: object): Origin {
+/** Visits each property that `Object.assign` copies, in its order. */
+function forEachAssigned(call: Invocation, visit: (key: Key, origin: Origin) => void): void {
   for (let i = 1; i < call.args.length; i++) {
     const source = call.args[i];
     const holder = isObject(source) ? behind(source) : undefined;
@@ -130,10 +133,35 @@ function assignAll(call: Invocation, target: object): Origin {
     for (let j = 0; j < names.length; j++) {
       if (isHiddenStack(holder!, names[j]) || !safeDescriptor(holder!, names[j])?.enumerable) continue;
       const key = normalKey(names[j]);
-      assign(target, key, call.derive(valueOf(call, source as object, key), path), peekOwn(target, key));
+      visit(key, call.derive(valueOf(call, source as object, key), path));
     }
   }
+}
+
+function assignAll(call: Invocation, target: object): Origin {
+  forEachAssigned(call, (key, origin) => assign(target, key, origin, peekOwn(target, key)));
   return sameObject(call);
+}
+
+/** Fills the registers for the setter or the trap that a built-in's write has led to. */
+function passWrite(call: Invocation, tag: number, address: Origin, value: Origin): void {
+  const { trap } = calleeAt(tag);
+  if (trap !== undefined) return passToTrap(call.step, address, trap === 'writing' ? value : address);
+  passBlanket(call.step, value);
+  frame.self = address;
+}
+
+/** The `set` trap runs once for each property. If other code runs in between, the count cannot be relied on. */
+function assignThroughTrap(call: Invocation): Finish {
+  const origins: Origin[] = [];
+  forEachAssigned(call, (_key, origin) => append(origins, origin));
+  let next = some(tail(call.args, 1), isProxy) ? origins.length : 0;
+  call.onEnter = (tag) => {
+    if (calleeAt(tag).trap !== 'writing') next = origins.length;
+    const value = next < origins.length ? origins[next++] : join(call.contents, call.collectedSoFar);
+    passWrite(call, tag, call.inputs, value);
+  };
+  return () => sameObject(call);
 }
 
 const hasKey = onProperty(
@@ -186,6 +214,7 @@ export const objectFunctions: Models = {
   assign: onObject((call, target) => {
     // A setter is handed something of the sources, never of the target.
     call.onEnter = () => passBlanket(call.step, call.derive(call.originsFrom(0), deepOrigin(tail(call.args, 1))));
+    if (isTrapped(target, 'set')) return assignThroughTrap(call);
     return () => assignAll(call, target);
   }),
   create: (call) => (object: object) => {
@@ -235,30 +264,24 @@ export const reflectFunctions: Models = {
   ...shared,
   ownKeys: listing('key'),
   has: hasKey,
-  get: onProperty(
-    (call, object, key) => () => call.derive(originOf(object, key), join(call.originsFrom(0), call.collected)),
-  ),
-  set: onProperty((call, object, key) => (succeeded: boolean) => {
-    const receiver = call.args.length > 3 ? call.args[3] : object;
-    if (succeeded && isObject(receiver)) assign(receiver, key, call.derive(call.originsFrom(0)), call.args[2]);
-    else if (isObject(receiver)) blameLock(shadowOf(receiver), key, 'write');
-    return call.step;
+  get: onProperty((call, object, key) => {
+    call.onEnter = () => passBlanket(call.step, call.inputs);
+    return () => call.derive(originOf(object, key), join(call.originsFrom(0), call.collected));
+  }),
+  set: onProperty((call, object, key) => {
+    call.onEnter = (tag) => passWrite(call, tag, call.derive(call.origin(0), call.origin(1)), call.inputs);
+    return (succeeded: boolean) => {
+      const receiver = call.args.length > 3 ? call.args[3] : object;
+      if (!isObject(receiver) || isTrapped(object, 'set')) return call.derive(call.collected);
+      if (succeeded) assign(receiver, key, call.inputs, call.args[2]);
+      else blameLock(shadowOf(receiver), key, 'write');
+      return call.step;
+    };
   }),
   deleteProperty: onProperty((call, object, key) => (succeeded: boolean) => {
+    if (isTrapped(object, 'deleteProperty')) return call.derive(call.collected);
     if (succeeded) remove(object, key, call.derive(call.originsFrom(0)));
     else blameLock(shadowOf(object), key, 'delete');
     return call.step;
   }),
 };
-
-function forward(call: Invocation, proxy: object): Origin {
-  const target = call.args[0] as object;
-  const shadow = shadowOf(proxy);
-  makeSpecial(shadow);
-  extraOf(shadow).forwarder = { target, originOf: (key) => originOf(target, key) };
-  escape(target, call.step, Boundary.None);
-  return call.derive(call.originsFrom(0));
-}
-
-export const newProxy: Model = (call) => (proxy: object) => forward(call, proxy);
-export const proxyFunctions: Models = { revocable: (call) => (made: { proxy: object }) => forward(call, made.proxy) };

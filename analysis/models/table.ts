@@ -33,8 +33,9 @@ import { newFunction } from './generated.ts';
 import { generatorMethods, iterableMethods, iteratorMethods, listIterators } from './iterators.ts';
 import { clone, jsonFunctions } from './json.ts';
 import { asserting, deferring, emitterMethods, inherits, printing, requiring } from './node.ts';
-import { newProxy, objectFunctions, objectMethods, proxyFunctions, reflectFunctions } from './object.ts';
+import { objectFunctions, objectMethods, reflectFunctions } from './object.ts';
 import { newPromise, promiseFunctions, promiseMethods } from './promise.ts';
+import { newProxy, proxyFunctions } from './proxy.ts';
 import { sortMethods } from './sort.ts';
 import { readsDate, regExpMethods, setsDate, stringMethods } from './text.ts';
 

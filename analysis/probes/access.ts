@@ -1,6 +1,7 @@
 // Reads and writes of properties. The access itself stays in the program's code, between two probes.
 import { presenceOf, UNWRITTEN, type Origin, type StepId } from '../../trace/format.ts';
 import { frame } from '../calls/invocation.ts';
+import { isTrapped } from '../calls/traps.ts';
 import { REDACTED } from '../environment.ts';
 import { contentsOf, removalsOf, WALK_LIMIT } from '../heap/contents.ts';
 import {
@@ -115,9 +116,15 @@ export function taken(): Origin {
   return setImplicit(0);
 }
 
-/** Ends a write. If a setter ran, that did the writing. */
+/** Ends a write. If a setter or a `set` trap ran, that did the writing. */
 export function wrote(step: StepId, object: unknown, given: unknown, value: unknown): void {
-  if (endAccess(step) ? isObject(object) : isProxy(object)) assign(object as object, normalKey(given), step, value);
+  const isUndisturbed = endAccess(step);
+  if (!isObject(object)) return;
+  if (isUndisturbed) return assign(object, normalKey(given), step, value);
+  if (!isProxy(object) || isTrapped(object, 'set')) return;
+  // Other traps may have had a hand in it, but need not have been told where the value came from.
+  const written = originOf(object, normalKey(given));
+  assign(object, normalKey(given), written > step ? join(step, written) : step, value);
 }
 
 const DISCARDED = newSlots<Origin>();
@@ -188,6 +195,7 @@ export function wrotePrivate(step: StepId, object: object, name: string, value: 
 
 export function deleted(step: StepId, object: unknown, given: unknown, succeeded: boolean): Origin {
   const origin = got(step, succeeded);
+  if (isObject(object) && isTrapped(object, 'deleteProperty')) return origin;
   if (succeeded && isObject(object)) remove(object, normalKey(given), step);
   else if (isObject(object)) blameLock(shadowOf(object), normalKey(given), 'delete');
   return origin;
