@@ -30,7 +30,7 @@ export default [
       '{analysis,runners/child}/**/*.{ts,cts}',
       'runners/reach.ts',
       'support/{captured,file-kinds,line-index,places}.ts',
-      'trace/format.ts',
+      'trace/{format,links/digest}.ts',
     ],
     // These clear up after one run of a warm worker, which is not used again if that run has changed a built-in.
     ignores: ['runners/child/{reset,warm}.ts'],

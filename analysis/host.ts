@@ -41,6 +41,10 @@ export interface Host {
   /** Set under a moving window, where values are always kept. */
   segmentBytes?: number;
   environment: Environment;
+  /** The name of this stream, which no other of the run has. */
+  stream: string;
+  /** In microseconds, on a clock that all processes share and that the program cannot replace. */
+  now(): number;
   /** One of Node's modules, by its name without `node:`; nothing if this thread has not loaded it. */
   loadedBuiltin(name: string): unknown;
   /** From now on each part is written from its start again, into a segment that begins with this step. */

@@ -38,7 +38,7 @@ const LIMITS = [
   },
   {
     from: /^analysis\//,
-    to: /^(support\/(?!captured|line-index)|trace\/(?!format|markers))/,
+    to: /^(support\/(?!captured|line-index)|trace\/(?!format|markers|links\/digest))/,
     values: isNoConstant,
     why: 'The runtime may call only code that the rule no-replaceable checks.',
   },

@@ -9,7 +9,7 @@ import type { SliceKind } from '../slicer/result.ts';
 import { Slicing } from '../slicer/slicing.ts';
 import type { Row } from '../spectrum/matrix.ts';
 import type { Statements } from '../spectrum/statements.ts';
-import type { StepId } from '../trace/format.ts';
+import { linksOf } from '../trace/links.ts';
 import type { Recording } from '../trace/recording.ts';
 import type { Test } from '../trace/tests/results.ts';
 import type { LineGraph } from './result.ts';
@@ -20,10 +20,10 @@ export interface FailureSlice {
   test: Test;
   /** Missing if no traced code had a part in the failure. */
   finding?: Finding;
-  /** For each statement that it holds, the last step of that statement that mattered. */
-  held: Map<number, StepId>;
+  /** For each statement that it holds, when that statement last mattered. */
+  held: Map<number, number>;
   /** The same for its relevant slice, if that was asked for. */
-  relevant: Map<number, StepId>;
+  relevant: Map<number, number>;
 }
 
 export interface Slices extends Pick<TracedTests, 'flaky' | 'warnings'> {
@@ -37,11 +37,12 @@ export function statementsIn(
   statements: Statements,
   kind: SliceKind,
   seeds: Seed[],
-): Map<number, StepId> {
-  const held = new Map<number, StepId>();
-  for (const { located, last } of contributionsOf(recording, closuresOf(recording, kind, seeds)).sites) {
+): Map<number, number> {
+  const held = new Map<number, number>();
+  for (const { located, stream, last } of contributionsOf(recording, closuresOf(recording, kind, seeds)).sites) {
     const index = statements.around(located.file.path, located.site.span)?.index;
-    if (index !== undefined) held.set(index, Math.max(last, held.get(index) ?? 0));
+    const time = linksOf(recording.trace).timeOf({ stream, step: last });
+    if (index !== undefined) held.set(index, Math.max(time, held.get(index) ?? 0));
   }
   return held;
 }

@@ -117,6 +117,8 @@ export interface StoryEntry extends SliceLine {
   contrast?: string;
   /** What it calls that whyslice cannot see into. */
   through?: string;
+  /** Set if it ran in another process or thread than the one that has the wrong value. */
+  elsewhere?: 'process' | 'thread';
   /** How many of its executions are in the slice, if more than one. */
   count?: number;
   /** Nothing at the top level. */

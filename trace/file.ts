@@ -190,8 +190,8 @@ function readTrace(path: string, name: string, isOwn: boolean): { trace: Trace; 
     const { size } = fstatSync(file);
     if (size < HEAD_BYTES + TAIL_BYTES) damaged('it is cut short');
     const [version] = new Uint32Array(readRange(file, MAGIC.length, 4).buffer);
-    if (version !== FORMAT_VERSION) {
-      const message = `The trace has format version ${version}, and this whyslice reads version ${FORMAT_VERSION}`;
+    if (version < 1 || version > FORMAT_VERSION) {
+      const message = `The trace has format version ${version}, and this whyslice reads up to version ${FORMAT_VERSION}`;
       refuseHere('trace-version', message, 'Upgrade whyslice, or record the trace again with this version.');
     }
     const [indexBytes, indexSum] = new Uint32Array(readRange(file, size - TAIL_BYTES, TAIL_BYTES).buffer);

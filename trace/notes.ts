@@ -1,5 +1,6 @@
 // What a stream says beside its steps and values, as docs/trace-format.md describes it.
 import type { Origin, StepId } from './format.ts';
+import type { LinkNote } from './links/notes.ts';
 import type { SteeringNote } from './steering.ts';
 import type { TestNote } from './test-notes.ts';
 
@@ -52,6 +53,7 @@ export type Note =
   | OutputNote
   | RequestNote
   | FaultNote
+  | LinkNote
   /** `expired` is the Expired step, or 0. `isLive` if the thread went on running. */
   | { type: 'window'; expired: StepId; isLive: boolean }
   | { type: 'condition-error'; site: number; error: string }

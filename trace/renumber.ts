@@ -61,6 +61,16 @@ export function movedNote(note: Note, move: Move): Note {
       const [step, origin, subject] = [move(note.step), move(note.origin), note.subject && move(note.subject)];
       return { ...note, step, origin, subject, fields: note.fields?.map(branch) };
     }
+    case 'send':
+      return { ...note, step: move(note.step), origins: note.origins.map(move) };
+    case 'receive':
+      return { ...note, steps: note.steps.map(move) };
+    case 'write':
+      return { ...note, step: move(note.step), origin: move(note.origin) };
+    case 'read':
+      return { ...note, step: move(note.step) };
+    case 'copy':
+      return { ...note, origin: move(note.origin) };
     case 'check':
       return blamed(note);
     case 'failure':

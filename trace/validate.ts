@@ -5,6 +5,7 @@ import type { Stream, Trace } from './trace.ts';
 
 /** A header has 27 bits for its site. */
 const MOST_SITES = 2 ** 27;
+const SYNTHETIC = new Set<number>(Object.values(Synthetic));
 const DEEPEST_FIELD = 256;
 const KINDS =
   /^(write|parameter|element|read|value|argument|call|return|yield|throw|catch|predicate|jump|function|class)$/;
@@ -53,8 +54,7 @@ function originsOf({ sites }: Trace, stream: Stream): Check | undefined {
   let step = FIRST_STEP;
   for (let end = stream.endOf(step); end <= words.length; step = end, end = stream.endOf(step)) {
     const [id, first] = [stream.siteOf(step), stream.firstInput(step)];
-    const isKnown =
-      id >= FIRST_SITE ? sites[id]?.site.inputs.length === end - first : id !== 0 && id <= Synthetic.Expired;
+    const isKnown = id >= FIRST_SITE ? sites[id]?.site.inputs.length === end - first : id < 0 || SYNTHETIC.has(id);
     if (!isKnown || end < first || !isStep(Math.abs(stream.controlOf(step)))) return undefined;
     for (let at = first; at < end; at++) if (!isStep(Math.abs(words.at(at)))) return undefined;
     starts[step >> 3] |= 1 << (step & 7);
@@ -88,14 +88,23 @@ function hasSoundNotes({ notes }: Stream, origin: Check): boolean {
     (depth: number): Check =>
     (value) =>
       depth < DEEPEST_FIELD && shaped({ origin, branches: listOf(branchAt(depth + 1)) })(value);
+  const step: Check = (id) => isCount(id) && origin(id);
+  const onChannel = { channel: isText, time: Number.isFinite };
+  const message = { ...onChannel, names: maybe(listOf(isText)), ports: maybe(listOf(isText)) };
+  const bytes = { ...onChannel, step, length: below(2 ** 32), digest: maybe(isWhole) };
   const checks = new Map([
+    ['send', shaped({ ...message, step, origins: listOf(origin, 1) })],
+    ['receive', shaped({ ...message, steps: listOf(step, 1) })],
+    ['write', shaped({ ...bytes, origin, at: maybe(isCount) })],
+    ['read', shaped({ ...bytes, at: isCount, since: maybe(Number.isFinite) })],
+    ['copy', shaped({ ...onChannel, from: isText, origin })],
     ['window', shaped({ expired: origin })],
     ['request', shaped({ ...request, from: origin, to: origin })],
     [
       'output',
       shaped({
         text: isText,
-        step: (step) => isCount(step) && origin(step),
+        step,
         origin,
         subject: maybe(origin),
         fields: maybe(listOf(branchAt(0))),

@@ -28,8 +28,10 @@ export function openingOf(criterion: SliceCriterion): string[] {
 }
 
 /** What is said of an entry beside its values. */
-export function remarksOf({ couldWrite, contrast, count, through }: StoryEntry, above?: StoryEntry): string[] {
+export function remarksOf(entry: StoryEntry, above?: StoryEntry): string[] {
+  const { couldWrite, contrast, count, through, elsewhere } = entry;
   return [
+    elsewhere !== above?.elsewhere && (elsewhere ? `in another ${elsewhere}` : `back in the first ${above!.elsewhere}`),
     couldWrite !== undefined && couldWrite !== above?.couldWrite && `skips code that may write ${couldWrite}`,
     through !== undefined && `through ${through}`,
     contrast !== undefined && (contrast === above?.contrast && contrast.startsWith('no ') ? 'nor this' : contrast),

@@ -59,7 +59,7 @@ function branchesOf(value: unknown, ancestors: SafeSet<object>): Branch[] {
   return branches;
 }
 
-function graft(call: Invocation, copy: unknown, branches: Branch[]): void {
+export function graft(call: Pick<Invocation, 'derive'>, copy: unknown, branches: Branch[]): void {
   if (!isObject(copy)) return;
   for (let i = 0; i < branches.length; i++) {
     const { key, origin } = branches[i];
@@ -95,7 +95,11 @@ const stringify: Model = (call) => {
   };
 };
 
-const carried = (text: Origin, made: StepId): StepId => bare2(syntheticHeader(Synthetic.Carried, 2), 0, text, made);
+/** What is remembered of a text that `JSON.stringify` has made. */
+export const serializedAs = (text: string): { step: StepId; branches: Branch[] } | undefined => serialized.get(text);
+
+export const carried = (text: Origin, made: StepId): StepId =>
+  bare2(syntheticHeader(Synthetic.Carried, 2), 0, text, made);
 
 /** For an object or the JSON of one: what it depends on apart from its fields, and those. */
 export function pathsOf(value: unknown, origin: Origin): Omit<Branch, 'key'> | undefined {

@@ -22,6 +22,7 @@ import {
   startsWith,
   type AnyFunction,
 } from '../intrinsics.ts';
+import { linkedJsonFunctions } from '../links/json.ts';
 import { findResolutionsWith } from '../record/summaries.ts';
 import { arrayCallbacks } from './array-callbacks.ts';
 import { arrayFunctions, arrayMethods, newArray, pushShortcut } from './array.ts';
@@ -107,7 +108,7 @@ function modelLanguage(realm: typeof globalThis): void {
     methods(prototype, collectionMethods);
   methods(realm.Promise, promiseFunctions);
   methods(realm.Promise.prototype, promiseMethods);
-  methods(realm.JSON, jsonFunctions);
+  methods(realm.JSON, linkedJsonFunctions, jsonFunctions);
   methods(realm.RegExp.prototype, regExpMethods);
   methods(realm.String.prototype, stringMethods);
   methods(realm.Error, { 'captureStackTrace isError': shallow });

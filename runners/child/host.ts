@@ -14,6 +14,8 @@ import { Segments } from './segments.ts';
 const BYTES_PER_VALUE = 1024;
 const { getBuiltinModule, moduleLoadList, pid, platform } = process as typeof process & { moduleLoadList: string[] };
 const { fileURLToPath } = url;
+const nanoseconds = process.hrtime.bigint;
+const toNumber = Number;
 const kill = process.kill.bind(process);
 
 const quotes = new SafeMap<number, string | undefined>();
@@ -50,6 +52,8 @@ export function createHost(stream: string, save: () => void): Host {
     keepsChecks: settings.keepsChecks,
     segmentBytes,
     environment,
+    stream,
+    now: () => toNumber(nanoseconds()) / 1000,
     loadedBuiltin: (name) => (includes(moduleLoadList, `NativeModule ${name}`) ? getBuiltinModule(name) : undefined),
     beginSegment: (first) => segments.begin(first),
     write(part, data, bytes, position) {

@@ -11,9 +11,11 @@ import {
   type Origin,
   type StepId,
 } from '../../trace/format.ts';
+import type { Leg, Sent } from '../../trace/links.ts';
 import type { Stream, Trace } from '../../trace/trace.ts';
 import type { Finding } from '../criteria/criterion.ts';
 import type { SliceKind } from '../result.ts';
+import { Linked } from './linked.ts';
 import { Marks } from './marks.ts';
 
 /** What a closure starts from. */
@@ -21,6 +23,7 @@ export type Seed = Pick<Finding, 'stream' | 'roots' | 'steps' | 'direction'> & {
 
 /** `input` is an index, or one of the two below. */
 export type Visit = (step: StepId, need: number, input: number) => void;
+export type RemoteVisit = (closure: Closure, step: StepId, need: number) => void;
 export const CONTROL = -1;
 export const POTENTIAL = -3;
 
@@ -33,50 +36,57 @@ export const Need = {
   JsonText: 4,
 } as const;
 
+const mostOf = (needs: number): number =>
+  needs & Need.Value ? Need.Value : needs & Need.JsonText ? Need.JsonText : Need.Presence;
+
 /** A sweep pauses after this many steps, so that a long one can be given up. */
 export const STRETCH = 1 << 16;
 
 /** It sweeps when it is first looked at, unless `advance` has done so bit by bit. */
 export class Closure {
   readonly stream: Stream;
+  /** It is one of these, which are swept together. */
+  readonly linked: Linked<Closure>;
+  /** Its steps that a link has led to. */
+  readonly sent = new Set<StepId>();
   /** For each site of a predicate that is here for its other outcome, what that could have written. */
   readonly couldWrite = new Map<number, string>();
   protected readonly trace: Trace;
   protected readonly marks: Marks;
+  /** For each step that stands for something received, what was sent. */
+  protected readonly sources: Map<StepId, Sent[]> | undefined;
   readonly #kind: SliceKind;
-  readonly #roots: Origin[];
   /** For each step, the predicates that it depends on in that way. */
   readonly #potential = new Map<StepId, StepId[]>();
   /** The texts that Carried steps stand for. */
   readonly #carried = new Set<StepId>();
-  #rest: Iterator<void> | undefined = this.sweep();
 
-  constructor(trace: Trace, stream: Stream, kind: SliceKind, roots: Origin[]) {
+  constructor(trace: Trace, stream: Stream, kind: SliceKind, roots: Origin[], linked = new Linked<Closure>(trace)) {
     this.trace = trace;
     this.stream = stream;
     this.marks = new Marks(stream.words.length);
+    this.sources = linked.links.sourcesIn(stream);
+    this.linked = linked;
+    linked.members.set(stream, this);
     this.#kind = kind;
-    this.#roots = roots;
+    for (const root of roots.filter((each) => stream.holds(Math.abs(each))))
+      this.marks.add(Math.abs(root), root < 0 ? Need.Presence : Need.Value);
   }
 
-  protected *sweep(): Generator<void> {
+  *sweep({ from, to }: Leg): Generator<void> {
     const { marks } = this;
     const reach: Visit = (step, need) => marks.add(step, need);
-    let end = 0;
-    for (const root of this.#roots.filter((each) => this.stream.holds(Math.abs(each)))) {
-      reach(Math.abs(root), root < 0 ? Need.Presence : Need.Value, CONTROL);
-      end = Math.max(end, Math.abs(root) + 2);
-    }
-    for (let step = marks.before(end); step > 0; yield) step = this.#sweepStretch(step, reach);
+    const floor = Math.max(from, FIRST_STEP);
+    for (let step = marks.before(to, floor); step >= floor; yield) step = this.#sweepStretch(step, floor, reach);
   }
 
   /** Gives the next step to visit. V8 optimises this loop better outside the generator. */
-  #sweepStretch(from: StepId, reach: Visit): StepId {
+  #sweepStretch(from: StepId, floor: StepId, reach: Visit): StepId {
     const { marks } = this;
     const { words } = this.stream;
     const first = this.#kind === 'data' ? 2 : 1;
     let step = from;
-    for (let left = STRETCH; step > 0 && left > 0; left--, step = marks.before(step)) {
+    for (let left = STRETCH; step >= floor && left > 0; left--, step = marks.before(step, floor)) {
       const header = words.at(step);
       const needs = marks.at(step);
       const arity = header & ARITY_MASK;
@@ -87,21 +97,49 @@ export class Closure {
           if (origin >= FIRST_STEP) marks.add(origin, Need.Value);
           else if (-origin >= FIRST_STEP) marks.add(-origin, Need.Presence);
         }
-      } else this.forEachActual(step, needs, reach);
+      } else {
+        this.forEachActual(step, needs, reach);
+        if (this.sources !== undefined)
+          this.reachSources(step, needs, (other, sent, need) => other.marks.add(sent, need));
+      }
     }
     return step;
   }
 
   /** Sweeps one more stretch. False if there was none. */
   advance(): boolean {
-    if (this.#rest?.next().done) this.#rest = undefined;
-    return this.#rest !== undefined;
+    return this.linked.advance();
   }
 
   /** The Needs of each step. */
   get needs(): Marks {
-    while (this.#rest !== undefined) this.advance();
+    while (this.advance());
     return this.marks;
+  }
+
+  /** Visits what was sent to a step, in this stream or another. */
+  protected forEachSource(step: StepId, needs: number, visit: RemoteVisit): void {
+    for (const { stream, origin } of this.sources?.get(step) ?? []) {
+      const other = this.linked.members.get(stream);
+      if (other !== undefined) visit(other, Math.abs(origin), origin < 0 ? Need.Presence : mostOf(needs));
+    }
+  }
+
+  /** The same during a backward sweep, for the other streams. */
+  protected reachSources(step: StepId, needs: number, visit: RemoteVisit): void {
+    this.forEachSource(step, needs, (other, sent, need) => {
+      if (other === this) return;
+      other.sent.add(sent);
+      visit(other, sent, need);
+    });
+  }
+
+  /** Visits what a step of the closure depends on in other streams. */
+  forEachRemote(step: StepId, visit: RemoteVisit): void {
+    if (this.sources === undefined) return;
+    this.forEachSource(step, this.needs.at(step), (other, sent, need) => {
+      if (other !== this && other.marks.at(sent) !== 0) visit(other, sent, need);
+    });
   }
 
   protected addPotential(predicate: StepId, reader: StepId, written: string): void {
@@ -110,7 +148,7 @@ export class Closure {
       this.couldWrite.set(this.stream.siteOf(predicate), written);
   }
 
-  /** Visits what a step of the closure depends on. */
+  /** Visits what a step of the closure depends on in its own stream. */
   forEachDependence(step: StepId, visit: Visit): void {
     this.forEachActual(step, this.needs.at(step), visit);
     if (this.#potential.size === 0) return;
@@ -132,7 +170,7 @@ export class Closure {
     const isCounted = (header & ARITY_MASK) === COUNTED;
     const first = step + (isCounted ? 3 : 2);
     let end = first + (isCounted ? words.at(step + 2) : header & ARITY_MASK);
-    let need: number = needs & Need.Value ? Need.Value : needs & Need.JsonText ? Need.JsonText : Need.Presence;
+    let need = mostOf(needs);
 
     // What a built-in makes belongs to its call, even in a data slice.
     const control = words.at(step + 1);
@@ -143,12 +181,13 @@ export class Closure {
         CONTROL,
       );
     }
+    if (site < FIRST_SITE && this.sources?.has(step)) this.#visitOwnSources(step, needs, visit, end - first);
     if (need === Need.Presence && site !== Synthetic.Join) {
       // Of generated code it is not known which inputs are the address.
       if (site !== Synthetic.Approximate && site > 0) end = first + (this.trace.sites[site]?.site.address ?? 0);
       need = Need.Value;
     } else if (site === Synthetic.Carried) {
-      this.#carried.add(words.at(--end));
+      this.#carry(words.at(--end));
       need = Need.JsonText;
     } else if (need === Need.JsonText && this.#carried.has(step)) end = first;
     for (let at = first; at < end; at++) {
@@ -158,8 +197,27 @@ export class Closure {
     }
   }
 
+  /** What the stream has sent to itself counts as one more input. */
+  #visitOwnSources(step: StepId, needs: number, visit: Visit, input: number): void {
+    this.forEachSource(step, needs, (other, sent, need) => void (other === this && visit(sent, need, input)));
+  }
+
+  /** The text may have been made in another stream. Then the step only stands for it. */
+  #carry(text: StepId): void {
+    this.#carried.add(text);
+    if (this.sources !== undefined) this.forEachSource(text, Need.Value, (other, sent) => other.#carried.add(sent));
+  }
+
   /** In the order of the run. */
   forEachStep(visit: (step: StepId) => void): void {
     this.needs.forEach(visit);
+  }
+}
+
+/** The steps of a slice in streams that are linked, with each cause before its effects. */
+export function forEachLinkedStep(linked: Linked<Closure>, visit: (closure: Closure, step: StepId) => void): void {
+  for (const { stream, from, to } of linked.legs) {
+    const closure = linked.members.get(stream)!;
+    closure.needs.forEach((step) => visit(closure, step), from, to);
   }
 }

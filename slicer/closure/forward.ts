@@ -1,12 +1,14 @@
 // The steps that depend on some criteria. Here a step's Needs say which sides of it they affect.
 import type { MemoryLocation } from '../../trace/facts.ts';
 import { FIRST_SITE, FIRST_STEP, Synthetic, type StepId } from '../../trace/format.ts';
+import type { Leg } from '../../trace/links.ts';
 import { contentsOf } from '../../trace/preview.ts';
 import { contains } from '../../trace/spans.ts';
 import type { Stream, Trace } from '../../trace/trace.ts';
 import type { Potential } from '../potential/potential.ts';
 import type { SliceKind } from '../result.ts';
 import { Closure, Need, STRETCH, type Seed, type Visit } from './backward.ts';
+import type { Linked } from './linked.ts';
 import { Marks } from './marks.ts';
 
 const ALL = Need.Value | Need.Presence | Need.JsonText;
@@ -74,19 +76,41 @@ export class ForwardClosure extends Closure {
   readonly #standIns = new Map<StepId, StepId>();
 
   readonly #potential: Potential | undefined;
-  readonly #seeds: Seed[];
+  /** The seeds that the sweep has yet to reach. The next is last. */
+  readonly #starts: Seed[];
+  /** Nothing before this step can be affected. */
+  readonly #first: StepId;
+  #visit: ((step: StepId) => void) | undefined;
 
-  constructor(trace: Trace, stream: Stream, kind: SliceKind, potential: Potential | undefined, seeds: Seed[]) {
-    super(trace, stream, kind, []);
+  constructor(
+    trace: Trace,
+    stream: Stream,
+    kind: SliceKind,
+    potential: Potential | undefined,
+    seeds: Seed[],
+    linked: Linked<Closure>,
+  ) {
+    super(trace, stream, kind, [], linked);
     this.#affected = new Marks(stream.words.length);
     this.#potential = potential;
-    this.#seeds = seeds;
+    this.#starts = seeds.filter(({ steps }) => steps.length > 0).sort((a, b) => b.steps[0] - a.steps[0]);
+    const received = [...(this.sources?.keys() ?? [])];
+    this.#first = received.reduce((least, step) => Math.min(least, step), this.#starts.at(-1)?.steps[0] ?? Infinity);
   }
 
-  protected override *sweep(): Generator<void> {
+  override *sweep({ from, to }: Leg): Generator<void> {
+    const { stream } = this;
+    for (let step = Math.max(this.#first, from, FIRST_STEP), count = 1; step < to && stream.holds(step); count++) {
+      (this.#visit ??= this.#visitor())(step);
+      step = stream.endOf(step);
+      if (count % STRETCH === 0) yield;
+    }
+  }
+
+  /** Gives a function that must be called for each step in turn. */
+  #visitor(): (step: StepId) => void {
     const { trace, stream, marks } = this;
-    const [affected, potential, seeds] = [this.#affected, this.#potential, this.#seeds];
-    const starts = seeds.filter(({ steps }) => steps.length > 0).sort((a, b) => b.steps[0] - a.steps[0]);
+    const [affected, potential, starts] = [this.#affected, this.#potential, this.#starts];
     const { steps: predicates = [], writes = [] } = potential?.predicatesOf(stream) ?? {};
     /** The last affected predicate that could have written each location. */
     const latest = new Map<MemoryLocation, { step: StepId; text: string }>();
@@ -100,7 +124,7 @@ export class ForwardClosure extends Closure {
       );
     };
 
-    const visit = (step: StepId): void => {
+    return (step) => {
       while (starts.at(-1)?.steps[0] === step) this.#start(trace, starts.pop()!);
       affected.add(step, this.#sidesOf(step));
       for (let i = latest.size > 0 ? this.inputsNeeded(step, Need.Value) - 1 : -1; i >= 0; i--) {
@@ -119,12 +143,6 @@ export class ForwardClosure extends Closure {
       if (predicates[next] === step && affected.at(step) !== 0)
         for (const [location, text] of writes[next]) latest.set(location, { step, text });
     };
-    if (starts.length === 0) return;
-    for (let step = Math.max(starts.at(-1)!.steps[0], FIRST_STEP), count = 1; stream.holds(step); count++) {
-      visit(step);
-      step = stream.endOf(step);
-      if (count % STRETCH === 0) yield;
-    }
   }
 
   #start(trace: Trace, { roots, steps }: Seed): void {
@@ -138,7 +156,8 @@ export class ForwardClosure extends Closure {
   #sidesOf(step: StepId): number {
     const { words } = this.stream;
     const affected = this.#affected;
-    let isNear = false;
+    const isReceived = this.sources?.has(step) ?? false;
+    let isNear = isReceived;
     for (let at = step + 1, end = this.stream.endOf(step); at < end; at++)
       isNear ||= affected.at(Math.abs(words.at(at))) > 0;
     if (!isNear) return 0;
@@ -147,6 +166,10 @@ export class ForwardClosure extends Closure {
       // A JSON text carries its paths one by one, and each of those has its own dependences.
       const asked = side === Need.JsonText && this.stream.siteOf(step) === Synthetic.Serialized ? Need.Presence : side;
       this.forEachActual(step, asked, (from, need) => void (affected.at(from) & need && (sides |= side)));
+      if (isReceived)
+        this.forEachSource(step, asked, (other, sent, need) => {
+          if ((other as ForwardClosure).#affected.at(sent) & need) sides |= side;
+        });
     }
     return sides;
   }

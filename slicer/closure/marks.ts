@@ -19,21 +19,22 @@ export class Marks {
     if (flags !== 0) this.#groups[step >> 4] |= (flags | ((step & 1) << 3)) << ((step & 14) << 1);
   }
 
-  /** The last marked step before `step`, or 0. */
-  before(step: StepId): StepId {
+  /** The last marked step before `step`, or 0. If there is none from `floor` on, the result is below that. */
+  before(step: StepId, floor = 0): StepId {
     let index = step >> 4;
     let group = this.#groups[index] & ~(-1 << ((step & 14) << 1));
-    while (group === 0 && index > 0) group = this.#groups[--index];
+    while (group === 0 && index > floor >> 4) group = this.#groups[--index];
     return group === 0 ? 0 : stepAt(index, group, (31 - Math.clz32(group)) & 28);
   }
 
   /** In the order of the run. */
-  forEach(visit: (step: StepId) => void): void {
+  forEach(visit: (step: StepId) => void, from = 0, to = 2 ** 31 - 1): void {
     const groups = this.#groups;
-    for (let index = 0; index < groups.length; index++) {
+    for (let index = from >> 4; index < groups.length && index <= to >> 4; index++) {
       for (let group = groups[index]; group !== 0;) {
         const shift = (31 - Math.clz32(group & -group)) & 28;
-        visit(stepAt(index, group, shift));
+        const step = stepAt(index, group, shift);
+        if (step >= from && step < to) visit(step);
         group &= ~(15 << shift);
       }
     }

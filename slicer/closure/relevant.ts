@@ -1,11 +1,13 @@
 // The backward closure over potential dependences too, with each step's distance from the criteria.
 import type { Writes } from '../../trace/facts.ts';
 import { ARITY_BITS, ARITY_MASK, COUNTED, FIRST_SITE, FIRST_STEP, type StepId } from '../../trace/format.ts';
+import type { Leg } from '../../trace/links.ts';
 import type { Stream, Trace } from '../../trace/trace.ts';
 import type { Demand, Demands } from '../potential/demands.ts';
 import { OpenReads } from '../potential/open-reads.ts';
 import type { Potential } from '../potential/potential.ts';
-import { Closure, Need, STRETCH, type Seed, type Visit } from './backward.ts';
+import { Closure, Need, STRETCH, type RemoteVisit, type Seed, type Visit } from './backward.ts';
+import type { Linked } from './linked.ts';
 
 export class RelevantClosure extends Closure {
   readonly #potential: Potential;
@@ -17,9 +19,9 @@ export class RelevantClosure extends Closure {
   readonly #users: Int32Array;
   readonly #spokenFor = new Set<StepId>();
   readonly #open = new OpenReads();
-  /** The index of the last predicate that the sweep has not passed. */
-  #next = 0;
-  // What the two callbacks below work for. They are made once, as a closure for each step would cost more than its work.
+  /** The index of the last predicate that the sweep has not passed; missing until it has anything to do. */
+  #next: number | undefined;
+  // What the callbacks below work for. They are made once, as a closure for each step would cost more than its work.
   #now: StepId = 0;
   #user: StepId = 0;
   #userDistance = 0;
@@ -27,11 +29,18 @@ export class RelevantClosure extends Closure {
 
   readonly #reach: Visit = (step, need) => this.#mark(step, need);
 
+  readonly #reachRemote: RemoteVisit = (closure, step, need) => {
+    const other = closure as RelevantClosure;
+    other.#user = other.stream.ownStep(step);
+    other.#sourceDistance = this.#sourceDistance;
+    other.#mark(step, need);
+  };
+
   readonly #demand: Demand = (locations, since) =>
     this.#open.add(locations, this.#user, since, this.#userDistance, this.#now);
 
-  constructor(trace: Trace, stream: Stream, potential: Potential, seeds: Seed[]) {
-    super(trace, stream, 'relevant', []);
+  constructor(trace: Trace, stream: Stream, potential: Potential, seeds: Seed[], linked?: Linked<Closure>) {
+    super(trace, stream, 'relevant', [], linked);
     this.#potential = potential;
     this.#waiting = seeds
       .flatMap((seed) => (seed.roots.length > 0 ? { seed, at: Math.max(...seed.roots.map(Math.abs)) } : []))
@@ -46,23 +55,28 @@ export class RelevantClosure extends Closure {
     return this.#distances;
   }
 
-  protected override *sweep(): Generator<void> {
-    this.#next = this.#potential.predicatesOf(this.stream).steps.length - 1;
-    const last = Math.min(this.#waiting.at(-1)?.at ?? 0, this.#distances.length - 1);
-    for (let step = last; step >= FIRST_STEP; yield) step = this.#sweepStretch(step);
+  override *sweep({ from, to }: Leg): Generator<void> {
+    const floor = Math.max(from, FIRST_STEP);
+    // Until the sweep is under way, no read is open, and so no predicate matters.
+    const first = Math.max(this.#waiting.at(-1)?.at ?? 0, this.marks.before(to, floor));
+    const predicate = this.#next === undefined ? 0 : this.#potential.predicatesOf(this.stream).steps[this.#next];
+    const last = Math.min(Math.max(first, predicate ?? 0), to - 1);
+    if (last < floor) return;
+    this.#next ??= this.#potential.predicatesOf(this.stream).steps.length - 1;
+    for (let step = last; step >= floor; yield) step = this.#sweepStretch(step, floor);
   }
 
   /** Gives the next step to visit. */
-  #sweepStretch(from: StepId): StepId {
+  #sweepStretch(from: StepId, floor: StepId): StepId {
     const { steps: predicates, writes, demands } = this.#potential.predicatesOf(this.stream);
-    let [step, next, seedAt] = [from, this.#next, this.#waiting.at(-1)?.at ?? 0];
-    for (let left = STRETCH; step >= FIRST_STEP && left > 0; left--) {
+    let [step, next, seedAt] = [from, this.#next!, this.#waiting.at(-1)?.at ?? 0];
+    for (let left = STRETCH; step >= floor && left > 0; left--) {
       this.#now = step;
       for (; seedAt >= step; seedAt = this.#waiting.at(-1)?.at ?? 0) this.#start(this.#waiting.pop()!.seed, demands);
       while (next >= 0 && predicates[next] > step) next--;
       if (next >= 0 && predicates[next] === step) this.#visitPredicate(step, writes[next--]);
       if (this.#distances[step] !== 0) this.#visit(step, demands);
-      step = Math.max(this.marks.before(step), next < 0 ? 0 : predicates[next], seedAt);
+      step = Math.max(this.marks.before(step, floor), next < 0 ? 0 : predicates[next], seedAt);
     }
     this.#next = next;
     return step;
@@ -100,6 +114,7 @@ export class RelevantClosure extends Closure {
         if (origin >= FIRST_STEP) this.#mark(origin, Need.Value);
         else if (-origin >= FIRST_STEP) this.#mark(-origin, Need.Presence);
       }
+    if (!isOwn && this.sources !== undefined) this.reachSources(step, needs, this.#reachRemote);
     if (isOwn ? !demands.mayDemand(header >> ARITY_BITS) : this.#spokenFor.size > 0 && this.#spokenFor.delete(step))
       return;
     for (let i = (isPlain ? arity : this.inputsNeeded(step, needs)) - 1; i >= 0; i--)

@@ -26,6 +26,10 @@ export function expiredIn({ sites }: Trace, closures: Closure[], findings: Findi
         add({ file: file.path, line: site.lines[0], expression, kind: input === CONTROL ? 'control' : 'data' });
       }),
     );
+    for (const step of closure.sent) {
+      const { file, site } = (lost.at(step) !== 0 && sites[stream.siteOf(stream.ownStep(step))]) || {};
+      if (file && site) add({ file: file.path, line: site.lines[0], expression: file.quote(site.span), kind: 'data' });
+    }
     for (const { file, line, expression, roots } of findings.filter((each) => each.stream === stream))
       if (roots.some((root) => lost.at(Math.abs(root)) !== 0)) add({ file: file.path, line, expression, kind: 'data' });
   }

@@ -3,10 +3,12 @@ import { Graph } from '@dagrejs/graphlib';
 import { getOrInsert, groupBy } from '../../support/maps.ts';
 import { clip } from '../../support/wording.ts';
 import { FIRST_STEP, type StepId } from '../../trace/format.ts';
+import { linksOf } from '../../trace/links.ts';
 import { isOptionalParameter } from '../../trace/sites.ts';
 import type { Located, Moment, Trace } from '../../trace/trace.ts';
 import type { Closure } from '../closure/backward.ts';
 import { ForwardClosure } from '../closure/forward.ts';
+import { groupsOf } from '../closure/sweep.ts';
 import { isCritical, type Finding } from '../criteria/criterion.ts';
 import type { CountedLine } from '../result.ts';
 import { describeStep } from './describe.ts';
@@ -115,8 +117,8 @@ function statements({ trace, closures, sites, findings, keeps }: GraphInput): Pr
   });
 
   const causes = new Map<string, ReturnType<Projection['causes']>>();
-  for (const closure of closures) {
-    for (const { from, to, dependence } of siteEdges(trace, closure, findings)) {
+  for (const linked of groupsOf(closures)) {
+    for (const { from, to, dependence } of siteEdges(trace, linked, findings)) {
       // Within a statement only a value that goes round a loop is worth an edge.
       if (
         keyOf(from) === keyOf(to) &&
@@ -151,7 +153,7 @@ function statements({ trace, closures, sites, findings, keeps }: GraphInput): Pr
           CODE_WIDTH,
         ),
         isPredicate: located.site.kind === 'predicate',
-        time: last,
+        time: linksOf(trace).timeOf({ stream, step: last }),
       };
     },
   };
@@ -186,7 +188,7 @@ function steps({ trace, closures, sites, findings, keeps }: GraphInput): Project
         .filter((closure) => closure.stream === stream)
         .flatMap((closure) =>
           stepCauses(trace, closure, findings, step).map(({ from, dependence }) => ({
-            from: keyOf(closure, from),
+            from: keyOf(from, from.step),
             dependence,
           })),
         );
@@ -206,7 +208,7 @@ function steps({ trace, closures, sites, findings, keeps }: GraphInput): Project
         code,
         detail: clip(withRequest(stream, step, describeStep(located, stream, step)), CODE_WIDTH),
         isPredicate: site.kind === 'predicate',
-        time: step,
+        time: linksOf(trace).timeOf({ stream, step }),
       };
     },
   };
@@ -250,7 +252,7 @@ function withFaults(projection: Projection, { trace, findings }: GraphInput): Pr
         code,
         detail: '',
         isPredicate: false,
-        time: finding.stream.words.length,
+        time: linksOf(trace).timeOf({ stream: finding.stream, step: finding.stream.words.length }),
       };
     },
   };

@@ -91,7 +91,13 @@ function stopsAtUses({ sites }: Trace, closure: Closure, guesses: StepId[], find
       .flatMap((root) => sources.get(Math.abs(root))?.filter((source) => unused.has(source)) ?? [])
       .map((source) => ({ step: Infinity, place: { file: file.path, line, reason: reasonOf(stream, source)!, name } })),
   );
-  return [...stops.values(), ...atCriteria];
+  // Such a value may be sent to another stream as it is.
+  const atSends = [...closure.sent].flatMap((step) => {
+    const located = sites[stream.siteOf(stream.ownStep(step))];
+    const brought = sources.get(step)?.filter((source) => unused.has(source)) ?? [];
+    return located ? brought.map((source) => ({ step, place: placeOf(located, reasonOf(stream, source)!) })) : [];
+  });
+  return [...stops.values(), ...atCriteria, ...atSends];
 }
 
 function stopsOf(trace: Trace, closure: Closure, guesses: StepId[], findings: Finding[]): Stop[] {

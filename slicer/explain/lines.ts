@@ -53,7 +53,7 @@ const isCompiledComponent = ({ file }: Located): boolean => fileOnDisk(file.path
 export const asWritten = (located: Located): Located =>
   located.asRun !== undefined && isCompiledComponent(located.asRun) ? located.asRun : located;
 
-/** `guesses` are the Approximate steps of each closure. */
+/** `guesses` are the Approximate steps of each closure, but for those whose other end is known. */
 export function contributionsOf(
   { trace }: Recording,
   closures: Closure[],
@@ -70,7 +70,8 @@ export function contributionsOf(
       if (site < 0) return;
       counts[site]++;
       last[site] = step;
-      if (site === Synthetic.Approximate) guesses.get(closure)!.push(step);
+      if (site === Synthetic.Approximate && !closure.linked.links.isSettled(stream, step))
+        guesses.get(closure)!.push(step);
     });
     for (const step of guesses.get(closure)!) guessed.add(trace.sites[stream.siteOf(stream.ownStep(step))]);
     counts.forEach(

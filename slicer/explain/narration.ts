@@ -1,10 +1,13 @@
 // A slice in words: one dependence a sentence, from the criterion back through the run.
+import { getOrInsert, groupBy } from '../../support/maps.ts';
 import { ordinal } from '../../support/wording.ts';
 import { FIRST_SITE, type StepId } from '../../trace/format.ts';
 import { preview } from '../../trace/preview.ts';
 import { isDeletion, isIteratingLoop } from '../../trace/sites.ts';
-import type { Located, Stream, Trace } from '../../trace/trace.ts';
+import type { Located, Moment, Stream, Trace } from '../../trace/trace.ts';
 import type { Closure } from '../closure/backward.ts';
+import type { Linked } from '../closure/linked.ts';
+import { groupsOf } from '../closure/sweep.ts';
 import type { Finding } from '../criteria/criterion.ts';
 import type { Sentence, SliceLine } from '../result.ts';
 import { describeOutcome } from './describe.ts';
@@ -15,9 +18,9 @@ const MOST_STEPS = 50_000;
 const MOST_SENTENCES = 300;
 const WIDTH = 40;
 
-interface Link {
-  from: StepId;
-  to: StepId;
+interface Edge {
+  from: Moment;
+  to: Moment;
   dependence: Dependence;
 }
 
@@ -25,14 +28,26 @@ const placeOf = ({ site, file }: Located): SliceLine => ({ file: file.path, line
 const statementOf = ({ site, file }: Located): string => `${site.statement[0]} ${file.path}`;
 const code = ({ file, site }: Located, span = site.span): string => `\`${file.quote(span, WIDTH)}\``;
 
+/** The last comes first. */
+function latestSteps(linked: Linked<Closure>, findings: Finding[]): Moment[] {
+  const asked = groupBy(findings, ({ stream }) => stream);
+  const moments: Moment[] = [];
+  for (const { stream, from, to } of linked.legs.reverse()) {
+    const steps = new Set(asked.get(stream)?.flatMap((each) => each.steps.filter((step) => step >= from && step < to)));
+    const { needs } = linked.members.get(stream)!;
+    needs.forEach((step) => void (stream.siteOf(step) >= FIRST_SITE && steps.add(step)), from, to);
+    const latest = Int32Array.from(steps).sort().reverse();
+    for (const step of latest.subarray(0, MOST_STEPS - moments.length)) moments.push({ stream, step });
+  }
+  return moments;
+}
+
 /** Where several dependences would give the same sentence, only the latest is kept. */
-function linksOf(trace: Trace, closure: Closure, findings: Finding[]): Link[] {
-  const at = (step: StepId): Located => trace.sites[closure.stream.siteOf(step)]!;
-  const steps = new Set(findings.flatMap(({ stream, steps }) => (stream === closure.stream ? steps : [])));
-  closure.forEachStep((step) => void (closure.stream.siteOf(step) >= FIRST_SITE && steps.add(step)));
-  const links = new Map<string, Link>();
-  for (const to of Int32Array.from(steps).sort().reverse().subarray(0, MOST_STEPS)) {
-    for (const { from, dependence } of stepCauses(trace, closure, findings, to)) {
+function edgesOf(trace: Trace, linked: Linked<Closure>, findings: Finding[]): Edge[] {
+  const at = ({ stream, step }: Moment): Located => trace.sites[stream.siteOf(step)]!;
+  const edges = new Map<string, Edge>();
+  for (const to of latestSteps(linked, findings)) {
+    for (const { from, dependence } of stepCauses(trace, linked.members.get(to.stream)!, findings, to.step)) {
       const [cause, effect] = [at(from), at(to)];
       if (cause.site.isMadeUp || effect.site.isMadeUp) continue;
       // Within a statement, only a value that goes round a loop is news.
@@ -43,10 +58,10 @@ function linksOf(trace: Trace, closure: Closure, findings: Finding[]): Link[] {
       // That a function was called needs saying only once.
       const isCall = dependence.kind === 'control' && cause.site.kind === 'call';
       const name = JSON.stringify(isCall ? [cause.id, effect.site.owner] : [...key, dependence.label]);
-      if (!links.has(name) && links.size < MOST_SENTENCES) links.set(name, { from, to, dependence });
+      if (!edges.has(name) && edges.size < MOST_SENTENCES) edges.set(name, { from, to, dependence });
     }
   }
-  return [...links.values()];
+  return [...edges.values()];
 }
 
 /** For each of these steps whose site has run more than once, which of its steps it is. */
@@ -87,17 +102,18 @@ function actionOf(cause: Located, value: string | undefined, label: string): str
     : `worked out${kind === 'call' ? ` by calling ${code(cause, target)}` : as}`;
 }
 
-function sentenceOf(trace: Trace, stream: Stream, link: Link, home: string, round: number | undefined): Sentence {
-  const { kind, label } = link.dependence;
-  const [cause, effect] = [link.from, link.to].map((step) => trace.sites[stream.siteOf(step)]!);
+function sentenceOf(trace: Trace, edge: Edge, home: string, round: number | undefined): Sentence {
+  const { kind, label } = edge.dependence;
+  const { stream, step } = edge.from;
+  const [cause, effect] = [edge.from, edge.to].map((each) => trace.sites[each.stream.siteOf(each.step)]!);
   const nameOf = ({ site, file }: Located): string =>
     `line ${site.lines[0]}${file.path === home ? '' : ` of ${file.path}`}`;
   const subject = nameOf(effect).replace('l', 'L');
   const when = round === undefined ? '' : ` (its ${ordinal(round)} time)`;
   const where = nameOf(cause) + when;
-  const recorded = stream.values.valueOf(link.from);
+  const recorded = stream.values.valueOf(step);
   const value = recorded && preview(stream.values, recorded, WIDTH);
-  const outcome = describeOutcome(cause, stream, link.from);
+  const outcome = describeOutcome(cause, stream, step);
   const tested = `${isIteratingLoop(cause.site) ? 'the loop' : code(cause)} on ${where} ${outcome ? `was ${outcome}` : 'came out as it did'}`;
 
   function control(): string {
@@ -121,14 +137,16 @@ function sentenceOf(trace: Trace, stream: Stream, link: Link, home: string, roun
 }
 
 export function narrate(trace: Trace, closures: Closure[], findings: Finding[]): Sentence[] {
-  const sentences = closures.flatMap((closure) => {
-    const { stream } = closure;
-    const links = linksOf(trace, closure, findings);
-    const rounds = roundsOf(
-      stream,
-      links.map(({ from }) => from),
-    );
-    return links.map((link) => sentenceOf(trace, stream, link, findings[0].file.path, rounds.get(link.from)));
-  });
+  const edges = groupsOf(closures).flatMap((linked) => edgesOf(trace, linked, findings));
+  const causes = groupBy(edges, ({ from }) => from.stream);
+  const rounds = new Map<Stream, Map<StepId, number>>();
+  const roundOf = ({ stream, step }: Moment): number | undefined =>
+    getOrInsert(rounds, stream, () =>
+      roundsOf(
+        stream,
+        causes.get(stream)!.map(({ from }) => from.step),
+      ),
+    ).get(step);
+  const sentences = edges.map((edge) => sentenceOf(trace, edge, findings[0].file.path, roundOf(edge.from)));
   return [...new Map(sentences.map((each) => [each.text, each])).values()].slice(0, MOST_SENTENCES);
 }

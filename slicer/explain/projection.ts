@@ -1,7 +1,9 @@
 // Dependences between the program's own steps and sites, looking through the synthetic steps between them.
+import { getOrInsert } from '../../support/maps.ts';
 import { FIRST_SITE, FIRST_STEP, type Span, type StepId } from '../../trace/format.ts';
-import type { Located, SourceFile, Trace } from '../../trace/trace.ts';
-import { CONTROL, POTENTIAL, type Closure } from '../closure/backward.ts';
+import type { Located, Moment, SourceFile, Trace } from '../../trace/trace.ts';
+import { CONTROL, forEachLinkedStep, POTENTIAL, type Closure } from '../closure/backward.ts';
+import type { Linked } from '../closure/linked.ts';
 import type { Finding } from '../criteria/criterion.ts';
 
 export interface Dependence {
@@ -63,16 +65,27 @@ export function stepCauses(
   closure: Closure,
   findings: Finding[],
   step: StepId,
-): { from: StepId; dependence: Dependence }[] {
-  const { stream } = closure;
-  const located = trace.sites[stream.siteOf(step)]!;
-  const reached = new Map(extraRoots(closure, findings, step));
-  if (closure.needs.at(step) !== 0) closure.forEachDependence(step, (from, _, input) => reached.set(from, input));
+): { from: Moment; dependence: Dependence }[] {
+  const located = trace.sites[closure.stream.siteOf(step)]!;
+  const inputs = new Map(extraRoots(closure, findings, step));
+  if (closure.needs.at(step) !== 0) closure.forEachDependence(step, (from, _, input) => inputs.set(from, input));
+  const reached = [...inputs].map(([from, input]) => ({ holder: closure, from, input }));
+  const seen = new Map([[closure, new Set(inputs.keys())]]);
   const causes = [];
-  for (const [from, input] of reached) {
-    if (stream.siteOf(from) >= FIRST_SITE)
-      causes.push({ from, dependence: dependenceOf(located, input, trace.sites[stream.siteOf(from)]!) });
-    else closure.forEachDependence(from, (further) => reached.has(further) || reached.set(further, input));
+  for (const { holder, from, input } of reached) {
+    const { stream } = holder;
+    const reach = (other: Closure, further: StepId): void => {
+      const known = getOrInsert(seen, other, () => new Set());
+      if (!known.has(further)) reached.push({ holder: other, from: further, input });
+      known.add(further);
+    };
+    if (stream.siteOf(from) >= FIRST_SITE) {
+      const dependence = dependenceOf(located, input, trace.sites[stream.siteOf(from)]!);
+      causes.push({ from: { stream, step: from }, dependence });
+    } else {
+      holder.forEachDependence(from, (further) => reach(holder, further));
+      holder.forEachRemote(from, reach);
+    }
   }
   return causes;
 }
@@ -105,30 +118,37 @@ class SiteSets {
 
 export function siteEdges(
   trace: Trace,
-  closure: Closure,
+  linked: Linked<Closure>,
   findings: Finding[],
 ): { from: Located; to: Located; dependence: Dependence }[] {
-  const { stream } = closure;
+  const closures = [...linked.members.values()];
   const sets = new SiteSets();
   // Steps are at least two words apart.
-  const behind = new Int32Array((stream.words.length >> 1) + 1);
-  const setOf = (step: StepId): number =>
-    stream.siteOf(step) >= FIRST_SITE ? sets.of(stream.siteOf(step)) : behind[step >> 1];
+  const behind = new Map(closures.map((each) => [each, new Int32Array((each.stream.words.length >> 1) + 1)]));
+  const setOf = (closure: Closure, step: StepId): number => {
+    const site = closure.stream.siteOf(step);
+    return site >= FIRST_SITE ? sets.of(site) : behind.get(closure)![step >> 1];
+  };
   /** For each site, the set that each input led to, from POTENTIAL upwards. */
   const inputs = new Map<number, number[]>();
-  const note = (site: number, input: number, from: StepId): void => {
+  const note = (site: number, input: number, set: number): void => {
     const known = (inputs.has(site) ? inputs : inputs.set(site, [])).get(site)!;
-    known[input - POTENTIAL] = sets.union(known[input - POTENTIAL] ?? 0, setOf(from));
+    known[input - POTENTIAL] = sets.union(known[input - POTENTIAL] ?? 0, set);
   };
 
-  closure.forEachStep((step) => {
-    const site = stream.siteOf(step);
-    if (site >= FIRST_SITE) closure.forEachDependence(step, (from, _, input) => note(site, input, from));
-    else closure.forEachDependence(step, (from) => (behind[step >> 1] = sets.union(behind[step >> 1], setOf(from))));
+  forEachLinkedStep(linked, (closure, step) => {
+    const site = closure.stream.siteOf(step);
+    if (site >= FIRST_SITE)
+      return closure.forEachDependence(step, (from, _, input) => note(site, input, setOf(closure, from)));
+    let set = 0;
+    closure.forEachDependence(step, (from) => (set = sets.union(set, setOf(closure, from))));
+    closure.forEachRemote(step, (other, from) => (set = sets.union(set, setOf(other, from))));
+    behind.get(closure)![step >> 1] = set;
   });
-  for (const step of findings.flatMap(({ steps }) => steps.slice(0, 1))) {
-    for (const [root, input] of extraRoots(closure, findings, step)) note(stream.siteOf(step), input, root);
-  }
+  for (const closure of closures)
+    for (const step of findings.flatMap(({ steps }) => steps.slice(0, 1)))
+      for (const [root, input] of extraRoots(closure, findings, step))
+        note(closure.stream.siteOf(step), input, setOf(closure, root));
 
   return [...inputs].flatMap(([site, known]) => {
     const to = trace.sites[site]!;

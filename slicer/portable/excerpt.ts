@@ -1,5 +1,6 @@
 // A bounded part of a stream, with its steps numbered anew.
 import { ARITY_BITS, FIRST_SITE, FIRST_STEP, Synthetic, type Origin, type StepId } from '../../trace/format.ts';
+import { linksOf } from '../../trace/links.ts';
 import { GAP, moveSteps } from '../../trace/renumber.ts';
 import type { Stream, Trace } from '../../trace/trace.ts';
 import { OMITTED } from './format.ts';
@@ -28,7 +29,7 @@ export function countSteps(stream: Stream): number {
   return count;
 }
 
-function choose({ sites }: Trace, stream: Stream, { roots, anchors, most }: Wanted): Uint8Array {
+function choose(trace: Trace, stream: Stream, { roots, anchors, most }: Wanted): Uint8Array {
   const kept = new Uint8Array(stream.words.length);
   const steps = new Int32Array(countSteps(stream));
   if (steps.length <= most) return kept.fill(1);
@@ -36,9 +37,11 @@ function choose({ sites }: Trace, stream: Stream, { roots, anchors, most }: Want
   stream.forEachStep((step) => (steps[count++] = step));
 
   const causes = new Set([...anchors, ...roots.map(Math.abs)].filter((step) => step >= FIRST_STEP));
+  const sources = linksOf(trace).sourcesIn(stream);
   for (const step of causes) {
     kept[step] = 1;
-    for (const origin of [stream.controlOf(step), ...stream.inputsOf(step).slice(0, most)])
+    const sent = sources?.get(step)?.flatMap((source) => (source.stream === stream ? source.origin : [])) ?? [];
+    for (const origin of [stream.controlOf(step), ...sent, ...stream.inputsOf(step).slice(0, most)])
       if (Math.abs(origin) >= FIRST_STEP && causes.size < most * SHARES.causes) causes.add(Math.abs(origin));
   }
   const keep = (from: number, to: number): void =>
@@ -55,7 +58,7 @@ function choose({ sites }: Trace, stream: Stream, { roots, anchors, most }: Want
     if (id < FIRST_SITE) continue;
     const wasKept = kept[step] === 1;
     if (isPending) kept[step] = 1;
-    isPending = wasKept && sites[id]?.site.kind === 'predicate';
+    isPending = wasKept && trace.sites[id]?.site.kind === 'predicate';
   }
   return kept;
 }

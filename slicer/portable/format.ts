@@ -2,6 +2,7 @@
 import type { MemoryLocation, SiteFacts } from '../../trace/facts.ts';
 import type { Ending, Site, Source, StepId } from '../../trace/format.ts';
 import type { ScopeFacts } from '../../trace/frames/scopes.ts';
+import type { Link } from '../../trace/links.ts';
 import type { Note } from '../../trace/notes.ts';
 import type { Finding } from '../criteria/criterion.ts';
 
@@ -32,6 +33,8 @@ export interface PackedRun {
   files: PackedFile[];
   siteLists: Site[][];
   streams: PackedStream[];
+  /** With indexes in place of their streams. */
+  links: (Omit<Link, 'from' | 'to'> & { from: number; to: number })[];
   ending: Ending;
   findings: Packed<Finding>[];
   /** The ids of the sites that the whole run has been to. */

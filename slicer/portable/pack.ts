@@ -2,10 +2,12 @@
 import { groupBy } from '../../support/maps.ts';
 import { decides } from '../../trace/facts.ts';
 import { FIRST_SITE } from '../../trace/format.ts';
+import { linksOf } from '../../trace/links.ts';
 import type { Note } from '../../trace/notes.ts';
 import type { Recording } from '../../trace/recording.ts';
 import { movedNote } from '../../trace/renumber.ts';
 import type { Located, Moment, Stream } from '../../trace/trace.ts';
+import { closuresOf } from '../closure/sweep.ts';
 import type { Finding } from '../criteria/criterion.ts';
 import { scopeFactsOf } from '../scope-facts.ts';
 import { valuesOf } from './excerpt-values.ts';
@@ -64,6 +66,24 @@ function factsFor(
   return { ...packed, scopes: { ...scopes, sites: Object.fromEntries(ids.map((id) => [id, scopes.sites[id]])) } };
 }
 
+/** A link that is left out makes a slice stop there, and say so. */
+function linksFor({ trace }: Recording, excerpts: Map<Stream, Excerpt>): PackedRun['links'] {
+  const streams = [...excerpts.keys()];
+  return linksOf(trace).all.flatMap(({ from, to, origins, steps, time, settles }) => {
+    const [sender, receiver] = [excerpts.get(from), excerpts.get(to)];
+    if (sender === undefined || !receiver?.has(steps[0])) return [];
+    const kept = [...steps.keys()].filter((i) => receiver.has(steps[i]));
+    return {
+      from: streams.indexOf(from),
+      to: streams.indexOf(to),
+      origins: kept.map((i) => sender.moved(origins[i])),
+      steps: kept.map((i) => receiver.moved(steps[i])),
+      time,
+      settles: settles && sender.moved(settles),
+    };
+  });
+}
+
 export function pack(
   recording: Recording,
   given: Finding[],
@@ -72,7 +92,9 @@ export function pack(
 ): PackedRun {
   const { trace } = recording;
   const asked = new Set([...marks, ...given].flatMap((each) => each?.stream ?? []));
-  const chosen = new Set([...new Set([...asked, ...recording.streams])].slice(0, MOST_STREAMS));
+  const chosen = new Set(
+    [...new Set([...linksOf(trace).around([...asked], 'backward'), ...recording.streams])].slice(0, MOST_STREAMS),
+  );
   const streams = recording.streams.filter((stream) => chosen.has(stream));
   const findings = given.filter(({ stream }) => chosen.has(stream));
   const counts = new Map(recording.streams.map((stream) => [stream, countSteps(stream)]));
@@ -80,6 +102,9 @@ export function pack(
     streams.map((stream) => counts.get(stream)!),
     most,
   );
+  const isLinked = linksOf(trace).all.some(({ from, to }) => from !== to);
+  const closures = isLinked ? closuresOf(recording, 'full', findings) : [];
+  while (closures.some((closure) => closure.advance()));
 
   const parts = streams.map((stream, i) => {
     const own = findings.filter((finding) => finding.stream === stream);
@@ -87,14 +112,20 @@ export function pack(
       ...own.flatMap(({ steps }) => steps),
       ...marks.flatMap((mark) => (mark?.stream === stream ? mark.step : [])),
     ];
-    const excerpt = excerptOf(trace, stream, { roots: own.flatMap(({ roots }) => roots), anchors, most: shares[i] });
+    const sent = closures.flatMap((closure) => (closure.stream === stream ? [...closure.sent] : []));
+    const excerpt = excerptOf(trace, stream, {
+      roots: [...own.flatMap(({ roots }) => roots), ...sent],
+      anchors,
+      most: shares[i],
+    });
     const shown = own
       .flatMap((each) => [...each.values, each.kind === 'comparison' ? each.expected : undefined])
       .filter((value) => value !== undefined);
     return { stream, excerpt, values: valuesOf(stream.values, excerpt, shown, most / streams.length) };
   });
   const partOf = (stream: Stream): (typeof parts)[number] => parts[streams.indexOf(stream)];
-  const facts = factsFor(recording, new Map(parts.map(({ stream, excerpt }) => [stream, excerpt])));
+  const excerpts = new Map(parts.map(({ stream, excerpt }) => [stream, excerpt]));
+  const facts = factsFor(recording, excerpts);
 
   const located = trace.sites.filter((each): each is Located => each !== undefined);
   const byFile = groupBy(located, ({ file }) => file);
@@ -117,6 +148,7 @@ export function pack(
       text: base64(values.text),
       notes: notesOf(stream, excerpt, i),
     })),
+    links: linksFor(recording, excerpts),
     ending: trace.ending,
     findings: findings.map((finding) => {
       const { excerpt, values } = partOf(finding.stream);

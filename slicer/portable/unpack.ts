@@ -1,5 +1,6 @@
 // From a packed run to one that can be sliced. It runs in a browser.
 import type { Facts, Writes } from '../../trace/facts.ts';
+import { adoptLinks } from '../../trace/links.ts';
 import { Recording } from '../../trace/recording.ts';
 import { Trace, type SourceFile } from '../../trace/trace.ts';
 import type { Finding } from '../criteria/criterion.ts';
@@ -19,7 +20,8 @@ export function bytesOf(base64: string): Uint8Array<ArrayBuffer> {
   return bytes;
 }
 
-export function unpack({ files, siteLists, streams, ending, findings, facts, scopes, untaken }: PackedRun): Unpacked {
+export function unpack(packed: PackedRun): Unpacked {
+  const { files, siteLists, streams, links, ending, findings, facts, scopes, untaken } = packed;
   const trace = new Trace(
     files.map(({ path, text, firstSite, guards, sites }) => ({
       path,
@@ -35,6 +37,10 @@ export function unpack({ files, siteLists, streams, ending, findings, facts, sco
       notes: new TextEncoder().encode(notes.map((note) => `${JSON.stringify(note)}\n`).join('')),
     })),
     ending,
+  );
+  adoptLinks(
+    trace,
+    links.map((link) => ({ ...link, from: trace.streams[link.from], to: trace.streams[link.to] })),
   );
   const owned = new Set(files.flatMap(({ own = [] }) => own));
   for (const [i, { own, firstSite, sites }] of files.entries()) {

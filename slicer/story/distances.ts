@@ -2,11 +2,11 @@
 // are those of its thin slice (Sridharan, Fink and Bodík 2007): what produced it, without what only found its object.
 // Dependences point backwards, so one sweep gives every step its shortest distance.
 import { getOrInsert } from '../../support/maps.ts';
-import { Synthetic, type Site, type StepId } from '../../trace/format.ts';
+import { FIRST_SITE, FIRST_STEP, Synthetic, type Site, type StepId } from '../../trace/format.ts';
 import { isLoopTest } from '../../trace/sites.ts';
-import type { Located, Stream, Trace } from '../../trace/trace.ts';
+import type { Located, Moment, Trace } from '../../trace/trace.ts';
 import type { Value, ValueLog } from '../../trace/value-reader.ts';
-import { CONTROL, Need, POTENTIAL, type Closure, type Visit } from '../closure/backward.ts';
+import { CONTROL, Need, POTENTIAL, type Closure, type RemoteVisit, type Visit } from '../closure/backward.ts';
 import type { Finding } from '../criteria/criterion.ts';
 import { recordsValue } from '../criteria/sites.ts';
 import { outcomeOf } from '../explain/describe.ts';
@@ -32,9 +32,8 @@ const MOST_FOLLOWED = 1 << 19;
 const NEAR = 8;
 
 /** The step that stands for a site, or for one outcome of a predicate: the nearest, and of those the last. */
-export interface Reached {
+export interface Reached extends Moment {
   located: Located;
-  step: StepId;
   distance: number;
   /** Whether the wrong value has come through it. */
   isFlow: boolean;
@@ -52,7 +51,7 @@ export interface Reached {
 export interface Distances {
   /** The last to matter comes first. */
   reached: Reached[];
-  /** The first few steps that the wrong value has come through, synthetic ones too, from the criterion back. */
+  /** The first few steps of the criterion's stream that the wrong value has come through, synthetic ones too, from the criterion back. */
   flow: StepId[];
 }
 
@@ -86,9 +85,9 @@ function operandsIn(log: ValueLog): (receiver: Value | undefined) => boolean {
 /** Gives the cost of each dependence of a step. */
 function costsIn(
   { sites }: Trace,
-  stream: Stream,
+  { stream, linked }: Closure,
+  copies: (boolean | undefined)[],
 ): (step: StepId, from: StepId, need: number, input: number) => keyof typeof COSTS {
-  const copies = sites.map((located) => located && passesOn(located));
   const isOperand = operandsIn(stream.values);
   return (step, from, need, input) => {
     const id = stream.siteOf(step);
@@ -103,70 +102,98 @@ function costsIn(
     if (site?.kind === 'call') return isOperand(stream.values.valueOf(from)) ? 'copy' : 'context';
     if (need === Need.Presence || (input === 0 && site?.address)) return 'context';
     if (input < (site?.address ?? 0)) return 'key';
-    if (id === Synthetic.Approximate) return 'guess';
+    if (id === Synthetic.Approximate) return linked.links.isSettled(stream, step) ? 'copy' : 'guess';
     return id === Synthetic.Join || copies[id] ? 'copy' : 'operand';
   };
 }
 
-export function distancesOf(trace: Trace, closure: Closure, finding: Finding): Distances {
-  const { stream, needs } = closure;
-  const costOf = costsIn(trace, stream);
+/** What the sweep keeps for one stream. */
+class Nearness {
+  readonly closure: Closure;
+  readonly costOf: ReturnType<typeof costsIn>;
+  /** The decisions that have kept a write from reaching the wrong value's own flow. */
+  readonly skipping = new Set<StepId>();
   /** By half a step's id, as a step takes two words or more: how near it is, twice over, and 1 if it is in the flow. */
-  const nearness = new Uint16Array((stream.words.length >> 1) + 1);
-  function reach(step: StepId, distance: number, isFlow: boolean): void {
-    const known = nearness[step >> 1];
-    nearness[step >> 1] = Math.max(known & ~1, Math.max(FARTHEST - distance, 1) << 1) | (known & 1) | Number(isFlow);
+  readonly #known: Uint16Array;
+
+  constructor(trace: Trace, closure: Closure, copies: (boolean | undefined)[]) {
+    this.closure = closure;
+    this.costOf = costsIn(trace, closure, copies);
+    this.#known = new Uint16Array((closure.stream.words.length >> 1) + 1);
   }
+
+  reach(step: StepId, distance: number, isFlow: boolean): void {
+    const known = this.#known[step >> 1];
+    this.#known[step >> 1] = Math.max(known & ~1, Math.max(FARTHEST - distance, 1) << 1) | (known & 1) | Number(isFlow);
+  }
+
+  distanceOf(step: StepId): number {
+    return FARTHEST - (this.#known[step >> 1] >> 1);
+  }
+
+  isFlow(step: StepId): boolean {
+    return (this.#known[step >> 1] & 1) === 1;
+  }
+}
+
+/** It goes through the closures that are linked with the finding's own too. */
+export function distancesOf(trace: Trace, { linked }: Closure, finding: Finding): Distances {
+  const copies = trace.sites.map((located) => located && passesOn(located));
+  const all = new Map([...linked.members].map(([stream, each]) => [stream, new Nearness(trace, each, copies)]));
+  const home = all.get(finding.stream)!;
   const thrower = finding.kind === 'error' && finding.isRaised && !finding.fault ? finding.steps[0] : undefined;
-  const starts = [...finding.roots, thrower ?? 0].map(Math.abs).filter((root) => stream.holds(root));
-  for (const root of starts) reach(root, 0, true);
+  const starts = [...finding.roots, thrower ?? 0].map(Math.abs).filter((root) => finding.stream.holds(root));
+  for (const root of starts) home.reach(root, 0, true);
 
   const reached = new Map<number, Reached>();
   const tallies = new Array<Reached | undefined>(trace.sites.length).fill(undefined);
   let left = MOST_FOLLOWED;
   const flow: StepId[] = [];
-  /** The decisions that have kept a write from reaching the wrong value's own flow. */
-  const skipping = new Set<StepId>();
-  let [step, distance, isFlow] = [0, 0, false];
-  const isCall = (each: StepId): boolean => /^(call|argument)$/.test(trace.sites[stream.siteOf(each)]?.site.kind ?? '');
+  let [here, step, distance, isFlow] = [home, 0, 0, false];
+  const isCall = (each: StepId): boolean =>
+    /^(call|argument)$/.test(trace.sites[here.closure.stream.siteOf(each)]?.site.kind ?? '');
+  const isMarked = (each: StepId): boolean => here === home && finding.steps.includes(each);
   const visit: Visit = (from, need, input) => {
-    const kind = costOf(step, from, need, input);
-    reach(from, distance + COSTS[kind], isFlow && (kind === 'copy' || kind === 'operand' || kind === 'guess'));
+    const kind = here.costOf(step, from, need, input);
+    here.reach(from, distance + COSTS[kind], isFlow && (kind === 'copy' || kind === 'operand' || kind === 'guess'));
     // All that a call can reach counts as read by it, which says too little to tell.
-    if (input === POTENTIAL && isFlow && (finding.steps.includes(step) || !isCall(step))) skipping.add(from);
+    if (input === POTENTIAL && isFlow && (isMarked(step) || !isCall(step))) here.skipping.add(from);
   };
+  const visitRemote: RemoteVisit = ({ stream }, from) => all.get(stream)!.reach(from, distance, isFlow);
   /** A saved trace answers for `x` with the step of `return x`. The story is about what came before, as for a watched `x`. */
   const isAsked = (located: Located, each: StepId): boolean =>
-    finding.steps.includes(each) &&
+    isMarked(each) &&
     each !== thrower &&
     passesOn(located) &&
     located.site.operand !== undefined &&
     located.file.quote(located.site.operand) === finding.expression;
-  const end = starts.reduce((most, root) => Math.max(most, root + 2), 0);
-  for (step = needs.before(end); step > 0; step = needs.before(step)) {
-    distance = FARTHEST - (nearness[step >> 1] >> 1);
-    isFlow = (nearness[step >> 1] & 1) === 1;
+  function tell({ closure, skipping }: Nearness): void {
+    const { stream } = closure;
+    distance = here.distanceOf(step);
+    isFlow = here.isFlow(step);
     const id = stream.siteOf(step);
     const isFar = --left < 0 && distance > NEAR;
     if (isFar && tallies[id] !== undefined) {
       tallies[id].count++;
-      continue;
+      return;
     }
     if (!isFar) closure.forEachDependence(step, visit);
-    if (isFlow && flow.length < MOST_FLOW) flow.push(step);
+    if (!isFar && id < FIRST_SITE) closure.forEachRemote(step, visitRemote);
+    if (isFlow && here === home && flow.length < MOST_FLOW) flow.push(step);
     const located = trace.sites[id];
-    if (located === undefined || located.site.isMadeUp || !tellsAnything(located.site)) continue;
-    if (isAsked(located, step)) continue;
+    if (located === undefined || located.site.isMadeUp || !tellsAnything(located.site)) return;
+    if (isAsked(located, step)) return;
     const outcome = located.site.kind === 'predicate' ? outcomeOf(located, stream, step) : undefined;
     const key = 2 * located.id + Number(outcome === true);
     const known = reached.get(key);
     const couldWrite = skipping.delete(step) ? closure.couldWrite.get(located.id) : undefined;
     if (known !== undefined) known.count++;
-    if (known !== undefined && (isFlow === known.isFlow ? distance >= known.distance : !isFlow)) continue;
-    const isThrower = step === thrower;
+    if (known !== undefined && (isFlow === known.isFlow ? distance >= known.distance : !isFlow)) return;
+    const isThrower = here === home && step === thrower;
     const isCopy = !isThrower && (passesOn(located) || (located.site.kind === 'call' && !isFlow));
     const entry: Reached = {
       located,
+      stream,
       step,
       distance,
       isFlow,
@@ -179,6 +206,14 @@ export function distancesOf(trace: Trace, closure: Closure, finding: Finding): D
     reached.set(key, entry);
     // A predicate is counted by its outcome, which has to be looked up.
     if (located.site.kind !== 'predicate') tallies[id] = entry;
+  }
+
+  const end = starts.reduce((most, root) => Math.max(most, root + 2), 0);
+  for (const { stream, from, to } of linked.legs.reverse()) {
+    here = all.get(stream)!;
+    const [{ needs }, floor] = [here.closure, Math.max(from, FIRST_STEP)];
+    const last = here === home ? Math.min(to, end) : to;
+    for (step = needs.before(last, floor); step >= floor; step = needs.before(step, floor)) tell(here);
   }
   return { reached: [...reached.values()], flow };
 }

@@ -4,6 +4,7 @@ import { clip, plural } from '../../support/wording.ts';
 import { callResultOf } from '../../trace/call-result.ts';
 import { testsThatHad, testsThatRan, type Coverage } from '../../trace/coverage.ts';
 import type { Span, StepId } from '../../trace/format.ts';
+import { linksOf } from '../../trace/links.ts';
 import { keepingAt } from '../../trace/missing.ts';
 import { preview } from '../../trace/preview.ts';
 import type { Recording } from '../../trace/recording.ts';
@@ -111,8 +112,15 @@ function codeOf({ site, file }: Located, line: number): string {
   );
 }
 
-function entryOf(recording: Recording, stream: Stream, { file, line, sites }: Candidate): StoryEntry {
-  const [{ located, step, count }] = sites;
+/** Where a stream is, as seen from that of the wrong value. */
+function whereIs(stream: Stream, home: Stream): Pick<StoryEntry, 'elsewhere'> {
+  const [own, other] = [home, stream].map((each) => each.notesOf('start').at(0));
+  if (own?.pid !== other?.pid) return { elsewhere: 'process' };
+  return own?.thread === other?.thread ? {} : { elsewhere: 'thread' };
+}
+
+function entryOf(recording: Recording, { file, line, sites }: Candidate): StoryEntry {
+  const [{ located, stream, step, count }] = sites;
   const isDecision = located.site.kind === 'predicate';
   const couldWrite = isLoopTest(located.site) ? undefined : sites[0].couldWrite;
   const contrast = sites.map((each) => contrastOf(recording.coverage, each)).find(Boolean);
@@ -130,7 +138,7 @@ function entryOf(recording: Recording, stream: Stream, { file, line, sites }: Ca
 }
 
 /** An operator's error has no step, so `why` goes on from the last step that it depends on, if there is one. */
-function faultEntryOf({ trace }: Recording, finding: Finding): { step: StepId; entry: StoryEntry }[] {
+function faultEntryOf({ trace }: Recording, finding: Finding): (Moment & { entry: StoryEntry })[] {
   if (finding.kind !== 'error' || finding.fault === undefined) return [];
   const { file, line, stream, roots, fault } = finding;
   const located = trace.sites[fault.site]!;
@@ -143,7 +151,7 @@ function faultEntryOf({ trace }: Recording, finding: Finding): { step: StepId; e
     detail,
     function: file.functionOf(located.site),
   };
-  return [{ step: Math.max(0, ...roots.map((root) => stream.ownStep(root))), entry }];
+  return [{ stream, step: Math.max(0, ...roots.map((root) => stream.ownStep(root))), entry }];
 }
 
 interface Draft {
@@ -176,6 +184,7 @@ export function storyOf(slicing: Slicing): Story {
   const { told, candidates, flow } = draftOf(slicing);
   const finding: Finding = slicing.findings[told];
   const { stream } = finding;
+  const links = linksOf(recording.trace);
   const omissions = omissionsIn(recording, finding, flow).slice(0, MOST_OMISSIONS);
   const opening = faultEntryOf(recording, finding);
   const all = [
@@ -183,6 +192,7 @@ export function storyOf(slicing: Slicing): Story {
       const { file, site } = located;
       const [line] = site.lines;
       return {
+        stream,
         step,
         entry: { file: file.path, line, kind, code: codeOf(located, line), detail, function: file.functionOf(site) },
       };
@@ -191,25 +201,27 @@ export function storyOf(slicing: Slicing): Story {
       const through = slicing.data.incomplete.find(
         ({ file, line }) => file === candidate.file.path && line === candidate.line,
       )?.reason;
+      const [first] = candidate.sites;
       return {
-        step: candidate.sites[0].step,
-        entry: { ...entryOf(recording, stream, candidate), ...(through && { through }) },
+        stream: first.stream,
+        step: first.step,
+        entry: { ...entryOf(recording, candidate), ...(through && { through }), ...whereIs(first.stream, stream) },
       };
     }),
-  ].sort((a, b) => b.step - a.step);
+  ].sort((a, b) => links.timeOf(b) - links.timeOf(a));
   all.unshift(...opening);
   const raised =
     finding.kind === 'error' && finding.isRaised && !finding.fault
-      ? all.find(({ step }) => step === finding.steps[0])
+      ? all.find((each) => each.stream === stream && each.step === finding.steps[0])
       : undefined;
   if (raised !== undefined && !raised.entry.code.startsWith('throw'))
     raised.entry.detail = `${raised.entry.detail} throws`.trim();
-  const moments = all.map(({ step }) => ({ stream, step }));
+  const moments = all.map((each) => ({ stream: each.stream, step: each.step }));
   const compoundAt = (moment: Moment): Compound | undefined => {
     const workings = new Workings(recording, moment);
     if (!workings.isCompound) return undefined;
     return {
-      listed: describeStep(recording.trace.sites[stream.siteOf(moment.step)]!, stream, moment.step),
+      listed: describeStep(recording.trace.sites[moment.stream.siteOf(moment.step)]!, moment.stream, moment.step),
       operation: workings.operation(),
     };
   };

@@ -9,11 +9,11 @@ import { missingSentence } from '../caveats.ts';
 import { openingOf, remarksOf } from '../story.ts';
 import type { Report, ShownStory } from './report.ts';
 
-/** The marks of the entries are the last of the packed run's. */
+/** The marks of the entries are the last of the packed run's, and the one before them is in the criterion's stream. */
 function shownStory({ findings, kind, data }: Slicing, { told, entries }: Story, packed: PackedRun): ShownStory {
   const firstMark = packed.marks.length - entries.length;
   const { test, line, expression, occurrence } = findings[told];
-  const { stream } = packed.marks[firstMark]!;
+  const { stream } = packed.marks[firstMark - 1]!;
   return {
     opening: openingOf(data.criteria[told]),
     entries: entries.map((entry, i) => ({ ...entry, remarks: remarksOf(entry, entries[i - 1]), mark: firstMark + i })),
@@ -43,7 +43,9 @@ export function reportOfSlice(
   const told = hasStory(forStory) ? storyOf(forStory) : undefined;
   // An error that depends on no step leaves the page nothing to go to.
   const story = told?.moments.every(({ step }) => step !== 0) ? told : undefined;
-  const packed = pack(recording, findings, [...marks, ...(story?.moments ?? [])]);
+  const home = story && forStory.findings[story.told];
+  const own = story && home ? [{ stream: home.stream, step: home.steps[0] ?? 0 }, ...story.moments] : [];
+  const packed = pack(recording, findings, [...marks, ...own]);
   const [first] = findings;
   return {
     title: first ? `${first.file.path}:${first.line}` : (packed.files.at(0)?.path ?? 'Nothing ran'),
