@@ -47,12 +47,18 @@ export function instrument(file: Parsed, criteria: WatchRequest[], options: Omit
   return { ...marked, sites: context.sites, guards: context.guards() };
 }
 
+/** For a file of the package with this name. Of its sites, only the text of a function and the words of an error are needed. */
+export function instrumentPackage(file: Parsed, name: string): Marked & { sites: Pick<Site, 'span' | 'quote'>[] } {
+  const { sites, text, delimiter } = instrument(file, [], { id: '', resolve: () => undefined, package: name });
+  return { text, delimiter, sites: sites.map(({ span, quote }) => ({ span, quote })) };
+}
+
 /** For the text of what `Function` has made. The `parts` are its parameters and its body. */
-export function instrumentFunction(text: string): { parts: Marked[]; sites: Site[] } {
+export function instrumentFunction(text: string, isFolded = false): { parts: Marked[]; sites: Site[] } {
   // The name in its head is no variable, so it is read as an expression without one, at the same offsets.
   const file = parseScript(`${'(function'.padEnd(text.indexOf('('))}${text.slice(text.indexOf('('))})`);
   // It has no `require` or `module`, as an ES module has none.
-  const options = { id: '', resolve: () => undefined, watches: new Map() };
+  const options = { id: '', resolve: () => undefined, watches: new Map(), package: isFolded ? '' : undefined };
   const context = new Context({ ...file, kind: 'module' }, new Scopes(file), options);
   context.fn = new Activation([]);
   const node = (file.program.body[0] as NodeOf<'ExpressionStatement'>).expression as FunctionNode;

@@ -3,6 +3,7 @@
 import type { Judge, Standing } from '../analysis/environment.ts';
 import type { Generated, HookedSource } from '../analysis/hooks/format.ts';
 import type { Decision, Elision, Pause, Position } from '../analysis/host.ts';
+import { exec, indexOf, matches, sliceText } from '../support/captured.ts';
 import { escapeRegExp } from '../support/patterns.ts';
 import { slashed } from '../support/places.ts';
 import type { Problem } from '../support/problem.ts';
@@ -171,18 +172,38 @@ export const RESPONSES = 'responses';
 export const STREAMS = 'streams';
 /** With `keepsSkipped`: the paths of the files that were passed over, each ended by a NUL. */
 export const SKIPPED = 'skipped';
+/** Has an empty file for each package that is to be folded. */
+export const PACKAGES = 'packages';
 /** How many a moving window has. */
 export const SEGMENTS = 8;
 
 /** Their disks usually do, so a program may load a file by another spelling than the user's. */
 const IGNORES_CASE = process.platform === 'win32' || process.platform === 'darwin';
 
+function anyOf(sources: string[]): (path: string) => unknown {
+  const pattern = new RegExp(sources.map((source) => `(?:${source})`).join('|') || '(?!)', IGNORES_CASE ? 'i' : '');
+  return RegExp.prototype.exec.bind(pattern);
+}
+
+const IN_PACKAGE = /^.*\/node_modules\/((?:@[^/]+\/)?[^/]+)\//;
+const JAVASCRIPT = /\.[cm]?js$/;
+
+/** The name of a package's file in PACKAGES. */
+export function markOf(name: string): string {
+  const at = indexOf(name, '/');
+  return at < 0 ? name : `${sliceText(name, 0, at)}+${sliceText(name, at + 1)}`;
+}
+
+export const packageOf = (path: string): string | undefined => exec(IN_PACKAGE, slashed(path))?.[1];
+
+/** Tells which files are folded if traced code names their package. */
+export function packageSelector({ exclude }: Selection): (path: string) => boolean {
+  const isExcluded = anyOf(exclude);
+  return (path) => matches(JAVASCRIPT, path) && packageOf(path) !== undefined && isExcluded(slashed(path)) === null;
+}
+
 /** Tells which files are traced. It runs inside the program too, so it calls nothing that may have been patched. */
 export function selector({ roots, always, include, exclude }: Selection): (path: string) => boolean {
-  const anyOf = (sources: string[]): ((path: string) => unknown) => {
-    const pattern = new RegExp(sources.map((source) => `(?:${source})`).join('|') || '(?!)', IGNORES_CASE ? 'i' : '');
-    return RegExp.prototype.exec.bind(pattern);
-  };
   const isNamed = anyOf(always.map((path) => `^${escapeRegExp(path)}$`));
   const isOwn = anyOf(
     roots.map(

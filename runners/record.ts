@@ -17,7 +17,7 @@ import { killDetached } from './endings/sweep.ts';
 import { TemporaryFolder } from './endings/temporary-folder.ts';
 import { launch, optionsFor, type Confined, type Finished, type Job, type ProgramOutput } from './launch.ts';
 import { noRoom } from './no-room.ts';
-import { BALLAST, REQUESTS, RESPONSES, STREAMS, type Selection, type Settings } from './protocol.ts';
+import { BALLAST, PACKAGES, REQUESTS, RESPONSES, STREAMS, type Selection, type Settings } from './protocol.ts';
 import { showEndIfWrong } from './quiet.ts';
 import { selectionFor } from './selection.ts';
 import type { Rewriting, Watch } from './server/rewriter.ts';
@@ -90,7 +90,7 @@ const BALLAST_BYTES = 1 << 16;
 function makeFolder(): TemporaryFolder {
   const folder = new TemporaryFolder();
   try {
-    for (const name of [REQUESTS, RESPONSES, STREAMS]) mkdirSync(path.join(folder.path, name));
+    for (const name of [REQUESTS, RESPONSES, STREAMS, PACKAGES]) mkdirSync(path.join(folder.path, name));
     writeFileSync(path.join(folder.path, BALLAST), Buffer.alloc(BALLAST_BYTES, 1));
     return folder;
   } catch (error) {

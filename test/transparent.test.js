@@ -3,8 +3,8 @@ import path from 'node:path';
 import t from 'tap';
 import { openTrace } from '../dist/trace/file.js';
 import { casesIn } from './support/cases.js';
-import { node, ROOT, whyslice } from './support/project.js';
-import { byTurns } from './support/thorough.js';
+import { node, project, ROOT, whyslice } from './support/project.js';
+import { byTurns, isThorough } from './support/thorough.js';
 
 const EVERY_HOOK = path.join(ROOT, 'bench/analyses/empty.cjs');
 const behaviour = ({ stdout, status }) => ({ stdout, status });
@@ -18,7 +18,7 @@ const LIGHT = [
   ['--mode', 'switch'],
 ];
 
-for (const [turn, { name, folder, entry, stage }] of casesIn('transparent').entries()) {
+for (const [turn, { name, folder, entry, files, stage }] of casesIn('transparent').entries()) {
   t.test(name, async (t) => {
     const cwd = stage();
     const expected = entry.endsWith('.ts')
@@ -29,5 +29,16 @@ for (const [turn, { name, folder, entry, stage }] of casesIn('transparent').entr
     ways.forEach((flags, i) => t.strictSame(behaviour(results[i]), expected, `run ${flags.join(' ')}`));
     if (ways.includes(TRACED[1]))
       t.doesNotThrow(() => openTrace(path.join(cwd, 'run.trace'), 'run.trace'), 'its trace is sound');
+  });
+
+  if (entry.endsWith('.ts') || (!isThorough && turn % 6 !== 0)) continue;
+  t.test(`${name}, as a package`, async (t) => {
+    const inPackage = Object.entries(files).map(([file, text]) => [`node_modules/case/${file}`, text]);
+    const main = entry.endsWith('.cjs') ? 'main.cjs' : 'main.mjs';
+    const loading = entry.endsWith('.cjs') ? `require('case/${entry}');` : `import 'case/${entry}';`;
+    const cwd = project({ ...Object.fromEntries(inPackage), [main]: loading });
+    const [plain, traced] = await Promise.all([node(cwd, main), whyslice(cwd, 'run', main, '--out', 'run.trace')]);
+    t.strictSame(behaviour(traced), behaviour(plain));
+    t.doesNotThrow(() => openTrace(path.join(cwd, 'run.trace'), 'run.trace'), 'its trace is sound');
   });
 }

@@ -41,6 +41,10 @@ export const Synthetic = {
   Carried: 5,
   /** Stands for all the steps that a moving window has dropped. */
   Expired: 6,
+  /** What a call into a package gives back. Inputs: the value's own origin, and all that the package has looked at. */
+  Folded: 14,
+  /** A value that a package passes on or keeps. It belongs to the program's call, which its control word leads to. */
+  Inside: 15,
 } as const;
 
 /**
@@ -71,13 +75,15 @@ export const APPROXIMATE_INPUTS = 2;
 export const FIRST_SITE = 16;
 /** The sites of code that `Function` has made are negative. A trace has no table for them, so they count as synthetic. */
 export const FIRST_GENERATED_SITE = -(2 ** 26);
+/** Likewise those of packages, which come before them. */
+export const FIRST_PACKAGE_SITE = -(2 ** 27) + 1;
 
 /** The global that holds the probes. Every name that the instrumenter makes up starts with it. */
 export const RUNTIME = '$$w';
 /** Each probe of the trace mode is a global too, by this and its name. A call then needs one load less. */
 export const PROBE_PREFIX = `${RUNTIME}_`;
-/** In a traced function's text, its tag follows the first of these. */
-export const ENTRY_MARK = `${PROBE_PREFIX}enter(`;
+/** In a traced function's text, its tag is the argument of the first probe that starts like this. */
+export const ENTRY_MARK = `${PROBE_PREFIX}enter`;
 
 /** What instrumented code gives as the path of that module. */
 export const THREADS = 'node:worker_threads';

@@ -56,6 +56,8 @@ export type Note =
   | LinkNote
   /** `expired` is the Expired step, or 0. `isLive` if the thread went on running. */
   | { type: 'window'; expired: StepId; isLive: boolean }
+  /** A call or an access at this site has led into the package of that name. */
+  | { type: 'package'; site: number; name: string }
   | { type: 'condition-error'; site: number; error: string }
   | { type: 'start'; pid: number; thread: number; time: number }
   /** `step` is the last up to which all values were kept. */

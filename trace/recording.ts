@@ -3,7 +3,7 @@ import { getOrInsert } from '../support/maps.ts';
 import type { Problem } from '../support/problem.ts';
 import type { Coverage } from './coverage.ts';
 import type { Facts } from './facts.ts';
-import type { StepId } from './format.ts';
+import { FIRST_SITE, type StepId } from './format.ts';
 import type { Test } from './tests/results.ts';
 import type { SourceFile, Stream, Trace } from './trace.ts';
 
@@ -52,7 +52,7 @@ function countsOf({ trace }: Recording): Map<Stream, SiteCounts> {
   const all = trace.streams.map(
     (stream) => [stream, getOrInsert(knownCounts, stream, () => countSites(stream, trace.sites.length))] as const,
   );
-  return new Map(all.filter(([, { counts }]) => counts.some((count) => count > 0)));
+  return new Map(all.filter(([, { counts }]) => counts.some((count, site) => count > 0 && site >= FIRST_SITE)));
 }
 
 export class Recording {

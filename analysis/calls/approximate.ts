@@ -68,6 +68,7 @@ export function opaque(step: StepId, readers: (() => unknown)[]): Invocation {
       continue; // not initialised yet
     }
   }
+  frame.fold = undefined;
   const call = (frame.invocation = new Invocation(step, opaque, undefined, 0, values, [], false));
   // The lines of this code are in the slice, and so is all that it can name.
   call.finish = approximate(call, Boundary.None);

@@ -79,7 +79,7 @@ function check(call: Invocation, actual: Operand | undefined, expected: Operand 
       attachCell(result, cell);
       awaiting = { step, explain };
     }
-    if (host.keepsChecks && actual !== undefined)
+    if (host.keepsChecks && actual !== undefined && call.fold === undefined)
       note({ type: 'check', scope: tests.scope, ...blameFor(step, actual, undefined) });
     // `throws` hands the error back.
     return call.derive(call.originsFrom(0), join(call.collected, (isObject(result) && knownOrigin(result)) || 0));

@@ -1,11 +1,12 @@
 import type { Origin, StepId } from '../../trace/format.ts';
 import { apply, type AnyFunction } from '../intrinsics.ts';
+import type { Fold } from '../packages/fold.ts';
 import { join } from '../record/steps.ts';
 import { calleeOf } from './callee.ts';
 import { begin, done } from './dispatch.ts';
 import { argumentOrigins, frame, pass, type Invocation } from './invocation.ts';
 
-/** Calls a function for the program, as traced code would. The origin of its result is left in the frame. */
+/** Calls a function for the program, as its own code would, or with `fold` as a package would. The origin of its result is left in the frame. */
 export function callTraced(
   step: StepId,
   callee: AnyFunction,
@@ -13,7 +14,9 @@ export function callTraced(
   self: Origin,
   args: unknown[],
   origins: Origin[],
+  fold?: Fold,
 ): unknown {
+  frame.fold = fold;
   const target = begin(step, callee, receiver, self, args, origins);
   const { token } = frame;
   const result: unknown = apply(target, receiver, args);
@@ -26,12 +29,14 @@ export class Callback {
   readonly #callee: AnyFunction;
   readonly #direct: number;
   readonly #self: Origin;
+  readonly #fold: Fold | undefined;
   /** What governs its body: the call of the built-in, and how the function was chosen. */
   control: StepId;
 
   constructor(call: Invocation, index: number, self: Origin = 0) {
     this.#callee = call.args[index] as AnyFunction;
-    this.#direct = calleeOf(this.#callee).direct;
+    this.#fold = call.fold;
+    this.#direct = call.fold === undefined ? calleeOf(this.#callee).direct : 0;
     this.#self = self;
     this.control = call.derive(call.origin(index));
   }
@@ -62,7 +67,7 @@ export class Callback {
   }
 
   runWith(receiver: unknown, args: unknown[], origins: Origin[]): unknown {
-    return callTraced(this.control, this.#callee, receiver, this.#self, args, origins);
+    return callTraced(this.control, this.#callee, receiver, this.#self, args, origins, this.#fold);
   }
 
   /** Adds to what governs its body. */

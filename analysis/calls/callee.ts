@@ -1,5 +1,12 @@
 // Tells traced functions, modelled built-ins and everything else apart.
-import { Boundary, ENTRY_MARK, FunctionFlag, type Origin } from '../../trace/format.ts';
+import {
+  ARITY_BITS,
+  Boundary,
+  ENTRY_MARK,
+  FIRST_GENERATED_SITE,
+  FunctionFlag,
+  type Origin,
+} from '../../trace/format.ts';
 import {
   charCodeAt,
   functionText,
@@ -21,6 +28,9 @@ export class Callee {
   direct = 0;
   /** Likewise under `new`. */
   directNew = 0;
+  /** Whether it is a package's. The program's calls of it need more than the registers, and a package's do not. */
+  isFolded = false;
+  directInPackage = 0;
   model: Model | undefined = undefined;
   /** Given only primitives, its result depends on them all and on nothing else. */
   pure = false;
@@ -71,7 +81,9 @@ export function calleeAt(tag: number): Callee {
   if (callee === undefined) {
     byTag.set(tag, (callee = new Callee()));
     callee.tag = tag;
-    callee.direct = callee.directNew = tag & (FunctionFlag.Async | FunctionFlag.Generator) ? 0 : tag;
+    callee.isFolded = tag >> ARITY_BITS < FIRST_GENERATED_SITE;
+    callee.directNew = tag & (FunctionFlag.Async | FunctionFlag.Generator) ? 0 : tag;
+    callee[callee.isFolded ? 'directInPackage' : 'direct'] = callee.directNew;
   }
   return callee;
 }
@@ -87,7 +99,7 @@ function classify(callee: AnyFunction): Callee {
   if (known !== undefined) return define(callee, known);
   const text = functionText(callee);
   const at = isClassText(text) ? -1 : indexOf(text, ENTRY_MARK);
-  const tag = at < 0 ? 0 : +sliceText(text, at + ENTRY_MARK.length, indexOf(text, ')', at));
+  const tag = at < 0 ? 0 : +sliceText(text, indexOf(text, '(', at) + 1, indexOf(text, ')', at));
   return define(callee, tag ? calleeAt(tag) : UNKNOWN);
 }
 
@@ -96,7 +108,7 @@ export function defineClass(made: object, tag: number, constructorTag: number, h
   const callee = calleeAt(tag);
   callee.isClass = true;
   callee.forwards = constructorTag === 0;
-  callee.direct = 0;
+  callee.direct = callee.directInPackage = 0;
   // Field initialisers run before the constructor, and would overwrite the registers.
   callee.directNew = hasFields ? 0 : constructorTag;
   define(made, callee);
@@ -107,6 +119,7 @@ export function escape(value: unknown, origin: Origin, boundary: Boundary): void
   if (typeof value !== 'function') return;
   const callee = calleeOf(value as AnyFunction);
   if (callee.tag === 0) return callee.onEscape?.(origin, boundary);
-  callee.registered = join(callee.registered, origin);
+  // One function of a package serves all the program's calls, which must not pile up on it.
+  callee.registered = callee.isFolded ? origin : join(callee.registered, origin);
   callee.boundary = boundary;
 }

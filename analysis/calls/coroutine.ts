@@ -31,6 +31,7 @@ export class Coroutine {
   readonly #tag: number;
   readonly #call: StepId;
   readonly #self: Origin;
+  readonly #fold = frame.fold;
   /** A generator's arguments wait here until its body starts. */
   #origins: Origin[] | undefined;
   /** The one under which its body last started or resumed. */
@@ -71,6 +72,7 @@ export class Coroutine {
   prepare(): void {
     passList(this.#tag, this.#call, this.#self, this.#origins!);
     frame.coroutine = this;
+    frame.fold = this.#fold;
   }
 
   /** The call has returned its promise or generator. */

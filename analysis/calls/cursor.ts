@@ -21,7 +21,7 @@ import { lastRead, readTraced } from '../probes/access.ts';
 import { bare1, derive, governed, join, lastStep } from '../record/steps.ts';
 import { callTraced } from './callback.ts';
 import { raise } from './exceptions.ts';
-import { frame } from './invocation.ts';
+import { frame, noteCaller } from './invocation.ts';
 import { cellOf, settledOrigin } from './promises.ts';
 
 const ARRAY_VALUES = Array.prototype[Symbol.iterator];
@@ -54,6 +54,7 @@ export class Cursor {
   #iterator: Source | undefined = undefined;
   #iteratorOrigin: Origin = 0;
   #next: unknown = undefined;
+  readonly #fold = frame.fold;
 
   constructor(step: StepId, source: unknown, method: AnyFunction, protocol = 'iterator') {
     this.step = step;
@@ -62,7 +63,7 @@ export class Cursor {
       this.#shadow = shadowOf(source);
       return;
     }
-    const iterator = callTraced(step, method, source, step, [], []);
+    const iterator = callTraced(step, method, source, step, [], [], this.#fold);
     this.#iteratorOrigin = frame.result;
     if (!isObject(iterator)) raise(step, `Result of the Symbol.${protocol} method is not an object`);
     this.#iterator = iterator as Source;
@@ -97,7 +98,7 @@ export class Cursor {
     const next = this.#next;
     if (typeof next !== 'function') raise(this.step, `${describeValue(next)} is not a function`);
     const call = derive(this.step, this.#iteratorOrigin);
-    return callTraced(call, next as AnyFunction, this.#iterator, this.#iteratorOrigin, [], []);
+    return callTraced(call, next as AnyFunction, this.#iterator, this.#iteratorOrigin, [], [], this.#fold);
   }
 
   #pull(wantsValue: boolean): void {
@@ -138,7 +139,7 @@ export class Cursor {
       // The last step tells what cut the iteration short, such as the test before a `break`.
       // It goes behind the control word, since `done` depends only on the presence of this call.
       const call = derive(derive(this.step, governed(lastStep())), 0);
-      const closed = callTraced(call, method as AnyFunction, this.#iterator, this.#iteratorOrigin, [], []);
+      const closed = callTraced(call, method as AnyFunction, this.#iterator, this.#iteratorOrigin, [], [], this.#fold);
       frame.result = result;
       return closed;
     };
@@ -174,6 +175,7 @@ export function refuse(header: number, step: StepId, source: unknown): never {
 }
 
 export function iterate(header: number, control: Origin, source: unknown, origin: Origin): Cursor {
+  noteCaller(header);
   const step = bare1(header, control, origin);
   const method = source === undefined || source === null ? undefined : (source as Source)[iteratorKey];
   return typeof method === 'function' ? new Cursor(step, source, method as AnyFunction) : refuse(header, step, source);
@@ -190,6 +192,7 @@ export class AsyncCursor {
   more: Origin = 0;
 
   constructor(header: number, control: Origin, source: unknown, origin: Origin) {
+    noteCaller(header);
     const step = (this.step = bare1(header, control, origin));
     if (source === undefined || source === null) {
       raise(step, `Cannot read properties of ${toText(source)} (reading 'Symbol(Symbol.asyncIterator)')`);

@@ -5,6 +5,8 @@ import { clobber } from '../heap/slots.ts';
 import { host } from '../host.ts';
 import { getPrototypeOf, isProxy, type AnyFunction } from '../intrinsics.ts';
 import { keepOutOfLine } from '../natives.ts';
+import { callBack, callPackage } from '../packages/border.ts';
+import { LOADING } from '../packages/fold.ts';
 import { bare1, callStep, derive, join, settle } from '../record/steps.ts';
 import { approximate } from './approximate.ts';
 import { assertionModel } from './assertions.ts';
@@ -12,17 +14,46 @@ import { calleeOf, type Callee } from './callee.ts';
 import { isConstructor } from './constructors.ts';
 import { Coroutine } from './coroutine.ts';
 import { raise } from './exceptions.ts';
-import { argumentOrigins, frame, Invocation, passList, type Finish, type Token } from './invocation.ts';
+import {
+  argumentOrigins,
+  frame,
+  Invocation,
+  noteCaller,
+  passList,
+  type Finish,
+  type Model,
+  type Token,
+} from './invocation.ts';
 import { sinkModel } from './sinks.ts';
 
 function start(call: Invocation, finish: Finish | undefined): AnyFunction {
-  call.finish = finish ?? approximate(call);
+  call.finish = finish ?? (call.fold === LOADING ? () => 0 : approximate(call));
   frame.token = call;
   return call.target;
 }
 
+/** Fills the registers for a traced function, and gives its token. */
+function prepare({ tag, directNew }: Callee, step: StepId, self: Origin, origins: Origin[]): Token {
+  if (directNew !== 0) {
+    passList(tag, step, self, origins);
+    return 0;
+  }
+  const coroutine = new Coroutine(tag, step, self, origins);
+  coroutine.prepare();
+  return coroutine;
+}
+
+const intoPackage: Model = (call) => {
+  const known = calleeOf(call.callee);
+  return callPackage(call, known.tag, () => {
+    const token = prepare(known, call.step, call.self, call.origins);
+    return (result) => done(token, result);
+  });
+};
+
+/** The caller is a package if `frame.fold` is set. */
 export function begin(
-  step: StepId,
+  given: StepId,
   callee: AnyFunction,
   receiver: unknown,
   self: Origin,
@@ -30,14 +61,20 @@ export function begin(
   origins: Origin[],
 ): AnyFunction {
   const known = calleeOf(callee);
-  if (known.tag !== 0 && !known.isClass) {
-    frame.token = known.direct !== 0 ? 0 : new Coroutine(known.tag, step, self, origins);
-    if (known.direct !== 0) passList(known.tag, step, self, origins);
-    else (frame.token as Coroutine).prepare();
+  const { fold } = frame;
+  const step = fold === undefined ? given : fold.stepInto(callee, given);
+  const isTraced = known.tag !== 0 && !known.isClass;
+  if (isTraced && (fold !== undefined || !known.isFolded)) {
+    const token = prepare(known, step, self, origins);
+    if (known.isFolded) fold!.note(step);
+    frame.token = fold === undefined || known.isFolded ? token : callBack(fold, token);
     return callee;
   }
   const call = (frame.invocation = new Invocation(step, callee, receiver, self, args, origins, false));
-  return start(call, (known.model ?? assertionModel(receiver) ?? sinkModel(receiver))?.(call));
+  return start(
+    call,
+    (known.model ?? assertionModel(receiver) ?? (isTraced ? intoPackage : sinkModel(receiver)))?.(call),
+  );
 }
 
 export function done(token: Token, result: unknown): Origin {
@@ -77,6 +114,7 @@ function beginChecked(
   step: StepId, header: number, callee: unknown, receiver: unknown, self: Origin, args: unknown[], origins: Origin[],
 ): unknown {
   if (typeof callee !== 'function') refuse(header, step, 'function');
+  frame.fold = undefined;
   return begin(step, callee as AnyFunction, receiver, self, args, origins);
 }
 
@@ -151,12 +189,14 @@ function beginClass(call: Invocation, isSuper: boolean): AnyFunction {
   }
   const { step, origins } = call;
   call.onEnter = () => passList(0, step, step, origins);
-  return start(call, () => (known !== undefined && frame.result > step ? join(step, frame.result) : step));
+  const built: Finish = () => (known !== undefined && frame.result > step ? join(step, frame.result) : step);
+  return start(call, known?.isFolded && call.fold === undefined ? callPackage(call, known.tag, () => built) : built);
 }
 
 export function beginNew(step: StepId, callee: AnyFunction, args: unknown[], origins: Origin[]): AnyFunction {
-  const { directNew } = calleeOf(callee);
-  if (directNew === 0) return beginClass(new Invocation(step, callee, undefined, 0, args, origins, true), false);
+  const { directNew, isFolded } = calleeOf(callee);
+  if (directNew === 0 || (isFolded && frame.fold === undefined))
+    return beginClass(new Invocation(step, callee, undefined, 0, args, origins, true), false);
   passList(directNew, step, step, origins);
   frame.token = -step;
   return callee;
@@ -166,6 +206,7 @@ export function beginNew(step: StepId, callee: AnyFunction, args: unknown[], ori
 export function create(
   header: number, control: Origin, f: unknown, from: Origin, args: unknown[], origins: Origin[],
 ): unknown {
+  noteCaller(header);
   const step = bare1(header, control, from);
   const certain = typeof f === 'function' && calleeOf(f as AnyFunction).tag & FunctionFlag.Constructor;
   if (!certain && !isConstructor(f)) refuse(header, step, 'constructor');
@@ -177,6 +218,7 @@ export function create(
 export function callSuper(
   header: number, control: Origin, tag: number, newTarget: AnyFunction, args: unknown[], origins: Origin[],
 ): Token {
+  noteCaller(header);
   const step = bare1(header, control, 0);
   let own: unknown = newTarget;
   while (typeof own === 'function' && !isProxy(own) && calleeOf(own as AnyFunction).tag !== tag) {

@@ -40,7 +40,7 @@ export function enter(tag: number): Origin {
   return registers.call;
 }
 
-function enterUnannounced(tag: number): void {
+export function enterUnannounced(tag: number): void {
   frame.coroutine = undefined;
   // A getter, a setter or a proxy's trap.
   const access = takeAccess();

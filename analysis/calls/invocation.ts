@@ -1,8 +1,9 @@
 // The call in progress. Origins cross it beside its values, through the registers of `frame`: the caller fills them
 // just before the call, and the callee empties them before it runs any of the program's code.
-import type { Origin, StepId } from '../../trace/format.ts';
+import { ARITY_BITS, FIRST_GENERATED_SITE, type Origin, type StepId } from '../../trace/format.ts';
 import { contentsOf, WALK_LIMIT } from '../heap/contents.ts';
 import { apply, bind, construct, shielded, store, tail, type AnyFunction } from '../intrinsics.ts';
+import { LOADING, type Fold } from '../packages/fold.ts';
 import { ended } from '../record/renewal.ts';
 import { derive, join, joinAll, settle, siteOf } from '../record/steps.ts';
 
@@ -31,10 +32,17 @@ export const frame = {
   invocation: undefined as Invocation | undefined,
   /** The `Coroutine` of the async function or generator that is about to start. */
   coroutine: undefined as object | undefined,
+  /** Set while a package is making a call, and not the program. */
+  fold: undefined as Fold | undefined,
 };
 
 // Shown early that a token can be an object, V8 need not discard compiled code when the first one is.
 frame.token = { done: () => 0 };
+
+/** For a probe that packages use too. Their code has put its call in the frame, and the program's has not. */
+export function noteCaller(header: number): void {
+  if (header >> ARITY_BITS >= FIRST_GENERATED_SITE) frame.fold = undefined;
+}
 
 export function pass(tag: number, call: StepId, self: Origin, count: number): void {
   frame.expected = tag;
@@ -82,6 +90,9 @@ export class Invocation {
   readonly origins: Origin[];
   readonly constructs: boolean;
   readonly outer = frame.invocation;
+  /** Set if a package makes this call, or if it goes into one. */
+  fold = frame.fold;
+  readonly #isOfPackage = frame.fold !== undefined;
   /** What the caller is to call, with its own arguments, in place of the callee. */
   target: AnyFunction;
   finish: Finish | undefined = undefined;
@@ -106,7 +117,7 @@ export class Invocation {
     constructs: boolean,
   ) {
     this.step = step;
-    this.site = siteOf(step);
+    this.site = frame.fold?.site ?? siteOf(step);
     this.callee = this.target = callee;
     this.receiver = receiver;
     this.self = self;
@@ -127,7 +138,12 @@ export class Invocation {
 
   /** A value that this call made from `a` and `b`. */
   derive(a: Origin, b: Origin = 0): StepId {
-    return derive(this.step, a, b);
+    return this.fold === LOADING && a === 0 && b === 0 ? 0 : derive(this.step, a, b);
+  }
+
+  /** Says that the callee is a package's. */
+  open(fold: Fold): Fold {
+    return (this.fold = frame.fold = fold);
   }
 
   get inputs(): Origin {
@@ -140,6 +156,7 @@ export class Invocation {
 
   /** The same, with what the arguments hold: a built-in may pass any of that to a setter, say. */
   get contents(): Origin {
+    if (this.fold !== undefined && !this.#isOfPackage) return this.fold.outcome(this.inputs);
     return (this.#contents ||= join(this.inputs, contentsOf(this.args, WALK_LIMIT, false).origin));
   }
 
@@ -175,6 +192,7 @@ export class Invocation {
     frame.invocation = this.outer;
     if (this.#entered) this.noteEntry();
     const origin = this.finish!(result as never);
+    if (this.#isOfPackage) return this.fold === LOADING ? 0 : origin;
     const settled = origin >= this.step ? settle(origin, result) : origin;
     ended(this.site, this.step);
     return settled;

@@ -82,7 +82,12 @@ class CallSite {
 export type TracedFrame = { file: string } & Position;
 const firstFrames = new SafeWeakMap<object, TracedFrame>();
 
-/** The first frame of an error's stack that is in an instrumented file. */
+/** The sites of a package are negative. */
+function noteFrame(error: object, file: string, place: Position): void {
+  if (place.source >= 0 && !firstFrames.has(error)) firstFrames.set(error, { file, ...place });
+}
+
+/** The first frame of an error's stack that is in a traced file of the program's. */
 export function firstTracedFrame(error: object): TracedFrame | undefined {
   // V8 formats a stack when it is first looked at, and some versions keep it behind a getter.
   if (isNativeError(error)) void error.stack;
@@ -102,7 +107,7 @@ function restore(error: Error, frames: NodeJS.CallSite[], transformed: string[])
       : host.locate(file, frame.getLineNumber() ?? 0, frame.getColumnNumber() ?? 0, () => frame.getScriptHash());
     if (found === 'transformed') append(transformed, file);
     const place = found === 'transformed' ? undefined : found;
-    if (place !== undefined && !firstFrames.has(error)) firstFrames.set(error, { file, ...place });
+    if (place !== undefined) noteFrame(error, file, place);
     append(restored, place === undefined ? frame : (new CallSite(frame, place) as never));
   }
   return restored;
@@ -115,7 +120,7 @@ function restoreText(error: Error, text: string, files: string[]): string {
     for (let i = 0; i < files.length; i++)
       if (files[i] === file || files[i] === hrefOf(pathToFileURL(file))) place = host.locate(file, +line, +column);
     if (typeof place !== 'object') return whole;
-    if (!firstFrames.has(error)) firstFrames.set(error, { file, ...place });
+    noteFrame(error, file, place);
     return `${before}${file}:${place.line}:${place.column}`;
   });
 }

@@ -43,6 +43,8 @@ export interface Generated {
   as: 'function' | 'eval' | 'evalIndirect';
   /** Whether the code around a direct `eval` is strict. */
   isStrict?: boolean;
+  /** Whether a package makes it. */
+  isFolded?: boolean;
 }
 
 /** What `exit` tells a function's code to do. */

@@ -16,7 +16,8 @@ function textFrom(maker: AnyFunction, args: unknown[]): string | undefined {
 
 export const newFunction: Model = (call) => {
   const text = textFrom(call.callee, call.args);
-  const parts = text === undefined ? undefined : host.generate({ text, as: 'function' });
+  const parts =
+    text === undefined ? undefined : host.generate({ text, as: 'function', isFolded: call.fold !== undefined });
   if (parts === undefined) return pure(call);
   // With no frame of the runtime's in between, the program's file is still the origin of the code.
   const make = bind(apply, undefined, call.callee, undefined, parts);

@@ -14,7 +14,7 @@ import { isObject, peekOwn, SafeMap, SafeWeakMap, tail } from '../intrinsics.ts'
 import { originOfExports } from '../probes/modules.ts';
 import { checkpoint } from '../record/checkpoint.ts';
 import { noteUntracedCall } from '../record/redaction.ts';
-import { join, siteOf } from '../record/steps.ts';
+import { join } from '../record/steps.ts';
 import { isCallable, shallow, type Models } from './common.ts';
 
 /** A function that calls its first argument later, with those from `first` on. */
@@ -75,14 +75,14 @@ export const printing: Model = (call) => {
 
 export const asserting: Model = (call) => {
   const { callee, args } = call;
-  const source = args.length === 1 && !args[0] ? host.textOf(siteOf(call.step)) : undefined;
+  const source = args.length === 1 && !args[0] ? host.textOf(call.site) : undefined;
   if (source !== undefined) call.target = () => failBareAssertion(callee, args[0], source);
   return checking(call);
 };
 
 export const requiring: Model = (call) => (exports: unknown) => {
   noteUntracedCall();
-  return call.derive(call.origin(0), originOfExports(exports, call.args[0]));
+  return call.derive(call.origin(0), call.fold === undefined ? originOfExports(exports, call.args[0]) : 0);
 };
 
 export const inherits: Model = (call) => () => {

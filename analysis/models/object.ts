@@ -55,7 +55,8 @@ function listing(part: 'key' | 'value' | 'entry'): Model {
   return onObject((call, object) => (result: List) => {
     const holder = behind(object);
     const names = part === 'key' ? result : holder === undefined ? [] : keysQuietly(holder);
-    for (let i = 0; i < names.length; i++) noteListing(object, names[i] as string);
+    // What a package finds among the environment's variables reaches a value only if it hands that to the program.
+    for (let i = 0; i < names.length && call.fold === undefined; i++) noteListing(object, names[i] as string);
     if (holder === undefined && part !== 'key') noteValues(result);
     if (names.length !== result.length) return wholesale(call, object);
     const presences: Origin[] = [];

@@ -6,6 +6,7 @@ import { originOfError, thrown } from '../calls/exceptions.ts';
 import { frame, type Invocation, type Model } from '../calls/invocation.ts';
 import { attachCell, Cell, cellOf, settledOrigin } from '../calls/promises.ts';
 import { append, is, isObject, isPlainArray, isPromise, peekOwn } from '../intrinsics.ts';
+import { handling } from '../packages/values.ts';
 import { guess, join, joinAll } from '../record/steps.ts';
 import { isCallable, mark, recordItems, type Models, type Recorded } from './common.ts';
 import { fresh } from './lists.ts';
@@ -23,6 +24,7 @@ function react(call: Invocation, index: number, cell: Cell, role: 'fulfilled' | 
   call.replace(index, (...args: unknown[]) => {
     const settled = role === 'finally' ? 0 : call.derive(settledOrigin(call.receiver, args[0]));
     if (role === 'rejected') callback.govern(settled);
+    if (role === 'rejected' && call.fold !== undefined) handling(call.fold, settled);
     try {
       const result = callback.run(undefined, args, settled);
       if (role !== 'finally') cell.resolve(call.derive(frame.result), result);
@@ -51,7 +53,7 @@ export const promiseMethods: Models = {
 };
 
 /** Models the pair of functions that settle a promise. Only the first call of either counts. */
-function modelResolvers(cell: Cell, resolve: unknown, reject: unknown): void {
+export function modelResolvers(cell: Cell, resolve: unknown, reject: unknown): void {
   let settled = false;
   const model = (rejects: boolean): Callee => {
     const callee = new Callee();

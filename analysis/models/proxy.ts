@@ -8,7 +8,7 @@ import { extraOf, makeSpecial, shadowOf } from '../heap/shadow.ts';
 import { originOf } from '../heap/slots.ts';
 import { apply, bind, isProxy, mapped, peek, tail, type AnyFunction } from '../intrinsics.ts';
 import { madeArray } from '../probes/literals.ts';
-import { isCallable, type Models } from './common.ts';
+import { isCallable, shallow, type Models } from './common.ts';
 import { forward, forwardNew } from './function.ts';
 
 /** The engine's own list of arguments could not be given origins, so the trap is called with an equal one. */
@@ -48,4 +48,9 @@ function made(call: Invocation, proxy: object): Origin {
 }
 
 export const newProxy: Model = (call) => (proxy: object) => made(call, proxy);
-export const proxyFunctions: Models = { revocable: (call) => (pair: { proxy: object }) => made(call, pair.proxy) };
+export const proxyFunctions: Models = {
+  revocable: (call) => (pair: { proxy: object; revoke: object }) => {
+    define(pair.revoke, new Callee()).model = shallow;
+    return made(call, pair.proxy);
+  },
+};

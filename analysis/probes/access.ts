@@ -1,5 +1,5 @@
 // Reads and writes of properties. The access itself stays in the program's code, between two probes.
-import { presenceOf, UNWRITTEN, type Origin, type StepId } from '../../trace/format.ts';
+import { ARITY_BITS, presenceOf, Synthetic, UNWRITTEN, type Origin, type StepId } from '../../trace/format.ts';
 import { frame } from '../calls/invocation.ts';
 import { isTrapped } from '../calls/traps.ts';
 import { REDACTED } from '../environment.ts';
@@ -205,7 +205,12 @@ export function deleted(step: StepId, object: unknown, given: unknown, succeeded
 export function enumerate(header: number, control: Origin, from: Origin, object: unknown, name?: string): StepId {
   if (!isObject(object)) return step2(header, control, name !== undefined, from, 0);
   // Values may be kept again later, so a listing of the environment counts at any time.
-  if (name !== undefined && (values.recording || host.environment.has(name))) noteListing(object, name);
+  if (
+    name !== undefined &&
+    header >> ARITY_BITS !== Synthetic.Inside &&
+    (values.recording || host.environment.has(name))
+  )
+    noteListing(object, name);
   const origin = name === undefined ? removalsOf(object) : presenceOf(originOf(object, normalKey(name)));
   return step2(header, control, name !== undefined, from, origin);
 }

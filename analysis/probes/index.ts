@@ -5,10 +5,15 @@ import { defineClass } from '../calls/callee.ts';
 import { Coroutine } from '../calls/coroutine.ts';
 import { AsyncCursor, iterate } from '../calls/cursor.ts';
 import { call0, call1, call2, call4, callN, callSuper, create, done, indirect } from '../calls/dispatch.ts';
+import { collect, constructing, converted, converting, enter, leave, parameter } from '../calls/entry.ts';
 import { caught, finalize, thrown } from '../calls/exceptions.ts';
 import { argumentOrigin, frame } from '../calls/invocation.ts';
 import { append, apply, construct, invoke, tail } from '../intrinsics.ts';
 import { CALLEE, SHADOW, SLOTS, toFast } from '../natives.ts';
+import { callWithAll, callWith0, callWith1, callWith2, currentFold, enterPackage } from '../packages/calls.ts';
+import { LOADING } from '../packages/fold.ts';
+import { loadingPackage } from '../packages/names.ts';
+import { handling, kept, merged, readKey, readName, returned, tested, throwing, writing } from '../packages/values.ts';
 import { ended } from '../record/renewal.ts';
 import {
   bare1,
@@ -31,7 +36,7 @@ import { carry, decideTraced, tick } from '../steering/steer.ts';
 import { exists } from './exists.ts';
 import { commonModule, exporting, imported, importing, namespace } from './modules.ts';
 import { watch, watchPath, watchStep } from './watch.ts';
-import * as entry from '../calls/entry.ts';
+import { awaitable } from './thenables.ts';
 import * as access from './access.ts';
 import * as literals from './literals.ts';
 
@@ -47,7 +52,10 @@ const table = {
   decide: decideTraced,
   carry,
   ...access,
-  ...entry,
+  ...{ enter, converting, converted, parameter, collect, leave, constructing },
+  ...{ loadingPackage, enterPackage, currentFold, callWith0, callWith1, callWith2, callWithAll, LOADING },
+  ...{ merged, tested, handling, kept, writing, readName, readKey, returned, throwing },
+  awaitable,
   ...literals,
   ...{ commonModule, exporting, imported, importing, namespace },
   coroutine: Coroutine.start,

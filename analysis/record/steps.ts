@@ -6,6 +6,7 @@ import {
   ARITY_BITS,
   ARITY_MASK,
   COUNTED,
+  FIRST_GENERATED_SITE,
   FIRST_STEP,
   presenceOf,
   Synthetic,
@@ -127,6 +128,8 @@ export function flush(): void {
 }
 
 function keep(step: StepId, value: unknown): void {
+  // No answer shows the values inside a package, so they must not use up the budget.
+  if (siteOf(step) === Synthetic.Inside || siteOf(step) < FIRST_GENERATED_SITE) return;
   logValue(step, value);
   if (--budget.left > 0 && recordsLogged() < recordLimit) return;
   if (host.segmentBytes === undefined) return endValues(step);
@@ -396,6 +399,8 @@ export const handedOver = (call: StepId, a: Origin): Origin => (log.relays ? a :
 export function beginAccess(step: StepId): StepId {
   return (log.access = step);
 }
+
+export const accessInProgress = (): StepId => log.access;
 
 /** Ends an access, and tells whether no traced code ran during it. */
 export function endAccess(step: StepId): boolean {

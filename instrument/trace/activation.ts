@@ -33,6 +33,8 @@ export class Activation {
   readonly outer: Activation | undefined;
   /** An index into the file's sites. */
   site: number | undefined;
+  /** Code for its tag. */
+  tag = '0';
   /** Whether `this` is that of the outer function. */
   isArrow = false;
   isConversion = false;

@@ -15,6 +15,7 @@ import { roleOf } from '../test-code.ts';
 import { chain, optionalLink } from './branches.ts';
 import { FRAME, global, probe, type Context } from './context.ts';
 import { expression, operands } from './expressions.ts';
+import { asCaller, foldedCall } from './folding.ts';
 import { list } from './literals.ts';
 import { member, read } from './members.ts';
 import { directEval, macro } from './opaque.ts';
@@ -81,6 +82,7 @@ function callee(context: Context, given: Node, later: number): Callee {
 
 /** Passing an argument is a step on the call's line. */
 function passing(context: Context, node: Node, value: Traced, line: number): string {
+  if (context.folds) return step(context, 'argument', node, value);
   if (isFunction(node))
     return step(context, { kind: 'argument', name: 'function' }, node, value, { lines: [value.lines[0], line] });
   const isOnLine = context.lineAt(node.start) === line && context.lineAt(node.end) === line;
@@ -106,6 +108,8 @@ function argumentsOf(context: Context, nodes: Node[], line: number): Arguments {
     const isVariable =
       value.before.length === 0 && (value.atom === 'stable' || (value.atom === 'variable' && i === nodes.length - 1));
     const [kept, origin] = [isConstant || isVariable ? value.code : context.fn.value(), context.fn.origin()];
+    if (made === '0')
+      return (before.push(...value.before, ...(kept === value.code ? [] : [`${kept}=${value.code}`])), [kept, made]);
     before.push(...value.before, `${origin}=${made}`, ...(kept === value.code ? [] : [`${kept}=${value.code}`]));
     return [kept, origin];
   });
@@ -173,10 +177,15 @@ function invocation(
   const values = each?.map(([argument]) => argument) ?? [];
   let code = probe('apply', called, object, args.values);
   if (each) code = receiver ? probe('invoke', called, object, ...values) : `${called}(${values.join()})`;
+  const { before } = value;
+  if (context.folds) {
+    const prepared = foldedCall(context, [header, value.code, from.origin, object, self.origin], args);
+    before.push(...args.before, `${called}=${context.mark(at)}${prepared}`, `${token}=${FRAME}.token`);
+    return { before, token, code: context.mark(at) + code, line };
+  }
   let slow = `${called}=${probe('indirect', token, header, called, known, object, self.origin, args.values, args.origins)}`;
   const role = node.type === 'CallExpression' ? roleOf(node) : Role.None;
   if (role !== Role.None) slow = [probe('announce', role), slow, probe('announce', Role.None)].join();
-  const { before } = value;
   before.push(...args.before, `${called}=${value.code}`);
   before.push(`(${token}=${context.mark(at)}${begin})&&(${slow},${token}=${FRAME}.token)`);
   return { before, token, code: context.mark(at) + code, line };
@@ -239,7 +248,7 @@ export function construction(context: Context, node: NodeOf<'NewExpression'>): T
     const before = [
       ...value.before,
       ...args.before,
-      `${called}=${context.mark(node)}${begin}`,
+      `${asCaller(context)}${called}=${context.mark(node)}${begin}`,
       `${token}=${FRAME}.token`,
     ];
     return { before, token, code: context.mark(node) + code, line };
@@ -255,7 +264,12 @@ function prepareSuper(context: Context, node: NodeOf<'CallExpression'>): Prepare
   const { classTag } = context.fn.method;
   const begin = probe('callSuper', header, context.control, classTag, 'new.target', args.values, args.origins);
   const values = args.each?.map(([each]) => each).join() ?? `...${probe('each', args.values)}`;
-  return { before: [...args.before, `${token}=${begin}`], token, code: `${context.mark(node)}super(${values})`, line };
+  return {
+    before: [...args.before, `${asCaller(context)}${token}=${begin}`],
+    token,
+    code: `${context.mark(node)}super(${values})`,
+    line,
+  };
 }
 
 function superCall(context: Context, node: NodeOf<'CallExpression'>): Traced {

@@ -80,6 +80,7 @@ function field(context: Context, node: Field, owner: ClassNode): Replacement[] {
   const outerControl = context.control;
   const code = within(context, [], (fn) => {
     const entry = fn.local('this');
+    const folding = context.folds && !node.static ? [`${fn.local('f')}=${probe('currentFold')}`] : [];
     Object.assign(context, { control: entry, guard: [], statement: spanOf(node) });
     const label = node.computed ? '[computed]' : keyName(node.key);
     const value = hold(
@@ -95,7 +96,7 @@ function field(context: Context, node: Field, owner: ClassNode): Replacement[] {
     const record = probe('define', made, holder, key, value.code, node.key.type === 'PrivateIdentifier');
     const start = `${entry}=${node.static ? outerControl : probe('constructing')}`;
     // An initialiser has no place for locals, but an arrow function does, and keeps its `this` and `super`.
-    return `(()=>{${declare('var', locals(context, initial))}return(${[start, ...value.before, record, value.code].join()})})()`;
+    return `(()=>{${declare('var', locals(context, initial))}return(${[...folding, start, ...value.before, record, value.code].join()})})()`;
   });
   const ends = context.file.text[node.end - 1] === ';';
   return [

@@ -1,9 +1,11 @@
 // What the visitors of the trace mode share: the file, the function being rewritten, and the table of sites.
 import type { Probe } from '../../analysis/probes/index.ts';
 import {
+  ARITY_BITS,
   COUNTED,
   PROBE_PREFIX,
   RUNTIME,
+  Synthetic,
   type Site,
   type SiteKind,
   type SiteVariant,
@@ -26,6 +28,8 @@ export interface TraceOptions {
   watches: Map<number, Watched[]>;
   /** Whether outcomes can be forced. */
   steers?: boolean;
+  /** Set for the code of a package, which is folded: that package's name. */
+  package?: string;
 }
 
 export interface SiteDetails extends Partial<Pick<Site, 'address' | 'target' | 'operand' | 'quote'>> {
@@ -48,8 +52,8 @@ export class Context {
   readonly output: Output;
   readonly sites: Site[] = [];
   fn!: Activation;
-  /** Code for the step that governs what is being emitted. */
-  control = '0';
+  readonly folds: boolean;
+  #control = '0';
   /** The predicates that may govern it: keys of the function's control dependence, or sites. */
   guard: Guard = [];
   statement: Span = [0, 0];
@@ -67,11 +71,28 @@ export class Context {
     this.file = file;
     this.scopes = scopes;
     this.options = options;
+    this.folds = options.package !== undefined;
     this.output = new Output(file.text);
     for (const [criterion, targets] of options.watches) {
       for (const target of targets)
         this.#watches.set(target.node, [...(this.#watches.get(target.node) ?? []), [criterion, target]]);
     }
+  }
+
+  /** Code for the step that governs what is being emitted. No predicate of a package governs anything. */
+  get control(): string {
+    return this.folds ? `${this.fold}.control` : this.#control;
+  }
+
+  set control(code: string) {
+    this.#control = code;
+  }
+
+  /** In a package, code for the call into it that the current function works for. */
+  get fold(): string {
+    for (let fn: Activation | undefined = this.fn; fn !== undefined; fn = fn.outer)
+      if (fn.has('f')) return fn.name('f');
+    return global('LOADING');
   }
 
   lineAt(offset: number): number {
@@ -105,7 +126,12 @@ export class Context {
 
   /** Adds a site, and returns code for the first word of its steps. */
   header(variant: Variant, node: Node | Span, details: SiteDetails & { inputs: Span[][] }): string {
-    return this.output.header(this.site(variant, node, details), Math.min(details.inputs.length, COUNTED));
+    const arity = Math.min(details.inputs.length, COUNTED);
+    // A package's site is needed only for the words of an error, and to tell its calls from the program's.
+    const isAnonymous = this.folds && details.quote === undefined && variant !== 'call';
+    return isAnonymous
+      ? String((Synthetic.Inside << ARITY_BITS) | arity)
+      : this.output.header(this.site(variant, node, details), arity);
   }
 
   /** Code for the outcome of the latest site, a predicate, in a run that steers. `made` gives its step. */

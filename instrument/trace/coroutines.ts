@@ -17,7 +17,7 @@ export function awaiting(context: Context, node: NodeOf<'AwaitExpression'>): Tra
   const [value, origin] = [context.fn.value(), context.fn.origin()];
   awaited.before.push(
     `${coroutine}.suspend(${awaited.code},${from})`,
-    `${value}=${context.mark(node)}await (${awaited.code})`,
+    `${value}=${context.mark(node)}await ${probe('awaitable', awaited.code, from, context.control)}`,
     `${origin}=${coroutine}.awaited(${header},${context.control},${value})`,
   );
   return stepped(awaited.before, value, origin, node, line);

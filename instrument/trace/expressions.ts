@@ -138,7 +138,9 @@ export function operate(
   at: number,
   leftOperator?: string,
 ): Traced {
-  const converts = CONVERTING.has(operator) && !/^\(?.*\bnull\)$/.test(right.atom === 'fixed' ? right.code : '');
+  const converts =
+    (context.folds ? operator === '+' : CONVERTING.has(operator)) &&
+    !/^\(?.*\bnull\)$/.test(right.atom === 'fixed' ? right.code : '');
   let a = converts ? converted(left) : left.code;
   const b = converts ? converted(right) : right.code;
   // `a + b + c` needs no parentheses, and V8 parses a long one without recursion only if it has none.

@@ -40,7 +40,7 @@ export interface Method {
 /** Emits code that has locals of its own. */
 export function within<T>(context: Context, body: Node[], emit: (fn: Activation) => T): T {
   const { fn, control, guard, statement, chain } = context;
-  context.fn = new Activation(body, fn);
+  context.fn = new Activation(context.folds ? [] : body, fn);
   const result = emit(context.fn);
   Object.assign(context, { fn, control, guard, statement, chain });
   return result;
@@ -63,6 +63,7 @@ export function prologueOf(context: Context, directives: Node[]): string {
 /** Code that hands over a function's result, given as a step, or that says that there is none. */
 export function handOver(context: Context, made = outputOf(context), value = 'void 0'): string[] {
   const { fn } = context;
+  if (context.folds) made ??= probe('returned', context.fold, 0, fn.tag);
   if (fn.has('co')) return [`${fn.coroutine}.give(${made ?? probe('governed', context.control)},${value})`];
   const code = made === undefined ? probe('leave', context.control) : `${FRAME}.result=${made}`;
   return fn.isConversion ? [code, probe('converted', fn.local('converting'))] : [code];
@@ -110,10 +111,15 @@ export function signatureAndBody(
   method.owner?.onTag(tag);
 
   return within(context, body, (fn) => {
-    Object.assign(fn, { site, isArrow: node.type === 'ArrowFunctionExpression', classTag: method.owner?.tag ?? '0' });
+    Object.assign(fn, {
+      site,
+      tag,
+      isArrow: node.type === 'ArrowFunctionExpression',
+      classTag: method.owner?.tag ?? '0',
+    });
     fn.isConversion = (flags & FunctionFlag.Conversion) !== 0;
-    const entry = fn.local('entry');
-    const start = [`${entry}=${fn.govern('entry', probe('enter', tag))}`];
+    const entry = fn.local(context.folds ? 'f' : 'entry');
+    const start = [`${entry}=${context.folds ? probe('enterPackage', tag) : fn.govern('entry', probe('enter', tag))}`];
     if (node.async || node.generator) start.push(`${fn.coroutine}=${probe('coroutine', tag)}`);
     if (fn.isConversion) start.push(`${fn.local('converting')}=${probe('converting')}`);
 

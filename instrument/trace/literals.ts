@@ -8,6 +8,7 @@ import { keyName, spanOf, type Node, type NodeOf } from '../ast.ts';
 import { notIterable } from '../quotes.ts';
 import { global, probe, type Context } from './context.ts';
 import { expression, namedAs } from './expressions.ts';
+import { isConstant } from './folding.ts';
 import { methodCode } from './functions.ts';
 import { computedKey, openCursor } from './patterns.ts';
 import { combine, hold, inline, leaf, sequence, step, type StepDetails, type Traced } from './traced.ts';
@@ -75,6 +76,7 @@ function built(context: Context, node: Node, emit: () => { before: string[]; cod
 
 export function array(context: Context, node: NodeOf<'ArrayExpression'>): Traced {
   if (node.elements.length === 0) return leaf(context, node, '[]');
+  if (context.folds && isConstant(node)) return leaf(context, node, `(${context.output.copy(node)})`);
   return built(context, node, () => {
     const { before, code, origins, extent } = list(context, node.elements, 'element', {}, notIterable);
     return { before, code: probe('madeArray', code, origins, extent) };
@@ -83,6 +85,7 @@ export function array(context: Context, node: NodeOf<'ArrayExpression'>): Traced
 
 export function object(context: Context, node: NodeOf<'ObjectExpression'>): Traced {
   if (node.properties.length === 0) return leaf(context, node, '({})');
+  if (context.folds && isConstant(node)) return leaf(context, node, `(${context.output.copy(node)})`);
   return built(context, node, () => {
     const shadow = context.fn.value();
     const prototype = node.properties.some(setsPrototype) ? context.fn.origin() : undefined;

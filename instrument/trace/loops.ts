@@ -98,7 +98,10 @@ function enumeration(context: Context, node: EachLoop, source: Traced, item: str
   return {
     before: [],
     head: `for(${item} in ${source.code})`,
-    test: (more) => [`${made}=${probe('enumerate', header, control, origin, source.code, ...(more ? [item] : []))}`],
+    test(more) {
+      const round = probe('enumerate', header, control, origin, source.code, ...(more ? [item] : []));
+      return [`${made}=${context.folds ? probe('tested', context.fold, round) : round}`];
+    },
     uses: [{ origin: made, spans }],
   };
 }

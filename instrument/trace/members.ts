@@ -11,6 +11,7 @@ import { isReplacedMeta, mayBeInlined } from '../compiler-syntax.ts';
 import { chain, optionalLink } from './branches.ts';
 import { global, probe, type Context } from './context.ts';
 import { expression } from './expressions.ts';
+import { foldedRead } from './folding.ts';
 import {
   combine,
   discard,
@@ -135,6 +136,8 @@ const MOST_USES = 6;
  * key, so once values have ended the read of a plain slot needs no step of its own. The slot's origin is the last use.
  */
 export function read(context: Context, target: Member): Traced {
+  const folded = context.folds ? foldedRead(context, target) : undefined;
+  if (folded !== undefined) return folded;
   const { object, key, node, isSuper } = target;
   const [value, origin] = [context.fn.value(), context.fn.origin()];
   const { before, code, key: name, addresses, lines } = context.fn.scoped(() => access(context, target));
@@ -145,7 +148,7 @@ export function read(context: Context, target: Member): Traced {
   const begin = probe(isSuper ? 'getSuper' : 'computed' in key ? 'getAt' : 'get', ...given);
   const asStep = [...before, `${origin}=${begin}`, `${value}=${code}`, `${origin}=${probe('got', origin, value)}`];
   const uses = addressOf(target);
-  if (isSuper || uses.length >= MOST_USES) return stepped(asStep, value, origin, node, lines[0]);
+  if (isSuper || context.folds || uses.length >= MOST_USES) return stepped(asStep, value, origin, node, lines[0]);
 
   // The same access runs with and without a step, so that V8 has seen it run by the time reads are elided.
   const isElided = context.fn.local('elided');
@@ -187,15 +190,14 @@ export function write(context: Context, target: Member, whole: Node, value: Trac
   const { object, key, node } = target;
   const { before, code, key: name, lines } = access(context, target);
   const origin = context.fn.origin();
-  const addresses = addressOf(target);
+  const addresses = !context.folds ? addressOf(target) : 'computed' in key ? [single(key.computed)] : [];
   const made = step(context, 'write', whole, value, { addresses, lines, target: spanOf(node) });
   const args = [origin, object.code, name, value.code];
   const isPlainName = 'name' in key && key.name !== 'length' && key.name !== '__proto__';
-  const record = isPlainName
-    ? `${probe('wroteNamed', ...args, slotsOf(object))}.${key.name}=${origin}`
-    : 'private' in key
-      ? probe('wrotePrivate', ...args)
-      : probe('wroteAt', ...args, shadowOf(object));
+  let record = probe('wroteAt', ...args, shadowOf(object));
+  if ('private' in key) record = probe('wrotePrivate', ...args);
+  else if (context.folds) record = probe('wrote', ...args);
+  else if (isPlainName) record = `${probe('wroteNamed', ...args, slotsOf(object))}.${key.name}=${origin}`;
   before.push(`${origin}=${probe('beginAccess', made)}`, `${code}=${value.code}`, record);
   const watch = watchedWrite(context, node, value.code, origin);
   if (watch !== origin) before.push(watch);

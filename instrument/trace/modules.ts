@@ -82,7 +82,10 @@ function exportsOf(context: Context, node: Node): [name: string, entry: string][
 }
 
 function registration(context: Context, body: Node[]): string {
-  const id = context.quote(context.options.id);
+  const { options, output, sites } = context;
+  if (options.package !== undefined)
+    return `${probe('loadingPackage', context.quote(options.package), output.site(0), output.site(Math.max(sites.length - 1, 0)))};`;
+  const id = context.quote(options.id);
   if (context.file.kind === 'commonjs') {
     const isHidden = context.scopes.declaredBy(context.file.program).some(({ name }) => name === 'module');
     return isHidden ? '' : `${probe('commonModule', id, 'typeof module=="object"&&module')};`;
@@ -100,7 +103,7 @@ function registration(context: Context, body: Node[]): string {
 export function program(context: Context, node: NodeOf<'Program'>): string {
   const directives = directivesOf(node.body);
   const body = node.body.slice(directives.length);
-  const fn = (context.fn = new Activation(body));
+  const fn = (context.fn = new Activation(context.folds ? [] : body));
   const start = context.file.needsModule ? `${fn.coroutine}=${probe('coroutine', 0)};` : '';
   const code = statements(context, body);
   const register = registration(context, body);

@@ -76,7 +76,7 @@ function inPlace(context: Context, bindings: Bindings, parameter: Node, index: n
     const details = { target: nameSpan(node) };
     const value = leaf(context, node, node.name, { uses: [{ origin: probe('argumentOrigin', index), spans: [] }] });
     const made =
-      context.scopes.resolve(node)!.stable && parameter.type !== 'TSParameterProperty'
+      !context.folds && context.scopes.resolve(node)!.stable && parameter.type !== 'TSParameterProperty'
         ? probe(
             'parameter',
             context.header({ kind: 'parameter', name: 'optional' }, node, { ...details, inputs: [[]] }),

@@ -10,6 +10,7 @@ import { reference } from './assignments.ts';
 import { fork } from './branches.ts';
 import { probe, type Context } from './context.ts';
 import { expression, namedAs } from './expressions.ts';
+import { asCaller } from './folding.ts';
 import { read } from './members.ts';
 import { Effects, hold, leaf, pin, sequence, single, step, type Traced } from './traced.ts';
 import { recordWrite } from './variables.ts';
@@ -192,7 +193,7 @@ export function openCursor(
   const name = context.fn.value();
   return {
     name,
-    open: `${name}=${context.mark(node)}${probe(isAsync ? 'iterateAsync' : 'iterate', header, context.control, source.code, origin)}`,
+    open: `${asCaller(context)}${name}=${context.mark(node)}${probe(isAsync ? 'iterateAsync' : 'iterate', header, context.control, source.code, origin)}`,
   };
 }
 

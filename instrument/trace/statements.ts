@@ -53,7 +53,7 @@ function measured(context: Context, emit: () => string): string {
   return context.fn.scoped(() => {
     const [start, first] = [context.fn.origin(), context.sites.length];
     const code = emit();
-    if (context.sites.length === first) return code;
+    if (context.sites.length === first || context.folds) return code;
     return `${start}=${probe('now')};${code};${probe('ended', context.output.site(first), start)};`;
   });
 }
@@ -207,7 +207,8 @@ function tryStatement(context: Context, node: NodeOf<'TryStatement'>): string {
     const header = context.header('catch', context.statement, { inputs: [[]] });
     context.definePredicate(handler, 'latest site');
     const bindings = new Bindings('declare');
-    bindings.run(`${caught}=${fn.govern(node, fn.govern(handler, probe('caught', header, error, ...state)))}`);
+    const made = fn.govern(node, fn.govern(handler, probe('caught', header, error, ...state)));
+    bindings.run(`${caught}=${context.folds ? probe('handling', context.fold, made) : made}`);
     context.control = caught;
     const value = leaf(context, param ?? handler, error, { atom: 'fixed', uses: [{ origin: caught, spans: [] }] });
     if (param?.type === 'Identifier') bindings.run(recordWrite(context, param, param, value));

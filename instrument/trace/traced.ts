@@ -7,6 +7,7 @@
 import type { Span } from '../../trace/format.ts';
 import { childrenOf, isFunction, isTypeOnly, spanOf, type Node } from '../ast.ts';
 import { probe, type Context, type SiteDetails, type Variant } from './context.ts';
+import { foldedStep } from './folding.ts';
 
 export interface Use {
   /** Code for an origin, valid once the value has been evaluated. */
@@ -97,7 +98,7 @@ export function pin(context: Context, value: Traced, later: number): Traced {
   if (later === Effects.Writes) {
     value.uses = value.uses.map((use) => (use.volatile ? { origin: keep(use.origin), spans: use.spans } : use));
   }
-  if (value.converts) value.uses.push({ origin: keep(probe('taken')), spans: [] });
+  if (value.converts && !context.folds) value.uses.push({ origin: keep(probe('taken')), spans: [] });
   value.converts = false;
   return value;
 }
@@ -143,6 +144,8 @@ export function step(
   value: Traced,
   details: StepDetails = {},
 ): string {
+  if (context.folds)
+    return foldedStep(context, variant, Array.isArray(node) ? undefined : node, value, details.addresses);
   const { addresses = [], lines = [], ...rest } = details;
   const inputs = distinct([...addresses, ...value.uses]);
   const header = context.header(variant, node, {

@@ -6,6 +6,7 @@
 import { keyName, parentOf, spanOf, WRAPPER_NAMES, type Node, type NodeOf } from '../ast.ts';
 import type { Binding } from '../scopes.ts';
 import { probe, type Context } from './context.ts';
+import { isOuter } from './folding.ts';
 import { leaf, step, watchedWrite, type Traced, type Use } from './traced.ts';
 
 const CONSTANTS = new Set(['undefined', 'NaN', 'Infinity']);
@@ -74,7 +75,8 @@ export function recordWrite(
   kind: 'write' | 'parameter' = 'write',
 ): string {
   const details = { target: nameSpan(target), lines: [context.lineAt(target.start)] };
-  return storeOrigin(context, target, value.code, step(context, kind, whole, value, details));
+  const isPassing = context.folds && !isOuter(context, context.scopes.resolve(target));
+  return storeOrigin(context, target, value.code, step(context, isPassing ? 'value' : kind, whole, value, details));
 }
 
 export function storeOrigin(context: Context, target: NodeOf<'Identifier'>, value: string, write: string): string {

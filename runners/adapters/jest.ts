@@ -4,6 +4,7 @@ import type { Context } from 'node:vm';
 import { wrapMethod } from '../../analysis/disguise/function-text.ts';
 import { RUNTIME } from '../../trace/format.ts';
 import { inProject, settings } from '../child/client.ts';
+import { isFolded, leaveOwnPackagesPlain } from '../child/packages.ts';
 import { active, enterRealm, leaveRealm } from '../child/runtimes.ts';
 import { publishScopes, root, type Scope } from '../child/scopes.ts';
 import { awaitOrders, isWarm } from '../child/warm.ts';
@@ -27,6 +28,9 @@ interface Runtime {
   requireModule(from: string): unknown;
   unstable_importModule(from: string): Promise<unknown>;
   teardown(): void;
+  /** Up to Jest 29. */
+  getExportsOfCjs?(path: string): unknown;
+  _fileTransforms?: Map<string, unknown>;
 }
 
 type Arguments = [
@@ -69,6 +73,20 @@ function watchLoading(runtime: Runtime, file: Scope, starting: () => void): void
   });
 }
 
+/** Jest finds the names that `import` can take from CommonJS in the text that ran, where probes hide them. */
+function lexOriginals(runtime: Runtime): void {
+  if (runtime.getExportsOfCjs === undefined) return;
+  wrapMethod(runtime as Required<Runtime>, 'getExportsOfCjs', ({ _fileTransforms: texts }, proceed, [path]) => {
+    const text = isFolded(path) ? texts.get(path) : undefined;
+    if (text !== undefined) texts.delete(path);
+    try {
+      return proceed();
+    } finally {
+      if (text !== undefined) texts.set(path, text);
+    }
+  });
+}
+
 function watch(runtime: Runtime, [config, environment, , transformer, , , testPath]: Arguments, major: number): void {
   if (!hasMethods('jest', transformer, 'transform', 'transformAsync')) return;
   for (const method of ['transform', 'transformAsync'] as const) {
@@ -78,6 +96,7 @@ function watch(runtime: Runtime, [config, environment, , transformer, , , testPa
       return 'then' in result ? result.then((each) => withComponent(args[0], each)) : withComponent(args[0], result);
     });
   }
+  lexOriginals(runtime);
   enterRealm(environment.getVmContext());
   publishScopes({ sandbox: environment.global.process.env });
   const file = root.addFile(testPath, labelOf(config)).open();
@@ -104,6 +123,7 @@ function watchRuntimes(exports: { default: new (...args: Arguments) => Runtime }
   const { major } = versionOf(path);
   if (major < VERSIONS[0]) return;
   if (!hasMethods('jest', exports.default?.prototype, 'requireModule', 'unstable_importModule', 'teardown')) return;
+  leaveOwnPackagesPlain();
   exports.default = class extends exports.default {
     constructor(...args: Arguments) {
       super(...args);
@@ -123,6 +143,7 @@ function adjustOptions(exports: { readConfigs(options: object): Promise<Configs>
       return proceed();
     }
     becomeMainProcess({ name: 'jest' });
+    leaveOwnPackagesPlain();
     const files = wantedFiles();
     args[0] = {
       ...args[0],

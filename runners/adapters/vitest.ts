@@ -5,6 +5,7 @@ import os from 'node:os';
 import { resolve } from 'node:path';
 import { wrapMethod } from '../../analysis/disguise/function-text.ts';
 import { identity, inProject, orders, settings } from '../child/client.ts';
+import { leaveOwnPackagesPlain } from '../child/packages.ts';
 import { active } from '../child/runtimes.ts';
 import { awaitOrders, isWarm } from '../child/warm.ts';
 import { noteUntouched } from '../untouched.ts';
@@ -159,6 +160,7 @@ export const vitest: Adapter = {
       return addArguments('--run');
     }
     becomeMainProcess(found);
+    leaveOwnPackagesPlain();
     if (isWarm) keepCompiledFiles();
     offer(
       () =>

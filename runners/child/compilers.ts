@@ -5,6 +5,7 @@ import { sliceText } from '../../support/captured.ts';
 import { isScriptFile, needsCompiler } from '../../support/file-kinds.ts';
 import type { Loaded, Loading } from '../protocol.ts';
 import { ask, askToLoad, inProject, isSelected } from './client.ts';
+import { isFoldedByNode } from './packages.ts';
 import { isMocked } from './real-files.ts';
 
 const TS_NODE = Symbol.for('ts-node.register.instance');
@@ -28,7 +29,7 @@ function isAsOnDisk(path: string, loaded: Loaded): boolean {
 
 /** A file in its own language, instrumented if it is traced. Null if whyslice has nothing to do with it. */
 export function forLoader(path: string): Loaded | null {
-  if (!isSelected(path) && !needsCompiler(path)) return null;
+  if (!isFoldedByNode(path) && !isSelected(path) && !needsCompiler(path)) return null;
   const loaded = askToLoad(path, checksTypes() && isScriptFile(path) ? 'type-checker' : 'transformer');
   // The files of an analysis come compiled.
   if (loaded?.needsCompiling === false && needsCompiler(path)) compiledHere.add(path);

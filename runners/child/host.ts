@@ -8,6 +8,7 @@ import { STREAM_PARTS } from '../../trace/format.ts';
 import { MOST_GENERATED, SEGMENTS, STREAMS } from '../protocol.ts';
 import { ask, inProject, isSelected, settings } from './client.ts';
 import { environment } from './environment.ts';
+import { isFolded } from './packages.ts';
 import { Segments } from './segments.ts';
 
 /** So a segment's size is looked at some twenty times as it fills. */
@@ -28,7 +29,7 @@ const paths = new SafeMap<string, string | undefined>();
 function servedPath(file: string): string | undefined {
   if (file === '' || startsWith(file, 'node:')) return undefined;
   const path = startsWith(file, 'file:') ? fileURLToPath(file) : file;
-  return isSelected(path) || needsCompiler(path) ? inProject(path) : undefined;
+  return isFolded(path) || isSelected(path) || needsCompiler(path) ? inProject(path) : undefined;
 }
 
 const locate: Host['locate'] = (file, line, column, hashOf) => {
@@ -63,7 +64,7 @@ export function createHost(stream: string, save: () => void): Host {
     textOf: (site) => ask('text', { site }) ?? undefined,
     originalOf: (text) => ask('original', { text }) ?? undefined,
     generate(question) {
-      const key = `${question.as} ${question.isStrict} ${question.text}`;
+      const key = `${question.as} ${question.isStrict} ${question.isFolded} ${question.text}`;
       if (!generated.has(key) && generated.size < MOST_GENERATED) generated.set(key, ask('generate', question));
       return generated.get(key) ?? undefined;
     },

@@ -6,6 +6,7 @@ import urls from 'node:url';
 import { apply, getPrototypeOf, getterOf, isObject, matches } from '../../analysis/intrinsics.ts';
 import { askToLoad, identity, isSelected, settings } from './client.ts';
 import { stackHere } from './failure.ts';
+import { isFoldedByNode } from './packages.ts';
 import { writeText } from './real-files.ts';
 
 const { fileURLToPath } = urls;
@@ -17,7 +18,10 @@ let copies = 0;
 function copyFor(url: unknown): string | undefined {
   const isFile = isObject(url) && getPrototypeOf(url) === URL_PROTOTYPE && protocolOf(url) === 'file:';
   const path = isFile ? fileURLToPath(url as URL) : undefined;
-  const loaded = path && isSelected(path) && matches(LOADER, stackHere()) ? askToLoad(path, 'import') : null;
+  const loaded =
+    path && (isFoldedByNode(path) || isSelected(path)) && matches(LOADER, stackHere())
+      ? askToLoad(path, 'import')
+      : null;
   if (loaded?.format !== 'module') return undefined;
   const copy = `${settings.directory}/${identity}-${copies++}.mjs`;
   writeText(copy, loaded.code);

@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { compileFunction } from 'node:vm';
+import type { Generated } from '../../analysis/hooks/format.ts';
 import type { Position } from '../../analysis/host.ts';
 import { compile, compileFragment } from '../../instrument/compile.ts';
 import type { Locator } from '../../instrument/output.ts';
@@ -11,15 +12,19 @@ import { digestOf } from '../../support/digest.ts';
 import { compiledName, fileOnDisk, isComponent, isScriptFile, needsCompiler } from '../../support/file-kinds.ts';
 import { WhysliceError, type Problem } from '../../support/problem.ts';
 import { nameFrom, readSource } from '../../support/source-files.ts';
-import { selector, type Loaded, type Loading, type Selection } from '../protocol.ts';
+import { FIRST_GENERATED_SITE } from '../../trace/format.ts';
+import { packageSelector, selector, type Loaded, type Loading, type Selection } from '../protocol.ts';
 import { Cache } from './cache.ts';
-import { checkNesting, checkSize } from './limits.ts';
+import { checkNesting, checkSize, PackageAllowance } from './limits.ts';
+import { folding } from './modes/folding.ts';
 import { declaredKind } from './module-kind.ts';
+import { Packages } from './packages.ts';
 import { parser, type Draft, type Instrumented, type Rewriter, type Rewriting } from './rewriter.ts';
 import { Stripping } from './stripping.ts';
 
 export interface FileOptions extends Rewriting {
   selection: Selection;
+  directory: string;
   /** What whyslice adds to Node's command line, if it starts Node itself. */
   nodeOptions: string[];
 }
@@ -72,6 +77,11 @@ export class Files {
   readonly #warn: (problem: Problem) => void;
   readonly #files = new Map<string, File | undefined>();
   readonly #rewriter: Rewriter;
+  /** Only in the trace mode. */
+  readonly #packages: Packages | undefined;
+  readonly #mayFold: (file: string) => boolean;
+  readonly #folding: Rewriter = folding();
+  readonly #allowance = new PackageAllowance();
   readonly #cache = new Cache();
   readonly #stripping = new Stripping();
   #hasCompiled = false;
@@ -79,6 +89,8 @@ export class Files {
   constructor(plan: FileOptions, rewriter: Rewriter, warn: (problem: Problem) => void) {
     this.#plan = plan;
     this.#isSelected = selector(plan.selection);
+    this.#mayFold = packageSelector(plan.selection);
+    this.#packages = plan.mode === 'trace' ? new Packages(plan.directory) : undefined;
     this.#rewriter = rewriter;
     this.#warn = warn;
   }
@@ -118,11 +130,21 @@ export class Files {
     };
   }
 
+  #isFolded(file: string): boolean {
+    return this.#packages !== undefined && this.#mayFold(file) && !this.#isSelected(fileOnDisk(file));
+  }
+
   #prepare(file: string, text: string): File {
     checkSize(text);
+    if (this.#isFolded(file)) this.#allowance.take(text);
     const declared = file === fileOnDisk(file) ? declaredKind(file) : undefined;
     const original = { file, path: this.#nameOf(file), text };
-    const rewriter = this.#isSelected(fileOnDisk(file)) ? this.#rewriter : undefined;
+    const rewriter = this.#isSelected(fileOnDisk(file))
+      ? this.#rewriter
+      : this.#isFolded(file)
+        ? this.#folding
+        : undefined;
+    if (rewriter !== undefined) this.#packages?.learnFrom(fileOnDisk(file), text);
     const make = (): Outline => {
       const parsed = parser().parse(original.path, text, declared);
       const { kind, needsCompiling, depth } = parsed;
@@ -164,8 +186,8 @@ export class Files {
       const known = this.#files.get(file);
       return known ? await this.#output(file, known, by) : await this.#plain(file, text, by);
     } catch (error) {
-      // A file of another kind may be meant for some loader of the user's.
-      if (isScriptFile(file)) this.#warn(this.#failure(file, error));
+      // A file of another kind may be meant for some loader of the user's. A slice says by itself where it meets a plain package.
+      if (isScriptFile(file) && !this.#isFolded(file)) this.#warn(this.#failure(file, error));
       return this.#plain(file, text, by);
     }
   }
@@ -262,9 +284,18 @@ export class Files {
     return undefined;
   }
 
-  /** The same, for a site of a trace. */
+  /** The code for an `eval`, or the arguments for `Function`. Throws if it has none. */
+  generate(generated: Generated): string[] | undefined {
+    return (generated.isFolded ? this.#folding : this.#rewriter).generate?.(generated);
+  }
+
+  siteAt(id: number): ReturnType<NonNullable<Rewriter['siteAt']>> {
+    return (id < FIRST_GENERATED_SITE ? this.#folding : this.#rewriter).siteAt?.(id);
+  }
+
+  /** What `toString` gives without whyslice, for a site of a trace. */
   async textOf(id: number): Promise<string | undefined> {
-    const found = this.#rewriter.siteAt?.(id);
+    const found = this.siteAt(id);
     if (found === undefined) return undefined;
     const text = found.text.slice(...found.site.span).replace(/^static\s+(?!\()/, '');
     const file = path.resolve(this.#plan.cwd, found.path);

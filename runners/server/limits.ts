@@ -15,6 +15,21 @@ export function checkSize(text: string): void {
   refuse('too-large', `It is larger than ${MOST_MEGABYTES} MB`);
 }
 
+/** A larger file of a package is a compiler or a bundle of data, which would take long to fold and tell little. */
+const MOST_PACKAGE_MEGABYTES = 2;
+const MOST_FOLDED_MEGABYTES = 12;
+
+/** Counts the text of the packages that one run folds. */
+export class PackageAllowance {
+  #left = MOST_FOLDED_MEGABYTES * 2 ** 20;
+
+  take(text: string): void {
+    if (text.length > Math.min(this.#left, MOST_PACKAGE_MEGABYTES * 2 ** 20))
+      refuse('too-large', 'It is too large to fold');
+    this.#left -= text.length;
+  }
+}
+
 /** Probes deepen the nesting. Only Node can tell whether it still fits the stack that `options` give the program. */
 export function checkNesting({ code, format }: Loaded, depth: number, options: string[]): void {
   if (depth <= SHALLOW) return;

@@ -18,7 +18,6 @@ import { parser } from './rewriter.ts';
 import { watchFolder } from './watch.ts';
 
 export interface InstrumenterData extends FileOptions {
-  directory: string;
   /** Files to instrument before anything runs. */
   named: string[];
   strict: boolean;
@@ -70,7 +69,7 @@ const judge = judgeBy(() => rewriter.sources ?? rewriter.counted ?? []);
 
 function generate(generated: Generated): string[] | undefined {
   try {
-    return rewriter.generate?.(generated);
+    return files.generate(generated);
   } catch {
     return undefined; // Node will say what is wrong with it, or run it plain
   }
@@ -100,7 +99,7 @@ async function answer(question: LoaderRequest): Promise<unknown> {
       report({ type: 'paused', pause: question, stream: question.stream });
       return new Promise((resolve) => paused.push(resolve));
     case 'quote':
-      return rewriter.siteAt?.(question.site)?.site.quote;
+      return files.siteAt(question.site)?.site.quote;
     case 'generate':
       return generate(question);
     case 'hooked':

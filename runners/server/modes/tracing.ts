@@ -8,6 +8,7 @@ import { likelySources, mayHaveMap, nameFrom } from '../../../support/source-fil
 import { FIRST_GENERATED_SITE, FIRST_SITE, THREADS, type Source } from '../../../trace/format.ts';
 import { resolveModule } from '../resolve.ts';
 import { fromInstrument, siteAmong, type Original, type Rewriter, type Rewriting } from '../rewriter.ts';
+import { generator } from './generating.ts';
 
 const instrumenter = (): typeof import('../../../instrument/instrument.ts') => fromInstrument('instrument');
 const sourceMaps = (): typeof import('../../../trace/source-maps/originals.ts') =>
@@ -67,17 +68,10 @@ export function tracing(rewriting: Rewriting): Rewriter<Draft> {
       sources.push({ path, text, firstSite, sites, guards });
       return { ...finish(draft, new LineIndex(text), firstSite), firstSite };
     },
-    generate({ text }) {
-      const { parts, sites } = instrumenter().instrumentFunction(text);
-      const firstSite = nextGenerated;
-      nextGenerated += sites.length;
-      generated.push({ path: '', text, firstSite, sites, guards: [] });
-      // `Function` puts a line break after the parameters, and another before the body.
-      const lines = new LineIndex(text);
-      return parts.map(
-        (part, i) => finish(part, lines, firstSite, i === 0 ? 1 : lines.lineOf(text.indexOf('\n) {\n')) + 2).code,
-      );
-    },
+    generate: generator((text, sites) => {
+      generated.push({ path: '', text, firstSite: nextGenerated, sites, guards: [] });
+      return (nextGenerated += sites.length) - sites.length;
+    }),
     siteAt: (id) => siteAmong(id < 0 ? generated : sources, id),
   };
 }

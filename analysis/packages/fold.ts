@@ -1,0 +1,132 @@
+// A package is traced, and folded as it runs: its code makes no steps of its own, and only passes origins on. A value
+// keeps the origin that it came with, however the package chose it. What the package tests on the way is collected for
+// each call into it, and counts only for what that call gives back. If it counted for each value, one scheduler would
+// join all the values that it ever handled. docs/boundaries.md has the rules.
+import { Boundary, Synthetic, UNWRITTEN, type Origin, type StepId } from '../../trace/format.ts';
+import { append, includes, SafeInt32Array } from '../intrinsics.ts';
+import { bare2, guess, join, joinAll, syntheticHeader } from '../record/steps.ts';
+
+const INSIDE = syntheticHeader(Synthetic.Inside, 2);
+const FOLDED = syntheticHeader(Synthetic.Folded, 2);
+
+/** A call that takes more steps than this is working out a hash or the like, and is followed as a whole from there on. */
+export const MOST_FOLDED_STEPS = 1 << 19;
+const MOST_PENDING = 1 << 10;
+
+/** A package tests the same few values over and over, so the latest are remembered by the low bits of their origins. */
+const RECENT = (1 << 12) - 1;
+const recentOrigins = new SafeInt32Array(RECENT + 1);
+const recentFolds = new SafeInt32Array(RECENT + 1);
+let lastId = 0;
+
+export const isKnown = (origin: Origin): boolean => origin > UNWRITTEN || origin < -UNWRITTEN;
+
+/** One call into a package, with all that the package does for it, now or later. */
+export class Fold {
+  /** What all that it does depends on: the call, and the verdicts of the program's callbacks so far. */
+  control: Origin;
+  /** The tag of the function that began it, if no traced call will take that function's result. */
+  readonly root: number;
+  /** Once it has run the program's code, it may be a framework at work on many unrelated things. */
+  hasCalledBack = false;
+  /** The origin of the latest callback's result, and whether that is a boolean or a number. */
+  answer: Origin = 0;
+  isVerdict = false;
+  latestTest: Origin = 0;
+  /** The site of its latest call out of the package, which no step tells. */
+  site = 0;
+  /** Set once it has put a node into the DOM. Each node then has its own origin, and the result takes no decisions. */
+  isRendering = false;
+  /** Stands for all its values once it has taken too many steps. */
+  whole: StepId = 0;
+  readonly #id = ++lastId;
+  readonly #args: unknown[];
+  #steps = 0;
+  #decided: Origin = 0;
+  #pending: Origin[] = [];
+  #lastInputs: [control: Origin, a: Origin, b: Origin, step: StepId] = [0, 0, 0, 0];
+  #lastMerge: [a: Origin, b: Origin, step: StepId] = [0, 0, 0];
+
+  constructor(control: Origin, root: number, args: unknown[]) {
+    this.control = control;
+    this.root = root;
+    this.#args = args;
+  }
+
+  /** The package has looked at a value to choose what to do, or where to read. */
+  note(origin: Origin): void {
+    const at = origin & RECENT;
+    if (!isKnown(origin) || (recentOrigins[at] === origin && recentFolds[at] === this.#id) || this === LOADING) return;
+    recentOrigins[at] = origin;
+    recentFolds[at] = this.#id;
+    append(this.#pending, origin);
+    if (this.#pending.length === MOST_PENDING) void this.decisions;
+  }
+
+  /** All that it has looked at so far. */
+  get decisions(): Origin {
+    if (this.#pending.length === 0) return this.#decided;
+    this.#decided = join(this.#decided, joinAll(this.#pending));
+    this.#pending = [];
+    return this.#decided;
+  }
+
+  /** What a constant depends on: a flag that the package sets says nothing but what the package found. */
+  get choice(): Origin {
+    return this.hasCalledBack ? 0 : this.decisions;
+  }
+
+  /** Whether it has taken too many steps. It then looks at these two, which keeps its result right. */
+  #isSpent(a: Origin, b: Origin): boolean {
+    if (++this.#steps < MOST_FOLDED_STEPS) return false;
+    this.whole ||= guess(Boundary.Untraced, this.control, this.decisions);
+    this.note(a);
+    this.note(b);
+    return true;
+  }
+
+  /** A new step for a value that the package has made of `a` and `b`. */
+  step(a: Origin, b: Origin = 0): StepId {
+    return this.#isSpent(a, b) ? this.whole : bare2(INSIDE, this.control, a, b);
+  }
+
+  /** Like `step`, where an equal one will do. */
+  own(a: Origin, b: Origin = 0): StepId {
+    const last = this.#lastInputs;
+    if (last[3] !== 0 && last[0] === this.control && b === last[2] && (a === last[1] || a === last[3])) return last[3];
+    last[0] = this.control;
+    last[1] = a;
+    last[2] = b;
+    return (last[3] = this.step(a, b));
+  }
+
+  merge(a: Origin, b: Origin): Origin {
+    if (!isKnown(b) || a === b) return a;
+    if (!isKnown(a)) return b;
+    // A loop over a text takes in the same origin on each round.
+    const last = this.#lastMerge;
+    if ((a === last[0] || a === last[2]) && (b === last[1] || b === last[0])) return last[2];
+    if (this.#isSpent(a, b)) return this.whole;
+    last[0] = a;
+    last[1] = b;
+    return (last[2] = join(a, b));
+  }
+
+  /** The origin of a value that leaves the package as the call's result, or as its error. */
+  outcome(value: Origin): StepId {
+    return bare2(FOLDED, this.control, value, this.isRendering ? 0 : this.decisions);
+  }
+
+  /** The step for a call out of the package. A function that this very call was given is a way to get its result. */
+  stepInto(callee: unknown, step: Origin): Origin {
+    return includes(this.#args, callee) ? this.outcome(step) : step;
+  }
+
+  /** From now on, all that it does depends on this too. */
+  govern(origin: Origin): void {
+    if (this !== LOADING) this.control = this.step(origin);
+  }
+}
+
+/** For the code at the top level of a package's files. What that makes is the same in every run, and has no origin. */
+export const LOADING: Fold = new Fold(0, 0, []);
