@@ -69,6 +69,8 @@ export interface Expired extends SliceLine {
 /** A call whose effects were guessed, on the safe side. */
 export interface Approximation extends SliceLine {
   name: string;
+  /** Set if the call has read a store, and the slice goes on from an equal value that went into it. */
+  matchedByValue?: true;
 }
 
 /** A place where the slice stops at something that whyslice cannot see into, so that causes may be missing. */

@@ -67,6 +67,8 @@ export const Boundary = {
   Module: 8,
   /** Untraced code that has called a function of the program's, with no call that was seen to hand it over. */
   Caller: 9,
+  /** A database or a cache. The first input is an equal value that went in, which this one is taken to be. */
+  Store: 10,
 } as const;
 export type Boundary = (typeof Boundary)[keyof typeof Boundary];
 /** The inputs of an Approximate step that are not there for its boundary. */

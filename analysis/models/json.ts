@@ -28,7 +28,13 @@ const MOST_ENTRIES = 1 << 20;
 const DEEPEST = 200;
 const OBJECT_PROTOTYPE = Object.prototype;
 
-const serialized = new SafeMap<string, { step: StepId; branches: Branch[]; size: number }>();
+export interface Serialized {
+  step: StepId;
+  branches: Branch[];
+  size: number;
+}
+
+const serialized = new SafeMap<string, Serialized>();
 let remembered = 0;
 
 function isRecord(value: object): boolean {
@@ -70,9 +76,11 @@ export function graft(call: Pick<Invocation, 'derive'>, copy: unknown, branches:
   }
 }
 
-function remember(text: string, step: StepId, branches: Branch[], size: number): void {
-  remembered += size - (serialized.get(text)?.size ?? 0);
-  serialized.set(text, { step, branches, size });
+/** From now on, this is how the text is taken to have been made. */
+export function remember(text: string, made: Serialized): void {
+  if (serialized.get(text) === made) return;
+  remembered += made.size - (serialized.get(text)?.size ?? 0);
+  serialized.set(text, made);
   serialized.forEach((entry, old) => {
     if (old === text || (serialized.size <= MOST_TEXTS && remembered <= MOST_ENTRIES)) return;
     serialized.delete(old);
@@ -90,13 +98,13 @@ const stringify: Model = (call) => {
     const { origin, branches } = serialisation.root!;
     if (text === undefined || !(text[0] === '{' || text[0] === '[')) return call.derive(all);
     const step = bare1(syntheticHeader(Synthetic.Serialized, 1), call.derive(origin), all);
-    remember(text, step, branches, serialisation.size);
+    remember(text, { step, branches, size: serialisation.size });
     return step;
   };
 };
 
 /** What is remembered of a text that `JSON.stringify` has made. */
-export const serializedAs = (text: string): { step: StepId; branches: Branch[] } | undefined => serialized.get(text);
+export const serializedAs = (text: string): Serialized | undefined => serialized.get(text);
 
 export const carried = (text: Origin, made: StepId): StepId =>
   bare2(syntheticHeader(Synthetic.Carried, 2), 0, text, made);

@@ -1,11 +1,11 @@
 // Where a slice stops at something that is not traced, so that causes may be missing.
-import { APPROXIMATE_INPUTS, Boundary, type StepId } from '../../trace/format.ts';
+import { Boundary, type StepId } from '../../trace/format.ts';
 import { startsIteration } from '../../trace/sites.ts';
 import type { Located, Stream, Trace } from '../../trace/trace.ts';
 import type { Closure } from '../closure/backward.ts';
 import type { Finding } from '../criteria/criterion.ts';
 import type { Incomplete } from '../result.ts';
-import { asWritten } from './lines.ts';
+import { asWritten, boundaryAt } from './lines.ts';
 
 export const REASONS: Record<Exclude<Boundary, typeof Boundary.None>, string> = {
   [Boundary.Untraced]: 'code that is not traced',
@@ -17,6 +17,7 @@ export const REASONS: Record<Exclude<Boundary, typeof Boundary.None>, string> = 
   [Boundary.Spy]: 'a spy or a mock',
   [Boundary.Module]: 'a file that is not traced',
   [Boundary.Caller]: 'a caller that is not traced',
+  [Boundary.Store]: 'a store, matched by value',
 };
 
 const VAGUE = REASONS[Boundary.Untraced];
@@ -29,7 +30,7 @@ const NAME_WIDTH = 40;
 const MOST_SOURCES = 16;
 
 function reasonOf(stream: Stream, step: StepId): string | undefined {
-  const boundary = Math.max(stream.endOf(step) - stream.firstInput(step) - APPROXIMATE_INPUTS, 0);
+  const boundary = boundaryAt(stream, step);
   return boundary === Boundary.None ? undefined : (REASONS[boundary as keyof typeof REASONS] ?? VAGUE);
 }
 
@@ -116,7 +117,8 @@ export function incompleteIn(trace: Trace, guesses: Map<Closure, StepId[]>, find
   for (const { place } of [...guesses].flatMap(([closure, steps]) => stopsOf(trace, closure, steps, findings))) {
     const key = `${place.line}:${place.file}`;
     const isVague = (byLine.get(key)?.reason ?? VAGUE) === VAGUE;
-    const isBetter = !byLine.has(key) || (isVague && place.reason !== VAGUE);
+    const isMatch = place.reason === REASONS[Boundary.Store];
+    const isBetter = !byLine.has(key) || isMatch || (isVague && place.reason !== VAGUE);
     if (isBetter && !DECLARES_TESTS.test(place.name)) byLine.set(key, place);
   }
   return [...byLine.values()];

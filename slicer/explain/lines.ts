@@ -1,7 +1,7 @@
 // From the steps of a slice to the user's lines.
 import { fileOnDisk } from '../../support/file-kinds.ts';
 import { getOrInsert } from '../../support/maps.ts';
-import { FIRST_SITE, Synthetic, type SiteKind, type StepId } from '../../trace/format.ts';
+import { APPROXIMATE_INPUTS, Boundary, FIRST_SITE, Synthetic, type SiteKind, type StepId } from '../../trace/format.ts';
 import type { Recording } from '../../trace/recording.ts';
 import { isOptionalParameter, isPredicate, startsIteration } from '../../trace/sites.ts';
 import type { Located, SourceFile, Stream } from '../../trace/trace.ts';
@@ -53,6 +53,10 @@ const isCompiledComponent = ({ file }: Located): boolean => fileOnDisk(file.path
 export const asWritten = (located: Located): Located =>
   located.asRun !== undefined && isCompiledComponent(located.asRun) ? located.asRun : located;
 
+/** Of an Approximate step. */
+export const boundaryAt = (stream: Stream, step: StepId): number =>
+  Math.max(stream.endOf(step) - stream.firstInput(step) - APPROXIMATE_INPUTS, 0);
+
 /** `guesses` are the Approximate steps of each closure, but for those whose other end is known. */
 export function contributionsOf(
   { trace }: Recording,
@@ -61,6 +65,7 @@ export function contributionsOf(
   const guesses = new Map(closures.map((closure) => [closure, [] as StepId[]]));
   const sites: Contribution[] = [];
   const guessed = new Set<Located | undefined>();
+  const matched = new Set<Located | undefined>();
   for (const closure of closures) {
     const { stream } = closure;
     const counts = new Uint32Array(trace.sites.length);
@@ -73,7 +78,11 @@ export function contributionsOf(
       if (site === Synthetic.Approximate && !closure.linked.links.isSettled(stream, step))
         guesses.get(closure)!.push(step);
     });
-    for (const step of guesses.get(closure)!) guessed.add(trace.sites[stream.siteOf(stream.ownStep(step))]);
+    for (const step of guesses.get(closure)!) {
+      const located = trace.sites[stream.siteOf(stream.ownStep(step))];
+      guessed.add(located);
+      if (boundaryAt(stream, step) === Boundary.Store) matched.add(located);
+    }
     counts.forEach(
       (count, id) =>
         count > 0 &&
@@ -94,7 +103,8 @@ export function contributionsOf(
     const { site, file } = asWritten(located);
     const name = (site.kind === 'call' && site.name) || file.quote(site.target ?? site.span);
     const entry = { file: located.file.path, line: located.site.lines[0], name };
-    named.set(JSON.stringify(entry), entry);
+    const key = JSON.stringify(entry);
+    named.set(key, { ...(named.get(key) ?? entry), ...(matched.has(located) && { matchedByValue: true }) });
   }
   return { sites, approximate: [...named.values()].sort(byPlace), guesses };
 }
