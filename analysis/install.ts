@@ -13,6 +13,8 @@ import { host, setHost, type Host } from './host.ts';
 import { isObject, SafeMap, toText, type AnyFunction } from './intrinsics.ts';
 import { installModels } from './models/table.ts';
 import { optimiseLater } from './natives.ts';
+import { installPlatform } from './platform/install.ts';
+import { setPlatform, type Platform } from './platform/platform.ts';
 import { warmUp } from './probes/access.ts';
 import { probes } from './probes/index.ts';
 import { markWorkerData, required } from './probes/modules.ts';
@@ -73,11 +75,13 @@ const tracer: Tracer = {
 };
 
 /** @startup */
-export function install(given: Host): Runtime {
+export function install(given: Host, platform?: Platform): Runtime {
   setHost(given);
+  setPlatform(platform);
   disguiseFunctionText(Function.prototype, originalText);
   disguiseStacks();
   installModels();
+  if (platform !== undefined) installPlatform(platform);
   warmUp();
   startRenewals();
   startRecording();

@@ -55,8 +55,9 @@ const EXPRESSIONS = [
   ["execFileSync(process.execPath, ['-p', '1'])", 'another process'],
   ["await new Promise((done) => new Worker('./worker.mjs', { workerData: 1 }).on('message', done))", 'another thread'],
   ['await (await fetch(`http://127.0.0.1:${server.address().port}`)).text()', 'the network'],
-  ["await new Promise((done) => Readable.from(['a']).on('data', (item) => done(item)))", 'a stream or an event'],
-  ['new AbortController().signal.aborted', 'a stream or an event'],
+  ["await Readable.from(['a']).flatMap((item) => new Set(item)).toArray()", 'a stream or an event'],
+  ["await new Promise((done) => Readable.from(['a']).on('data', (item) => done(item)))"],
+  ['new AbortController().signal.aborted'],
   ['Math.max(...[1, 2].map((n) => n * 2))'],
   ["new URL('https://a.example/?q=1').searchParams.get('q')"],
   ["[...new URLSearchParams('a=1')]"],
@@ -103,7 +104,7 @@ t.test('the text says that causes may be missing, in a few rows', async (t) => {
   t.match(await (await saved(placeOf(0))).render('dot'), 'causes may be missing');
 
   const all = await (await saved([...EXPRESSIONS.keys()].map(placeOf))).render('text', { lines: true });
-  t.equal(all.slice(all.indexOf('incomplete:')).trimEnd().split('\n').length, 7);
+  t.match(all, /incomplete: causes may be missing.*\n( {2}.*\n){2,5}`--format json` lists \d+ more/);
   t.notMatch(await (await saved(placeOf(15))).render('text'), 'missing');
 });
 

@@ -2,6 +2,7 @@
 import type { Origin } from '../../trace/format.ts';
 import { isObject, SafeWeakMap } from '../intrinsics.ts';
 import { join } from '../record/steps.ts';
+import { abortBehind } from './aborts.ts';
 
 export class Cell {
   origin: Origin;
@@ -33,7 +34,7 @@ export const cellOf = (promise: unknown): Cell | undefined => (isObject(promise)
 
 /** The origin of `result`, which `awaited` has settled with; 0 if `awaited` is no promise that traced code made. */
 export function settledOrigin(awaited: unknown, result: unknown): Origin {
-  let origin = 0;
+  let origin = abortBehind(result);
   for (let cell = cellOf(awaited), left = LONGEST_CHAIN; cell !== undefined && left > 0; left--) {
     const { fill } = cell;
     cell.fill = undefined;

@@ -23,6 +23,7 @@ import {
   type AnyFunction,
 } from '../intrinsics.ts';
 import { linkedJsonFunctions } from '../links/json.ts';
+import { platform } from '../platform/platform.ts';
 import { findResolutionsWith } from '../record/summaries.ts';
 import { arrayCallbacks } from './array-callbacks.ts';
 import { arrayFunctions, arrayMethods, newArray, pushShortcut } from './array.ts';
@@ -33,10 +34,11 @@ import { functionMethods, reflectCalls } from './function.ts';
 import { newFunction } from './generated.ts';
 import { generatorMethods, iterableMethods, iteratorMethods, listIterators } from './iterators.ts';
 import { clone, jsonFunctions } from './json.ts';
-import { asserting, deferring, emitterMethods, inherits, printing, requiring } from './node.ts';
+import { asserting, deferring, inherits, printing, requiring } from './node.ts';
 import { objectFunctions, objectMethods, reflectFunctions } from './object.ts';
 import { newPromise, promiseFunctions, promiseMethods } from './promise.ts';
 import { newProxy, proxyFunctions } from './proxy.ts';
+import { registeredCallee } from './registry.ts';
 import { sortMethods } from './sort.ts';
 import { readsDate, regExpMethods, setsDate, stringMethods } from './text.ts';
 
@@ -158,7 +160,6 @@ function modelNode(): void {
   methods(Buffer, bufferFunctions);
   methods(Buffer.prototype as object, bufferMethods);
   remaining(Buffer.prototype as object, numberAccess);
-  methods(EventEmitter.prototype, emitterMethods);
   model(EventEmitter, shallow);
   remaining(console, () => printing);
   for (const owner of [assert, assert.strict]) {
@@ -176,7 +177,7 @@ function modelNode(): void {
   remaining(prototypeOf(Stats.prototype), (name) => (startsWith(name, 'is') ? reads : undefined));
   methods(prototypeOf(performance), { now: shallow });
   model(process.hrtime.bigint, shallow);
-  methods(url, { 'fileURLToPath pathToFileURL': pure });
+  methods(url, { fileURLToPath: pure });
 }
 
 const REQUIRE = new Callee();
@@ -191,9 +192,14 @@ const isResolve = (callee: AnyFunction): boolean => hasOwn(callee, 'paths') && p
 /** @startup */
 export function installModels(): void {
   modelLanguage(globalThis);
+  // Under Jest, the arrays and promises that Node makes belong to another realm.
+  if (platform !== undefined && platform.global !== globalThis) modelLanguage(platform.global);
   modelNode();
   findResolutionsWith((promise) => cellOf(promise)?.value);
   recogniseWith(
-    (callee) => modelled.get(callee) ?? (isRequire(callee) ? REQUIRE : isResolve(callee) ? RESOLVE : undefined),
+    (callee) =>
+      registeredCallee(callee) ??
+      modelled.get(callee) ??
+      (isRequire(callee) ? REQUIRE : isResolve(callee) ? RESOLVE : undefined),
   );
 }

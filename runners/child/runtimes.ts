@@ -6,14 +6,16 @@ import { declareProbes } from '../../analysis/declare.ts';
 import { formatAsInstalled } from '../../analysis/disguise/stack.ts';
 import type { Host } from '../../analysis/host.ts';
 import { mapped, realProcess } from '../../analysis/intrinsics.ts';
+import type { Platform } from '../../analysis/platform/platform.ts';
 import type { Runtime } from '../../analysis/runtime.ts';
 import type { TestNote } from '../../trace/test-notes.ts';
 import { ask, identity, orders, settings } from './client.ts';
 import { environment } from './environment.ts';
 import { createHost } from './host.ts';
 import { pinRealm } from './pins.ts';
+import { createPlatform, leavePlatform } from './platform.ts';
 
-type Installer = { install(host: Host): Runtime; disguise?(functionPrototype: object): void };
+type Installer = { install(host: Host, platform: Platform): Runtime; disguise?(functionPrototype: object): void };
 type Parentage = Omit<TestNote & { type: 'process' }, 'type' | 'id' | 'job'>;
 
 const { runInContext } = vm;
@@ -58,7 +60,7 @@ export function begin(runtime: Runtime, stream: string): Runtime {
 /** @startup */
 export function startRuntime(host: Host, given: Parentage): Runtime {
   origin = given;
-  main = begin(installer().install(host), identity);
+  main = begin(installer().install(host, createPlatform()), identity);
   declareProbes(main, runInThisContext);
   return main;
 }
@@ -69,7 +71,7 @@ function tracerFor(context: Context): Runtime {
   const parameters = { module: { exports: {} }, require, Buffer, URL, ownUrl: OWN_URL };
   const options = { filename: OWN_URL, parsingContext: context };
   compileFunction((bundle ??= ask('bundle', {})!), Object.keys(parameters), options)(...Object.values(parameters));
-  const runtime = (parameters.module.exports as Installer).install(createHost(stream, saveActive));
+  const runtime = (parameters.module.exports as Installer).install(createHost(stream, saveActive), createPlatform());
   // A realm with no formatter of its own uses the main one's, where Jest applies its source maps. The tracer has given it one.
   (runInContext('Error', context) as ErrorConstructor).prepareStackTrace = formatAsInstalled;
   return begin(runtime, stream);
@@ -78,6 +80,7 @@ function tracerFor(context: Context): Runtime {
 export function leaveRealm(): void {
   if (current.runtime === main) return;
   current.runtime.finish();
+  leavePlatform();
   current = { runtime: main, stream: identity };
 }
 

@@ -1,0 +1,54 @@
+// Functions of Node's that compute a result from their arguments and change nothing: hashes, compression and the like.
+import type { Origin } from '../../trace/format.ts';
+import type { Invocation, Model } from '../calls/invocation.ts';
+import { isObject } from '../intrinsics.ts';
+import { deepOrigin, isCallable, pure, type Models } from '../models/common.ts';
+import { join } from '../record/steps.ts';
+import { accumulating, passedOn } from './chunks.ts';
+import { callBack, repeated } from './handover.ts';
+import { setUp } from './node-streams.ts';
+import { setState, stateOf } from './state.ts';
+import { feed, watchWrites, writtenTo } from './streams.ts';
+
+const argumentsOf = (call: Invocation): Origin => call.derive(call.originsFrom(0), deepOrigin(call.args));
+
+/** Like `pure`, but the result goes to the last argument if that is a function. */
+export const computing: Model = (call) => {
+  const at = call.args.length - 1;
+  const callback = call.args[at];
+  if (!isCallable(callback)) return pure(call);
+  const origin = argumentsOf(call);
+  call.replace(at, function (this: unknown, ...args: unknown[]) {
+    return callBack(call.derive(call.origin(at)), callback, this, args, repeated(origin, args.length));
+  });
+  return () => call.step;
+};
+
+/** Makes a stream of `node:zlib`. */
+export const newCompressor: Model = (call) => (stream: object) => {
+  const source = accumulating(writtenTo(stream));
+  feed(
+    stream,
+    passedOn(call.step, () => source),
+  );
+  return setUp(stream, argumentsOf(call));
+};
+
+/** Makes a hash, a cipher or a signature, which takes its input through `update` or as a stream. */
+export const newDigester: Model = (call) => (made: object) => {
+  watchWrites(made, (_, origin) => setState(made, join(stateOf(made), origin)));
+  return argumentsOf(call);
+};
+
+/** Each result depends on all that the object has been given. */
+const absorbing: Model = (call) => (result: unknown) => {
+  const { receiver } = call;
+  if (!isObject(receiver)) return argumentsOf(call);
+  const origin = call.derive(argumentsOf(call), stateOf(receiver));
+  setState(receiver, origin);
+  return result === receiver ? call.step : origin;
+};
+
+export const digesterMethods: Models = {
+  'update digest copy final sign verify setAAD setAuthTag getAuthTag setAutoPadding': absorbing,
+};

@@ -1,0 +1,155 @@
+// EventEmitter. Each listener that traced code has added gets the origins of its own arguments, whoever emits.
+import { EventEmitter } from 'node:events';
+import type { Origin, StepId } from '../../trace/format.ts';
+import { escape } from '../calls/callee.ts';
+import { begin, done } from '../calls/dispatch.ts';
+import { frame, type Model } from '../calls/invocation.ts';
+import { contentsOf } from '../heap/contents.ts';
+import {
+  append,
+  apply,
+  defineProperty,
+  isObject,
+  isPlainArray,
+  mapped,
+  peekOwn,
+  SafeMap,
+  SafeWeakMap,
+  some,
+  tail,
+  type AnyFunction,
+} from '../intrinsics.ts';
+import { isCallable, type Models } from '../models/common.ts';
+import { derive, join } from '../record/steps.ts';
+import {
+  boundaryBehind,
+  explainEvent,
+  isWatched,
+  tellWatchers,
+  unexplainedEmission,
+  type Emission,
+} from './emissions.ts';
+import { callBack, callNode, callOn, guarded } from './handover.ts';
+import type { Tap } from './platform.ts';
+
+const { errorMonitor } = EventEmitter;
+/** Enough to find the function behind a bound one. */
+const BOUND_ENTRIES = 8;
+
+/** For each emitter and event, the latest call that added each listener. */
+const additions = new SafeWeakMap<object, SafeMap<unknown, SafeWeakMap<object, Origin>>>();
+/** For each emitter and event, what the set of its listeners depends on. */
+const changes = new SafeWeakMap<object, SafeMap<unknown, Origin>>();
+/** Stands for every event. */
+const ALL = {};
+
+function noteChange(emitter: object, event: unknown, origin: Origin): void {
+  if (!changes.has(emitter)) changes.set(emitter, new SafeMap());
+  const events = changes.get(emitter)!;
+  events.set(event, join(events.get(event) ?? 0, origin));
+}
+
+function changesOf(emitter: unknown, event: unknown): Origin {
+  const events = isObject(emitter) ? changes.get(emitter) : undefined;
+  return join(events?.get(event) ?? 0, events?.get(ALL) ?? 0);
+}
+
+/** Notes that `origin` has made this function a listener. */
+export function noteListener(emitter: object, event: unknown, listener: AnyFunction, origin: Origin): void {
+  // This covers the calls of it that do not come from `emit`.
+  const { objects } = contentsOf([listener], BOUND_ENTRIES);
+  for (let i = 0; i < objects.length; i++) escape(objects[i], origin, boundaryBehind(emitter));
+  if (!additions.has(emitter)) additions.set(emitter, new SafeMap());
+  const events = additions.get(emitter)!;
+  if (!events.has(event)) events.set(event, new SafeWeakMap());
+  events.get(event)!.set(listener, origin);
+  noteChange(emitter, event, origin);
+}
+
+/** `once` keeps its listener in a wrapper, which must be the one that is called. */
+function callOnce(step: StepId, wrapper: AnyFunction, self: unknown, args: unknown[], origins: Origin[]): unknown {
+  return guarded(() => {
+    begin(step, peekOwn(wrapper, 'listener') as AnyFunction, self, step, args, origins);
+    const { token } = frame;
+    const result: unknown = apply(wrapper, self, args);
+    done(token, result);
+    return result;
+  });
+}
+
+function routed(handler: AnyFunction, added: SafeWeakMap<object, Origin>, { cause, origins }: Emission): AnyFunction {
+  const inner = peekOwn(handler, 'listener');
+  const ofInner = isCallable(inner) ? added.get(inner) : undefined;
+  const addition = ofInner ?? added.get(handler);
+  if (addition === undefined) return handler;
+  const call = ofInner === undefined ? callBack : callOnce;
+  return function (this: unknown, ...args: unknown[]) {
+    return call(derive(addition, cause), handler, this, args, origins);
+  };
+}
+
+/**
+ * Puts other functions in the place of the event's listeners, until the first of them is called. No code of the
+ * program's runs before that, so it only ever sees its own listeners.
+ */
+function reroute(emitter: object, event: PropertyKey, added: SafeWeakMap<object, Origin>, emission: Emission): void {
+  const table = peekOwn(emitter, '_events') as object;
+  const own = peekOwn(table, event);
+  const handlers: unknown[] = isPlainArray(own) ? own : [own];
+  if (some(handlers, (each) => !isCallable(each))) return;
+  if (event === 'error' && peekOwn(table, errorMonitor) !== undefined) return;
+  const put = (value: unknown): boolean =>
+    defineProperty(table, event, { __proto__: null, value } as PropertyDescriptor);
+  const routes = mapped(handlers, (each) => routed(each as AnyFunction, added, emission));
+  const first = routes[0];
+  routes[0] = function (this: unknown, ...args: unknown[]) {
+    put(own);
+    return apply(first, this, args) as unknown;
+  };
+  put(isCallable(own) ? routes[0] : routes);
+}
+
+export const emitTap: Tap = (emit, emitter, args) => {
+  if (!isObject(emitter) || isObject(args[0])) return apply(emit, emitter, args);
+  const event = args[0] as PropertyKey;
+  const values = tail(args, 1);
+  const call = callOn(emitter, args);
+  const added = additions.get(emitter)?.get(event);
+  const known = call
+    ? { cause: call.derive(call.origin(0)), origins: tail(call.origins, 1) }
+    : explainEvent(emitter, event, values);
+  if (added !== undefined || isWatched(emitter, event)) {
+    const emission = known ?? unexplainedEmission(emitter, values);
+    tellWatchers(emitter, event, emission, values);
+    if (added !== undefined) reroute(emitter, event, added, emission);
+  }
+  if (call !== undefined || known === undefined) return apply(emit, emitter, args);
+  // Node's own listeners may pass the arguments on, as that of a pipe does.
+  const origins = [0];
+  for (let i = 0; i < known.origins.length; i++) append(origins, known.origins[i]);
+  return callNode(derive(0, known.cause), emit, emitter, args, origins);
+};
+
+export const listen: Model = (call) => {
+  const { 0: event, 1: listener } = call.args;
+  if (isObject(call.receiver) && isCallable(listener)) noteListener(call.receiver, event, listener, call.inputs);
+  return () => call.step;
+};
+
+export const unlisten: Model = (call) => () => {
+  if (isObject(call.receiver)) noteChange(call.receiver, call.args.length > 0 ? call.args[0] : ALL, call.inputs);
+  return call.step;
+};
+
+const readsListeners: Model = (call) => () => call.derive(call.origin(0), changesOf(call.receiver, call.args[0]));
+
+export const emitterMethods: Models = {
+  'on once prependListener prependOnceListener': listen,
+  'removeListener removeAllListeners': unlisten,
+  'emit listenerCount listeners rawListeners': readsListeners,
+  eventNames: (call) => () => {
+    let origin = 0;
+    changes.get(call.receiver as object)?.forEach((each) => (origin = join(origin, each)));
+    return call.derive(origin);
+  },
+};

@@ -1,0 +1,74 @@
+// How an origin stays with a value that Node hands on: to another of its own functions, or back to the program.
+import type { Origin, StepId } from '../../trace/format.ts';
+import { callTraced } from '../calls/callback.ts';
+import { finalize, knownOrigin, thrown } from '../calls/exceptions.ts';
+import { frame, Invocation } from '../calls/invocation.ts';
+import { append, apply, is, isObject, type AnyFunction } from '../intrinsics.ts';
+import { join } from '../record/steps.ts';
+
+/** Node may catch an error that it is given, and then nothing else would drop the calls that it has cut short. */
+export function guarded<T>(run: () => T): T {
+  const outer = frame.invocation;
+  let hasReturned = false;
+  try {
+    const result = run();
+    hasReturned = true;
+    frame.invocation = outer;
+    return result;
+  } finally {
+    if (!hasReturned) finalize(outer);
+  }
+}
+
+/** Calls one of Node's functions as if traced code had, so that what it calls in turn can ask `handedOrigin`. */
+export function callNode(
+  step: StepId,
+  callee: AnyFunction,
+  self: unknown,
+  args: unknown[],
+  origins: Origin[],
+): unknown {
+  return guarded(() => {
+    frame.invocation = new Invocation(step, callee, self, 0, args, origins, false);
+    return apply(callee, self, args) as unknown;
+  });
+}
+
+/** Calls one of the program's functions for Node. The origin of its result is left in the frame. */
+export function callBack(
+  step: StepId,
+  callee: AnyFunction,
+  self: unknown,
+  args: unknown[],
+  origins: Origin[],
+): unknown {
+  return guarded(() => callTraced(step, callee, self, step, args, origins));
+}
+
+/** The origin of `value`, if it is an argument of the untraced call that is running. */
+export function handedOrigin(value: unknown): Origin | undefined {
+  const call = frame.invocation;
+  if (call === undefined) return undefined;
+  for (let i = call.args.length - 1; i >= 0; i--) if (is(call.args[i], value)) return call.derive(call.origin(i));
+  return undefined;
+}
+
+/** The call in which traced code has passed exactly these arguments to a method of `self`, if that is running. */
+export function callOn(self: unknown, args: unknown[]): Invocation | undefined {
+  const call = frame.invocation;
+  if (call === undefined || call.receiver !== self || call.args.length !== args.length) return undefined;
+  for (let i = 0; i < args.length; i++) if (!is(call.args[i], args[i])) return undefined;
+  return call;
+}
+
+/** The call's first argument, if it is an object, is an error that Node will pass on or throw. */
+export function noteFailure(call: Invocation): void {
+  const error = call.args[0];
+  if (isObject(error)) thrown(join(call.derive(call.origin(0)), knownOrigin(error) ?? 0), error);
+}
+
+export function repeated(origin: Origin, count: number): Origin[] {
+  const origins: Origin[] = [];
+  for (let i = 0; i < count; i++) append(origins, origin);
+  return origins;
+}
