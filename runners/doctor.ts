@@ -20,6 +20,8 @@ export interface Skipped {
   reason: 'package' | 'excluded' | 'outside' | 'failed';
   /** Of a package, how many were loaded. */
   files?: number;
+  /** Set for a package that values are followed through, though no slice has its lines. */
+  folded?: true;
   message?: string;
 }
 
@@ -38,14 +40,15 @@ export interface DoctorData extends Ending {
 
 const OWN = slashed(path.resolve(import.meta.dirname, '..'));
 
-function skippedAmong(cwd: string, files: string[], selection: Selection): Skipped[] {
+function skippedAmong(cwd: string, files: string[], selection: Selection, folded: Set<string>): Skipped[] {
   const wouldBeTraced = selector({ ...selection, exclude: [] });
   const code = files.filter((file) => !/\.(json|node|wasm)$/.test(file) && !slashed(file).startsWith(`${OWN}/`));
   const packageOf = (file: string): string | undefined =>
     wouldBeTraced(file) ? undefined : /^.*\/node_modules\/(?:@[^/]+\/)?[^/]+/.exec(slashed(file))?.[0];
   return [...groupBy(code.sort(), (file) => packageOf(file) ?? file)].map(([name, [first, ...more]]): Skipped => {
     const file = nameFrom(cwd, name);
-    if (packageOf(first) !== undefined) return { file, reason: 'package', files: more.length + 1 };
+    const isFolded = [first, ...more].some((each) => folded.has(each));
+    if (packageOf(first) !== undefined) return { file, reason: 'package', files: more.length + 1, ...(isFolded && { folded: true }) };
     return { file, reason: wouldBeTraced(first) ? 'excluded' : 'outside' };
   });
 }
@@ -92,7 +95,7 @@ export function examine(options: ProgramOptions): Promise<{ data: DoctorData; wa
           reason: 'failed',
           message: message.replace(/^.*? cannot be instrumented: /, ''),
         })),
-        ...skippedAmong(cwd, passedOver, recorder.selection),
+        ...skippedAmong(cwd, passedOver, recorder.selection, new Set((await recorder.server.tables()).folded)),
       ],
       stale: staleBuilds(cwd, traced),
     };

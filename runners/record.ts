@@ -1,5 +1,5 @@
 // Runs commands instrumented, under one instrumenter.
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { Elision } from '../analysis/host.ts';
 import type { SliceKind } from '../slicer/result.ts';
@@ -254,6 +254,14 @@ export class Recorder {
     }
     warnings.push(...unmatched(this.job.cwd, this.#options.include ?? [], loaded));
     return { sources, counted, streams, ending: { exitCode, signal }, warnings };
+  }
+
+  /** Later jobs run all packages plain. Tells whether that is a change. */
+  async stopFolding(): Promise<boolean> {
+    const marks = path.join(this.directory, PACKAGES);
+    if (!existsSync(marks) || (await this.server.tables()).folded.length === 0) return false;
+    rmSync(marks, { recursive: true });
+    return true;
   }
 
   async close(): Promise<void> {

@@ -99,6 +99,7 @@ export const PROBLEMS = {
   ...about('The trust check', {
     flaky: ['warning', 'A test does not end the same way when it is run again.'],
     'changed-by-whyslice': ['warning', 'A test ends otherwise when it is traced.'],
+    'packages-not-folded': ['warning', 'A test ended otherwise until its packages ran plain.'],
     'varying-message': ['warning', 'A test fails at the same place with other values in each run.'],
     'fails-in-copy': ['warning', 'A test cannot be repeated in a copy of the project.'],
   }),

@@ -111,3 +111,66 @@ t.test('a slice, written as a program, gives the same value', async (t) => {
     t.same(reported, [observe(lines).result]);
   }
 });
+
+/**
+ * Each program becomes a function of a package, and each of its literals a value that the program hands over, on a line
+ * of its own. With `isLater`, the result is kept, and is asked for by another call.
+ */
+function throughPackage(isLater) {
+  const ways = [
+    { literal: (i) => `given[${i}]`, line: (_, n) => `${n},`, brackets: '[]' },
+    { literal: (i) => `given.k${i}`, line: (i, n) => `k${i}: ${n},`, brackets: '{}' },
+    { literal: (i) => `given[${i}]()`, line: (_, n) => `() => ${n},`, brackets: '[]' },
+  ];
+  const [kit, main, cases] = [[], ["const kit = require('kit');"], []];
+  for (const [number, { lines }] of programs.entries()) {
+    const { literal, line, brackets } = ways[number % ways.length];
+    const literals = [];
+    const body = lines.slice(0, -1).map((each, row) =>
+      each.replace(LITERAL, (_, n, column) => literal(literals.push({ n: Number(n), row, column }) - 1)),
+    );
+    const plain = body.map((each) => each.replace(/\b[WT]\(/g, '('));
+    kit.push(`exports.run${number} = (given) => {`, ...plain, 'return (exports.last = result);', '};');
+    main.push(`{ const now = kit.run${number}(${brackets[0]}`);
+    const first = main.length + 1;
+    main.push(...literals.map(({ n }, i) => line(i, n)), `${brackets[1]});`);
+    main.push(`const result = ${isLater ? 'kit.later()' : 'now'}; console.log(result); }`);
+    cases.push({ lines, literals, first, criterion: main.length });
+  }
+  kit.push('exports.later = () => exports.last;');
+  return { cases, cwd: project({ 'main.cjs': main, 'node_modules/kit/index.js': kit }) };
+}
+
+for (const isLater of [false, true]) {
+  const name = isLater
+    ? 'a value that a package keeps changes with no literal outside its slice, unless a branch does'
+    : "a package's result changes with no literal outside its slice, whatever branches that takes";
+  t.test(name, async (t) => {
+    const { cases, cwd } = throughPackage(isLater);
+    const at = cases.map(({ criterion }) => `main.cjs:${criterion}:result`);
+    const found = await slice({ cwd, program: 'main.cjs', at, output: 'ignore', valueBudget: isLater ? 0 : 1e6 });
+    t.same(
+      found.criteria.map(({ value }) => Number(value)),
+      cases.map(({ lines }) => observe(lines).result),
+    );
+    t.same(found.incomplete, []);
+    t.same([...new Set(found.lines.map(({ file }) => file))], ['main.cjs']);
+
+    const inSlice = new Set(linesOf(found));
+    const trials = cases.flatMap(({ lines, literals, first }) => {
+      const original = observe(lines);
+      return literals.flatMap(({ n, row, column }, i) => {
+        const changed = `${lines[row].slice(0, column)}${n + 2}${lines[row].slice(column + 3)}`;
+        const { result, decisions } = observe(lines.with(row, changed));
+        const counts = !isLater || decisions === original.decisions;
+        return counts ? { changed, line: first + i, isHeld: inSlice.has(first + i), matters: result !== original.result } : [];
+      });
+    });
+    t.same(
+      trials.filter(({ isHeld, matters }) => matters && !isHeld),
+      [],
+    );
+    t.ok(trials.filter(({ isHeld }) => !isHeld).length > 10 * PROGRAMS, 'the slices leave much out');
+    t.ok(trials.filter(({ matters }) => matters).length > PROGRAMS / 2, 'literals inside do change the value');
+  });
+}

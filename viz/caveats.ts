@@ -41,8 +41,7 @@ function incompleteRows(slice: SliceData, colors: Colors, width: number): string
   const has = (boundary: keyof typeof REASONS): boolean => groups.some(([reason]) => reason === REASONS[boundary]);
   const hints = [
     hidden > 0 && `\`--format json\` lists ${hidden} more.`,
-    has(Boundary.Untraced) && 'For a package, `--include node_modules/NAME` traces it too.',
-    has(Boundary.Module) && !has(Boundary.Untraced) && '`whyslice doctor` says which files are traced.',
+    (has(Boundary.Module) || has(Boundary.Untraced)) && '`whyslice doctor` says which files and packages are traced.',
   ].filter(Boolean);
   return [
     `${colors.yellow('incomplete:')} ${whatIsMissing(slice)} may be missing, since the slice stops at`,

@@ -42,7 +42,7 @@ export function renderDoctor(data: DoctorData, { color = false, top = ROWS }: Ra
   };
   const builtFrom = (sources: string[] = []): string =>
     sources.length === 0 ? '' : `built from ${sources.length > 1 ? plural(sources.length, 'source') : sources[0]}`;
-  const skipped = data.skipped.toSorted((a, b) => Number(a.reason === 'package') - Number(b.reason === 'package'));
+  const skipped = data.skipped.filter(({ folded }) => !folded).toSorted((a, b) => Number(a.reason === 'package') - Number(b.reason === 'package'));
   return `${[
     `${colors.bold('Project:')} ${printable(data.roots.join(', '))}`,
     `${colors.bold('Command:')} ${processes} Node ${processes === 1 ? 'process' : 'processes'}, ${signal ? `stopped by ${signal}` : `exit code ${exitCode}`}`,
@@ -52,9 +52,13 @@ export function renderDoctor(data: DoctorData, { color = false, top = ROWS }: Ra
       instrumented.map(({ file, sources }) => [file, builtFrom(sources)]),
     ),
     ...section(
+      'Folded packages',
+      data.skipped.flatMap(({ file, files, folded }) => (folded ? [[file, plural(files!, 'file')]] : [])),
+    ),
+    ...section(
       'Skipped',
       skipped.map((each) => [each.file, reasonOf(each)]),
-      '`--include PATH` traces a package, or a folder outside.',
+      '`--include PATH` gives slices the lines of a package, or of a folder outside.',
     ),
     ...section(
       'Builds older than their sources',

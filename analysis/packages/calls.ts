@@ -6,12 +6,15 @@ import { enterUnannounced } from '../calls/entry.ts';
 import { raise } from '../calls/exceptions.ts';
 import { argumentOrigins, frame, passBlanket, passList } from '../calls/invocation.ts';
 import { host } from '../host.ts';
-import { isObject, some, type AnyFunction } from '../intrinsics.ts';
+import { includes, isObject, some, type AnyFunction } from '../intrinsics.ts';
 import { CALLEE } from '../natives.ts';
 import { accessInProgress, takeAccess } from '../record/steps.ts';
 import { Fold, isKnown, LOADING } from './fold.ts';
 import { notePackage } from './names.ts';
 import { access } from './values.ts';
+
+/** These hand their arguments on, and never look at them. */
+const PASSING: unknown[] = [Function.prototype.call, Function.prototype.apply, Function.prototype.bind, Array.prototype.push];
 
 /** Starts a function of a package, and gives the call into the package that it works for. */
 export function enterPackage(tag: number): Fold {
@@ -56,6 +59,8 @@ function callOut(
   let step = fold.control;
   if (known.isFolded) fold.note(from);
   else if (fold !== LOADING) {
+    // The arguments of a built-in may say where it reads or writes.
+    for (let i = 0; i < args.length && known.tag === 0 && !includes(PASSING, callee); i++) fold.note(origins[i]);
     for (let i = 0; i < args.length; i++) if (!isKnown(origins[i]) && !isObject(args[i])) origins[i] = fold.choice;
     // A built-in works on its receiver, while a function of the program's is told of that by itself.
     step = fold.step(from, known.tag === 0 ? self : 0);

@@ -43,6 +43,7 @@ export class Fold {
   readonly #args: unknown[];
   #steps = 0;
   #decided: Origin = 0;
+  #choice: StepId = 0;
   #pending: Origin[] = [];
   #lastInputs: [control: Origin, a: Origin, b: Origin, step: StepId] = [0, 0, 0, 0];
   #lastMerge: [a: Origin, b: Origin, step: StepId] = [0, 0, 0];
@@ -73,7 +74,9 @@ export class Fold {
 
   /** What a constant depends on: a flag that the package sets says nothing but what the package found. */
   get choice(): Origin {
-    return this.hasCalledBack ? 0 : this.decisions;
+    if (this.hasCalledBack || this.decisions === 0) return 0;
+    if (this.#choice < this.#decided || this.#choice === 0) this.#choice = this.outcome(0);
+    return this.#choice;
   }
 
   /** Whether it has taken too many steps. It then looks at these two, which keeps its result right. */

@@ -50,8 +50,11 @@ export function kept(fold: Fold, value: unknown, origin: Origin): Origin {
 }
 
 /** The same for a property that is assigned. A setter finds its step by its being the last. */
-export function writing(fold: Fold, value: unknown, origin: Origin, key?: Origin): Origin {
+export function writing(fold: Fold, value: unknown, origin: Origin, base: Origin, key?: Origin): Origin {
   if (fold === LOADING) return begin(fold, UNWRITTEN);
+  // Had it gone elsewhere, it might have overwritten a part of the result.
+  fold.note(base);
+  if (key !== undefined) fold.note(key);
   return begin(fold, fold.step(orChoice(fold, value, origin), key === undefined ? 0 : orChoice(fold, key, key)));
 }
 

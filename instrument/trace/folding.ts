@@ -27,13 +27,13 @@ function isBare(given: Node): boolean {
   return node.type !== 'BinaryExpression';
 }
 
-/** Code for the origin that stands in the place of a step. `keys` are the origins of a key that is written. */
+/** Code for the origin that stands in the place of a step. `addresses` are the object and the computed key that it writes. */
 export function foldedStep(
   context: Context,
   variant: Variant,
   node: Node | undefined,
   value: Traced,
-  keys: Use[] | undefined,
+  addresses: Use[] | undefined,
 ): string {
   const { fold } = context;
   const origin = originOf(context, value.uses);
@@ -48,8 +48,8 @@ export function foldedStep(
       return probe('throwing', fold, origin, value.code);
     case 'write':
     case 'element':
-      if (keys === undefined) return probe('kept', fold, value.code, origin);
-      return probe('writing', fold, value.code, origin, ...(keys.length > 0 ? [originOf(context, keys)] : []));
+      if (addresses === undefined) return probe('kept', fold, value.code, origin);
+      return probe('writing', fold, value.code, origin, ...addresses.map((address) => address.origin));
     case 'call':
       return `${fold}.step(${origin})`;
     default:

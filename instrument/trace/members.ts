@@ -188,9 +188,9 @@ export function memberRead(context: Context, node: NodeOf<'MemberExpression'>): 
 /** Writes a held value. Includes neither the member's `before` nor the value's. */
 export function write(context: Context, target: Member, whole: Node, value: Traced): Traced {
   const { object, key, node } = target;
-  const { before, code, key: name, lines } = access(context, target);
+  const { before, code, key: name, lines, addresses: both } = access(context, target);
   const origin = context.fn.origin();
-  const addresses = !context.folds ? addressOf(target) : 'computed' in key ? [single(key.computed)] : [];
+  const addresses = context.folds ? both : addressOf(target);
   const made = step(context, 'write', whole, value, { addresses, lines, target: spanOf(node) });
   const args = [origin, object.code, name, value.code];
   const isPlainName = 'name' in key && key.name !== 'length' && key.name !== '__proto__';

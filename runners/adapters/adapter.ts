@@ -64,7 +64,7 @@ const instrumented = new Map<string, string>();
 
 /** For a runner that loads and compiles files by itself. */
 export function instrumentedText(path: string, text: string): string {
-  if (!isScriptFile(path) || isComponent(path) || !(isFolded(path) || isSelected(path))) return text;
+  if (!isScriptFile(path) || isComponent(path) || !(isSelected(path) || isFolded(path))) return text;
   const key = `${path}\0${text}`;
   if (!instrumented.has(key)) {
     const loaded = askToLoad(path, 'transformer');

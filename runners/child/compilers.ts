@@ -29,7 +29,7 @@ function isAsOnDisk(path: string, loaded: Loaded): boolean {
 
 /** A file in its own language, instrumented if it is traced. Null if whyslice has nothing to do with it. */
 export function forLoader(path: string): Loaded | null {
-  if (!isFoldedByNode(path) && !isSelected(path) && !needsCompiler(path)) return null;
+  if (!isSelected(path) && !isFoldedByNode(path) && !needsCompiler(path)) return null;
   const loaded = askToLoad(path, checksTypes() && isScriptFile(path) ? 'type-checker' : 'transformer');
   // The files of an analysis come compiled.
   if (loaded?.needsCompiling === false && needsCompiler(path)) compiledHere.add(path);

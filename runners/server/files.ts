@@ -130,6 +130,11 @@ export class Files {
     };
   }
 
+  /** The files of packages that have been folded. */
+  get folded(): string[] {
+    return [...this.#files].flatMap(([file, known]) => (known?.instrumented && this.#isFolded(file) ? file : []));
+  }
+
   #isFolded(file: string): boolean {
     return this.#packages !== undefined && this.#mayFold(file) && !this.#isSelected(fileOnDisk(file));
   }

@@ -59,7 +59,8 @@ export class Packages {
   #add(name: string, from: string): void {
     if (this.#named.has(name)) return;
     this.#named.add(name);
-    if (!isTool(name)) writeFileSync(path.join(this.#folder, markOf(name)), '');
+    // The folder is gone once the run has stopped folding.
+    if (!isTool(name) && existsSync(this.#folder)) writeFileSync(path.join(this.#folder, markOf(name)), '');
     // A file with JSX need not name React, and a test that uses Testing Library need not name `react-dom`.
     for (const peer of peersOf(name, from)) this.#add(peer, from);
   }

@@ -33,6 +33,7 @@ export type InstrumenterMessage =
       sources: Source[];
       counted: CountedSource[];
       hooked: { path: string }[];
+      folded: string[];
       warnings: Problem[];
     };
 
@@ -149,7 +150,7 @@ async function respond(request: InstrumenterRequest): Promise<void> {
   const { sources = [], counted = [] } = rewriter;
   const hooked = setup.mode === 'hooks' ? [...files.loaded].map((name) => ({ path: name })) : [];
   const tables = { sources: sources.filter(wasLoaded), counted: counted.filter(wasLoaded), hooked };
-  report({ type: 'tables', id: request.id, ...tables, warnings });
+  report({ type: 'tables', id: request.id, ...tables, folded: files.folded, warnings });
 }
 
 try {

@@ -8,6 +8,7 @@ import { parseNotes, Trace } from '../../trace/trace.ts';
 import type { Recorder } from '../record.ts';
 import { recordingOf } from '../recording-of.ts';
 import { doubtsOf } from './divergence.ts';
+import { endsAlike } from './endings.ts';
 import { following } from './progress.ts';
 import { counterpartsOf, Repeater, type Repeats } from './repeat.ts';
 import { testsOf, type SuiteOptions } from './suite.ts';
@@ -45,6 +46,25 @@ async function checkTraced(
   };
 }
 
+const UNFOLDED: Problem = {
+  code: 'packages-not-folded',
+  message: 'A test ended otherwise while its packages were traced, so they ran plain, and its slice stops at them',
+  help: 'Traced code is slower. Raise a time limit of the test, or leave a busy package out with `{ exclude }`.',
+};
+
+/** A package that works out hashes, say, may be too slow for a test's time limit. An answer that stops at it beats none. */
+async function retryUnfolded(
+  recorder: Recorder,
+  repeats: Repeats,
+  trace: (tests: Test[]) => Promise<Repeats>,
+): Promise<Problem[]> {
+  const changed = [...repeats.keys()].filter((test) => !endsAlike(test, repeats.get(test)));
+  if (changed.length === 0 || recorder.isStopped || !(await recorder.stopFolding())) return [];
+  const mended = [...(await trace(changed))].filter(([test, again]) => endsAlike(test, again));
+  for (const [test, again] of mended) repeats.set(test, again);
+  return mended.length > 0 ? [UNFOLDED] : [];
+}
+
 /** Traces no other tests if that can be helped. `together` goes straight to the whole command. */
 export async function traceTests(
   recorder: Recorder,
@@ -57,9 +77,9 @@ export async function traceTests(
   const { onProgress } = options;
   const tell = (started: number): void =>
     onProgress!({ phase: 'tracing', tests: Math.min(started, wanted.length), total: wanted.length });
-  const repeats = await following(recorder, onProgress && tell, () =>
-    together ? repeater.runWhole(wanted) : repeater.run(wanted),
-  );
+  const trace = (tests: Test[]): Promise<Repeats> => (together ? repeater.runWhole(tests) : repeater.run(tests));
+  const repeats = await following(recorder, onProgress && tell, () => trace(wanted));
+  const unfolded = await retryUnfolded(recorder, repeats, trace);
   const recorded = await recorder.finish();
   const { tests, flaky, warnings } = await checkTraced(options, survey, repeater, repeats);
   const jobs = new Set([...tests.values()].map(({ job }) => job));
@@ -79,7 +99,7 @@ export async function traceTests(
     }),
     tests,
     flaky,
-    warnings: [...warnings, ...own],
+    warnings: [...warnings, ...unfolded, ...own],
   };
 }
 

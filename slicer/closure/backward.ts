@@ -192,6 +192,8 @@ export class Closure {
     } else if (need === Need.JsonText && this.#carried.has(step)) end = first;
     for (let at = first; at < end; at++) {
       const input = words.at(at);
+      // A package's test of a JSON text, as for being empty, is no test of each field that is followed by itself.
+      if (site === Synthetic.Folded && at > first) need = Need.JsonText;
       if (input >= FIRST_STEP) visit(input, need, at - first);
       else if (-input >= FIRST_STEP) visit(-input, Need.Presence, at - first);
     }

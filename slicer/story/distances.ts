@@ -93,6 +93,10 @@ function costsIn(
     const id = stream.siteOf(step);
     const site = sites[id]?.site;
     if (input === POTENTIAL) return 'decision';
+    if (id === Synthetic.Inside) return input === CONTROL ? 'decision' : 'copy';
+    // What a package has looked at is all there is to a value that it has made up, such as `true`.
+    if (id === Synthetic.Folded)
+      return input !== 1 ? 'copy' : Math.abs(stream.inputsOf(step)[0]) < FIRST_STEP ? 'guess' : 'context';
     if (input === CONTROL) {
       if (site === undefined && id !== Synthetic.Join) return 'copy';
       const parent = sites[stream.siteOf(from)]?.site;
