@@ -48,7 +48,8 @@ function skippedAmong(cwd: string, files: string[], selection: Selection, folded
   return [...groupBy(code.sort(), (file) => packageOf(file) ?? file)].map(([name, [first, ...more]]): Skipped => {
     const file = nameFrom(cwd, name);
     const isFolded = [first, ...more].some((each) => folded.has(each));
-    if (packageOf(first) !== undefined) return { file, reason: 'package', files: more.length + 1, ...(isFolded && { folded: true }) };
+    if (packageOf(first) !== undefined)
+      return { file, reason: 'package', files: more.length + 1, ...(isFolded && { folded: true }) };
     return { file, reason: wouldBeTraced(first) ? 'excluded' : 'outside' };
   });
 }

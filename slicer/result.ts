@@ -119,6 +119,8 @@ export interface StoryEntry extends SliceLine {
   contrast?: string;
   /** What it calls that whyslice cannot see into. */
   through?: string;
+  /** The package that it calls, which the slice goes on through. */
+  package?: string;
   /** Set if it ran in another process or thread than the one that has the wrong value. */
   elsewhere?: 'process' | 'thread';
   /** How many of its executions are in the slice, if more than one. */

@@ -29,7 +29,12 @@ t.test('scenes', async (t) => {
 });
 
 const DOUBLING = {
-  'main.mjs': ["import { double } from 'outer';", 'const size = 4;', 'const twice = double(size);', 'console.log(twice);'],
+  'main.mjs': [
+    "import { double } from 'outer';",
+    'const size = 4;',
+    'const twice = double(size);',
+    'console.log(twice);',
+  ],
   'node_modules/outer/package.json': '{ "type": "module", "main": "index.js" }',
   'node_modules/outer/index.js': ["import { add } from '@own/inner';", 'export const double = (n) => add(n, n);'],
   'node_modules/@own/inner/index.js': 'exports.add = (a, b) => a + b;',
@@ -50,7 +55,11 @@ t.test('the packages that a package imports are folded too, and the story names 
 
 t.test('a slice says that it stops at a package which runs plain', async (t) => {
   const stops = ['3: code that is not traced'];
-  t.same(reasonsOf(await slice({ cwd: project(DOUBLING), ...TWICE, exclude: ['node_modules/@own'] })), stops, 'excluded');
+  t.same(
+    reasonsOf(await slice({ cwd: project(DOUBLING), ...TWICE, exclude: ['node_modules/@own'] })),
+    stops,
+    'excluded',
+  );
   const inner = 'node_modules/@own/inner/index.js';
   const large = project({ ...DOUBLING, [inner]: `${DOUBLING[inner]}//${'x'.repeat(2 ** 21)}` });
   const found = await slice({ cwd: large, ...TWICE });
@@ -65,7 +74,12 @@ t.test('`include` gives a slice the lines of a package', async (t) => {
 
 t.test('a call of very many steps is followed as a whole, and says so', async (t) => {
   const cwd = project({
-    'main.cjs': ['const salt = 3;', 'const late = 5;', "const hash = require('busy')({ salt, late });", 'console.log(hash);'],
+    'main.cjs': [
+      'const salt = 3;',
+      'const late = 5;',
+      "const hash = require('busy')({ salt, late });",
+      'console.log(hash);',
+    ],
     'node_modules/busy/index.js': [
       'module.exports = (given) => {',
       '  const state = [given.salt];',

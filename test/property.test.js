@@ -126,9 +126,11 @@ function throughPackage(isLater) {
   for (const [number, { lines }] of programs.entries()) {
     const { literal, line, brackets } = ways[number % ways.length];
     const literals = [];
-    const body = lines.slice(0, -1).map((each, row) =>
-      each.replace(LITERAL, (_, n, column) => literal(literals.push({ n: Number(n), row, column }) - 1)),
-    );
+    const body = lines
+      .slice(0, -1)
+      .map((each, row) =>
+        each.replace(LITERAL, (_, n, column) => literal(literals.push({ n: Number(n), row, column }) - 1)),
+      );
     const plain = body.map((each) => each.replace(/\b[WT]\(/g, '('));
     kit.push(`exports.run${number} = (given) => {`, ...plain, 'return (exports.last = result);', '};');
     main.push(`{ const now = kit.run${number}(${brackets[0]}`);
@@ -163,7 +165,9 @@ for (const isLater of [false, true]) {
         const changed = `${lines[row].slice(0, column)}${n + 2}${lines[row].slice(column + 3)}`;
         const { result, decisions } = observe(lines.with(row, changed));
         const counts = !isLater || decisions === original.decisions;
-        return counts ? { changed, line: first + i, isHeld: inSlice.has(first + i), matters: result !== original.result } : [];
+        return counts
+          ? { changed, line: first + i, isHeld: inSlice.has(first + i), matters: result !== original.result }
+          : [];
       });
     });
     t.same(

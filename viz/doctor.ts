@@ -42,7 +42,9 @@ export function renderDoctor(data: DoctorData, { color = false, top = ROWS }: Ra
   };
   const builtFrom = (sources: string[] = []): string =>
     sources.length === 0 ? '' : `built from ${sources.length > 1 ? plural(sources.length, 'source') : sources[0]}`;
-  const skipped = data.skipped.filter(({ folded }) => !folded).toSorted((a, b) => Number(a.reason === 'package') - Number(b.reason === 'package'));
+  const skipped = data.skipped
+    .filter(({ folded }) => !folded)
+    .toSorted((a, b) => Number(a.reason === 'package') - Number(b.reason === 'package'));
   return `${[
     `${colors.bold('Project:')} ${printable(data.roots.join(', '))}`,
     `${colors.bold('Command:')} ${processes} Node ${processes === 1 ? 'process' : 'processes'}, ${signal ? `stopped by ${signal}` : `exit code ${exitCode}`}`,

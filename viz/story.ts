@@ -29,7 +29,7 @@ export function openingOf(criterion: SliceCriterion): string[] {
 
 /** What is said of an entry beside its values. */
 export function remarksOf(entry: StoryEntry, above?: StoryEntry): string[] {
-  const { couldWrite, contrast, count, through, elsewhere } = entry;
+  const { couldWrite, contrast, count, through = entry.package, elsewhere } = entry;
   return [
     elsewhere !== above?.elsewhere && (elsewhere ? `in another ${elsewhere}` : `back in the first ${above!.elsewhere}`),
     couldWrite !== undefined && couldWrite !== above?.couldWrite && `skips code that may write ${couldWrite}`,

@@ -14,7 +14,12 @@ import { notePackage } from './names.ts';
 import { access } from './values.ts';
 
 /** These hand their arguments on, and never look at them. */
-const PASSING: unknown[] = [Function.prototype.call, Function.prototype.apply, Function.prototype.bind, Array.prototype.push];
+const PASSING: unknown[] = [
+  Function.prototype.call,
+  Function.prototype.apply,
+  Function.prototype.bind,
+  Array.prototype.push,
+];
 
 /** Starts a function of a package, and gives the call into the package that it works for. */
 export function enterPackage(tag: number): Fold {

@@ -119,11 +119,16 @@ function whereIs(stream: Stream, home: Stream): Pick<StoryEntry, 'elsewhere'> {
   return own?.thread === other?.thread ? {} : { elsewhere: 'thread' };
 }
 
+/** For each site that leads into a package, that package's name. */
+const packagesOf = ({ trace }: Recording): Map<number, string> =>
+  new Map(trace.streams.flatMap((stream) => stream.notesOf('package').map(({ site, name }) => [site, name])));
+
 function entryOf(recording: Recording, { file, line, sites }: Candidate): StoryEntry {
   const [{ located, stream, step, count }] = sites;
   const isDecision = located.site.kind === 'predicate';
   const couldWrite = isLoopTest(located.site) ? undefined : sites[0].couldWrite;
   const contrast = sites.map((each) => contrastOf(recording.coverage, each)).find(Boolean);
+  const name = sites.map((each) => recording.index(packagesOf).get(each.located.id)).findLast(Boolean);
   return {
     file: file.path,
     line,
@@ -132,6 +137,7 @@ function entryOf(recording: Recording, { file, line, sites }: Candidate): StoryE
     detail: detailOf(recording, { stream, step }),
     ...(isDecision && couldWrite !== undefined && { couldWrite }),
     ...(contrast !== undefined && { contrast }),
+    ...(name !== undefined && { package: name }),
     ...(count > 1 && { count }),
     function: file.functionOf(located.site),
   };
