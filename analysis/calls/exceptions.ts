@@ -17,6 +17,7 @@ import {
 } from '../intrinsics.ts';
 import { note } from '../record/sink.ts';
 import { faultingStep, join, lastStep, setImplicit, step1, takeAccess } from '../record/steps.ts';
+import { abortBehind } from './aborts.ts';
 import { frame, type Invocation } from './invocation.ts';
 
 /** What an error needs to know of the async function or generator that it arrives in. */
@@ -88,7 +89,7 @@ export function originOfError(error: unknown, invocation: Invocation | undefined
   const after = lastStep();
   const failure = unwind(coroutine === undefined ? invocation : coroutine.invocation) || fault;
   const primitive = is(thrownPrimitive.value, error) ? thrownPrimitive.origin : 0;
-  const known = isObject(error) ? thrownObjects.get(error) : primitive;
+  const known = isObject(error) ? join(thrownObjects.get(error) ?? 0, abortBehind(error)) : primitive;
   fault = 0;
   setImplicit(0);
   const standIn = known || awaited !== 0 ? 0 : failure || faultingStep();

@@ -1,21 +1,15 @@
-// Timers, events, `require` and output.
-import { Boundary, type Origin } from '../../trace/format.ts';
+// Timers, `require` and output.
 import { checking } from '../calls/assertions.ts';
-import { boundaryOfObject } from '../calls/boundaries.ts';
 import { Callback } from '../calls/callback.ts';
-import { calleeAt, calleeOf, escape } from '../calls/callee.ts';
-import { passBlanket, passList, type Model } from '../calls/invocation.ts';
+import type { Model } from '../calls/invocation.ts';
 import { failBareAssertion } from '../disguise/bare-assertion.ts';
-import { contentsOf } from '../heap/contents.ts';
-import { Members } from '../heap/members.ts';
 import { reparent } from '../heap/slots.ts';
 import { host } from '../host.ts';
-import { isObject, peekOwn, SafeMap, SafeWeakMap, tail } from '../intrinsics.ts';
+import { isObject, peekOwn, tail } from '../intrinsics.ts';
 import { originOfExports } from '../probes/modules.ts';
 import { checkpoint } from '../record/checkpoint.ts';
 import { noteUntracedCall } from '../record/redaction.ts';
-import { join } from '../record/steps.ts';
-import { isCallable, shallow, type Models } from './common.ts';
+import { isCallable, shallow } from './common.ts';
 
 /** A function that calls its first argument later, with those from `first` on. */
 export function deferring(first: number): Model {
@@ -30,43 +24,6 @@ export function deferring(first: number): Model {
     return () => call.step;
   };
 }
-
-/** For each emitter and event, the calls that added each traced listener. Listeners keep their identity. */
-const listeners = new SafeWeakMap<object, SafeMap<unknown, Members>>();
-/** Enough to find the function behind a bound one. */
-const BOUND_ENTRIES = 8;
-
-const listen: Model = (call) => () => {
-  const { 0: event, 1: listener } = call.args;
-  if (!isObject(call.receiver) || !isCallable(listener)) return call.step;
-  const origin = call.inputs;
-  const { objects } = contentsOf([listener], BOUND_ENTRIES);
-  const boundary = boundaryOfObject(call.receiver) ?? Boundary.Events;
-  for (let i = 0; i < objects.length; i++) escape(objects[i], origin, boundary);
-  if (!listeners.has(call.receiver)) listeners.set(call.receiver, new SafeMap());
-  const events = listeners.get(call.receiver)!;
-  if (!events.has(event)) events.set(event, new Members(0));
-  const { tag } = calleeOf(listener);
-  events.get(event)!.set(tag, { key: join(events.get(event)!.get(tag)?.key ?? 0, origin), value: 0 });
-  return call.step;
-};
-
-const emit: Model = (call) => {
-  const added = isObject(call.receiver) ? listeners.get(call.receiver)?.get(call.args[0]) : undefined;
-  const emitted = call.derive(call.origin(0));
-  call.onEnter = (tag) => {
-    const registration: Origin | undefined = added?.get(tag)?.key;
-    if (registration !== undefined) passList(0, join(emitted, registration), call.self, tail(call.origins, 1));
-    else passBlanket(join(emitted, calleeAt(tag).registered), join(call.inputs, calleeAt(tag).registered));
-  };
-  return () => emitted;
-};
-
-export const emitterMethods: Models = {
-  'on once prependListener prependOnceListener': listen,
-  emit,
-  'removeListener removeAllListeners setMaxListeners getMaxListeners': shallow,
-};
 
 export const printing: Model = (call) => {
   checkpoint();

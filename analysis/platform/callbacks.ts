@@ -82,7 +82,7 @@ const promisifying = wrapping((call, forward) => {
     settleThrough(args[args.length - 1] as AnyFunction, cell);
     const origins = tail(call.origins, 0);
     append(origins, call.step);
-    return callTraced(call.derive(0), callee, self, call.self, args, origins);
+    return callTraced(call.derive(0), callee, self, call.self, args, origins, call.fold);
   });
   return (promise: unknown) => (attachCell(promise, cell), call.step);
 });
@@ -105,14 +105,14 @@ export const callbackify = wrapping((call, forward) => {
   forward((callee, self, args) => {
     const origins = tail(call.origins, 0);
     origins.length = at;
-    promise = callTraced(call.derive(0), callee, self, call.self, args, origins);
+    promise = callTraced(call.derive(0), callee, self, call.self, args, origins, call.fold);
     promised = frame.result;
     return promise;
   });
   call.replace(at, function (this: unknown, ...args: unknown[]) {
     const outcome = call.derive(promised, settledOrigin(promise, args[args.length - 1]));
     const origins = [args.length > 1 ? presenceOf(outcome) : outcome, outcome];
-    return callBack(call.derive(call.origin(at)), callback, this, args, origins);
+    return callBack(call.derive(call.origin(at)), callback, this, args, origins, call.fold);
   });
   return () => call.step;
 });
@@ -142,7 +142,15 @@ function invoking(index: number, first: number): Model {
     const self = first > index + 1 ? call.origin(index + 1) : 0;
     let result = 0;
     call.replace(index, function (this: unknown, ...args: unknown[]) {
-      const value = callTraced(call.derive(call.origin(index)), callee, this, self, args, tail(call.origins, first));
+      const value = callTraced(
+        call.derive(call.origin(index)),
+        callee,
+        this,
+        self,
+        args,
+        tail(call.origins, first),
+        call.fold,
+      );
       result = frame.result;
       return value;
     });
@@ -153,7 +161,7 @@ function invoking(index: number, first: number): Model {
 const binding = wrapping((call, forward) => {
   let result = 0;
   forward((callee, self, args) => {
-    const value = callTraced(call.derive(0), callee, self, call.self, args, call.origins);
+    const value = callTraced(call.derive(0), callee, self, call.self, args, call.origins, call.fold);
     result = frame.result;
     return value;
   });

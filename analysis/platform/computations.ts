@@ -19,7 +19,7 @@ export const computing: Model = (call) => {
   if (!isCallable(callback)) return pure(call);
   const origin = argumentsOf(call);
   call.replace(at, function (this: unknown, ...args: unknown[]) {
-    return callBack(call.derive(call.origin(at)), callback, this, args, repeated(origin, args.length));
+    return callBack(call.derive(call.origin(at)), callback, this, args, repeated(origin, args.length), call.fold);
   });
   return () => call.step;
 };

@@ -1,6 +1,6 @@
 // EventEmitter. Each listener that traced code has added gets the origins of its own arguments, whoever emits.
 import { EventEmitter } from 'node:events';
-import type { Origin, StepId } from '../../trace/format.ts';
+import type { Origin } from '../../trace/format.ts';
 import { escape } from '../calls/callee.ts';
 import { begin, done } from '../calls/dispatch.ts';
 import { frame, type Model } from '../calls/invocation.ts';
@@ -20,6 +20,7 @@ import {
   type AnyFunction,
 } from '../intrinsics.ts';
 import { isCallable, type Models } from '../models/common.ts';
+import { LOADING, type Fold } from '../packages/fold.ts';
 import { derive, join } from '../record/steps.ts';
 import {
   boundaryBehind,
@@ -36,8 +37,15 @@ const { errorMonitor } = EventEmitter;
 /** Enough to find the function behind a bound one. */
 const BOUND_ENTRIES = 8;
 
+interface Addition {
+  origin: Origin;
+  /** The package's work that the listener goes on with, if any. */
+  fold: Fold | undefined;
+}
+type Additions = SafeWeakMap<object, Addition>;
+
 /** For each emitter and event, the latest call that added each listener. */
-const additions = new SafeWeakMap<object, SafeMap<unknown, SafeWeakMap<object, Origin>>>();
+const additions = new SafeWeakMap<object, SafeMap<unknown, Additions>>();
 /** For each emitter and event, what the set of its listeners depends on. */
 const changes = new SafeWeakMap<object, SafeMap<unknown, Origin>>();
 /** Stands for every event. */
@@ -55,36 +63,42 @@ function changesOf(emitter: unknown, event: unknown): Origin {
 }
 
 /** Notes that `origin` has made this function a listener. */
-export function noteListener(emitter: object, event: unknown, listener: AnyFunction, origin: Origin): void {
+export function noteListener(
+  emitter: object,
+  event: unknown,
+  listener: AnyFunction,
+  origin: Origin,
+  fold?: Fold,
+): void {
   // This covers the calls of it that do not come from `emit`.
   const { objects } = contentsOf([listener], BOUND_ENTRIES);
   for (let i = 0; i < objects.length; i++) escape(objects[i], origin, boundaryBehind(emitter));
   if (!additions.has(emitter)) additions.set(emitter, new SafeMap());
   const events = additions.get(emitter)!;
   if (!events.has(event)) events.set(event, new SafeWeakMap());
-  events.get(event)!.set(listener, origin);
+  events.get(event)!.set(listener, { origin, fold });
   noteChange(emitter, event, origin);
 }
 
 /** `once` keeps its listener in a wrapper, which must be the one that is called. */
-function callOnce(step: StepId, wrapper: AnyFunction, self: unknown, args: unknown[], origins: Origin[]): unknown {
-  return guarded(() => {
+const callOnce: typeof callBack = (step, wrapper, self, args, origins, fold) =>
+  guarded(() => {
+    frame.fold = fold;
     begin(step, peekOwn(wrapper, 'listener') as AnyFunction, self, step, args, origins);
     const { token } = frame;
     const result: unknown = apply(wrapper, self, args);
     done(token, result);
     return result;
   });
-}
 
-function routed(handler: AnyFunction, added: SafeWeakMap<object, Origin>, { cause, origins }: Emission): AnyFunction {
+function routed(handler: AnyFunction, added: Additions, { cause, origins }: Emission): AnyFunction {
   const inner = peekOwn(handler, 'listener');
   const ofInner = isCallable(inner) ? added.get(inner) : undefined;
   const addition = ofInner ?? added.get(handler);
   if (addition === undefined) return handler;
   const call = ofInner === undefined ? callBack : callOnce;
   return function (this: unknown, ...args: unknown[]) {
-    return call(derive(addition, cause), handler, this, args, origins);
+    return call(derive(addition.origin, cause), handler, this, args, origins, addition.fold);
   };
 }
 
@@ -92,7 +106,7 @@ function routed(handler: AnyFunction, added: SafeWeakMap<object, Origin>, { caus
  * Puts other functions in the place of the event's listeners, until the first of them is called. No code of the
  * program's runs before that, so it only ever sees its own listeners.
  */
-function reroute(emitter: object, event: PropertyKey, added: SafeWeakMap<object, Origin>, emission: Emission): void {
+function reroute(emitter: object, event: PropertyKey, added: Additions, emission: Emission): void {
   const table = peekOwn(emitter, '_events') as object;
   const own = peekOwn(table, event);
   const handlers: unknown[] = isPlainArray(own) ? own : [own];
@@ -130,11 +144,22 @@ export const emitTap: Tap = (emit, emitter, args) => {
   return callNode(derive(0, known.cause), emit, emitter, args, origins);
 };
 
-export const listen: Model = (call) => {
-  const { 0: event, 1: listener } = call.args;
-  if (isObject(call.receiver) && isCallable(listener)) noteListener(call.receiver, event, listener, call.inputs);
-  return () => call.step;
-};
+/** Any other emitter may be a server, whose events have nothing to do with each other. */
+const isStream = (emitter: object): boolean =>
+  isObject(peekOwn(emitter, '_readableState') ?? peekOwn(emitter, '_writableState'));
+
+const listening =
+  (isOnce: boolean): Model =>
+  (call) => {
+    const { 0: event, 1: listener } = call.args;
+    const { receiver, fold } = call;
+    if (!isObject(receiver) || !isCallable(listener)) return () => call.step;
+    const goesOn = fold !== LOADING && (isOnce || isStream(receiver));
+    noteListener(receiver, event, listener, call.inputs, goesOn ? fold : undefined);
+    return () => call.step;
+  };
+
+export const listen = listening(false);
 
 export const unlisten: Model = (call) => () => {
   if (isObject(call.receiver)) noteChange(call.receiver, call.args.length > 0 ? call.args[0] : ALL, call.inputs);
@@ -144,7 +169,8 @@ export const unlisten: Model = (call) => () => {
 const readsListeners: Model = (call) => () => call.derive(call.origin(0), changesOf(call.receiver, call.args[0]));
 
 export const emitterMethods: Models = {
-  'on once prependListener prependOnceListener': listen,
+  'on prependListener': listen,
+  'once prependOnceListener': listening(true),
   'removeListener removeAllListeners': unlisten,
   'emit listenerCount listeners rawListeners': readsListeners,
   eventNames: (call) => () => {

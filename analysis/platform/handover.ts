@@ -4,6 +4,7 @@ import { callTraced } from '../calls/callback.ts';
 import { finalize, knownOrigin, thrown } from '../calls/exceptions.ts';
 import { frame, Invocation } from '../calls/invocation.ts';
 import { append, apply, is, isObject, type AnyFunction } from '../intrinsics.ts';
+import type { Fold } from '../packages/fold.ts';
 import { join } from '../record/steps.ts';
 
 /** Node may catch an error that it is given, and then nothing else would drop the calls that it has cut short. */
@@ -29,27 +30,34 @@ export function callNode(
   origins: Origin[],
 ): unknown {
   return guarded(() => {
+    frame.fold = undefined;
     frame.invocation = new Invocation(step, callee, self, 0, args, origins, false);
     return apply(callee, self, args) as unknown;
   });
 }
 
-/** Calls one of the program's functions for Node. The origin of its result is left in the frame. */
+/**
+ * Calls one of the program's functions for Node. The origin of its result is left in the frame. `fold` is that of the
+ * package which has handed the function over, if the call goes on with that work.
+ */
+// prettier-ignore
 export function callBack(
-  step: StepId,
-  callee: AnyFunction,
-  self: unknown,
-  args: unknown[],
-  origins: Origin[],
+  step: StepId, callee: AnyFunction, self: unknown, args: unknown[], origins: Origin[], fold?: Fold,
 ): unknown {
-  return guarded(() => callTraced(step, callee, self, step, args, origins));
+  return guarded(() => callTraced(step, callee, self, step, args, origins, fold));
+}
+
+/** What a call gives a stream. That is the result of a package's work, so it depends on what the package has tested. */
+export function yielded({ fold }: Invocation, origin: Origin): Origin {
+  return fold === undefined ? origin : fold.outcome(origin);
 }
 
 /** The origin of `value`, if it is an argument of the untraced call that is running. */
 export function handedOrigin(value: unknown): Origin | undefined {
   const call = frame.invocation;
   if (call === undefined) return undefined;
-  for (let i = call.args.length - 1; i >= 0; i--) if (is(call.args[i], value)) return call.derive(call.origin(i));
+  for (let i = call.args.length - 1; i >= 0; i--)
+    if (is(call.args[i], value)) return yielded(call, call.derive(call.origin(i)));
   return undefined;
 }
 

@@ -94,10 +94,13 @@ function modelUrls(): void {
 
 function modelCallbacks(): void {
   modelMethods(util, { promisify, callbackify });
-  modelMethods(asyncHooks, { 'AsyncLocalStorage AsyncResource': pure, 'executionAsyncId triggerAsyncId': shallow });
-  modelMethods(asyncHooks.AsyncLocalStorage, storageFunctions);
-  modelMethods(asyncHooks.AsyncLocalStorage.prototype, storageMethods);
-  modelMethods(asyncHooks.AsyncResource, storageFunctions);
+  // Newer versions of Node keep the first of these behind a getter.
+  const { AsyncLocalStorage, AsyncResource } = asyncHooks;
+  modelMethods({ AsyncLocalStorage, AsyncResource }, { 'AsyncLocalStorage AsyncResource': pure });
+  modelMethods(asyncHooks, { 'executionAsyncId triggerAsyncId': shallow });
+  modelMethods(AsyncLocalStorage, storageFunctions);
+  modelMethods(AsyncLocalStorage.prototype, storageMethods);
+  modelMethods(AsyncResource, storageFunctions);
   // The adapter for tap is yet to wrap one of these.
   whenLoaded('async_hooks', (module) => modelClasses(module, 'AsyncResource', resourceMethods));
   whenLoaded('timers/promises', (module) => {

@@ -141,7 +141,7 @@ function whenOver(call: Invocation, subject: unknown, ending: () => Origin, resu
     const step: StepId = derive(control, ending());
     const error = args.length > 0 && isObject(args[0]) ? unexplained(boundaryBehind(subject), args[0]) : 0;
     const value = args.length > 1 ? result(args[1]) : 0;
-    return callBack(step, callback, this, args, [derive(step, error), call.derive(value)]);
+    return callBack(step, callback, this, args, [derive(step, error), call.derive(value)], call.fold);
   });
 }
 

@@ -7,7 +7,7 @@ import { shallow, type Models } from '../models/common.ts';
 import { modelMethods } from '../models/registry.ts';
 import { derive, guess, join } from '../record/steps.ts';
 import { accumulating, Chunks, passedOn, type Source } from './chunks.ts';
-import { callBack, handedOrigin, noteFailure } from './handover.ts';
+import { callBack, handedOrigin, noteFailure, yielded } from './handover.ts';
 import { intercept, type Release } from './intercept.ts';
 import { followIterator, observeIterable, promising, promisingChunk } from './iterables.ts';
 import { markGetters } from './state.ts';
@@ -216,7 +216,7 @@ function onQueue(change: (call: Invocation, queue: Chunks) => void): Model {
 }
 
 const controllerMethods: Models = {
-  enqueue: onQueue((call, queue) => queue.add(call.args[0], call.inputs)),
+  enqueue: onQueue((call, queue) => queue.add(call.args[0], yielded(call, call.inputs))),
   'close terminate error': onQueue((call, queue) => (queue.end(call.inputs), noteFailure(call))),
 };
 
