@@ -42,6 +42,14 @@ export function movedNote(note: Note, move: Move): Note {
     actual: move(blame.actual),
     expected: blame.expected && move(blame.expected),
     during: blame.during?.map(move),
+    missed: blame.missed?.map((each) => ({
+      ...each,
+      spy: move(each.spy),
+      made: move(each.made),
+      missing: move(each.missing),
+      perhapsMissing: move(each.perhapsMissing),
+      during: each.during.map(move),
+    })),
   });
   switch (note.type) {
     case 'span':

@@ -6,6 +6,20 @@ export type ScopeId = number;
 
 export type Verdict = 'passed' | 'failed' | 'skipped';
 
+/** A spy that a test has asked about its calls. */
+export interface MissedCalls {
+  /** A step whose value is the spy, and the property that it stands in for. */
+  spy: StepId;
+  name?: string;
+  /** 0 if no traced code made it. */
+  made: StepId;
+  /** A failure that depends on the first of these steps lacks a call. One that depends on the second may lack one. */
+  missing: StepId;
+  perhapsMissing: StepId;
+  /** The test, up to its failure. */
+  during: [from: StepId, to: StepId];
+}
+
 /** The steps behind a failure, or behind an assertion that held. */
 export interface Blame {
   /** The assertion's call, or what raised the error; 0 if no step did. */
@@ -17,6 +31,9 @@ export interface Blame {
   /** The names under which the two differ, and whether `actual` lacks something that `expected` has. */
   keys?: string[];
   lacks?: boolean;
+  /** For a matcher on a spy: the part of its records that `actual` is, such as `.mock.calls[0][1]`. */
+  path?: string;
+  missed?: MissedCalls[];
   /** Set if the failure is an error that `step` raised. */
   raised?: boolean;
   /** Set if the complaint is that something did not happen: any decision among these steps may be why. */

@@ -79,6 +79,10 @@ function hasSoundNotes({ notes }: Stream, origin: Check): boolean {
     expected: maybe(origin),
     keys: maybe(listOf(isText)),
     during: maybe(listOf(origin, 2)),
+    path: maybe(isText),
+    missed: maybe(
+      listOf(shaped({ spy: origin, made: origin, missing: origin, perhapsMissing: origin, during: listOf(origin, 2) })),
+    ),
   });
   const scopes = new Set<unknown>([0]);
   const scope: Check = (id) => scopes.has(id);

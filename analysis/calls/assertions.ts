@@ -14,14 +14,29 @@ import { logValue } from '../record/values.ts';
 import { calleeOf, escape } from './callee.ts';
 import { knownOrigin, noteFault, originOfError, thrown, unansweredError } from './exceptions.ts';
 import { frame, type Invocation, type Model } from './invocation.ts';
+import { operandsOf, type Operand } from './operand.ts';
 import { attachCell, Cell, settledOrigin } from './promises.ts';
 
 /** The scope that is running, and the step at which the latest test began. */
 export const tests = { scope: 0 as ScopeId, start: 0 as StepId };
 
-interface Operand {
-  value: unknown;
-  origin: Origin;
+/** What assertions need to know of spies. Each method gives nothing for a subject that is no spy. */
+export interface SpyAssertions {
+  /** For a matcher that compares or counts calls. */
+  blameMatcher(call: Invocation, subject: unknown, given: Operand[]): Blame | undefined;
+  /** Chai asserts in getters too, as in `expect(spy).to.have.been.calledOnce`. */
+  blameGetter(access: StepId, subject: unknown): Blame | undefined;
+  /** The spy whose `should` has just been read. */
+  takeShould(): Operand | undefined;
+  callsOf(subject: unknown, other: Operand | undefined): Origin;
+  /** For the spies that have been asked about their calls since this step. */
+  missedCalls(from: StepId): Blame['missed'];
+}
+
+let spies: SpyAssertions;
+
+export function judgeSpiesWith(given: SpyAssertions): void {
+  spies = given;
 }
 
 const ASSERTION_ERROR = /^\w*Assert/;
@@ -62,15 +77,21 @@ function blameFor(step: StepId, actual: Operand | undefined, expected: Operand |
   }
   // A function of the program's was run by the assertion. A spy or a promise has been at work for longer.
   const from = typeof value === 'function' && calleeOf(value as () => void).tag !== 0 ? step : tests.start;
-  return { step, actual: derive(step, origin, settledOrigin(value, undefined)), during: [from, wordsLogged()] };
+  const behind = join(settledOrigin(value, undefined), spies.callsOf(value, expected));
+  return { step, actual: derive(step, origin, behind), during: [from, wordsLogged()] };
 }
 
-function check(call: Invocation, actual: Operand | undefined, expected: Operand | undefined): ReturnType<Model> {
+/** The arguments from `first` on say what is expected. */
+function check(call: Invocation, actual: Operand | undefined, first: number): ReturnType<Model> {
+  const expected = operandOf(call, first);
   const { step, args } = call;
   // What it calls back depends on the call, but not on what its other arguments hold.
   call.inputs = call.derive(0);
   for (let i = 0; i < args.length; i++) escape(args[i], step, Boundary.None);
-  const explain = (call.explain = () => (failed = blameFor(step, actual, expected)).actual);
+  const explain = (call.explain = () => {
+    failed = spies.blameMatcher(call, actual?.value, operandsOf(call, first)) ?? blameFor(step, actual, expected);
+    return failed.actual;
+  });
   return (result: unknown) => {
     const isDeferred = typeof actual?.value === 'function' || isPromise(actual?.value);
     if (isDeferred && isObject(result) && !isNativeError(result)) {
@@ -87,14 +108,14 @@ function check(call: Invocation, actual: Operand | undefined, expected: Operand 
 }
 
 /** For `assert.equal(actual, expected)` and its like. */
-export const checking: Model = (call) => check(call, operandOf(call, 0), operandOf(call, 1));
+export const checking: Model = (call) => check(call, operandOf(call, 0), 1);
 
-const opening: Model = (call) => check(call, (subject = operandOf(call, 0)), undefined);
+const opening: Model = (call) => check(call, (subject = operandOf(call, 0)), Infinity);
 
-const matching: Model = (call) => check(call, subject, operandOf(call, 0));
+const matching: Model = (call) => check(call, subject, 0);
 
-/** Its subject is behind its receiver, and is known only from its error. */
-const shoulding: Model = (call) => check(call, undefined, undefined);
+/** Its subject is behind its receiver. Unless that is a spy, it is known only from its error. */
+const shoulding: Model = (call) => check(call, spies.takeShould(), 0);
 
 /** A test depends on its declaration, and on nothing that the runner gives it. */
 const declaring: Model = (call) => {
@@ -155,13 +176,15 @@ export function blame(error?: { value: unknown }): Blame {
   // If that call threw, it must not be taken for the cause of a concurrent test's failure too.
   frame.invocation = undefined;
   noteFault(error?.value);
-  return blamed;
+  return { ...blamed, missed: spies.missedCalls(tests.start) };
 }
 
 function explainFailure(error: { value: unknown } | undefined, invocation: Invocation | undefined): Blame {
   const known = error && knownOrigin(error.value);
   // The engine has refused a read or write, or a getter has thrown.
   const access = error !== undefined && known === undefined ? takeAccess() : 0;
+  const ofSpy = access === 0 ? undefined : spies.blameGetter(access, subject?.value);
+  if (ofSpy !== undefined) return ofSpy;
   if (access !== 0) {
     const actual = join(access, lockBehind(error!.value));
     return withActualOf(thrown(actual, error!.value), { step: access, actual, raised: true });

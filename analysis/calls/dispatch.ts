@@ -26,6 +26,13 @@ import {
 } from './invocation.ts';
 import { sinkModel } from './sinks.ts';
 
+let fallback: Model | undefined;
+
+/** Sets the model that is offered each call which has no other. */
+export function fallBackOn(model: Model): void {
+  fallback = model;
+}
+
 function start(call: Invocation, finish: Finish | undefined): AnyFunction {
   call.finish = finish ?? (call.fold === LOADING ? () => 0 : approximate(call));
   frame.token = call;
@@ -73,7 +80,7 @@ export function begin(
   const call = (frame.invocation = new Invocation(step, callee, receiver, self, args, origins, false));
   return start(
     call,
-    (known.model ?? assertionModel(receiver) ?? (isTraced ? intoPackage : sinkModel(receiver)))?.(call),
+    (known.model ?? assertionModel(receiver) ?? (isTraced ? intoPackage : (sinkModel(receiver) ?? fallback)))?.(call),
   );
 }
 

@@ -6,6 +6,7 @@ import { joinAll } from '../record/steps.ts';
 import { noteCompared, noteComparedTexts } from '../record/values.ts';
 import { contentsOf } from './contents.ts';
 import { ACCESSOR, forEachEntry } from './entries.ts';
+import { accepts, sampleOf } from './matchers.ts';
 import { shadowOf, type Key } from './shadow.ts';
 import { originOf } from './slots.ts';
 
@@ -41,7 +42,8 @@ export interface Difference {
 
 const MOST_KEYS = 32;
 
-export function differenceOf(actual: unknown, expected: unknown): Difference {
+/** With `isSubset`, the objects of `actual` may have properties that those of `expected` lack. */
+export function differenceOf(actual: unknown, expected: unknown, isSubset = false): Difference {
   const keys: string[] = [];
   let lacks = false;
   const name = (key: unknown): void => void (typeof key === 'string' && keys.length < MOST_KEYS && append(keys, key));
@@ -53,12 +55,16 @@ export function differenceOf(actual: unknown, expected: unknown): Difference {
     return true;
   }
 
-  function differs(a: unknown, b: unknown, depth: number): boolean {
-    if (is(a, b)) return a === ACCESSOR;
+  function differs(a: unknown, given: unknown, depth: number): boolean {
+    if (is(a, given)) return a === ACCESSOR;
+    if (accepts(given, a)) return false;
+    const b = sampleOf(given) ?? given;
+    const isPartial = isSubset || b !== given;
     if (typeof a === 'string' && typeof b === 'string') noteComparedTexts(a, b);
     // Objects of different classes are not compared here, but may be when they are shown.
     if (isComparable(a) && isComparable(b)) noteCompared(a, b, labelOf(a) !== labelOf(b));
-    if (!isComparable(a) || !isComparable(b) || depth > DEEPEST || labelOf(a) !== labelOf(b)) return whole(a);
+    if (!isComparable(a) || !isComparable(b) || depth > DEEPEST) return whole(a);
+    if (labelOf(a) !== labelOf(b) && !(isPartial && labelOf(b) === '')) return whole(a);
     if (isTypedArray(a)) return !(isTypedArray(b) && haveSameElements(a, b)) && whole(a);
     if (compared.get(a) === b) return false;
     compared.set(a, b);
@@ -67,6 +73,7 @@ export function differenceOf(actual: unknown, expected: unknown): Difference {
     const other = entriesOf(b);
     own.forEach(({ value, origin }, key) => {
       const wanted = other.get(key);
+      if (wanted === undefined && isPartial) return;
       const named = keys.length;
       if (wanted === undefined ? !whole(value) : !differs(value, wanted.value, depth + 1)) return;
       append(origins, origin);

@@ -25,6 +25,8 @@ import {
 import { linkedJsonFunctions } from '../links/json.ts';
 import { platform } from '../platform/platform.ts';
 import { findResolutionsWith } from '../record/summaries.ts';
+import { installSpies } from '../spies/install.ts';
+import { recogniseSpy } from '../spies/methods.ts';
 import { arrayCallbacks } from './array-callbacks.ts';
 import { arrayFunctions, arrayMethods, newArray, pushShortcut } from './array.ts';
 import { bufferFunctions, bufferMethods, newView, numberAccess, typedArrayMethods } from './binary.ts';
@@ -200,6 +202,7 @@ export function installModels(): void {
     (callee) =>
       registeredCallee(callee) ??
       modelled.get(callee) ??
-      (isRequire(callee) ? REQUIRE : isResolve(callee) ? RESOLVE : undefined),
+      (isRequire(callee) ? REQUIRE : isResolve(callee) ? RESOLVE : recogniseSpy(callee)),
   );
+  installSpies();
 }

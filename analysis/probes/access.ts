@@ -4,6 +4,7 @@ import { frame } from '../calls/invocation.ts';
 import { isTrapped } from '../calls/traps.ts';
 import { REDACTED } from '../environment.ts';
 import { contentsOf, removalsOf, WALK_LIMIT } from '../heap/contents.ts';
+import { noteRead } from '../heap/copied-reads.ts';
 import {
   addSlot,
   extraOf,
@@ -84,6 +85,7 @@ export function has(
 
 /** Ends a read. If a getter or trap ran, the value is its result. */
 export function got(step: StepId, value: unknown): Origin {
+  noteRead(value);
   return settle(endAccess(step) ? step : join(step, frame.result), value);
 }
 

@@ -2,12 +2,13 @@
 import { copiesBehind } from '../../trace/copies.ts';
 import type { Origin, StepId } from '../../trace/format.ts';
 import type { Recording } from '../../trace/recording.ts';
-import type { Blame } from '../../trace/test-notes.ts';
+import type { Blame, MissedCalls } from '../../trace/test-notes.ts';
 import type { Test } from '../../trace/tests/results.ts';
 import type { Located, Stream } from '../../trace/trace.ts';
 import { Closure } from '../closure/backward.ts';
 import type { Finding } from './criterion.ts';
 import { findFault } from './fault.ts';
+import { hindrancesOf } from './missed-calls.ts';
 
 /** For other assertions, the second operand is a message, a key or a bound. */
 const EQUALITY = /(?:equals?|eql?|same|toBe|\bis|deeply)$/i;
@@ -27,8 +28,29 @@ function decisionsDuring({ trace }: Recording, stream: Stream, [from, to]: [Step
   return last === 0 ? steps : [...steps, last];
 }
 
-export function rootsOf(recording: Recording, stream: Stream, { actual, during }: Blame): Origin[] {
-  return [actual, ...(during ? decisionsDuring(recording, stream, during) : [])].filter((root) => root !== 0);
+/** If no call of a spy can be found in the text, any decision may be why it is missing. */
+function decisionsAgainstCalls(recording: Recording, stream: Stream, { actual, step, missed = [] }: Blame): StepId[] {
+  if (missed.length === 0) return [];
+  const { needs } = new Closure(recording.trace, stream, 'data', [actual]);
+  return missed.flatMap((each) => {
+    const isMissing = needs.at(each.missing) !== 0;
+    if (!isMissing && needs.at(each.perhapsMissing) === 0) return [];
+    const { guards, relays } = hindrancesOf(recording, stream, each, step);
+    if (!isMissing) return guards;
+    if (guards.length > 0) return [...guards, ...relays];
+    // The call may have been due in a hook that ran before the test.
+    const before: MissedCalls = { ...each, during: [Math.min(each.made, each.during[0]), each.during[0]] };
+    const earlier = hindrancesOf(recording, stream, before, step).guards;
+    return [...earlier, ...relays, ...decisionsDuring(recording, stream, each.during)];
+  });
+}
+
+export function rootsOf(recording: Recording, stream: Stream, blame: Blame): Origin[] {
+  const { actual, during } = blame;
+  const decisions = during
+    ? decisionsDuring(recording, stream, during)
+    : decisionsAgainstCalls(recording, stream, blame);
+  return [actual, ...decisions].filter((root) => root !== 0);
 }
 
 function leavesFile(recording: Recording, stream: Stream, root: Origin, { file }: Located): boolean {
@@ -48,6 +70,11 @@ function operandsOf({ trace }: Recording, { site, file }: Located): string[] {
     .sort((a, b) => a.span[0] - b.span[0] || b.span[1] - a.span[1]);
   const second = inside.find(({ span }) => span[0] >= inside[0].span[1]);
   return [inside[0] ?? site, second ?? site].map(({ span }) => file.quote(span));
+}
+
+/** With `should`, the subject is no argument. */
+function subjectOf(operand: string, { site, file }: Located): string {
+  return /^(.*?)\.should\./.exec(file.quote(site.span))?.[1] ?? operand;
 }
 
 /** Within the test, or within its process if that is the test. */
@@ -102,10 +129,16 @@ export function findFailure(recording: Recording, test: Test): Finding | undefin
 
   const matcher = file.source.text.slice(...(site.target ?? site.span)).replace(/^[^]*\)/, '');
   const isEquality = EQUALITY.test(matcher) && !NEGATION.test(matcher);
-  let [actual, expected] = [blame.actual, isEquality ? blame.expected : undefined];
+  const isOfSpy = blame.path !== undefined;
+  let [actual, expected] = [blame.actual, isEquality || isOfSpy ? blame.expected : undefined];
   const operands = operandsOf(recording, located);
   // Many write the expected value first.
-  if (expected && !leavesFile(recording, stream, actual, located) && leavesFile(recording, stream, expected, located)) {
+  if (
+    expected &&
+    !isOfSpy &&
+    !leavesFile(recording, stream, actual, located) &&
+    leavesFile(recording, stream, expected, located)
+  ) {
     [actual, expected] = [expected, actual];
     roots = [actual];
     operands.reverse();
@@ -114,7 +147,7 @@ export function findFailure(recording: Recording, test: Test): Finding | undefin
   return {
     ...common,
     kind: 'comparison',
-    expression: operands[0],
+    expression: isOfSpy ? `${subjectOf(operands[0], located)}${blame.path}` : operands[0],
     roots,
     values,
     keys: blame.keys,

@@ -130,10 +130,18 @@ function endsChain({ sites: [{ located }] }: Candidate, others: Candidate[]): bo
   return site.kind === 'call' && others.some(takesResult);
 }
 
+const SET_UP = /\.(mock[A-Z]\w+|(returns|resolves|rejects|throws|yields|calls|callFake|returnValue|resolveTo)\w*)$/;
+
+function setsUpSpy({ site, file }: Located): boolean {
+  const callee = site.kind === 'call' && site.target ? file.source.text.slice(...site.target) : '';
+  return SET_UP.test(callee) && !/\b(assert|expect|t)\b/.test(callee);
+}
+
 /** A mere argument tells nothing, and nor does what a test does beside making its inputs. */
 function isWorthTelling(candidate: Candidate, coverage: Coverage | undefined): boolean {
   const { sites, isProducer } = candidate;
-  if (isTestCode(coverage, candidate)) return isProducer && /^(write|element|return)$/.test(sites[0].located.site.kind);
+  if (isTestCode(coverage, candidate))
+    return isProducer && (/^(write|element|return)$/.test(sites[0].located.site.kind) || setsUpSpy(sites[0].located));
   const onlyPasses = sites.every(
     ({ located: { site }, isCopy }) =>
       (isCopy || site.inputs.flat().length === 0) && /^(argument|parameter|read)$/.test(site.kind),
