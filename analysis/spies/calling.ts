@@ -5,7 +5,20 @@ import { Callee, calleeOf, escape } from '../calls/callee.ts';
 import { Coroutine } from '../calls/coroutine.ts';
 import { passBlanket, passList, type Finish, type Invocation } from '../calls/invocation.ts';
 import { attachCell, Cell } from '../calls/promises.ts';
-import { append, getPrototypeOf, is, isObject, isPromise, isProxy, mapped, ownKeys, peek, peekOwn, some, type AnyFunction } from '../intrinsics.ts';
+import {
+  append,
+  getPrototypeOf,
+  is,
+  isObject,
+  isPromise,
+  isProxy,
+  mapped,
+  ownKeys,
+  peek,
+  peekOwn,
+  some,
+  type AnyFunction,
+} from '../intrinsics.ts';
 import { deepOrigin, isCallable, pure } from '../models/common.ts';
 import { printing } from '../models/node.ts';
 import { governed, guess, join, joinAll } from '../record/steps.ts';
@@ -32,7 +45,8 @@ function inheritedBy(spy: Spy, receiver: unknown): Spy | undefined {
   if (spy.made !== 0 || !isObject(receiver) || isProxy(receiver)) return undefined;
   const keys = ownKeys(receiver);
   for (let i = 0; i < keys.length; i++) {
-    const above = peekOwn(receiver, keys[i]) === spy.callee ? handleOf(peek(getPrototypeOf(receiver), keys[i])) : undefined;
+    const above =
+      peekOwn(receiver, keys[i]) === spy.callee ? handleOf(peek(getPrototypeOf(receiver), keys[i])) : undefined;
     if (above !== undefined && above.spy !== spy) return above.spy;
   }
   return undefined;

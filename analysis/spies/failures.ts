@@ -27,7 +27,12 @@ export function callsBehind({ spy, call }: Handle, given: Operand[]): Origin {
 /** The matcher's own words come after the last call in its chain. */
 const chainIn = (text = ''): string => `.${sliceText(text, lastIndexOf(text, ')') + 1)}`;
 
-function blameSpy(step: StepId, handle: Handle | undefined, text: () => string | undefined, given: Operand[]): Blame | undefined {
+function blameSpy(
+  step: StepId,
+  handle: Handle | undefined,
+  text: () => string | undefined,
+  given: Operand[],
+): Blame | undefined {
   if (handle === undefined) return undefined;
   consult(handle.spy);
   const verdict = verdictOf(handle, chainIn(text()), given);
