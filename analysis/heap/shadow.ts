@@ -48,6 +48,8 @@ export interface Forwarder {
   target?: object;
   /** The traps of a proxy. */
   handler?: object;
+  /** For an object whose setters convert what they are given: what that adds to the origin of a write. */
+  converts?(value: unknown): Origin;
 }
 
 export class Shadow {

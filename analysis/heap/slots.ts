@@ -150,6 +150,8 @@ function assignSpecial(object: object, shadow: Shadow, key: Key, origin: Origin,
     if (values.recording) logChange(shadow, key, (object as number[])[key], origin, EntryKind.Property);
   } else if (extra?.forwarder?.target !== undefined) {
     assign(extra.forwarder.target, key, origin, value);
+  } else if (extra?.forwarder?.converts !== undefined) {
+    setSlot(shadow, key, join(origin, extra.forwarder.converts(value)), value);
   } else return blameLock(shadow, key, 'write');
   return true;
 }

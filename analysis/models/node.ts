@@ -5,11 +5,12 @@ import type { Model } from '../calls/invocation.ts';
 import { failBareAssertion } from '../disguise/bare-assertion.ts';
 import { reparent } from '../heap/slots.ts';
 import { host } from '../host.ts';
-import { isObject, peekOwn, tail } from '../intrinsics.ts';
+import { getPrototypeOf, isObject, peekOwn, SafeWeakMap, tail } from '../intrinsics.ts';
 import { originOfExports } from '../probes/modules.ts';
 import { checkpoint } from '../record/checkpoint.ts';
 import { noteUntracedCall } from '../record/redaction.ts';
 import { isCallable, shallow } from './common.ts';
+import { modelMethods } from './registry.ts';
 
 /** A function that calls its first argument later, with those from `first` on. */
 export function deferring(first: number): Model {
@@ -21,8 +22,18 @@ export function deferring(first: number): Model {
     call.replace(0, function (this: unknown, ...args: unknown[]) {
       return callback.runWith(this, args, origins);
     });
-    return () => call.step;
+    return (timer: unknown) => (modelTimer(timer), call.step);
   };
+}
+
+const timerClasses = new SafeWeakMap<object, true>();
+
+/** No module exports the classes of timers. */
+function modelTimer(timer: unknown): void {
+  const prototype = isObject(timer) ? getPrototypeOf(timer) : null;
+  if (prototype === null || timerClasses.has(prototype)) return;
+  timerClasses.set(prototype, true);
+  modelMethods(prototype, { 'ref unref hasRef refresh close': shallow });
 }
 
 export const printing: Model = (call) => {

@@ -1,9 +1,12 @@
 // Functions of Node's that compute a result from their arguments and change nothing: hashes, compression and the like.
 import type { Origin } from '../../trace/format.ts';
 import type { Invocation, Model } from '../calls/invocation.ts';
-import { isObject } from '../intrinsics.ts';
-import { deepOrigin, isCallable, pure, type Models } from '../models/common.ts';
+import { shadowOf } from '../heap/shadow.ts';
+import { isObject, isView } from '../intrinsics.ts';
+import { deepOrigin, isCallable, pure, shallow, type Models } from '../models/common.ts';
+import { modelClosure } from '../models/registry.ts';
 import { join } from '../record/steps.ts';
+import { logRewrite } from '../record/values.ts';
 import { accumulating, passedOn } from './chunks.ts';
 import { callBack, repeated } from './handover.ts';
 import { setUp } from './node-streams.ts';
@@ -51,4 +54,13 @@ const absorbing: Model = (call) => (result: unknown) => {
 
 export const digesterMethods: Models = {
   'update digest copy final sign verify setAAD setAuthTag getAuthTag setAutoPadding': absorbing,
+};
+
+/** `util.debuglog` makes a function that only prints. */
+export const newLogger: Model = (call) => (log: unknown) => (modelClosure(log, shallow), call.step);
+
+/** For a function that fills its first argument with random bytes. */
+export const randomising: Model = (call) => {
+  const view = isView(call.args[0]) && call.args.length === 1 ? shadowOf(call.args[0]).view : undefined;
+  return view && (() => (view.write(0, view.byteLength, call.step), logRewrite(call.args[0] as object), call.inputs));
 };

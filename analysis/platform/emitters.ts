@@ -2,8 +2,7 @@
 import { EventEmitter } from 'node:events';
 import type { Origin } from '../../trace/format.ts';
 import { escape } from '../calls/callee.ts';
-import { begin, done } from '../calls/dispatch.ts';
-import { frame, type Model } from '../calls/invocation.ts';
+import type { Model } from '../calls/invocation.ts';
 import { contentsOf } from '../heap/contents.ts';
 import {
   append,
@@ -11,7 +10,6 @@ import {
   defineProperty,
   isObject,
   isPlainArray,
-  mapped,
   peekOwn,
   SafeMap,
   SafeWeakMap,
@@ -30,7 +28,8 @@ import {
   unexplainedEmission,
   type Emission,
 } from './emissions.ts';
-import { callBack, callNode, callOn, guarded } from './handover.ts';
+import { callBack, callNode, callOn } from './handover.ts';
+import { isFollowed } from './intercept.ts';
 import type { Tap } from './platform.ts';
 
 const { errorMonitor } = EventEmitter;
@@ -80,25 +79,18 @@ export function noteListener(
   noteChange(emitter, event, origin);
 }
 
-/** `once` keeps its listener in a wrapper, which must be the one that is called. */
-const callOnce: typeof callBack = (step, wrapper, self, args, origins, fold) =>
-  guarded(() => {
-    frame.fold = fold;
-    begin(step, peekOwn(wrapper, 'listener') as AnyFunction, self, step, args, origins);
-    const { token } = frame;
-    const result: unknown = apply(wrapper, self, args);
-    done(token, result);
-    return result;
-  });
-
-function routed(handler: AnyFunction, added: Additions, { cause, origins }: Emission): AnyFunction {
+/** `start` runs first. */
+function routed(handler: AnyFunction, added: Additions, { cause, origins }: Emission, start?: () => void): AnyFunction {
+  // `once` keeps its listener in a wrapper, which must be the one that is called.
   const inner = peekOwn(handler, 'listener');
-  const ofInner = isCallable(inner) ? added.get(inner) : undefined;
-  const addition = ofInner ?? added.get(handler);
-  if (addition === undefined) return handler;
-  const call = ofInner === undefined ? callBack : callOnce;
-  return function (this: unknown, ...args: unknown[]) {
-    return call(derive(addition.origin, cause), handler, this, args, origins, addition.fold);
+  const isWrapped = isCallable(inner) && added.has(inner);
+  const listener = isWrapped ? inner : handler;
+  const addition = added.get(listener);
+  return function (this: unknown, ...args: unknown[]): unknown {
+    start?.();
+    if (addition === undefined) return apply(handler, this, args);
+    const step = derive(addition.origin, cause);
+    return callBack(step, listener, this, args, origins, addition.fold, isWrapped ? handler : undefined);
   };
 }
 
@@ -114,12 +106,9 @@ function reroute(emitter: object, event: PropertyKey, added: Additions, emission
   if (event === 'error' && peekOwn(table, errorMonitor) !== undefined) return;
   const put = (value: unknown): boolean =>
     defineProperty(table, event, { __proto__: null, value } as PropertyDescriptor);
-  const routes = mapped(handlers, (each) => routed(each as AnyFunction, added, emission));
-  const first = routes[0];
-  routes[0] = function (this: unknown, ...args: unknown[]) {
-    put(own);
-    return apply(first, this, args) as unknown;
-  };
+  const routes: AnyFunction[] = [];
+  for (let i = 0; i < handlers.length; i++)
+    append(routes, routed(handlers[i] as AnyFunction, added, emission, i === 0 ? () => put(own) : undefined));
   put(isCallable(own) ? routes[0] : routes);
 }
 
@@ -154,6 +143,8 @@ const listening =
     const { 0: event, 1: listener } = call.args;
     const { receiver, fold } = call;
     if (!isObject(receiver) || !isCallable(listener)) return () => call.step;
+    // A package's own `on` also passes on the listeners that Node adds for itself.
+    if (fold !== undefined && !isFollowed(peekOwn(listener, 'listener') ?? listener)) return () => call.step;
     const goesOn = fold !== LOADING && (isOnce || isStream(receiver));
     noteListener(receiver, event, listener, call.inputs, goesOn ? fold : undefined);
     return () => call.step;

@@ -1,18 +1,26 @@
 // How an origin stays with a value that Node hands on: to another of its own functions, or back to the program.
 import type { Origin, StepId } from '../../trace/format.ts';
-import { callTraced } from '../calls/callback.ts';
+import { begin, done } from '../calls/dispatch.ts';
 import { finalize, knownOrigin, thrown } from '../calls/exceptions.ts';
 import { frame, Invocation } from '../calls/invocation.ts';
 import { append, apply, is, isObject, type AnyFunction } from '../intrinsics.ts';
 import type { Fold } from '../packages/fold.ts';
 import { join } from '../record/steps.ts';
 
-/** Node may catch an error that it is given, and then nothing else would drop the calls that it has cut short. */
-export function guarded<T>(run: () => T): T {
+// Node may catch an error that one of these calls throws, and then nothing else would drop the calls that it has cut
+// short. They share no helper for that, since each frame of the tracer's takes the place of one in the error's stack.
+
+/** Calls one of Node's functions as if traced code had, so that what it calls in turn can ask `handedOrigin`. */
+// prettier-ignore
+export function callNode(
+  step: StepId, callee: AnyFunction, self: unknown, args: unknown[], origins: Origin[],
+): unknown {
   const outer = frame.invocation;
   let hasReturned = false;
+  frame.fold = undefined;
+  frame.invocation = new Invocation(step, callee, self, 0, args, origins, false);
   try {
-    const result = run();
+    const result: unknown = apply(callee, self, args);
     hasReturned = true;
     frame.invocation = outer;
     return result;
@@ -21,30 +29,28 @@ export function guarded<T>(run: () => T): T {
   }
 }
 
-/** Calls one of Node's functions as if traced code had, so that what it calls in turn can ask `handedOrigin`. */
-export function callNode(
-  step: StepId,
-  callee: AnyFunction,
-  self: unknown,
-  args: unknown[],
-  origins: Origin[],
-): unknown {
-  return guarded(() => {
-    frame.fold = undefined;
-    frame.invocation = new Invocation(step, callee, self, 0, args, origins, false);
-    return apply(callee, self, args) as unknown;
-  });
-}
-
 /**
  * Calls one of the program's functions for Node. The origin of its result is left in the frame. `fold` is that of the
- * package which has handed the function over, if the call goes on with that work.
+ * package which has handed the function over, if the call goes on with that work. `wrapper` is a function of Node's
+ * that passes its arguments on to `callee`, if that has to be called instead.
  */
 // prettier-ignore
 export function callBack(
-  step: StepId, callee: AnyFunction, self: unknown, args: unknown[], origins: Origin[], fold?: Fold,
+  step: StepId, callee: AnyFunction, self: unknown, args: unknown[], origins: Origin[], fold?: Fold, wrapper?: AnyFunction,
 ): unknown {
-  return guarded(() => callTraced(step, callee, self, step, args, origins, fold));
+  const outer = frame.invocation;
+  let hasReturned = false;
+  frame.fold = fold;
+  try {
+    const target = begin(step, callee, self, step, args, origins);
+    const { token } = frame;
+    const result: unknown = apply(wrapper ?? target, self, args);
+    frame.result = done(token, result);
+    hasReturned = true;
+    return result;
+  } finally {
+    if (!hasReturned) finalize(outer);
+  }
 }
 
 /** What a call gives a stream. That is the result of a package's work, so it depends on what the package has tested. */

@@ -1,6 +1,7 @@
 // Which of Node's modules and web classes has which models.
 import asyncHooks from 'node:async_hooks';
 import buffer from 'node:buffer';
+import type Crypto from 'node:crypto';
 import events from 'node:events';
 import stream from 'node:stream';
 import stringDecoder from 'node:string_decoder';
@@ -21,13 +22,14 @@ import {
   storageFunctions,
   storageMethods,
 } from './callbacks.ts';
-import { computing, digesterMethods, newCompressor, newDigester } from './computations.ts';
+import { computing, digesterMethods, newCompressor, newDigester, newLogger, randomising } from './computations.ts';
 import { emitTap, emitterMethods } from './emitters.ts';
 import { dispatchTap, eventMethods, newEvent, targetMethods } from './event-targets.ts';
 import { modelNodeStreams } from './node-streams.ts';
-import { operatorMethods } from './operators.ts';
+import { fromAsync, operatorMethods } from './operators.ts';
 import { compose, composeWith, finished, pipeline, promisedFinished, promisedPipeline } from './pipelines.ts';
 import type { Platform } from './platform.ts';
+import { queryFunctions } from './queries.ts';
 import { newParams, PARAMS_ITERATOR, paramsMethods } from './search-params.ts';
 import { consumers, createInterface, decoding, explainLines, interfaceMethods } from './text-streams.ts';
 import { newUrl, urlMethods } from './urls.ts';
@@ -59,6 +61,7 @@ function modelStreams(platform: Platform): void {
   modelMethods(stream, { pipeline, finished, compose });
   modelMethods(stream.promises, { pipeline: promisedPipeline, finished: promisedFinished });
   modelMethods(stream.Readable.prototype, { ...operatorMethods, compose: composeWith });
+  modelMethods(Array, { fromAsync });
   modelMethods(stream.Duplex, { from: compose });
   modelMethods(buffer, { 'Blob File': newBlob, 'isUtf8 isAscii transcode': pure });
   modelClasses(buffer, 'Blob', blobMethods);
@@ -89,7 +92,7 @@ function modelUrls(): void {
   modelMethods(url.URL.prototype, urlMethods);
   modelMethods(url.URLSearchParams.prototype, paramsMethods);
   modelMethods(PARAMS_ITERATOR, iteratorMethods);
-  whenLoaded('querystring', (module) => modelMethods(module, { 'parse stringify escape unescape': pure }));
+  whenLoaded('querystring', (module) => modelMethods(module, queryFunctions));
 }
 
 function modelCallbacks(): void {
@@ -113,10 +116,18 @@ function modelCrypto(module: unknown): void {
   modelMethods(module, {
     'createHash createHmac createCipheriv createDecipheriv createSign createVerify': newDigester,
     'pbkdf2 scrypt hkdf randomBytes randomInt sign verify': computing,
+    randomFillSync: randomising,
     'hash pbkdf2Sync scryptSync hkdfSync randomUUID timingSafeEqual getHashes getCiphers': pure,
     'createSecretKey createPublicKey createPrivateKey generateKeyPairSync publicEncrypt privateDecrypt': pure,
   });
   modelClasses(module, 'Hash Hmac Cipheriv Decipheriv Sign Verify', digesterMethods);
+}
+
+function modelWebCrypto({ webcrypto, subtle }: typeof Crypto): void {
+  modelMethods(getPrototypeOf(webcrypto), { randomUUID: shallow, getRandomValues: randomising });
+  modelMethods(getPrototypeOf(subtle), {
+    'digest sign verify encrypt decrypt importKey exportKey generateKey deriveKey deriveBits': pure,
+  });
 }
 
 function modelZlib(module: unknown): void {
@@ -130,12 +141,15 @@ function modelZlib(module: unknown): void {
   modelMethods(module, { crc32: pure });
 }
 
-function modelComputations(): void {
+function modelComputations({ global, load }: Platform): void {
   modelMethods(util, {
     'formatWithOptions stripVTControlCharacters styleText toUSVString getSystemErrorName parseArgs parseEnv': pure,
-    'isArray debuglog': shallow,
+    isArray: shallow,
+    debuglog: newLogger,
   });
+  modelMethods(getPrototypeOf(global.performance), { 'mark measure clearMarks clearMeasures': shallow });
   whenLoaded('crypto', modelCrypto);
+  whenLoaded('internal/crypto/webcrypto', () => modelWebCrypto(load('crypto') as typeof Crypto));
   whenLoaded('zlib', modelZlib);
   whenLoaded('net', (module) => modelMethods(module, { 'isIP isIPv4 isIPv6': pure }));
   whenLoaded('tty', (module) => modelMethods(module, { isatty: pure }));
@@ -151,5 +165,5 @@ export function installPlatform(platform: Platform): void {
   modelStreams(platform);
   modelUrls();
   modelCallbacks();
-  modelComputations();
+  modelComputations(platform);
 }

@@ -30,6 +30,12 @@ export function isFollowed(value: unknown): value is AnyFunction {
   return tag !== 0 || model !== undefined || isSpy(value) || isProxy(value);
 }
 
+/** Gives a function that the program may get to see the name and the length of the one that it stands for. */
+export function resemble(standIn: AnyFunction, original: AnyFunction): void {
+  defineProperty(standIn, 'name', { __proto__: null, value: peekOwn(original, 'name') } as PropertyDescriptor);
+  defineProperty(standIn, 'length', { __proto__: null, value: peekOwn(original, 'length') } as PropertyDescriptor);
+}
+
 /** The method is put back before `around` runs. It is left alone unless `isFollowed` holds for it. */
 export function intercept(object: unknown, name: string, around: Around): Release {
   const method = peek(object, name);

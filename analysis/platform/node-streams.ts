@@ -14,11 +14,11 @@ import { passedOn, uniform } from './chunks.ts';
 import { boundaryBehind, explainEventsWith, unexplained, type Emission } from './emissions.ts';
 import { listen, unlisten } from './emitters.ts';
 import { callOn, noteFailure } from './handover.ts';
-import { followIterator, observeIterable } from './iterables.ts';
+import { followIterator } from './iterables.ts';
 import type { Platform, Tap } from './platform.ts';
 import { followedReadable, pushTap, readableSide, readTap, recogniseReadableStates, unshiftTap } from './readable.ts';
 import { markGetters } from './state.ts';
-import { feed, sourceOf, supply, writtenTo } from './streams.ts';
+import { drain, feed, sourceOf, supply, writtenTo } from './streams.ts';
 import { sideOf } from './web-sides.ts';
 import {
   endTap,
@@ -61,13 +61,9 @@ const constructing: Model = (call) => (made: object | undefined) => {
 
 const from: Model = (call) => {
   const given = call.args[0];
-  const step = call.derive(call.origin(0));
   const isWhole = typeof given === 'string' || (isView(given) && isBuffer(given));
-  const ofStream = isWhole ? uniform(step) : sourceOf(given);
-  const observed = ofStream === undefined ? observeIterable(step, given) : undefined;
-  const source = ofStream ?? observed?.source;
+  const source = isWhole ? uniform(call.derive(call.origin(0))) : drain(call);
   if (source === undefined) return undefined;
-  if (observed !== undefined) call.replace(0, observed.iterable);
   return (made: object) => {
     feed(made, source);
     return setUp(made, optionsOrigin(call, 1));
@@ -197,6 +193,8 @@ const destroyTap: Tap = (destroy, stream, args) => {
 
 function explainStreamEvent(stream: object, event: unknown, args: unknown[]): Emission | undefined {
   if (event === 'data') return followedReadable(stream)?.release(args[0]);
+  if (event === 'error' && args.length === 1 && endingOf(stream) !== 0)
+    return { cause: endingOf(stream), origins: [unexplained(boundaryBehind(stream), args[0])] };
   if (args.length > 0) return undefined;
   let cause = 0;
   if (event === 'end') cause = followedReadable(stream)?.ended ?? 0;

@@ -2,15 +2,15 @@
 import { Boundary, presenceOf, type Origin } from '../../trace/format.ts';
 import { frame, type Finish, type Invocation, type Model } from '../calls/invocation.ts';
 import { settledOrigin } from '../calls/promises.ts';
-import { append, is, isPlainArray, peekOwn } from '../intrinsics.ts';
+import { append, is, isPlainArray, peekOwn, type AnyFunction } from '../intrinsics.ts';
 import { isCallable, type Models } from '../models/common.ts';
 import { fresh, itemOf } from '../models/lists.ts';
-import { derive, guess, join } from '../record/steps.ts';
+import { derive, guess, join, joinAll } from '../record/steps.ts';
 import { endingWith, passedOn, type Source } from './chunks.ts';
 import { callBack } from './handover.ts';
 import { awaited, promising, Results } from './iterables.ts';
 import { readableSide, type ReadableSide } from './readable.ts';
-import { feed } from './streams.ts';
+import { drain, feed } from './streams.ts';
 
 /** One call of an operator's function. */
 interface Round {
@@ -31,23 +31,27 @@ function onReadable(model: (call: Invocation, side: ReadableSide) => Finish | un
   };
 }
 
+/** Node is going to call the argument at `index` with each chunk of `input`. */
+function forEachRound(call: Invocation, index: number, input: Source, onRound: (round: Round) => void): void {
+  const callee = call.args[index] as AnyFunction;
+  const control = call.derive(call.origin(index));
+  call.replace(index, function (this: unknown, ...args: unknown[]) {
+    const chunkOrigin = call.derive(input.take(args[0]));
+    const returned = callBack(derive(control, presenceOf(chunkOrigin)), callee, this, args, [chunkOrigin, call.step]);
+    onRound({ chunk: args[0], chunkOrigin, returned, returnedOrigin: frame.result });
+    return returned;
+  });
+}
+
 /** A model of an operator that calls its first argument for each chunk. It gives `model` each round as it ends. */
 function overChunks(
   model: (call: Invocation, input: Source) => { onRound: (round: Round) => void; finish: Finish },
 ): Model {
   return onReadable((call, side) => {
-    const callee = call.args[0];
-    if (!isCallable(callee)) return undefined;
+    if (!isCallable(call.args[0])) return undefined;
     const input = side.subscribe();
-    const control = call.derive(call.origin(0));
     const { onRound, finish } = model(call, input);
-    call.replace(0, (...args: unknown[]) => {
-      const chunkOrigin = call.derive(input.take(args[0]));
-      const step = derive(control, presenceOf(chunkOrigin));
-      const returned = callBack(step, callee, undefined, args, [chunkOrigin, call.step]);
-      onRound({ chunk: args[0], chunkOrigin, returned, returnedOrigin: frame.result });
-      return returned;
-    });
+    forEachRound(call, 0, input, onRound);
     return finish;
   });
 }
@@ -155,19 +159,30 @@ const reduce = onReadable((call, side) => {
   return promising(call, (value) => call.derive(total(value), input.ending()));
 });
 
-const toArray = onReadable((call, side) => {
-  const input = side.subscribe();
+function listing(call: Invocation, input: Source): Finish {
   return promising(call, (list) => {
     if (!isPlainArray(list)) return input.ending();
     const origins: Origin[] = [];
-    let extent = input.ending();
+    const presences: Origin[] = [];
     for (let i = 0; i < list.length; i++) {
       append(origins, input.take(peekOwn(list, i)));
-      extent = join(extent, presenceOf(origins[i]));
+      append(presences, presenceOf(origins[i]));
     }
-    return fresh(call, list, origins, 0, extent);
+    return fresh(call, list, origins, 0, join(joinAll(presences), input.ending()));
   });
-});
+}
+
+/** `Array.fromAsync`. With a function, each element is what that gave. */
+export const fromAsync: Model = (call) => {
+  const input = drain(call);
+  if (input === undefined || !isCallable(call.args[1])) return input && listing(call, input);
+  const results = new Results();
+  forEachRound(call, 1, input, (round) => results.add((item) => outcomeOf(round, item)));
+  return listing(
+    call,
+    endingWith(results, () => input.ending()),
+  );
+};
 
 function cutting(skipsCount: boolean): Model {
   return onReadable((call, side) => {
@@ -188,7 +203,7 @@ export const operatorMethods: Models = {
   'forEach some every': judging(false),
   find: judging(true),
   reduce,
-  toArray,
+  toArray: onReadable((call, side) => listing(call, side.subscribe())),
   drop: cutting(true),
   take: cutting(false),
 };

@@ -3,7 +3,7 @@
 import { StringDecoder } from 'node:string_decoder';
 import { presenceOf, type Origin } from '../../trace/format.ts';
 import { frame } from '../calls/invocation.ts';
-import { shadowOf } from '../heap/shadow.ts';
+import { shadowOf, type Slots } from '../heap/shadow.ts';
 import { apply, getterOf, isObject, isView, peekOwn, SafeWeakMap } from '../intrinsics.ts';
 import { derive, guess, join } from '../record/steps.ts';
 import { Chunks, endingWith, withBytes, type Source } from './chunks.ts';
@@ -11,7 +11,7 @@ import { boundaryBehind, watchEvent, type Emission } from './emissions.ts';
 import { callBack, callOn, handedOrigin, yielded } from './handover.ts';
 import { intercept } from './intercept.ts';
 import type { Tap } from './platform.ts';
-import { markGetters, setState } from './state.ts';
+import { inheritedSlots, markGetters, setState } from './state.ts';
 
 const bytesAwaited = getterOf<number>(StringDecoder.prototype, 'lastNeed');
 
@@ -25,6 +25,7 @@ export class ReadableSide {
   readonly #stream: object;
   readonly #state: ReadableState;
   readonly #buffered: Chunks;
+  readonly #getters: Slots<Origin>;
   /** The chunk that is being pushed. It may leave again before it is buffered. */
   #arriving: Origin | undefined = undefined;
   #lastPushed: Origin = 0;
@@ -43,6 +44,7 @@ export class ReadableSide {
   constructor(stream: object, state: ReadableState) {
     this.#stream = stream;
     this.#state = state;
+    this.#getters = inheritedSlots(stream);
     this.#buffered = new Chunks(boundaryBehind(stream));
   }
 
@@ -68,6 +70,7 @@ export class ReadableSide {
     if (state.decoder !== null && bytesAwaited(state.decoder) > 0) origin = join(origin, this.#lastPushed);
     this.#lastPushed = own;
     this.#arriving = origin;
+    this.#getters.readableLength = join(this.#getters.readableLength ?? 0, origin);
     const result = proceed();
     const added = this.#arriving === undefined ? 0 : state.length - this.#buffered.size;
     this.#arriving = undefined;

@@ -1,7 +1,8 @@
 // What other models need of streams, whether these are Node's own or those of the web platform.
+import type { Invocation } from '../calls/invocation.ts';
 import { append, isObject } from '../intrinsics.ts';
-import { Chunks, endingWith, type Source } from './chunks.ts';
-import { sourceOfIterator } from './iterables.ts';
+import { Chunks, endingWith, passedOn, type Source } from './chunks.ts';
+import { observeIterable, sourceOfIterator } from './iterables.ts';
 import { readableSide } from './readable.ts';
 import { feedWeb, sideOf, webInlet, webKindOf, webSource } from './web-sides.ts';
 import { inletOf, writableSide, type WriteWatcher } from './writable.ts';
@@ -46,4 +47,13 @@ export function writtenTo(writable: object): Source {
   const chunks = new Chunks();
   watchWrites(writable, (chunk, origin) => chunks.add(chunk, origin));
   return endingWith(chunks, () => side.ended);
+}
+
+/** For the chunks that a call is going to take from its first argument, which may be any iterable. */
+export function drain(call: Invocation): Source | undefined {
+  const known = sourceOf(call.args[0]);
+  if (known !== undefined) return passedOn(call.derive(call.origin(0)), () => known);
+  const observed = observeIterable(call.derive(call.origin(0)), call.args[0]);
+  if (observed !== undefined) call.replace(0, observed.iterable);
+  return observed?.source;
 }

@@ -19,10 +19,10 @@ import { derive, guess, join } from '../record/steps.ts';
 import { Chunks, endingWith, sizeOf, withBytes } from './chunks.ts';
 import { boundaryBehind, explainEventsWith, watchEvent } from './emissions.ts';
 import { callBack } from './handover.ts';
-import { followIterator, observeIterable, promising } from './iterables.ts';
+import { followIterator, promising } from './iterables.ts';
 import { readableSide, type ReadableSide } from './readable.ts';
 import { setState, stateOf } from './state.ts';
-import { sourceOf } from './streams.ts';
+import { drain, sourceOf } from './streams.ts';
 
 const LINE_FEED = 10;
 const CARRIAGE_RETURN = 13;
@@ -43,14 +43,8 @@ export const decoding: Model = (call) => (text: string) => {
 
 function consuming(describe: (call: Invocation, value: unknown, origin: Origin) => Origin): Model {
   return (call) => {
-    const known = sourceOf(call.args[0]);
-    const observed = known === undefined ? observeIterable(call.inputs, call.args[0]) : undefined;
-    const source = known ?? observed?.source;
-    if (source === undefined) return undefined;
-    if (observed !== undefined) call.replace(0, observed.iterable);
-    return promising(call, (value) =>
-      describe(call, value, call.derive(join(call.origin(0), source.takeAll()), source.ending())),
-    );
+    const source = drain(call);
+    return source && promising(call, (value) => describe(call, value, call.derive(source.takeAll(), source.ending())));
   };
 }
 

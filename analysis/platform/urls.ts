@@ -53,7 +53,7 @@ function follow(url: object, parsed: Parsed): void {
     return join(origin, shadow.clobber);
   };
   makeSpecial(shadow);
-  extraOf(shadow).forwarder = { originOf: originOfKey };
+  extraOf(shadow).forwarder = { originOf: originOfKey, converts: (value) => deepOrigin([value]) };
   // The two share their state, so whatever reads or changes the one reaches the other.
   setState(url, join(parsed.authority, parsed.path));
   link(url, '[[params]]', object, parsed.query);

@@ -9,9 +9,9 @@ import { derive, guess, join } from '../record/steps.ts';
 import { accumulating, Chunks, passedOn, type Source } from './chunks.ts';
 import { callBack, handedOrigin, noteFailure, yielded } from './handover.ts';
 import { intercept, type Release } from './intercept.ts';
-import { followIterator, observeIterable, promising, promisingChunk } from './iterables.ts';
+import { followIterator, promising, promisingChunk } from './iterables.ts';
 import { markGetters } from './state.ts';
-import { sourceOf, supply } from './streams.ts';
+import { drain, supply } from './streams.ts';
 import { feedWeb, sideOf, trustSidesOf, WebInlet, webInlet, adoptInlet, webKindOf, webSource } from './web-sides.ts';
 import { tellOfWrite } from './writable.ts';
 
@@ -110,18 +110,8 @@ const decodesUtf8 = ({ args }: Invocation): boolean =>
   args[0] === undefined || args[0] === 'utf-8' || args[0] === 'utf8';
 
 const from: Model = (call) => {
-  const known = sourceOf(call.args[0]);
-  const observed = known === undefined ? observeIterable(call.inputs, call.args[0]) : undefined;
-  const source = known ?? observed?.source;
-  if (source === undefined) return undefined;
-  if (observed !== undefined) call.replace(0, observed.iterable);
-  return (made: object) => (
-    feedWeb(
-      made,
-      passedOn(call.inputs, () => source),
-    ),
-    call.step
-  );
+  const source = drain(call);
+  return source && ((made: object) => (feedWeb(made, source), call.step));
 };
 
 const locking: Model = (call) => (holder: object) => {

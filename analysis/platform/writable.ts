@@ -1,6 +1,7 @@
 // The writable side of Node's streams: from `write` and `end` to the methods that the program implements.
 import { Boundary, presenceOf, type Origin, type StepId } from '../../trace/format.ts';
 import { frame } from '../calls/invocation.ts';
+import type { Slots } from '../heap/shadow.ts';
 import { apply, isObject, isPlainArray, peekOwn, SafeWeakMap, store, tail, type AnyFunction } from '../intrinsics.ts';
 import { isCallable, mark } from '../models/common.ts';
 import { modelClosure } from '../models/registry.ts';
@@ -8,10 +9,10 @@ import { derive, guess, join } from '../record/steps.ts';
 import { Chunks, sizeOf, withBytes, type Source } from './chunks.ts';
 import { boundaryBehind } from './emissions.ts';
 import { callBack, callNode, callOn, handedOrigin, noteFailure, repeated } from './handover.ts';
-import { intercept, type Around, type Release } from './intercept.ts';
+import { intercept, resemble, type Around, type Release } from './intercept.ts';
 import type { Tap } from './platform.ts';
 import { followedReadable, readableSide } from './readable.ts';
-import { markGetters } from './state.ts';
+import { inheritedSlots, markGetters } from './state.ts';
 
 export type WriteWatcher = (chunk: unknown, origin: Origin, encoding: string | undefined) => void;
 
@@ -64,6 +65,7 @@ function withCallback(args: unknown[], run: (proceed: () => unknown) => unknown)
   if (!isCallable(callback)) return args;
   const changed = tail(args, 0);
   const standIn = (...given: unknown[]): unknown => run(() => apply(callback, undefined, given));
+  resemble(standIn, callback);
   modelClosure(standIn, (call) => (noteFailure(call), () => call.step));
   store(changed, args.length - 1, standIn);
   return changed;
@@ -74,6 +76,7 @@ export class WritableSide {
   readonly #state: WritableState;
   /** What has been written and not yet handed to `_write`, in the unit of the stream's own length. */
   readonly #pending: Chunks;
+  readonly #getters: Slots<Origin>;
   /** The chunk that is being written. It may reach `_write` before it is buffered. */
   #arriving: Origin | undefined = undefined;
   /** The call that made the stream. */
@@ -84,6 +87,7 @@ export class WritableSide {
   constructor(stream: object, state: WritableState) {
     this.#stream = stream;
     this.#state = state;
+    this.#getters = inheritedSlots(stream);
     this.#pending = new Chunks(boundaryBehind(stream));
   }
 
@@ -96,6 +100,7 @@ export class WritableSide {
     const before = this.#state.length;
     this.#keepLast(before);
     const origin = (this.#arriving = this.#state.objectMode ? given : withBytes(chunk, given));
+    this.#getters.writableLength = this.#getters.writableNeedDrain = join(this.#getters.writableLength ?? 0, origin);
     const result = this.whileWriting(proceed);
     const added = this.#arriving === undefined ? 0 : this.#state.length - before;
     this.#arriving = undefined;

@@ -285,3 +285,30 @@ const see = () => {};
   const got = await Readable.fromWeb(Readable.toWeb(Readable.from([a, b])), { objectMode: true }).toArray(); //+
   see(got[1]); //? got[1]
 }
+
+{
+  const stream = new Readable({ read() {} });
+  const word = 'abc'; //+
+  stream.push(word); //+
+  see(stream.readableLength); //? stream.readableLength
+}
+
+{
+  const a = 1; //-
+  const b = 2; //+
+  async function* all() {
+    yield* Readable.from([a, b]); //+
+  }
+  const got = [];
+  for await (const n of all()) got.push(n); //+
+  see(got[1]); //? got[1]
+}
+
+{
+  const isBroken = true; //+
+  let hasFailed = false; //-
+  const sink = new Writable({ write: (chunk, encoding, done) => done(isBroken ? new Error('full') : null) }); //+
+  sink.on('error', () => (hasFailed = true)).write('a'); //+
+  await new Promise((resolve) => sink.on('close', resolve));
+  see(hasFailed); //? hasFailed
+}

@@ -116,3 +116,20 @@ const see = () => {};
   const text = await new Blob([a, b]).slice(2).text(); //+
   see(text); //? text
 }
+
+{
+  const page = 2; //+
+  const sort = 'name'; //-
+  const query = querystring.stringify({ page, sort }); //+
+  const fields = querystring.parse(query); //+
+  see(fields.page); //? fields.page
+}
+
+{
+  const params = new URLSearchParams();
+  params.append('page', 2); //+
+  const url = new URL('https://shop.example/');
+  url.search = params; //+
+  const text = JSON.stringify({ url }); //+
+  see(text); //? text
+}

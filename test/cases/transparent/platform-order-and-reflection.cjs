@@ -29,6 +29,11 @@ rejecting.emit('a');
 once(bus, 'b').then(log);
 bus.emit('b', 1, 2);
 
+bus.on('c', () => log(new Error().stack.includes('at announce')));
+(function announce() {
+  bus.emit('c');
+})();
+
 const target = new EventTarget();
 const hear = (event) => log('heard', event.type, getEventListeners(target, 'a')[0] === hear);
 target.addEventListener('a', hear);
@@ -43,7 +48,7 @@ log(Duplex.prototype.write === Writable.prototype.write, Object.keys(Writable.pr
 
 class Upper extends Transform {
   _transform(chunk, encoding, done) {
-    log('transform', String(chunk), Object.hasOwn(this, '_transform'));
+    log('transform', String(chunk), Object.hasOwn(this, '_transform'), done.name, done.length);
     done(null, String(chunk).toUpperCase());
   }
   _flush(done) {
