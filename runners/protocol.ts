@@ -172,6 +172,8 @@ export const RESPONSES = 'responses';
 export const STREAMS = 'streams';
 /** With `keepsSkipped`: the paths of the files that were passed over, each ended by a NUL. */
 export const SKIPPED = 'skipped';
+/** An empty file, made once any traced thread has opened a connection. */
+export const HAS_CLIENT = 'has-client';
 /** Has an empty file for each package that is to be folded. */
 export const PACKAGES = 'packages';
 /** How many a moving window has. */

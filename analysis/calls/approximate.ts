@@ -7,6 +7,7 @@ import { append, getterOf, isObject, tail } from '../intrinsics.ts';
 import { checkpoint } from '../record/checkpoint.ts';
 import { noteHandingOver, noteUntracedCall } from '../record/redaction.ts';
 import { guess, join } from '../record/steps.ts';
+import { visitUntraced } from '../stores/untraced.ts';
 import { boundaryOf, isSpy } from './boundaries.ts';
 import { escape } from './callee.ts';
 import { frame, Invocation, type Finish } from './invocation.ts';
@@ -40,7 +41,7 @@ export function approximate(call: Invocation, boundary = boundaryOf(call)): Fini
   for (let i = 0; i < call.args.length; i++) noteHandingOver(call.args[i]);
   checkpoint();
 
-  return (result: unknown) => {
+  return visitUntraced(call, boundary, (result: unknown) => {
     noteUntracedCall();
     if (handsOver) contentsOf([call.receiver, result], SEARCH_LIMIT);
     let since = call.collected;
@@ -52,7 +53,7 @@ export function approximate(call: Invocation, boundary = boundaryOf(call)): Fini
     clobberContents(contents, after);
     if (call.callee === SafeURL) linkSearchParams(result as object, after);
     return after;
-  };
+  });
 }
 
 /**

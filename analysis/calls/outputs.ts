@@ -1,6 +1,7 @@
 // What the program writes to standard output and to HTTP responses, and the requests that it serves.
 import type { OutputNote, Request } from '../../trace/notes.ts';
 import { contentsOf } from '../heap/contents.ts';
+import { isView } from '../intrinsics.ts';
 import { pathsOf } from '../models/json.ts';
 import { checkpoint } from '../record/checkpoint.ts';
 import { redacted } from '../record/redaction.ts';
@@ -28,9 +29,12 @@ export function leaveRequest(): void {
 }
 
 /** Getters and `toJSON` may have made any field. */
-function fieldsOf({ args, origins, collectedSoFar }: Invocation): Pick<OutputNote, 'subject' | 'fields'> | undefined {
+function fieldsOf(call: Invocation, text: string): Pick<OutputNote, 'subject' | 'fields'> | undefined {
+  const { args, origins, collectedSoFar } = call;
   for (let i = 0; i < args.length; i++) {
-    const paths = contentsOf([args[i]], MOST_FIELDS).size < MOST_FIELDS ? pathsOf(args[i], origins[i]) : undefined;
+    // A framework turns its JSON into bytes before it writes it.
+    const value = isView(args[i]) ? text : args[i];
+    const paths = contentsOf([value], MOST_FIELDS).size < MOST_FIELDS ? pathsOf(value, origins[i]) : undefined;
     if (paths !== undefined) return { subject: join(paths.origin, collectedSoFar), fields: paths.branches };
   }
   return undefined;
@@ -40,7 +44,7 @@ function fieldsOf({ args, origins, collectedSoFar }: Invocation): Pick<OutputNot
 export function wroteOutput(to: OutputNote['to'], whole: string): void {
   const call = frame.invocation;
   const text = redacted(whole, LONGEST_OUTPUT);
-  const known = call && { step: call.step, origin: join(call.contents, call.collectedSoFar), ...fieldsOf(call) };
+  const known = call && { step: call.step, origin: join(call.contents, call.collectedSoFar), ...fieldsOf(call, whole) };
   note({ type: 'output', to, text, step: 0, origin: 0, ...known, request: serving });
   checkpoint();
 }

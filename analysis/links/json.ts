@@ -23,7 +23,7 @@ function channelOf(text: string): string | undefined {
   return digest === undefined ? undefined : `json ${text.length} ${digest}`;
 }
 
-function announce(call: StepId, text: string, time: number): void {
+function announce(call: StepId, text: string): void {
   const known = serializedAs(text);
   if (known === undefined || announced.has(known)) return;
   announced.set(known, true);
@@ -34,14 +34,14 @@ function announce(call: StepId, text: string, time: number): void {
   const origins: Origin[] = [known.step];
   const paths = originsOf(pathsIn(copy), 0, call);
   for (let i = 0; i < paths.length; i++) append(origins, paths[i]);
-  noteLink({ type: 'send', channel, time, step: 0, origins, digest: 0, isStanding: true });
+  noteLink({ type: 'send', channel, time: host.now(), step: 0, origins, digest: 0, isStanding: true });
 }
 
 /** `call` sends this text away. It may be JSON, or have lines that are. */
-export function announceJson(call: StepId, text: string, time = host.now()): void {
-  announce(call, trim(text), time);
+export function announceJson(call: StepId, text: string): void {
+  announce(call, trim(text));
   for (let from = 0, left = MOST_LINES, to; left > 0 && (to = indexOf(text, '\n', from)) >= 0; from = to + 1, left--)
-    if (text[from] === '{' || text[from] === '[') announce(call, trim(sliceText(text, from, to)), time);
+    if (text[from] === '{' || text[from] === '[') announce(call, trim(sliceText(text, from, to)));
 }
 
 /** A text has come from outside the stream, so from now on it may be what `JSON.parse` is given. */

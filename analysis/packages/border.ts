@@ -6,6 +6,7 @@ import { attachCell, Cell, cellOf } from '../calls/promises.ts';
 import { isObject, isPromise, peek } from '../intrinsics.ts';
 import { noteHandingOver, noteUntracedCall } from '../record/redaction.ts';
 import { guess, join } from '../record/steps.ts';
+import { visitPackage } from '../stores/drivers.ts';
 import { Fold } from './fold.ts';
 import { notePackage } from './names.ts';
 
@@ -33,15 +34,16 @@ export function callPackage(call: Invocation, tag: number, prepare: () => Finish
   for (let i = 0; i < call.args.length; i++) noteHandingOver(call.args[i]);
   notePackage(call.step, tag);
   const fold = call.open(new Fold(call.step, tag & FunctionFlag.Generator ? tag : 0, call.args));
+  fold.entry = tag;
   const finish = prepare();
-  return (result: unknown) => {
+  return visitPackage(call, fold, (result: unknown) => {
     noteUntracedCall();
     const origin = fold.outcome(finish(result as never));
     const then = isObject(result) && !isPromise(result) ? peek(result, 'then') : undefined;
     if (isPromise(result)) awaitDecisions(fold, result as object);
     else if (typeof then === 'function') awaitUnseen(result as object, then, origin);
     return origin;
-  };
+  });
 }
 
 /** The token for a package's call of a function of the program's, whose own is `token`. */

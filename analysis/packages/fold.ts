@@ -27,6 +27,8 @@ export class Fold {
   control: Origin;
   /** The tag of the function that began it, if no traced call will take that function's result. */
   readonly root: number;
+  /** The tag of the function that began it, in any case. */
+  entry: number;
   /** Once it has run the program's code, it may be a framework at work on many unrelated things. */
   hasCalledBack = false;
   /** The origin of the latest callback's result, and whether that is a boolean or a number. */
@@ -50,7 +52,7 @@ export class Fold {
 
   constructor(control: Origin, root: number, args: unknown[]) {
     this.control = control;
-    this.root = root;
+    this.root = this.entry = root;
     this.#args = args;
   }
 

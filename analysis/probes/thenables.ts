@@ -11,7 +11,8 @@ import { derive } from '../record/steps.ts';
 export function awaitable(value: unknown, origin: Origin, control: Origin): unknown {
   const then = isObject(value) && !isPromise(value) ? peek(value, 'then') : undefined;
   if (typeof then !== 'function' || calleeOf(then as AnyFunction).tag === 0) return value;
-  const step = derive(control, origin);
+  // What `then` does is reported where the object came from, as the `await` has no step yet.
+  const step = derive(origin, control);
   const cell = new Cell(step);
   attachCell(value, cell);
   return {

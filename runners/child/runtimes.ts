@@ -7,7 +7,7 @@ import { formatAsInstalled } from '../../analysis/disguise/stack.ts';
 import type { Host } from '../../analysis/host.ts';
 import { mapped, realProcess } from '../../analysis/intrinsics.ts';
 import type { Platform } from '../../analysis/platform/platform.ts';
-import type { Runtime } from '../../analysis/runtime.ts';
+import type { Runtime, Tracer } from '../../analysis/runtime.ts';
 import type { TestNote } from '../../trace/test-notes.ts';
 import { ask, identity, orders, settings } from './client.ts';
 import { environment } from './environment.ts';
@@ -35,6 +35,12 @@ let current: { runtime: Runtime; stream: string };
 export const active = (): Runtime => current.runtime;
 export const saveActive = (): void => current.runtime.save();
 export const activeStream = (): string => current.stream;
+
+/** The thread's own code, such as a server that a global set-up has started, runs on beside a realm's. */
+export function forEachTracer(visit: (tracer: Tracer) => void): void {
+  visit(current.runtime.tracer!);
+  if (current.runtime !== main) visit(main.tracer!);
+}
 
 export const threadOf = (script: string): string => `${script} ${threadId}`;
 
