@@ -1,6 +1,7 @@
 import type { StepId, StreamPart } from '../trace/format.ts';
 import type { Environment } from './environment.ts';
 import type { Generated, HookedSource } from './hooks/format.ts';
+import type { Parentage } from './links/child-names.ts';
 
 /**
  * Which steps are left out while values are not kept. They only pass an origin on, so the lines of a slice stay
@@ -45,6 +46,10 @@ export interface Host {
   stream: string;
   /** In microseconds, on a clock that all processes share and that the program cannot replace. */
   now(): number;
+  /** Set in a process that traced code has started. */
+  parentage?: Parentage;
+  /** With no symbolic link in it, as far as the file or its folder exists. */
+  realPath(path: string): string;
   /** One of Node's modules, by its name without `node:`; nothing if this thread has not loaded it. */
   loadedBuiltin(name: string): unknown;
   /** From now on each part is written from its start again, into a segment that begins with this step. */

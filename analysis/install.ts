@@ -11,6 +11,9 @@ import { disguiseFunctionText } from './disguise/function-text.ts';
 import { disguiseStacks } from './disguise/stack.ts';
 import { host, setHost, type Host } from './host.ts';
 import { isObject, SafeMap, toText, type AnyFunction } from './intrinsics.ts';
+import { childStarting } from './links/children.ts';
+import { reportExit, reportUncaught } from './links/endings.ts';
+import { installLinks } from './links/install.ts';
 import { installModels } from './models/table.ts';
 import { optimiseLater } from './natives.ts';
 import { installPlatform } from './platform/install.ts';
@@ -67,9 +70,11 @@ const tracer: Tracer = {
   wroteOutput,
   serve,
   leaveRequest,
+  childStarting,
   noteUncaught(error, at) {
     const step = originOfError(error, undefined);
     noteFault(error);
+    reportUncaught(step);
     note({ type: 'uncaught', step, error: redacted(isObject(error) ? errorLabel(error) : toText(error)), at });
   },
 };
@@ -86,9 +91,11 @@ export function install(given: Host, platform?: Platform): Runtime {
   startRenewals();
   startRecording();
   markWorkerData();
+  if (platform !== undefined) installLinks();
   optimiseLater();
   const finish = (): void => {
     finishWatches();
+    reportExit();
     leaveRequest();
     attribute(tests.scope);
     flush();

@@ -2,6 +2,7 @@ import type { Context } from 'node:vm';
 import type { Note, OutputNote, Request } from '../trace/notes.ts';
 import type { Steering } from '../trace/steering.ts';
 import type { Blame, ScopeId } from '../trace/test-notes.ts';
+import type { ChildName } from './links/child-names.ts';
 import type { Whereabouts } from './steering/steer.ts';
 
 /** What a mode's runtime offers to whoever has installed it. */
@@ -47,5 +48,7 @@ export interface Tracer {
   /** What runs from now on works for this request, or for none. */
   serve(request: Request): void;
   leaveRequest(): void;
+  /** What a process that is being started is to be told, if traced code is starting it. */
+  childStarting(): ChildName | undefined;
   noteUncaught(error: unknown, at?: [source: number, line: number]): void;
 }

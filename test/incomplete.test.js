@@ -12,6 +12,12 @@ const FILES = {
   ],
   'rates.json': '{ "vat": 20 }',
   'vendor/tax.mjs': ['export const RATE = 3;', 'export const taxOf = (net) => net / RATE;'],
+  'vendor/worker.mjs': [
+    "import { parentPort, Worker } from 'node:worker_threads';",
+    "new Worker('./given.mjs', { workerData: 1 });",
+    'parentPort.postMessage(1);',
+  ],
+  'given.mjs': ["import { workerData } from 'node:worker_threads';", 'const next = workerData + 1;'],
   'vendor/fee.cjs': ['exports.FEE = 2;'],
   'handler.cjs': ['exports.handle = (given) => {', '  const doubled = given * 2;', '};'],
   'worker.mjs': [
@@ -53,7 +59,8 @@ const EXPRESSIONS = [
   ["fs.readFileSync('rates.json', 'utf8')", 'the file system'],
   ["await new Promise((done) => fs.readFile('rates.json', (_, text) => done(text)))", 'the file system'],
   ["execFileSync(process.execPath, ['-p', '1'])", 'another process'],
-  ["await new Promise((done) => new Worker('./worker.mjs', { workerData: 1 }).on('message', done))", 'another thread'],
+  ["await new Promise((done) => new Worker('./worker.mjs', { workerData: 1 }).on('message', done))"],
+  ["await new Promise((done) => new Worker('./vendor/worker.mjs').on('message', done))", 'another thread'],
   ['await (await fetch(`http://127.0.0.1:${server.address().port}`)).text()', 'the network'],
   ["await Readable.from(['a']).flatMap((item) => new Set(item)).toArray()", 'a stream or an event'],
   ["await new Promise((done) => Readable.from(['a']).on('data', (item) => done(item)))"],
@@ -87,7 +94,7 @@ t.test('each kind of boundary is named, and a pure built-in is none', async (t) 
     if (reason === undefined) t.strictSame(incomplete, [], code);
     else t.has(incomplete[0], { file: 'app.mjs', line: HEAD.length + i + 1, reason }, code);
   }
-  t.has((await saved('worker.mjs:2:next')).incomplete, [{ line: 2, reason: 'another thread', name: 'workerData' }]);
+  t.has((await saved('given.mjs:2:next')).incomplete, [{ line: 2, reason: 'another thread', name: 'workerData' }]);
   t.has((await saved('handler.cjs:2:doubled')).incomplete, [{ reason: 'a caller that is not traced' }]);
 });
 
@@ -105,7 +112,7 @@ t.test('the text says that causes may be missing, in a few rows', async (t) => {
 
   const all = await (await saved([...EXPRESSIONS.keys()].map(placeOf))).render('text', { lines: true });
   t.match(all, /incomplete: causes may be missing.*\n( {2}.*\n){2,5}`--format json` lists \d+ more/);
-  t.notMatch(await (await saved(placeOf(15))).render('text'), 'missing');
+  t.notMatch(await (await saved(placeOf(16))).render('text'), 'missing');
 });
 
 t.test('a package that is traced is no boundary', async (t) => {

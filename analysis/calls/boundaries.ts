@@ -88,6 +88,11 @@ export const isSpy = (value: unknown): boolean =>
 
 const isGenuine = (callee: object): boolean => !isSpy(callee);
 
+/** For a part of a module that Node makes only when it is first read, such as `fs.promises`. */
+export function enterLatePart(part: object, boundary: Boundary): void {
+  enter(part, boundary, 0, isGenuine);
+}
+
 /** Enters the built-ins that have been loaded since the last time. A polyfill or a spy in their place is left out. */
 function catchUp(): void {
   if (entered.size === 0) {
@@ -101,6 +106,12 @@ function catchUp(): void {
     enter(module, boundary, 0, isGenuine);
   });
   WEB_CLASSES.forEach((boundary, name) => enter(peekOwn(realm, name as string), boundary, 1, isGenuine));
+}
+
+/** Whether this is a module such as `fs`, whose state is all outside the process. A call of it leaves the object as it was. */
+export function isGateway(value: unknown): boolean {
+  const boundary = isObject(value) && typeof value !== 'function' ? known.get(value) : undefined;
+  return boundary === Boundary.File || boundary === Boundary.Process || boundary === Boundary.Thread;
 }
 
 /** The boundary behind an object of one of Node's classes, or of a subclass. */

@@ -1,47 +1,22 @@
 // The two ends of a file or a pipe. They need not cut the bytes up in the same way.
 import type { Boundary, Origin, StepId } from '../../trace/format.ts';
 import type { ReadNote, WriteNote } from '../../trace/links/notes.ts';
-import { shadowOf } from '../heap/shadow.ts';
 import { host } from '../host.ts';
-import { getPrototypeOf, getterOf, isTypedArray, lengthOf, uncurry } from '../intrinsics.ts';
-import { derive, guess, join, joinAll } from '../record/steps.ts';
+import { lengthOf } from '../intrinsics.ts';
+import { derive, guess } from '../record/steps.ts';
+import { textOf } from './buffers.ts';
 import { announceJson, expectJson } from './json.ts';
 import { digestOf, mayLink, noteLink } from './notes.ts';
 
 /** More bytes at once get no digest, so a slice follows them and still says that it may be missing causes. */
 const MOST_DIGESTED = 1 << 22;
 
-const TYPED_ARRAY = getPrototypeOf(Uint8Array.prototype)!;
-const bufferOf = getterOf<ArrayBuffer>(TYPED_ARRAY, 'buffer');
-const offsetOf = getterOf<number>(TYPED_ARRAY, 'byteOffset');
-const sizeOf = getterOf<number>(TYPED_ARRAY, 'byteLength');
-const from = Buffer.from.bind(Buffer);
-const { isEncoding } = Buffer;
-const decode = uncurry((Buffer.prototype as Buffer).toString);
-
-/** What a text or a typed array comes to; nothing for anything else. */
-export function bytesOf(data: unknown, encoding?: unknown): Buffer | undefined {
-  if (typeof data === 'string')
-    return from(data, typeof encoding === 'string' && isEncoding(encoding) ? encoding : 'utf8');
-  return isTypedArray(data) && sizeOf(data) > 0
-    ? from(bufferOf(data), offsetOf(data), sizeOf(data))
-    : isTypedArray(data)
-      ? from('')
-      : undefined;
-}
-
 /** Each byte is one character of the text that is digested. A secret that is not ASCII shows only in the other. */
 function digestOfBytes(bytes: Buffer): number | undefined {
   if (lengthOf(bytes) > MOST_DIGESTED) return undefined;
-  const text = decode(bytes, 'utf8');
-  const units = decode(bytes, 'latin1');
+  const text = textOf(bytes);
+  const units = textOf(bytes, 'latin1');
   return text === units || digestOf(text) !== undefined ? digestOf(units) : undefined;
-}
-
-/** The origin of a text or a typed array, with that of its bytes. */
-export function originOfData(data: unknown, origin: Origin): Origin {
-  const view = isTypedArray(data) ? shadowOf(data).view : undefined;
-  return view === undefined ? origin : join(origin, joinAll(view.origins(0, view.byteLength)));
 }
 
 /** Notes a write, as of the moment that it was prepared. Without `place`, the bytes are appended. */
@@ -51,7 +26,7 @@ export type Write = (channel: string, place?: Pick<WriteNote, 'at' | 'truncates'
 export function prepareWrite(boundary: Boundary, call: StepId, bytes: Buffer, given: Origin): Write {
   const length = lengthOf(bytes);
   const digest = mayLink() ? digestOfBytes(bytes) : undefined;
-  if (mayLink() && length <= MOST_DIGESTED) announceJson(call, decode(bytes, 'utf8'));
+  if (mayLink() && length <= MOST_DIGESTED) announceJson(call, textOf(bytes));
   const origin = derive(call, given);
   const step = guess(boundary, call, origin);
   const time = host.now();

@@ -1,12 +1,14 @@
 // Follows JSON by path from one stream to another. The text itself tells which `JSON.stringify` a `JSON.parse` undoes,
 // so it does not matter how it was cut up and put together on its way.
 import type { Origin, StepId } from '../../trace/format.ts';
-import type { Model } from '../calls/invocation.ts';
+import type { Invocation, Model } from '../calls/invocation.ts';
 import { host } from '../host.ts';
 import { append, indexOf, isObject, parseJson, SafeWeakMap, sliceText, uncurry } from '../intrinsics.ts';
 import { mark } from '../models/common.ts';
 import { carried, graft, jsonFunctions, serializedAs } from '../models/json.ts';
+import { withBytes } from '../platform/chunks.ts';
 import { derive } from '../record/steps.ts';
+import { isPlainBuffer, textOf } from './buffers.ts';
 import { digestOf, mayLink, noteLink } from './notes.ts';
 import { originsOf, pathsIn } from './paths.ts';
 
@@ -49,23 +51,30 @@ export function expectJson(): void {
   isExpected = true;
 }
 
-/** Where no send is found, the paths depend on nothing of their own, and the whole value on all of the text. */
+/**
+ * Gives the paths of `copy`, which `call` has parsed from a text with that origin, and returns the origin of the whole.
+ * Where no send is found, the paths depend on nothing of their own, and the whole on all of the text.
+ */
+export function parsedJson(call: Invocation, text: string, origin: Origin, copy: unknown): Origin {
+  const channel = isObject(copy) && mayLink() ? channelOf(trim(text)) : undefined;
+  if (channel === undefined) return call.derive(origin);
+  const paths = pathsIn(copy);
+  const steps = [call.derive(0), call.derive(0)];
+  for (let i = 1; i < paths.length; i++) {
+    append(steps, call.derive(0));
+    mark(paths[i].holder!, paths[i].key, steps[i + 1]);
+  }
+  noteLink({ type: 'receive', channel, time: host.now(), steps, digest: 0 });
+  return call.derive(carried(origin, steps[0]), steps[1]);
+}
+
+/** What a file or a child gives is often parsed as it is, as a Buffer. */
 const parse: Model = (call) => {
-  const { 0: text, 1: reviver } = call.args;
-  const isForeign = isExpected && typeof text === 'string' && reviver === undefined && serializedAs(text) === undefined;
-  const channel = isForeign && mayLink() ? channelOf(trim(text)) : undefined;
-  if (channel === undefined) return jsonFunctions.parse(call);
-  return (copy: unknown) => {
-    if (!isObject(copy)) return call.inputs;
-    const paths = pathsIn(copy);
-    const steps = [call.derive(0), call.derive(0)];
-    for (let i = 1; i < paths.length; i++) {
-      append(steps, call.derive(0));
-      mark(paths[i].holder!, paths[i].key, steps[i + 1]);
-    }
-    noteLink({ type: 'receive', channel, time: host.now(), steps, digest: 0 });
-    return call.derive(carried(call.origin(0), steps[0]), steps[1]);
-  };
+  const { 0: given, 1: reviver } = call.args;
+  const isForeign = typeof given === 'string' ? serializedAs(given) === undefined : isPlainBuffer(given);
+  if (!isExpected || !isForeign || reviver !== undefined) return jsonFunctions.parse(call);
+  const text = typeof given === 'string' ? given : textOf(given as Buffer);
+  return (copy: unknown) => parsedJson(call, text, withBytes(given, call.origin(0)), copy);
 };
 
 export const linkedJsonFunctions = { parse };

@@ -22,6 +22,7 @@ import {
   startsWith,
   type AnyFunction,
 } from '../intrinsics.ts';
+import { exiting } from '../links/endings.ts';
 import { linkedJsonFunctions } from '../links/json.ts';
 import { platform } from '../platform/platform.ts';
 import { findResolutionsWith } from '../record/summaries.ts';
@@ -158,7 +159,7 @@ function modelNode(): void {
     structuredClone: clone,
     'atob btoa': pure,
   });
-  methods(process, { nextTick: deferring(1), 'exit cwd hrtime uptime cpuUsage memoryUsage': shallow });
+  methods(process, { nextTick: deferring(1), exit: exiting, 'cwd hrtime uptime cpuUsage memoryUsage': shallow });
   methods(Buffer, bufferFunctions);
   methods(Buffer.prototype as object, bufferMethods);
   remaining(Buffer.prototype as object, numberAccess);

@@ -3,17 +3,22 @@ import { ChildProcess } from 'node:child_process';
 import { isMainThread, setEnvironmentData } from 'node:worker_threads';
 import { wrapMethod } from '../../analysis/disguise/function-text.ts';
 import { append, create, exec, indexOf, keys, parseJson, sliceText, toJson } from '../../analysis/intrinsics.ts';
+import type { ChildName } from '../../analysis/links/child-names.ts';
 import { PRELOAD_OPTION, withoutShim } from '../node-shim.ts';
 import { FILES_VARIABLE, INSIDE_VARIABLE, MAIN_PROCESS_VARIABLE, SETTINGS_VARIABLE } from '../protocol.ts';
 import { isNode, reach, textOf, withoutPreload } from '../reach.ts';
 import { bindingOf } from './bindings.ts';
 import { settings } from './client.ts';
+import { tellChild } from './parentage.ts';
 import { hasOpenScope } from './scopes.ts';
 
 /** What every function of `child_process` comes down to. */
 interface Spawner {
   spawn(options: { file: string; args?: string[]; envPairs?: string[] }): unknown;
 }
+
+/** Names the child that traced code is starting, if any. */
+type Starting = () => ChildName | undefined;
 
 /** Lists the variables that a process has only because whyslice added them to an environment that its parent chose. */
 const ADDED_VARIABLE = 'WHYSLICE_ADDED';
@@ -54,7 +59,7 @@ function namesAdded(given: NodeJS.ProcessEnv, env: NodeJS.ProcessEnv): string[] 
   return added;
 }
 
-function follow(options: Parameters<Spawner['spawn']>[0], isTool: boolean): void {
+function follow(options: Parameters<Spawner['spawn']>[0], isTool: boolean, starting: Starting): void {
   const { file, args = [], envPairs } = options;
   if (envPairs === undefined) return;
   const command = [file];
@@ -72,6 +77,7 @@ function follow(options: Parameters<Spawner['spawn']>[0], isTool: boolean): void
     if (given[SETTINGS_VARIABLE] === undefined) passRoles(env);
     env[ADDED_VARIABLE] = toJson(namesAdded(given, env));
   }
+  if (env[SETTINGS_VARIABLE] !== undefined) tellChild(env, options, starting());
   options.envPairs = toPairs(env);
 }
 
@@ -79,11 +85,11 @@ function follow(options: Parameters<Spawner['spawn']>[0], isTool: boolean): void
  * `isTool` is for a package's command, such as npm, as opposed to a program of the user's.
  * @startup
  */
-export function followChildren(isTool: boolean): void {
+export function followChildren(isTool: boolean, starting: Starting): void {
   if (isMainThread && own.PATH !== undefined) own.PATH = withoutShim(own.PATH);
   for (const spawner of [ChildProcess.prototype, bindingOf('spawn_sync')] as Spawner[]) {
     wrapMethod(spawner, 'spawn', (_, proceed, args) => {
-      follow(args[0], isTool);
+      follow(args[0], isTool, starting);
       return proceed();
     });
   }

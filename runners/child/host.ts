@@ -6,9 +6,11 @@ import { startsWith } from '../../support/captured.ts';
 import { needsCompiler } from '../../support/file-kinds.ts';
 import { STREAM_PARTS } from '../../trace/format.ts';
 import { MOST_GENERATED, SEGMENTS, STREAMS } from '../protocol.ts';
-import { ask, inProject, isSelected, settings } from './client.ts';
+import { ask, identity, inProject, isSelected, settings } from './client.ts';
 import { environment } from './environment.ts';
 import { isFolded } from './packages.ts';
+import { parentage } from './parentage.ts';
+import { realPath } from './real-files.ts';
 import { Segments } from './segments.ts';
 
 /** So a segment's size is looked at some twenty times as it fills. */
@@ -54,6 +56,8 @@ export function createHost(stream: string, save: () => void): Host {
     segmentBytes,
     environment,
     stream,
+    parentage: stream === identity ? parentage : undefined,
+    realPath,
     now: () => toNumber(nanoseconds()) / 1000,
     loadedBuiltin: (name) => (includes(moduleLoadList, `NativeModule ${name}`) ? getBuiltinModule(name) : undefined),
     beginSegment: (first) => segments.begin(first),

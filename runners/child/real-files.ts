@@ -1,5 +1,6 @@
 // The file system as whyslice itself uses it inside the program, whatever the program has put in its place.
 import fs from 'node:fs';
+import paths from 'node:path';
 import { apply, type AnyFunction } from '../../analysis/intrinsics.ts';
 import { bindingOf } from './bindings.ts';
 
@@ -31,6 +32,17 @@ export const readSync = unmocked(fs.readSync);
 export const renameSync = unmocked(fs.renameSync);
 export const unlinkSync = unmocked(fs.unlinkSync);
 export const writeSync = unmocked(fs.writeSync);
+
+const { basename, dirname, sep } = paths;
+const resolveLinks = unmocked(fs.realpathSync.native) as (path: string) => string;
+
+export function realPath(path: string): string {
+  try {
+    return existsSync(path) ? resolveLinks(path) : `${resolveLinks(dirname(path))}${sep}${basename(path)}`;
+  } catch {
+    return path; // its folder is missing, or is in a file system in memory
+  }
+}
 
 const { allocUnsafeSlow } = Buffer;
 const decode = TextDecoder.prototype.decode.bind(new TextDecoder('utf-8', { ignoreBOM: true }));

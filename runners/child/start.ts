@@ -15,7 +15,7 @@ import { hookImport } from './esm.ts';
 import { createHost } from './host.ts';
 import { watchWrites } from './outputs.ts';
 import { pinThread } from './pins.ts';
-import { saveActive, startRuntime, threadOf } from './runtimes.ts';
+import { active, saveActive, startRuntime, threadOf } from './runtimes.ts';
 import { publishScopes } from './scopes.ts';
 import { isWarm, stayWarm } from './warm.ts';
 
@@ -34,7 +34,7 @@ export function start(): void {
     process.execArgv.splice(0, settings.added.length);
   const isPackageManager = PACKAGE_MANAGER.test(mainScript) && !isSelected(mainScript);
   const isTool = isPackageManager || slashed(mainScript).includes('/node_modules/');
-  followChildren(isTool);
+  followChildren(isTool, () => (isPackageManager ? undefined : active().tracer?.childStarting()));
   if (isPackageManager) return;
 
   const { env, execPath, execArgv, argv } = process;

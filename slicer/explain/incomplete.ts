@@ -87,16 +87,22 @@ function stopsAtUses({ sites }: Trace, closure: Closure, guesses: StepId[], find
       }
     });
   });
-  const atCriteria = findings.flatMap(({ file, line, expression: name, roots }) =>
+  const own = findings.filter((finding) => finding.stream === stream);
+  const atCriteria = own.flatMap(({ file, line, expression: name, roots }) =>
     roots
       .flatMap((root) => sources.get(Math.abs(root))?.filter((source) => unused.has(source)) ?? [])
       .map((source) => ({ step: Infinity, place: { file: file.path, line, reason: reasonOf(stream, source)!, name } })),
   );
-  // Such a value may be sent to another stream as it is.
+  // Such a value may be sent to another stream as it is, even by code that is not traced.
+  const [asked] = findings;
   const atSends = [...closure.sent].flatMap((step) => {
     const located = sites[stream.siteOf(stream.ownStep(step))];
     const brought = sources.get(step)?.filter((source) => unused.has(source)) ?? [];
-    return located ? brought.map((source) => ({ step, place: placeOf(located, reasonOf(stream, source)!) })) : [];
+    if (located) return brought.map((source) => ({ step, place: placeOf(located, reasonOf(stream, source)!) }));
+    const isNear = stream.notesOf('start').at(0)?.pid === asked.stream.notesOf('start').at(0)?.pid;
+    const reason = REASONS[isNear ? Boundary.Thread : Boundary.Process];
+    const place = { file: asked.file.path, line: asked.line, reason, name: asked.expression };
+    return brought.length > 0 ? { step, place } : [];
   });
   return [...stops.values(), ...atCriteria, ...atSends];
 }
@@ -106,8 +112,7 @@ function stopsOf(trace: Trace, closure: Closure, guesses: StepId[], findings: Fi
   const [called, uncalled]: StepId[][] = [[], []];
   for (const step of guesses)
     if (reasonOf(stream, step) !== undefined) (stream.controlOf(step) === 0 ? uncalled : called).push(step);
-  const own = findings.filter((finding) => finding.stream === stream);
-  const uses = uncalled.length > 0 ? stopsAtUses(trace, closure, uncalled, own) : [];
+  const uses = uncalled.length > 0 ? stopsAtUses(trace, closure, uncalled, findings) : [];
   return [...stopsAtCalls(trace, stream, called), ...uses].sort((a, b) => b.step - a.step);
 }
 
