@@ -10,6 +10,7 @@ import { adoptSink } from './calls/sinks.ts';
 import { disguiseFunctionText } from './disguise/function-text.ts';
 import { disguiseStacks } from './disguise/stack.ts';
 import { host, setHost, type Host } from './host.ts';
+import { installHttp, traffic } from './http/install.ts';
 import { isObject, SafeMap, toText, type AnyFunction } from './intrinsics.ts';
 import { childStarting } from './links/children.ts';
 import { reportExit, reportUncaught } from './links/endings.ts';
@@ -29,6 +30,7 @@ import { note } from './record/sink.ts';
 import { flush, hasUnflushed, startRecording, wordsLogged } from './record/steps.ts';
 import type { Runtime, Tracer } from './runtime.ts';
 import { moveTo, noteUsage, steer } from './steering/steer.ts';
+import { watchConnections } from './stores/sockets.ts';
 
 const texts = new SafeMap<number, string | undefined>();
 
@@ -71,6 +73,7 @@ const tracer: Tracer = {
   serve,
   leaveRequest,
   childStarting,
+  traffic,
   noteUncaught(error, at) {
     const step = originOfError(error, undefined);
     noteFault(error);
@@ -87,6 +90,8 @@ export function install(given: Host, platform?: Platform): Runtime {
   disguiseStacks();
   installModels();
   if (platform !== undefined) installPlatform(platform);
+  if (platform !== undefined) installHttp(platform);
+  watchConnections();
   warmUp();
   startRenewals();
   startRecording();

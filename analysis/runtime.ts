@@ -3,6 +3,7 @@ import type { Note, OutputNote, Request } from '../trace/notes.ts';
 import type { Steering } from '../trace/steering.ts';
 import type { Blame, ScopeId } from '../trace/test-notes.ts';
 import type { ChildName } from './links/child-names.ts';
+import type { Traffic } from './http/install.ts';
 import type { Whereabouts } from './steering/steer.ts';
 
 /** What a mode's runtime offers to whoever has installed it. */
@@ -50,5 +51,7 @@ export interface Tracer {
   leaveRequest(): void;
   /** What a process that is being started is to be told, if traced code is starting it. */
   childStarting(): ChildName | undefined;
+  /** To be told of the HTTP messages that the thread sends and receives. */
+  traffic: Traffic;
   noteUncaught(error: unknown, at?: [source: number, line: number]): void;
 }

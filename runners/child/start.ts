@@ -13,6 +13,7 @@ import { confine, watchDetached, watchPorts } from './confinement.ts';
 import { hookEnding } from './ending.ts';
 import { hookImport } from './esm.ts';
 import { createHost } from './host.ts';
+import { watchTraffic } from './http.ts';
 import { watchWrites } from './outputs.ts';
 import { pinThread } from './pins.ts';
 import { active, saveActive, startRuntime, threadOf } from './runtimes.ts';
@@ -61,7 +62,10 @@ export function start(): void {
   if (isTestFile) publishScopes({ ofRoot: true });
   if (orders.expected !== undefined && isMainThread && (settings.mode === 'trace' || settings.mode === 'coverage'))
     watchOutput(orders.expected);
-  if (settings.mode === 'trace') watchWrites(settings.keepsOutput === true);
+  if (settings.mode === 'trace') {
+    watchWrites(settings.keepsOutput === true);
+    watchTraffic();
+  }
 
   hookEnding();
   // A runner that a test has started is part of that test.

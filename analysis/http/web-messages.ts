@@ -1,0 +1,207 @@
+// `Request` and `Response`: by status, method, URL, header and body.
+import { Boundary, type Origin } from '../../trace/format.ts';
+import { approximate } from '../calls/approximate.ts';
+import { callTraced } from '../calls/callback.ts';
+import { frame, type Finish, type Invocation, type Model } from '../calls/invocation.ts';
+import { attachCell, Cell } from '../calls/promises.ts';
+import { extraOf, newSlots, shadowOf } from '../heap/shadow.ts';
+import { originOf } from '../heap/slots.ts';
+import { hasOwn, isObject, parseJson, peek, SafeWeakMap } from '../intrinsics.ts';
+import type { Models } from '../models/common.ts';
+import { markGetters, setState } from '../platform/state.ts';
+import { feed, sourceOf } from '../platform/streams.ts';
+import { guess, join } from '../record/steps.ts';
+import { jsonIn, parsed, WrittenBody, type Body } from './body.ts';
+import { addToAnyField, copyFields, copyHeaders, setField, wholeOrigin } from './fields.ts';
+import { readWeb } from './web-classes.ts';
+import { followFormData, followHeaders, isFormData } from './web-fields.ts';
+
+type Kind = 'Request' | 'Response';
+
+interface WebMessage {
+  kind: Kind;
+  headers: object;
+  body: Body;
+}
+
+/** The options of a request that it only keeps. */
+const SETTINGS = ['cache', 'credentials', 'integrity', 'keepalive', 'mode', 'redirect', 'referrer', 'signal'];
+
+const { stringify } = JSON;
+const { asyncIterator } = Symbol;
+const messages = new SafeWeakMap<object, WebMessage>();
+/** So that a body stays the same one when its stream is handed to another message. */
+const bodies = new SafeWeakMap<object, Body>();
+
+const messageOf = (value: unknown): WebMessage | undefined => (isObject(value) ? messages.get(value) : undefined);
+
+function feedStream(message: object, { kind, body }: WebMessage): void {
+  const stream = readWeb(kind, message, 'body');
+  if (!isObject(stream)) return;
+  bodies.set(stream, body);
+  feed(stream, body);
+}
+
+/** Follows a message from now on, and gives its `Headers`. */
+export function followMessage(kind: Kind, message: object, body: Body, origin: Origin): object {
+  const headers = readWeb(kind, message, 'headers') as object;
+  messages.set(message, { kind, headers, body });
+  followHeaders(headers);
+  feedStream(message, messages.get(message)!);
+  markGetters(message, 'headers body', origin);
+  // The headers count among the message's contents.
+  (extraOf(shadowOf(message)).privates ??= newSlots()).headers = headers;
+  return headers;
+}
+
+/** The body that a value makes. It has to be asked for before Node takes a stream. */
+function bodyFrom(call: Invocation, given: unknown, reached: Origin): Body {
+  const same = isObject(given) ? bodies.get(given) : undefined;
+  if (same !== undefined) return same;
+  const stream = isObject(given) ? sourceOf(given) : undefined;
+  const body = new WrittenBody(stream);
+  const isUnseen = stream === undefined && peek(given, asyncIterator) !== undefined;
+  const origin = call.derive(stream === undefined ? wholeOrigin(given, reached) : reached);
+  body.add(isUnseen ? guess(Boundary.Events, call.step, origin) : origin, jsonIn(given));
+  body.end = call.step;
+  if (isFormData(given)) copyFields((body.form = {}), given, (each) => call.derive(each, reached));
+  return body;
+}
+
+/** What a request is made of, before `Request` or `fetch` is given it. */
+export interface Draft {
+  url: Origin;
+  method: Origin;
+  body: Body;
+  /** Gives an object the request's headers. */
+  addHeaders(holder: object): void;
+}
+
+/** The second argument may be another message, or an object with options. */
+const optionOf = (call: Invocation, name: string): Origin => join(call.origin(1), originOf(call.args[1], name));
+
+function addHeaders(call: Invocation, holder: object, inherited?: object): void {
+  const init = call.args[1];
+  const given = messageOf(init)?.headers ?? peek(init, 'headers');
+  copyHeaders(holder, given ?? inherited, (origin) => call.derive(origin));
+  addToAnyField(holder, call.derive(optionOf(call, 'headers'), call.collected));
+  // A getter or a proxy has given them, and what that gave is out of sight.
+  if (given === undefined && call.collected !== 0) addToAnyField(holder, guess(Boundary.Untraced, call.step));
+}
+
+/** Of a call that takes what `new Request` does. */
+export function draftOf(call: Invocation): Draft {
+  const { 0: input, 1: init } = call.args;
+  const model = messageOf(input);
+  const given = peek(init, 'body');
+  const inherited = given === undefined || given === null ? (messageOf(init) ?? model)?.body : undefined;
+  const from = (name: string): Origin => (model === undefined ? 0 : join(call.origin(0), originOf(input, name)));
+  return {
+    url: call.derive(model === undefined ? wholeOrigin(input, call.origin(0)) : from('url')),
+    method: call.derive(optionOf(call, 'method'), from('method')),
+    body: inherited ?? bodyFrom(call, given, optionOf(call, 'body')),
+    addHeaders: (holder) => addHeaders(call, holder, model?.headers),
+  };
+}
+
+/** An assertion or a criterion that takes the whole message depends on its body too. */
+function built(call: Invocation, kind: Kind, message: object, body: Body): object {
+  const headers = followMessage(kind, message, body, call.step);
+  setState(message, body.takeAll());
+  return headers;
+}
+
+export const newWebRequest: Model = (call) => {
+  const draft = draftOf(call);
+  return (request: object) => {
+    draft.addHeaders(built(call, 'Request', request, draft.body));
+    markGetters(request, 'url', join(draft.url, call.collected));
+    markGetters(request, 'method', draft.method);
+    for (let i = 0; i < SETTINGS.length; i++) {
+      const name = SETTINGS[i];
+      markGetters(request, name, call.derive(optionOf(call, name), originOf(call.args[0], name)));
+    }
+    return call.step;
+  };
+};
+
+function finishResponse(call: Invocation, response: object, body: Body): Origin {
+  addHeaders(call, built(call, 'Response', response, body));
+  markGetters(response, 'status ok', call.derive(optionOf(call, 'status'), call.collected));
+  markGetters(response, 'statusText', call.derive(optionOf(call, 'statusText')));
+  return call.step;
+}
+
+export const newResponse: Model = (call) => {
+  const body = bodyFrom(call, call.args[0], call.origin(0));
+  return (response: object) => finishResponse(call, response, body);
+};
+
+/** Node is given a stand-in, which writes the value as traced code would, at the moment that Node asks for it. */
+const json: Model = (call) => {
+  const body = new WrittenBody();
+  body.end = call.step;
+  const toJSON = (): unknown => {
+    const text = callTraced(call.step, stringify, undefined, 0, [call.args[0]], [call.origin(0)], call.fold) as
+      string | undefined;
+    body.add(frame.result, jsonIn(text));
+    return text === undefined ? undefined : parseJson(text);
+  };
+  if (call.args.length > 0) call.replace(0, { __proto__: null, toJSON });
+  return (response: object) => finishResponse(call, response, body);
+};
+
+const redirect: Model = (call) => (response: object) => {
+  const headers = built(call, 'Response', response, bodyFrom(call, undefined, 0));
+  setField(headers, 'location', call.derive(wholeOrigin(call.args[0], call.origin(0)), call.collected));
+  markGetters(response, 'status ok', call.derive(call.origin(1)));
+  return call.step;
+};
+
+export const responseFunctions: Models = {
+  json,
+  redirect,
+  error: (call) => (response: object) => (built(call, 'Response', response, bodyFrom(call, undefined, 0)), call.step),
+};
+
+/** Of a message that untraced code has made, nothing is known. */
+function onMessage(model: (call: Invocation, receiver: object, message: WebMessage) => Finish): Model {
+  return (call) => {
+    const message = messageOf(call.receiver);
+    return message === undefined ? approximate(call, Boundary.Network) : model(call, call.receiver as object, message);
+  };
+}
+
+/** `describe` is not asked if the body could not be read. */
+const reading = (describe: (call: Invocation, body: Body, value: unknown) => Origin): Model =>
+  onMessage((call, receiver, { body }) => (promise: unknown) => {
+    const cell = new Cell(call.derive(originOf(receiver, 'bodyUsed')));
+    cell.fill = (value) => (value === undefined ? call.derive(body.takeAll()) : describe(call, body, value));
+    attachCell(promise, cell);
+    markGetters(receiver, 'bodyUsed', call.step);
+    return call.step;
+  });
+
+const whole = (call: Invocation, body: Body): Origin => call.derive(body.takeAll());
+
+const COPIED = ['status', 'ok', 'statusText', 'url', 'method', 'redirected'];
+
+export const messageMethods: Models = {
+  json: reading((call, body, value) => parsed(call.step, body, value)),
+  'text arrayBuffer bytes blob': reading(whole),
+  formData: reading((call, body, form) => {
+    followFormData(form as object);
+    if (body.form !== undefined) copyFields(form as object, body.form, (origin) => call.derive(origin));
+    return body.form === undefined ? whole(call, body) : call.step;
+  }),
+  clone: onMessage((call, receiver, message) => (copy: object) => {
+    copyHeaders(built(call, message.kind, copy, message.body), message.headers, (origin) => call.derive(origin));
+    // Each of the two now has one branch of the stream.
+    feedStream(receiver, message);
+    for (let i = 0; i < COPIED.length; i++) {
+      if (hasOwn(shadowOf(receiver).properties, COPIED[i]))
+        markGetters(copy, COPIED[i], call.derive(originOf(receiver, COPIED[i])));
+    }
+    return call.step;
+  }),
+};
