@@ -12,6 +12,7 @@ import { note } from '../record/sink.ts';
 import { derive, join, takeAccess, wordsLogged } from '../record/steps.ts';
 import { logValue } from '../record/values.ts';
 import { calleeOf, escape } from './callee.ts';
+import { comparedIn } from './comparisons.ts';
 import { knownOrigin, noteFault, originOfError, thrown, unansweredError } from './exceptions.ts';
 import { frame, type Invocation, type Model } from './invocation.ts';
 import { operandsOf, type Operand } from './operand.ts';
@@ -156,6 +157,8 @@ export function confirm(): void {
 /** Chai's `to.be.empty` and `should` show what they looked at only in their error. */
 function withActualOf(error: unknown, blamed: Blame): Blame {
   if (blamed.compares) return blamed;
+  const differing = blamed.raised ? comparedIn(error, blamed.step) : undefined;
+  if (differing !== undefined) return { ...blamed, actual: differing };
   return { ...blamed, actual: join(blamed.actual, contentsOf([peekOwn(error, 'actual')], WALK_LIMIT).origin) };
 }
 

@@ -1,12 +1,12 @@
 // The body of a request or a response, as far as it has been written.
 import util from 'node:util';
-import type { Origin, StepId } from '../../trace/format.ts';
+import { Boundary, type Origin, type StepId } from '../../trace/format.ts';
 import { calleeOf } from '../calls/callee.ts';
 import { Invocation } from '../calls/invocation.ts';
 import { isTypedArray, lengthOf, parseJson, toJson } from '../intrinsics.ts';
 import { remember, serializedAs, type Serialized } from '../models/json.ts';
 import type { Source } from '../platform/chunks.ts';
-import { join } from '../record/steps.ts';
+import { guess, join } from '../record/steps.ts';
 
 /** A longer run of bytes is not searched for among the texts that `JSON.stringify` has made. */
 const LONGEST_JSON = 1 << 22;
@@ -74,7 +74,7 @@ export class WrittenBody implements Body {
   }
 
   ending(): Origin {
-    return join(this.end, this.#stream?.ending() ?? 0);
+    return join(this.end || guess(Boundary.Network, 0), this.#stream?.ending() ?? 0);
   }
 }
 

@@ -10,6 +10,7 @@ import { Head, Part } from './head.ts';
 import { Sent, type Wire } from './sent.ts';
 import type { Message } from './transit.ts';
 import { answered, departed } from './underway.ts';
+import { isInstance } from './web-classes.ts';
 import { modelWebClass } from './web-table.ts';
 import { draftOf, followMessage, type Draft } from './web-messages.ts';
 
@@ -66,12 +67,13 @@ function describeResponse({ call, url, response: message }: Fetch, response: obj
   return call.derive(head.sent);
 }
 
-/** `value` is missing if the promise has failed, or if untraced code has taken what it settled with. */
+/** `value` is no response if the promise has failed, or if untraced code has taken what it settled with. */
 function outcomeOf(fetch: Fetch, value: unknown): Origin {
   const { call, url, response } = fetch;
   unqueue(fetch);
-  if (response !== undefined && isObject(value) && modelWebClass('Response', value))
-    return describeResponse(fetch, value);
+  // The program may have replaced the global class.
+  if (isObject(value)) modelWebClass('Response', value);
+  if (response !== undefined && isInstance('Response', value)) return describeResponse(fetch, value);
   return guess(Boundary.Network, call.step, join(url, call.contents), response?.head.originOf(Part.Status));
 }
 

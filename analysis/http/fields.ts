@@ -98,7 +98,7 @@ function forEachInList(list: unknown[], visit: HeaderVisitor): void {
 }
 
 /** Under Jest, a plain object may be of another realm. */
-function isRecord(value: object): boolean {
+export function isRecord(value: object): boolean {
   const prototype = isProxy(value) ? undefined : getPrototypeOf(value);
   return prototype === null || (prototype !== undefined && !isProxy(prototype) && getPrototypeOf(prototype) === null);
 }

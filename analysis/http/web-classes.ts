@@ -6,6 +6,7 @@ import {
   invoke,
   isObject,
   isProxy,
+  peek,
   peekOwn,
   safeDescriptor,
   SafeMap,
@@ -26,7 +27,7 @@ const isNodes = (type: unknown): type is AnyFunction =>
 export function findClass(name: WebClass, instance?: unknown): AnyFunction | undefined {
   if (classes.has(name)) return undefined;
   const type = isObject(instance)
-    ? peekOwn(getPrototypeOf(instance), 'constructor')
+    ? peek(instance, 'constructor')
     : (platform!.global as Record<string, unknown>)[name];
   if (!isNodes(type) || peekOwn(type.prototype, toStringTag) !== name) return undefined;
   classes.set(name, type);
@@ -39,4 +40,6 @@ export function readWeb(name: WebClass, object: object, key: string): unknown {
   return getter === undefined ? undefined : invoke(getter, object);
 }
 
-export const isFound = (name: WebClass): boolean => classes.has(name);
+/** Not of a subclass. */
+export const isInstance = (name: WebClass, value: unknown): value is object =>
+  classes.has(name) && isObject(value) && !isProxy(value) && getPrototypeOf(value) === classes.get(name)!.prototype;

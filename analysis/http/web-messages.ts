@@ -6,14 +6,14 @@ import { frame, type Finish, type Invocation, type Model } from '../calls/invoca
 import { attachCell, Cell } from '../calls/promises.ts';
 import { extraOf, newSlots, shadowOf } from '../heap/shadow.ts';
 import { originOf } from '../heap/slots.ts';
-import { hasOwn, isObject, parseJson, peek, SafeWeakMap } from '../intrinsics.ts';
+import { hasOwn, isObject, isPlainArray, parseJson, peek, SafeWeakMap } from '../intrinsics.ts';
 import type { Models } from '../models/common.ts';
 import { markGetters, setState } from '../platform/state.ts';
 import { feed, sourceOf } from '../platform/streams.ts';
 import { guess, join } from '../record/steps.ts';
 import { jsonIn, parsed, WrittenBody, type Body } from './body.ts';
-import { addToAnyField, copyFields, copyHeaders, setField, wholeOrigin } from './fields.ts';
-import { readWeb } from './web-classes.ts';
+import { addToAnyField, copyFields, copyHeaders, isRecord, setField, wholeOrigin } from './fields.ts';
+import { isInstance, readWeb } from './web-classes.ts';
 import { followFormData, followHeaders, isFormData } from './web-fields.ts';
 
 type Kind = 'Request' | 'Response';
@@ -25,7 +25,7 @@ interface WebMessage {
 }
 
 /** The options of a request that it only keeps. */
-const SETTINGS = ['cache', 'credentials', 'integrity', 'keepalive', 'mode', 'redirect', 'referrer', 'signal'];
+const SETTINGS = ['cache', 'credentials', 'integrity', 'keepalive', 'mode', 'redirect', 'referrer'];
 
 const { stringify } = JSON;
 const { asyncIterator } = Symbol;
@@ -33,11 +33,14 @@ const messages = new SafeWeakMap<object, WebMessage>();
 /** So that a body stays the same one when its stream is handed to another message. */
 const bodies = new SafeWeakMap<object, Body>();
 
+/** The program's own streams, whose chunks are followed already. */
+const givenStreams = new SafeWeakMap<object, true>();
+
 const messageOf = (value: unknown): WebMessage | undefined => (isObject(value) ? messages.get(value) : undefined);
 
 function feedStream(message: object, { kind, body }: WebMessage): void {
   const stream = readWeb(kind, message, 'body');
-  if (!isObject(stream)) return;
+  if (!isObject(stream) || givenStreams.has(stream)) return;
   bodies.set(stream, body);
   feed(stream, body);
 }
@@ -59,6 +62,7 @@ function bodyFrom(call: Invocation, given: unknown, reached: Origin): Body {
   const same = isObject(given) ? bodies.get(given) : undefined;
   if (same !== undefined) return same;
   const stream = isObject(given) ? sourceOf(given) : undefined;
+  if (stream !== undefined) givenStreams.set(given as object, true);
   const body = new WrittenBody(stream);
   const isUnseen = stream === undefined && peek(given, asyncIterator) !== undefined;
   const origin = call.derive(stream === undefined ? wholeOrigin(given, reached) : reached);
@@ -121,6 +125,9 @@ export const newWebRequest: Model = (call) => {
       const name = SETTINGS[i];
       markGetters(request, name, call.derive(optionOf(call, name), originOf(call.args[0], name)));
     }
+    // Its signal is a new one, which Node aborts along with the one that it was given.
+    const isAbortable = peek(call.args[1], 'signal') !== undefined || messageOf(call.args[0]) !== undefined;
+    if (isAbortable) markGetters(request, 'signal', guess(Boundary.Events, call.step, optionOf(call, 'signal')));
     return call.step;
   };
 };
@@ -172,27 +179,29 @@ function onMessage(model: (call: Invocation, receiver: object, message: WebMessa
   };
 }
 
-/** `describe` is not asked if the body could not be read. */
-const reading = (describe: (call: Invocation, body: Body, value: unknown) => Origin): Model =>
+/** `describe` gives nothing for a value that is no result of the reading, such as the reason that it has failed for. */
+const reading = (describe: (call: Invocation, body: Body, value: unknown) => Origin | undefined): Model =>
   onMessage((call, receiver, { body }) => (promise: unknown) => {
     const cell = new Cell(call.derive(originOf(receiver, 'bodyUsed')));
-    cell.fill = (value) => (value === undefined ? call.derive(body.takeAll()) : describe(call, body, value));
+    cell.fill = (value) => (value === undefined ? undefined : describe(call, body, value)) ?? call.derive(body.takeAll(), body.ending());
     attachCell(promise, cell);
     markGetters(receiver, 'bodyUsed', call.step);
     return call.step;
   });
 
-const whole = (call: Invocation, body: Body): Origin => call.derive(body.takeAll());
+const isParsed = (value: unknown): boolean => isPlainArray(value) || (isObject(value) && isRecord(value));
 
 const COPIED = ['status', 'ok', 'statusText', 'url', 'method', 'redirected'];
 
 export const messageMethods: Models = {
-  json: reading((call, body, value) => parsed(call.step, body, value)),
-  'text arrayBuffer bytes blob': reading(whole),
+  json: reading((call, body, value) => (isParsed(value) ? parsed(call.step, body, value) : undefined)),
+  'text arrayBuffer bytes blob': reading(() => undefined),
   formData: reading((call, body, form) => {
-    followFormData(form as object);
-    if (body.form !== undefined) copyFields(form as object, body.form, (origin) => call.derive(origin));
-    return body.form === undefined ? whole(call, body) : call.step;
+    if (!isInstance('FormData', form)) return undefined;
+    followFormData(form);
+    if (body.form === undefined) return undefined;
+    copyFields(form, body.form, (origin) => call.derive(origin));
+    return call.step;
   }),
   clone: onMessage((call, receiver, message) => (copy: object) => {
     copyHeaders(built(call, message.kind, copy, message.body), message.headers, (origin) => call.derive(origin));

@@ -2,7 +2,7 @@
 import type { Model } from '../calls/invocation.ts';
 import type { Models } from '../models/common.ts';
 import { modelFunction, modelMethods } from '../models/registry.ts';
-import { findClass, isFound, type WebClass } from './web-classes.ts';
+import { findClass, type WebClass } from './web-classes.ts';
 import { fieldMethods, newFormData, newHeaders } from './web-fields.ts';
 import { messageMethods, newResponse, newWebRequest, responseFunctions } from './web-messages.ts';
 
@@ -13,15 +13,13 @@ const CLASSES: Record<WebClass, { create: Model; methods: Models; functions?: Mo
   Response: { create: newResponse, methods: messageMethods, functions: responseFunctions },
 };
 
-/** The class is that of `instance`, or else the global one. Tells whether Node's own has been found. */
-export function modelWebClass(name: WebClass, instance?: object): boolean {
+/** The class is that of `instance`, or else the global one. */
+export function modelWebClass(name: WebClass, instance?: object): void {
   const type = findClass(name, instance);
-  if (type !== undefined) {
-    modelFunction(type, CLASSES[name].create);
-    modelMethods(type.prototype, CLASSES[name].methods);
-    modelMethods(type, CLASSES[name].functions ?? {});
-  }
-  return isFound(name);
+  if (type === undefined) return;
+  modelFunction(type, CLASSES[name].create);
+  modelMethods(type.prototype, CLASSES[name].methods);
+  modelMethods(type, CLASSES[name].functions ?? {});
 }
 
 export function modelWebClasses(): void {

@@ -99,3 +99,24 @@ const see = () => {};
   const read = await new Reply(text, status).text(); //+
   see(read); //? read
 }
+
+{
+  const line = 'a'.repeat(2); //+
+  const stream = new ReadableStream({
+    start(controller) {
+      controller.enqueue(Buffer.from(line)); //+
+      controller.close();
+    },
+  });
+  const response = new Response(stream);
+  const copy = response.clone();
+  const { value } = await response.body.getReader().read();
+  const both = (await copy.text()) + value.length; //+
+  see(both); //? both
+}
+
+{
+  const page = '<' + 'html>'; //+
+  const message = await new Response(page).json().catch((error) => error.message); //+
+  see(message); //? message
+}
