@@ -25,3 +25,6 @@ export function connectionOf(socket: unknown, side: 'client' | 'server'): string
     names.set(socket, side === 'client' ? `${own} ${other}` : `${other} ${own}`);
   return names.get(socket);
 }
+
+/** Of a `ClientRequest`. Later versions of Node keep it behind a getter. */
+export const socketOf = (request: unknown): unknown => peekOwn(request, 'socket') ?? symbolField(request, 'kSocket');

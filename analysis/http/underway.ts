@@ -1,6 +1,6 @@
 // The requests that this stream has sent and that are not answered yet, so that a server in it can find their origins.
-import { peekOwn, SafeMap } from '../intrinsics.ts';
-import { connectionOf } from './connections.ts';
+import { SafeMap } from '../intrinsics.ts';
+import { connectionOf, socketOf } from './connections.ts';
 import type { Sent } from './sent.ts';
 
 /** One that fails is never taken out, so the oldest go when there are more than this. */
@@ -24,7 +24,7 @@ export function arrivedOn(connection: string): { request: Sent; by: string | obj
   let by: string | object | undefined = underway.has(connection) ? connection : undefined;
   if (by === undefined)
     underway.forEach((_, each) => {
-      if (by === undefined && connectionOf(peekOwn(each, 'socket'), 'client') === connection) by = each;
+      if (by === undefined && connectionOf(socketOf(each), 'client') === connection) by = each;
     });
   if (by === undefined) return undefined;
   const request = underway.get(by)!;

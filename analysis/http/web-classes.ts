@@ -26,9 +26,7 @@ const isNodes = (type: unknown): type is AnyFunction =>
 /** Gives the class the first time that it is found: that of `instance`, or else the global one. */
 export function findClass(name: WebClass, instance?: unknown): AnyFunction | undefined {
   if (classes.has(name)) return undefined;
-  const type = isObject(instance)
-    ? peek(instance, 'constructor')
-    : (platform!.global as Record<string, unknown>)[name];
+  const type = isObject(instance) ? peek(instance, 'constructor') : (platform!.global as Record<string, unknown>)[name];
   if (!isNodes(type) || peekOwn(type.prototype, toStringTag) !== name) return undefined;
   classes.set(name, type);
   return type;

@@ -183,7 +183,8 @@ function onMessage(model: (call: Invocation, receiver: object, message: WebMessa
 const reading = (describe: (call: Invocation, body: Body, value: unknown) => Origin | undefined): Model =>
   onMessage((call, receiver, { body }) => (promise: unknown) => {
     const cell = new Cell(call.derive(originOf(receiver, 'bodyUsed')));
-    cell.fill = (value) => (value === undefined ? undefined : describe(call, body, value)) ?? call.derive(body.takeAll(), body.ending());
+    cell.fill = (value) =>
+      (value === undefined ? undefined : describe(call, body, value)) ?? call.derive(body.takeAll(), body.ending());
     attachCell(promise, cell);
     markGetters(receiver, 'bodyUsed', call.step);
     return call.step;

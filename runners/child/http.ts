@@ -1,9 +1,9 @@
 // Tells the tracers of a thread of its HTTP traffic. A socket may outlive a realm, so its requests are counted here.
 import { subscribe } from 'node:diagnostics_channel';
-import { connectionOf } from '../../analysis/http/connections.ts';
+import { connectionOf, socketOf } from '../../analysis/http/connections.ts';
 import type { Traffic } from '../../analysis/http/install.ts';
 import type { Wire } from '../../analysis/http/sent.ts';
-import { peekOwn, SafeWeakMap } from '../../analysis/intrinsics.ts';
+import { SafeWeakMap } from '../../analysis/intrinsics.ts';
 import { HAS_CLIENT } from '../protocol.ts';
 import { settings } from './client.ts';
 import { existsSync, writeText } from './real-files.ts';
@@ -50,7 +50,7 @@ export function watchTraffic(): void {
     return (traffic) => traffic.serving(request, response, wire);
   });
   on('http.client.response.finish', ({ request, response }) => {
-    const wire = wireOf(peekOwn(request, 'socket'), 'client');
+    const wire = wireOf(socketOf(request), 'client');
     return (traffic) => traffic.responded(request, response, wire);
   });
   on(
