@@ -89,9 +89,11 @@ export function install(given: Host, platform?: Platform): Runtime {
   disguiseFunctionText(Function.prototype, originalText);
   disguiseStacks();
   installModels();
-  if (platform !== undefined) installPlatform(platform);
-  if (platform !== undefined) installHttp(platform);
-  watchConnections();
+  if (platform !== undefined) {
+    installPlatform(platform);
+    installHttp(platform);
+    watchConnections();
+  }
   warmUp();
   startRenewals();
   startRecording();

@@ -61,7 +61,7 @@ const EXPRESSIONS = [
   ["execFileSync(process.execPath, ['-p', '1'])", 'another process'],
   ["await new Promise((done) => new Worker('./worker.mjs', { workerData: 1 }).on('message', done))"],
   ["await new Promise((done) => new Worker('./vendor/worker.mjs').on('message', done))", 'another thread'],
-  ['await (await fetch(`http://127.0.0.1:${server.address().port}`)).text()', 'the network'],
+  ['await (await fetch(`http://127.0.0.1:${server.address().port}`)).text()'],
   ["await Readable.from(['a']).flatMap((item) => new Set(item)).toArray()", 'a stream or an event'],
   ["await new Promise((done) => Readable.from(['a']).on('data', (item) => done(item)))"],
   ['new AbortController().signal.aborted'],

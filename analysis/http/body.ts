@@ -1,9 +1,9 @@
 // The body of a request or a response, as far as it has been written.
-import util from 'node:util';
 import { Boundary, type Origin, type StepId } from '../../trace/format.ts';
 import { calleeOf } from '../calls/callee.ts';
 import { Invocation } from '../calls/invocation.ts';
 import { isTypedArray, lengthOf, parseJson, toJson } from '../intrinsics.ts';
+import { bytesOf, textOf } from '../links/buffers.ts';
 import { remember, serializedAs, type Serialized } from '../models/json.ts';
 import type { Source } from '../platform/chunks.ts';
 import { guess, join } from '../record/steps.ts';
@@ -12,7 +12,6 @@ import { guess, join } from '../record/steps.ts';
 const LONGEST_JSON = 1 << 22;
 const OPENING_BRACE = 123;
 const OPENING_BRACKET = 91;
-const decode = util.TextDecoder.prototype.decode.bind(new util.TextDecoder());
 
 /** A text whose paths are known. */
 export interface JsonText {
@@ -32,7 +31,7 @@ export function jsonIn(chunk: unknown): JsonText | undefined {
     isTypedArray(chunk) &&
     (chunk[0] === OPENING_BRACE || chunk[0] === OPENING_BRACKET) &&
     lengthOf(chunk) <= LONGEST_JSON;
-  const text = mayBeJson ? decode(chunk as Uint8Array) : chunk;
+  const text = mayBeJson ? textOf(bytesOf(chunk)!) : chunk;
   const serialized = typeof text === 'string' ? serializedAs(text) : undefined;
   return serialized && { text: text as string, serialized };
 }

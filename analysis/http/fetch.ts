@@ -2,7 +2,8 @@
 import { Boundary, type Origin } from '../../trace/format.ts';
 import type { Invocation, Model } from '../calls/invocation.ts';
 import { attachCell, Cell } from '../calls/promises.ts';
-import { append, getterOf, isObject, isPlainArray, peekOwn, SafeMap, SafeWeakMap, uncurry } from '../intrinsics.ts';
+import { append, getterOf, isObject, isPlainArray, peekOwn, SafeMap, SafeWeakMap } from '../intrinsics.ts';
+import { textOf } from '../links/buffers.ts';
 import { markGetters } from '../platform/state.ts';
 import { guess, join } from '../record/steps.ts';
 import { addToAnyField, lowerCase, setField } from './fields.ts';
@@ -37,7 +38,6 @@ const SafeURL = URL;
 const { canParse } = URL;
 const partOfUrl = (name: string): ((url: object) => string) => getterOf<string>(URL.prototype, name);
 const [originOfUrl, pathOfUrl, queryOfUrl] = ['origin', 'pathname', 'search'].map(partOfUrl);
-const decode = uncurry((Buffer.prototype as Buffer).toString);
 
 const hops = new SafeWeakMap<object, Hop>();
 /** By the URL that they have been sent on to. */
@@ -136,9 +136,9 @@ export function requestAnswered(request: object, response: object): void {
   if (wire.connection !== undefined) answered(wire.connection);
   const names: string[] = [Part.Status, Part.StatusText, Part.Headers];
   for (let i = 0; i + 1 < raw.length; i += 2) {
-    append(names, lowerCase(decode(raw[i] as Buffer, 'latin1')));
+    append(names, lowerCase(textOf(raw[i] as Buffer, 'latin1')));
     const isRedirection = names[names.length - 1] === 'location' && status >= 300 && status < 400;
-    if (isRedirection) redirect(fetch, addressOf(request), decode(raw[i + 1] as Buffer, 'utf8'));
+    if (isRedirection) redirect(fetch, addressOf(request), textOf(raw[i + 1] as Buffer));
   }
   fetch.response = sent.response(wire, names);
   const { head } = fetch.response;
