@@ -56,6 +56,8 @@ export interface Host {
   beginSegment(first: StepId): void;
   /** Writes `bytes` bytes at `position` of a part of this thread's stream. May throw. */
   write(part: StreamPart, data: ArrayBufferView, bytes: number, position: number): void;
+  /** Has the processes that follow load this package as it is. */
+  leavePlain(name: string): void;
   /** Called once if recording has to stop. */
   stopped(reason: string): void;
   /** The original text of a function or class. */

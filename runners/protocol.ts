@@ -176,6 +176,8 @@ export const SKIPPED = 'skipped';
 export const HAS_CLIENT = 'has-client';
 /** Has an empty file for each package that is to be folded. */
 export const PACKAGES = 'packages';
+/** A second file, with this after that name, takes the first back. */
+export const PLAIN = ' plain';
 /** How many a moving window has. */
 export const SEGMENTS = 8;
 

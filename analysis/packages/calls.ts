@@ -25,6 +25,7 @@ const PASSING: unknown[] = [
 export function enterPackage(tag: number): Fold {
   const fold = frame.expected === tag ? (frame.fold ?? new Fold(frame.call, tag, [])) : foldForUnannounced(tag);
   frame.expected = 0;
+  fold.running = tag;
   return (frame.fold = fold);
 }
 
@@ -71,7 +72,7 @@ function callOut(
     step = fold.step(from, known.tag === 0 ? self : 0);
   }
   frame.fold = fold;
-  fold.site = header >> ARITY_BITS;
+  fold.callOut(header >> ARITY_BITS);
   return begin(step, callee as AnyFunction, receiver, self, args, origins);
 }
 

@@ -5,11 +5,12 @@
 import { Boundary, Synthetic, UNWRITTEN, type Origin, type StepId } from '../../trace/format.ts';
 import { append, includes, SafeInt32Array } from '../intrinsics.ts';
 import { bare2, guess, join, joinAll, syntheticHeader } from '../record/steps.ts';
+import { noteBusy } from './names.ts';
 
 const INSIDE = syntheticHeader(Synthetic.Inside, 2);
 const FOLDED = syntheticHeader(Synthetic.Folded, 2);
 
-/** A call that takes more steps than this is working out a hash or the like, and is followed as a whole from there on. */
+/** Code that takes this many steps and calls nothing is working out a hash or the like, and is followed as a whole. */
 export const MOST_FOLDED_STEPS = 1 << 19;
 const MOST_PENDING = 1 << 10;
 
@@ -37,6 +38,8 @@ export class Fold {
   latestTest: Origin = 0;
   /** The site of its latest call out of the package, which no step tells. */
   site = 0;
+  /** The tag of the function that it has entered last. */
+  running = 0;
   /** Set once it has put a node into the DOM. Each node then has its own origin, and the result takes no decisions. */
   isRendering = false;
   /** Stands for all its values once it has taken too many steps. */
@@ -83,7 +86,8 @@ export class Fold {
 
   /** Whether it has taken too many steps. It then looks at these two, which keeps its result right. */
   #isSpent(a: Origin, b: Origin): boolean {
-    if (++this.#steps < MOST_FOLDED_STEPS) return false;
+    if (this.whole === 0 && ++this.#steps < MOST_FOLDED_STEPS) return false;
+    if (this.whole === 0) noteBusy(this.running);
     this.whole ||= guess(Boundary.Untraced, this.control, this.decisions);
     this.note(a);
     this.note(b);
@@ -120,6 +124,11 @@ export class Fold {
   /** The origin of a value that leaves the package as the call's result, or as its error. */
   outcome(value: Origin): StepId {
     return bare2(FOLDED, this.control, value, this.isRendering ? 0 : this.decisions);
+  }
+
+  callOut(site: number): void {
+    this.site = site;
+    this.#steps = 0;
   }
 
   /** The step for a call out of the package. A function that this very call was given is a way to get its result. */

@@ -1,5 +1,6 @@
 // Which package a site of the program's leads into, for an answer to name.
 import { ARITY_BITS, FIRST_SITE, type Origin } from '../../trace/format.ts';
+import { host } from '../host.ts';
 import { append, SafeSet } from '../intrinsics.ts';
 import { note } from '../record/sink.ts';
 import { siteOf } from '../record/steps.ts';
@@ -25,4 +26,10 @@ export function notePackage(step: Origin, tag: number): void {
   named.add(site);
   const name = packageOf(tag);
   if (name !== undefined) note({ type: 'package', site, name });
+}
+
+/** The function with this tag has taken too many steps to follow. */
+export function noteBusy(tag: number): void {
+  const name = packageOf(tag);
+  if (name !== undefined) host.leavePlain(name);
 }

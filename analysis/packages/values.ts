@@ -82,7 +82,13 @@ export function readName(fold: Fold, base: Origin, object: Stamped, name: string
 
 /** The same for `object[given]`. The key counts, as a table may turn one value into another. */
 export function readKey(fold: Fold, base: Origin, object: Stamped, given: unknown, from: Origin): unknown {
-  const key = toKey(object, given) as PropertyKey;
+  if (fold.whole === 0 || typeof given !== 'number') return readEntry(fold, base, object, toKey(object, given) as PropertyKey, from);
+  const value = object[given];
+  frame.result = fold.whole;
+  return value;
+}
+
+function readEntry(fold: Fold, base: Origin, object: Stamped, key: PropertyKey, from: Origin): unknown {
   const shadow = object?.[SHADOW];
   let slot = typeof object === 'string' ? UNWRITTEN : slotAt(shadow, key);
   if (shadow?.view !== undefined && typeof key === 'number') slot = originOf(object, normalKey(key)) || UNWRITTEN;

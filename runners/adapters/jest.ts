@@ -4,7 +4,7 @@ import type { Context } from 'node:vm';
 import { wrapMethod } from '../../analysis/disguise/function-text.ts';
 import { RUNTIME } from '../../trace/format.ts';
 import { inProject, settings } from '../child/client.ts';
-import { isFolded, leaveOwnPackagesPlain } from '../child/packages.ts';
+import { leaveOwnPackagesPlain, wasFolded } from '../child/packages.ts';
 import { active, enterRealm, leaveRealm } from '../child/runtimes.ts';
 import { publishScopes, root, type Scope } from '../child/scopes.ts';
 import { awaitOrders, isWarm } from '../child/warm.ts';
@@ -77,7 +77,7 @@ function watchLoading(runtime: Runtime, file: Scope, starting: () => void): void
 function lexOriginals(runtime: Runtime): void {
   if (runtime.getExportsOfCjs === undefined) return;
   wrapMethod(runtime as Required<Runtime>, 'getExportsOfCjs', ({ _fileTransforms: texts }, proceed, [path]) => {
-    const text = isFolded(path) ? texts.get(path) : undefined;
+    const text = wasFolded(path) ? texts.get(path) : undefined;
     if (text !== undefined) texts.delete(path);
     try {
       return proceed();

@@ -8,7 +8,7 @@ import { STREAM_PARTS } from '../../trace/format.ts';
 import { MOST_GENERATED, SEGMENTS, STREAMS } from '../protocol.ts';
 import { ask, identity, inProject, isSelected, settings } from './client.ts';
 import { environment } from './environment.ts';
-import { isFolded } from './packages.ts';
+import { leavePlain, wasFolded } from './packages.ts';
 import { parentage } from './parentage.ts';
 import { realPath } from './real-files.ts';
 import { Segments } from './segments.ts';
@@ -31,7 +31,7 @@ const paths = new SafeMap<string, string | undefined>();
 function servedPath(file: string): string | undefined {
   if (file === '' || startsWith(file, 'node:')) return undefined;
   const path = startsWith(file, 'file:') ? fileURLToPath(file) : file;
-  return isFolded(path) || isSelected(path) || needsCompiler(path) ? inProject(path) : undefined;
+  return wasFolded(path) || isSelected(path) || needsCompiler(path) ? inProject(path) : undefined;
 }
 
 const locate: Host['locate'] = (file, line, column, hashOf) => {
@@ -64,6 +64,7 @@ export function createHost(stream: string, save: () => void): Host {
     write(part, data, bytes, position) {
       if (parts === undefined || includes(parts, part)) segments.write(part, data, bytes, position);
     },
+    leavePlain,
     stopped: (reason) => void ask('stopped', { reason }),
     textOf: (site) => ask('text', { site }) ?? undefined,
     originalOf: (text) => ask('original', { text }) ?? undefined,

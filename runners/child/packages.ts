@@ -1,15 +1,22 @@
 // Which files of packages this thread has folded.
-import { markOf, packageOf, PACKAGES, packageSelector } from '../protocol.ts';
+import { markOf, packageOf, PACKAGES, packageSelector, PLAIN } from '../protocol.ts';
 import { inProject, settings } from './client.ts';
-import { existsSync } from './real-files.ts';
+import { existsSync, writeText } from './real-files.ts';
 
 const mayFold = packageSelector(settings.selection);
 let isRunner = false;
 
+const markFor = (name: string): string => `${settings.directory}/${PACKAGES}/${markOf(name)}`;
+
 /** The instrumenter leaves a mark for each package that traced code names, so that no thread has to ask. */
-export function isFolded(path: string): boolean {
-  if (settings.mode !== 'trace' || !mayFold(inProject(path))) return false;
-  return existsSync(`${settings.directory}/${PACKAGES}/${markOf(packageOf(path)!)}`);
+export const wasFolded = (path: string): boolean =>
+  settings.mode === 'trace' && mayFold(inProject(path)) && existsSync(markFor(packageOf(path)!));
+
+/** For a file that is about to load. */
+export const isFolded = (path: string): boolean => wasFolded(path) && !existsSync(markFor(packageOf(path)!) + PLAIN);
+
+export function leavePlain(name: string): void {
+  if (existsSync(markFor(name))) writeText(markFor(name) + PLAIN, '');
 }
 
 /** This thread's own modules are a test runner's, which loads the tests in some other way. */

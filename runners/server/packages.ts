@@ -4,7 +4,7 @@ import path from 'node:path';
 import { readSource } from '../../support/source-files.ts';
 import { markOf, PACKAGES } from '../protocol.ts';
 
-/** No value of the program's passes through these, or a model says better what they do. A name may end in `*`. */
+/** These run plain. No value of the program's passes through most, and a model says better what others do. A name may end in `*`. */
 const TOOLS = [
   // Test runners, and what they load.
   'jest jest-* @jest/* babel-jest ts-jest vitest vitest-* @vitest/* mocha jasmine* ava @ava/* tap @tapjs/* tape uvu qunit',
@@ -18,6 +18,8 @@ const TOOLS = [
   'typescript ts-node tsx esbuild* vite vite-* @vitejs/* rollup webpack @swc/core @swc/jest @swc-node/* @vue/compiler-*',
   '@babel/core @babel/register @babel/parser @babel/preset-* @babel/plugin-* pirates source-map-support',
   'eslint @eslint/* @typescript-eslint/* prettier',
+  // Hashes and ciphers, which would run fifty times slower to tell what is plain anyway.
+  'bcryptjs crypto-js @noble/* node-forge tweetnacl scrypt-js',
   // These take the place of built-ins, whose models would be lost.
   'core-js* zone.js',
 ].flatMap((names) => names.split(' '));

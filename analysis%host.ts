@@ -1,0 +1,1 @@
+/tmp/team/claims/analysis%host.ts

@@ -1,0 +1,1 @@
+/tmp/team/claims/analysis%packages%fold.ts

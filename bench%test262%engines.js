@@ -1,0 +1,1 @@
+/tmp/team/claims/bench%test262%engines.js

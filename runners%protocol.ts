@@ -1,0 +1,1 @@
+/tmp/team/claims/runners%protocol.ts

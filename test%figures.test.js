@@ -1,0 +1,1 @@
+/tmp/team/claims/test%figures.test.js

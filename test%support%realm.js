@@ -1,0 +1,1 @@
+/tmp/team/claims/test%support%realm.js
