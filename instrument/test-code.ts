@@ -1,6 +1,6 @@
 // What is special about the code of tests.
 import { Role } from '../trace/format.ts';
-import { isFunction, parentOf, unwrap, type Node, type NodeOf } from './ast.ts';
+import { isFunction, parentOf, unwrap, type FunctionNode, type Node, type NodeOf } from './ast.ts';
 
 /** The names along `a.b(c).d`, with `()` for each call: `a.b().d`. */
 function chainOf(given: Node): string {
@@ -36,6 +36,13 @@ export function roleOf({ callee, arguments: args }: NodeOf<'CallExpression'>): R
   if (subject !== undefined) return subject.endsWith(')') ? Role.Matcher : Role.Subject;
   if (chain.includes('.should.')) return Role.Should;
   return /^(?:(?:\w+\.)?assert|should)(?:\.\w+)*$/.test(chain) ? Role.Assertion : Role.None;
+}
+
+/** For the function of a test or a hook: the name of the parameter that may be the callback which ends it. */
+export function doneOf(node: FunctionNode): string | undefined {
+  const [call, last] = [parentOf(node), node.params.at(-1)];
+  const isTest = last?.type === 'Identifier' && call?.type === 'CallExpression' && roleOf(call) === Role.Declaration;
+  return isTest && last.name !== 'this' ? last.name : undefined;
 }
 
 const READ_BY_COMPILER =

@@ -112,3 +112,17 @@ t.test('a test that ends otherwise with its packages folded is traced again with
   );
   t.match(found.incomplete, [{ file: 'size.js', line: 2 }]);
 });
+
+t.test("a package that calls a test's `done` leaves what it passes as it was", async (t) => {
+  const cwd = project({
+    'shop.test.js': [
+      "const test = require('node:test');",
+      'const shop = { stock: 1 };',
+      "test('opens', (t, done) => require('visit')(shop, done));",
+      "test('has two', () => require('node:assert').equal(shop.stock, 2));",
+    ],
+    'node_modules/visit/index.js': 'module.exports = (shop, done) => done(null, { shop });',
+  });
+  const found = await slice({ cwd, program: 'shop.test.js', at: 'shop.test.js:4:shop.stock', output: 'ignore' });
+  t.same([linesOf(found), found.incomplete], [[1, 2, 4], []]);
+});

@@ -36,6 +36,7 @@ import { carry, decideTraced, tick } from '../steering/steer.ts';
 import { exists } from './exists.ts';
 import { commonModule, exporting, imported, importing, namespace } from './modules.ts';
 import { watch, watchPath, watchStep } from './watch.ts';
+import { mayEndTest } from './test-callback.ts';
 import { awaitable } from './thenables.ts';
 import * as access from './access.ts';
 import * as literals from './literals.ts';
@@ -56,6 +57,7 @@ const table = {
   ...{ loadingPackage, enterPackage, currentFold, callWith0, callWith1, callWith2, callWithAll, LOADING },
   ...{ merged, tested, handling, kept, writing, readName, readKey, returned, throwing },
   awaitable,
+  mayEndTest,
   ...literals,
   ...{ commonModule, exporting, imported, importing, namespace },
   coroutine: Coroutine.start,

@@ -19,6 +19,7 @@ import {
   type NodeOf,
 } from '../ast.ts';
 import { withTypes } from '../compiler-syntax.ts';
+import { doneOf } from '../test-code.ts';
 import { Activation } from './activation.ts';
 import { asReturned, outputOf } from './components.ts';
 import { FRAME, probe, type Context } from './context.ts';
@@ -125,6 +126,8 @@ export function signatureAndBody(
 
     Object.assign(context, { control: entry, guard: [], statement: [whole.start, block.start] });
     const { list, place, bindings } = parameters(context, node, method.isSetter ?? false);
+    const done = doneOf(node);
+    if (done !== undefined) bindings.run(probe('mayEndTest', done));
     const properties = parameterProperties(context, node);
     if (method.owner?.node.superClass) fn.afterSuper = properties;
     else bindings.run(...properties);
