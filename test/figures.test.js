@@ -30,6 +30,13 @@ const STATEMENTS = {
       'The {BACKBONE} nearest … is higher | {WEIGHTS.statement} | … its function | {WEIGHTS.function} | … its distance | {WEIGHTS.distance} | … to 1 | {WEIGHTS.recency} | … a producer | {WEIGHTS.producer} |',
     ],
   ],
+  'boundaries.md': [
+    [
+      'runners/server/limits.ts',
+      'a file of over {MOST_PACKAGE_MEGABYTES} MB, and all files after the first {MOST_FOLDED_MEGABYTES} MB',
+    ],
+    ['analysis/packages', 'has taken {MOST_FOLDED_STEPS} steps in a row'],
+  ],
   'command-line.md': [
     ['runners/last.ts', 'over {MOST_KEPT_BYTES / 1e6} MB'],
     ['runners/quiet.ts', 'Its last {MOST_ROWS} lines'],

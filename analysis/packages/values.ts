@@ -82,7 +82,8 @@ export function readName(fold: Fold, base: Origin, object: Stamped, name: string
 
 /** The same for `object[given]`. The key counts, as a table may turn one value into another. */
 export function readKey(fold: Fold, base: Origin, object: Stamped, given: unknown, from: Origin): unknown {
-  if (fold.whole === 0 || typeof given !== 'number') return readEntry(fold, base, object, toKey(object, given) as PropertyKey, from);
+  if (fold.whole === 0 || typeof given !== 'number')
+    return readEntry(fold, base, object, toKey(object, given) as PropertyKey, from);
   const value = object[given];
   frame.result = fold.whole;
   return value;
