@@ -79,6 +79,14 @@ const STOPS = [
   ["(fs.appendFileSync('old.txt', 'more'), read('old.txt'))", 'the file system'],
   ["(fs.writeFileSync('b.txt', 'long'), fs.truncateSync('b.txt', 2), read('b.txt'))", 'the file system'],
   ["await fs.promises.readFile('none.txt').catch((error) => error.code)", 'the file system'],
+  [
+    "await (async () => { try { await fs.promises.readFile('none.txt'); } catch (error) { return error.code; } })()",
+    'the file system',
+  ],
+  [
+    "await (async () => { try { await fs.promises.writeFile('no/a', ''); } catch (error) { return error.code; } })()",
+    'the file system',
+  ],
   ["execSync('echo 1').toString()", 'another process'],
   ['execSync(`echo 1; "${node}" print.cjs`).toString()', 'another process'],
   ["spawnSync(node, ['quiet.cjs']).stdout", 'another process'],

@@ -179,12 +179,12 @@ export class Coroutine {
   }
 
   /** If an error came out of the latest `await`, what it depends on. */
-  interrupted(): Origin {
+  interrupted(error?: unknown): Origin {
     this.#delegate = undefined;
     if (!this.#suspended) return 0;
     this.#suspended = false;
     this.invocation = frame.invocation;
-    return join(this.#awaitedOrigin, settledOrigin(this.#awaited, undefined)) || this.#call;
+    return join(this.#awaitedOrigin, settledOrigin(this.#awaited, undefined, error)) || this.#call;
   }
 
   /** An error leaves an async function. */

@@ -23,7 +23,7 @@ import { frame, type Invocation } from './invocation.ts';
 /** What an error needs to know of the async function or generator that it arrives in. */
 interface Suspendable {
   invocation: Invocation | undefined;
-  interrupted(): Origin;
+  interrupted(error?: unknown): Origin;
 }
 
 const thrownObjects = new SafeWeakMap<object, Origin>();
@@ -85,7 +85,7 @@ function unwind(invocation: Invocation | undefined): Origin {
 
 /** `invocation` is the one that was running when the `try` began. */
 export function originOfError(error: unknown, invocation: Invocation | undefined, coroutine?: Suspendable): Origin {
-  const awaited = coroutine?.interrupted() ?? 0;
+  const awaited = coroutine?.interrupted(error) ?? 0;
   const after = lastStep();
   const failure = unwind(coroutine === undefined ? invocation : coroutine.invocation) || fault;
   const primitive = is(thrownPrimitive.value, error) ? thrownPrimitive.origin : 0;

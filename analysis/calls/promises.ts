@@ -8,8 +8,8 @@ export class Cell {
   origin: Origin;
   /** What it was resolved with. If that is a promise, the value comes from there. */
   value: unknown;
-  /** Runs once, when traced code first sees the value, and may add to its origin. */
-  fill: ((value: unknown) => Origin) | undefined = undefined;
+  /** Runs once, when traced code first sees the value, and may add to its origin. An `await` that throws has no value. */
+  fill: ((value: unknown, thrown?: unknown) => Origin) | undefined = undefined;
 
   constructor(origin: Origin, value?: unknown) {
     this.origin = origin;
@@ -33,12 +33,12 @@ export function attachCell(promise: unknown, cell: Cell): void {
 export const cellOf = (promise: unknown): Cell | undefined => (isObject(promise) ? cells.get(promise) : undefined);
 
 /** The origin of `result`, which `awaited` has settled with; 0 if `awaited` is no promise that traced code made. */
-export function settledOrigin(awaited: unknown, result: unknown): Origin {
+export function settledOrigin(awaited: unknown, result: unknown, thrown?: unknown): Origin {
   let origin = abortBehind(result);
   for (let cell = cellOf(awaited), left = LONGEST_CHAIN; cell !== undefined && left > 0; left--) {
     const { fill } = cell;
     cell.fill = undefined;
-    if (fill !== undefined) cell.origin = join(cell.origin, fill(result));
+    if (fill !== undefined) cell.origin = join(cell.origin, fill(result, thrown));
     origin = join(origin, cell.origin);
     cell = cellOf(cell.value);
   }

@@ -1,6 +1,6 @@
 // Child processes, as their parent sees them: arguments and input go in, and output and an exit code come out.
 import { promisify } from 'node:util';
-import { Boundary, type Origin } from '../../trace/format.ts';
+import { Boundary, presenceOf, type Origin } from '../../trace/format.ts';
 import { Callback } from '../calls/callback.ts';
 import { thrown } from '../calls/exceptions.ts';
 import { frame, type Finish, type Invocation, type Model } from '../calls/invocation.ts';
@@ -21,7 +21,6 @@ import { isCallable, mark } from '../models/common.ts';
 import { modelFunction, modelMethods } from '../models/registry.ts';
 import type { Emission } from '../platform/emissions.ts';
 import { withBytes } from '../platform/chunks.ts';
-import { promising } from '../platform/iterables.ts';
 import { guess, join } from '../record/steps.ts';
 import { behind } from './behind.ts';
 import { bytesOf } from './buffers.ts';
@@ -32,6 +31,7 @@ import { linkMessages } from './ipc.ts';
 import { prepareSend } from './messages.ts';
 import { digestOf, freshName } from './notes.ts';
 import { sideOf } from './ports.ts';
+import { settling } from './settling.ts';
 import { linkReadable, linkWritable } from './streams.ts';
 
 const { custom } = promisify;
@@ -174,8 +174,9 @@ const exec = (usesShell: boolean): Model =>
     const callback = isCallable(call.args[last]) ? new Callback(call, last) : undefined;
     if (callback !== undefined)
       call.replace(last, function (this: unknown, ...args: unknown[]) {
-        const failure = args[0] === null ? child.setup : child.describe(args[0]);
-        return callback.runWith(this, args, [failure, child.output(1, args[1]), child.output(2, args[2])]);
+        const output = child.output(1, args[1]);
+        const failure = args[0] === null ? presenceOf(output) : child.describe(args[0]);
+        return callback.runWith(this, args, [failure, output, child.output(2, args[2])]);
       });
     return (made) => (child.adopt(made), child.setup);
   });
@@ -183,7 +184,8 @@ const exec = (usesShell: boolean): Model =>
 const execPromised = (usesShell: boolean): Model =>
   startingChild(usesShell, (call, child) => (promise) => {
     child.adopt(peekOwn(promise, 'child'));
-    return promising(call, (result) => child.describe(result))(promise);
+    const describe = (result: unknown): Origin => child.describe(result);
+    return settling(call, describe, describe)(promise);
   });
 
 export function modelChildren(exports: object): void {

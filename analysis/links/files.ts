@@ -1,26 +1,15 @@
 // What `node:fs` writes and reads. Each operation has one model, for its synchronous, callback and promise forms.
 import fs from 'node:fs';
-import { Boundary, type Origin } from '../../trace/format.ts';
+import { Boundary, presenceOf, type Origin } from '../../trace/format.ts';
 import { enterLatePart } from '../calls/boundaries.ts';
 import { Callback } from '../calls/callback.ts';
 import type { Invocation, Model } from '../calls/invocation.ts';
 import { shadowOf } from '../heap/shadow.ts';
 import { host } from '../host.ts';
-import {
-  append,
-  getPrototypeOf,
-  getterOf,
-  isNativeError,
-  isObject,
-  isTypedArray,
-  isView,
-  lengthOf,
-  peekOwn,
-} from '../intrinsics.ts';
+import { append, getPrototypeOf, getterOf, isObject, isTypedArray, isView, lengthOf, peekOwn } from '../intrinsics.ts';
 import { deepOrigin, isCallable, mark, type Models } from '../models/common.ts';
 import { modelMethods, whenLoaded } from '../models/registry.ts';
 import { withBytes } from '../platform/chunks.ts';
-import { promising } from '../platform/iterables.ts';
 import { guess, join, joinAll } from '../record/steps.ts';
 import { logRewrite } from '../record/values.ts';
 import { behind } from './behind.ts';
@@ -28,6 +17,7 @@ import { bytesOf, rangeOf } from './buffers.ts';
 import { prepareWrite, read } from './bytes.ts';
 import { noteLink } from './notes.ts';
 import { channelOfPath, openedAs, openPath, setOpened, type OpenFile } from './open-files.ts';
+import { settling } from './settling.ts';
 import { linkReadable, linkWritable } from './streams.ts';
 
 /** A call of a function of `fs`, or of a method of a FileHandle, which then counts as the first argument. */
@@ -75,7 +65,8 @@ const readFile: Operation = (request) => {
   const since = host.now();
   if (file === undefined) return undefined;
   return (result) => {
-    const bytes = bytesOf(result, encodingIn(at(request.args, 1)))!;
+    const bytes = bytesOf(result, encodingIn(at(request.args, 1)));
+    if (bytes === undefined) return request.call.inputs;
     const start = file.advance(lengthOf(bytes));
     // What a pipe holds arrives while it is being read.
     const place = {
@@ -109,10 +100,10 @@ const readPart: Operation = ({ call, args, setup, data }) => {
   if (file === undefined) return undefined;
   const range = rangeIn(args);
   return (result, given) => {
-    const count = numberOr(result, peekOwn(result, 'bytesRead') as number);
+    const count = isObject(result) ? peekOwn(result, 'bytesRead') : result;
     const buffer = given ?? peekOwn(result, 'buffer') ?? args[1];
     const control = call.derive(join(setup, data), file.setup);
-    if (!isTypedArray(buffer)) return guess(file.boundary, control);
+    if (!isTypedArray(buffer) || typeof count !== 'number') return guess(file.boundary, control);
     const offset = numberOr(range[0], 0);
     const bytes = rangeOf(bytesOf(buffer)!, offset, count);
     const origin = read(file.channel, file.boundary, control, bytes, { at: file.advance(count, range[2]) });
@@ -140,7 +131,7 @@ const open: Operation = ({ call, args, setup, data }) => {
   const file = openPath(at(args, 0), at(args, 1), call.step, origin);
   if (file === undefined) return undefined;
   return (opened) => {
-    setOpened(opened, file);
+    if (opened !== undefined) setOpened(opened, file);
     if (isObject(opened)) modelMethods(getPrototypeOf(opened), HANDLE_METHODS);
     return origin;
   };
@@ -203,7 +194,7 @@ const promised =
   (operation: Operation): Model =>
   (call) => {
     const outcome = begin(operation, call, call.args.length);
-    return outcome && promising(call, (result) => (isNativeError(result) ? call.inputs : outcome(result)));
+    return outcome && settling(call, outcome, () => call.inputs);
   };
 
 const withCallback =
@@ -217,7 +208,7 @@ const withCallback =
     call.replace(last, function (this: unknown, ...args: unknown[]) {
       const hasFailed = isObject(at(args, 0));
       const origin = hasFailed ? call.inputs : outcome(at(args, 1), at(args, 2));
-      return callback.runWith(this, args, [hasFailed ? origin : step, origin, step]);
+      return callback.runWith(this, args, [hasFailed ? origin : presenceOf(origin), origin, step]);
     });
     return () => call.step;
   };

@@ -17,7 +17,12 @@ const total = printed.total; //? total
 const input = 'tea'; //+
 const { stdout } = spawnSync(node, ['child.mjs', 'upper'], { input, encoding: 'utf8' }); //? stdout
 
-const failure = await promisify(exec)(`"${node}" child.mjs fail`).catch((error) => error); //+
+let failure;
+try {
+  await promisify(exec)(`"${node}" child.mjs fail`); //+
+} catch (error) {
+  failure = error; //+
+}
 const code = failure.code; //? code
 
 const spawned = spawn(node, ['child.mjs', 'count']);
