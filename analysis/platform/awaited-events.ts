@@ -9,7 +9,7 @@ import { endingWith } from './chunks.ts';
 import { boundaryBehind, watchEvent, type Emission } from './emissions.ts';
 import { isEventTarget, watchLastListener } from './event-targets.ts';
 import { followIterator, promising, Results } from './iterables.ts';
-import { readableSide } from './readable.ts';
+import { readables } from './readable.ts';
 
 /** Gives the list of an event's arguments its origins, and returns its own. */
 function describe(call: Invocation, { cause, origins }: Emission, list: unknown): Origin {
@@ -34,7 +34,7 @@ class Wait {
   start(): void {
     const { 0: emitter, 1: event } = this.#call.args as [object, unknown];
     if (isEventTarget(emitter)) return watchLastListener(emitter, event, this.#watcher);
-    readableSide(emitter);
+    readables.follow(emitter);
     watchEvent(emitter, event, (emission) => (this.#isWaiting &&= this.#watcher(emission)));
     if (event === 'error') return;
     watchEvent(emitter, 'error', ({ cause, origins }) => {

@@ -5,7 +5,7 @@ import { finalize, knownOrigin, thrown } from '../calls/exceptions.ts';
 import { frame, Invocation } from '../calls/invocation.ts';
 import { append, apply, is, isObject, type AnyFunction } from '../intrinsics.ts';
 import type { Fold } from '../packages/fold.ts';
-import { join } from '../record/steps.ts';
+import { derive, governed } from '../record/steps.ts';
 
 // Node may catch an error that one of these calls throws, and then nothing else would drop the calls that it has cut
 // short. They share no helper for that, since each frame of the tracer's takes the place of one in the error's stack.
@@ -78,7 +78,11 @@ export function callOn(self: unknown, args: unknown[]): Invocation | undefined {
 /** The call's first argument, if it is an object, is an error that Node will pass on or throw. */
 export function noteFailure(call: Invocation): void {
   const error = call.args[0];
-  if (isObject(error)) thrown(join(call.derive(call.origin(0)), knownOrigin(error) ?? 0), error);
+  if (!isObject(error)) return;
+  const passed = call.derive(call.origin(0));
+  const raised = knownOrigin(error);
+  // An error that has been raised before is still that step's, and this call only governs where it goes.
+  thrown(raised === undefined ? passed : derive(raised, governed(passed)), error);
 }
 
 export function repeated(origin: Origin, count: number): Origin[] {

@@ -3,12 +3,14 @@ import { Boundary, presenceOf, type Origin, type StepId } from '../../trace/form
 import { calleeOf } from '../calls/callee.ts';
 import { frame, type Finish, type Invocation } from '../calls/invocation.ts';
 import { attachCell, Cell, cellOf, settledOrigin } from '../calls/promises.ts';
+import { settlementOf } from '../heap/internals.ts';
 import { originOf } from '../heap/slots.ts';
 import {
   append,
   asyncIteratorKey,
   hasOwn,
   isObject,
+  isPromise,
   iteratorKey,
   peek,
   peekOwn,
@@ -18,7 +20,7 @@ import {
 import { isCallable, mark } from '../models/common.ts';
 import { modelClosure } from '../models/registry.ts';
 import { derive, guess, join } from '../record/steps.ts';
-import type { Source } from './chunks.ts';
+import { withBytes, type Source } from './chunks.ts';
 import { callBack, repeated } from './handover.ts';
 import { setState } from './state.ts';
 
@@ -120,13 +122,16 @@ function itemIn(returned: unknown, origin: Origin, isAsync: boolean): (chunk: un
   if (!isAsync) {
     const value = peekOwn(returned, 'value');
     const own = join(origin, originOf(returned, peekOwn(returned, 'done') ? 'done' : 'value'));
-    return (chunk) => join(own, settledOrigin(value, chunk));
+    return (chunk) => withBytes(value, join(own, settledOrigin(value, chunk)));
   }
   return (chunk) => {
     // Node keeps the promise's result to itself; the cell has it, or fills in a stand-in.
     const result = awaited(returned);
     const seen = isObject(result) && hasOwn(result, 'value') ? result : { value: chunk };
-    return join(join(origin, settledOrigin(returned, seen)), originOf(seen, 'value'));
+    const own = join(join(origin, settledOrigin(returned, seen)), originOf(seen, 'value'));
+    // Where Node has joined the chunks, only the promise still has this one.
+    const isUnseen = chunk === undefined && isPromise(returned);
+    return isUnseen ? withBytes(peekOwn(settlementOf(returned as object)?.object, 'value'), own) : own;
   };
 }
 

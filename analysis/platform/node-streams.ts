@@ -5,32 +5,22 @@ import { escape } from '../calls/callee.ts';
 import type { Invocation, Model } from '../calls/invocation.ts';
 import { contentsOf } from '../heap/contents.ts';
 import { originOf } from '../heap/slots.ts';
-import { apply, asyncIteratorKey, getPrototypeOf, isObject, isProxy, isView, peekOwn, tail } from '../intrinsics.ts';
+import { apply, asyncIteratorKey, isObject, isView, peekOwn, tail } from '../intrinsics.ts';
 import { pure, shallow, type Models } from '../models/common.ts';
 import { modelMethods } from '../models/registry.ts';
 import { checkpoint } from '../record/checkpoint.ts';
-import { join } from '../record/steps.ts';
+import { governed, join } from '../record/steps.ts';
 import { passedOn, uniform } from './chunks.ts';
 import { boundaryBehind, explainEventsWith, unexplained, type Emission } from './emissions.ts';
 import { listen, unlisten } from './emitters.ts';
-import { callOn, noteFailure } from './handover.ts';
+import { callOn, noteFailure, repeated } from './handover.ts';
 import { followIterator } from './iterables.ts';
 import type { Platform, Tap } from './platform.ts';
-import { followedReadable, pushTap, readableSide, readTap, recogniseReadableStates, unshiftTap } from './readable.ts';
+import { pushTap, readables, readTap, unshiftTap } from './readable.ts';
 import { markGetters } from './state.ts';
 import { drain, feed, sourceOf, supply, writtenTo } from './streams.ts';
 import { sideOf } from './web-sides.ts';
-import {
-  endTap,
-  expectCall,
-  followedWritable,
-  inletOf,
-  recogniseWritableStates,
-  transformTap,
-  uncorkTap,
-  writableSide,
-  writeTap,
-} from './writable.ts';
+import { endTap, expectCall, inletOf, transformTap, uncorkTap, writables, writeTap } from './writable.ts';
 
 const { isBuffer } = Buffer;
 /** Enough for the fields of an object of options. */
@@ -43,8 +33,8 @@ export function optionsOrigin(call: Invocation, first = 0): Origin {
 
 /** Follows a stream that a call has made. */
 export function setUp(stream: object, origin: Origin): Origin {
-  const readable = readableSide(stream);
-  const writable = writableSide(stream);
+  const readable = readables.follow(stream);
+  const writable = writables.follow(stream);
   if (readable !== undefined) readable.setup = origin;
   if (writable !== undefined) writable.setup = origin;
   return origin;
@@ -54,7 +44,8 @@ export function setUp(stream: object, origin: Origin): Origin {
 const constructing: Model = (call) => (made: object | undefined) => {
   const origin = optionsOrigin(call);
   const stream = made ?? (call.receiver as object);
-  setUp(stream, origin);
+  // The options govern what happens to each chunk, and are no part of it.
+  setUp(stream, governed(origin));
   expectCall(stream, '_construct', 0);
   return origin;
 };
@@ -111,7 +102,7 @@ const setting =
   };
 
 const iterating: Model = (call) => {
-  const side = readableSide(call.receiver);
+  const side = readables.follow(call.receiver);
   return side && ((iterator: object) => (followIterator(iterator, side.subscribe()), call.step));
 };
 
@@ -127,22 +118,22 @@ const putting: Model = (call) => {
 const destroying: Model = (call) => (noteFailure(call), () => call.step);
 
 const readableMethods: Models = {
-  on: (call) => (readableSide(call.receiver), listen(call)),
+  on: (call) => (readables.follow(call.receiver), listen(call)),
   'removeListener removeAllListeners': unlisten,
   'push unshift': (call) => () => call.inputs,
   read: (call) => {
-    const side = readableSide(call.receiver);
+    const side = readables.follow(call.receiver);
     return side && ((chunk: unknown) => call.derive(call.origin(0), chunk === null ? side.ended : side.latest));
   },
   pipe: (call) => {
     const target = call.args[0];
-    if (readableSide(call.receiver) === undefined || !isObject(target)) return undefined;
+    if (readables.follow(call.receiver) === undefined || !isObject(target)) return undefined;
     const origin = call.derive(call.origin(0), optionsOrigin(call, 1));
     inletOf(target).pipes.set(call.receiver as object, origin);
     return () => origin;
   },
   setEncoding: (call) => {
-    const side = readableSide(call.receiver);
+    const side = readables.follow(call.receiver);
     if (side !== undefined) side.setup = join(side.setup, call.inputs);
     return setting('readableEncoding')(call);
   },
@@ -157,7 +148,7 @@ const writableMethods: Models = {
   'write end': putting,
   'cork uncork': setting('writableCorked'),
   setDefaultEncoding: (call) => {
-    const side = writableSide(call.receiver);
+    const side = writables.follow(call.receiver);
     if (side !== undefined) side.setup = join(side.setup, call.inputs);
     return () => call.step;
   },
@@ -167,13 +158,13 @@ const writableMethods: Models = {
 /** What has ended or destroyed either side of a stream. */
 export function endingOf(stream: unknown): Origin {
   if (!isObject(stream)) return 0;
-  return join(followedReadable(stream)?.ended ?? 0, followedWritable(stream)?.ended ?? 0);
+  return join(readables.get(stream)?.ended ?? 0, writables.get(stream)?.ended ?? 0);
 }
 
 const destroyTap: Tap = (destroy, stream, args) => {
   const call = callOn(stream, args);
-  const readable = call === undefined ? followedReadable(stream) : readableSide(stream);
-  const writable = call === undefined ? followedWritable(stream) : writableSide(stream);
+  const readable = call === undefined ? readables.get(stream) : readables.follow(stream);
+  const writable = call === undefined ? writables.get(stream) : writables.follow(stream);
   if (readable === undefined && writable === undefined) return apply(destroy, stream, args);
   const error = args.length > 0 ? args[0] : undefined;
   const cause = call?.inputs ?? (isObject(error) ? unexplained(boundaryBehind(stream), error) : 0);
@@ -192,27 +183,26 @@ const destroyTap: Tap = (destroy, stream, args) => {
 };
 
 function explainStreamEvent(stream: object, event: unknown, args: unknown[]): Emission | undefined {
-  if (event === 'data') return followedReadable(stream)?.release(args[0]);
+  if (event === 'data') return readables.get(stream)?.release(args[0]);
+  if (event === 'pipe' || event === 'unpipe') {
+    const pipe = inletOf(stream).pipes.get(args[0] as object);
+    return pipe === undefined ? undefined : { cause: pipe, origins: repeated(pipe, args.length) };
+  }
   if (event === 'error' && args.length === 1 && endingOf(stream) !== 0)
     return { cause: endingOf(stream), origins: [unexplained(boundaryBehind(stream), args[0])] };
   if (args.length > 0) return undefined;
   let cause = 0;
-  if (event === 'end') cause = followedReadable(stream)?.ended ?? 0;
-  else if (event === 'finish') cause = followedWritable(stream)?.ended ?? 0;
+  if (event === 'end') cause = readables.get(stream)?.ended ?? 0;
+  else if (event === 'finish') cause = writables.get(stream)?.ended ?? 0;
   else if (event === 'close') cause = endingOf(stream);
   return cause === 0 ? undefined : { cause, origins: [] };
 }
 
-const isInstanceOf =
-  (type: unknown) =>
-  (value: unknown): boolean =>
-    isObject(value) && !isProxy(value) && getPrototypeOf(value) === peekOwn(type, 'prototype');
-
 /** @startup */
 export function modelNodeStreams({ tap }: Platform, stream: typeof Stream): void {
   const { Readable, Writable, Duplex, Transform } = stream;
-  recogniseReadableStates(isInstanceOf(peekOwn(Readable, 'ReadableState')));
-  recogniseWritableStates(isInstanceOf(peekOwn(Writable, 'WritableState')));
+  readables.statePrototype = peekOwn(peekOwn(Readable, 'ReadableState'), 'prototype');
+  writables.statePrototype = peekOwn(peekOwn(Writable, 'WritableState'), 'prototype');
   tap(Readable.prototype, 'push', pushTap);
   tap(Readable.prototype, 'unshift', unshiftTap);
   tap(Readable.prototype, 'read', readTap);

@@ -9,7 +9,7 @@ import { derive, guess, join, joinAll } from '../record/steps.ts';
 import { endingWith, passedOn, type Source } from './chunks.ts';
 import { callBack } from './handover.ts';
 import { awaited, promising, Results } from './iterables.ts';
-import { readableSide, type ReadableSide } from './readable.ts';
+import { readables, type ReadableSide } from './readable.ts';
 import { drain, feed } from './streams.ts';
 
 /** One call of an operator's function. */
@@ -26,7 +26,7 @@ const outcomeOf = ({ returned, returnedOrigin }: Round, value?: unknown): Origin
 
 function onReadable(model: (call: Invocation, side: ReadableSide) => Finish | undefined): Model {
   return (call) => {
-    const side = readableSide(call.receiver);
+    const side = readables.follow(call.receiver);
     return side && model(call, side);
   };
 }
@@ -137,7 +137,7 @@ function judging(givesChunk: boolean): Model {
     let last: Round | undefined;
     const finish = promising(call, (value) => {
       const found = givesChunk && last !== undefined && is(last.chunk, value) ? last.chunkOrigin : 0;
-      return join(join(rounds.drain(), found), readableSide(call.receiver)!.ended);
+      return join(join(rounds.drain(), found), readables.follow(call.receiver)!.ended);
     });
     return { onRound: (round) => rounds.add((last = round)), finish };
   });

@@ -12,11 +12,11 @@ import { boundaryBehind, unexplained } from './emissions.ts';
 import { callBack } from './handover.ts';
 import { followIterator, observeIterable, promising } from './iterables.ts';
 import { endingOf } from './node-streams.ts';
-import { readableSide } from './readable.ts';
+import { readables } from './readable.ts';
 import { signalOrigin } from './abort.ts';
 import { feed, sourceOf, supply, writtenTo } from './streams.ts';
 import { sideOf, webKindOf } from './web-sides.ts';
-import { inletOf, writableSide } from './writable.ts';
+import { inletOf, writables } from './writable.ts';
 
 /** What one stage gives the next: a stream, whose chunks are followed only if they must be, or chunks. */
 type Output = { kind: 'stream'; stream: unknown; origin: Origin } | { kind: 'chunks'; source: Source };
@@ -62,7 +62,7 @@ class Stages {
     const stage = index < this.#given.length ? this.#given[index] : undefined;
     if (!isObject(stage) || !isStream(stage)) return;
     const step = this.#call.derive(this.#origins[index]);
-    if (output.kind === 'stream' && readableSide(output.stream) !== undefined && !isWeb(stage)) {
+    if (output.kind === 'stream' && readables.follow(output.stream) !== undefined && !isWeb(stage)) {
       inletOf(stage).pipes.set(output.stream as object, derive(step, output.origin));
       return;
     }
@@ -161,7 +161,7 @@ export const pipeline: Model = (call) => {
     // After a function, Node adds a stream of its own.
     const output = last === call.args[count - 1] || count === 1 ? undefined : stages.output();
     if (output !== undefined) supply(last, output);
-    if (output !== undefined) writableSide(last);
+    if (output !== undefined) writables.follow(last);
     return call.derive(call.origin(count - 1));
   };
 };
@@ -178,7 +178,7 @@ export const promisedPipeline: Model = (call) => {
 
 export const finished: Model = (call) => {
   const stream = call.args[0];
-  if (!hasCallback(call) || (readableSide(stream) ?? writableSide(stream)) === undefined) return undefined;
+  if (!hasCallback(call) || (readables.follow(stream) ?? writables.follow(stream)) === undefined) return undefined;
   whenOver(
     call,
     stream,
@@ -190,7 +190,7 @@ export const finished: Model = (call) => {
 
 export const promisedFinished: Model = (call) => {
   const stream = call.args[0];
-  if ((readableSide(stream) ?? writableSide(stream)) === undefined) return undefined;
+  if ((readables.follow(stream) ?? writables.follow(stream)) === undefined) return undefined;
   return promising(call, () => {
     const known = join(endingOf(stream), signalOrigin(call.args[1]));
     return call.derive(call.origin(0), known || guess(boundaryBehind(stream), 0));
@@ -216,7 +216,7 @@ function composing(call: Invocation, count: number, hasReceiver: boolean): Retur
   );
   for (let i = 0; i < count; i++) call.replace(i, stages.handed[hasReceiver ? i + 1 : i]);
   return (made: object) => {
-    if (writableSide(made) !== undefined) written = writtenTo(made);
+    if (writables.follow(made) !== undefined) written = writtenTo(made);
     const output = stages.output();
     if (output !== undefined) feed(made, output);
     return call.step;
@@ -225,7 +225,7 @@ function composing(call: Invocation, count: number, hasReceiver: boolean): Retur
 
 /** Given one stream of its own kind, Node hands that back. */
 export const compose: Model = (call) =>
-  call.args.length === 1 && readableSide(call.args[0]) && writableSide(call.args[0])
+  call.args.length === 1 && readables.follow(call.args[0]) && writables.follow(call.args[0])
     ? () => call.inputs
     : composing(call, call.args.length, false);
 

@@ -4,13 +4,14 @@ import { StringDecoder } from 'node:string_decoder';
 import { presenceOf, type Origin } from '../../trace/format.ts';
 import { frame } from '../calls/invocation.ts';
 import { shadowOf, type Slots } from '../heap/shadow.ts';
-import { apply, getterOf, isObject, isView, peekOwn, SafeWeakMap } from '../intrinsics.ts';
+import { apply, getterOf, isView } from '../intrinsics.ts';
 import { derive, guess, join } from '../record/steps.ts';
 import { Chunks, endingWith, withBytes, type Source } from './chunks.ts';
 import { boundaryBehind, watchEvent, type Emission } from './emissions.ts';
 import { callBack, callOn, handedOrigin, yielded } from './handover.ts';
 import { intercept } from './intercept.ts';
 import type { Tap } from './platform.ts';
+import { Sides } from './sides.ts';
 import { inheritedSlots, markGetters, setState } from './state.ts';
 
 const bytesAwaited = getterOf<number>(StringDecoder.prototype, 'lastNeed');
@@ -118,29 +119,13 @@ export class ReadableSide {
   }
 }
 
-const sides = new SafeWeakMap<object, ReadableSide>();
-/** Node's own class of such states. The package `readable-stream` has another, and is traced. */
-let isState: (state: unknown) => boolean = () => false;
-
-export function recogniseReadableStates(test: typeof isState): void {
-  isState = test;
-}
-
-/** Follows the stream from now on. Nothing if it is no readable stream of Node's. */
-export function readableSide(stream: unknown): ReadableSide | undefined {
-  if (!isObject(stream)) return undefined;
-  const state = peekOwn(stream, '_readableState');
-  if (!sides.has(stream) && isState(state)) sides.set(stream, new ReadableSide(stream, state as ReadableState));
-  return sides.get(stream);
-}
-
-export const followedReadable = (stream: object): ReadableSide | undefined => sides.get(stream);
+export const readables = new Sides('_readableState', (stream, state) => new ReadableSide(stream, state));
 
 const adding =
   (isReturned: boolean): Tap =>
   (add, stream, args) => {
     const call = callOn(stream, args);
-    const side = call === undefined ? sides.get(stream) : readableSide(stream);
+    const side = call === undefined ? readables.get(stream) : readables.follow(stream);
     const proceed = (): unknown => apply(add, stream, args);
     if (side === undefined) return proceed();
     const chunk = args.length > 0 ? args[0] : undefined;
@@ -157,7 +142,7 @@ export const pushTap = adding(false);
 export const unshiftTap = adding(true);
 
 export const readTap: Tap = (read, stream, args) => {
-  const side = sides.get(stream);
+  const side = readables.get(stream);
   if (side === undefined) return apply(read, stream, args);
   const release = intercept(stream, '_read', (method, self, given) => {
     const step = derive(side.setup, 0);

@@ -3,9 +3,9 @@ import type { Invocation } from '../calls/invocation.ts';
 import { append, isObject } from '../intrinsics.ts';
 import { Chunks, endingWith, passedOn, type Source } from './chunks.ts';
 import { observeIterable, sourceOfIterator } from './iterables.ts';
-import { readableSide } from './readable.ts';
+import { readables } from './readable.ts';
 import { feedWeb, sideOf, webInlet, webKindOf, webSource } from './web-sides.ts';
-import { inletOf, writableSide, type WriteWatcher } from './writable.ts';
+import { inletOf, writables, type WriteWatcher } from './writable.ts';
 
 export { originOfWrite } from './writable.ts';
 
@@ -14,14 +14,14 @@ const webSide = (stream: unknown, kind: string, name: 'readable' | 'writable'): 
 
 /** Says where the chunks come from that Node puts into a readable stream. */
 export function feed(readable: object, source: Source): void {
-  const side = readableSide(readable);
+  const side = readables.follow(readable);
   if (side !== undefined) side.feeder = source;
   else if (webKindOf(readable) === 'ReadableStream') feedWeb(readable, source);
 }
 
 /** For the chunks that Node is going to take from a stream, or from an iterator over one. Nothing for other values. */
 export function sourceOf(readable: unknown): Source | undefined {
-  const side = readableSide(readable);
+  const side = readables.follow(readable);
   if (side !== undefined) return side.subscribe();
   const web = webSide(readable, 'ReadableStream', 'readable');
   return web === undefined ? sourceOfIterator(readable) : webSource(web);
@@ -36,13 +36,13 @@ export function supply(writable: unknown, source: Source): void {
 
 /** Tells of each chunk that is written from now on. For a web stream, those are the chunks given to a writer. */
 export function watchWrites(writable: object, watcher: WriteWatcher): void {
-  writableSide(writable);
+  writables.follow(writable);
   append(inletOf(writable).watchers, watcher);
 }
 
 /** The chunks that are written to a stream from now on. */
 export function writtenTo(writable: object): Source {
-  const side = writableSide(writable);
+  const side = writables.follow(writable);
   if (side === undefined) return webInlet(writable);
   const chunks = new Chunks();
   watchWrites(writable, (chunk, origin) => chunks.add(chunk, origin));

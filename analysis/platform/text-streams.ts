@@ -20,7 +20,7 @@ import { Chunks, endingWith, sizeOf, withBytes } from './chunks.ts';
 import { boundaryBehind, explainEventsWith, watchEvent } from './emissions.ts';
 import { callBack } from './handover.ts';
 import { followIterator, promising } from './iterables.ts';
-import { readableSide, type ReadableSide } from './readable.ts';
+import { readables, type ReadableSide } from './readable.ts';
 import { setState, stateOf } from './state.ts';
 import { drain, sourceOf } from './streams.ts';
 
@@ -106,7 +106,7 @@ const linesOf = (call: Invocation): Lines | undefined => interfaces.get(call.rec
 /** A terminal's input holds keys that edit the line, so its bytes cannot be counted. */
 export const createInterface: Model = (call) => (made: object) => {
   const input = peek(made, 'input');
-  const side = readableSide(input);
+  const side = readables.follow(input);
   const origin = call.derive(call.originsFrom(0), originOf(call.args[0], 'input'));
   if (side === undefined || peek(made, 'terminal')) return guess(boundaryBehind(input), origin);
   interfaces.set(made, new Lines(input as object, side, origin));

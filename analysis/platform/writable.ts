@@ -2,7 +2,17 @@
 import { Boundary, presenceOf, type Origin, type StepId } from '../../trace/format.ts';
 import { frame } from '../calls/invocation.ts';
 import type { Slots } from '../heap/shadow.ts';
-import { apply, isObject, isPlainArray, peekOwn, SafeWeakMap, store, tail, type AnyFunction } from '../intrinsics.ts';
+import {
+  apply,
+  isObject,
+  isPlainArray,
+  peek,
+  peekOwn,
+  SafeWeakMap,
+  store,
+  tail,
+  type AnyFunction,
+} from '../intrinsics.ts';
 import { isCallable, mark } from '../models/common.ts';
 import { modelClosure } from '../models/registry.ts';
 import { derive, guess, join } from '../record/steps.ts';
@@ -11,7 +21,8 @@ import { boundaryBehind } from './emissions.ts';
 import { callBack, callNode, callOn, handedOrigin, noteFailure, repeated } from './handover.ts';
 import { intercept, resemble, type Around, type Release } from './intercept.ts';
 import type { Tap } from './platform.ts';
-import { followedReadable, readableSide } from './readable.ts';
+import { readables } from './readable.ts';
+import { Sides } from './sides.ts';
 import { inheritedSlots, markGetters } from './state.ts';
 
 export type WriteWatcher = (chunk: unknown, origin: Origin, encoding: string | undefined) => void;
@@ -192,28 +203,13 @@ export class WritableSide {
   }
 }
 
-const sides = new SafeWeakMap<object, WritableSide>();
-let isState: (state: unknown) => boolean = () => false;
-
-export function recogniseWritableStates(test: typeof isState): void {
-  isState = test;
-}
-
-/** Follows the stream from now on. Nothing if it is no writable stream of Node's. */
-export function writableSide(stream: unknown): WritableSide | undefined {
-  if (!isObject(stream)) return undefined;
-  const state = peekOwn(stream, '_writableState');
-  if (!sides.has(stream) && isState(state)) sides.set(stream, new WritableSide(stream, state as WritableState));
-  return sides.get(stream);
-}
-
-export const followedWritable = (stream: object): WritableSide | undefined => sides.get(stream);
+export const writables = new Sides('_writableState', (stream, state) => new WritableSide(stream, state));
 
 /** For `_construct`, `_final`, `_flush` and `_destroy`, which Node calls once, and maybe only in a later tick. */
 export function expectCall(stream: object, name: string, cause: Origin): Release {
   return intercept(stream, name, (method, self, args) => {
-    const side = sides.get(stream);
-    const step = derive((side ?? followedReadable(stream))?.setup ?? 0, cause);
+    const side = writables.get(stream);
+    const step = derive((side ?? readables.get(stream))?.setup ?? 0, cause);
     const given = withCallback(args, (proceed) => (side === undefined ? proceed() : side.whileWriting(proceed)));
     return callBack(step, method, self, given, repeated(step, args.length));
   });
@@ -228,38 +224,39 @@ export const writeTap: Tap = (write, stream, args) => {
   const proceed = (): unknown => apply(write, stream, args);
   const chunk = args.length > 0 ? args[0] : undefined;
   const known = referenceWritten(stream, chunk);
-  const side = known === undefined ? sides.get(stream) : writableSide(stream);
+  const side = known === undefined ? writables.get(stream) : writables.follow(stream);
   if (side === undefined && !inlets.has(stream)) return proceed();
   const origin = known ?? guess(Boundary.Events, 0);
   tellOfWrite(stream, chunk, origin, args.length > 1 && typeof args[1] === 'string' ? args[1] : undefined);
-  const readable = readableSide(stream);
+  const readable = readables.follow(stream);
   if (readable !== undefined) readable.written = join(readable.written, withBytes(chunk, origin));
   return side === undefined ? proceed() : side.admit(chunk, origin, proceed);
 };
 
 export const endTap: Tap = (end, stream, args) => {
   const call = callOn(stream, args);
-  const side = call === undefined ? sides.get(stream) : writableSide(stream);
+  const side = call === undefined ? writables.get(stream) : writables.follow(stream);
   const hasChunk = args.length > 0 && args[0] !== undefined && args[0] !== null && !isCallable(args[0]);
   if (side === undefined) return hasChunk ? writeTap(end, stream, args) : apply(end, stream, args);
   side.end(call?.step ?? inlets.get(stream)?.feeder?.ending() ?? piped(stream, frame.invocation?.step ?? 0));
-  const readable = readableSide(stream);
+  const readable = readables.follow(stream);
   if (readable !== undefined) readable.writingEnded = side.ended;
   if (!side.isEnding) {
     expectCall(stream, '_final', side.ended);
-    expectCall(stream, '_flush', side.ended);
+    // A stream that is no Transform may have a method of this name for its own use.
+    if (peek(stream, '_transform') !== undefined) expectCall(stream, '_flush', side.ended);
   }
   return hasChunk ? writeTap(end, stream, args) : side.whileWriting(() => apply(end, stream, args));
 };
 
 export const uncorkTap: Tap = (uncork, stream, args) => {
-  const side = sides.get(stream);
+  const side = writables.get(stream);
   return side === undefined ? apply(uncork, stream, args) : side.whileWriting(() => apply(uncork, stream, args));
 };
 
 /** A Transform's own `_write`, which hands the chunk to `_transform`. That of a PassThrough is Node's too. */
 export const transformTap: Tap = (write, stream, args) => {
-  const side = sides.get(stream);
+  const side = writables.get(stream);
   if (side === undefined) return apply(write, stream, args);
   const origin = side.release(args[0]);
   const release = intercept(stream, '_transform', side.handTo(origin));

@@ -312,3 +312,13 @@ const see = () => {};
   await new Promise((resolve) => sink.on('close', resolve));
   see(hasFailed); //? hasFailed
 }
+
+{
+  const bytes = Buffer.alloc(1);
+  bytes[0] = 97; //+
+  async function* parts() {
+    yield bytes; //+
+  }
+  const letter = await text(parts()); //+
+  see(letter); //? letter
+}
