@@ -230,6 +230,14 @@ export const OF_ALL = table<'clear' | 'reset'>([
   ['resetAllMocks restoreAllMocks restoreAll restore reset resetBehavior', 'reset'],
 ]);
 
+/** The methods of `expect`, `jasmine` and sinon that make a matcher for an argument. */
+export const MATCHERS = split(
+  'any anything objectContaining arrayContaining stringContaining stringMatching closeTo match',
+  ' ',
+);
+
+export const makesMatchers = (object: unknown): boolean => hasMethod(object, 'objectContaining') || makesSpies(object);
+
 export const isTracker = (object: unknown): boolean => peekOwn(peek(object, 'constructor'), 'name') === 'MockTracker';
 
 export const makesSpies = (object: unknown): boolean =>

@@ -27,11 +27,11 @@ import {
   tail,
   type AnyFunction,
 } from '../intrinsics.ts';
-import { deepOrigin, isCallable, mark, shallow } from '../models/common.ts';
+import { deepOrigin, isCallable, mark, pure, shallow } from '../models/common.ts';
 import { derive, guess, join } from '../record/steps.ts';
 import { calleeFor, resets } from './calling.ts';
 import { callsBehind } from './failures.ts';
-import { BARE_FACTORIES, FACTORIES, isTracker, libraryOf, makesSpies, NODE, OF_ALL } from './libraries.ts';
+import { BARE_FACTORIES, FACTORIES, isTracker, libraryOf, makesMatchers, makesSpies, MATCHERS, NODE, OF_ALL } from './libraries.ts';
 import type { Behaviour, Method, Telling } from './libraries.ts';
 import { adopt, consult, describeCall, describeLast, describeList, handleOf, handles, type Handle } from './records.ts';
 import { SetUps, type SetUp } from './set-ups.ts';
@@ -213,6 +213,7 @@ export const spyModel: Model = (call) => {
   const handle = handleOf(call.receiver);
   if (handle !== undefined) return ofHandle(call, handle);
   const { receiver, callee } = call;
+  if (makesMatchers(receiver) && includes(MATCHERS, keyOf(call))) return pure(call);
   if (!makesSpies(receiver) && ownNameOf(receiver) !== 'fake')
     return includes(BARE_FACTORIES, ownNameOf(callee)) ? making(call, ownNameOf(callee)) : undefined;
   const name = keyOf(call);
