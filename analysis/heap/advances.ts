@@ -3,11 +3,19 @@ import type { Origin, StepId } from '../../trace/format.ts';
 import { join } from '../record/steps.ts';
 import { extraOf, shadowOf } from './shadow.ts';
 
-/** Adds `step` to the iterator's state. Returns the earlier steps, with any untraced call that may have taken items. */
-export function noteAdvance(iterator: object, step: StepId): Origin {
+/** The latest call of `next` that a loop or a spread has made, and the step that began that iteration. */
+export const request = { call: 0 as StepId, iteration: 0 as StepId };
+
+/** Adds `call` to the iterator's state. Returns the earlier steps, with any untraced call that may have taken items. */
+export function noteAdvance(iterator: object, call: StepId): Origin {
   const shadow = shadowOf(iterator);
-  const earlier = join(extraOf(shadow).state, shadow.clobber);
-  extraOf(shadow).state = join(earlier, step);
+  const extra = extraOf(shadow);
+  // All the rounds of one loop count as one step, which keeps loops fast.
+  const step = call === request.call ? request.iteration : call;
+  if (extra.advance?.step === step && shadow.clobber < step) return extra.advance.earlier;
+  const earlier = join(extra.state, shadow.clobber);
+  extra.advance = { step, earlier };
+  extra.state = join(earlier, step);
   shadow.written = true;
   return earlier;
 }

@@ -107,6 +107,8 @@ export class Extra {
   removals = 0;
   /** How many items traced code has taken from an iterator, and whether it has met the end. */
   progress: { taken: number; isDone: boolean } | undefined = undefined;
+  /** The step that has last advanced an iterator, and those that did before. */
+  advance: { step: Origin; earlier: Origin } | undefined = undefined;
   /** The keys that lead to objects with summaries, which are written again whenever this one is a step's value. */
   summarised: Key[] | undefined = undefined;
 }

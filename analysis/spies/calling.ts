@@ -40,7 +40,7 @@ function find(candidates: SetUp[], fits: (setUp: SetUp) => boolean): SetUp | und
   return undefined;
 }
 
-/** In a class that is mocked as a whole, each instance has spies of its own, which hand their calls to those of the prototype. */
+/** In a mocked class, each instance has spies of its own, which hand their calls to those of the prototype. */
 function inheritedBy(spy: Spy, receiver: unknown): Spy | undefined {
   if (spy.made !== 0 || !isObject(receiver) || isProxy(receiver)) return undefined;
   const keys = ownKeys(receiver);
@@ -91,6 +91,7 @@ class Calling {
       // An error that no traced code has thrown is put down to the call's inputs.
       const throwing = find(candidates, ({ behaviour }) => behaviour === 'throws');
       call.inputs = this.#record.otherwise = throwing ? call.derive(throwing.origin, choice) : this.#unknown();
+      if (throwing !== undefined && throwing === likeliest) this.#spy.setUps.use(throwing);
       call.onEnter = (tag) => this.#enter(tag);
       this.#escapeCallbacks(candidates);
     }
@@ -241,8 +242,11 @@ class Calling {
     const cell = new Cell(0, likeliest.behaviour === 'resolves' ? likeliest.value : undefined);
     cell.fill = (settled) => {
       const fits = (each: SetUp): boolean => each.behaviour === 'resolves' && is(each.value, settled);
-      const better = fits(likeliest) || settled === undefined ? undefined : find(candidates, fits);
-      return better === undefined ? origin : use(better);
+      if (fits(likeliest) || settled === undefined) return origin;
+      const better = find(candidates, fits);
+      if (better !== undefined) return use(better);
+      // Only an error, or what another promise gives, can differ from the value that was set up.
+      return likeliest.behaviour === 'rejects' || isPromise(likeliest.value) ? origin : join(origin, this.#unknown());
     };
     return cell;
   }

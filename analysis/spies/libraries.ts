@@ -109,7 +109,7 @@ const SINON: Library = {
     ['returns', always('returns')],
     ['resolves', always('resolves')],
     ['rejects', always('rejects')],
-    ['throws throwsException throwsArg', always('throws')],
+    ['throws throwsException', always('throws')],
     ['callsFake', always('implements')],
     ['callThrough callThroughWithNew', always('original')],
     [`${YIELDS} ${YIELDS.replaceAll(/\w+/g, '$&Async')}`, always('yields')],

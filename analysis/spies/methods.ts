@@ -31,7 +31,17 @@ import { deepOrigin, isCallable, mark, pure, shallow } from '../models/common.ts
 import { derive, guess, join } from '../record/steps.ts';
 import { calleeFor, resets } from './calling.ts';
 import { callsBehind } from './failures.ts';
-import { BARE_FACTORIES, FACTORIES, isTracker, libraryOf, makesMatchers, makesSpies, MATCHERS, NODE, OF_ALL } from './libraries.ts';
+import {
+  BARE_FACTORIES,
+  FACTORIES,
+  isTracker,
+  libraryOf,
+  makesMatchers,
+  makesSpies,
+  MATCHERS,
+  NODE,
+  OF_ALL,
+} from './libraries.ts';
 import type { Behaviour, Method, Telling } from './libraries.ts';
 import { adopt, consult, describeCall, describeLast, describeList, handleOf, handles, type Handle } from './records.ts';
 import { SetUps, type SetUp } from './set-ups.ts';

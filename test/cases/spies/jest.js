@@ -164,6 +164,14 @@ test('a chain of set-ups', async () => {
   expect(cents).toBe(4); //?
 });
 
+test('a promise that a reset has passed over', async () => {
+  const load = jest.fn();
+  load.mockResolvedValueOnce(1); //-
+  jest.resetAllMocks();
+  load.mockResolvedValue(2); //+
+  expect(await load()).toBe(3); //?
+});
+
 test('a rejection', async () => {
   const load = jest.fn();
   load.mockResolvedValue(1); //-
@@ -244,8 +252,9 @@ test('a constructor', () => {
   expect(new Client(host, port).port).toBe(80); //?
 });
 
-test('incomplete: a call by untraced code', () => {
+test('incomplete: a call that no traced code made', () => {
   const visit = jest.fn();
-  new URLSearchParams('a=1').forEach(visit); //+
-  expect(visit.mock.calls[0][0]).toBe('2'); //?
+  const watched = new Proxy({}, { get: visit });
+  void watched.size;
+  expect(visit.mock.calls[0][1]).toBe('length'); //?
 });
