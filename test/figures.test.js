@@ -31,6 +31,7 @@ const STATEMENTS = {
     ],
   ],
   'boundaries.md': [
+    ['analysis/platform/chunks.ts', 'once {MOST_PIECES} chunks are waiting'],
     [
       'runners/server/limits.ts',
       'a file of over {MOST_PACKAGE_MEGABYTES} MB, and all files after the first {MOST_FOLDED_MEGABYTES} MB',
