@@ -1,1 +1,0 @@
-/tmp/team/claims/analysis%runtime.ts

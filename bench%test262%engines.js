@@ -1,1 +1,0 @@
-/tmp/team/claims/bench%test262%engines.js

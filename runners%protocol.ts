@@ -1,1 +1,0 @@
-/tmp/team/claims/runners%protocol.ts

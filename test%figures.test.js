@@ -1,1 +1,0 @@
-/tmp/team/claims/test%figures.test.js

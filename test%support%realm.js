@@ -1,1 +1,0 @@
-/tmp/team/claims/test%support%realm.js
