@@ -9,6 +9,8 @@ import { leaveRequest, serve, wroteOutput } from './calls/outputs.ts';
 import { adoptSink } from './calls/sinks.ts';
 import { disguiseFunctionText } from './disguise/function-text.ts';
 import { disguiseStacks } from './disguise/stack.ts';
+import { beginHistory } from './dom/history.ts';
+import { installDom } from './dom/install.ts';
 import { host, setHost, type Host } from './host.ts';
 import { installHttp, traffic } from './http/install.ts';
 import { isObject, SafeMap, toText, type AnyFunction } from './intrinsics.ts';
@@ -62,6 +64,7 @@ const tracer: Tracer = {
     frame.invocation = undefined;
     tests.start = wordsLogged();
     forgetErrors();
+    beginHistory();
     renewForTest();
   },
   adoptContext,
@@ -94,6 +97,7 @@ export function install(given: Host, platform?: Platform): Runtime {
     installHttp(platform);
     watchConnections();
   }
+  installDom();
   warmUp();
   startRenewals();
   startRecording();

@@ -123,7 +123,9 @@ export type PredicateKind =
 
 /** What sets each kind of site apart. Format 1 stores that in one field, `name`. */
 export type SiteVariant =
-  | { kind: 'element' | 'read' | 'value' | 'return' | 'yield' | 'throw' | 'catch' | 'jump' }
+  | { kind: 'read' | 'value' | 'return' | 'yield' | 'throw' | 'catch' | 'jump' }
+  /** `tag` is for the tag of a JSX element, and `jsx` for one of its attributes or children. */
+  | { kind: 'element'; name?: 'tag' | 'jsx' }
   | { kind: 'predicate'; name: PredicateKind }
   | { kind: 'write'; name?: 'delete' }
   /** An `optional` one has a step only while values are kept, and so puts no line in a slice. */

@@ -39,12 +39,25 @@ function previewString({ text, length }: Value & { type: 'string' }, room: numbe
 
 export const isShown = ({ kind, value }: Entry): boolean => kind !== EntryKind.Hidden && value.type !== 'absent';
 
+/** An element of React's is shown by its tag, since its first entries are the same in all. */
+function previewElement(log: ValueLog, value: Value & { type: 'object' }): string | undefined {
+  const [mark, type] = log.stateOf(value, 2).entries as Partial<Entry[]>;
+  if (mark?.value.type !== 'symbol' || !/^Symbol\(react\.(transitional\.)?element\)$/.test(mark.value.text) || !type)
+    return undefined;
+  const component =
+    type.value.type === 'object' ? /^(?:function|class) (\w+)/.exec(log.stateOf(type.value, 0).label)?.[1] : undefined;
+  const tag = type.value.type === 'string' ? type.value.text : component;
+  return tag === undefined ? '<…>' : `<${tag} …>`;
+}
+
 function previewObject(log: ValueLog, value: Value & { type: 'object' }, room: number, depth: number): string {
   // An entry takes three characters at least, with its comma.
   const state = log.stateOf(value, Math.max(Math.ceil(room / 3), 2));
   const { label, kind, entries, size, isPartial, summary } = state;
   if (summary) return clip(summary, Math.max(room, 2 * LEAST_ROOM));
   if (kind === ObjectKind.Opaque) return clip(label, Math.max(room, 2 * LEAST_ROOM)) || '{…}';
+  const element = label === '' ? previewElement(log, value) : undefined;
+  if (element !== undefined) return element;
   const isList = kind === ObjectKind.Array;
   const prefix = label && `${label} `;
   if (state.isStale || summary === '') return `${prefix}${isList ? '[…]' : '{…}'}`;

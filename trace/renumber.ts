@@ -42,6 +42,7 @@ export function movedNote(note: Note, move: Move): Note {
     actual: move(blame.actual),
     expected: blame.expected && move(blame.expected),
     during: blame.during?.map(move),
+    absences: blame.absences?.map((each) => ({ ...each, step: move(each.step), during: each.during.map(move) })),
     missed: blame.missed?.map((each) => ({
       ...each,
       spy: move(each.spy),

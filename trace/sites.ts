@@ -13,6 +13,8 @@ export const isDefinition = (site: Site): site is Site & { kind: 'function' | 'c
   site.kind === 'function' || site.kind === 'class';
 export const isDeletion = (site: Site): boolean => site.kind === 'write' && site.name === 'delete';
 export const isOptionalParameter = (site: Site): boolean => site.kind === 'parameter' && site.name === 'optional';
+export const isJsx = (site: Site): boolean => site.kind === 'element' && site.name !== undefined;
+export const isTag = (site: Site): boolean => site.kind === 'element' && site.name === 'tag';
 export const startsIteration = (site: Site): boolean => site.kind === 'call' && site.name === 'iterator';
 
 /** Of a function or class. It is empty if that has none. */

@@ -20,6 +20,14 @@ export interface MissedCalls {
   during: [from: StepId, to: StepId];
 }
 
+/** If a failure's value comes from `step`, something may have failed to happen to the DOM `during` these steps. */
+export interface Absence {
+  step: StepId;
+  during: [from: StepId, to: StepId];
+  /** Set if they are those of an event's handlers. */
+  isHandling?: boolean;
+}
+
 /** The steps behind a failure, or behind an assertion that held. */
 export interface Blame {
   /** The assertion's call, or what raised the error; 0 if no step did. */
@@ -34,6 +42,9 @@ export interface Blame {
   /** For a matcher on a spy: the part of its records that `actual` is, such as `.mock.calls[0][1]`. */
   path?: string;
   missed?: MissedCalls[];
+  /** What `actual` is, in words, if it is no operand of the call. */
+  subject?: string;
+  absences?: Absence[];
   /** Set if the failure is an error that `step` raised. */
   raised?: boolean;
   /** Set if the complaint is that something did not happen: any decision among these steps may be why. */

@@ -80,6 +80,8 @@ function hasSoundNotes({ notes }: Stream, origin: Check): boolean {
     keys: maybe(listOf(isText)),
     during: maybe(listOf(origin, 2)),
     path: maybe(isText),
+    subject: maybe(isText),
+    absences: maybe(listOf(shaped({ step: origin, during: listOf(origin, 2) }))),
     missed: maybe(
       listOf(shaped({ spy: origin, made: origin, missing: origin, perhapsMissing: origin, during: listOf(origin, 2) })),
     ),

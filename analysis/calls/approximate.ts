@@ -57,7 +57,7 @@ export function approximate(call: Invocation, boundary = boundaryOf(call)): Fini
 }
 
 /**
- * Starts code that stays as the user wrote it: `eval`, `with` or a JSX element. `step` holds the variables that it can
+ * Starts code that stays as the user wrote it: `eval`, `with` or a macro. `step` holds the variables that it can
  * see, and `readers` give their values.
  */
 export function opaque(step: StepId, readers: (() => unknown)[]): Invocation {

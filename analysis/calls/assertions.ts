@@ -1,6 +1,9 @@
 // Assertions change nothing that they are given, and a failed one depends on no more than what it found wrong.
 import { Boundary, Role, type Origin, type StepId } from '../../trace/format.ts';
 import type { Blame, ScopeId } from '../../trace/test-notes.ts';
+import { absences } from '../dom/history.ts';
+import { lookedAt } from '../dom/matchers.ts';
+import { nodeOf } from '../dom/nodes.ts';
 import { contentsOf, WALK_LIMIT } from '../heap/contents.ts';
 import { differenceOf } from '../heap/difference.ts';
 import { lockBehind } from '../heap/locks.ts';
@@ -15,6 +18,7 @@ import { calleeOf, escape } from './callee.ts';
 import { comparedIn } from './comparisons.ts';
 import { knownOrigin, noteFault, originOfError, thrown, unansweredError } from './exceptions.ts';
 import { frame, type Invocation, type Model } from './invocation.ts';
+import { lastNameAt } from './names.ts';
 import { operandsOf, type Operand } from './operand.ts';
 import { attachCell, Cell, settledOrigin } from './promises.ts';
 
@@ -40,13 +44,15 @@ export function judgeSpiesWith(given: SpyAssertions): void {
   spies = given;
 }
 
-const ASSERTION_ERROR = /^\w*Assert/;
+const ASSERTION_ERROR = /^(?:\w*Assert|TestingLibraryElementError)/;
 const contexts = new SafeWeakMap<object, true>();
 let announced: Role = Role.None;
 /** What the latest `expect` was given. */
 let subject: Operand | undefined;
 /** The latest assertion that was found to have failed. */
 let failed: Blame | undefined;
+/** The latest error after which a check was to be tried again, if that was a failed assertion's. */
+let retried: { error: unknown; blamed: Blame } | undefined;
 /** Explains the latest assertion that gave a promise. */
 let awaiting: { step: StepId; explain: () => Origin } | undefined;
 
@@ -59,10 +65,18 @@ export function announce(role: Role): void {
   announced = role;
 }
 
+/** For a check that is no call of an assertion library, such as a query that must find an element. */
+export const failWith = (blamed: Blame): Origin => (failed = blamed).actual;
+
+/** The code that has caught this error may hand it on later, by a promise. */
+export function noteRetried(error: unknown, since: StepId): void {
+  retried = failed !== undefined && failed.actual >= since ? { error, blamed: failed } : undefined;
+}
+
 const operandOf = ({ args, origins }: Invocation, index: number): Operand | undefined =>
   index < args.length ? { value: args[index], origin: origins[index] } : undefined;
 
-function blameFor(step: StepId, actual: Operand | undefined, expected: Operand | undefined): Blame {
+function blameFor(step: StepId, actual: Operand | undefined, expected: Operand | undefined, site = 0): Blame {
   if (actual === undefined) return { step, actual: step };
   const keep = ({ value, origin }: Operand, differing: Origin): StepId => {
     const kept = derive(step, join(origin, knownOrigin(value) ?? 0), differing);
@@ -70,6 +84,9 @@ function blameFor(step: StepId, actual: Operand | undefined, expected: Operand |
     return kept;
   };
   const { value, origin } = actual;
+  const looked = lookedAt(value, () => lastNameAt(site), expected?.value);
+  if (looked !== undefined)
+    return { step, actual: keep(actual, looked), expected: expected && keep(expected, 0), compares: true };
   if (typeof value !== 'function' && !isPromise(value)) {
     const { origin: differing, keys, lacks } = differenceOf(value, expected?.value);
     const kept = keep(actual, differing);
@@ -90,7 +107,8 @@ function check(call: Invocation, actual: Operand | undefined, first: number): Re
   call.inputs = call.derive(0);
   for (let i = 0; i < args.length; i++) escape(args[i], step, Boundary.None);
   const explain = (call.explain = () => {
-    failed = spies.blameMatcher(call, actual?.value, operandsOf(call, first)) ?? blameFor(step, actual, expected);
+    failed =
+      spies.blameMatcher(call, actual?.value, operandsOf(call, first)) ?? blameFor(step, actual, expected, call.site);
     return failed.actual;
   });
   return (result: unknown) => {
@@ -102,7 +120,7 @@ function check(call: Invocation, actual: Operand | undefined, first: number): Re
       awaiting = { step, explain };
     }
     if (host.keepsChecks && actual !== undefined && call.fold === undefined)
-      note({ type: 'check', scope: tests.scope, ...blameFor(step, actual, undefined) });
+      note({ type: 'check', scope: tests.scope, ...blameFor(step, actual, undefined, call.site) });
     // `throws` hands the error back.
     return call.derive(call.originsFrom(0), join(call.collected, (isObject(result) && knownOrigin(result)) || 0));
   };
@@ -162,7 +180,12 @@ function withActualOf(error: unknown, blamed: Blame): Blame {
   return { ...blamed, actual: join(blamed.actual, contentsOf([peekOwn(error, 'actual')], WALK_LIMIT).origin) };
 }
 
+/** A test runner may hand over a copy of an error. */
+const isSameError = (a: unknown, b: unknown): boolean =>
+  a === b || (isObject(b) && peekOwn(a, 'message') === peekOwn(b, 'message'));
+
 function blameError(error: unknown, known: Origin | undefined): Blame {
+  if (retried !== undefined && isSameError(retried.error, error)) return retried.blamed;
   const origin = known ?? originOfError(error, undefined);
   const isAssertion = known !== undefined && isObject(error) && exec(ASSERTION_ERROR, errorLabel(error)) !== null;
   if (failed !== undefined && failed.step >= tests.start && (failed.actual === origin || isAssertion)) return failed;
@@ -179,7 +202,8 @@ export function blame(error?: { value: unknown }): Blame {
   // If that call threw, it must not be taken for the cause of a concurrent test's failure too.
   frame.invocation = undefined;
   noteFault(error?.value);
-  return { ...blamed, missed: spies.missedCalls(tests.start) };
+  const mayCount = !blamed.compares || (typeof subject?.value !== 'string' && nodeOf(subject?.value) === undefined);
+  return { ...blamed, missed: spies.missedCalls(tests.start), absences: absences(mayCount) };
 }
 
 function explainFailure(error: { value: unknown } | undefined, invocation: Invocation | undefined): Blame {

@@ -46,6 +46,8 @@ export class Callee {
   registered: Origin = 0;
   /** What lies behind the latest of those calls. */
   boundary: Boundary = Boundary.Untraced;
+  /** Asked first when untraced code calls the function. Tells whether it has filled the registers. */
+  onCalledBack: (() => boolean) | undefined = undefined;
   /** Told when the function is handed to untraced code. */
   onEscape: ((origin: Origin, boundary: Boundary) => void) | undefined = undefined;
 }

@@ -3,7 +3,7 @@ import { ARITY_BITS, FunctionFlag, type Origin, type StepId } from '../../trace/
 import { shadowOf } from '../heap/shadow.ts';
 import { clobber } from '../heap/slots.ts';
 import { host } from '../host.ts';
-import { getPrototypeOf, isProxy, type AnyFunction } from '../intrinsics.ts';
+import { append, getPrototypeOf, isProxy, type AnyFunction } from '../intrinsics.ts';
 import { keepOutOfLine } from '../natives.ts';
 import { callBack, callPackage } from '../packages/border.ts';
 import { LOADING } from '../packages/fold.ts';
@@ -26,12 +26,18 @@ import {
 } from './invocation.ts';
 import { sinkModel } from './sinks.ts';
 
-let fallback: Model | undefined;
+const fallbacks: Model[] = [];
 
-/** Sets the model that is offered each call which has no other. */
+/** Adds a model that is offered each call which has no other. */
 export function fallBackOn(model: Model): void {
-  fallback = model;
+  append(fallbacks, model);
 }
+
+const fallback: Model = (call) => {
+  let finish: Finish | undefined;
+  for (let i = 0; i < fallbacks.length && finish === undefined; i++) finish = fallbacks[i](call);
+  return finish;
+};
 
 function start(call: Invocation, finish: Finish | undefined): AnyFunction {
   call.finish = finish ?? (call.fold === LOADING ? () => 0 : approximate(call));

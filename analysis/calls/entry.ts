@@ -44,7 +44,7 @@ export function enterUnannounced(tag: number): void {
   frame.coroutine = undefined;
   // A getter, a setter or a proxy's trap.
   const access = takeAccess();
-  const { registered, boundary, isTest, trap } = calleeAt(tag);
+  const { registered, boundary, isTest, trap, onCalledBack } = calleeAt(tag);
   if (access !== 0) {
     const address = presenceOf(access);
     if (trap !== undefined) return passToTrap(address, address, trap === 'writing' ? access : address);
@@ -55,6 +55,7 @@ export function enterUnannounced(tag: number): void {
   const { invocation } = frame;
   if (tag & FunctionFlag.Conversion) pending = setImplicit(0);
   invocation?.noteEntry();
+  if (onCalledBack?.()) return;
   if (isTest) passBlanket(registered, 0);
   else if (invocation?.onEnter !== undefined) invocation.onEnter(tag);
   else if (invocation !== undefined && trap === 'reading') passToTrap(invocation.step, invocation.inputs);

@@ -61,6 +61,7 @@ export function contentsOf(roots: ArrayLike<unknown>, limit: number, explores = 
     const shadow = shadowOf(object);
     append(objects, object);
     append(origins, shadow.clobber);
+    append(origins, shadow.extra?.forwarder?.contents?.() ?? 0);
     forEachEntry(object, shadow, limit - size, visit);
   }
   return { origin: joinAll(origins), objects, size };

@@ -92,6 +92,7 @@ function visitHidden(object: object, shadow: Shadow, visit: EntryVisitor): void 
 
 /** Visits about `limit` entries at most. False if it has left some out that no length tells of. */
 export function forEachEntry(object: object, shadow: Shadow, limit: number, visit: EntryVisitor): boolean {
+  if (shadow.extra?.forwarder?.contents !== undefined) return false;
   if (isProxy(object)) {
     const target = shadow.extra?.forwarder?.target;
     if (target !== undefined) visit('[[target]]', target, 0, EntryKind.Hidden);

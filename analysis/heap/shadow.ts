@@ -41,7 +41,7 @@ export const NO_SLOTS = newSlots<Origin>();
 /** Not an array: no index ever reaches it. */
 export const NO_LENGTH = -1;
 
-/** An object whose properties live elsewhere: a proxy, or a module's namespace. */
+/** An object whose properties live elsewhere: a proxy, a module's namespace, or a node of a DOM. */
 export interface Forwarder {
   originOf(key: Key): Origin;
   /** The object that writes go to, if any. */
@@ -50,6 +50,10 @@ export interface Forwarder {
   handler?: object;
   /** For an object whose setters convert what they are given: what that adds to the origin of a write. */
   converts?(value: unknown): Origin;
+  /** Records a write, for an object whose setters are modelled. */
+  assign?(key: Key, origin: Origin, value: unknown): void;
+  /** What all that it holds depends on, for an object whose properties must not be walked. */
+  contents?(): Origin;
 }
 
 export class Shadow {
@@ -153,14 +157,31 @@ export function matters(object: object): boolean {
   return shadow === undefined ? (object as Stamped)[SLOTS] !== undefined : shadow.touched || isWritten(shadow);
 }
 
+let forwarderFor: (object: object) => Forwarder | undefined = () => undefined;
+
+/** Sets how to recognise the objects that need a forwarder from the start. */
+export function findForwardersWith(find: typeof forwarderFor): void {
+  forwarderFor = find;
+}
+
 const canStamp = (object: object): boolean => !isProxy(object) && getPrototypeOf(object) !== REGEXP_PROTOTYPE;
 
 /** Gives an object that has no slots yet its slots, if nothing but them is needed to follow writes by name. */
 export function stampSlots(object: object): Slots<Origin> | undefined {
-  return canStamp(object) && !unstamped.has(object) ? ((object as Stamped)[SLOTS] = new Table()) : undefined;
+  const isPlain = canStamp(object) && !unstamped.has(object) && forwarderFor(object) === undefined;
+  return isPlain ? ((object as Stamped)[SLOTS] = new Table()) : undefined;
 }
 
 function adopt(object: object): Shadow {
+  const shadow = attach(object);
+  const forwarder = forwarderFor(object);
+  if (forwarder === undefined) return shadow;
+  extraOf(shadow).forwarder = forwarder;
+  makeSpecial(shadow);
+  return shadow;
+}
+
+function attach(object: object): Shadow {
   const stamps = canStamp(object);
   const shadow = new Shadow(object, (object as Stamped)[SLOTS] ?? new Table());
   if (!stamps) {

@@ -148,6 +148,8 @@ function assignSpecial(object: object, shadow: Shadow, key: Key, origin: Origin,
     view.write(key * view.width, (key + 1) * view.width, origin);
     shadow.written = true;
     if (values.recording) logChange(shadow, key, (object as number[])[key], origin, EntryKind.Property);
+  } else if (extra?.forwarder?.assign !== undefined) {
+    extra.forwarder.assign(key, origin, value);
   } else if (extra?.forwarder?.target !== undefined) {
     assign(extra.forwarder.target, key, origin, value);
   } else if (extra?.forwarder?.converts !== undefined) {

@@ -4,7 +4,8 @@ import { Callback } from '../calls/callback.ts';
 import { Cursor } from '../calls/cursor.ts';
 import { frame, type Invocation, type Model } from '../calls/invocation.ts';
 import { contentsOf, WALK_LIMIT } from '../heap/contents.ts';
-import { shadowOf, type Key } from '../heap/shadow.ts';
+import { targetOf } from '../heap/internals.ts';
+import { findShadow, shadowOf, type Key } from '../heap/shadow.ts';
 import { originOf, setSlot } from '../heap/slots.ts';
 import {
   append,
@@ -68,7 +69,12 @@ export interface Recorded {
 /** Lets the built-in iterate over an argument through a cursor, which notes each item as it passes. */
 export function recordItems(call: Invocation, index: number): Recorded | undefined {
   const source = call.args[index];
-  const method = peek(typeof source === 'string' ? STRING_PROTOTYPE : source, iteratorKey);
+  // A list of the DOM is a proxy, whose traps are none of the program's.
+  const isOfDom = isObject(source) && findShadow(source)?.extra?.forwarder?.contents !== undefined;
+  const method = peek(
+    typeof source === 'string' ? STRING_PROTOTYPE : isOfDom ? (targetOf(source) ?? source) : source,
+    iteratorKey,
+  );
   if (!isCallable(method)) return undefined;
   const recorded: Recorded = { values: [], origins: [], extent: 0 };
   const open = (): object => {

@@ -11,6 +11,7 @@ import { checking } from '../calls/assertions.ts';
 import { Callee, recogniseWith } from '../calls/callee.ts';
 import type { Model } from '../calls/invocation.ts';
 import { cellOf } from '../calls/promises.ts';
+import { domConstructor } from '../dom/install.ts';
 import { keepUnstamped } from '../heap/shadow.ts';
 import {
   getPrototypeOf,
@@ -203,7 +204,7 @@ export function installModels(): void {
     (callee) =>
       registeredCallee(callee) ??
       modelled.get(callee) ??
-      (isRequire(callee) ? REQUIRE : isResolve(callee) ? RESOLVE : recogniseSpy(callee)),
+      (isRequire(callee) ? REQUIRE : isResolve(callee) ? RESOLVE : (recogniseSpy(callee) ?? domConstructor(callee))),
   );
   installSpies();
 }

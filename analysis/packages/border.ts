@@ -8,6 +8,7 @@ import { noteHandingOver, noteUntracedCall } from '../record/redaction.ts';
 import { guess, join } from '../record/steps.ts';
 import { visitPackage } from '../stores/drivers.ts';
 import { Fold } from './fold.ts';
+import { tieToDependencies } from './frameworks.ts';
 import { notePackage } from './names.ts';
 
 /** A promise is settled by what the package goes on to decide after the call has returned. */
@@ -33,8 +34,8 @@ function awaitUnseen(thenable: object, then: unknown, origin: Origin): void {
 export function callPackage(call: Invocation, tag: number, prepare: () => Finish): Finish {
   for (let i = 0; i < call.args.length; i++) noteHandingOver(call.args[i]);
   notePackage(call.step, tag);
-  const fold = call.open(new Fold(call.step, tag & FunctionFlag.Generator ? tag : 0, call.args));
-  fold.entry = tag;
+  const fold = call.open(new Fold(call.step, tag & FunctionFlag.Generator ? tag : 0, call.args, tag));
+  if (fold.isOfFramework) tieToDependencies(call.args, call.origins);
   const finish = prepare();
   return visitPackage(call, fold, (result: unknown) => {
     noteUntracedCall();

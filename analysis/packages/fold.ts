@@ -5,6 +5,7 @@
 import { Boundary, Synthetic, UNWRITTEN, type Origin, type StepId } from '../../trace/format.ts';
 import { append, includes, SafeInt32Array } from '../intrinsics.ts';
 import { bare2, guess, join, joinAll, syntheticHeader } from '../record/steps.ts';
+import { isFramework, isOfProgram } from './frameworks.ts';
 import { noteBusy } from './names.ts';
 
 const INSIDE = syntheticHeader(Synthetic.Inside, 2);
@@ -30,6 +31,7 @@ export class Fold {
   readonly root: number;
   /** The tag of the function that began it, in any case. */
   entry: number;
+  readonly isOfFramework: boolean;
   /** Once it has run the program's code, it may be a framework at work on many unrelated things. */
   hasCalledBack = false;
   /** The origin of the latest callback's result, and whether that is a boolean or a number. */
@@ -53,9 +55,11 @@ export class Fold {
   #lastInputs: [control: Origin, a: Origin, b: Origin, step: StepId] = [0, 0, 0, 0];
   #lastMerge: [a: Origin, b: Origin, step: StepId] = [0, 0, 0];
 
-  constructor(control: Origin, root: number, args: unknown[]) {
+  constructor(control: Origin, root: number, args: unknown[], entry = root) {
+    this.isOfFramework = entry !== 0 && isFramework(entry);
     this.control = control;
-    this.root = this.entry = root;
+    this.root = root;
+    this.entry = entry;
     this.#args = args;
   }
 
@@ -65,6 +69,7 @@ export class Fold {
     if (!isKnown(origin) || (recentOrigins[at] === origin && recentFolds[at] === this.#id) || this === LOADING) return;
     recentOrigins[at] = origin;
     recentFolds[at] = this.#id;
+    if (this.isOfFramework && !isOfProgram(origin)) return;
     append(this.#pending, origin);
     if (this.#pending.length === MOST_PENDING) void this.decisions;
   }

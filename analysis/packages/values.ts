@@ -27,7 +27,7 @@ export function tested(fold: Fold, origin: Origin, isBare?: 1): Origin {
   if (!isKnown(origin)) return origin;
   fold.note((fold.latestTest = origin));
   // A framework looks at the type of all that a callback gives, which is no verdict on what it does next.
-  if (origin === fold.answer && (isBare === 1 || fold.isVerdict)) {
+  if (origin === fold.answer && !fold.isOfFramework && !fold.isRendering && (isBare === 1 || fold.isVerdict)) {
     fold.answer = 0;
     fold.govern(origin);
   }

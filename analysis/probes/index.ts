@@ -34,6 +34,7 @@ import {
 } from '../record/steps.ts';
 import { carry, decideTraced, tick } from '../steering/steer.ts';
 import { exists } from './exists.ts';
+import { element } from './jsx.ts';
 import { commonModule, exporting, imported, importing, namespace } from './modules.ts';
 import { watch, watchPath, watchStep } from './watch.ts';
 import { mayEndTest } from './test-callback.ts';
@@ -49,6 +50,7 @@ const table = {
   ended,
   now: wordsLogged,
   exists,
+  element,
   tick,
   decide: decideTraced,
   carry,

@@ -1,60 +1,12 @@
 // A node of jsdom or happy-dom as markup, read from the fields in which each keeps its tree.
-import { memberIterator } from '../heap/entries.ts';
-import { symbolField, targetOf } from '../heap/internals.ts';
-import { append, indexOf, isMap, isObject, isPlainArray, isProxy, peekOwn, sliceText } from '../intrinsics.ts';
+import { insideOf, NodeType, type Library } from '../dom/libraries.ts';
+import { symbolField } from '../heap/internals.ts';
+import { append, indexOf, isPlainArray, peekOwn, sliceText } from '../intrinsics.ts';
 import { cut, quoted, SUMMARY_WIDTH } from './summary-text.ts';
 
-const NodeType = { Element: 1, Attribute: 2, Text: 3, Comment: 8, Document: 9, Fragment: 11 } as const;
 /** No more children or attributes than this can fit. */
 const MOST = 40;
 const VOID_ELEMENTS = ' area base br col embed hr img input link meta source track wbr ';
-
-interface Dom {
-  type(node: unknown): unknown;
-  /** Of an element or an attribute. */
-  name(node: unknown): unknown;
-  /** Of an attribute, a text or a comment. */
-  text(node: unknown): unknown;
-  attributes(node: unknown): unknown;
-  children(node: unknown): unknown;
-}
-
-const linkOf = (node: unknown, name: string): unknown => peekOwn(symbolField(node, 'DOM SymbolTree'), name);
-
-const JSDOM: Dom = {
-  type: (node) => peekOwn(node, 'nodeType'),
-  name: (node) => peekOwn(node, '_localName'),
-  text: (node) => peekOwn(node, '_data') ?? peekOwn(node, '_value'),
-  attributes: (node) => peekOwn(node, '_attributeList'),
-  children(node) {
-    if (symbolField(node, 'DOM SymbolTree') === undefined) return undefined;
-    const children: unknown[] = [];
-    for (let child = linkOf(node, 'firstChild'); child && children.length <= MOST; child = linkOf(child, 'nextSibling'))
-      append(children, child);
-    return children;
-  },
-};
-
-/** Forms and selects are proxies. */
-const fieldOf = (node: unknown, name: string): unknown =>
-  symbolField(isObject(node) && isProxy(node) ? targetOf(node) : node, name);
-
-const HAPPY_DOM: Dom = {
-  type: (node) => fieldOf(node, 'nodeType'),
-  name: (node) => fieldOf(node, 'name') ?? fieldOf(node, 'localName'),
-  text: (node) => fieldOf(node, 'data') ?? fieldOf(node, 'value'),
-  attributes(node) {
-    const owner = fieldOf(node, 'attributes');
-    const map = fieldOf(owner, 'items') ?? fieldOf(owner, 'namedItems');
-    if (!isMap(map)) return undefined;
-    const attributes: unknown[] = [];
-    const next = memberIterator(map as object);
-    for (let entry = next(); entry !== undefined && attributes.length <= MOST; entry = next())
-      append(attributes, isPlainArray(entry[1]) ? peekOwn(entry[1], 0) : entry[1]);
-    return attributes;
-  },
-  children: (node) => fieldOf(node, 'nodeArray') ?? fieldOf(node, 'childNodes'),
-};
 
 const textOr = (text: unknown, room: number): string => (typeof text === 'string' ? cut(text, room) : '…');
 
@@ -69,12 +21,13 @@ function joined(list: unknown, room: number, textOf: (item: unknown, left: numbe
   return text;
 }
 
-function markup(dom: Dom, node: unknown, room: number): string {
-  const inner = (left: number): string => joined(dom.children(node), left, (child, rest) => markup(dom, child, rest));
+function markup(dom: Library, node: unknown, room: number): string {
+  const inner = (left: number): string =>
+    joined(dom.children(node, MOST), left, (child, rest) => markup(dom, child, rest));
   switch (dom.type(node)) {
     case NodeType.Element: {
       const name = textOr(dom.name(node), room + MOST);
-      const tag = `<${name}${joined(dom.attributes(node), room / 2, (each) => ` ${markup(dom, each, MOST)}`)}>`;
+      const tag = `<${name}${joined(dom.attributes(node, MOST), room / 2, (each) => ` ${markup(dom, each, MOST)}`)}>`;
       return indexOf(VOID_ELEMENTS, ` ${name} `) >= 0 ? tag : `${tag}${inner(room - tag.length)}</${name}>`;
     }
     case NodeType.Attribute:
@@ -109,11 +62,10 @@ export function nodesOf(list: object): unknown[] | undefined {
 
 /** An element needs no `name` of its class before it. Nothing if it is a node of neither library. */
 export function markupOf(object: object, name: string): string | undefined {
-  const inside = symbolField(object, 'impl');
-  const dom = inside === undefined ? HAPPY_DOM : JSDOM;
-  const node = inside ?? object;
+  const inside = insideOf(object);
+  if (inside === undefined) return undefined;
+  const { library: dom, inner: node } = inside;
   const type = dom.type(node);
-  if (typeof type !== 'number') return undefined;
   const text = type === NodeType.Text || type === NodeType.Comment ? dom.text(node) : undefined;
   if (typeof text === 'string') return `${name} ${quoted(text, SUMMARY_WIDTH - MOST)}`;
   const shown = markup(dom, node, SUMMARY_WIDTH - MOST);

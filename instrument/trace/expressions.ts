@@ -12,9 +12,9 @@ import { classCode } from './classes.ts';
 import { global, probe, type Context } from './context.ts';
 import { awaiting, yielding } from './coroutines.ts';
 import { functionCode } from './functions.ts';
+import { jsx } from './jsx.ts';
 import { array, object } from './literals.ts';
 import { deletion, memberRead, membership } from './members.ts';
-import { jsx } from './opaque.ts';
 import { combine, discard, Effects, effectsOf, hold, leaf, pin, watched, type Traced } from './traced.ts';
 import { thisUses, variable } from './variables.ts';
 

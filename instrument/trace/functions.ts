@@ -21,7 +21,6 @@ import {
 import { withTypes } from '../compiler-syntax.ts';
 import { doneOf } from '../test-code.ts';
 import { Activation } from './activation.ts';
-import { asReturned, outputOf } from './components.ts';
 import { FRAME, probe, type Context } from './context.ts';
 import { resumption } from './coroutines.ts';
 import { expression } from './expressions.ts';
@@ -62,7 +61,7 @@ export function prologueOf(context: Context, directives: Node[]): string {
 }
 
 /** Code that hands over a function's result, given as a step, or that says that there is none. */
-export function handOver(context: Context, made = outputOf(context), value = 'void 0'): string[] {
+export function handOver(context: Context, made?: string, value = 'void 0'): string[] {
   const { fn } = context;
   if (context.folds) made ??= probe('returned', context.fold, 0, fn.tag);
   if (fn.has('co')) return [`${fn.coroutine}.give(${made ?? probe('governed', context.control)},${value})`];
@@ -71,7 +70,7 @@ export function handOver(context: Context, made = outputOf(context), value = 'vo
 }
 
 export function returning(context: Context, node: Node, argument: Node): string {
-  const value: Traced = hold(context, asReturned(context, expression(context, argument)));
+  const value: Traced = hold(context, expression(context, argument));
   const made = step(context, 'return', node, value, { operand: spanOf(argument), lines: [context.lineAt(node.start)] });
   return `${context.mark(node)}return(${[...value.before, ...handOver(context, made, value.code), value.code].join()});`;
 }

@@ -1,11 +1,10 @@
-// Code that stays as the user wrote it, and is approximated like a call into a library: `eval`, `with`, JSX and macros.
+// Code that stays as the user wrote it, and is approximated like a call into a library: `eval`, `with` and macros.
 //
 //   eval(a)   =>   token = opaque(step(CALL, c, void 0, x$, a$), [() => x, () => a]), v = eval(a),
 //                  d = x$ = a$ = done(token, v)
 //
 // It may have read or written any variable in reach, here `x` and `a`, so a slice is too large rather than too small.
 import { isTypeOnly, walk, type Node, type NodeOf } from '../ast.ts';
-import { isStyledJsx } from '../compiler-syntax.ts';
 import type { Binding } from '../scopes.ts';
 import { FRAME, probe, type Context } from './context.ts';
 import { operands } from './expressions.ts';
@@ -87,27 +86,4 @@ export function withStatement(context: Context, node: NodeOf<'WithStatement'>): 
   const code = context.output.splice(node, [[node.object, parts[0].code]]);
   const { before, finish } = beginOpaque(context, node, 'with', parts, freeVariables(context, node), true);
   return `${before.join()};try{${code}\n}finally{${FRAME}.result=${finish('void 0')}}`;
-}
-
-/** The expressions in braces are traced. What the element turns into is up to the compiler. */
-export function jsx(context: Context, node: NodeOf<'JSXElement' | 'JSXFragment'>): Traced {
-  const holes: Node[] = [];
-  const components = new Set<Binding>();
-  walk(node, (each, parent) => {
-    const binding =
-      each.type === 'JSXIdentifier' && parent?.type !== 'JSXAttribute' ? context.scopes.resolve(each) : undefined;
-    if (binding) components.add(binding);
-    if (isStyledJsx(each)) return false;
-    if (each.type.startsWith('JSX')) return true;
-    if (!each.type.startsWith('TSType') && (parent!.type !== 'JSXAttribute' || each.type !== 'Literal'))
-      holes.push(each);
-    return false;
-  });
-  holes.sort((a, b) => a.start - b.start);
-  const parts = operands(context, holes, Effects.Writes);
-  const code = context.output.splice(
-    node,
-    holes.map((hole, i) => [hole, parts[i].code]),
-  );
-  return evaluate(context, node, beginOpaque(context, node, 'JSX', parts, [...components], false), `(${code})`);
 }

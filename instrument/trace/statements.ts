@@ -11,7 +11,6 @@ import type { Key } from '../control/dependence.ts';
 import { isReadByCompiler } from '../test-code.ts';
 import { superStatement } from './calls.ts';
 import { classCode } from './classes.ts';
-import { noteOutput } from './components.ts';
 import { FRAME, probe, type Context } from './context.ts';
 import { expression, namedAs } from './expressions.ts';
 import { declare, functionCode, handOver, returning } from './functions.ts';
@@ -112,7 +111,7 @@ function visit(context: Context, node: Node): string {
       const call = superCallOf(node);
       if (call !== undefined) return superStatement(context, call);
       const value = expression(context, node.expression);
-      return `${context.mark(node)}(${[...discard(value), ...noteOutput(context, node.expression, value), '0'].join()});`;
+      return `${context.mark(node)}(${[...discard(value), '0'].join()});`;
     }
     case 'VariableDeclaration':
       return declare(node.kind, declarators(context, node));

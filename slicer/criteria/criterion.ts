@@ -73,6 +73,8 @@ interface Occurred {
   steps: StepId[];
   /** What a closure starts from. */
   roots: Origin[];
+  /** Those of the roots that are there only because they may have kept something from happening. */
+  possible?: StepId[];
   /** Lines of its file that are in the slice, though no step of the closure may be on them. */
   lines?: number[];
   /** Nothing where a value was not recorded. An error and an output have none. */

@@ -6,6 +6,7 @@ import type { Blame, MissedCalls } from '../../trace/test-notes.ts';
 import type { Test } from '../../trace/tests/results.ts';
 import type { Located, Stream } from '../../trace/trace.ts';
 import { Closure } from '../closure/backward.ts';
+import { stepsBehindAbsences } from './absences.ts';
 import type { Finding } from './criterion.ts';
 import { findFault } from './fault.ts';
 import { hindrancesOf } from './missed-calls.ts';
@@ -111,8 +112,10 @@ export function findFailure(recording: Recording, test: Test): Finding | undefin
 
   const { site, file } = located;
   const executions = executionsOf(stream, located, test);
+  const possible = stepsBehindAbsences(recording, stream, blame);
+  roots.push(...possible);
   const common = {
-    ...{ file, line: site.lines[0], stream, test: test.name, steps: [step], warnings: [] },
+    ...{ file, line: site.lines[0], stream, test: test.name, steps: [step], possible, warnings: [] },
     ...{ occurrence: Math.max(executions.indexOf(step) + 1, 1), occurrences: Math.max(executions.length, 1) },
   };
   if (!blame.compares) {
@@ -130,12 +133,14 @@ export function findFailure(recording: Recording, test: Test): Finding | undefin
   const matcher = file.source.text.slice(...(site.target ?? site.span)).replace(/^[^]*\)/, '');
   const isEquality = EQUALITY.test(matcher) && !NEGATION.test(matcher);
   const isOfSpy = blame.path !== undefined;
-  let [actual, expected] = [blame.actual, isEquality || isOfSpy ? blame.expected : undefined];
+  // A matcher on a spy, and a query, say themselves what they compared.
+  const isExplained = isOfSpy || blame.subject !== undefined;
+  let [actual, expected] = [blame.actual, isEquality || isExplained ? blame.expected : undefined];
   const operands = operandsOf(recording, located);
   // Many write the expected value first.
   if (
     expected &&
-    !isOfSpy &&
+    !isExplained &&
     !leavesFile(recording, stream, actual, located) &&
     leavesFile(recording, stream, expected, located)
   ) {
@@ -147,7 +152,7 @@ export function findFailure(recording: Recording, test: Test): Finding | undefin
   return {
     ...common,
     kind: 'comparison',
-    expression: isOfSpy ? `${subjectOf(operands[0], located)}${blame.path}` : operands[0],
+    expression: isOfSpy ? `${subjectOf(operands[0], located)}${blame.path}` : (blame.subject ?? operands[0]),
     roots,
     values,
     keys: blame.keys,

@@ -1,7 +1,7 @@
 // What a step did, in a few words.
 import type { Span, StepId } from '../../trace/format.ts';
 import { preview } from '../../trace/preview.ts';
-import { isDeletion, isIteratingLoop, isLoopTest, isPredicate, startsIteration } from '../../trace/sites.ts';
+import { isDeletion, isIteratingLoop, isLoopTest, isPredicate, isTag, startsIteration } from '../../trace/sites.ts';
 import type { Located, SourceFile, Stream } from '../../trace/trace.ts';
 import type { Value } from '../../trace/value-reader.ts';
 
@@ -105,6 +105,6 @@ export function describeStep(located: Located, stream: Stream, step: StepId): st
     case 'write':
       return isDeletion(site) ? subject : named(subject);
     default:
-      return named(subject);
+      return isTag(site) ? `renders ${subject.replace(/>?$/, '>')}` : named(subject);
   }
 }

@@ -2,10 +2,12 @@
 import { groupBy } from '../../support/maps.ts';
 import { isNamedAsTest } from '../../support/test-files.ts';
 import { testsThatHad, testsThatRan, type Coverage, type TestCounts } from '../../trace/coverage.ts';
-import { isPredicate, startsIteration } from '../../trace/sites.ts';
+import { isJsx, isPredicate, isTag, startsIteration } from '../../trace/sites.ts';
+import { contains } from '../../trace/spans.ts';
 import type { Located, SourceFile } from '../../trace/trace.ts';
 import { recordsValue } from '../criteria/sites.ts';
 import { COSTS, type Reached } from './distances.ts';
+import { isInsideJsx, isPlainTag } from './jsx.ts';
 
 /** A statement, or a line of a long one that calls something or fills in a part of a literal. */
 export interface Candidate {
@@ -44,24 +46,35 @@ function rankOf({ located: { site }, isThrower }: Reached): number {
   // A loop or an `if` is told by its test and not by a write in it, and a call by its arguments and not by a `?:` among them.
   if (isPredicate(site, 'for', 'while', 'if')) return -1;
   if (isPredicate(site, '&&', '||', '??', '?:', '?.')) return TELLING.indexOf('value') + 0.5;
+  if (isJsx(site)) return TELLING.indexOf(isTag(site) ? 'read' : 'write');
   // A property of a literal is its whole line, as a statement is.
   if (site.kind === 'element' && site.target !== undefined) return TELLING.indexOf('write');
   return startsIteration(site) || !TELLING.includes(site.kind) ? TELLING.length : TELLING.indexOf(site.kind);
 }
 
+/** Of the parts of an element, or the names of a pattern, the nearest is told, and an expression before a literal. */
+function amongParts(a: Reached, b: Reached): number {
+  const [first, second] = [a.located.site, b.located.site];
+  if (contains(first.span, second.span) || contains(second.span, first.span)) return 0;
+  const areParts = [first, second].every((site) => isJsx(site) || site.kind === 'write');
+  return areParts ? a.distance - b.distance || second.inputs.length - first.inputs.length : 0;
+}
+
 /** Sites are in the order of evaluation, so the last of a kind is the outermost. */
 const byTelling = (a: Reached, b: Reached): number =>
-  rankOf(a) - rankOf(b) || b.located.id - a.located.id || a.distance - b.distance;
+  rankOf(a) - rankOf(b) || amongParts(a, b) || b.located.id - a.located.id || a.distance - b.distance;
 
 /** The calls in a condition are told with its outcome. */
-function lineOf({ site, file }: Located): number {
+function lineOf(located: Located): number {
+  const { site, file } = located;
   const isInCondition = /^(if|while|for|switch)\b/.test(
     file.source.text.slice(site.statement[0], site.statement[0] + 7),
   );
   const isPart =
     (site.kind === 'call' && !isInCondition && !startsIteration(site)) ||
     site.kind === 'element' ||
-    site.kind === 'parameter';
+    site.kind === 'parameter' ||
+    isInsideJsx(located);
   return isPart ? site.lines[0] : file.lines.lineOf(site.statement[0]);
 }
 
@@ -100,7 +113,7 @@ export function candidatesOf(reached: Reached[], coverage: Coverage | undefined)
   const groups = [...groupBy(reached, keyOf).values()];
   const candidates = groups.map((sites, place): Candidate => {
     const distance = sites.reduce((least, each) => Math.min(least, each.distance), Infinity);
-    const isProducer = sites.some(({ isFlow, isCopy }) => isFlow && !isCopy);
+    const isProducer = sites.some(({ isFlow, isCopy, located }) => isFlow && !isCopy && !isTag(located.site));
     const score =
       WEIGHTS.statement * Math.log(best(sites)) +
       WEIGHTS.function * Math.log(ofFunctions.get(functionOf(sites[0]))!) +
@@ -142,6 +155,7 @@ function isWorthTelling(candidate: Candidate, coverage: Coverage | undefined): b
   const { sites, isProducer } = candidate;
   if (isTestCode(coverage, candidate))
     return isProducer && (/^(write|element|return)$/.test(sites[0].located.site.kind) || setsUpSpy(sites[0].located));
+  if (sites.every(({ located, distance }) => isPlainTag(located) && distance >= COSTS.context)) return false;
   const onlyPasses = sites.every(
     ({ located: { site }, isCopy }) =>
       (isCopy || site.inputs.flat().length === 0) && /^(argument|parameter|read)$/.test(site.kind),

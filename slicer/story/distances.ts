@@ -2,7 +2,7 @@
 // are those of its thin slice (Sridharan, Fink and Bodík 2007): what produced it, without what only found its object.
 // Dependences point backwards, so one sweep gives every step its shortest distance.
 import { getOrInsert } from '../../support/maps.ts';
-import { FIRST_SITE, FIRST_STEP, Synthetic, type Site, type StepId } from '../../trace/format.ts';
+import { FIRST_SITE, FIRST_STEP, Synthetic, type StepId } from '../../trace/format.ts';
 import { isLoopTest } from '../../trace/sites.ts';
 import type { Located, Moment, Trace } from '../../trace/trace.ts';
 import type { Value, ValueLog } from '../../trace/value-reader.ts';
@@ -10,6 +10,7 @@ import { CONTROL, Need, POTENTIAL, type Closure, type RemoteVisit, type Visit } 
 import type { Finding } from '../criteria/criterion.ts';
 import { recordsValue } from '../criteria/sites.ts';
 import { outcomeOf } from '../explain/describe.ts';
+import { passesElement } from './jsx.ts';
 
 /** What it costs to go from a step to one that it depends on. */
 export const COSTS = {
@@ -58,9 +59,11 @@ export interface Distances {
 const MOST_FLOW = 2000;
 const FARTHEST = 0x7fff;
 
-/** A watch is no code of the program's, and the code of a callback has sites of its own. */
-const tellsAnything = (site: Site): boolean =>
-  site.kind !== 'watch' && !(site.kind === 'argument' && site.name === 'function');
+/** A watch is no code of the program's, and a callback and a JSX element have sites of their own. */
+function tellsAnything(located: Located): boolean {
+  const { site } = located;
+  return site.kind !== 'watch' && !(site.kind === 'argument' && site.name === 'function') && !passesElement(located);
+}
 
 function passesOn(located: Located): boolean {
   const { site } = located;
@@ -147,7 +150,8 @@ export function distancesOf(trace: Trace, { linked }: Closure, finding: Finding)
   const home = all.get(finding.stream)!;
   const thrower = finding.kind === 'error' && finding.isRaised && !finding.fault ? finding.steps[0] : undefined;
   const starts = [...finding.roots, thrower ?? 0].map(Math.abs).filter((root) => finding.stream.holds(root));
-  for (const root of starts) home.reach(root, 0, true);
+  const possible = new Set(finding.possible);
+  for (const root of starts) home.reach(root, possible.has(root) ? COSTS.decision : 0, !possible.has(root));
 
   const reached = new Map<number, Reached>();
   const tallies = new Array<Reached | undefined>(trace.sites.length).fill(undefined);
@@ -185,7 +189,7 @@ export function distancesOf(trace: Trace, { linked }: Closure, finding: Finding)
     if (!isFar && id < FIRST_SITE) closure.forEachRemote(step, visitRemote);
     if (isFlow && here === home && flow.length < MOST_FLOW) flow.push(step);
     const located = trace.sites[id];
-    if (located === undefined || located.site.isMadeUp || !tellsAnything(located.site)) return;
+    if (located === undefined || located.site.isMadeUp || !tellsAnything(located)) return;
     if (isAsked(located, step)) return;
     const outcome = located.site.kind === 'predicate' ? outcomeOf(located, stream, step) : undefined;
     const key = 2 * located.id + Number(outcome === true);

@@ -8,7 +8,7 @@ import { linksOf } from '../../trace/links.ts';
 import { keepingAt } from '../../trace/missing.ts';
 import { preview } from '../../trace/preview.ts';
 import type { Recording } from '../../trace/recording.ts';
-import { isDefinition, isIteratingLoop, isLoopTest, isPredicate } from '../../trace/sites.ts';
+import { isDefinition, isIteratingLoop, isJsx, isLoopTest, isPredicate, isTag } from '../../trace/sites.ts';
 import type { Located, Moment, Stream } from '../../trace/trace.ts';
 import type { Value } from '../../trace/value-reader.ts';
 import { closuresOf } from '../closure/sweep.ts';
@@ -61,6 +61,7 @@ export function detailOf(recording: Recording, moment: Moment): string {
   const { stream, step } = moment;
   const located = recording.trace.sites[stream.siteOf(step)]!;
   const { site } = located;
+  if (isTag(site)) return describeStep(located, stream, step);
   const workings = new Workings(recording, moment);
   const value = workings.isDiscarded ? undefined : resultOf(recording, moment);
   if (value === undefined && site.kind !== 'call' && site.kind !== 'jump') {
@@ -99,7 +100,7 @@ function contrastOf(coverage: Coverage | undefined, { located, outcome }: Reache
 
 function codeOf({ site, file }: Located, line: number): string {
   const [start, end] = site.statement;
-  const isFirst = file.lines.lineOf(start) === line && site.kind !== 'parameter' && !isDefinition(site);
+  const isFirst = file.lines.lineOf(start) === line && site.kind !== 'parameter' && !isDefinition(site) && !isJsx(site);
   const span: Span = isFirst ? site.statement : [file.lines.startOf(line), file.lines.startOf(line + 1)];
   // Comments inside a statement would crowd out its code.
   const text = file.source.text.slice(span[0], Math.min(span[1], isFirst ? end : Infinity, span[0] + 20 * CODE_WIDTH));
