@@ -1,11 +1,11 @@
-// Tells the nodes and events of a DOM from other objects, by their prototypes.
+// Tells the objects of a DOM from others, by their prototypes.
 import { calleeOf } from '../calls/callee.ts';
 import { getPrototypeOf, hasOwn, isObject, isProxy, peekOwn, SafeWeakMap, type AnyFunction } from '../intrinsics.ts';
 import { behindProxy } from './libraries.ts';
 
-export type DomClass = 'node' | 'event';
+export type DomClass = 'node' | 'event' | 'storage' | 'form data';
 
-/** Node has an `Event` too, and only that one has this method. */
+/** Node has an `Event` and a `FormData` too, and only those have this method. */
 const INSPECT = Symbol.for('nodejs.util.inspect.custom');
 const OBJECT_PROTOTYPE = Object.prototype;
 const ARRAY_PROTOTYPE = Array.prototype;
@@ -18,7 +18,11 @@ export const isUntraced = (callee: unknown): callee is AnyFunction =>
 function search(prototype: object): DomClass | null {
   for (let each: object | null = prototype; each !== null && !isProxy(each); each = getPrototypeOf(each)) {
     if (hasOwn(each, 'nodeType') && isUntraced(peekOwn(each, 'compareDocumentPosition'))) return 'node';
-    if (!hasOwn(each, INSPECT) && isUntraced(peekOwn(each, 'composedPath'))) return 'event';
+    if (hasOwn(each, INSPECT)) return null;
+    if (isUntraced(peekOwn(each, 'composedPath'))) return 'event';
+    const name = peekOwn(peekOwn(each, 'constructor'), 'name');
+    if (name === 'Storage' && isUntraced(peekOwn(each, 'getItem'))) return 'storage';
+    if (name === 'FormData' && isUntraced(peekOwn(each, 'getAll'))) return 'form data';
   }
   return null;
 }

@@ -1,7 +1,7 @@
 // The DOM of jsdom and happy-dom, which are not traced. Each window has classes of its own, so nothing is modelled
 // beforehand: an object is recognised when traced code first touches it, and a method by its receiver and its name.
 import { isSpy } from '../calls/boundaries.ts';
-import { Callee } from '../calls/callee.ts';
+import type { Callee } from '../calls/callee.ts';
 import { fallBackOn } from '../calls/dispatch.ts';
 import type { Invocation, Model } from '../calls/invocation.ts';
 import { findForwardersWith, type Forwarder } from '../heap/shadow.ts';
@@ -18,12 +18,14 @@ import {
   type AnyFunction,
 } from '../intrinsics.ts';
 import { shallow } from '../models/common.ts';
+import { calleeWith } from '../models/registry.ts';
 import { classOf, classOfPrototype } from './classes.ts';
 import { eventModel, forwarderOfEvent, listening, newEvent, sending } from './events.ts';
 import { computingStyle, creating, methodModel } from './methods.ts';
 import { nodeOf } from './nodes.ts';
-import { partModel } from './parts.ts';
+import { adoptPart, partModel } from './parts.ts';
 import { forwarderOf } from './properties.ts';
+import { newFormData, newStorage } from './stores.ts';
 import { testingLibraryModel } from './testing-library.ts';
 
 /** These need no node as their receiver. A window has most of them, and is often the global object. */
@@ -55,17 +57,20 @@ function domModel(call: Invocation): Model | undefined {
   return partModel(receiver, method) ?? OF_ANY_RECEIVER.get(method) ?? testingLibraryModel(call, name);
 }
 
-const NEW_EVENT = new Callee();
-NEW_EVENT.model = newEvent;
+const CONSTRUCTORS = new SafeMap<unknown, Callee>()
+  .set('event', calleeWith(newEvent))
+  .set('form data', calleeWith(newFormData));
 
 export const domConstructor = (callee: AnyFunction): Callee | undefined =>
-  classOfPrototype(peekOwn(callee, 'prototype')) === 'event' ? NEW_EVENT : undefined;
+  CONSTRUCTORS.get(classOfPrototype(peekOwn(callee, 'prototype')));
 
 function forwarderFor(object: object): Forwarder | undefined {
   const kind = classOf(object);
-  if (kind === null) return undefined;
-  const node = nodeOf(object);
-  return kind === 'event' ? forwarderOfEvent(object) : node && forwarderOf(node, object);
+  if (kind === 'event') return forwarderOfEvent(object);
+  // Node's own storage is no proxy, and is kept in a file.
+  if (kind === 'storage' && isProxy(object)) adoptPart(object, newStorage);
+  const node = kind === 'node' ? nodeOf(object) : undefined;
+  return node && forwarderOf(node, object);
 }
 
 export function installDom(): void {

@@ -27,7 +27,7 @@ const registered = new SafeWeakMap<object, Callee>();
 const waiting = new SafeMap<string, (() => void)[]>();
 let entriesSeen = 0;
 
-function calleeWith(model: Model): Callee {
+export function calleeWith(model: Model): Callee {
   const callee = new Callee();
   callee.model = model;
   callee.pure = model === pure;

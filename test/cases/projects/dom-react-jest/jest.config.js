@@ -1,0 +1,1 @@
+module.exports = { testEnvironment: 'jsdom', testTimeout: 60000, transform: { '\\.tsx$': ['ts-jest', { diagnostics: false }] } };
