@@ -16,6 +16,8 @@ import { chooseTechniques, type Technique } from './techniques.ts';
 /** The problems that leave re-runs no place, and take nothing from the ranking so far. */
 const WITHOUT_COPY = ['too-large-to-copy', 'cannot-write'];
 
+/** Mostly enough to tell whether a value was wrong before it was sent, and too few to slow a run down. */
+const FEW_VALUES = 5000;
 const FOR_A_PAGE = { elision: Elision.None, valueBudget: WHOLE_VALUE_BUDGET } as const;
 
 function gatherFor(options: LocalisationOptions, techniques: Technique[]): Promise<Gathered> {
@@ -26,6 +28,7 @@ function gatherFor(options: LocalisationOptions, techniques: Technique[]): Promi
     mode: 'trace',
     elision,
     keepsChecks,
+    valueBudget: FEW_VALUES,
     ...(options.explorable && FOR_A_PAGE),
   };
   return withRecorder(options, plan, (tracer) => gather(options, tracer, keepsChecks));

@@ -12,6 +12,7 @@ import type { Statements } from '../spectrum/statements.ts';
 import { linksOf } from '../trace/links.ts';
 import type { Recording } from '../trace/recording.ts';
 import type { Test } from '../trace/tests/results.ts';
+import { timeBeforeCarrying, withCarriersFirst } from './carried.ts';
 import type { LineGraph } from './result.ts';
 
 export interface FailureSlice {
@@ -22,7 +23,7 @@ export interface FailureSlice {
   finding?: Finding;
   /** For each statement that it holds, when that statement last mattered. */
   held: Map<number, number>;
-  /** The same for its relevant slice, if that was asked for. */
+  /** The same for its relevant slice, if that was asked for. What only carried the wrong value counts as early. */
   relevant: Map<number, number>;
 }
 
@@ -68,7 +69,8 @@ export function slicesOf(
         andRelevant && kind === 'relevant'
           ? held
           : statementsIn(recording, statements, 'relevant', andRelevant ? seeds : []);
-      slices.failures.set(surveyed, { recording, test, finding, held, relevant });
+      const made = finding && andRelevant ? timeBeforeCarrying(recording, finding) : undefined;
+      slices.failures.set(surveyed, { recording, test, finding, held, relevant: withCarriersFirst(relevant, made) });
     }
     if (held.size > 0 || !failed)
       slices.rows.set(surveyed, { name: test.name, failed, covered: () => [...held.keys()] });

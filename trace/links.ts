@@ -23,6 +23,12 @@ export interface Leg {
 
 const greatest = (origins: Origin[]): StepId => origins.reduce((most, each) => Math.max(most, Math.abs(each)), 0);
 
+/** The threads of one process share its time of starting. */
+function startedAfter(one: Stream, other: Stream): boolean {
+  const [a, b] = [one, other].map((stream) => stream.notesOf('start').at(0) ?? { time: 0, thread: 0 });
+  return (a.time - b.time || a.thread - b.thread) > 0;
+}
+
 export class Links {
   /** In the order that they were received. */
   readonly all: Link[] = [];
@@ -49,8 +55,10 @@ export class Links {
     const isWritten = (last < FIRST_STEP || from.holds(last)) && to.holds(greatest(steps));
     if (!isWritten || first < (from === to ? last + 1 : (this.#cuts.get(to) ?? 0))) return false;
     if (from !== to) {
-      this.#cut(to, first);
+      // What a receiver did while it waited comes before the sender's work, unless the sender has only just started it.
+      if (this.#cuts.has(to) || !startedAfter(to, from)) this.#cut(to, first);
       this.#cut(from, last < FIRST_STEP ? 0 : from.endOf(last));
+      this.#cut(to, first);
     }
     const sources = getOrInsert(this.#sources, to, () => new Map<StepId, Sent[]>());
     for (const [i, origin] of origins.entries())

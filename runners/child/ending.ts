@@ -1,16 +1,18 @@
 // Saves the recording however the process ends, and adds no listener that the program could count or remove.
 import url from 'node:url';
 import util from 'node:util';
-import { isMainThread } from 'node:worker_threads';
+import { isMainThread, MessagePort } from 'node:worker_threads';
 import { replaceMethod, wrapMethod } from '../../analysis/disguise/function-text.ts';
 import { firstTracedFrame, type TracedFrame } from '../../analysis/disguise/stack.ts';
 import { apply, isObject, replace, sliceText, startsWith, type AnyFunction } from '../../analysis/intrinsics.ts';
+import { allowance } from '../../analysis/record/allowance.ts';
 import { LineIndex } from '../../support/line-index.ts';
 import { readText, writeSync } from './real-files.ts';
 import { active, finishAll } from './runtimes.ts';
 import { abandonScopes, currentScope, root } from './scopes.ts';
 
 const IDLE_FLUSH_MS = 50;
+const ANSWERS = { burst: 256, perSecond: 200 };
 const { process } = globalThis;
 const { fileURLToPath } = url;
 const { inspect } = util;
@@ -77,4 +79,18 @@ export function hookEnding(): void {
     return apply(reallyExit, process, [process.exitCode ?? 1]);
   });
   setInterval(() => active().idle(), IDLE_FLUSH_MS).unref();
+}
+
+/**
+ * A test often ends a worker or a child as soon as that has answered, which leaves it no time to save its counters.
+ * @startup
+ */
+export function saveBeforeAnswering(): void {
+  const maySave = allowance(ANSWERS.burst, ANSWERS.perSecond);
+  const around = (_: unknown, proceed: () => unknown): unknown => {
+    if (maySave()) active().save();
+    return proceed();
+  };
+  if (!isMainThread) wrapMethod(MessagePort.prototype, 'postMessage', around);
+  else if (process.send !== undefined) wrapMethod(process, 'send', around);
 }

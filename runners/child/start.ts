@@ -10,7 +10,7 @@ import { followChildren, hideAddedVariables } from './children.ts';
 import { identity, inProject, isSelected, orders, settings } from './client.ts';
 import { hookRequire } from './commonjs.ts';
 import { confine, watchDetached, watchPorts } from './confinement.ts';
-import { hookEnding } from './ending.ts';
+import { hookEnding, saveBeforeAnswering } from './ending.ts';
 import { hookImport } from './esm.ts';
 import { createHost } from './host.ts';
 import { watchTraffic } from './http.ts';
@@ -68,6 +68,7 @@ export function start(): void {
   }
 
   hookEnding();
+  if (settings.mode === 'coverage' && inside !== undefined) saveBeforeAnswering();
   // A runner that a test has started is part of that test.
   hookRequire(runtime, inside === undefined ? attachAdapters() : []);
   if (settings.mode === 'hooks')

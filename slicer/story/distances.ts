@@ -101,6 +101,8 @@ function costsIn(
     if (id === Synthetic.Folded)
       return input !== 1 ? 'copy' : Math.abs(stream.inputsOf(step)[0]) < FIRST_STEP ? 'guess' : 'context';
     if (input === CONTROL) {
+      // What was received comes from its sender, and not from the call that has waited for it.
+      if (id === Synthetic.Approximate && linked.links.isSettled(stream, step)) return 'context';
       if (site === undefined && id !== Synthetic.Join) return 'copy';
       const parent = sites[stream.siteOf(from)]?.site;
       if (parent === undefined || parent.kind === 'call' || isLoopTest(parent)) return 'context';
