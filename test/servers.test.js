@@ -41,12 +41,12 @@ t.test('a wrong field of a response leads to the request that spoilt the cache',
 });
 
 t.test('what is older than the window is named, and start-up is kept', async (t) => {
-  const shop = await openShop('1MB');
+  const shop = await openShop('2MB');
   t.teardown(shop.close);
   await shop.get('/items/tea');
-  for (const route of ['/primes/2000', '/quote/tea?coupon=1', '/primes/4000', '/items/tea']) await shop.get(route);
+  for (const route of ['/primes/2000', '/quote/tea?coupon=1', '/primes/6000', '/items/tea']) await shop.get(route);
   await shop.snapshot();
-  t.ok(fs.statSync(path.join(shop.cwd, 't')).size < 1.5e6);
+  t.ok(fs.statSync(path.join(shop.cwd, 't')).size < 3e6);
   const { stdout, stderr } = await whyslice(
     shop.cwd,
     'slice',
