@@ -2,11 +2,14 @@
 import { Boundary, type Origin, type StepId } from '../../trace/format.ts';
 import { calleeOf } from '../calls/callee.ts';
 import { Invocation } from '../calls/invocation.ts';
-import { isTypedArray, lengthOf, parseJson, toJson } from '../intrinsics.ts';
+import { ACCESSOR } from '../heap/entries.ts';
+import { isObject, isPlainArray, isTypedArray, lengthOf, parseJson, peek, toJson } from '../intrinsics.ts';
 import { bytesOf, textOf } from '../links/buffers.ts';
+import { pathsIn } from '../links/paths.ts';
 import { remember, serializedAs, type Serialized } from '../models/json.ts';
 import type { Source } from '../platform/chunks.ts';
 import { guess, join } from '../record/steps.ts';
+import { isRecord } from './fields.ts';
 
 /** A longer run of bytes is not searched for among the texts that `JSON.stringify` has made. */
 const LONGEST_JSON = 1 << 22;
@@ -77,12 +80,29 @@ export class WrittenBody implements Body {
   }
 }
 
-/** Node has parsed the body into `value` for the call at `step`. Gives each path its origin, and returns that of the whole. */
-export function parsed(step: StepId, body: Body, value: unknown): Origin {
-  const origin = body.takeAll();
+/** Whether writing the value is sure to run no code and to succeed. A reading may be aborted with any value as its reason. */
+function isPlainData(root: unknown): boolean {
+  const paths = pathsIn(root);
+  for (let i = 0; i < paths.length; i++) {
+    const { value, isOpen } = paths[i];
+    const isPlain = isObject(value)
+      ? isOpen && peek(value, 'toJSON') === undefined
+      : typeof value !== 'bigint' && value !== ACCESSOR;
+    if (!isPlain) return false;
+  }
+  return true;
+}
+
+/**
+ * Node has parsed the body into `value` for the call at `step`. Gives each path its origin, and returns that of the
+ * whole. Nothing if the paths cannot be told.
+ */
+export function parsed(step: StepId, body: Body, value: unknown): Origin | undefined {
+  if (!isObject(value) || !(isPlainArray(value) || isRecord(value))) return undefined;
   // Node keeps the text to itself, but writing the value again gives it back, unless it was indented.
-  const text = body.json?.text ?? toJson(value);
-  const call = new Invocation(step, parseJson, undefined, 0, [text], [origin], false);
+  const text = body.json?.text ?? (isPlainData(value) ? toJson(value) : undefined);
+  if (text === undefined) return undefined;
+  const call = new Invocation(step, parseJson, undefined, 0, [text], [body.takeAll()], false);
   call.fold = undefined;
   return calleeOf(parseJson).model!(call)!(value as never);
 }

@@ -56,6 +56,7 @@ export function installHttp({ global }: Platform): void {
 export const traffic = {
   serving(request: object, response: object, wire: Wire): void {
     if (outgoingMessage === undefined) return;
+    platform!.keepTapping();
     // Where output is kept, these methods have been wrapped since.
     modelMethods(outgoingMessage, writeMethods);
     serving(request, response, wire);

@@ -127,12 +127,10 @@ export const writeTap =
 function unseenWrite(message: object, chunk: unknown): Origin | undefined {
   const call = frame.invocation;
   const { head } = outgoing.get(message)!.sent;
-  // A pipe ends what it has written to.
-  if (head !== undefined && chunk === undefined && call?.receiver !== message) return call?.step ?? head.sent;
   if (call?.receiver === message) return guess(Boundary.Untraced, call.step, call.contents);
-  return call === undefined && head === undefined
-    ? undefined
-    : guess(Boundary.Network, call?.step ?? 0, call?.contents);
+  if (head === undefined) return undefined;
+  // A pipe ends what it has written to.
+  return chunk === undefined ? head.sent : guess(Boundary.Network, 0);
 }
 
 function onHeader(model: (call: Invocation, message: object, name: string) => Origin): Model {

@@ -6,13 +6,13 @@ import { frame, type Finish, type Invocation, type Model } from '../calls/invoca
 import { attachCell, Cell } from '../calls/promises.ts';
 import { extraOf, newSlots, shadowOf } from '../heap/shadow.ts';
 import { originOf } from '../heap/slots.ts';
-import { hasOwn, isObject, isPlainArray, parseJson, peek, SafeWeakMap } from '../intrinsics.ts';
+import { hasOwn, isObject, parseJson, peek, SafeWeakMap } from '../intrinsics.ts';
 import type { Models } from '../models/common.ts';
 import { markGetters, setState } from '../platform/state.ts';
 import { feed, sourceOf } from '../platform/streams.ts';
 import { guess, join } from '../record/steps.ts';
 import { jsonIn, parsed, WrittenBody, type Body } from './body.ts';
-import { addToAnyField, copyFields, copyHeaders, isRecord, setField, wholeOrigin } from './fields.ts';
+import { addToAnyField, copyFields, copyHeaders, setField, wholeOrigin } from './fields.ts';
 import { isInstance, readWeb } from './web-classes.ts';
 import { followFormData, followHeaders, isFormData } from './web-fields.ts';
 
@@ -190,12 +190,10 @@ const reading = (describe: (call: Invocation, body: Body, value: unknown) => Ori
     return call.step;
   });
 
-const isParsed = (value: unknown): boolean => isPlainArray(value) || (isObject(value) && isRecord(value));
-
 const COPIED = ['status', 'ok', 'statusText', 'url', 'method', 'redirected'];
 
 export const messageMethods: Models = {
-  json: reading((call, body, value) => (isParsed(value) ? parsed(call.step, body, value) : undefined)),
+  json: reading((call, body, value) => parsed(call.step, body, value)),
   'text arrayBuffer bytes blob': reading(() => undefined),
   formData: reading((call, body, form) => {
     if (!isInstance('FormData', form)) return undefined;

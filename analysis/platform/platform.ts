@@ -11,6 +11,8 @@ export interface Platform {
   loaded: readonly string[];
   /** Gives one of Node's modules, and loads it if need be. */
   load: (name: string) => unknown;
+  /** Says that traced code may run on while another realm is active, as a server does that Jest's global set-up starts. */
+  keepTapping: () => void;
   /** A method has one tap at a time. */
   tap: (owner: object, key: PropertyKey, tap: Tap) => void;
 }

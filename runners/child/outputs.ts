@@ -6,7 +6,7 @@ import { types } from 'node:util';
 import { wrapMethod } from '../../analysis/disguise/function-text.ts';
 import { append, SafeWeakMap, sliceText, uncurry } from '../../analysis/intrinsics.ts';
 import type { OutputNote, Request } from '../../trace/notes.ts';
-import { active } from './runtimes.ts';
+import { active, forEachTracer } from './runtimes.ts';
 
 const LONGEST_NAME = 200;
 const MOST_BYTES = 1 << 18;
@@ -77,7 +77,7 @@ export function watchWrites(keepsOutput: boolean): void {
   let watch: ReturnType<typeof watchResponses> | undefined;
   subscribe('http.server.request.start', (message) => {
     const { request, response } = message as { request: IncomingMessage; response: ServerResponse };
-    active().tracer!.adoptSink(response, 'response');
+    forEachTracer((tracer) => tracer.adoptSink(response, 'response'));
     if (keepsOutput) (watch ??= watchResponses())(request, response);
   });
   if (!keepsOutput) return;

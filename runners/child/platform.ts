@@ -10,12 +10,18 @@ const { getBuiltinModule, moduleLoadList } = process as typeof process & { modul
 const wrappers = new SafeMap<AnyFunction, AnyFunction>();
 let ofThread: Taps | undefined;
 let active: Taps;
+let isThreadServing = false;
 
 function wrap(original: AnyFunction): AnyFunction {
   const wrapper = function (this: object, ...args: unknown[]): unknown {
     const tap = active.get(wrapper);
-    return tap === undefined ? apply(original, this, args) : tap(original, this, args);
+    const next = isThreadServing && active !== ofThread ? underThread : original;
+    return tap === undefined ? apply(next, this, args) : tap(next, this, args);
   };
+  function underThread(this: object, ...args: unknown[]): unknown {
+    const tap = ofThread!.get(wrapper);
+    return tap === undefined ? apply(original, this, args) : tap(original, this, args);
+  }
   wrappers.set(original, wrapper).set(wrapper, wrapper);
   return wrapper;
 }
@@ -28,6 +34,7 @@ export function createPlatform(): Platform {
     global: realm,
     loaded: moduleLoadList,
     load: getBuiltinModule,
+    keepTapping: () => void (isThreadServing ||= taps === ofThread),
     tap(owner, key, tap) {
       const methods = owner as Record<PropertyKey, AnyFunction>;
       const wrapper = wrappers.get(methods[key]) ?? wrap(methods[key]);
