@@ -126,3 +126,17 @@ t.test("a package that calls a test's `done` leaves what it passes as it was", a
   const found = await slice({ cwd, program: 'shop.test.js', at: 'shop.test.js:4:shop.stock', output: 'ignore' });
   t.same([linesOf(found), found.incomplete], [[1, 2, 4], []]);
 });
+
+t.test("an async function that returns a package's thenable gives what that resolves with", async (t) => {
+  const cwd = project({
+    'app.mjs': [
+      "import later from 'later';",
+      'const price = 4 * 100;',
+      'const load = async () => later(price);',
+      'const { value } = await load();',
+    ],
+    'node_modules/later/index.js': 'module.exports = (value) => ({ then: (resolve) => resolve({ value }) });',
+  });
+  const found = await slice({ cwd, program: 'app.mjs', at: 'app.mjs:4:value', output: 'ignore' });
+  t.same([linesOf(found).includes(2), found.incomplete], [true, []]);
+});

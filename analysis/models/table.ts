@@ -26,6 +26,7 @@ import {
 import { exiting } from '../links/endings.ts';
 import { linkedJsonFunctions } from '../links/json.ts';
 import { platform } from '../platform/platform.ts';
+import { recogniseResolver } from '../packages/resolvers.ts';
 import { findResolutionsWith } from '../record/summaries.ts';
 import { installSpies } from '../spies/install.ts';
 import { recogniseSpy } from '../spies/methods.ts';
@@ -204,6 +205,7 @@ export function installModels(): void {
     (callee) =>
       registeredCallee(callee) ??
       modelled.get(callee) ??
+      recogniseResolver(callee) ??
       (isRequire(callee) ? REQUIRE : isResolve(callee) ? RESOLVE : (recogniseSpy(callee) ?? domConstructor(callee))),
   );
   installSpies();

@@ -10,6 +10,7 @@ import { visitPackage } from '../stores/drivers.ts';
 import { Fold } from './fold.ts';
 import { tieToDependencies } from './frameworks.ts';
 import { notePackage } from './names.ts';
+import { originOfResolution } from './resolvers.ts';
 
 /** A promise is settled by what the package goes on to decide after the call has returned. */
 function awaitDecisions(fold: Fold, promise: object): void {
@@ -19,11 +20,11 @@ function awaitDecisions(fold: Fold, promise: object): void {
   cell.fill = (value) => fold.outcome(join(cell.origin, fill?.(value) ?? 0));
 }
 
-/** Only `await` shows how the engine calls the `then` of an object, so elsewhere its value is a guess. */
+/** Only `await` shows how the engine calls the `then` of an object, so elsewhere the value has to tell where it is from. */
 function awaitUnseen(thenable: object, then: unknown, origin: Origin): void {
-  escape(then, origin, Boundary.Untraced);
+  escape(then, origin, Boundary.None);
   const cell = new Cell(origin);
-  cell.fill = () => guess(Boundary.Untraced, origin);
+  cell.fill = (value) => originOfResolution(value, origin) ?? guess(Boundary.Untraced, origin);
   attachCell(thenable, cell);
 }
 
