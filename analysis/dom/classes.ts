@@ -3,7 +3,7 @@ import { calleeOf } from '../calls/callee.ts';
 import { getPrototypeOf, hasOwn, isObject, isProxy, peekOwn, SafeWeakMap, type AnyFunction } from '../intrinsics.ts';
 import { behindProxy } from './libraries.ts';
 
-export type DomClass = 'node' | 'event' | 'storage' | 'form data';
+export type DomClass = 'node' | 'event' | 'storage' | 'form data' | 'window';
 
 /** Node has an `Event` and a `FormData` too, and only those have this method. */
 const INSPECT = Symbol.for('nodejs.util.inspect.custom');
@@ -21,6 +21,7 @@ function search(prototype: object): DomClass | null {
     if (hasOwn(each, INSPECT)) return null;
     if (isUntraced(peekOwn(each, 'composedPath'))) return 'event';
     const name = peekOwn(peekOwn(each, 'constructor'), 'name');
+    if (isUntraced(peekOwn(each, name === 'JSDOM' ? 'serialize' : 'getComputedStyle'))) return 'window';
     if (name === 'Storage' && isUntraced(peekOwn(each, 'getItem'))) return 'storage';
     if (name === 'FormData' && isUntraced(peekOwn(each, 'getAll'))) return 'form data';
   }

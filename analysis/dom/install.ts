@@ -17,7 +17,7 @@ import {
   startsWith,
   type AnyFunction,
 } from '../intrinsics.ts';
-import { shallow } from '../models/common.ts';
+import { pure, shallow } from '../models/common.ts';
 import { calleeWith } from '../models/registry.ts';
 import { classOf, classOfPrototype } from './classes.ts';
 import { eventModel, forwarderOfEvent, listening, newEvent, sending } from './events.ts';
@@ -57,9 +57,13 @@ function domModel(call: Invocation): Model | undefined {
   return partModel(receiver, method) ?? OF_ANY_RECEIVER.get(method) ?? testingLibraryModel(call, name);
 }
 
+/** The scripts of a page are not traced. */
+const newWindow: Model = (call) => (peekOwn(call.args[1], 'runScripts') === undefined ? pure(call) : undefined);
+
 const CONSTRUCTORS = new SafeMap<unknown, Callee>()
   .set('event', calleeWith(newEvent))
-  .set('form data', calleeWith(newFormData));
+  .set('form data', calleeWith(newFormData))
+  .set('window', calleeWith(newWindow));
 
 export const domConstructor = (callee: AnyFunction): Callee | undefined =>
   CONSTRUCTORS.get(classOfPrototype(peekOwn(callee, 'prototype')));

@@ -5,6 +5,7 @@ import { append, indexOf, SafeMap, sliceText, split, startsWith } from '../intri
 import { join } from '../record/steps.ts';
 import { focusing, sending } from './events.ts';
 import { noteChange } from './history.ts';
+import { elementsIn } from './labels.ts';
 import { NodeType } from './libraries.ts';
 import { attributeKey, nodeOf, type DomNode } from './nodes.ts';
 import { adoptPart, chosenBy, listOf, nodesIn, wholeOf } from './parts.ts';
@@ -143,7 +144,7 @@ export function extentOf(
     if (isThorough) near.gaps(found[i].parent ?? root);
   }
   const far = found.length === 0 ? near : read();
-  const nodes = isThorough ? root.subtree() : [];
+  const nodes = isThorough ? elementsIn(root) : [];
   for (let i = 0; i < nodes.length; i++) addMatch(far.gaps(nodes[i]), nodes[i]).addContext(nodes[i].made);
   return (far === near ? near : near.addContext(far.origin)).count;
 }

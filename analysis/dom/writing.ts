@@ -71,7 +71,8 @@ export function writeContents(node: DomNode, origin: Origin): void {
   const { children } = node.content;
   node.text = origin;
   // A plain text does not say which elements there are.
-  node.content.arranged = children.length === 1 && children[0].type === NodeType.Text ? 0 : origin;
+  const isPlain = (children.length === 1 ? children[0] : node).type === NodeType.Text;
+  node.content.arranged = isPlain ? 0 : origin;
   writeAdded(node.content, [], origin);
 }
 

@@ -117,6 +117,11 @@ export class Fold {
   merge(a: Origin, b: Origin): Origin {
     if (!isKnown(b) || a === b) return a;
     if (!isKnown(a)) return b;
+    // What a framework makes of the program's value is no longer known as the program's, if it then tests that.
+    if (this.isOfFramework) {
+      this.note(a);
+      this.note(b);
+    }
     // A loop over a text takes in the same origin on each round.
     const last = this.#lastMerge;
     if ((a === last[0] || a === last[2]) && (b === last[1] || b === last[0])) return last[2];
