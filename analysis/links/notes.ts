@@ -3,9 +3,9 @@ import { extended } from '../../trace/links/digest.ts';
 import type { LinkNote } from '../../trace/links/notes.ts';
 import { host } from '../host.ts';
 import { charCodeAt } from '../intrinsics.ts';
-import { checkpoint } from '../record/checkpoint.ts';
 import { redact } from '../record/redaction.ts';
 import { note } from '../record/sink.ts';
+import { flush, hasUnflushed } from '../record/steps.ts';
 
 /** After so many notes and paths, a stream notes no more, and its slices stop at what it sends and receives. */
 const MOST_NOTED = 500_000;
@@ -24,7 +24,7 @@ export function noteLink(link: LinkNote): void {
     PATHS_PER_NOTE + (link.type === 'send' ? link.origins.length : link.type === 'receive' ? link.steps.length : 0);
   note(link);
   // A thread or process is often ended as soon as it has answered.
-  if (link.type === 'send' || link.type === 'write') checkpoint();
+  if ((link.type === 'send' || link.type === 'write') && hasUnflushed()) flush();
 }
 
 /** A name that nothing else in the run has. */
