@@ -31,6 +31,9 @@ const STATEMENTS = {
     ],
   ],
   'boundaries.md': [
+    ['analysis/links/paths.ts', 'would go beyond {MOST_PATHS} paths'],
+    ['analysis/links/bytes.ts', 'over {MOST_DIGESTED / 2 ** 20} MB at once'],
+    ['analysis/links/notes.ts', 'links up to {MOST_NOTED / PATHS_PER_NOTE} messages'],
     ['analysis/platform/chunks.ts', 'once {MOST_PIECES} chunks are waiting'],
     [
       'runners/server/limits.ts',

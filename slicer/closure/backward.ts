@@ -60,6 +60,7 @@ export class Closure {
   readonly #potential = new Map<StepId, StepId[]>();
   /** The texts that Carried steps stand for. */
   readonly #carried = new Set<StepId>();
+  #isSwept = false;
 
   constructor(trace: Trace, stream: Stream, kind: SliceKind, roots: Origin[], linked = new Linked<Closure>(trace)) {
     this.trace = trace;
@@ -113,7 +114,7 @@ export class Closure {
 
   /** The Needs of each step. */
   get needs(): Marks {
-    while (this.advance());
+    while (!this.#isSwept) this.#isSwept = !this.advance();
     return this.marks;
   }
 

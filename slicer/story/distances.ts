@@ -3,6 +3,7 @@
 // Dependences point backwards, so one sweep gives every step its shortest distance.
 import { getOrInsert } from '../../support/maps.ts';
 import { FIRST_SITE, FIRST_STEP, Synthetic, type StepId } from '../../trace/format.ts';
+import type { Leg } from '../../trace/links.ts';
 import { isLoopTest } from '../../trace/sites.ts';
 import type { Located, Moment, Trace } from '../../trace/trace.ts';
 import type { Value, ValueLog } from '../../trace/value-reader.ts';
@@ -177,16 +178,10 @@ export function distancesOf(trace: Trace, { linked }: Closure, finding: Finding)
     passesOn(located) &&
     located.site.operand !== undefined &&
     located.file.quote(located.site.operand) === finding.expression;
-  function tell({ closure, skipping }: Nearness): void {
+  function tell({ closure, skipping }: Nearness, id: number, isFar: boolean): void {
     const { stream } = closure;
     distance = here.distanceOf(step);
     isFlow = here.isFlow(step);
-    const id = stream.siteOf(step);
-    const isFar = --left < 0 && distance > NEAR;
-    if (isFar && tallies[id] !== undefined) {
-      tallies[id].count++;
-      return;
-    }
     if (!isFar) closure.forEachDependence(step, visit);
     if (!isFar && id < FIRST_SITE) closure.forEachRemote(step, visitRemote);
     if (isFlow && here === home && flow.length < MOST_FLOW) flow.push(step);
@@ -218,12 +213,24 @@ export function distancesOf(trace: Trace, { linked }: Closure, finding: Finding)
     if (located.site.kind !== 'predicate') tallies[id] = entry;
   }
 
+  function sweep(near: Nearness, { from, to }: Leg): void {
+    const { needs, stream } = near.closure;
+    const floor = Math.max(from, FIRST_STEP);
+    for (let each = needs.before(to, floor); each >= floor; each = needs.before(each, floor)) {
+      const id = stream.siteOf(each);
+      const isFar = --left < 0 && near.distanceOf(each) > NEAR;
+      if (isFar && tallies[id] !== undefined) tallies[id].count++;
+      else {
+        step = each;
+        tell(near, id, isFar);
+      }
+    }
+  }
+
   const end = starts.reduce((most, root) => Math.max(most, root + 2), 0);
-  for (const { stream, from, to } of linked.legs.reverse()) {
-    here = all.get(stream)!;
-    const [{ needs }, floor] = [here.closure, Math.max(from, FIRST_STEP)];
-    const last = here === home ? Math.min(to, end) : to;
-    for (step = needs.before(last, floor); step >= floor; step = needs.before(step, floor)) tell(here);
+  for (const leg of linked.legs.reverse()) {
+    here = all.get(leg.stream)!;
+    sweep(here, here === home ? { ...leg, to: Math.min(leg.to, end) } : leg);
   }
   return { reached: [...reached.values()], flow };
 }

@@ -4,7 +4,8 @@ import fsp from 'node:fs/promises';
 import path from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { promisify } from 'node:util';
-fs.mkdirSync('deep');
+for (const left of ['link', 'log.txt', 'again.txt']) await fsp.unlink(left).catch(() => {});
+fs.mkdirSync('deep', { recursive: true });
 fs.symlinkSync('.', 'link');
 
 const stale = 'old'; //-
