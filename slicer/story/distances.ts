@@ -158,6 +158,7 @@ export function distancesOf(trace: Trace, { linked }: Closure, finding: Finding)
 
   const reached = new Map<number, Reached>();
   const tallies = new Array<Reached | undefined>(trace.sites.length).fill(undefined);
+  const telling = new Array<boolean | undefined>(trace.sites.length).fill(undefined);
   let left = MOST_FOLLOWED;
   const flow: StepId[] = [];
   let [here, step, distance, isFlow] = [home, 0, 0, false];
@@ -186,7 +187,7 @@ export function distancesOf(trace: Trace, { linked }: Closure, finding: Finding)
     if (!isFar && id < FIRST_SITE) closure.forEachRemote(step, visitRemote);
     if (isFlow && here === home && flow.length < MOST_FLOW) flow.push(step);
     const located = trace.sites[id];
-    if (located === undefined || located.site.isMadeUp || !tellsAnything(located)) return;
+    if (located === undefined || located.site.isMadeUp || !(telling[id] ??= tellsAnything(located))) return;
     if (isAsked(located, step)) return;
     const outcome = located.site.kind === 'predicate' ? outcomeOf(located, stream, step) : undefined;
     const key = 2 * located.id + Number(outcome === true);

@@ -37,3 +37,12 @@ if (task === 'json') {
   const dropped = 2; //-
   fs.writeFileSync('saved.json', JSON.stringify({ kept, dropped })); //+
 }
+
+const limit = task.length; //+
+if (task === 'throw') throw new RangeError(`over ${limit}`); //+
+
+if (task === 'clone') {
+  const stock = new Map([['tea', 5]]); //+
+  const day = 'Monday'; //-
+  process.send({ stock, day }, () => process.disconnect()); //+
+}

@@ -34,3 +34,13 @@ await once(spawned, 'close');
 const count = Number(counted); //? count
 
 const saved = JSON.parse(fs.readFileSync('saved.json', 'utf8')).kept; //? saved
+
+let status;
+try {
+  execFileSync(node, ['child.mjs', 'throw'], { stdio: 'pipe' }); //+
+} catch (error) {
+  status = error.status; //? status
+}
+
+const cloning = fork('child.mjs', ['clone'], { serialization: 'advanced' });
+const stock = (await once(cloning, 'message'))[0].stock.get('tea'); //? stock
