@@ -190,7 +190,8 @@ function anyOf(sources: string[]): (path: string) => unknown {
 }
 
 const IN_PACKAGE = /^.*\/node_modules\/((?:@[^/]+\/)?[^/]+)\//;
-const JAVASCRIPT = /\.[cm]?js$/;
+/** A component is folded once its framework has compiled it. */
+const JAVASCRIPT = /\.(?:[cm]?js|vue|svelte)$/;
 
 /** The name of a package's file in PACKAGES. */
 export function markOf(name: string): string {

@@ -83,7 +83,7 @@ const cwd = project({
     'server.close().closeAllConnections();',
   ],
 });
-const tracing = { cwd, program: 'app.mjs', exclude: ['vendor'], output: 'ignore' };
+const tracing = { cwd, program: 'app.mjs', exclude: ['vendor', 'node_modules'], output: 'ignore' };
 const saved = (at, more) => slice({ cwd, trace: 'a.trace', at, ...more });
 const placeOf = (i) => `app.mjs:${HEAD.length + i + 1}:v${i}`;
 t.match(await run({ ...tracing, out: 'a.trace' }), { exitCode: 0 });
@@ -115,7 +115,7 @@ t.test('the text says that causes may be missing, in a few rows', async (t) => {
   t.notMatch(await (await saved(placeOf(16))).render('text'), 'missing');
 });
 
-t.test('a package that is traced is no boundary', async (t) => {
-  const { incomplete } = await slice({ ...tracing, at: placeOf(0), include: ['node_modules/counter'] });
+t.test('a package that is folded is no boundary', async (t) => {
+  const { incomplete } = await slice({ ...tracing, at: placeOf(0), exclude: ['vendor'] });
   t.strictSame(incomplete, []);
 });

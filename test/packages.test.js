@@ -140,3 +140,25 @@ t.test("an async function that returns a package's thenable gives what that reso
   const found = await slice({ cwd, program: 'app.mjs', at: 'app.mjs:4:value', output: 'ignore' });
   t.same([linesOf(found).includes(2), found.incomplete], [true, []]);
 });
+
+t.test("a framework's test of the program's value counts, however long ago that was made", async (t) => {
+  const cwd = project({
+    'main.cjs': [
+      "const { isOn } = require('react');",
+      'const props = { level: 3 };',
+      'props.level = 0;',
+      "console.log('a line of output writes the steps so far to disk');",
+      'const shown = isOn(props);',
+      'console.log(shown);',
+    ],
+    'node_modules/react/index.js': "exports.isOn = (props) => (props.level ? 'on' : 'off');",
+  });
+  t.same(linesOf(await slice({ cwd, program: 'main.cjs', at: 'main.cjs:6:shown', output: 'ignore' })), [1, 2, 3, 5, 6]);
+});
+
+t.test('a call of a built-in class that no model follows does not change that class', async (t) => {
+  const cwd = project({
+    'main.cjs': ['Array.from(new Proxy({ length: 1 }, {}));', 'const is = Array.isArray([]);', 'console.log(is);'],
+  });
+  t.same(linesOf(await slice({ cwd, program: 'main.cjs', at: 'main.cjs:3:is', output: 'ignore' })), [2, 3]);
+});

@@ -8,7 +8,7 @@ import { checkpoint } from '../record/checkpoint.ts';
 import { noteHandingOver, noteUntracedCall } from '../record/redaction.ts';
 import { guess, join } from '../record/steps.ts';
 import { visitUntraced } from '../stores/untraced.ts';
-import { boundaryOf, isGateway, isSpy } from './boundaries.ts';
+import { boundaryOf, isStateless, isSpy } from './boundaries.ts';
 import { escape } from './callee.ts';
 import { frame, Invocation, type Finish } from './invocation.ts';
 
@@ -28,7 +28,7 @@ function linkSearchParams(url: object, origin: Origin): void {
 
 export function approximate(call: Invocation, boundary = boundaryOf(call)): Finish {
   const roots = tail(call.args, 0);
-  if (!isGateway(call.receiver)) append(roots, call.receiver);
+  if (!isStateless(call.receiver)) append(roots, call.receiver);
   const contents = contentsOf(roots, WALK_LIMIT, false);
   const { objects } = contents;
   const before = guess(boundary, call.step, call.originsFrom(0), contents.origin);

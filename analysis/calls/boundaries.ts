@@ -108,9 +108,10 @@ function catchUp(): void {
   WEB_CLASSES.forEach((boundary, name) => enter(peekOwn(realm, name as string), boundary, 1, isGenuine));
 }
 
-/** Whether this is a module such as `fs`, whose state is all outside the process. A call of it leaves the object as it was. */
-export function isGateway(value: unknown): boolean {
-  const boundary = isObject(value) && typeof value !== 'function' ? known.get(value) : undefined;
+/** Whether this is a class such as `Array`, which has no state, or a module such as `fs`, whose state is outside the process. */
+export function isStateless(value: unknown): boolean {
+  const boundary = isObject(value) ? known.get(value) : undefined;
+  if (typeof value === 'function') return boundary === Boundary.None;
   return boundary === Boundary.File || boundary === Boundary.Process || boundary === Boundary.Thread;
 }
 
@@ -133,8 +134,8 @@ function isBuiltInIterator(object: unknown): boolean {
 
 function classify(callee: AnyFunction, receiver: unknown, constructs: boolean): Boundary {
   if (isSpy(callee)) return Boundary.Spy;
-  if (calleeOf(callee).model !== undefined) return Boundary.None;
   if (!known.has(callee)) catchUp();
+  if (calleeOf(callee).model !== undefined) return Boundary.None;
   // Node makes some members of a module only when they are first read.
   const isOfModule = isObject(receiver) && typeof receiver !== 'function' && known.has(receiver);
   const boundary = known.get(callee) ?? (isOfModule ? known.get(receiver) : undefined);

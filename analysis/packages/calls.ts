@@ -1,5 +1,5 @@
 // The probes of a package's calls. Those among its own functions make no step, and only fill the registers.
-import { ARITY_BITS, type Origin } from '../../trace/format.ts';
+import { ARITY_BITS, FunctionFlag, type Origin } from '../../trace/format.ts';
 import { calleeOf, type Callee } from '../calls/callee.ts';
 import { begin } from '../calls/dispatch.ts';
 import { enterUnannounced } from '../calls/entry.ts';
@@ -38,11 +38,15 @@ function foldForUnannounced(tag: number): Fold {
     return own;
   }
   const running = pending === 0 ? frame.invocation?.fold : undefined;
+  const isUnseen = pending === 0 && frame.invocation === undefined && (tag & FunctionFlag.Conversion) === 0;
   enterUnannounced(tag);
   if ((own ?? running) !== undefined) return (own ?? running)!;
   notePackage(frame.call, tag);
   // A setter has the written value as its argument. What else it does depends only on that there was a write.
-  return new Fold(pending !== 0 && frame.call === pending ? -pending : frame.call, tag, []);
+  const fold = new Fold(pending !== 0 && frame.call === pending ? -pending : frame.call, tag, []);
+  // A package may have replaced a built-in that some untraced getter uses, whose result is not this one's.
+  if (isUnseen && frame.call === 0) fold.formerResult = frame.result;
+  return fold;
 }
 
 /** For the initialiser of a field, which is no function of its own. */

@@ -31,6 +31,8 @@ export class Fold {
   readonly root: number;
   /** The tag of the function that began it, in any case. */
   entry: number;
+  /** Set if nothing traced has led to that function: the result to leave in the frame in place of its own. */
+  formerResult: Origin | undefined = undefined;
   readonly isOfFramework: boolean;
   /** Once it has run the program's code, it may be a framework at work on many unrelated things. */
   hasCalledBack = false;

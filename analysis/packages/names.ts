@@ -8,8 +8,7 @@ import { siteOf } from '../record/steps.ts';
 const files: { name: string; first: number; last: number }[] = [];
 const named = new SafeSet<number>();
 
-/** A file of a package is starting. It has the sites from `first` to `last`. */
-export function loadingPackage(name: string, first: number, last: number): void {
+export function rememberFile(name: string, first: number, last: number): void {
   append(files, { name, first, last });
 }
 

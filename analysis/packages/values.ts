@@ -103,7 +103,7 @@ function readEntry(fold: Fold, base: Origin, object: Stamped, key: PropertyKey, 
 
 /** For `return` and `yield` in the function with this tag. */
 export const returned = (fold: Fold, origin: Origin, tag: number): Origin =>
-  tag === fold.root ? fold.outcome(origin) : origin;
+  tag === fold.root ? (fold.formerResult ?? fold.outcome(origin)) : origin;
 
 /** An error that is only thrown again still comes from where it was raised. */
 export const throwing = (fold: Fold, origin: Origin, error: unknown): Origin =>

@@ -12,7 +12,7 @@ import { append, apply, construct, invoke, tail } from '../intrinsics.ts';
 import { CALLEE, SHADOW, SLOTS, toFast } from '../natives.ts';
 import { callWithAll, callWith0, callWith1, callWith2, currentFold, enterPackage } from '../packages/calls.ts';
 import { LOADING } from '../packages/fold.ts';
-import { loadingPackage } from '../packages/names.ts';
+import { loadingPackage } from '../packages/frameworks.ts';
 import { handling, kept, merged, readKey, readName, returned, tested, throwing, writing } from '../packages/values.ts';
 import { ended } from '../record/renewal.ts';
 import {

@@ -118,7 +118,16 @@ export function hasUnflushed(): boolean {
   return log.at > (log.base === 0 ? FIRST_STEP : 0);
 }
 
+let stepVisitor: ((step: StepId, site: number) => void) | undefined;
+
+/** From now on, `visit` is shown each step just before that leaves the buffer. */
+export function watchFlushes(visit: typeof stepVisitor): void {
+  stepVisitor = visit;
+}
+
 export function flush(): void {
+  for (let at = log.base === 0 ? FIRST_STEP : 0; stepVisitor !== undefined && at < log.at; at = endOf(at))
+    stepVisitor(log.base + at, words[at] >> ARITY_BITS);
   if (log.at > 0 && log.at < CAPACITY) lastStep();
   flushValues();
   spill('steps', words, log.at * 4);

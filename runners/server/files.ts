@@ -203,7 +203,7 @@ export class Files {
       const hasCode = isScriptFile(component) || readSource(component).includes('<script');
       const help = 'Slices and rankings cannot see inside it. Turn on the source maps of its compiler.';
       const failure = this.#failure(component, new Error('its compiler gave no source map'));
-      if (hasCode && !this.#files.has(component)) this.#warn({ ...failure, help });
+      if (hasCode && !this.#files.has(component) && !this.#isFolded(component)) this.#warn({ ...failure, help });
       this.#files.set(component, undefined);
       return undefined;
     }
@@ -221,7 +221,7 @@ export class Files {
     try {
       this.#files.set(file, this.#prepare(file, text));
     } catch (error) {
-      this.#warn(this.#failure(file, error));
+      if (!this.#isFolded(file)) this.#warn(this.#failure(file, error));
     }
   }
 
