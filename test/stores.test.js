@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import t from 'tap';
 import { parseSql } from '../dist/analysis/stores/sql.js';
+import { Store } from '../dist/analysis/stores/store.js';
 import { run, slice } from '../dist/index.js';
 import { openRecording } from '../dist/runners/recordings.js';
 import { marksOf, mismatches, NO_MISMATCH } from './support/cases.js';
@@ -146,4 +147,16 @@ t.test('Redis, behind a driver that is traced', { skip: SLOW.skip || lacks('redi
   t.teardown(redis.kill);
   const files = { 'app.mjs': cached(redis.url) };
   await checkScenes(t, files, { program: 'app.mjs' });
+});
+
+t.test('a store forgets its oldest values', async (t) => {
+  const store = new Store();
+  const field = (n) => ({ name: 'id', text: `item ${n}`, origin: n + 2 });
+  const sourcesOf = (n) => {
+    const found = [];
+    store.match([field(n)], [], 0, (_, origin) => found.push(origin));
+    return found;
+  };
+  for (let n = 0; n < 70_000; n++) store.put([[field(n)]], n + 1);
+  t.strictSame([sourcesOf(0), sourcesOf(40_000)], [[], [40_002]]);
 });

@@ -18,12 +18,15 @@ export function checkSize(text: string): void {
 /** A larger file of a package is a compiler or a bundle of data, which would take long to fold and tell little. */
 const MOST_PACKAGE_MEGABYTES = 2;
 const MOST_FOLDED_MEGABYTES = 12;
+/** The code that Emscripten writes around a module has this. Each of its many calls would have the module's memory searched. */
+const EMSCRIPTEN = 'new WebAssembly.RuntimeError(';
 
 /** Counts the text of the packages that one run folds. */
 export class PackageAllowance {
   #left = MOST_FOLDED_MEGABYTES * 2 ** 20;
 
   take(text: string): void {
+    if (text.includes(EMSCRIPTEN)) refuse('too-large', 'It works on the whole memory of a WebAssembly module');
     if (text.length > Math.min(this.#left, MOST_PACKAGE_MEGABYTES * 2 ** 20))
       refuse('too-large', 'It is too large to fold');
     this.#left -= text.length;
