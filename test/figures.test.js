@@ -39,6 +39,10 @@ const STATEMENTS = {
       'runners/server/limits.ts',
       'a file of over {MOST_PACKAGE_MEGABYTES} MB, and all files after the first {MOST_FOLDED_MEGABYTES} MB',
     ],
+    ['analysis/links/paths.ts', 'has over {MOST_PATHS} paths'],
+    ['analysis/stores/store.ts', 'its latest {GENERATION} values'],
+    ['analysis/stores/rows.ts', 'the first {MOST_ENTRIES} entries count'],
+    ['analysis/stores/drivers.ts', 'only its first {FIRST_CALLS} calls'],
     ['analysis/packages', 'has taken {MOST_FOLDED_STEPS} steps in a row'],
   ],
   'command-line.md': [
