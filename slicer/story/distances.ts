@@ -2,8 +2,10 @@
 // are those of its thin slice (Sridharan, Fink and Bodík 2007): what produced it, without what only found its object.
 // Dependences point backwards, so one sweep gives every step its shortest distance.
 import { getOrInsert } from '../../support/maps.ts';
+import { copiesBehind } from '../../trace/copies.ts';
 import { FIRST_SITE, FIRST_STEP, Synthetic, type StepId } from '../../trace/format.ts';
 import type { Leg } from '../../trace/links.ts';
+import { keepingAt } from '../../trace/missing.ts';
 import { isLoopTest } from '../../trace/sites.ts';
 import type { Located, Moment, Trace } from '../../trace/trace.ts';
 import type { Value, ValueLog } from '../../trace/value-reader.ts';
@@ -41,7 +43,7 @@ export interface Reached extends Moment {
   isFlow: boolean;
   /** Whether it has only passed a value on. */
   isCopy: boolean;
-  /** Whether it has raised the error that the story is about. */
+  /** Whether it has raised the error that the story is about, or is a read that has failed on the way. */
   isThrower: boolean;
   outcome?: boolean;
   /** Set for a decision that is here for its other outcome: what that could have written. */
@@ -147,6 +149,15 @@ class Nearness {
 }
 
 /** It goes through the closures that are linked with the finding's own too. */
+/** Whether a step has read from `null` or `undefined`. A framework may have caught the error, and made a status of it. */
+function isFailedRead({ sites }: Trace, stream: Stream, step: StepId): boolean {
+  const { site } = sites[stream.siteOf(step)]!;
+  if (site.kind !== 'read' || !site.address || stream.values.valueOf(step) !== undefined) return false;
+  const copies = copiesBehind(stream, sites, stream.inputsOf(step)[0]).slice(0, 2);
+  const base = copies.map((each) => stream.values.valueOf(each)).find(Boolean);
+  return base?.type === 'primitive' && (base.value ?? null) === null && keepingAt(stream, step).isKept;
+}
+
 export function distancesOf(trace: Trace, { linked }: Closure, finding: Finding): Distances {
   const copies = trace.sites.map((located) => located && passesOn(located));
   const all = new Map([...linked.members].map(([stream, each]) => [stream, new Nearness(trace, each, copies)]));
@@ -195,7 +206,7 @@ export function distancesOf(trace: Trace, { linked }: Closure, finding: Finding)
     const couldWrite = skipping.delete(step) ? closure.couldWrite.get(located.id) : undefined;
     if (known !== undefined) known.count++;
     if (known !== undefined && (isFlow === known.isFlow ? distance >= known.distance : !isFlow)) return;
-    const isThrower = here === home && step === thrower;
+    const isThrower = (here === home && step === thrower) || isFailedRead(trace, stream, step);
     const isCopy = !isThrower && (passesOn(located) || (located.site.kind === 'call' && !isFlow));
     const entry: Reached = {
       located,

@@ -218,11 +218,12 @@ export function storyOf(slicing: Slicing): Story {
   ].sort((a, b) => links.timeOf(b) - links.timeOf(a));
   all.unshift(...opening);
   const raised =
-    finding.kind === 'error' && finding.isRaised && !finding.fault
-      ? all.find((each) => each.stream === stream && each.step === finding.steps[0])
-      : undefined;
-  if (raised !== undefined && !raised.entry.code.startsWith('throw'))
-    raised.entry.detail = `${raised.entry.detail} throws`.trim();
+    finding.kind === 'error' && finding.isRaised && !finding.fault ? [{ stream, step: finding.steps[0] }] : [];
+  const throwers = [...raised, ...candidates.flatMap(({ sites }) => sites.filter(({ isThrower }) => isThrower))];
+  for (const { entry, ...moment } of all) {
+    const hasThrown = throwers.some((each) => each.stream === moment.stream && each.step === moment.step);
+    if (hasThrown && !entry.code.startsWith('throw')) entry.detail = `${entry.detail} throws`.trim();
+  }
   const moments = all.map((each) => ({ stream: each.stream, step: each.step }));
   const compoundAt = (moment: Moment): Compound | undefined => {
     const workings = new Workings(recording, moment);
