@@ -16,6 +16,7 @@ export const sliceText = uncurry(String.prototype.slice);
 export const indexOf = uncurry(String.prototype.indexOf);
 export const lastIndexOf = uncurry(String.prototype.lastIndexOf);
 export const startsWith = uncurry(String.prototype.startsWith);
+export const lowerCase = uncurry(String.prototype.toLowerCase);
 export const exec = uncurry(RegExp.prototype.exec);
 
 /** `test` would look up the pattern's `exec`. */

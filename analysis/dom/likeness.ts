@@ -1,6 +1,5 @@
 // How near a text is to the one that a query wanted.
-import { append, indexOf, max, min, SafeInt32Array, sliceText } from '../intrinsics.ts';
-import { lowerCase } from './nodes.ts';
+import { append, indexOf, lowerCase, max, min, SafeInt32Array, sliceText } from '../intrinsics.ts';
 
 /** Of a longer text, only the start is compared. */
 const LONGEST = 200;

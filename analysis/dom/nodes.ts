@@ -1,10 +1,8 @@
 // What is known of each node of a DOM: where it, its text and its attributes came from.
 import type { Origin } from '../../trace/format.ts';
-import { append, isObject, isPlainArray, SafeMap, SafeWeakMap, uncurry } from '../intrinsics.ts';
+import { append, isObject, isPlainArray, lowerCase, SafeMap, SafeWeakMap } from '../intrinsics.ts';
 import { classOf } from './classes.ts';
 import { behindProxy, insideOf, NodeType, type Library } from './libraries.ts';
-
-export const lowerCase = uncurry(String.prototype.toLowerCase);
 
 const ALIASES = new SafeMap<string, string>()
   .set('classname', 'class')

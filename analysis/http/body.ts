@@ -80,6 +80,12 @@ export class WrittenBody implements Body {
   }
 }
 
+/** The same body in another message. `chosen` is what has put it there. */
+export function handedOn(body: Body, chosen: Origin): Body {
+  const takeAll = (): Origin => join(body.takeAll(), chosen);
+  return { json: body.json, form: body.form, take: takeAll, takeAll, ending: () => body.ending() };
+}
+
 /** Whether writing the value is sure to run no code and to succeed. A reading may be aborted with any value as its reason. */
 function isPlainData(root: unknown): boolean {
   const paths = pathsIn(root);

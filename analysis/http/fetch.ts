@@ -1,12 +1,12 @@
 // `fetch`. Node's client, undici, tells on diagnostics channels which of its requests goes over which socket.
 import { Boundary, type Origin } from '../../trace/format.ts';
 import type { Invocation, Model } from '../calls/invocation.ts';
-import { attachCell, Cell } from '../calls/promises.ts';
-import { append, getterOf, isObject, isPlainArray, peekOwn, SafeMap, SafeWeakMap } from '../intrinsics.ts';
+import { append, getterOf, isObject, isPlainArray, lowerCase, peekOwn, SafeMap, SafeWeakMap } from '../intrinsics.ts';
 import { textOf } from '../links/buffers.ts';
+import { promising } from '../platform/iterables.ts';
 import { markGetters } from '../platform/state.ts';
 import { guess, join } from '../record/steps.ts';
-import { addToAnyField, lowerCase, setField } from './fields.ts';
+import { addToAnyField, setField } from './fields.ts';
 import { Head, Part } from './head.ts';
 import { Sent, type Wire } from './sent.ts';
 import type { Message } from './transit.ts';
@@ -84,10 +84,7 @@ export const fetching: Model = (call) => {
   starting = fetch;
   return (promise: unknown) => {
     starting = undefined;
-    const cell = new Cell(call.step);
-    cell.fill = (value) => outcomeOf(fetch, value);
-    attachCell(promise, cell);
-    return call.step;
+    return promising(call, (value) => outcomeOf(fetch, value))(promise);
   };
 };
 

@@ -9,12 +9,12 @@ import {
   isPlainArray,
   isProxy,
   keys,
+  lowerCase,
   ownKeys,
   peekOwn,
   SafeSet,
   sliceText,
   startsWith,
-  uncurry,
 } from '../intrinsics.ts';
 import { deepOrigin } from '../models/common.ts';
 import { join, joinAll } from '../record/steps.ts';
@@ -24,8 +24,6 @@ const PREFIX = '[[field]] ';
 /** Stands for every field, where it is not known which was written. */
 const ANY = '[[fields]]';
 const REMOVED = '[[removed]]';
-
-export const lowerCase = uncurry(String.prototype.toLowerCase);
 
 /** Sets a slot that no property shows. */
 export function setHidden(holder: object, key: string, origin: Origin): void {

@@ -3,7 +3,7 @@ import { Boundary, presenceOf, type Origin, type StepId } from '../../trace/form
 import { calleeOf, escape } from '../calls/callee.ts';
 import { frame, passBlanket, type Finish, type Invocation, type Model } from '../calls/invocation.ts';
 import { originOf } from '../heap/slots.ts';
-import { apply, isObject, keys, peek, SafeWeakMap } from '../intrinsics.ts';
+import { apply, isObject, keys, lowerCase, peek, SafeWeakMap } from '../intrinsics.ts';
 import { isCallable, mark, type Models } from '../models/common.ts';
 import { withBytes } from '../platform/chunks.ts';
 import { callOn } from '../platform/handover.ts';
@@ -19,7 +19,6 @@ import {
   anyField,
   copyHeaders,
   fieldOf,
-  lowerCase,
   removedFields,
   removeField,
   setField,
@@ -126,11 +125,14 @@ export const writeTap =
 /** Nothing if this stream has had no part in the message, which may then be one of another realm. */
 function unseenWrite(message: object, chunk: unknown): Origin | undefined {
   const call = frame.invocation;
-  const { head } = outgoing.get(message)!.sent;
+  const { head, body } = outgoing.get(message)!.sent;
   if (call?.receiver === message) return guess(Boundary.Untraced, call.step, call.contents);
-  if (head === undefined) return undefined;
   // A pipe ends what it has written to.
-  return chunk === undefined ? head.sent : guess(Boundary.Network, 0);
+  if (chunk === undefined) return head?.sent;
+  const origin = guess(Boundary.Network, 0);
+  if (head !== undefined) return origin;
+  body.add(origin);
+  return undefined;
 }
 
 function onHeader(model: (call: Invocation, message: object, name: string) => Origin): Model {

@@ -3,7 +3,7 @@ import { Boundary, presenceOf } from '../../trace/format.ts';
 import { approximate } from '../calls/approximate.ts';
 import { Callback } from '../calls/callback.ts';
 import type { Finish, Invocation, Model } from '../calls/invocation.ts';
-import { isObject, isPlainArray, iteratorKey, peek, peekOwn, SafeWeakMap } from '../intrinsics.ts';
+import { isObject, isPlainArray, iteratorKey, lowerCase, peek, peekOwn, SafeWeakMap } from '../intrinsics.ts';
 import { isCallable, mark, type Models } from '../models/common.ts';
 import { modelClosure } from '../models/registry.ts';
 import { join } from '../record/steps.ts';
@@ -14,7 +14,6 @@ import {
   anyField,
   copyHeaders,
   fieldOf,
-  lowerCase,
   removedFields,
   removeField,
   setField,

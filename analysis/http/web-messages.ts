@@ -3,15 +3,16 @@ import { Boundary, type Origin } from '../../trace/format.ts';
 import { approximate } from '../calls/approximate.ts';
 import { callTraced } from '../calls/callback.ts';
 import { frame, type Finish, type Invocation, type Model } from '../calls/invocation.ts';
-import { attachCell, Cell } from '../calls/promises.ts';
+import { ownValue } from '../heap/entries.ts';
 import { extraOf, newSlots, shadowOf } from '../heap/shadow.ts';
 import { originOf } from '../heap/slots.ts';
-import { hasOwn, isObject, parseJson, peek, SafeWeakMap } from '../intrinsics.ts';
+import { hasOwn, isObject, isProxy, parseJson, peek, SafeWeakMap } from '../intrinsics.ts';
 import type { Models } from '../models/common.ts';
+import { promising } from '../platform/iterables.ts';
 import { markGetters, setState } from '../platform/state.ts';
 import { feed, sourceOf } from '../platform/streams.ts';
 import { guess, join } from '../record/steps.ts';
-import { jsonIn, parsed, WrittenBody, type Body } from './body.ts';
+import { handedOn, jsonIn, parsed, WrittenBody, type Body } from './body.ts';
 import { addToAnyField, copyFields, copyHeaders, setField, wholeOrigin } from './fields.ts';
 import { isInstance, readWeb } from './web-classes.ts';
 import { followFormData, followHeaders, isFormData } from './web-fields.ts';
@@ -60,7 +61,7 @@ export function followMessage(kind: Kind, message: object, body: Body, origin: O
 /** The body that a value makes. It has to be asked for before Node takes a stream. */
 function bodyFrom(call: Invocation, given: unknown, reached: Origin): Body {
   const same = isObject(given) ? bodies.get(given) : undefined;
-  if (same !== undefined) return same;
+  if (same !== undefined) return handedOn(same, reached);
   const stream = isObject(given) ? sourceOf(given) : undefined;
   if (stream !== undefined) givenStreams.set(given as object, true);
   const body = new WrittenBody(stream);
@@ -81,16 +82,23 @@ export interface Draft {
   addHeaders(holder: object): void;
 }
 
+/** Whether only a getter or a trap could tell the value of a property. */
+const isOutOfSight = (object: object, name: string): boolean =>
+  isProxy(object) || (peek(object, name) === undefined && ownValue(object, name) !== undefined && name in object);
+
 /** The second argument may be another message, or an object with options. */
-const optionOf = (call: Invocation, name: string): Origin => join(call.origin(1), originOf(call.args[1], name));
+function optionOf(call: Invocation, name: string): Origin {
+  const init = call.args[1];
+  const origin = join(call.origin(1), originOf(init, name));
+  const isUnknown = isObject(init) && !messages.has(init) && isOutOfSight(init, name);
+  return isUnknown ? guess(Boundary.Untraced, call.step, wholeOrigin(init, origin)) : origin;
+}
 
 function addHeaders(call: Invocation, holder: object, inherited?: object): void {
   const init = call.args[1];
   const given = messageOf(init)?.headers ?? peek(init, 'headers');
-  copyHeaders(holder, given ?? inherited, (origin) => call.derive(origin));
+  copyHeaders(holder, given ?? inherited, (origin) => call.derive(origin, given === undefined ? call.origin(0) : 0));
   addToAnyField(holder, call.derive(optionOf(call, 'headers'), call.collected));
-  // A getter or a proxy has given them, and what that gave is out of sight.
-  if (given === undefined && call.collected !== 0) addToAnyField(holder, guess(Boundary.Untraced, call.step));
 }
 
 /** Of a call that takes what `new Request` does. */
@@ -99,11 +107,12 @@ export function draftOf(call: Invocation): Draft {
   const model = messageOf(input);
   const given = peek(init, 'body');
   const inherited = given === undefined || given === null ? (messageOf(init) ?? model)?.body : undefined;
+  const chosen = optionOf(call, 'body');
   const from = (name: string): Origin => (model === undefined ? 0 : join(call.origin(0), originOf(input, name)));
   return {
     url: call.derive(model === undefined ? wholeOrigin(input, call.origin(0)) : from('url')),
     method: call.derive(optionOf(call, 'method'), from('method')),
-    body: inherited ?? bodyFrom(call, given, optionOf(call, 'body')),
+    body: inherited ? handedOn(inherited, join(from('body'), chosen)) : bodyFrom(call, given, chosen),
     addHeaders: (holder) => addHeaders(call, holder, model?.headers),
   };
 }
@@ -181,13 +190,14 @@ function onMessage(model: (call: Invocation, receiver: object, message: WebMessa
 
 /** `describe` gives nothing for a value that is no result of the reading, such as the reason that it has failed for. */
 const reading = (describe: (call: Invocation, body: Body, value: unknown) => Origin | undefined): Model =>
-  onMessage((call, receiver, { body }) => (promise: unknown) => {
-    const cell = new Cell(call.derive(originOf(receiver, 'bodyUsed')));
-    cell.fill = (value) =>
-      (value === undefined ? undefined : describe(call, body, value)) ?? call.derive(body.takeAll(), body.ending());
-    attachCell(promise, cell);
+  onMessage((call, receiver, { body }) => {
+    // A second reading fails because of the first.
+    const used = originOf(receiver, 'bodyUsed');
     markGetters(receiver, 'bodyUsed', call.step);
-    return call.step;
+    return promising(call, (value) => {
+      const described = value === undefined ? undefined : describe(call, body, value);
+      return join(used, described ?? call.derive(body.takeAll(), body.ending()));
+    });
   });
 
 const COPIED = ['status', 'ok', 'statusText', 'url', 'method', 'redirected'];

@@ -1,5 +1,5 @@
 // The pieces that summaries are written with. A text loses its secrets before it is cut or escaped.
-import { indexOf, lastIndexOf, sliceText, toJson, uncurry } from '../intrinsics.ts';
+import { indexOf, lastIndexOf, lowerCase, sliceText, toJson } from '../intrinsics.ts';
 import { environment, redacted } from './redaction.ts';
 
 /** About as many characters as the value log keeps of a text. */
@@ -8,8 +8,6 @@ const HIDDEN = '[redacted]';
 const SECRET_HEADERS = ' authorization proxy-authorization cookie set-cookie x-api-key ';
 /** Looking into a string flattens it, which is slow for a huge one. */
 const LONGEST_INSPECTED = 1 << 15;
-
-export const lowerCase = uncurry(String.prototype.toLowerCase);
 
 export function cut(text: string, most: number): string {
   return text.length > LONGEST_INSPECTED ? '…' : `${redacted(text, most)}${text.length > most ? '…' : ''}`;

@@ -3,7 +3,7 @@ import { EntryKind, type Origin } from '../../trace/format.ts';
 import type { Invocation } from '../calls/invocation.ts';
 import { ACCESSOR, forEachEntry } from '../heap/entries.ts';
 import { shadowOf, type Key } from '../heap/shadow.ts';
-import { append, isDate, isPlainArray, isProxy, isView, SafeSet, sliceText, toText, uncurry } from '../intrinsics.ts';
+import { append, isDate, isPlainArray, isProxy, isView, lowerCase, SafeSet, sliceText, toText } from '../intrinsics.ts';
 import { labelOf } from '../record/labels.ts';
 import { join } from '../record/steps.ts';
 import type { Sql } from './sql.ts';
@@ -36,7 +36,6 @@ const LONGEST_NAME = 64;
 /** A longer run of digits may be an id that a number cannot hold. */
 const LONGEST_NUMBER = 16;
 const NULL = '\0';
-const lowerCase = uncurry(String.prototype.toLowerCase);
 
 /** Stores turn numbers into strings, and booleans into numbers. Nothing for a value that has parts. */
 export function textOf(value: unknown): string | undefined {

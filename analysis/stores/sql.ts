@@ -1,6 +1,6 @@
 // Reads just enough of an SQL statement to tell which column each of its values is meant for.
 // It uses no pattern, as that would change `RegExp.$1`.
-import { append, charCodeAt, includes, indexOf, min, sliceText, split, uncurry } from '../intrinsics.ts';
+import { append, charCodeAt, includes, indexOf, lowerCase, min, sliceText, split } from '../intrinsics.ts';
 
 /** A value that is written in the statement, or a parameter by its position from 0. `row` counts the rows of `VALUES`. */
 export type Operand = { column: string; row: number } & ({ literal: string } | { parameter: number });
@@ -14,7 +14,6 @@ export interface Sql {
 const LONGEST = 1 << 16;
 const VERBS = split('select insert update delete replace merge with create begin', ' ');
 const CLAUSES = split('from into set table transaction', ' ');
-const lowerCase = uncurry(String.prototype.toLowerCase);
 
 const isDigit = (code: number): boolean => code >= 48 && code <= 57;
 const isInWord = (code: number): boolean =>

@@ -7,7 +7,7 @@ import { FIRST_SITE, FIRST_STEP, Synthetic, type StepId } from '../../trace/form
 import type { Leg } from '../../trace/links.ts';
 import { keepingAt } from '../../trace/missing.ts';
 import { isLoopTest } from '../../trace/sites.ts';
-import type { Located, Moment, Trace } from '../../trace/trace.ts';
+import type { Located, Moment, Stream, Trace } from '../../trace/trace.ts';
 import type { Value, ValueLog } from '../../trace/value-reader.ts';
 import { CONTROL, Need, POTENTIAL, type Closure, type RemoteVisit, type Visit } from '../closure/backward.ts';
 import type { Finding } from '../criteria/criterion.ts';

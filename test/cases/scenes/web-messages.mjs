@@ -120,3 +120,11 @@ const see = () => {};
   const message = await new Response(page).json().catch((error) => error.message); //+
   see(message); //? message
 }
+
+{
+  const [cached, fresh] = [new Response('old'), new Response('new')];
+  const isStale = 2 > 1; //+
+  const body = isStale ? fresh.body : cached.body; //+
+  const chosen = await new Response(body).text();
+  see(chosen); //? chosen
+}
