@@ -56,6 +56,7 @@ interface Project {
 
 interface Vitest {
   projects: Project[];
+  cache: { results: { cachePath: string | null } };
   pool?: { close?(): Promise<void> };
   runFiles(specifications: unknown[]): Promise<unknown>;
   globTestSpecifications?(files: string[]): Promise<unknown[]>;
@@ -167,6 +168,8 @@ export const vitest: Adapter = {
         class {
           onInit(main: Vitest): void {
             for (const project of main.projects) watchProject(project, found);
+            // The first releases of Vitest 1 have no flag for this.
+            if (found.major === 1) main.cache.results.cachePath = null;
             repeatRuns(main);
           }
         },
@@ -179,7 +182,9 @@ export const vitest: Adapter = {
       ...(hasReporter ? [] : ['--reporter=default']),
       // Vite may refuse to read a file outside the project, but leaves one in `node_modules` to Node.
       `--reporter=${stub('', '', `${settings.directory}/node_modules`)}`,
-      ...['--watch=false', '--coverage.enabled=false', '--no-cache'],
+      '--watch=false',
+      // The first releases of Vitest 1 would take `=false` for a text here, and so for true.
+      ...(found.major === 1 ? ['--no-coverage.enabled'] : ['--coverage.enabled=false', '--no-cache']),
       // Instrumented text in this cache would break the user's next run.
       ...(found.major < 4 ? [] : [found.major < 5 ? '--experimental.fsModuleCache=false' : '--fsModuleCache=false']),
       ...(wantedFiles() ?? []),
