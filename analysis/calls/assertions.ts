@@ -4,6 +4,7 @@ import type { Blame, ScopeId } from '../../trace/test-notes.ts';
 import { absences } from '../dom/history.ts';
 import { lookedAt } from '../dom/matchers.ts';
 import { nodeOf } from '../dom/nodes.ts';
+import { blameSnapshot } from '../dom/snapshots.ts';
 import { contentsOf, WALK_LIMIT } from '../heap/contents.ts';
 import { differenceOf } from '../heap/difference.ts';
 import { lockBehind } from '../heap/locks.ts';
@@ -198,7 +199,8 @@ function blameError(error: unknown, known: Origin | undefined): Blame {
 }
 
 export function blame(error?: { value: unknown }): Blame {
-  const blamed = explainFailure(error, frame.invocation);
+  const whole = explainFailure(error, frame.invocation);
+  const blamed = (whole.compares && subject && blameSnapshot(whole, subject.value, subject.origin, error?.value)) || whole;
   // If that call threw, it must not be taken for the cause of a concurrent test's failure too.
   frame.invocation = undefined;
   noteFault(error?.value);

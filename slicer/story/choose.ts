@@ -7,7 +7,7 @@ import { contains } from '../../trace/spans.ts';
 import type { Located, SourceFile } from '../../trace/trace.ts';
 import { recordsValue } from '../criteria/sites.ts';
 import { COSTS, type Reached } from './distances.ts';
-import { isInsideJsx, isPlainTag } from './jsx.ts';
+import { isInsideJsx, isPlainMarkup } from './jsx.ts';
 
 /** A statement, or a line of a long one that calls something or fills in a part of a literal. */
 export interface Candidate {
@@ -150,12 +150,16 @@ function setsUpSpy({ site, file }: Located): boolean {
   return SET_UP.test(callee) && !/\b(assert|expect|t)\b/.test(callee);
 }
 
+/** Plain markup tells something only if it is the wrong value's own, or that of the element which has it. */
+const isSurroundingMarkup = ({ located, distance, isFlow }: Reached): boolean =>
+  isPlainMarkup(located) && distance > COSTS.operand && (isTag(located.site) || !isFlow);
+
 /** A mere argument tells nothing, and nor does what a test does beside making its inputs. */
 function isWorthTelling(candidate: Candidate, coverage: Coverage | undefined): boolean {
   const { sites, isProducer } = candidate;
   if (isTestCode(coverage, candidate))
     return isProducer && (/^(write|element|return)$/.test(sites[0].located.site.kind) || setsUpSpy(sites[0].located));
-  if (sites.every(({ located, distance }) => isPlainTag(located) && distance >= COSTS.context)) return false;
+  if (sites.every(isSurroundingMarkup)) return false;
   const onlyPasses = sites.every(
     ({ located: { site }, isCopy }) =>
       (isCopy || site.inputs.flat().length === 0) && /^(argument|parameter|read)$/.test(site.kind),

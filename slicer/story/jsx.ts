@@ -19,6 +19,6 @@ export function passesElement({ site, file }: Located): boolean {
   return used.length === 1 && partsIn(file).some((part) => isTag(part) && part.span[0] === used[0][0]);
 }
 
-/** The tag of a component says which props it was not given. */
-export const isPlainTag = ({ site, file }: Located): boolean =>
-  isTag(site) && !/^<[A-Z]/.test(file.source.text.slice(site.span[0], site.span[0] + 2));
+/** A tag such as `<p>`, or a literal attribute or text. The tag of a component says which props it was not given. */
+export const isPlainMarkup = ({ site, file }: Located): boolean =>
+  isTag(site) ? !/[A-Z]/.test(file.source.text[site.span[0] + 1]) : isJsx(site) && site.inputs.length === 0;

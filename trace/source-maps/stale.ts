@@ -15,6 +15,8 @@ export function staleBuilds(cwd: string, files: { path: string; text: string }[]
   const timeOf = (name: string): number | undefined =>
     statSync(path.resolve(cwd, name), { throwIfNoEntry: false })?.mtimeMs;
   return files.flatMap((built) => {
+    // Vite bundles its configuration afresh for each run, and maps that to a text with some lines of its own.
+    if (/\.timestamp-[\w-]+\.mjs$/.test(built.path)) return [];
     const originals = Originals.of(cwd, built);
     const isStale = (source: string): boolean => {
       const [changed, embedded] = [timeOf(source), originals?.embeddedText(source)];

@@ -55,3 +55,17 @@ test('href', () => {
   render(<Todos initial={two()} />);
   expect(screen.getByRole('link')).toHaveAttribute('href', '/users/1');
 });
+test('snapshot', () => {
+  render(<Todos initial={two()} />);
+  expect(screen.getByRole('listitem')).toMatchInlineSnapshot(`
+    <li
+      class="open"
+    >
+      <input
+        aria-label="cook"
+        type="checkbox"
+      />
+      cook
+    </li>
+  `);
+});
