@@ -31,6 +31,7 @@ const STATEMENTS = {
     ],
   ],
   'boundaries.md': [
+    ['analysis/dom/search.ts', 'a likeness of {VERY_NEAR} it is taken … Below {NEAR} nothing is near'],
     ['analysis/links/paths.ts', 'would go beyond {MOST_PATHS} paths'],
     ['analysis/links/bytes.ts', 'over {MOST_DIGESTED / 2 ** 20} MB at once'],
     ['analysis/links/notes.ts', 'links up to {MOST_NOTED / PATHS_PER_NOTE} messages'],

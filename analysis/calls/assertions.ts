@@ -10,7 +10,17 @@ import { differenceOf } from '../heap/difference.ts';
 import { lockBehind } from '../heap/locks.ts';
 import { originOf } from '../heap/slots.ts';
 import { host } from '../host.ts';
-import { exec, isNativeError, isObject, isPromise, peekOwn, realProcess, SafeWeakMap } from '../intrinsics.ts';
+import {
+  exec,
+  isNativeError,
+  isObject,
+  isPlainArray,
+  isPromise,
+  peekOwn,
+  realm,
+  realProcess,
+  SafeWeakMap,
+} from '../intrinsics.ts';
 import { errorLabel } from '../record/labels.ts';
 import { note } from '../record/sink.ts';
 import { derive, join, takeAccess, wordsLogged } from '../record/steps.ts';
@@ -52,8 +62,8 @@ let announced: Role = Role.None;
 let subject: Operand | undefined;
 /** The latest assertion that was found to have failed. */
 let failed: Blame | undefined;
-/** The latest error after which a check was to be tried again, if that was a failed assertion's. */
-let retried: { error: unknown; blamed: Blame } | undefined;
+/** The error of a failed assertion that is reported only later, when the program has moved on. */
+let postponed: { error: unknown; blamed: Blame } | undefined;
 /** Explains the latest assertion that gave a promise. */
 let awaiting: { step: StepId; explain: () => Origin } | undefined;
 
@@ -71,7 +81,7 @@ export const failWith = (blamed: Blame): Origin => (failed = blamed).actual;
 
 /** The code that has caught this error may hand it on later, by a promise. */
 export function noteRetried(error: unknown, since: StepId): void {
-  retried = failed !== undefined && failed.actual >= since ? { error, blamed: failed } : undefined;
+  postponed = failed !== undefined && failed.actual >= since ? { error, blamed: failed } : undefined;
 }
 
 const operandOf = ({ args, origins }: Invocation, index: number): Operand | undefined =>
@@ -100,6 +110,14 @@ function blameFor(step: StepId, actual: Operand | undefined, expected: Operand |
   return { step, actual: derive(step, origin, behind), during: [from, wordsLogged()] };
 }
 
+const JEST_MATCHERS = Symbol.for('$$jest-matchers-object');
+
+/** Jest does not throw when a snapshot fails, but keeps the error in this list until the test is over. */
+function suppressedErrors(): unknown[] {
+  const errors = peekOwn(peekOwn(peekOwn(realm, JEST_MATCHERS), 'state'), 'suppressedErrors');
+  return isPlainArray(errors) ? errors : [];
+}
+
 /** The arguments from `first` on say what is expected. */
 function check(call: Invocation, actual: Operand | undefined, first: number): ReturnType<Model> {
   const expected = operandOf(call, first);
@@ -112,7 +130,14 @@ function check(call: Invocation, actual: Operand | undefined, first: number): Re
       spies.blameMatcher(call, actual?.value, operandsOf(call, first)) ?? blameFor(step, actual, expected, call.site);
     return failed.actual;
   });
+  const wasSound = suppressedErrors().length === 0;
   return (result: unknown) => {
+    if (wasSound && suppressedErrors().length > 0) {
+      const error = suppressedErrors()[0];
+      explain();
+      postponed = { error, blamed: blameSnapshot(failed!, actual, error) ?? failed! };
+      return step;
+    }
     const isDeferred = typeof actual?.value === 'function' || isPromise(actual?.value);
     if (isDeferred && isObject(result) && !isNativeError(result)) {
       const cell = new Cell(step);
@@ -186,7 +211,8 @@ const isSameError = (a: unknown, b: unknown): boolean =>
   a === b || (isObject(b) && peekOwn(a, 'message') === peekOwn(b, 'message'));
 
 function blameError(error: unknown, known: Origin | undefined): Blame {
-  if (retried !== undefined && isSameError(retried.error, error)) return retried.blamed;
+  if (postponed !== undefined && postponed.blamed.step >= tests.start && isSameError(postponed.error, error))
+    return postponed.blamed;
   const origin = known ?? originOfError(error, undefined);
   const isAssertion = known !== undefined && isObject(error) && exec(ASSERTION_ERROR, errorLabel(error)) !== null;
   if (failed !== undefined && failed.step >= tests.start && (failed.actual === origin || isAssertion)) return failed;
@@ -200,7 +226,7 @@ function blameError(error: unknown, known: Origin | undefined): Blame {
 
 export function blame(error?: { value: unknown }): Blame {
   const whole = explainFailure(error, frame.invocation);
-  const blamed = (whole.compares && subject && blameSnapshot(whole, subject.value, subject.origin, error?.value)) || whole;
+  const blamed = (whole !== postponed?.blamed && blameSnapshot(whole, subject, error?.value)) || whole;
   // If that call threw, it must not be taken for the cause of a concurrent test's failure too.
   frame.invocation = undefined;
   noteFault(error?.value);

@@ -19,9 +19,9 @@ import type { DomNode } from './nodes.ts';
 import { read, type Reading } from './reading.ts';
 
 /** A text that is less like the wanted one than this is taken for another. */
-export const NEAR = 0.4;
+const NEAR = 0.4;
 /** One that is less like it than this may still be another, so the wanted one may never have been rendered. */
-export const VERY_NEAR = 0.7;
+const VERY_NEAR = 0.7;
 /** Of texts that are equally near, so many are followed. */
 const MOST_TIED = 8;
 

@@ -2,6 +2,7 @@
 // stored ones say which parts are wrong.
 import type { Origin } from '../../trace/format.ts';
 import type { Blame } from '../../trace/test-notes.ts';
+import type { Operand } from '../calls/operand.ts';
 import { append, indexOf, peekOwn, SafeMap, sliceText, split } from '../intrinsics.ts';
 import { derive } from '../record/steps.ts';
 import { logValue } from '../record/values.ts';
@@ -52,18 +53,23 @@ function originOfLines(root: DomNode, lines: string[]): Origin {
 }
 
 /** Nothing unless the snapshot of a node has failed, and differs only in what its texts and attributes say. */
-export function blameSnapshot({ step }: Blame, subject: unknown, origin: Origin, error: unknown): Blame | undefined {
-  const root = nodeOf(subject);
+export function blameSnapshot(
+  { step, compares }: Blame,
+  subject: Operand | undefined,
+  error: unknown,
+): Blame | undefined {
+  const root = compares ? nodeOf(subject?.value) : undefined;
   // Jest keeps the two texts one level further down than Vitest does.
   const result = peekOwn(error, 'matcherResult') ?? error;
   const printed = peekOwn(result, 'actual');
   const stored = peekOwn(result, 'expected');
-  if (root === undefined || typeof printed !== 'string' || typeof stored !== 'string' || indexOf(printed, '\n') < 0) return undefined;
+  if (root === undefined || typeof printed !== 'string' || typeof stored !== 'string' || indexOf(printed, '\n') < 0)
+    return undefined;
   const wrong = linesOnlyIn(printed, stored);
   const wanted = linesOnlyIn(stored, printed);
   const differing = wrong.length === wanted.length ? originOfLines(root, wrong) : 0;
   if (differing === 0) return undefined;
-  const actual = derive(step, differing, asContext(origin));
+  const actual = derive(step, differing, asContext(subject!.origin));
   const expected = derive(step, 0);
   logValue(actual, wrong[0], true);
   logValue(expected, wanted[0], true);
