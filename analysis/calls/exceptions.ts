@@ -80,7 +80,9 @@ function unwind(invocation: Invocation | undefined): Origin {
   frame.expected = 0;
   const access = takeAccess();
   if (access !== 0) failedAccess = access;
-  return access || (failed !== invocation && failed !== undefined ? (failed.explain?.() ?? failed.contents) : 0);
+  if (access !== 0 || failed === invocation || failed === undefined) return access;
+  // A `finally` block inside that call has already seen what went wrong.
+  return failed.explain?.() ?? (fault > failed.step ? fault : failed.contents);
 }
 
 /** `invocation` is the one that was running when the `try` began. */

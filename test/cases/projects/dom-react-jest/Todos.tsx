@@ -76,3 +76,8 @@ export function useCounter(step) {
   const next = count - step;
   return { count, add: () => setCount(next) };
 }
+export function Profile({ user }) {
+  const name = user.fullName;
+  const age = user.age + 1;
+  return <p title={age}>{name.first}</p>;
+}

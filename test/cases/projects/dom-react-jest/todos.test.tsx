@@ -1,6 +1,6 @@
 import '@testing-library/jest-dom';
 import { act, fireEvent, render, renderHook, screen, waitFor, within } from '@testing-library/react';
-import { Todos, useCounter } from './Todos';
+import { Profile, Todos, useCounter } from './Todos';
 const two = () => [{ id: 0, title: 'wash', done: false }, { id: 1, title: 'cook', done: false }];
 const load = async () => ['a', 'b'];
 test('typed', () => {
@@ -69,3 +69,4 @@ test('snapshot', () => {
     </li>
   `);
 });
+test('crash', () => void render(<Profile user={{ name: { first: 'Ada' }, age: 36 }} />));
