@@ -176,7 +176,7 @@ export const SKIPPED = 'skipped';
 export const HAS_CLIENT = 'has-client';
 /** Has an empty file for each package that is to be folded. */
 export const PACKAGES = 'packages';
-/** A second file, with this after that name, takes the first back. */
+/** Ends the name of a second file there, which says that the package is to run plain after all. */
 export const PLAIN = ' plain';
 /** How many a moving window has. */
 export const SEGMENTS = 8;

@@ -121,7 +121,7 @@ export const NULLISH_FORM = '\u0003';
 export type PredicateKind =
   'if' | 'while' | 'for' | 'for-of' | 'for-in' | 'case' | '?:' | '&&' | '||' | '??' | '?.' | 'default';
 
-/** What sets each kind of site apart. Format 1 stores that in one field, `name`. */
+/** What sets each kind of site apart. A trace stores that in one field, `name`. */
 export type SiteVariant =
   | { kind: 'read' | 'value' | 'return' | 'yield' | 'throw' | 'catch' | 'jump' }
   /** `tag` is for the tag of a JSX element, and `jsx` for one of its attributes or children. */

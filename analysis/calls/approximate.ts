@@ -18,7 +18,10 @@ const SEARCH_LIMIT = 512;
 const searchParamsOf = getterOf<object>(URL.prototype, 'searchParams');
 const SafeURL: unknown = URL;
 
-/** A URL and its `searchParams` share their state in private fields, so a call on the one must reach the other. */
+/**
+ * A URL and its `searchParams` share their state, so a call on the one must reach the other. Node's class has a model,
+ * but in a realm of Jest's the global one may be that of a DOM.
+ */
 function linkSearchParams(url: object, origin: Origin): void {
   const shadow = shadowOf(searchParamsOf(url));
   (extraOf(shadow).privates = newSlots())['[[url]]'] = url;

@@ -20,15 +20,10 @@ import {
 } from '../intrinsics.ts';
 import { calleeOf } from './callee.ts';
 import type { Invocation } from './invocation.ts';
-
-function table(rows: [names: string, boundary: Boundary][]): SafeMap<unknown, Boundary> {
-  const boundaries = new SafeMap<unknown, Boundary>();
-  for (const { 0: names, 1: boundary } of rows) for (const name of split(names, ' ')) boundaries.set(name, boundary);
-  return boundaries;
-}
+import { tableOf } from './names.ts';
 
 /** Node's modules. Those with no boundary give only what follows from the objects that they are given, or chance. */
-const MODULES = table([
+const MODULES = tableOf<Boundary>([
   ['buffer crypto os punycode querystring string_decoder timers timers/promises url util zlib', Boundary.None],
   ['fs fs/promises', Boundary.File],
   ['dgram dns http http2 https net tls', Boundary.Network],
@@ -38,7 +33,7 @@ const MODULES = table([
 ]);
 
 /** Classes and objects, by name, since looking at some of them would make Node load them. */
-const CLASSES = table([
+const CLASSES: SafeMap<unknown, Boundary> = tableOf<Boundary>([
   ['Dir FileHandle FSWatcher', Boundary.File],
   ['ClientRequest IncomingMessage Response _Response Server Socket WebSocket _WebSocket', Boundary.Network],
   ['ChildProcess process', Boundary.Process],
@@ -51,7 +46,7 @@ const LANGUAGE = split(
   'Array ArrayBuffer DataView Function Intl Iterator JSON Map Object Promise Reflect RegExp Set SharedArrayBuffer String Uint8Array',
   ' ',
 );
-const WEB_CLASSES = table([
+const WEB_CLASSES = tableOf<Boundary>([
   ['Blob Event Headers TextDecoder TextEncoder URL URLSearchParams', Boundary.None],
   [
     'AbortController AbortSignal EventTarget ReadableStream ReadableStreamDefaultReader TransformStream',

@@ -2,7 +2,7 @@
 // cursor, so it still decides when an iterator is closed.
 import { ARITY_BITS, type Origin, type StepId } from '../../trace/format.ts';
 import { describeValue, refusalOf } from '../disguise/refusals.ts';
-import { request } from '../heap/advances.ts';
+import { latestNext } from '../heap/advances.ts';
 import { shadowOf, type Shadow } from '../heap/shadow.ts';
 import { lookUp } from '../heap/slots.ts';
 import { host } from '../host.ts';
@@ -98,8 +98,8 @@ export class Cursor {
   request(): unknown {
     const next = this.#next;
     if (typeof next !== 'function') raise(this.step, `${describeValue(next)} is not a function`);
-    const call = (request.call = derive(this.step, this.#iteratorOrigin));
-    request.iteration = this.step;
+    const call = (latestNext.call = derive(this.step, this.#iteratorOrigin));
+    latestNext.iteration = this.step;
     return callTraced(call, next as AnyFunction, this.#iterator, this.#iteratorOrigin, [], [], this.#fold);
   }
 

@@ -5,7 +5,7 @@ import { clobber } from '../heap/slots.ts';
 import { host } from '../host.ts';
 import { append, getPrototypeOf, isProxy, type AnyFunction } from '../intrinsics.ts';
 import { keepOutOfLine } from '../natives.ts';
-import { callBack, callPackage } from '../packages/border.ts';
+import { tokenOfCallback, callPackage } from '../packages/border.ts';
 import { LOADING } from '../packages/fold.ts';
 import { bare1, callStep, derive, join, settle } from '../record/steps.ts';
 import { approximate } from './approximate.ts';
@@ -80,7 +80,7 @@ export function begin(
   if (isTraced && (fold !== undefined || !known.isFolded)) {
     const token = prepare(known, step, self, origins);
     if (known.isFolded) fold!.note(step);
-    frame.token = fold === undefined || known.isFolded ? token : callBack(fold, token);
+    frame.token = fold === undefined || known.isFolded ? token : tokenOfCallback(fold, token);
     return callee;
   }
   const call = (frame.invocation = new Invocation(step, callee, receiver, self, args, origins, false));

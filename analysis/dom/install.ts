@@ -4,6 +4,7 @@ import { isSpy } from '../calls/boundaries.ts';
 import type { Callee } from '../calls/callee.ts';
 import { fallBackOn } from '../calls/dispatch.ts';
 import type { Invocation, Model } from '../calls/invocation.ts';
+import { unboundNameOf } from '../calls/names.ts';
 import { findForwardersWith, type Forwarder } from '../heap/shadow.ts';
 import {
   functionText,
@@ -13,8 +14,6 @@ import {
   isProxy,
   peekOwn,
   SafeMap,
-  sliceText,
-  startsWith,
   type AnyFunction,
 } from '../intrinsics.ts';
 import { pure, shallow } from '../models/common.ts';
@@ -25,7 +24,7 @@ import { computingStyle, creating, methodModel } from './methods.ts';
 import { nodeOf } from './nodes.ts';
 import { adoptPart, partModel } from './parts.ts';
 import { forwarderOf } from './properties.ts';
-import { newFormData, newStorage } from './stores.ts';
+import { newFormData, newStorage } from './storage.ts';
 import { testingLibraryModel } from './testing-library.ts';
 
 /** These need no node as their receiver. A window has most of them, and is often the global object. */
@@ -47,14 +46,12 @@ const isExportOfVue = ({ callee, args }: Invocation): boolean =>
 function domModel(call: Invocation): Model | undefined {
   const { callee, receiver } = call;
   if (isSpy(callee)) return undefined;
-  const given = peekOwn(callee, 'name');
-  const name = typeof given === 'string' ? given : '';
-  const method = startsWith(name, 'bound ') ? sliceText(name, 6) : name;
+  const method = unboundNameOf(callee);
   const node = nodeOf(receiver);
   if (node !== undefined) return methodModel(node, method) ?? OF_ANY_RECEIVER.get(method);
   if (isObject(receiver) && classOf(receiver) === 'event') return eventModel(method);
   if (isExportOfVue(call)) return () => () => call.derive(call.origin(0));
-  return partModel(receiver, method) ?? OF_ANY_RECEIVER.get(method) ?? testingLibraryModel(call, name);
+  return partModel(receiver, method) ?? OF_ANY_RECEIVER.get(method) ?? testingLibraryModel(call);
 }
 
 /** The scripts of a page are not traced. */

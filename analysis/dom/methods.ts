@@ -8,7 +8,7 @@ import { noteChange } from './history.ts';
 import { elementsIn } from './labels.ts';
 import { NodeType } from './libraries.ts';
 import { attributeKey, nodeOf, type DomNode } from './nodes.ts';
-import { adoptPart, chosenBy, listOf, nodesIn, wholeOf } from './parts.ts';
+import { adoptPart, chosenBy, listOf, nodesIn, undivided } from './parts.ts';
 import { readProperty, writeProperty } from './properties.ts';
 import { asContext, read, type Reading } from './reading.ts';
 import { noticeInputBelow, writeAdded, writeArrangement, writeAttribute, writeCopy, writeNew } from './writing.ts';
@@ -119,6 +119,7 @@ function keysIn(selector: unknown): string[] {
   const pieces = split(selector, '[');
   for (let i = 1; i < pieces.length; i++) append(keys, attributeKey(leadingName(pieces[i])));
   if (indexOf(selector, ':checked') >= 0) append(keys, 'checked');
+  // This finds both `:enabled` and `:disabled`.
   if (indexOf(selector, 'abled') >= 0) append(keys, 'disabled');
   return keys;
 }
@@ -283,6 +284,6 @@ export function styling(reading: Reading, node: DomNode): Reading {
 
 export const computingStyle: Model = (call) => (style: unknown) => {
   const node = nodeOf(call.args[0]);
-  if (node !== undefined) adoptPart(style, () => wholeOf(() => styling(read(), node).outcome));
+  if (node !== undefined) adoptPart(style, () => undivided(() => styling(read(), node).outcome));
   return call.inputs;
 };

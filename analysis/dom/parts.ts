@@ -33,7 +33,7 @@ export function partModel(receiver: unknown, name: string): Model | undefined {
     call.onEnter = () => passBlanket(origin, origin);
     return (result: unknown) => {
       // An iterator may be of another realm, whose `next` has no model.
-      if (includes(ITERATING, name)) adoptPart(result, () => wholeOf(() => origin));
+      if (includes(ITERATING, name)) adoptPart(result, () => undivided(() => origin));
       return origin;
     };
   };
@@ -111,7 +111,7 @@ export function datasetOf(node: DomNode): Part {
 }
 
 /** For an object of which any property may depend on all that `contents` gives. */
-export const wholeOf = (contents: () => Origin): Part => ({ originOf: contents, contents });
+export const undivided = (contents: () => Origin): Part => ({ originOf: contents, contents });
 
 /** To index a list of nodes runs only the code of the DOM. */
 export function nodesIn(list: unknown): DomNode[] {

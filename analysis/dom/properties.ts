@@ -20,7 +20,7 @@ import { classOfPrototype, isUntraced } from './classes.ts';
 import { focusOrigin, listenTo } from './events.ts';
 import { behindProxy } from './libraries.ts';
 import { attributeKey, nodeOf, type DomNode } from './nodes.ts';
-import { adoptPart, classListOf, datasetOf, listOf, placeOf, styleOf, wholeOf, type Part } from './parts.ts';
+import { adoptPart, classListOf, datasetOf, listOf, placeOf, styleOf, undivided, type Part } from './parts.ts';
 import { read } from './reading.ts';
 import { writeAttribute, writeContents, writeField, writeNew } from './writing.ts';
 
@@ -145,11 +145,11 @@ define(
 );
 define(
   'selectedOptions',
-  ofPart((node) => wholeOf(() => read().field(node, 'value').outcome)),
+  ofPart((node) => undivided(() => read().field(node, 'value').outcome)),
 );
 define(
   'attributes',
-  ofPart((node) => wholeOf(() => read().attributes(node).outcome)),
+  ofPart((node) => undivided(() => read().attributes(node).outcome)),
 );
 define('classList', ofPart(classListOf, 'class'));
 define('style', ofPart(styleOf, 'style'));

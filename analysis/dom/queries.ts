@@ -3,9 +3,8 @@ import type { Origin } from '../../trace/format.ts';
 import { failWith } from '../calls/assertions.ts';
 import { calleeAt } from '../calls/callee.ts';
 import { passBlanket, type Invocation, type Model } from '../calls/invocation.ts';
-import { attachCell, Cell } from '../calls/promises.ts';
 import { indexOf, isObject, isPlainArray, isPromise, sliceText } from '../intrinsics.ts';
-import { deepOrigin, mark } from '../models/common.ts';
+import { deepOrigin, mark, promising } from '../models/common.ts';
 import { setExtent } from '../models/lists.ts';
 import { join } from '../record/steps.ts';
 import { logValue } from '../record/values.ts';
@@ -67,11 +66,10 @@ export function queryModel(name: string, containerOf?: () => DomNode | undefined
       passBlanket(call.step, calleeAt(tag).isFolded ? 0 : (texts ||= read().text(container).origin));
     return (result: unknown) => {
       if (!isPromise(result)) return found(call, search, asked(), result);
-      const cell = new Cell(call.step);
       // A query gives no `undefined`, so that stands for its rejection.
-      cell.fill = (value) => (value === undefined ? call.explain!() : found(call, search, asked(), value));
-      attachCell(result, cell);
-      return call.step;
+      const fill = (value: unknown): Origin =>
+        value === undefined ? call.explain!() : found(call, search, asked(), value);
+      return promising(call, fill)(result);
     };
   };
 }

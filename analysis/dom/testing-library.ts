@@ -146,7 +146,7 @@ function queryByCall({ site, args, fold }: Invocation, name: string): Model | un
   return queryModel(lastNameAt(site), isBound ? body : undefined);
 }
 
-export function testingLibraryModel(call: Invocation, name: string): Model | undefined {
+export function testingLibraryModel(call: Invocation): Model | undefined {
   const { receiver, callee, args } = call;
   if (isWrapping && call.fold !== undefined && args.length === 0 && receiver === undefined) return wrapped;
   if (isUserEvent(receiver)) return peekOwn(receiver, 'setup') === callee ? shallow : acting;
@@ -156,5 +156,7 @@ export function testingLibraryModel(call: Invocation, name: string): Model | und
     modelQueries(receiver, body);
     return calleeOf(callee as AnyFunction).model ?? printing;
   }
+  const given = peekOwn(callee, 'name');
+  const name = typeof given === 'string' ? given : '';
   return BY_NAME.get(name) ?? queryByCall(call, name);
 }

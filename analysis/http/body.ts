@@ -9,7 +9,7 @@ import { pathsIn } from '../links/paths.ts';
 import { remember, serializedAs, type Serialized } from '../models/json.ts';
 import type { Source } from '../platform/chunks.ts';
 import { guess, join } from '../record/steps.ts';
-import { isRecord } from './fields.ts';
+import { isPlainObject } from './fields.ts';
 
 /** A longer run of bytes is not searched for among the texts that `JSON.stringify` has made. */
 const LONGEST_JSON = 1 << 22;
@@ -104,7 +104,7 @@ function isPlainData(root: unknown): boolean {
  * whole. Nothing if the paths cannot be told.
  */
 export function parsed(step: StepId, body: Body, value: unknown): Origin | undefined {
-  if (!isObject(value) || !(isPlainArray(value) || isRecord(value))) return undefined;
+  if (!isObject(value) || !(isPlainArray(value) || isPlainObject(value))) return undefined;
   // Node keeps the text to itself, but writing the value again gives it back, unless it was indented.
   const text = body.json?.text ?? (isPlainData(value) ? toJson(value) : undefined);
   if (text === undefined) return undefined;

@@ -44,7 +44,7 @@ function describeRequest(call: Invocation, request: object): Origin {
   return call.derive(joinAll(address), join(path, method));
 }
 
-export const newRequest: Model = (call) => (request: object) => {
+const newRequest: Model = (call) => (request: object) => {
   const sent = new Sent('request', new WrittenBody());
   followOutgoing(request, { sent, addressed: describeRequest(call, request) });
   departed(request, sent);

@@ -3,7 +3,7 @@ import { Boundary, type Origin } from '../../trace/format.ts';
 import type { Invocation, Model } from '../calls/invocation.ts';
 import { append, getterOf, isObject, isPlainArray, lowerCase, peekOwn, SafeMap, SafeWeakMap } from '../intrinsics.ts';
 import { textOf } from '../links/buffers.ts';
-import { promising } from '../platform/iterables.ts';
+import { promising } from '../models/common.ts';
 import { markGetters } from '../platform/state.ts';
 import { guess, join } from '../record/steps.ts';
 import { addToAnyField, setField } from './fields.ts';

@@ -96,7 +96,7 @@ function forEachInList(list: unknown[], visit: HeaderVisitor): void {
 }
 
 /** Under Jest, a plain object may be of another realm. */
-export function isRecord(value: object): boolean {
+export function isPlainObject(value: object): boolean {
   const prototype = isProxy(value) ? undefined : getPrototypeOf(value);
   return prototype === null || (prototype !== undefined && !isProxy(prototype) && getPrototypeOf(prototype) === null);
 }
@@ -105,7 +105,7 @@ export function isRecord(value: object): boolean {
 function forEachHeader(given: unknown, visit: HeaderVisitor): void {
   if (!isObject(given)) return;
   if (isPlainArray(given)) forEachInList(given, visit);
-  else if (isRecord(given)) {
+  else if (isPlainObject(given)) {
     const names = keys(given);
     for (let i = 0; i < names.length; i++)
       visit(lowerCase(names[i]), wholeOrigin(peekOwn(given, names[i]), originOf(given, names[i])));

@@ -1,6 +1,6 @@
 // Which of Node's functions for HTTP has which model, and what the tracer is told of the traffic.
 import { invoke, peekOwn, safeDescriptor } from '../intrinsics.ts';
-import { modelFunction, modelMethods, whenLoaded } from '../models/registry.ts';
+import { modelClasses, modelFunction, modelMethods, prototypeIn, whenLoaded } from '../models/registry.ts';
 import { explainEventsWith } from '../platform/emissions.ts';
 import { platform, type Platform } from '../platform/platform.ts';
 import { explainArrival } from './arrivals.ts';
@@ -15,12 +15,10 @@ import { modelWebClasses } from './web-table.ts';
 /** Set once traced code of this realm may use `node:http`. */
 let outgoingMessage: object | undefined;
 
-const prototypeIn = (exports: object, name: string): object => peekOwn(peekOwn(exports, name), 'prototype') as object;
-
 function modelEntries(exports: object): void {
   modelMethods(exports, clientFunctions);
   modelMethods(exports, { 'createServer Server': newServer });
-  modelMethods(prototypeIn(exports, 'Server'), listeningMethods);
+  modelClasses(exports, 'Server', listeningMethods);
 }
 
 function modelHttp(exports: object): void {
@@ -33,15 +31,15 @@ function modelHttp(exports: object): void {
   platform!.tap(outgoingMessage, 'end', writeTap(true));
   modelMethods(outgoingMessage, writeMethods);
   modelMethods(outgoingMessage, headerMethods);
-  modelMethods(prototypeIn(exports, 'ServerResponse'), responseMethods);
-  modelMethods(prototypeIn(exports, 'ClientRequest'), requestMethods);
+  modelClasses(exports, 'ServerResponse', responseMethods);
+  modelClasses(exports, 'ClientRequest', requestMethods);
   modelEntries(exports);
   explainEventsWith(explainArrival);
 }
 
 function modelNet(exports: object): void {
-  modelMethods(prototypeIn(exports, 'Server'), listeningMethods);
-  modelMethods(prototypeIn(exports, 'Socket'), { 'setTimeout setNoDelay setKeepAlive ref unref': inert });
+  modelClasses(exports, 'Server', listeningMethods);
+  modelClasses(exports, 'Socket', { 'setTimeout setNoDelay setKeepAlive ref unref': inert });
 }
 
 /** @startup */

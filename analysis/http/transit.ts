@@ -7,6 +7,7 @@ import { append } from '../intrinsics.ts';
 import { announceJson, expectJson } from '../links/json.ts';
 import { receive } from '../links/messages.ts';
 import { noteLink } from '../links/notes.ts';
+import { uniform } from '../platform/chunks.ts';
 import { guess, joinAll } from '../record/steps.ts';
 import type { Body } from './body.ts';
 import { Head } from './head.ts';
@@ -70,8 +71,7 @@ function send(control: Origin, note: Omit<SendNote, 'type' | 'step'>): void {
 /** From an end that is known not to be traced. */
 function unknownMessage(control: Origin): Message {
   const origin = guess(Boundary.Network, control);
-  const all = (): Origin => origin;
-  return { head: new Head(origin), body: { take: all, takeAll: all, ending: all } };
+  return { head: new Head(origin), body: uniform(origin) };
 }
 
 /**

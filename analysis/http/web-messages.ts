@@ -4,12 +4,11 @@ import { approximate } from '../calls/approximate.ts';
 import { callTraced } from '../calls/callback.ts';
 import { frame, type Finish, type Invocation, type Model } from '../calls/invocation.ts';
 import { ownValue } from '../heap/entries.ts';
-import { extraOf, newSlots, shadowOf } from '../heap/shadow.ts';
+import { shadowOf } from '../heap/shadow.ts';
 import { originOf } from '../heap/slots.ts';
-import { hasOwn, isObject, isProxy, parseJson, peek, SafeWeakMap } from '../intrinsics.ts';
-import type { Models } from '../models/common.ts';
-import { promising } from '../platform/iterables.ts';
-import { markGetters, setState } from '../platform/state.ts';
+import { asyncIteratorKey, hasOwn, isObject, isProxy, parseJson, peek, SafeWeakMap } from '../intrinsics.ts';
+import { promising, type Models } from '../models/common.ts';
+import { holdHidden, markGetters, setState } from '../platform/state.ts';
 import { feed, sourceOf } from '../platform/streams.ts';
 import { guess, join } from '../record/steps.ts';
 import { handedOn, jsonIn, parsed, WrittenBody, type Body } from './body.ts';
@@ -29,7 +28,7 @@ interface WebMessage {
 const SETTINGS = ['cache', 'credentials', 'integrity', 'keepalive', 'mode', 'redirect', 'referrer'];
 
 const { stringify } = JSON;
-const { asyncIterator } = Symbol;
+
 const messages = new SafeWeakMap<object, WebMessage>();
 /** So that a body stays the same one when its stream is handed to another message. */
 const bodies = new SafeWeakMap<object, Body>();
@@ -54,7 +53,7 @@ export function followMessage(kind: Kind, message: object, body: Body, origin: O
   feedStream(message, messages.get(message)!);
   markGetters(message, 'headers body', origin);
   // The headers count among the message's contents.
-  (extraOf(shadowOf(message)).privates ??= newSlots()).headers = headers;
+  holdHidden(message, 'headers', headers);
   return headers;
 }
 
@@ -65,7 +64,7 @@ function bodyFrom(call: Invocation, given: unknown, reached: Origin): Body {
   const stream = isObject(given) ? sourceOf(given) : undefined;
   if (stream !== undefined) givenStreams.set(given as object, true);
   const body = new WrittenBody(stream);
-  const isUnseen = stream === undefined && peek(given, asyncIterator) !== undefined;
+  const isUnseen = stream === undefined && peek(given, asyncIteratorKey) !== undefined;
   const origin = call.derive(stream === undefined ? wholeOrigin(given, reached) : reached);
   body.add(isUnseen ? guess(Boundary.Events, call.step, origin) : origin, jsonIn(given));
   body.end = call.step;
@@ -104,16 +103,16 @@ function addHeaders(call: Invocation, holder: object, inherited?: object): void 
 /** Of a call that takes what `new Request` does. */
 export function draftOf(call: Invocation): Draft {
   const { 0: input, 1: init } = call.args;
-  const model = messageOf(input);
+  const source = messageOf(input);
   const given = peek(init, 'body');
-  const inherited = given === undefined || given === null ? (messageOf(init) ?? model)?.body : undefined;
+  const inherited = given === undefined || given === null ? (messageOf(init) ?? source)?.body : undefined;
   const chosen = optionOf(call, 'body');
-  const from = (name: string): Origin => (model === undefined ? 0 : join(call.origin(0), originOf(input, name)));
+  const from = (name: string): Origin => (source === undefined ? 0 : join(call.origin(0), originOf(input, name)));
   return {
-    url: call.derive(model === undefined ? wholeOrigin(input, call.origin(0)) : from('url')),
+    url: call.derive(source === undefined ? wholeOrigin(input, call.origin(0)) : from('url')),
     method: call.derive(optionOf(call, 'method'), from('method')),
     body: inherited ? handedOn(inherited, join(from('body'), chosen)) : bodyFrom(call, given, chosen),
-    addHeaders: (holder) => addHeaders(call, holder, model?.headers),
+    addHeaders: (holder) => addHeaders(call, holder, source?.headers),
   };
 }
 

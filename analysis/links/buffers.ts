@@ -2,7 +2,7 @@
 import { getPrototypeOf, getterOf, isTypedArray, min, uncurry } from '../intrinsics.ts';
 
 const TYPED_ARRAY = getPrototypeOf(Uint8Array.prototype)!;
-const bufferOf = getterOf<ArrayBuffer>(TYPED_ARRAY, 'buffer');
+export const bufferOf = getterOf<ArrayBuffer>(TYPED_ARRAY, 'buffer');
 const offsetOf = getterOf<number>(TYPED_ARRAY, 'byteOffset');
 const sizeOf = getterOf<number>(TYPED_ARRAY, 'byteLength');
 const BUFFER = Buffer.prototype as Buffer;

@@ -21,7 +21,7 @@ import { settling } from './settling.ts';
 import { linkReadable, linkWritable } from './streams.ts';
 
 /** A call of a function of `fs`, or of a method of a FileHandle, which then counts as the first argument. */
-interface Request {
+interface FileCall {
   call: Invocation;
   /** Without a callback. */
   args: unknown[];
@@ -34,7 +34,7 @@ interface Request {
 /** Gives the origin of the result of a call that has succeeded. A callback may get a buffer as well. */
 type Outcome = (result: unknown, buffer?: unknown) => Origin;
 /** Runs before the call, and declines one that it cannot follow by returning nothing. */
-type Operation = (request: Request) => Outcome | undefined;
+type Operation = (request: FileCall) => Outcome | undefined;
 
 const promisesOf = getterOf<object>(fs, 'promises');
 
@@ -42,10 +42,10 @@ const at = (args: unknown[], index: number): unknown => (index < args.length ? a
 const encodingIn = (options: unknown): unknown => (isObject(options) ? peekOwn(options, 'encoding') : options);
 const numberOr = (given: unknown, otherwise: number): number => (typeof given === 'number' ? given : otherwise);
 
-const fileFor = ({ call, args, setup }: Request, flags: unknown): OpenFile | undefined =>
+const fileFor = ({ call, args, setup }: FileCall, flags: unknown): OpenFile | undefined =>
   openedAs(at(args, 0)) ?? openPath(at(args, 0), flags, call.step, setup);
 
-function write({ call, args, setup, data }: Request, file: OpenFile, bytes: Buffer, position?: unknown): Outcome {
+function write({ call, args, setup, data }: FileCall, file: OpenFile, bytes: Buffer, position?: unknown): Outcome {
   const origin = join(withBytes(args[1], data), join(setup, file.setup));
   file.commit(prepareWrite(file.boundary, call.step, bytes, origin), lengthOf(bytes), position);
   return () => call.derive(origin);

@@ -16,10 +16,10 @@ import type { Ends } from './ports.ts';
 const { stringify } = JSON;
 const DATE_TO_JSON: unknown = Date.prototype.toJSON;
 
-const lines = new SafeWeakMap<object, { ends: Ends; setup: Origin }>();
+const connections = new SafeWeakMap<object, { ends: Ends; setup: Origin }>();
 
 /** Whether `JSON.stringify` would run no `toJSON` on the object but a date's. */
-function isPlainData(object: object): boolean {
+function runsNoToJson(object: object): boolean {
   const method = peek(object, 'toJSON');
   return !isProxy(object) && (method === undefined || (method === DATE_TO_JSON && isDate(object)));
 }
@@ -29,7 +29,7 @@ function pathsAsJson(call: Invocation, paths: Path[]): Path[] | undefined {
   const { value } = paths[0];
   const isUnsafe = (path: Path): boolean =>
     isObject(path.value)
-      ? !isPlainData(path.value) || !(path.isOpen || isDate(path.value))
+      ? !runsNoToJson(path.value) || !(path.isOpen || isDate(path.value))
       : typeof path.value === 'bigint';
   const text = some(paths, isUnsafe) ? undefined : (stringify(value) as string | undefined);
   if (text === undefined) return undefined;
@@ -41,7 +41,7 @@ function pathsAsJson(call: Invocation, paths: Path[]): Path[] | undefined {
 /** A `toJSON` runs during the call, so the note, which has to come first, can only give a guess about what that makes. */
 function originOfWhole(call: Invocation): Origin {
   const { objects, origin } = contentsOf([call.args[0]], Infinity);
-  const isKnown = !some(objects, (object) => !isPlainData(object));
+  const isKnown = !some(objects, (object) => !runsNoToJson(object));
   return isKnown ? join(call.origin(0), origin) : guess(Boundary.Process, call.step, call.origin(0), origin);
 }
 
@@ -59,13 +59,13 @@ function sending(channel: string, isJson: boolean): Model {
 
 /** `owner` is a child, or in the child `process`. Without a channel for messages it has no `send`. */
 export function linkMessages(owner: object, ends: Ends, isJson: boolean, setup: Origin): void {
-  lines.set(owner, { ends, setup });
+  connections.set(owner, { ends, setup });
   modelClosure(peekOwn(owner, 'send'), behind(Boundary.Process, sending(ends.sends, isJson)));
 }
 
 export function explainMessage(emitter: object, event: unknown, args: unknown[]): Emission | undefined {
-  const line = event === 'message' ? lines.get(emitter) : undefined;
-  if (line === undefined) return undefined;
-  const origin = receiveValue(line.ends.receives, Boundary.Process, line.setup, args[0]);
+  const connection = event === 'message' ? connections.get(emitter) : undefined;
+  if (connection === undefined) return undefined;
+  const origin = receiveValue(connection.ends.receives, Boundary.Process, connection.setup, args[0]);
   return { cause: presenceOf(origin), origins: [origin, presenceOf(origin)] };
 }

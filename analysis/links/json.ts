@@ -55,7 +55,7 @@ export function expectJson(): void {
  * Gives the paths of `copy`, which `call` has parsed from a text with that origin, and returns the origin of the whole.
  * Where no send is found, the paths depend on nothing of their own, and the whole on all of the text.
  */
-export function parsedJson(call: Invocation, text: string, origin: Origin, copy: unknown): Origin {
+function parsedJson(call: Invocation, text: string, origin: Origin, copy: unknown): Origin {
   const channel = isObject(copy) && mayLink() ? channelOf(trim(text)) : undefined;
   if (channel === undefined) return call.derive(origin);
   const paths = pathsIn(copy);

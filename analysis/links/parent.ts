@@ -24,6 +24,7 @@ function printed(origin: Origin): Origin {
 
 /**
  * Node makes each of these streams when it is first read, and to make one changes how its file behaves.
+ * So this waits for the program to read it.
  * @startup
  */
 function whenMade(name: 'stdin' | 'stdout' | 'stderr', adopt: (stream: unknown) => void): void {

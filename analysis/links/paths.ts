@@ -8,7 +8,6 @@ import { originOf } from '../heap/slots.ts';
 import {
   append,
   getterOf,
-  getPrototypeOf,
   isAnyArrayBuffer,
   isArray,
   isDate,
@@ -25,6 +24,7 @@ import {
   toText,
 } from '../intrinsics.ts';
 import { guess, join, joinAll } from '../record/steps.ts';
+import { bufferOf } from './buffers.ts';
 import { digestOf } from './notes.ts';
 
 /** An object whose entries would go beyond this number counts as one path. */
@@ -33,7 +33,6 @@ const DIGESTED_CHARACTERS = 256;
 
 const { isSharedArrayBuffer } = types;
 const Bytes = Uint8Array;
-const bufferOfArray = getterOf<object>(getPrototypeOf(Uint8Array.prototype)!, 'buffer');
 const bufferOfView = getterOf<object>(DataView.prototype, 'buffer');
 
 export interface Path {
@@ -84,8 +83,8 @@ export function digestOfPaths(paths: Path[]): number | undefined {
   return digestOf(text);
 }
 
-/** The origins of the bytes of a buffer. Another thread may write those of a shared one at any time from now on. */
-function bytesOf(buffer: object, call: StepId): Origin {
+/** Another thread may write the bytes of a shared buffer at any time from now on. */
+function originOfBytes(buffer: object, call: StepId): Origin {
   let bytes;
   try {
     bytes = new Bytes(buffer as ArrayBuffer);
@@ -100,14 +99,14 @@ function bytesOf(buffer: object, call: StepId): Origin {
   return shared;
 }
 
-function wholeOf(value: object, call: StepId): Origin {
+function originOfContents(value: object, call: StepId): Origin {
   const contents = contentsOf([value], Infinity);
   let { origin } = contents;
   for (let i = 0; i < contents.objects.length; i++) {
     const object = contents.objects[i];
-    const buffer = isTypedArray(object) ? bufferOfArray(object) : isView(object) ? bufferOfView(object) : object;
+    const buffer = isTypedArray(object) ? bufferOf(object) : isView(object) ? bufferOfView(object) : object;
     if (buffer === object ? isAnyArrayBuffer(buffer) : isSharedArrayBuffer(buffer))
-      origin = join(origin, bytesOf(buffer, call));
+      origin = join(origin, originOfBytes(buffer, call));
   }
   return origin;
 }
@@ -117,7 +116,7 @@ export function originsOf(paths: Path[], origin: Origin, call: StepId): Origin[]
   const origins: Origin[] = [];
   for (let i = 0; i < paths.length; i++) {
     const { holder, key, value, isOpen } = paths[i];
-    const inner = !isObject(value) ? 0 : isOpen ? removalsOf(value) : wholeOf(value, call);
+    const inner = !isObject(value) ? 0 : isOpen ? removalsOf(value) : originOfContents(value, call);
     append(origins, join(holder === undefined ? origin : originOf(holder, key), inner));
   }
   return origins;

@@ -19,7 +19,7 @@ export function setEnds(port: object, ends: Ends): void {
   known.set(port, ends);
 }
 
-/** The ends of one side of a line that both sides know by `name`. */
+/** The ends of one side of a connection that both sides know by `name`. */
 export const sideOf = (name: string, side: 'parent' | 'child'): Ends =>
   side === 'parent'
     ? { sends: `${name} in`, receives: `${name} out` }

@@ -2,11 +2,10 @@
 import threads from 'node:worker_threads';
 import { Boundary, presenceOf, type Origin } from '../../trace/format.ts';
 import { frame, Invocation, passList, type Model } from '../calls/invocation.ts';
-import { contentsOf, WALK_LIMIT } from '../heap/contents.ts';
 import { symbolField } from '../heap/internals.ts';
 import { assign, originOf } from '../heap/slots.ts';
 import { apply, isObject, isProxy, keys, peekOwn, SafeWeakMap, tail } from '../intrinsics.ts';
-import { mark } from '../models/common.ts';
+import { deepOrigin, mark } from '../models/common.ts';
 import { modelFunction } from '../models/registry.ts';
 import { explainEventsWith, type Emission } from '../platform/emissions.ts';
 import { platform, type Tap } from '../platform/platform.ts';
@@ -95,10 +94,7 @@ function setupOf(call: Invocation): Origin {
   let origin = call.originsFrom(0);
   for (let i = 0; i < names.length; i++) {
     if (names[i] === 'workerData' || names[i] === 'transferList') continue;
-    origin = join(
-      origin,
-      join(originOf(options, names[i]), contentsOf([peekOwn(options, names[i])], WALK_LIMIT).origin),
-    );
+    origin = join(origin, join(originOf(options, names[i]), deepOrigin([peekOwn(options, names[i])])));
   }
   return call.derive(origin);
 }

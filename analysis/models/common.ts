@@ -3,6 +3,7 @@ import type { Origin } from '../../trace/format.ts';
 import { Callback } from '../calls/callback.ts';
 import { Cursor } from '../calls/cursor.ts';
 import { frame, type Invocation, type Model } from '../calls/invocation.ts';
+import { attachCell, Cell } from '../calls/promises.ts';
 import { contentsOf, WALK_LIMIT } from '../heap/contents.ts';
 import { targetOf } from '../heap/internals.ts';
 import { findShadow, shadowOf, type Key } from '../heap/shadow.ts';
@@ -108,4 +109,20 @@ export function mapItems(call: Invocation, index: number, originAt: (item: numbe
     return value;
   });
   return results;
+}
+
+/** Makes a call's promise settle with a value whose origin `fill` works out, once traced code sees it. */
+export function promising(call: Invocation, fill: (value: unknown) => Origin): (promise: unknown) => Origin {
+  return (promise) => {
+    const cell = new Cell(call.step);
+    cell.fill = fill;
+    attachCell(promise, cell);
+    return call.step;
+  };
+}
+
+export function repeated(origin: Origin, count: number): Origin[] {
+  const origins: Origin[] = [];
+  for (let i = 0; i < count; i++) append(origins, origin);
+  return origins;
 }

@@ -1,6 +1,6 @@
 // Making a proxy, and calling one.
 import { Boundary, type Origin } from '../../trace/format.ts';
-import { Callee, define, escape } from '../calls/callee.ts';
+import { escape } from '../calls/callee.ts';
 import { frame, passList, type Invocation, type Model } from '../calls/invocation.ts';
 import { markTraps, tracedTrapOf } from '../calls/traps.ts';
 import { targetOf } from '../heap/internals.ts';
@@ -10,6 +10,7 @@ import { apply, bind, isProxy, mapped, peek, tail, type AnyFunction } from '../i
 import { madeArray } from '../probes/literals.ts';
 import { isCallable, shallow, type Models } from './common.ts';
 import { forward, forwardNew } from './function.ts';
+import { modelClosure } from './registry.ts';
 
 /** The engine's own list of arguments could not be given origins, so the trap is called with an equal one. */
 function applying(call: Invocation, target: AnyFunction, handler: object): ReturnType<Model> {
@@ -42,7 +43,7 @@ function made(call: Invocation, proxy: object): Origin {
   makeSpecial(shadow);
   extraOf(shadow).forwarder = { target, handler, originOf: (key) => originOf(target, key) };
   markTraps(handler);
-  if (isCallable(target) && !isProxy(handler)) define(proxy, new Callee()).model = calling(target, handler);
+  if (isCallable(target) && !isProxy(handler)) modelClosure(proxy, calling(target, handler));
   escape(target, call.step, Boundary.None);
   return call.derive(call.originsFrom(0));
 }
@@ -50,7 +51,7 @@ function made(call: Invocation, proxy: object): Origin {
 export const newProxy: Model = (call) => (proxy: object) => made(call, proxy);
 export const proxyFunctions: Models = {
   revocable: (call) => (pair: { proxy: object; revoke: object }) => {
-    define(pair.revoke, new Callee()).model = shallow;
+    modelClosure(pair.revoke, shallow);
     return made(call, pair.proxy);
   },
 };

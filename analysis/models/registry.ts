@@ -34,7 +34,7 @@ export function calleeWith(model: Model): Callee {
   return callee;
 }
 
-/** For a function that Node has just made, such as a callback. */
+/** For a function that Node or the engine has just made, such as a callback. */
 export function modelClosure(callee: unknown, model: Model): void {
   if (typeof callee === 'function') define(callee, calleeWith(model));
 }
@@ -52,6 +52,16 @@ export function modelMethods(owner: unknown, table: Models): void {
     const names = typeof row === 'string' ? split(row, ' ') : [row];
     for (let j = 0; j < names.length; j++) modelFunction(peekOwn(owner, names[j]), table[row]);
   }
+}
+
+/** That of the class which a module exports under this name. */
+export const prototypeIn = (exports: unknown, name: string): object =>
+  peekOwn(peekOwn(exports, name), 'prototype') as object;
+
+/** Gives models to the methods of some of a module's classes. `names` has spaces between them. */
+export function modelClasses(exports: unknown, names: string, table: Models): void {
+  const types = split(names, ' ');
+  for (let i = 0; i < types.length; i++) modelMethods(prototypeIn(exports, types[i]), table);
 }
 
 /**

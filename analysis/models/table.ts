@@ -43,7 +43,7 @@ import { asserting, deferring, inherits, printing, requiring } from './node.ts';
 import { objectFunctions, objectMethods, reflectFunctions } from './object.ts';
 import { newPromise, promiseFunctions, promiseMethods } from './promise.ts';
 import { newProxy, proxyFunctions } from './proxy.ts';
-import { registeredCallee } from './registry.ts';
+import { calleeWith, registeredCallee } from './registry.ts';
 import { sortMethods } from './sort.ts';
 import { readsDate, regExpMethods, setsDate, stringMethods } from './text.ts';
 
@@ -52,10 +52,7 @@ const modelled = new SafeWeakMap<object, Callee>();
 /** The first model given for a function stands. */
 function model(callee: unknown, its: Model | undefined): void {
   if (typeof callee !== 'function' || its === undefined || modelled.has(callee)) return;
-  const known = new Callee();
-  known.model = its;
-  known.pure = its === pure;
-  modelled.set(callee, known);
+  modelled.set(callee, calleeWith(its));
 }
 
 function methods(owner: object, ...tables: Models[]): void {

@@ -49,7 +49,7 @@ export function callPackage(call: Invocation, tag: number, prepare: () => Finish
 }
 
 /** The token for a package's call of a function of the program's, whose own is `token`. */
-export function callBack(fold: Fold, token: Token): Token {
+export function tokenOfCallback(fold: Fold, token: Token): Token {
   fold.hasCalledBack = true;
   if (token !== 0) return token;
   return {

@@ -91,7 +91,7 @@ export class Fold {
     return this.#choice;
   }
 
-  /** Whether it has taken too many steps. It then looks at these two, which keeps its result right. */
+  /** Whether it has taken too many steps. If so, `a` and `b` count as tested, so that its result still depends on them. */
   #isSpent(a: Origin, b: Origin): boolean {
     if (this.whole === 0 && ++this.#steps < MOST_FOLDED_STEPS) return false;
     if (this.whole === 0) noteBusy(this.running);
@@ -106,7 +106,7 @@ export class Fold {
     return this.#isSpent(a, b) ? this.whole : bare2(INSIDE, this.control, a, b);
   }
 
-  /** Like `step`, where an equal one will do. */
+  /** Like `step`, but gives the last step again if that was made of the same origins. */
   own(a: Origin, b: Origin = 0): StepId {
     const last = this.#lastInputs;
     if (last[3] !== 0 && last[0] === this.control && b === last[2] && (a === last[1] || a === last[3])) return last[3];

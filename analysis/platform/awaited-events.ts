@@ -2,13 +2,14 @@
 import { presenceOf, type Origin } from '../../trace/format.ts';
 import type { Invocation, Model } from '../calls/invocation.ts';
 import { isObject, isPlainArray } from '../intrinsics.ts';
+import { promising } from '../models/common.ts';
 import { fresh } from '../models/lists.ts';
 import { guess, join } from '../record/steps.ts';
 import { signalOrigin } from './abort.ts';
 import { endingWith } from './chunks.ts';
 import { boundaryBehind, watchEvent, type Emission } from './emissions.ts';
 import { isEventTarget, watchLastListener } from './event-targets.ts';
-import { followIterator, promising, Results } from './iterables.ts';
+import { followIterator, Results } from './iterables.ts';
 import { readables } from './readable.ts';
 
 /** Gives the list of an event's arguments its origins, and returns its own. */

@@ -171,15 +171,22 @@ export class Chunks implements Source {
   }
 }
 
-/** The chunks of `inner`, as the call at `step` passes them on. It may be known only once they are asked for. */
-export function passedOn(step: StepId, inner: () => Source): Source {
+/** The chunks of `inner`, as the call at `step` passes them on. */
+export function passedOn(step: StepId, inner: Source): Source {
   const change = (origin: Origin): Origin => (step === 0 ? origin : derive(step, origin));
   return {
-    take: (chunk) => change(inner().take(chunk)),
-    takeAll: () => change(inner().takeAll()),
-    ending: () => change(inner().ending()),
+    take: (chunk) => change(inner.take(chunk)),
+    takeAll: () => change(inner.takeAll()),
+    ending: () => change(inner.ending()),
   };
 }
+
+/** For a source that may be known only once its chunks are asked for. */
+export const deferred = (find: () => Source): Source => ({
+  take: (chunk) => find().take(chunk),
+  takeAll: () => find().takeAll(),
+  ending: () => find().ending(),
+});
 
 /** The chunks of `inner`, with another end. */
 export function endingWith(inner: Source, ending: () => Origin): Source {

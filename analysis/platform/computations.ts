@@ -3,12 +3,12 @@ import type { Origin } from '../../trace/format.ts';
 import type { Invocation, Model } from '../calls/invocation.ts';
 import { shadowOf } from '../heap/shadow.ts';
 import { isObject, isView } from '../intrinsics.ts';
-import { deepOrigin, isCallable, pure, shallow, type Models } from '../models/common.ts';
+import { deepOrigin, isCallable, pure, repeated, shallow, type Models } from '../models/common.ts';
 import { modelClosure } from '../models/registry.ts';
 import { join } from '../record/steps.ts';
 import { logRewrite } from '../record/values.ts';
 import { accumulating, passedOn } from './chunks.ts';
-import { callBack, repeated } from './handover.ts';
+import { callBack } from './handover.ts';
 import { setUp } from './node-streams.ts';
 import { setState, stateOf } from './state.ts';
 import { feed, watchWrites, writtenTo } from './streams.ts';
@@ -29,11 +29,7 @@ export const computing: Model = (call) => {
 
 /** Makes a stream of `node:zlib`. */
 export const newCompressor: Model = (call) => (stream: object) => {
-  const source = accumulating(writtenTo(stream));
-  feed(
-    stream,
-    passedOn(call.step, () => source),
-  );
+  feed(stream, passedOn(call.step, accumulating(writtenTo(stream))));
   return setUp(stream, argumentsOf(call));
 };
 

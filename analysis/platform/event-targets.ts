@@ -50,7 +50,7 @@ function forEachEntry(target: unknown, type: unknown, visit: (entry: Entry) => v
 
 export const isEventTarget = (value: unknown): value is object => isMap(symbolField(value, 'kEvents'));
 
-export const addListener: Model = (call) => {
+const addListener: Model = (call) => {
   const { 0: type, 1: listener } = call.args;
   const target = call.receiver;
   if (!isEventTarget(target) || typeof type !== 'string') return undefined;

@@ -3,7 +3,7 @@ import type { Origin, StepId } from '../../trace/format.ts';
 import { begin, done } from '../calls/dispatch.ts';
 import { finalize, knownOrigin, thrown } from '../calls/exceptions.ts';
 import { frame, Invocation } from '../calls/invocation.ts';
-import { append, apply, is, isObject, type AnyFunction } from '../intrinsics.ts';
+import { apply, is, isObject, type AnyFunction } from '../intrinsics.ts';
 import type { Fold } from '../packages/fold.ts';
 import { derive, governed } from '../record/steps.ts';
 
@@ -54,7 +54,7 @@ export function callBack(
 }
 
 /** What a call gives a stream. That is the result of a package's work, so it depends on what the package has tested. */
-export function yielded({ fold }: Invocation, origin: Origin): Origin {
+export function handedOver({ fold }: Invocation, origin: Origin): Origin {
   return fold === undefined ? origin : fold.outcome(origin);
 }
 
@@ -63,7 +63,7 @@ export function handedOrigin(value: unknown): Origin | undefined {
   const call = frame.invocation;
   if (call === undefined) return undefined;
   for (let i = call.args.length - 1; i >= 0; i--)
-    if (is(call.args[i], value)) return yielded(call, call.derive(call.origin(i)));
+    if (is(call.args[i], value)) return handedOver(call, call.derive(call.origin(i)));
   return undefined;
 }
 
@@ -83,10 +83,4 @@ export function noteFailure(call: Invocation): void {
   const raised = knownOrigin(error);
   // An error that has been raised before is still that step's, and this call only governs where it goes.
   thrown(raised === undefined ? passed : derive(raised, governed(passed)), error);
-}
-
-export function repeated(origin: Origin, count: number): Origin[] {
-  const origins: Origin[] = [];
-  for (let i = 0; i < count; i++) append(origins, origin);
-  return origins;
 }

@@ -8,9 +8,9 @@ import stringDecoder from 'node:string_decoder';
 import url from 'node:url';
 import util from 'node:util';
 import { getPrototypeOf, getterOf, peekOwn, split } from '../intrinsics.ts';
-import { pure, reads, shallow, type Models } from '../models/common.ts';
+import { pure, reads, shallow } from '../models/common.ts';
 import { iteratorMethods } from '../models/iterators.ts';
-import { modelMethods, whenLoaded } from '../models/registry.ts';
+import { modelClasses, modelMethods, prototypeIn, whenLoaded } from '../models/registry.ts';
 import { modelAborts } from './abort.ts';
 import { on, once } from './awaited-events.ts';
 import { blobMethods, newBlob } from './blobs.ts';
@@ -34,12 +34,6 @@ import { newParams, PARAMS_ITERATOR, paramsMethods } from './search-params.ts';
 import { consumers, createInterface, decoding, explainLines, interfaceMethods } from './text-streams.ts';
 import { newUrl, urlMethods } from './urls.ts';
 import { modelWebStreams } from './web-streams.ts';
-
-/** Gives models to the methods of some of a module's classes. */
-function modelClasses(module: unknown, names: string, models: Models): void {
-  const types = split(names, ' ');
-  for (let i = 0; i < types.length; i++) modelMethods(peekOwn(peekOwn(module, types[i]), 'prototype'), models);
-}
 
 function modelEvents({ global, tap }: Platform): void {
   tap(events.prototype, 'emit', emitTap);
@@ -78,7 +72,7 @@ function modelStreams(platform: Platform): void {
 }
 
 function modelReadline(module: unknown): void {
-  const prototype = peekOwn(peekOwn(module, 'Interface'), 'prototype') as object;
+  const prototype = prototypeIn(module, 'Interface');
   modelMethods(module, { createInterface });
   modelMethods(prototype, interfaceMethods);
   modelMethods(getPrototypeOf(prototype), interfaceMethods);
@@ -104,7 +98,7 @@ function modelCallbacks(): void {
   modelMethods(AsyncLocalStorage, storageFunctions);
   modelMethods(AsyncLocalStorage.prototype, storageMethods);
   modelMethods(AsyncResource, storageFunctions);
-  // The adapter for tap is yet to wrap one of these.
+  // The adapter for the runner tap wraps one of these later, and the model must go on that wrapper.
   whenLoaded('async_hooks', (module) => modelClasses(module, 'AsyncResource', resourceMethods));
   whenLoaded('timers/promises', (module) => {
     modelMethods(module, promisedTimers);

@@ -2,7 +2,7 @@
 import { Boundary, presenceOf, type Origin, type StepId } from '../../trace/format.ts';
 import { calleeOf } from '../calls/callee.ts';
 import { frame, type Finish, type Invocation } from '../calls/invocation.ts';
-import { attachCell, Cell, cellOf, settledOrigin } from '../calls/promises.ts';
+import { cellOf, settledOrigin } from '../calls/promises.ts';
 import { settlementOf } from '../heap/internals.ts';
 import { originOf } from '../heap/slots.ts';
 import {
@@ -17,22 +17,12 @@ import {
   SafeWeakMap,
   type AnyFunction,
 } from '../intrinsics.ts';
-import { isCallable, mark } from '../models/common.ts';
+import { isCallable, mark, promising, repeated } from '../models/common.ts';
 import { modelClosure } from '../models/registry.ts';
 import { derive, guess, join } from '../record/steps.ts';
 import { withBytes, type Source } from './chunks.ts';
-import { callBack, repeated } from './handover.ts';
+import { callBack } from './handover.ts';
 import { setState } from './state.ts';
-
-/** Makes a call's promise settle with a value whose origin `fill` works out, once traced code sees it. */
-export function promising(call: Invocation, fill: (value: unknown) => Origin): (promise: unknown) => Origin {
-  return (promise) => {
-    const cell = new Cell(call.step);
-    cell.fill = fill;
-    attachCell(promise, cell);
-    return call.step;
-  };
-}
 
 /** For a call that promises the next `{ value, done }` of a source. */
 export function promisingChunk(call: Invocation, source: Source): (promise: unknown) => Origin {

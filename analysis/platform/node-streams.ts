@@ -5,15 +5,15 @@ import { escape } from '../calls/callee.ts';
 import type { Invocation, Model } from '../calls/invocation.ts';
 import { contentsOf } from '../heap/contents.ts';
 import { originOf } from '../heap/slots.ts';
-import { apply, asyncIteratorKey, isObject, isView, peekOwn, tail } from '../intrinsics.ts';
-import { pure, shallow, type Models } from '../models/common.ts';
-import { modelMethods } from '../models/registry.ts';
+import { apply, asyncIteratorKey, isObject, isView, tail } from '../intrinsics.ts';
+import { pure, repeated, shallow, type Models } from '../models/common.ts';
+import { modelMethods, prototypeIn } from '../models/registry.ts';
 import { checkpoint } from '../record/checkpoint.ts';
 import { governed, join } from '../record/steps.ts';
 import { passedOn, uniform } from './chunks.ts';
 import { boundaryBehind, explainEventsWith, unexplained, type Emission } from './emissions.ts';
 import { listen, unlisten } from './emitters.ts';
-import { callOn, noteFailure, repeated } from './handover.ts';
+import { callOn, noteFailure } from './handover.ts';
 import { followIterator } from './iterables.ts';
 import type { Platform, Tap } from './platform.ts';
 import { pushTap, readables, readTap, unshiftTap } from './readable.ts';
@@ -27,7 +27,7 @@ const { isBuffer } = Buffer;
 const OPTION_ENTRIES = 32;
 
 /** What a call's arguments from `first` on depend on, if those are options. */
-export function optionsOrigin(call: Invocation, first = 0): Origin {
+function optionsOrigin(call: Invocation, first = 0): Origin {
   return call.derive(call.originsFrom(first), contentsOf(tail(call.args, first), OPTION_ENTRIES).origin);
 }
 
@@ -63,20 +63,12 @@ const from: Model = (call) => {
 
 function readInto(step: Origin, given: unknown, made: unknown): void {
   const source = sourceOf(given);
-  if (source !== undefined && isObject(made))
-    feed(
-      made,
-      passedOn(step, () => source),
-    );
+  if (source !== undefined && isObject(made)) feed(made, passedOn(step, source));
 }
 
 function writeInto(step: Origin, given: unknown, made: unknown): void {
   const source = isObject(made) ? writtenTo(made) : undefined;
-  if (source !== undefined)
-    supply(
-      given,
-      passedOn(step, () => source),
-    );
+  if (source !== undefined) supply(given, passedOn(step, source));
 }
 
 /** Makes a stream of Node's over one of the web's, or the other way round. */
@@ -201,8 +193,8 @@ function explainStreamEvent(stream: object, event: unknown, args: unknown[]): Em
 /** @startup */
 export function modelNodeStreams({ tap }: Platform, stream: typeof Stream): void {
   const { Readable, Writable, Duplex, Transform } = stream;
-  readables.statePrototype = peekOwn(peekOwn(Readable, 'ReadableState'), 'prototype');
-  writables.statePrototype = peekOwn(peekOwn(Writable, 'WritableState'), 'prototype');
+  readables.statePrototype = prototypeIn(Readable, 'ReadableState');
+  writables.statePrototype = prototypeIn(Writable, 'WritableState');
   tap(Readable.prototype, 'push', pushTap);
   tap(Readable.prototype, 'unshift', unshiftTap);
   tap(Readable.prototype, 'read', readTap);

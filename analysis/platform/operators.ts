@@ -3,12 +3,12 @@ import { Boundary, presenceOf, type Origin } from '../../trace/format.ts';
 import { frame, type Finish, type Invocation, type Model } from '../calls/invocation.ts';
 import { settledOrigin } from '../calls/promises.ts';
 import { append, is, isPlainArray, peekOwn, type AnyFunction } from '../intrinsics.ts';
-import { isCallable, type Models } from '../models/common.ts';
+import { isCallable, promising, type Models } from '../models/common.ts';
 import { fresh, itemOf } from '../models/lists.ts';
 import { derive, guess, join, joinAll } from '../record/steps.ts';
 import { endingWith, passedOn, type Source } from './chunks.ts';
 import { callBack } from './handover.ts';
-import { awaited, promising, Results } from './iterables.ts';
+import { awaited, Results } from './iterables.ts';
 import { readables, type ReadableSide } from './readable.ts';
 import { drain, feed } from './streams.ts';
 
@@ -58,10 +58,7 @@ function overChunks(
 
 function streaming(call: Invocation, source: Source): Finish {
   return (made: object) => {
-    feed(
-      made,
-      passedOn(call.step, () => source),
-    );
+    feed(made, passedOn(call.step, source));
     return call.step;
   };
 }
@@ -191,7 +188,10 @@ function cutting(skipsCount: boolean): Model {
     const input = side.subscribe(skipsCount ? count : 0);
     return streaming(
       call,
-      passedOn(call.inputs, () => endingWith(input, () => side.ended)),
+      passedOn(
+        call.inputs,
+        endingWith(input, () => side.ended),
+      ),
     );
   });
 }

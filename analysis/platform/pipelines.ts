@@ -3,14 +3,14 @@ import type { Origin, StepId } from '../../trace/format.ts';
 import { frame, type Invocation, type Model } from '../calls/invocation.ts';
 import { settledOrigin } from '../calls/promises.ts';
 import { append, isObject, isPlainArray, peek, peekOwn, tail, type AnyFunction } from '../intrinsics.ts';
-import { isCallable, shallow } from '../models/common.ts';
+import { isCallable, promising, shallow } from '../models/common.ts';
 import { modelClosure } from '../models/registry.ts';
 import { itemsOf } from '../models/lists.ts';
 import { derive, guess, join } from '../record/steps.ts';
-import { Chunks, passedOn, uniform, type Source } from './chunks.ts';
+import { Chunks, deferred, passedOn, uniform, type Source } from './chunks.ts';
 import { boundaryBehind, unexplained } from './emissions.ts';
 import { callBack } from './handover.ts';
-import { followIterator, observeIterable, promising } from './iterables.ts';
+import { followIterator, observeIterable } from './iterables.ts';
 import { endingOf } from './node-streams.ts';
 import { readables } from './readable.ts';
 import { signalOrigin } from './abort.ts';
@@ -28,7 +28,7 @@ const isStream = (stage: unknown): boolean =>
 function chunksOf(output: Output): Source {
   if (output.kind === 'chunks') return output.source;
   const source = sourceOf(output.stream) ?? new Chunks(boundaryBehind(output.stream));
-  return passedOn(output.origin, () => source);
+  return passedOn(output.origin, source);
 }
 
 /** The stages of one call. Node calls those that are functions at once, and in order. */
@@ -66,11 +66,7 @@ class Stages {
       inletOf(stage).pipes.set(output.stream as object, derive(step, output.origin));
       return;
     }
-    const source = chunksOf(output);
-    supply(
-      stage,
-      passedOn(step, () => source),
-    );
+    supply(stage, passedOn(step, chunksOf(output)));
   }
 
   /** Connects a stage, or what a function has made, to the next stage. Gives what Node is to get in its place. */
@@ -212,7 +208,10 @@ function composing(call: Invocation, count: number, hasReceiver: boolean): Retur
     call,
     given,
     origins,
-    passedOn(call.step, () => written),
+    passedOn(
+      call.step,
+      deferred(() => written),
+    ),
   );
   for (let i = 0; i < count; i++) call.replace(i, stages.handed[hasReceiver ? i + 1 : i]);
   return (made: object) => {

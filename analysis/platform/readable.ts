@@ -8,7 +8,7 @@ import { apply, getterOf, isView } from '../intrinsics.ts';
 import { derive, guess, join } from '../record/steps.ts';
 import { Chunks, endingWith, withBytes, type Source } from './chunks.ts';
 import { boundaryBehind, watchEvent, type Emission } from './emissions.ts';
-import { callBack, callOn, handedOrigin, yielded } from './handover.ts';
+import { callBack, callOn, handedOrigin, handedOver } from './handover.ts';
 import { intercept } from './intercept.ts';
 import type { Tap } from './platform.ts';
 import { Sides } from './sides.ts';
@@ -131,7 +131,7 @@ const adding =
     const chunk = args.length > 0 ? args[0] : undefined;
     if (chunk !== null) {
       const origin =
-        (call && yielded(call, call.inputs)) ?? side.feeder?.take(chunk) ?? handedOrigin(chunk) ?? side.unknown();
+        (call && handedOver(call, call.inputs)) ?? side.feeder?.take(chunk) ?? handedOrigin(chunk) ?? side.unknown();
       return side.admit(chunk, origin, isReturned, proceed);
     }
     side.end(call?.inputs ?? side.feeder?.ending() ?? join(frame.invocation?.step ?? 0, side.writingEnded));

@@ -52,7 +52,7 @@ export function writtenTo(writable: object): Source {
 /** For the chunks that a call is going to take from its first argument, which may be any iterable. */
 export function drain(call: Invocation): Source | undefined {
   const known = sourceOf(call.args[0]);
-  if (known !== undefined) return passedOn(call.derive(call.origin(0)), () => known);
+  if (known !== undefined) return passedOn(call.derive(call.origin(0)), known);
   const observed = observeIterable(call.derive(call.origin(0)), call.args[0]);
   if (observed !== undefined) call.replace(0, observed.iterable);
   return observed?.source;

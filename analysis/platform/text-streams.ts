@@ -14,12 +14,12 @@ import {
   SafeWeakMap,
   toJson,
 } from '../intrinsics.ts';
-import { isCallable, shallow, type Models } from '../models/common.ts';
+import { isCallable, promising, shallow, type Models } from '../models/common.ts';
 import { derive, guess, join } from '../record/steps.ts';
 import { Chunks, endingWith, sizeOf, withBytes } from './chunks.ts';
 import { boundaryBehind, explainEventsWith, watchEvent } from './emissions.ts';
 import { callBack } from './handover.ts';
-import { followIterator, promising } from './iterables.ts';
+import { followIterator } from './iterables.ts';
 import { readables, type ReadableSide } from './readable.ts';
 import { setState, stateOf } from './state.ts';
 import { drain, sourceOf } from './streams.ts';

@@ -4,7 +4,7 @@ import { Boundary, type Origin } from '../../trace/format.ts';
 import { symbolField } from '../heap/internals.ts';
 import { getPrototypeOf, invoke, isObject, isProxy, peekOwn, safeDescriptor, SafeWeakMap } from '../intrinsics.ts';
 import { guess, join } from '../record/steps.ts';
-import { Chunks, passedOn, type Source } from './chunks.ts';
+import { Chunks, deferred, type Source } from './chunks.ts';
 import { setState } from './state.ts';
 
 /** The name of the class of one of Node's web streams, readers and controllers; nothing for other values. */
@@ -18,7 +18,7 @@ export function feedWeb(readable: object, source: Source): void {
   setState(readable, guess(Boundary.Events, 0));
 }
 
-export const webSource = (readable: object): Source => passedOn(0, () => sources.get(readable) ?? new Chunks());
+export const webSource = (readable: object): Source => deferred(() => sources.get(readable) ?? new Chunks());
 
 /** What has gone into a WritableStream: from a writer, or else from the stream that is piped to it. */
 export class WebInlet implements Source {

@@ -3,13 +3,13 @@ import type * as WebStreams from 'node:stream/web';
 import { Boundary, presenceOf, type Origin, type StepId } from '../../trace/format.ts';
 import type { Invocation, Model } from '../calls/invocation.ts';
 import { append, asyncIteratorKey, isObject, peek, peekOwn, SafeWeakMap, split } from '../intrinsics.ts';
-import { shallow, type Models } from '../models/common.ts';
-import { modelMethods } from '../models/registry.ts';
+import { promising, shallow, type Models } from '../models/common.ts';
+import { modelClasses, modelMethods, prototypeIn } from '../models/registry.ts';
 import { derive, guess, join } from '../record/steps.ts';
 import { accumulating, Chunks, passedOn, type Source } from './chunks.ts';
-import { callBack, handedOrigin, noteFailure, yielded } from './handover.ts';
+import { callBack, handedOrigin, noteFailure, handedOver } from './handover.ts';
 import { intercept, type Release } from './intercept.ts';
-import { followIterator, promising, promisingChunk } from './iterables.ts';
+import { followIterator, promisingChunk } from './iterables.ts';
 import { markGetters } from './state.ts';
 import { drain, supply } from './streams.ts';
 import { feedWeb, sideOf, trustSidesOf, WebInlet, webInlet, adoptInlet, webKindOf, webSource } from './web-sides.ts';
@@ -85,10 +85,7 @@ const newTransform: Model = (call) => {
   return (made: object) => {
     release();
     adoptInlet(sideOf(made, 'writable')!, input);
-    feedWeb(
-      sideOf(made, 'readable')!,
-      passedOn(call.step, () => source),
-    );
+    feedWeb(sideOf(made, 'readable')!, passedOn(call.step, source));
     return call.inputs;
   };
 };
@@ -98,10 +95,7 @@ function converting(keepsBytes: (call: Invocation) => boolean): Model {
   return (call) => (made: object) => {
     const input = webInlet(sideOf(made, 'writable')!);
     const source = keepsBytes(call) ? input : accumulating(input);
-    feedWeb(
-      sideOf(made, 'readable')!,
-      passedOn(call.inputs, () => source),
-    );
+    feedWeb(sideOf(made, 'readable')!, passedOn(call.inputs, source));
     return call.inputs;
   };
 }
@@ -142,14 +136,14 @@ function branch(parent: Source, own: Chunks, other: Chunks): Source {
 }
 
 /** Splits the chunks of a stream between two others. */
-export function teeSource(parent: Source): [Source, Source] {
+function teeSource(parent: Source): [Source, Source] {
   const left = new Chunks();
   const right = new Chunks();
   return [branch(parent, left, right), branch(parent, right, left)];
 }
 
 function pipeInto(call: Invocation, writable: unknown): Source {
-  const source = passedOn(call.derive(call.origin(0)), () => webSource(call.receiver as object));
+  const source = passedOn(call.derive(call.origin(0)), webSource(call.receiver as object));
   supply(writable, source);
   return source;
 }
@@ -206,19 +200,14 @@ function onQueue(change: (call: Invocation, queue: Chunks) => void): Model {
 }
 
 const controllerMethods: Models = {
-  enqueue: onQueue((call, queue) => queue.add(call.args[0], yielded(call, call.inputs))),
+  enqueue: onQueue((call, queue) => queue.add(call.args[0], handedOver(call, call.inputs))),
   'close terminate error': onQueue((call, queue) => (queue.end(call.inputs), noteFailure(call))),
 };
 
+/** The classes that have a readable and a writable side. */
+const PAIRS = split('TransformStream TextEncoderStream TextDecoderStream CompressionStream DecompressionStream', ' ');
+
 export function modelWebStreams(web: typeof WebStreams): void {
-  const methodsOf = (names: string, models: Models | undefined): void => {
-    const types = split(names, ' ');
-    for (let i = 0; i < types.length; i++) {
-      const prototype = peekOwn(peekOwn(web, types[i]), 'prototype');
-      if (models === undefined) trustSidesOf(prototype);
-      else modelMethods(prototype, models);
-    }
-  };
   modelMethods(web, {
     ReadableStream: newReadable,
     WritableStream: newWritable,
@@ -229,11 +218,11 @@ export function modelWebStreams(web: typeof WebStreams): void {
     'CountQueuingStrategy ByteLengthQueuingStrategy': shallow,
   });
   modelMethods(peekOwn(web, 'ReadableStream'), { from });
-  methodsOf('TransformStream TextEncoderStream TextDecoderStream CompressionStream DecompressionStream', undefined);
-  methodsOf('ReadableStream', readableMethods);
-  methodsOf('WritableStream', { getWriter: locking, 'close abort': shallow });
-  methodsOf('ReadableStreamDefaultReader ReadableStreamBYOBReader', readerMethods);
-  methodsOf('WritableStreamDefaultWriter', writerMethods);
-  methodsOf('ReadableStreamDefaultController ReadableByteStreamController', controllerMethods);
-  methodsOf('TransformStreamDefaultController WritableStreamDefaultController', controllerMethods);
+  for (let i = 0; i < PAIRS.length; i++) trustSidesOf(prototypeIn(web, PAIRS[i]));
+  modelClasses(web, 'ReadableStream', readableMethods);
+  modelClasses(web, 'WritableStream', { getWriter: locking, 'close abort': shallow });
+  modelClasses(web, 'ReadableStreamDefaultReader ReadableStreamBYOBReader', readerMethods);
+  modelClasses(web, 'WritableStreamDefaultWriter', writerMethods);
+  modelClasses(web, 'ReadableStreamDefaultController ReadableByteStreamController', controllerMethods);
+  modelClasses(web, 'TransformStreamDefaultController WritableStreamDefaultController', controllerMethods);
 }

@@ -13,12 +13,12 @@ import {
   tail,
   type AnyFunction,
 } from '../intrinsics.ts';
-import { isCallable, mark } from '../models/common.ts';
+import { isCallable, mark, repeated } from '../models/common.ts';
 import { modelClosure } from '../models/registry.ts';
 import { derive, guess, join } from '../record/steps.ts';
 import { Chunks, sizeOf, withBytes, type Source } from './chunks.ts';
 import { boundaryBehind } from './emissions.ts';
-import { callBack, callNode, callOn, handedOrigin, noteFailure, repeated } from './handover.ts';
+import { callBack, callNode, callOn, handedOrigin, noteFailure } from './handover.ts';
 import { intercept, resemble, type Around, type Release } from './intercept.ts';
 import type { Tap } from './platform.ts';
 import { readables } from './readable.ts';
@@ -57,7 +57,7 @@ function piped(target: object, origin: Origin): Origin {
   return pipe === undefined ? origin : derive(pipe, origin);
 }
 
-function referenceWritten(target: object, chunk: unknown): Origin | undefined {
+function originWithoutBytes(target: object, chunk: unknown): Origin | undefined {
   const feeder = frame.invocation?.receiver === target ? undefined : inlets.get(target)?.feeder;
   if (feeder !== undefined) return feeder.take(chunk);
   const handed = handedOrigin(chunk);
@@ -66,7 +66,7 @@ function referenceWritten(target: object, chunk: unknown): Origin | undefined {
 
 /** The origin of a chunk that traced code, a pipe or a pipeline is writing to `target`. Ask once for each chunk. */
 export function originOfWrite(target: object, chunk: unknown): Origin | undefined {
-  const origin = referenceWritten(target, chunk);
+  const origin = originWithoutBytes(target, chunk);
   return origin === undefined ? undefined : withBytes(chunk, origin);
 }
 
@@ -82,7 +82,7 @@ function withCallback(args: unknown[], run: (proceed: () => unknown) => unknown)
   return changed;
 }
 
-export class WritableSide {
+class WritableSide {
   readonly #stream: object;
   readonly #state: WritableState;
   /** What has been written and not yet handed to `_write`, in the unit of the stream's own length. */
@@ -223,7 +223,7 @@ export function tellOfWrite(stream: object, chunk: unknown, origin: Origin, enco
 export const writeTap: Tap = (write, stream, args) => {
   const proceed = (): unknown => apply(write, stream, args);
   const chunk = args.length > 0 ? args[0] : undefined;
-  const known = referenceWritten(stream, chunk);
+  const known = originWithoutBytes(stream, chunk);
   const side = known === undefined ? writables.get(stream) : writables.follow(stream);
   if (side === undefined && !inlets.has(stream)) return proceed();
   const origin = known ?? guess(Boundary.Events, 0);

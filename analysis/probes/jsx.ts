@@ -3,10 +3,10 @@
 import type { Origin, StepId } from '../../trace/format.ts';
 import { calleeAt } from '../calls/callee.ts';
 import { frame, Invocation, passBlanket } from '../calls/invocation.ts';
-import { contentsOf, WALK_LIMIT } from '../heap/contents.ts';
 import { shadowOf } from '../heap/shadow.ts';
-import { clobber, originOf, setSlot } from '../heap/slots.ts';
+import { clobber, originOf } from '../heap/slots.ts';
 import { append, hasOwn, isObject, isPlainArray, isProxy, keys, peekOwn } from '../intrinsics.ts';
+import { deepOrigin, mark } from '../models/common.ts';
 import { derive, join, joinAll } from '../record/steps.ts';
 
 /** An attribute is named by a text, and a spread by `null` and the object that is spread. */
@@ -28,14 +28,11 @@ function collect({ 0: tag, 1: attributes, 2: children }: Parts, origins: Origin[
 
 const wholeOf = (parts: Parts): Origin => joinAll(collect(parts, []));
 
-const isRecord = (value: unknown): value is object => isObject(value) && !isProxy(value);
+const isOrdinary = (value: unknown): value is object => isObject(value) && !isProxy(value);
 
 /** The elements of React, Preact and Vue all have these. */
 const isElement = (value: unknown): value is object =>
-  isRecord(value) && hasOwn(value, 'type') && hasOwn(value, 'props');
-
-const mark = (object: object, key: string | number, origin: Origin): void =>
-  setSlot(shadowOf(object), key, origin, peekOwn(object, key));
+  isOrdinary(value) && hasOwn(value, 'type') && hasOwn(value, 'props');
 
 function markAll(object: object, origin: Origin): void {
   const names = keys(object);
@@ -44,8 +41,8 @@ function markAll(object: object, origin: Origin): void {
 
 function markProp(element: object, name: string, origin: Origin): void {
   const props = peekOwn(element, 'props');
-  if (isRecord(props) && hasOwn(props, name)) mark(props, name, origin);
-  else if (isRecord(props) && name !== 'key' && name !== 'ref')
+  if (isOrdinary(props) && hasOwn(props, name)) mark(props, name, origin);
+  else if (isOrdinary(props) && name !== 'key' && name !== 'ref')
     clobber(shadowOf(props), derive(origin, shadowOf(props).clobber));
   if ((name === 'key' || name === 'ref') && hasOwn(element, name)) mark(element, name, origin);
 }
@@ -57,10 +54,10 @@ function markAttribute(element: object, attribute: Attribute): void {
   if (!isObject(source)) return;
   // To list the keys of a proxy would run its traps, so those of the props stand in for them.
   const props = peekOwn(element, 'props');
-  const names = isRecord(source) ? keys(source) : isRecord(props) ? keys(props) : [];
+  const names = isOrdinary(source) ? keys(source) : isOrdinary(props) ? keys(props) : [];
   for (let i = 0; i < names.length; i++) {
     const copied = derive(origin, originOf(source, names[i]));
-    markProp(element, names[i], isRecord(source) ? copied : join(copied, originOf(props, names[i])));
+    markProp(element, names[i], isOrdinary(source) ? copied : join(copied, originOf(props, names[i])));
   }
 }
 
@@ -73,7 +70,7 @@ function markChildren(element: object, parts: Parts): void {
   // Vue keeps them beside the props, and always in a list or in functions.
   const isBeside = hasOwn(element, 'children');
   const holder = isBeside ? element : peekOwn(element, 'props');
-  if (children.length === 0 || !isRecord(holder)) return;
+  if (children.length === 0 || !isOrdinary(holder)) return;
   const held = peekOwn(holder, 'children');
   if (children.length === 1 && !isBeside) return markChild(holder, 'children', children[0]);
   if (!isPlainArray(held) || held.length !== children.length) return mark(holder, 'children', wholeOf(parts));
@@ -88,7 +85,7 @@ function describe(element: unknown, parts: Parts): Origin {
   const { 0: tag, 1: attributes } = parts;
   const props = peekOwn(element, 'props');
   markAll(element, tag);
-  if (isRecord(props)) markAll(props, tag);
+  if (isOrdinary(props)) markAll(props, tag);
   for (let i = 0; i < attributes.length; i++) markAttribute(element, attributes[i]);
   markChildren(element, parts);
   return tag;
@@ -103,8 +100,6 @@ export function element(parts: Parts, values: unknown[]): Invocation {
   // The function that the compiler calls may be the program's own.
   call.onEnter = (entered) => passBlanket(tag, calleeAt(entered).isFolded ? tag : (whole ||= wholeOf(parts)));
   call.finish = (made: unknown) =>
-    isElement(made)
-      ? describe(made, parts)
-      : call.derive(join(wholeOf(parts), call.collected), contentsOf(values, WALK_LIMIT).origin);
+    isElement(made) ? describe(made, parts) : call.derive(join(wholeOf(parts), call.collected), deepOrigin(values));
   return call;
 }

@@ -1,4 +1,5 @@
 // What each library of spies calls things, and where it keeps its records. The other files here know no library.
+import { classNameOf, tableOf } from '../calls/names.ts';
 import { privateField } from '../heap/internals.ts';
 import {
   hasOwn,
@@ -55,12 +56,6 @@ export interface Library {
   resultOf(index: number): string;
 }
 
-function table<T>(rows: [names: string, value: T][]): SafeMap<string, T> {
-  const map = new SafeMap<string, T>();
-  for (const { 0: names, 1: value } of rows) for (const name of split(names, ' ')) map.set(name, value);
-  return map;
-}
-
 const always = (behaviour: Behaviour): Method => ({ does: 'set', behaviour, isOnce: false });
 const once = (behaviour: Behaviour): Method => ({ does: 'set', behaviour, isOnce: true });
 const tells = (telling: Telling): Method => ({ does: 'tell', telling });
@@ -70,7 +65,7 @@ const mockOf = (spy: AnyFunction): object => (spy as unknown as { mock: object }
 
 /** Vitest's are alike. */
 const JEST: Library = {
-  methods: table([
+  methods: tableOf([
     ['mockReturnValue', always('returns')],
     ['mockReturnValueOnce', once('returns')],
     ['mockResolvedValue', always('resolves')],
@@ -87,7 +82,7 @@ const JEST: Library = {
     ['mockReset mockRestore', { does: 'reset' }],
     ['mockName', { does: 'name' }],
   ]),
-  properties: table([
+  properties: tableOf([
     ['calls invocationCallOrder', 'list'],
     ['results settledResults', 'results'],
     ['contexts instances', 'receivers'],
@@ -105,7 +100,7 @@ const JEST: Library = {
 const YIELDS = 'yields yieldsRight yieldsOn yieldsTo yieldsToOn callsArg callsArgOn callsArgWith callsArgOnWith';
 
 const SINON: Library = {
-  methods: table([
+  methods: tableOf([
     ['returns', always('returns')],
     ['resolves', always('resolves')],
     ['rejects', always('rejects')],
@@ -126,7 +121,7 @@ const SINON: Library = {
     ['getCall', tells('call')],
     ['getCalls', tells('list')],
   ]),
-  properties: table([
+  properties: tableOf([
     ['callCount called notCalled calledOnce calledTwice calledThrice', 'count'],
     ['args callIds', 'list'],
     ['returnValues exceptions', 'results'],
@@ -145,14 +140,14 @@ const SINON: Library = {
 
 /** Its spies are proxies, which can be told from others only as they are made. */
 export const NODE: Library = {
-  methods: table([
+  methods: tableOf([
     ['mockImplementation', always('implements')],
     ['mockImplementationOnce', once('implements')],
     ['resetCalls', { does: 'clear' }],
     ['restore', { does: 'reset' }],
     ['callCount', tells('count')],
   ]),
-  properties: table([['calls', 'list']]),
+  properties: tableOf([['calls', 'list']]),
   holderOf: mockOf,
   controlsOf: (spy) => [mockOf(spy)],
   // The getter copies the whole list each time.
@@ -164,7 +159,7 @@ export const NODE: Library = {
 };
 
 const JASMINE: Library = {
-  methods: table([
+  methods: tableOf([
     ['returnValue', always('returns')],
     ['returnValues', once('returnsEach')],
     ['resolveTo', always('resolves')],
@@ -180,7 +175,7 @@ const JASMINE: Library = {
     ['first argsFor', tells('call')],
     ['mostRecent', tells('last')],
   ]),
-  properties: table([]),
+  properties: tableOf([]),
   holderOf: (spy) => spy,
   controlsOf: (spy) => [peekOwn(spy, 'and'), peekOwn(spy, 'calls')],
   callsOf: (spy) => invoke(peek(peekOwn(spy, 'calls'), 'all'), peekOwn(spy, 'calls')),
@@ -214,7 +209,7 @@ export const RECEIVER_FIELDS = split('thisValue this object', ' ');
 export const BARE_FACTORIES = split('fn spyOn spyOnProperty spy stub fake createStubInstance', ' ');
 
 /** The functions that make a spy, or an object of spies. Sinon's `fake` also has a method for some behaviours. */
-export const FACTORIES = table<Behaviour | 'plain'>([
+export const FACTORIES = tableOf<Behaviour | 'plain'>([
   ['fn spyOn spyOnProperty createSpy spy stub fake method getter setter', 'plain'],
   ['createSpyObj createStubInstance', 'plain'],
   ['returns', 'returns'],
@@ -225,7 +220,7 @@ export const FACTORIES = table<Behaviour | 'plain'>([
 ]);
 
 /** The methods of `jest`, `vi`, a sandbox or a tracker that act on all its spies. */
-export const OF_ALL = table<'clear' | 'reset'>([
+export const OF_ALL = tableOf<'clear' | 'reset'>([
   ['clearAllMocks resetHistory', 'clear'],
   ['resetAllMocks restoreAllMocks restoreAll restore reset resetBehavior', 'reset'],
 ]);
@@ -238,7 +233,7 @@ export const MATCHERS = split(
 
 export const makesMatchers = (object: unknown): boolean => hasMethod(object, 'objectContaining') || makesSpies(object);
 
-export const isTracker = (object: unknown): boolean => peekOwn(peek(object, 'constructor'), 'name') === 'MockTracker';
+export const isTracker = (object: unknown): boolean => classNameOf(object) === 'MockTracker';
 
 export const makesSpies = (object: unknown): boolean =>
   (hasMethod(object, 'fn') && hasMethod(object, 'spyOn')) ||

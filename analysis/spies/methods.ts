@@ -3,6 +3,7 @@ import { Boundary, presenceOf, type Origin } from '../../trace/format.ts';
 import { approximate } from '../calls/approximate.ts';
 import { define, type Callee } from '../calls/callee.ts';
 import { passBlanket, type Finish, type Invocation, type Model } from '../calls/invocation.ts';
+import { unboundNameOf } from '../calls/names.ts';
 import { operandsOf } from '../calls/operand.ts';
 import { leaveFastPath, shadowOf } from '../heap/shadow.ts';
 import { originOf } from '../heap/slots.ts';
@@ -64,11 +65,6 @@ function keyOf({ callee, receiver }: Invocation): string {
   return names.get(callee) ?? '';
 }
 
-function ownNameOf(callee: unknown): string {
-  const name = peekOwn(callee, 'name');
-  return typeof name !== 'string' ? '' : startsWith(name, 'bound ') ? sliceText(name, 'bound '.length) : name;
-}
-
 /** A value that the call was given. It leaves out how the receiver was found, which may be through other set-ups. */
 const givenTo = (call: Invocation, origin: Origin): Origin => derive(presenceOf(call.step), origin);
 
@@ -123,6 +119,7 @@ function tell(call: Invocation, spy: Spy, telling: Telling, result: unknown): Or
   return call.derive(0);
 }
 
+/** Parts of the names of the methods that ask about calls. Some lack their first letter, so that `called` and `neverCalledWith` both match. */
 const ABOUT_CALLS = split('alled eturned hrew yield callArg invokeCallback', ' ');
 const matchesCalls = (name: string): boolean => some(ABOUT_CALLS, (word) => indexOf(name, word) >= 0);
 
@@ -224,8 +221,8 @@ export const spyModel: Model = (call) => {
   if (handle !== undefined) return ofHandle(call, handle);
   const { receiver, callee } = call;
   if (makesMatchers(receiver) && includes(MATCHERS, keyOf(call))) return pure(call);
-  if (!makesSpies(receiver) && ownNameOf(receiver) !== 'fake')
-    return includes(BARE_FACTORIES, ownNameOf(callee)) ? making(call, ownNameOf(callee)) : undefined;
+  if (!makesSpies(receiver) && unboundNameOf(receiver) !== 'fake')
+    return includes(BARE_FACTORIES, unboundNameOf(callee)) ? making(call, unboundNameOf(callee)) : undefined;
   const name = keyOf(call);
   if (FACTORIES.has(name)) return making(call, name);
   if (name === 'mocked') return () => call.origin(0);

@@ -135,7 +135,7 @@ export function handleOf(value: unknown): Handle | undefined {
 }
 
 /** All that is known of some calls, but for what their arguments hold. */
-export function wholeOf(calls: SpyCall[]): Origin {
+export function originOfCalls(calls: SpyCall[]): Origin {
   const origins: Origin[] = [];
   for (let i = 0; i < calls.length; i++)
     append(origins, join(join(joinAll(calls[i].origins), calls[i].step), join(calls[i].self, resultOf(calls[i]))));

@@ -2,7 +2,7 @@
 // made, or a reset by the runner, is noticed too.
 import { Boundary, presenceOf, type Origin, type StepId } from '../../trace/format.ts';
 import { append, is, isObject, isPlainArray, SafeWeakMap, tail, type AnyFunction } from '../intrinsics.ts';
-import { mark } from '../models/common.ts';
+import { mark, repeated } from '../models/common.ts';
 import { setExtent } from '../models/lists.ts';
 import { governed, guess, join } from '../record/steps.ts';
 import { argumentsIn, type Library } from './libraries.ts';
@@ -128,8 +128,7 @@ export class Spy {
 
   #unseen(args: unknown[]): SpyCall {
     const origin = guess(Boundary.Spy, this.escaped || presenceOf(this.made));
-    const origins: Origin[] = [];
-    for (let i = 0; i < args.length; i++) append(origins, origin);
+    const origins = repeated(origin, args.length);
     this.setUps.skipOnce();
     return { step: origin, args: tail(args, 0), origins, self: origin, otherwise: origin };
   }

@@ -1,4 +1,5 @@
 // What a matcher on a spy finds, and what that depends on. All libraries name their matchers with the same few words.
+// Some words here lack their first letter, as in `alled`, so that they match at the start of a name and within one.
 import type { Origin } from '../../trace/format.ts';
 import type { Operand } from '../calls/operand.ts';
 import { differenceOf, type Difference } from '../heap/difference.ts';
@@ -8,7 +9,7 @@ import { deepOrigin } from '../models/common.ts';
 import { settledOrigin } from '../calls/promises.ts';
 import { join, joinAll } from '../record/steps.ts';
 import { distanceOf, surelyDiffers, unlikeness, type Fit } from './comparing.ts';
-import { resultOf, wholeOf, type Handle } from './records.ts';
+import { resultOf, originOfCalls, type Handle } from './records.ts';
 import type { SpyCall } from './spy.ts';
 
 export interface Verdict extends Omit<Difference, 'origin'> {
@@ -28,7 +29,7 @@ export function everythingIn(calls: SpyCall[]): Origin {
     for (let j = 0; j < calls[i].args.length; j++) append(values, calls[i].args[j]);
     append(values, calls[i].result?.value);
   }
-  return join(wholeOf(calls), deepOrigin(values));
+  return join(originOfCalls(calls), deepOrigin(values));
 }
 
 function counted({ spy }: Handle, wanted: Operand | undefined, isNegated: boolean): Verdict {

@@ -2,8 +2,8 @@
 import { Boundary } from '../../trace/format.ts';
 import { approximate } from '../calls/approximate.ts';
 import { frame, type Model } from '../calls/invocation.ts';
-import { isObject, peekOwn } from '../intrinsics.ts';
-import { modelMethods, whenLoaded } from '../models/registry.ts';
+import { isObject } from '../intrinsics.ts';
+import { modelClasses, modelMethods, whenLoaded } from '../models/registry.ts';
 import { watchWrites } from '../platform/streams.ts';
 import { reachedOut } from './drivers.ts';
 
@@ -20,7 +20,7 @@ const connecting: Model = (call) => {
 
 function modelConnections(exports: object): void {
   modelMethods(exports, { connect: connecting });
-  modelMethods(peekOwn(peekOwn(exports, 'Socket'), 'prototype'), { connect: connecting });
+  modelClasses(exports, 'Socket', { connect: connecting });
 }
 
 /** @startup */

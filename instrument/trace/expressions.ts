@@ -119,7 +119,7 @@ function named(context: Context, node: Node & { id: unknown }, code: string, nam
 export const namedAs = (context: Context, name: string): Naming => ({ key: context.quote(name), label: name });
 
 /** Code for a value that an operator will convert to a primitive. */
-export function converted(value: Traced): string {
+function converted(value: Traced): string {
   if (value.isPrimitive) return value.code;
   value.converts = true;
   const told = probe('operand', value.code);

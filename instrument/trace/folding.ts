@@ -13,7 +13,7 @@ import { FRAME, probe, type Context, type Variant } from './context.ts';
 import type { Member } from './members.ts';
 import { distinct, stepped, type Traced, type Use } from './traced.ts';
 
-export function originOf({ fold }: Context, uses: Use[]): string {
+function originOf({ fold }: Context, uses: Use[]): string {
   const origins = distinct(uses).map(({ origin }) => origin);
   // A long expression must not become a deep one.
   if (origins.length > 4) return probe('joinAll', `[${origins.join()}]`);

@@ -1,9 +1,9 @@
 // What an adapter is. It finds its runner inside a process, and reports tests through `Scope`.
 import { isComponent, isScriptFile } from '../../support/file-kinds.ts';
-import { askToLoad, identity, inSandbox, isSelected, orders } from '../child/client.ts';
+import { askToLoad, identity, inSandbox, orders } from '../child/client.ts';
 import type { Patch } from '../child/commonjs.ts';
 import { isUntransformed } from '../child/compilers.ts';
-import { isFolded } from '../child/packages.ts';
+import { isInstrumented } from '../child/packages.ts';
 import { active } from '../child/runtimes.ts';
 import { MAIN_PROCESS_VARIABLE } from '../protocol.ts';
 
@@ -64,7 +64,7 @@ const instrumented = new Map<string, string>();
 
 /** For a runner that loads and compiles files by itself. */
 export function instrumentedText(path: string, text: string): string {
-  if (!isScriptFile(path) || isComponent(path) || !(isSelected(path) || isFolded(path))) return text;
+  if (!isScriptFile(path) || isComponent(path) || !isInstrumented(path)) return text;
   const key = `${path}\0${text}`;
   if (!instrumented.has(key)) {
     const loaded = askToLoad(path, 'transformer');

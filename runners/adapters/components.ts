@@ -4,8 +4,8 @@ import { basename } from 'node:path';
 import { wrapMethod } from '../../analysis/disguise/function-text.ts';
 import { isComponent } from '../../support/file-kinds.ts';
 import { RUNTIME } from '../../trace/format.ts';
-import { ask, inProject, isSelected } from '../child/client.ts';
-import { isFolded } from '../child/packages.ts';
+import { ask, inProject } from '../child/client.ts';
+import { isInstrumented } from '../child/packages.ts';
 import { readText } from '../child/real-files.ts';
 import { hasMethods } from './adapter.ts';
 
@@ -54,7 +54,7 @@ export function watchViteComponents(plugins: readonly VitePlugin[]): void {
   watched.add(analysis);
   wrapMethod(analysis!, 'transform', async (context, proceed, args) => {
     const [, path] = VITE_ID.exec(args[1]) ?? [];
-    if (path === undefined || !isComponent(path) || !(isSelected(path) || isFolded(path))) return proceed();
+    if (path === undefined || !isComponent(path) || !isInstrumented(path)) return proceed();
     const map = (context as unknown as ThisParameterType<Transform>).getCombinedSourcemap();
     args[0] = instrumentedComponent(path, args[0], map);
     // Every line keeps its number, so the map so far still holds.
@@ -69,7 +69,7 @@ export interface JestResult {
 
 /** What a Jest transformer has made of a file, instrumented if that is a component. */
 export function withComponent(path: string, result: JestResult): JestResult {
-  if (!isComponent(path) || !(isSelected(path) || isFolded(path))) return result;
+  if (!isComponent(path) || !isInstrumented(path)) return result;
   const map = result.sourceMapPath === null ? {} : (JSON.parse(readText(result.sourceMapPath)) as SourceMap);
   return { ...result, code: instrumentedComponent(path, result.code, map) };
 }

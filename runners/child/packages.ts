@@ -1,6 +1,6 @@
 // Which files of packages this thread has folded.
 import { markOf, packageOf, PACKAGES, packageSelector, PLAIN } from '../protocol.ts';
-import { inProject, settings } from './client.ts';
+import { inProject, isSelected, settings } from './client.ts';
 import { existsSync, writeText } from './real-files.ts';
 
 const mayFold = packageSelector(settings.selection);
@@ -14,6 +14,8 @@ export const wasFolded = (path: string): boolean =>
 
 /** For a file that is about to load. */
 export const isFolded = (path: string): boolean => wasFolded(path) && !existsSync(markFor(packageOf(path)!) + PLAIN);
+
+export const isInstrumented = (path: string): boolean => isSelected(path) || isFolded(path);
 
 export function leavePlain(name: string): void {
   if (existsSync(markFor(name))) writeText(markFor(name) + PLAIN, '');

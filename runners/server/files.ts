@@ -15,7 +15,7 @@ import { nameFrom, readSource } from '../../support/source-files.ts';
 import { FIRST_GENERATED_SITE } from '../../trace/format.ts';
 import { packageSelector, selector, type Loaded, type Loading, type Selection } from '../protocol.ts';
 import { Cache } from './cache.ts';
-import { checkNesting, checkSize, PackageAllowance } from './limits.ts';
+import { checkNesting, checkSize, PackageBudget } from './limits.ts';
 import { folding } from './modes/folding.ts';
 import { declaredKind } from './module-kind.ts';
 import { Packages } from './packages.ts';
@@ -81,7 +81,7 @@ export class Files {
   readonly #packages: Packages | undefined;
   readonly #mayFold: (file: string) => boolean;
   readonly #folding: Rewriter = folding();
-  readonly #allowance = new PackageAllowance();
+  readonly #budget = new PackageBudget();
   readonly #cache = new Cache();
   readonly #stripping = new Stripping();
   #hasCompiled = false;
@@ -141,7 +141,7 @@ export class Files {
 
   #prepare(file: string, text: string): File {
     checkSize(text);
-    if (this.#isFolded(file)) this.#allowance.take(text);
+    if (this.#isFolded(file)) this.#budget.take(text);
     const declared = file === fileOnDisk(file) ? declaredKind(file) : undefined;
     const original = { file, path: this.#nameOf(file), text };
     const rewriter = this.#isSelected(fileOnDisk(file))

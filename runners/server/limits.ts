@@ -22,7 +22,7 @@ const MOST_FOLDED_MEGABYTES = 12;
 const EMSCRIPTEN = 'new WebAssembly.RuntimeError(';
 
 /** Counts the text of the packages that one run folds. */
-export class PackageAllowance {
+export class PackageBudget {
   #left = MOST_FOLDED_MEGABYTES * 2 ** 20;
 
   take(text: string): void {

@@ -18,7 +18,7 @@ const TOOLS = [
   'typescript ts-node tsx esbuild* vite vite-* @vitejs/* rollup webpack @swc/core @swc/jest @swc-node/* @vue/compiler-*',
   '@babel/core @babel/register @babel/parser @babel/preset-* @babel/plugin-* pirates source-map-support',
   'eslint @eslint/* @typescript-eslint/* prettier',
-  // Hashes and ciphers, which would run fifty times slower to tell what is plain anyway.
+  // Hashes and ciphers, which would run far slower only to tell that the result depends on all the input.
   'bcryptjs crypto-js @noble/* node-forge tweetnacl scrypt-js',
   // These take the place of built-ins, whose models would be lost.
   'core-js* zone.js',
@@ -27,7 +27,7 @@ const TOOLS = [
 const isTool = (name: string): boolean =>
   TOOLS.some((tool) => (tool.endsWith('*') ? name.startsWith(tool.slice(0, -1)) : name === tool));
 
-/** One that is only in a comment or a string does no harm, as nothing will load it. */
+/** Finds the packages that a text names. One that is only in a comment or a string does no harm, as nothing will load it. */
 const NAMED = /(?:from|import|require\w*)\s*\(?\s*['"`]((?:@[\w.-]+\/)?\w[\w.-]*)['"`/]/g;
 /** What a configuration imports is part of some tool. */
 const CONFIGURATION = /(?:\.config|[\\/]\.\w+rc)\.\w+$/;

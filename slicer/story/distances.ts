@@ -148,7 +148,6 @@ class Nearness {
   }
 }
 
-/** It goes through the closures that are linked with the finding's own too. */
 /** Whether a step has read from `null` or `undefined`. A framework may have caught the error, and made a status of it. */
 function isFailedRead({ sites }: Trace, stream: Stream, step: StepId): boolean {
   const { site } = sites[stream.siteOf(step)]!;
@@ -158,6 +157,7 @@ function isFailedRead({ sites }: Trace, stream: Stream, step: StepId): boolean {
   return base?.type === 'primitive' && (base.value ?? null) === null && keepingAt(stream, step).isKept;
 }
 
+/** It goes through the closures that are linked with the finding's own too. */
 export function distancesOf(trace: Trace, { linked }: Closure, finding: Finding): Distances {
   const copies = trace.sites.map((located) => located && passesOn(located));
   const all = new Map([...linked.members].map(([stream, each]) => [stream, new Nearness(trace, each, copies)]));

@@ -3,12 +3,10 @@ import { finish, type Marked } from '../../../instrument/output.ts';
 import { LineIndex } from '../../../support/line-index.ts';
 import { FIRST_PACKAGE_SITE, type Site } from '../../../trace/format.ts';
 import { packageOf } from '../../protocol.ts';
-import { fromInstrument, siteAmong, type Rewriter } from '../rewriter.ts';
-import { generator } from './generating.ts';
+import { siteAmong, type Rewriter } from '../rewriter.ts';
+import { generator, instrumenter } from './generating.ts';
 
 type Draft = Marked & { sites: Pick<Site, 'span' | 'quote'>[] };
-
-const instrumenter = (): typeof import('../../../instrument/instrument.ts') => fromInstrument('instrument');
 
 export function folding(): Rewriter<Draft> {
   const tables: { path: string; text: string; firstSite: number; sites: Draft['sites'] }[] = [];

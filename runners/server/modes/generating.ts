@@ -5,7 +5,7 @@ import { LineIndex } from '../../../support/line-index.ts';
 import type { Site } from '../../../trace/format.ts';
 import { fromInstrument } from '../rewriter.ts';
 
-const instrumenter = (): typeof import('../../../instrument/instrument.ts') => fromInstrument('instrument');
+export const instrumenter = (): typeof import('../../../instrument/instrument.ts') => fromInstrument('instrument');
 
 /** Gives the arguments for `Function`. `number` keeps a text's sites, and gives the id of the first. */
 export const generator =

@@ -7,10 +7,9 @@ import { getOrInsert } from '../../../support/maps.ts';
 import { likelySources, mayHaveMap, nameFrom } from '../../../support/source-files.ts';
 import { FIRST_GENERATED_SITE, FIRST_SITE, THREADS, type Source } from '../../../trace/format.ts';
 import { resolveModule } from '../resolve.ts';
-import { fromInstrument, siteAmong, type Original, type Rewriter, type Rewriting } from '../rewriter.ts';
-import { generator } from './generating.ts';
+import { siteAmong, type Original, type Rewriter, type Rewriting } from '../rewriter.ts';
+import { generator, instrumenter } from './generating.ts';
 
-const instrumenter = (): typeof import('../../../instrument/instrument.ts') => fromInstrument('instrument');
 const sourceMaps = (): typeof import('../../../trace/source-maps/originals.ts') =>
   createRequire(import.meta.url)('../../../trace/source-maps/originals.js');
 

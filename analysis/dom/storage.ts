@@ -9,7 +9,7 @@ import { adoptPart, type Part } from './parts.ts';
 import { read } from './reading.ts';
 
 /** `otherwise` explains a name that has no entry. */
-function storeOf(entries: SafeMap<unknown, Origin>, otherwise: Origin): Part {
+function holderOf(entries: SafeMap<unknown, Origin>, otherwise: Origin): Part {
   const originOf = (name: unknown): Origin => entries.get(name) ?? otherwise;
   const contents = (): Origin => {
     let all = otherwise;
@@ -44,7 +44,7 @@ function storeOf(entries: SafeMap<unknown, Origin>, otherwise: Origin): Part {
   };
 }
 
-export const newStorage = (): Part => storeOf(new SafeMap(), 0);
+export const newStorage = (): Part => holderOf(new SafeMap(), 0);
 
 export const newFormData: Model = (call) => (data: unknown) => {
   const entries = new SafeMap<unknown, Origin>();
@@ -62,6 +62,6 @@ export const newFormData: Model = (call) => (data: unknown) => {
       .inherited(nodes[i], 'disabled');
     entries.set(name, call.derive(field.origin, entries.get(name)));
   }
-  adoptPart(data, () => storeOf(entries, call.derive(call.origin(0), names.origin)));
+  adoptPart(data, () => holderOf(entries, call.derive(call.origin(0), names.origin)));
   return call.step;
 };
