@@ -158,17 +158,20 @@ async function compare(t, program) {
     const all = evaluationsOf(run, click.file, click.spot);
     const questions = [...new Set([1, all.length])].map((occurrence) => [occurrence, clickOn(run, click, occurrence)]);
     const exact = questions.filter(([, question]) => question.findings('full')[0].warnings.length === 0);
-    values++;
-    if (exact.length < questions.length) approximate++;
+    // These programs are about the objects of Node's, of whose insides a trace has only the top.
+    if (!program.name.startsWith('boundary-')) {
+      values++;
+      if (exact.length < questions.length) approximate++;
+    }
     for (const [occurrence, question] of exact) {
       for (const kind of ['full', 'data']) {
         const page = answerOf(question.slicing(kind, 'union'));
         const at = answerOf(new Slicing(live, resolve(live, startOf(click, all[occurrence - 1]), kind), kind));
         const { line, expression, start } = click.criterion;
         const name = `${kind} slice of ${click.file.path}:${line}:${expression} at ${start}, occurrence ${occurrence}`;
-        // The state of a promise or a generator is known only where it was written down, as for a watched value.
+        // The state of a promise, a generator or a URL is known only where it was written down, as for a watched value.
         const isBare =
-          /^(Promise|Generator)(?: \{\})?$/.test(page.value) && at.value.startsWith(page.value.split(' ')[0]);
+          /^(Promise|Generator|URL)(?: \{…?\})?$/.test(page.value) && at.value.startsWith(page.value.split(' ')[0]);
         found[name] = { ...page, value: isBare ? at.value : (page.value ?? at.value) };
         wanted[name] = { ...at, onlyInGraph: [] };
       }

@@ -1,6 +1,7 @@
 // What has moved a built-in iterator to where it is.
-import type { Origin, StepId } from '../../trace/format.ts';
+import { EntryKind, type Origin, type StepId } from '../../trace/format.ts';
 import { join } from '../record/steps.ts';
+import { logChange, values } from '../record/values.ts';
 import { extraOf, shadowOf } from './shadow.ts';
 
 /** The latest call of `next` that a loop or a spread has made, and the step that began that iteration. */
@@ -17,5 +18,6 @@ export function noteAdvance(iterator: object, call: StepId): Origin {
   extra.advance = { step, earlier };
   extra.state = join(earlier, step);
   shadow.written = true;
+  if (values.recording) logChange(shadow, '[[state]]', undefined, extra.state, EntryKind.Hidden);
   return earlier;
 }
