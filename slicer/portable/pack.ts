@@ -159,6 +159,7 @@ export function pack(
         warnings: [],
         steps: finding.steps.map(excerpt.moved),
         roots: finding.roots.map(excerpt.moved),
+        possible: finding.possible?.map(excerpt.moved),
         values: finding.values.map((value) => value && values.moved(value)),
         ...(finding.kind === 'comparison' && { expected: finding.expected && values.moved(finding.expected) }),
       };
