@@ -13,6 +13,7 @@ import { linksOf } from '../trace/links.ts';
 import type { Recording } from '../trace/recording.ts';
 import type { Test } from '../trace/tests/results.ts';
 import { timeBeforeCarrying, withCarriersFirst } from './carried.ts';
+import { withoutRendering } from './rendered.ts';
 import type { LineGraph } from './result.ts';
 
 export interface FailureSlice {
@@ -70,7 +71,8 @@ export function slicesOf(
           ? held
           : statementsIn(recording, statements, 'relevant', andRelevant ? seeds : []);
       const made = finding && andRelevant ? timeBeforeCarrying(recording, finding) : undefined;
-      slices.failures.set(surveyed, { recording, test, finding, held, relevant: withCarriersFirst(relevant, made) });
+      const times = withoutRendering(withCarriersFirst(relevant, made), recording, statements, finding);
+      slices.failures.set(surveyed, { recording, test, finding, held, relevant: times });
     }
     if (held.size > 0 || !failed)
       slices.rows.set(surveyed, { name: test.name, failed, covered: () => [...held.keys()] });
