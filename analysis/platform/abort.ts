@@ -19,9 +19,15 @@ interface Cause {
   reason: Origin;
 }
 
+interface Follower {
+  follower: WeakRef<object>;
+  link: Origin;
+}
+
+const FOLLOWERS_PER_SWEEP = 1024;
 const causes = new SafeWeakMap<object, Cause>();
 /** For each signal, those that `AbortSignal.any` has made of it, with the origin of that link. */
-const followers = new SafeWeakMap<object, { follower: WeakRef<object>; link: Origin }[]>();
+const followers = new SafeWeakMap<object, Follower[]>();
 const SafeWeakRef = WeakRef;
 const deref = uncurry(WeakRef.prototype.deref);
 
@@ -61,17 +67,28 @@ function publish(signal: object): Origin {
   return aborted;
 }
 
+/** A server may combine one signal, such as that of its shutdown, with that of each request. */
+function addFollower(signal: object, added: Follower): void {
+  const known = followers.get(signal) ?? [];
+  const links = known.length % FOLLOWERS_PER_SWEEP === 0 ? [] : known;
+  for (let i = 0; links !== known && i < known.length; i++)
+    if (deref(known[i].follower) !== undefined) append(links, known[i]);
+  append(links, added);
+  followers.set(signal, links);
+}
+
 const any: Model = (call) => {
   const signals = call.args[0];
   if (!isPlainArray(signals)) return undefined;
+  // Node 20 takes any object that has `aborted`, such as a signal of jsdom's.
+  for (let i = 0; i < signals.length; i++) if (attempt(isAborted, peekOwn(signals, i)) === undefined) return undefined;
   return (made: object) => {
     for (let i = 0; i < signals.length; i++) {
       const signal = peekOwn(signals, i) as object;
       const link = call.derive(call.origin(0), itemOf(signals, i));
       const cause = causes.get(signal) ?? { aborted: originOf(signal, 'aborted'), reason: originOf(signal, 'reason') };
       if (isAborted(signal)) return (setCause(made, through(cause, link)), call.step);
-      if (!followers.has(signal)) followers.set(signal, []);
-      append(followers.get(signal)!, { follower: new SafeWeakRef(made), link });
+      addFollower(signal, { follower: new SafeWeakRef(made), link });
     }
     return call.step;
   };

@@ -22,7 +22,7 @@ import {
 } from '../intrinsics.ts';
 import { isCallable, shallow, type Models } from '../models/common.ts';
 import { modelClosure } from '../models/registry.ts';
-import { derive, guess, join } from '../record/steps.ts';
+import { derive, guess, join, joinAll } from '../record/steps.ts';
 import { signalOrigin } from './abort.ts';
 import { uniform } from './chunks.ts';
 import { callBack, noteFailure } from './handover.ts';
@@ -169,13 +169,31 @@ const binding = wrapping((call, forward) => {
 });
 
 /** For each storage, the calls that have made each value its store. A context of the tracer's own would show on promises. */
-const stores = new SafeWeakMap<object, Members>();
+const stores = new SafeWeakMap<object, Stores>();
+/** A server may store a new id for each request. After so many, the calls that gave them are no longer told apart. */
+const MOST_PRIMITIVE_STORES = 1 << 14;
+
+class Stores {
+  readonly #members = new Members(0);
+  #primitives = 0;
+
+  add(store: unknown, given: Origin): void {
+    const isNew = !isObject(store) && this.#members.get(store) === undefined;
+    if (isNew && ++this.#primitives > MOST_PRIMITIVE_STORES)
+      this.#primitives = this.#members.foldRemoved((key) => key === undefined, joinAll);
+    const origin = join(this.#members.get(store)?.value ?? 0, given);
+    this.#members.set(store, { key: origin, value: origin });
+  }
+
+  originOf(store: unknown): Origin {
+    return this.#members.get(store)?.value ?? (store === undefined ? 0 : this.#members.cleared);
+  }
+}
 
 function noteStore(call: Invocation, store: unknown, origin: Origin): void {
   if (!isObject(call.receiver)) return;
-  if (!stores.has(call.receiver)) stores.set(call.receiver, new Members(0));
-  const known = stores.get(call.receiver)!;
-  known.set(store, { key: 0, value: join(known.get(store)?.value ?? 0, call.derive(origin)) });
+  if (!stores.has(call.receiver)) stores.set(call.receiver, new Stores());
+  stores.get(call.receiver)!.add(store, call.derive(origin));
 }
 
 const running = invoking(1, 2);
@@ -186,7 +204,7 @@ export const storageMethods: Models = {
   enterWith: (call) => (noteStore(call, call.args[0], call.origin(0)), () => call.step),
   exit: (call) => (noteStore(call, undefined, 0), exiting(call)),
   disable: (call) => (noteStore(call, undefined, 0), () => call.step),
-  getStore: (call) => (store: unknown) => call.derive(stores.get(call.receiver as object)?.get(store)?.value ?? 0),
+  getStore: (call) => (store: unknown) => call.derive(stores.get(call.receiver as object)?.originOf(store) ?? 0),
 };
 
 export const storageFunctions: Models = {

@@ -41,6 +41,8 @@ interface Piece {
 const NO_VALUE = {};
 /** Where code that is not traced takes the chunks, they would pile up here. */
 const MOST_PIECES = 1 << 16;
+/** Nor may they be kept alive. Once this many bytes are waiting, further ones are found by counting alone. */
+const MOST_HELD_BYTES = 1 << 22;
 /** How many chunks such code may have taken between two that traced code sees. */
 const LOOKAHEAD = 64;
 
@@ -90,6 +92,7 @@ export class Chunks implements Source {
     if (this.#count >= MOST_PIECES) this.#merge();
     this.size += piece.size ?? 0;
     if (this.#merged !== undefined) return void (this.#merged = join(this.#merged, piece.origin));
+    if (this.size > MOST_HELD_BYTES && piece.size !== undefined) piece.value = NO_VALUE;
     if (this.#first === undefined) this.#first = piece;
     else this.#last!.next = piece;
     this.#last = piece;

@@ -19,7 +19,7 @@ import {
 } from '../intrinsics.ts';
 import { isCallable, type Models } from '../models/common.ts';
 import { LOADING, type Fold } from '../packages/fold.ts';
-import { derive, join } from '../record/steps.ts';
+import { derive, join, joinAll } from '../record/steps.ts';
 import {
   boundaryBehind,
   explainEvent,
@@ -49,10 +49,25 @@ const additions = new SafeWeakMap<object, SafeMap<unknown, Additions>>();
 const changes = new SafeWeakMap<object, SafeMap<unknown, Origin>>();
 /** Stands for every event. */
 const ALL = {};
+const EVENTS_PER_SWEEP = 1024;
+
+/** A program may name an event after each request. The changes of those that have no listener now count for all. */
+function forgetUnheard(emitter: object, events: SafeMap<unknown, Origin>): void {
+  const table = peekOwn(emitter, '_events');
+  const origins: Origin[] = [];
+  events.forEach((origin, event) => {
+    if (!isObject(event) && peekOwn(table, event as PropertyKey) !== undefined) return;
+    append(origins, origin);
+    events.delete(event);
+    additions.get(emitter)?.delete(event);
+  });
+  events.set(ALL, joinAll(origins));
+}
 
 function noteChange(emitter: object, event: unknown, origin: Origin): void {
   if (!changes.has(emitter)) changes.set(emitter, new SafeMap());
   const events = changes.get(emitter)!;
+  if (!events.has(event) && (events.size + 1) % EVENTS_PER_SWEEP === 0) forgetUnheard(emitter, events);
   events.set(event, join(events.get(event) ?? 0, origin));
 }
 
