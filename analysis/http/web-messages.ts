@@ -27,7 +27,7 @@ interface WebMessage {
 /** The options of a request that it only keeps. */
 const SETTINGS = ['cache', 'credentials', 'integrity', 'keepalive', 'mode', 'redirect', 'referrer'];
 
-const { stringify } = JSON;
+const { rawJSON, stringify } = JSON as JSON & { rawJSON?: (text: string) => object };
 
 const messages = new SafeWeakMap<object, WebMessage>();
 /** So that a body stays the same one when its stream is handed to another message. */
@@ -152,6 +152,10 @@ export const newResponse: Model = (call) => {
   return (response: object) => finishResponse(call, response, body);
 };
 
+/** A number may have been written with more digits than it can hold, where Node has `JSON.rawJSON`. */
+const keepDigits = (_key: string, value: unknown, written?: { source: string }): unknown =>
+  typeof value === 'number' ? rawJSON!(written!.source) : value;
+
 /** Node is given a stand-in, which writes the value as traced code would, at the moment that Node asks for it. */
 const json: Model = (call) => {
   const body = new WrittenBody();
@@ -160,7 +164,7 @@ const json: Model = (call) => {
     const text = callTraced(call.step, stringify, undefined, 0, [call.args[0]], [call.origin(0)], call.fold) as
       string | undefined;
     body.add(frame.result, jsonIn(text));
-    return text === undefined ? undefined : parseJson(text);
+    return text === undefined ? undefined : parseJson(text, rawJSON && keepDigits);
   };
   if (call.args.length > 0) call.replace(0, { __proto__: null, toJSON });
   return (response: object) => finishResponse(call, response, body);

@@ -21,7 +21,7 @@ import { boundaryBehind, explainEventsWith, watchEvent } from './emissions.ts';
 import { callBack } from './handover.ts';
 import { followIterator } from './iterables.ts';
 import { readables, type ReadableSide } from './readable.ts';
-import { setState, stateOf } from './state.ts';
+import { attempt, setState, stateOf } from './state.ts';
 import { drain, sourceOf } from './streams.ts';
 
 const LINE_FEED = 10;
@@ -50,8 +50,10 @@ function consuming(describe: (call: Invocation, value: unknown, origin: Origin) 
 
 /** Node has parsed the text out of sight. If `JSON.stringify` made it, the value gives the same text again. */
 function parsedOrigin(call: Invocation, value: unknown, text: Origin): Origin {
-  if (value === undefined || isNativeError(value)) return text;
-  const parsing = new Invocation(call.derive(0), parseJson, undefined, 0, [toJson(value)], [text], false);
+  // A value can be too deep to write, though it was not too deep to parse.
+  const written = isNativeError(value) ? undefined : attempt(toJson, value);
+  if (written === undefined) return text;
+  const parsing = new Invocation(call.derive(0), parseJson, undefined, 0, [written], [text], false);
   return calleeOf(parseJson).model!(parsing)!(value as never);
 }
 
