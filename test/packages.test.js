@@ -4,6 +4,8 @@ import path from 'node:path';
 import t from 'tap';
 import { MOST_FOLDED_STEPS } from '../dist/analysis/packages/fold.js';
 import { doctor, open, run, slice } from '../dist/index.js';
+import { openTrace } from '../dist/trace/file.js';
+import { unsoundPartOf } from '../dist/trace/validate.js';
 import { marksOf, mismatches, NO_MISMATCH } from './support/cases.js';
 import { linesOf, placesOf, project, ROOT } from './support/project.js';
 
@@ -51,6 +53,14 @@ t.test('the packages that a package imports are folded too, and the story names 
     { file: 'node_modules/@own/inner', folded: true },
     { file: 'node_modules/outer', folded: true },
   ]);
+});
+
+t.test('a trace is refused if its note of a package makes no sense', async (t) => {
+  const cwd = project(DOUBLING);
+  await run({ cwd, program: 'main.mjs', out: 'run.trace', output: 'ignore' });
+  const trace = openTrace(path.join(cwd, 'run.trace'), 'run.trace');
+  trace.streams.flatMap((stream) => stream.notesOf('package'))[0].name = {};
+  t.equal(unsoundPartOf(trace), 'notes');
 });
 
 t.test('a slice says that it stops at a package which runs plain', async (t) => {

@@ -83,7 +83,16 @@ function hasSoundNotes({ notes }: Stream, origin: Check): boolean {
     subject: maybe(isText),
     absences: maybe(listOf(shaped({ step: origin, during: listOf(origin, 2) }))),
     missed: maybe(
-      listOf(shaped({ spy: origin, made: origin, missing: origin, perhapsMissing: origin, during: listOf(origin, 2) })),
+      listOf(
+        shaped({
+          spy: origin,
+          name: maybe(isText),
+          made: origin,
+          missing: origin,
+          perhapsMissing: origin,
+          during: listOf(origin, 2),
+        }),
+      ),
     ),
   });
   const scopes = new Set<unknown>([0]);
@@ -96,14 +105,16 @@ function hasSoundNotes({ notes }: Stream, origin: Check): boolean {
       depth < DEEPEST_FIELD && shaped({ origin, branches: listOf(branchAt(depth + 1)) })(value);
   const step: Check = (id) => isCount(id) && origin(id);
   const onChannel = { channel: isText, time: Number.isFinite };
-  const message = { ...onChannel, names: maybe(listOf(isText)), ports: maybe(listOf(isText)) };
-  const bytes = { ...onChannel, step, length: below(2 ** 32), digest: maybe(isWhole) };
+  const digest = maybe(isWhole);
+  const message = { ...onChannel, digest, names: maybe(listOf(isText)), ports: maybe(listOf(isText)) };
+  const bytes = { ...onChannel, step, length: below(2 ** 32), digest };
   const checks = new Map([
     ['send', shaped({ ...message, step, origins: listOf(origin, 1) })],
-    ['receive', shaped({ ...message, steps: listOf(step, 1) })],
+    ['receive', shaped({ ...message, steps: listOf(step, 1), receiver: maybe(isText) })],
     ['write', shaped({ ...bytes, origin, at: maybe(isCount) })],
     ['read', shaped({ ...bytes, at: isCount, since: maybe(Number.isFinite) })],
     ['copy', shaped({ ...onChannel, from: isText, origin })],
+    ['package', shaped({ site: below(MOST_SITES), name: isText })],
     ['window', shaped({ expired: origin })],
     ['request', shaped({ ...request, from: origin, to: origin })],
     [
