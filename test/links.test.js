@@ -78,6 +78,10 @@ const STOPS = [
   ["read('old.txt')", 'the file system'],
   ["(fs.appendFileSync('old.txt', 'more'), read('old.txt'))", 'the file system'],
   ["(fs.writeFileSync('b.txt', 'long'), fs.truncateSync('b.txt', 2), read('b.txt'))", 'the file system'],
+  [
+    "(fs.writeFileSync('c.txt', 'old'), fs.renameSync('c.txt', 'd.txt'), fs.appendFileSync('c.txt', 'new'), read('c.txt'))",
+    'the file system',
+  ],
   ["await fs.promises.readFile('none.txt').catch((error) => error.code)", 'the file system'],
   [
     "await (async () => { try { await fs.promises.readFile('none.txt'); } catch (error) { return error.code; } })()",

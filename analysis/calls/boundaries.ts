@@ -89,7 +89,7 @@ export function enterLatePart(part: object, boundary: Boundary): void {
 }
 
 /** Enters the built-ins that have been loaded since the last time. A polyfill or a spy in their place is left out. */
-function catchUp(): void {
+export function catchUp(): void {
   if (entered.size === 0) {
     entered.add(realm);
     for (let i = 0; i < LANGUAGE.length; i++) enter(peekOwn(realm, LANGUAGE[i]), Boundary.None, 0, isNative);

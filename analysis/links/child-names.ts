@@ -5,6 +5,8 @@ export interface ChildName {
   name: string;
   /** Whether a shell makes its arguments of one command. */
   isShell: boolean;
+  /** The environment variables that traced code has set for it. */
+  variables: string[];
 }
 
 /** What a child is told through its environment. */

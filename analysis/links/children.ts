@@ -33,6 +33,7 @@ import { digestOf, freshName } from './notes.ts';
 import { sideOf } from './ports.ts';
 import { settling } from './settling.ts';
 import { linkReadable, linkWritable } from './streams.ts';
+import { sendVariables } from './variables.ts';
 
 const { custom } = promisify;
 const OUTPUTS = ['stdout', 'stderr'];
@@ -50,6 +51,7 @@ function optionsOf({ args }: Invocation): object | undefined {
 class Child implements ChildName {
   readonly name = freshName();
   readonly isShell: boolean;
+  readonly variables: string[];
   /** The call, with all that it was given. Any of that may bear on what the child does. */
   readonly setup: Origin;
   readonly #options: object | undefined;
@@ -59,6 +61,7 @@ class Child implements ChildName {
     this.isShell = usesShell || !!peekOwn(this.#options, 'shell');
     this.setup = call.derive(call.contents);
     this.#sendArguments(call);
+    this.variables = sendVariables(call, this.name, this.#options);
     const input = peekOwn(this.#options, 'input');
     const bytes = bytesOf(input, this.#encoding);
     const origin = bytes === undefined ? 0 : withBytes(input, originOf(this.#options, 'input'));

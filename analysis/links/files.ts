@@ -126,6 +126,12 @@ const copy: Operation = ({ call, args, setup, data }) => {
   return () => origin;
 };
 
+/** A file that is removed or emptied starts afresh. All else that the call does is still a guess, so it is declined. */
+const empty: Operation = ({ call, args, setup }) => {
+  if (numberOr(at(args, 1), 0) === 0) openPath(at(args, 0), 'w', call.step, setup);
+  return undefined;
+};
+
 const open: Operation = ({ call, args, setup, data }) => {
   const origin = call.derive(setup, data);
   const file = openPath(at(args, 0), at(args, 1), call.step, origin);
@@ -221,6 +227,7 @@ const OPERATIONS: [names: string[], operation: Operation][] = [
   [['write'], writePart],
   [['read'], readPart],
   [['copyFile', 'cp', 'rename', 'link'], copy],
+  [['unlink', 'rm', 'truncate'], empty],
   [['open'], open],
   [
     ['mkdtemp'],

@@ -9,6 +9,7 @@ import { explainMessage } from './ipc.ts';
 import { OpenFile, setOpened } from './open-files.ts';
 import { joinParent } from './parent.ts';
 import { modelThreads } from './threads.ts';
+import { receiveVariables } from './variables.ts';
 
 /** @startup */
 export function installLinks(): void {
@@ -19,6 +20,7 @@ export function installLinks(): void {
   explainEventsWith(explainExit);
   if (host.parentage === undefined) return;
   joinParent(host.parentage);
+  receiveVariables(host.parentage);
   host.parentage.pipes.forEach((channel, descriptor) => {
     if (channel !== null) setOpened(descriptor, new OpenFile(channel, Boundary.Process, 0, descriptor > 0));
   });

@@ -2,7 +2,8 @@
 import type { Origin } from '../../trace/format.ts';
 import type { Invocation, Model } from '../calls/invocation.ts';
 import { shadowOf } from '../heap/shadow.ts';
-import { isObject, isView } from '../intrinsics.ts';
+import { originOf } from '../heap/slots.ts';
+import { isObject, isView, peek, peekOwn, realProcess } from '../intrinsics.ts';
 import { deepOrigin, isCallable, pure, repeated, shallow, type Models } from '../models/common.ts';
 import { modelClosure } from '../models/registry.ts';
 import { join } from '../record/steps.ts';
@@ -50,6 +51,14 @@ const absorbing: Model = (call) => (result: unknown) => {
 
 export const digesterMethods: Models = {
   'update digest copy final sign verify setAAD setAuthTag getAuthTag setAutoPadding': absorbing,
+};
+
+/** Unless it is given arguments to parse, it takes those of the process. */
+export const parseArgs: Model = (call) => {
+  if (peek(call.args[0], 'args') !== undefined) return pure(call);
+  const own = join(originOf(realProcess, 'argv'), deepOrigin([peekOwn(realProcess, 'argv')]));
+  const origin = call.derive(argumentsOf(call), own);
+  return () => call.derive(origin, call.collected);
 };
 
 /** `util.debuglog` makes a function that only prints. */

@@ -22,7 +22,15 @@ import {
   storageFunctions,
   storageMethods,
 } from './callbacks.ts';
-import { computing, digesterMethods, newCompressor, newDigester, newLogger, randomising } from './computations.ts';
+import {
+  computing,
+  digesterMethods,
+  newCompressor,
+  newDigester,
+  newLogger,
+  parseArgs,
+  randomising,
+} from './computations.ts';
 import { emitTap, emitterMethods } from './emitters.ts';
 import { dispatchTap, eventMethods, newEvent, targetMethods } from './event-targets.ts';
 import { modelNodeStreams } from './node-streams.ts';
@@ -137,7 +145,8 @@ function modelZlib(module: unknown): void {
 
 function modelComputations({ global, load }: Platform): void {
   modelMethods(util, {
-    'formatWithOptions stripVTControlCharacters styleText toUSVString getSystemErrorName parseArgs parseEnv': pure,
+    'formatWithOptions stripVTControlCharacters styleText toUSVString getSystemErrorName parseEnv': pure,
+    parseArgs,
     isArray: shallow,
     debuglog: newLogger,
   });

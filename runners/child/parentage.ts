@@ -30,5 +30,6 @@ export function tellChild(env: NodeJS.ProcessEnv, options: object, child: ChildN
   const named = child ?? (pipes[1] === null ? undefined : parentage);
   if (named === undefined) return;
   const isJson = peekOwn(options, 'serialization') !== 'advanced';
-  env[VARIABLE] = toJson({ name: named.name, isShell: named.isShell, isJson, pipes } satisfies Parentage);
+  const { name, isShell, variables } = named;
+  env[VARIABLE] = toJson({ name, isShell, variables, isJson, pipes } satisfies Parentage);
 }

@@ -112,7 +112,12 @@ export class Bytes {
     const first = content.pieces.findIndex(({ start }) => start === content.length - length);
     const pieces = first < 0 ? undefined : content.pieces.slice(first);
     const written = pieces && digestOf(pieces);
-    if (written !== undefined && written === digest) return settle(this.#link(pieces!, read));
+    if (written !== undefined && written === digest) {
+      const links = this.#link(pieces!, read);
+      // Whatever has removed the pieces before these is a cause too, and no note tells of it.
+      if (pieces![0].start === 0) settle(links);
+      return;
+    }
     const isRefuted = length !== content.length || (written !== undefined && digest !== undefined);
     if (!isRefuted || !content.isKnown) this.#link(content.pieces, read);
   }

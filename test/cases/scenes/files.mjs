@@ -32,7 +32,7 @@ const found = settings.server.port; //? found
 
 const removed = 'gone'; //-
 fs.appendFileSync('again.txt', removed); //-
-fs.unlinkSync('again.txt');
+fs.unlinkSync('again.txt'); //+
 const kept = 'here'; //+
 fs.appendFileSync('again.txt', kept); //+
 const again = await fsp.readFile('again.txt', { encoding: 'hex' }); //? again

@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import { parseArgs } from 'node:util';
 const task = process.argv[2];
 
 if (task === 'answer')
@@ -45,4 +46,13 @@ if (task === 'clone') {
   const stock = new Map([['tea', 5]]); //+
   const day = 'Monday'; //-
   process.send({ stock, day }, () => process.disconnect()); //+
+}
+
+if (task === 'limit') {
+  const most = Number(process.env.MOST); //? most
+  process.exitCode = most;
+}
+
+if (task === 'size') {
+  const { size } = parseArgs({ options: { size: { type: 'string' } }, allowPositionals: true }).values; //? size
 }

@@ -44,3 +44,11 @@ try {
 
 const cloning = fork('child.mjs', ['clone'], { serialization: 'advanced' });
 const stock = (await once(cloning, 'message'))[0].stock.get('tea'); //? stock
+
+const most = 3 - 3; //+
+const least = 0; //-
+process.env.LEAST = least; //-
+spawnSync(node, ['child.mjs', 'limit'], { env: { ...process.env, MOST: most } }); //+
+
+const size = 6 * 7; //+
+spawnSync(node, ['child.mjs', 'size', `--size=${size}`]); //+
