@@ -98,6 +98,22 @@ t.test('a variable that a package sets, and names that the program hands on or p
   ]);
 });
 
+t.test('the address of a request that the program serves', async (t) => {
+  const cwd = project({
+    'node_modules/settings/index.js': 'exports.token = process.env.A_TOKEN;',
+    'app.js': [
+      "const server = require('node:http').createServer((request, response) => response.end('ok'));",
+      "server.listen(0, '127.0.0.1', async () => {",
+      "  await fetch(`http://127.0.0.1:${server.address().port}/hook?key=${require('settings').token}`);",
+      '  server.close().closeAllConnections();',
+      '});',
+    ],
+  });
+  await whyslice(cwd, 'run', 'app.js', '--out', 'a.trace');
+  t.match(textOf(read(cwd, 'a.trace')), 'GET /hook?key=[redacted]');
+  t.strictSame(leaksIn(textOf(read(cwd, 'a.trace'))), []);
+});
+
 t.test('what a forced run prints', async (t) => {
   const cwd = project({ 'app.js': ['const isVerbose = false;', 'if (isVerbose) console.log(process.env);'] });
   const forced = ['switch', 'app.js', '--force', 'app.js:2=true'];

@@ -4,8 +4,9 @@ import { subscribe } from 'node:diagnostics_channel';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { types } from 'node:util';
 import { wrapMethod } from '../../analysis/disguise/function-text.ts';
-import { append, SafeWeakMap, sliceText, uncurry } from '../../analysis/intrinsics.ts';
+import { append, SafeWeakMap, uncurry } from '../../analysis/intrinsics.ts';
 import type { OutputNote, Request } from '../../trace/notes.ts';
+import { withoutSecrets } from './environment.ts';
 import { active, forEachTracer } from './runtimes.ts';
 
 const LONGEST_NAME = 200;
@@ -65,7 +66,7 @@ function watchResponses(): (request: IncomingMessage, response: ServerResponse) 
   let number = 0;
   return ({ method, url }, response) => {
     responses.set(response, true);
-    begin({ number: ++number, name: sliceText(`${method} ${url}`, 0, LONGEST_NAME) });
+    begin({ number: ++number, name: withoutSecrets(`${method} ${url}`, LONGEST_NAME) });
   };
 }
 
