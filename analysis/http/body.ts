@@ -1,10 +1,9 @@
 // The body of a request or a response, as far as it has been written.
 import { Boundary, type Origin, type StepId } from '../../trace/format.ts';
-import { calleeOf } from '../calls/callee.ts';
-import { Invocation } from '../calls/invocation.ts';
 import { ACCESSOR } from '../heap/entries.ts';
-import { isObject, isPlainArray, isTypedArray, lengthOf, parseJson, peek, toJson } from '../intrinsics.ts';
+import { isObject, isPlainArray, isTypedArray, lengthOf, peek, toJson } from '../intrinsics.ts';
 import { bytesOf, textOf } from '../links/buffers.ts';
+import { parsedUnseen } from '../links/json.ts';
 import { pathsIn } from '../links/paths.ts';
 import { remember, serializedAs, type Serialized } from '../models/json.ts';
 import type { Source } from '../platform/chunks.ts';
@@ -107,8 +106,5 @@ export function parsed(step: StepId, body: Body, value: unknown): Origin | undef
   if (!isObject(value) || !(isPlainArray(value) || isPlainObject(value))) return undefined;
   // Node keeps the text to itself, but writing the value again gives it back, unless it was indented.
   const text = body.json?.text ?? (isPlainData(value) ? toJson(value) : undefined);
-  if (text === undefined) return undefined;
-  const call = new Invocation(step, parseJson, undefined, 0, [text], [body.takeAll()], false);
-  call.fold = undefined;
-  return calleeOf(parseJson).model!(call)!(value as never);
+  return text === undefined ? undefined : parsedUnseen(step, text, body.takeAll(), value);
 }

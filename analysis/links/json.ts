@@ -1,7 +1,7 @@
 // Follows JSON by path from one stream to another. The text itself tells which `JSON.stringify` a `JSON.parse` undoes,
 // so it does not matter how it was cut up and put together on its way.
 import type { Origin, StepId } from '../../trace/format.ts';
-import type { Invocation, Model } from '../calls/invocation.ts';
+import { Invocation, type Model } from '../calls/invocation.ts';
 import { host } from '../host.ts';
 import { append, indexOf, isObject, parseJson, SafeWeakMap, sliceText, uncurry } from '../intrinsics.ts';
 import { mark } from '../models/common.ts';
@@ -76,5 +76,12 @@ const parse: Model = (call) => {
   const text = typeof given === 'string' ? given : textOf(given as Buffer);
   return (copy: unknown) => parsedJson(call, text, withBytes(given, call.origin(0)), copy);
 };
+
+/** For a `value` that Node has parsed out of sight, from a text with that origin: as if the call at `step` had parsed it. */
+export function parsedUnseen(step: StepId, text: string, origin: Origin, value: unknown): Origin {
+  const call = new Invocation(step, parseJson, undefined, 0, [text], [origin], false);
+  call.fold = undefined;
+  return parse(call)!(value as never);
+}
 
 export const linkedJsonFunctions = { parse };

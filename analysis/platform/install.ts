@@ -38,8 +38,9 @@ import { fromAsync, operatorMethods } from './operators.ts';
 import { compose, composeWith, finished, pipeline, promisedFinished, promisedPipeline } from './pipelines.ts';
 import type { Platform } from './platform.ts';
 import { queryFunctions } from './queries.ts';
+import { createInterface, explainLines, interfaceMethods } from './readline.ts';
 import { newParams, PARAMS_ITERATOR, paramsMethods } from './search-params.ts';
-import { consumers, createInterface, decoding, explainLines, interfaceMethods } from './text-streams.ts';
+import { consumers, decoding } from './text-streams.ts';
 import { newUrl, urlMethods } from './urls.ts';
 import { modelWebStreams } from './web-streams.ts';
 
