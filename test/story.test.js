@@ -41,6 +41,17 @@ t.test('an entry shows its operands and its result', async (t) => {
     t.equal((await entriesOf([setUp, `const result = ${code};`])).get(2).detail, detail, code);
 });
 
+t.test('a receiver keeps the brackets that it needs', async (t) => {
+  const entries = await entriesOf([
+    'const o = { a: 2, b: -3, digits: 1 }, b = -3;',
+    'const low = b.toFixed(o.digits);',
+    'const area = (o.a * o.b + Math.abs(o.a)).toFixed(o.digits);',
+    'const result = low + area;',
+  ]);
+  t.equal(entries.get(2).detail, '(-3).toFixed(1) → "-3.0"');
+  t.equal(entries.get(3).detail, '(o.a * o.b + Math.abs(o.a)).toFixed(1) → "-4.0"');
+});
+
 t.test('a call shows what its caller got, which need not be what was returned first', async (t) => {
   for (const [setUp, call, result] of [
     ['const two = { valueOf: () => 2 };', 'Math.pow(two, 3)', '8'],

@@ -216,7 +216,10 @@ export class Workings {
         receiver && (receiver.type !== 'object' || stream.values.stateOf(receiver).kind === ObjectKind.Array);
       const isShort =
         callee.object.end - callee.object.start <= OPERAND_WIDTH && callee.object.type !== 'CallExpression';
-      name = `${isData ? this.#preview(receiver) : isShort ? this.#quote(callee.object) : '…'}.${this.#quote(callee.property)}`;
+      const { type } = unwrap(callee.object);
+      const object = isData ? this.#preview(receiver) : isShort ? this.#quote(callee.object) : '…';
+      const isLoose = isData ? object.startsWith('-') : isShort && (LOOSE.test(type) || /^(Await|Unary)/.test(type));
+      name = `${isLoose ? `(${object})` : object}.${this.#quote(callee.property)}`;
     }
     return `${node.type === 'NewExpression' ? 'new ' : ''}${name}(${args.join(', ')})`;
   }
