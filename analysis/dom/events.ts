@@ -3,10 +3,10 @@ import { Boundary, type Origin } from '../../trace/format.ts';
 import { calleeAt, calleeOf, escape } from '../calls/callee.ts';
 import { passBlanket, type Finish, type Invocation, type Model } from '../calls/invocation.ts';
 import { attachCell, Cell } from '../calls/promises.ts';
+import { contentsOf, WALK_LIMIT } from '../heap/contents.ts';
 import { findShadow, shadowOf, slotOf, type Forwarder } from '../heap/shadow.ts';
 import { originOf, setSlot } from '../heap/slots.ts';
 import { append, isObject, isPromise, peek, peekOwn, SafeMap, SafeWeakMap, type AnyFunction } from '../intrinsics.ts';
-import { deepOrigin } from '../models/common.ts';
 import { join, joinAll, wordsLogged } from '../record/steps.ts';
 import { addInteraction, Interaction, isOfThisTest, latestInteraction, neverRendered } from './history.ts';
 import { nodeOf, type DomNode } from './nodes.ts';
@@ -88,7 +88,7 @@ function interact(call: Invocation, target: DomNode | undefined): Finish {
     if (!isNode) append(given, call.args[i]);
   }
   const cause = call.derive(asContext(joinAll(found)));
-  const input = call.derive(joinAll(origins), join(cause, deepOrigin(given)));
+  const input = call.derive(joinAll(origins), join(cause, contentsOf(given, WALK_LIMIT).origin));
   const interaction = new Interaction(cause, input);
   const outer = runningInteraction() && running;
   lastRoot = target?.root ?? lastRoot;

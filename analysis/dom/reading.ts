@@ -1,8 +1,8 @@
 // Collects what a read of the DOM depends on: just the nodes, and the parts of them, that it covers.
 import type { Origin, StepId } from '../../trace/format.ts';
+import { contentsOf, WALK_LIMIT } from '../heap/contents.ts';
 import { findShadow } from '../heap/shadow.ts';
 import { append, isObject, max } from '../intrinsics.ts';
-import { deepOrigin } from '../models/common.ts';
 import { derive, governed, join, joinAll } from '../record/steps.ts';
 import { forEachPlainChild, forEachProp, hasUnevenComponent } from './frameworks.ts';
 import { latestInteraction, neverRendered, neverUpdated } from './history.ts';
@@ -132,7 +132,7 @@ export class Reading {
   #addProps(node: DomNode, key: string | undefined, withContents: boolean): void {
     forEachProp(node, key, (origin, value) => {
       this.add(origin);
-      if (withContents && isObject(value)) this.add(deepOrigin([value]));
+      if (withContents && isObject(value)) this.add(contentsOf([value], WALK_LIMIT).origin);
     });
   }
 

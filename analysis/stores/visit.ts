@@ -2,9 +2,9 @@
 import { Boundary, type Origin } from '../../trace/format.ts';
 import type { Invocation } from '../calls/invocation.ts';
 import type { Cell } from '../calls/promises.ts';
-import { originOf } from '../heap/slots.ts';
-import { append, isObject, SafeWeakMap } from '../intrinsics.ts';
-import { mark } from '../models/common.ts';
+import { shadowOf } from '../heap/shadow.ts';
+import { originOf, setSlot } from '../heap/slots.ts';
+import { append, isObject, peekOwn, SafeWeakMap } from '../intrinsics.ts';
 import { guess, join } from '../record/steps.ts';
 import { nameOf, rowsGivenTo, rowsIn, textOf, type Field, type HeldField, type Statement } from './rows.ts';
 import { parseSql } from './sql.ts';
@@ -77,7 +77,7 @@ export class Visit {
         if (this.#isFromStore(fields[j].origin || outer)) append(stored, fields[j]);
       this.#store.match(stored, this.#question, this.#number, ({ key }, source) => {
         const matched = guess(Boundary.Store, this.#call.step, source, originOf(holder, key));
-        mark(holder, key, matched);
+        setSlot(shadowOf(holder), key, matched, peekOwn(holder, key));
       });
     }
     return origin;
