@@ -12,6 +12,7 @@ import { originOf } from '../heap/slots.ts';
 import { host } from '../host.ts';
 import {
   exec,
+  includes,
   isNativeError,
   isObject,
   isPlainArray,
@@ -87,6 +88,11 @@ export function noteRetried(error: unknown, since: StepId): void {
 const operandOf = ({ args, origins }: Invocation, index: number): Operand | undefined =>
   index < args.length ? { value: args[index], origin: origins[index] } : undefined;
 
+/** These let the actual value have more properties than the expected one. */
+const PARTIAL = ['toMatchObject', 'partialDeepStrictEqual', 'containSubset'];
+
+const isPartial = (site: number): boolean => site !== 0 && includes(PARTIAL, lastNameAt(site));
+
 function blameFor(step: StepId, actual: Operand | undefined, expected: Operand | undefined, site = 0): Blame {
   if (actual === undefined) return { step, actual: step };
   const keep = ({ value, origin }: Operand, differing: Origin): StepId => {
@@ -99,7 +105,7 @@ function blameFor(step: StepId, actual: Operand | undefined, expected: Operand |
   if (looked !== undefined)
     return { step, actual: keep(actual, looked), expected: expected && keep(expected, 0), compares: true };
   if (typeof value !== 'function' && !isPromise(value)) {
-    const { origin: differing, keys, lacks } = differenceOf(value, expected?.value);
+    const { origin: differing, keys, lacks } = differenceOf(value, expected?.value, isPartial(site));
     const kept = keep(actual, differing);
     const wanted = expected && keep(expected, differenceOf(expected.value, value).origin);
     return { step, actual: kept, expected: wanted, compares: true, keys, lacks };

@@ -13,3 +13,7 @@ test('error', (done) => {
 test('header', async () => {
   await request(app).get('/limits').expect('Retry-After', '60');
 });
+test('subset', async () => {
+  const response = await request(app).post('/orders').send({ qty: 2 });
+  expect(response.body).toMatchObject({ cents: 2498 });
+});
