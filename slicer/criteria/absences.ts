@@ -17,6 +17,9 @@ function returnsDecision(stream: Stream, step: StepId, { site, file }: Located):
   return typeof value.value === 'boolean' || (value.value === undefined && !text.endsWith(')'));
 }
 
+/** JSX takes only a name with a capital for a component. An event renders those again, but they do not handle it. */
+const isInComponent = ({ site, file }: Located): boolean => /^[A-Z]\w*(\.render)?$/.test(file.functionOf(site) ?? '');
+
 function stepsOf({ trace }: Recording, stream: Stream, { during, isHandling }: Absence): StepId[] {
   const steps: StepId[] = [];
   const visit = (step: StepId, id: number): void => {
@@ -26,7 +29,8 @@ function stepsOf({ trace }: Recording, stream: Stream, { during, isHandling }: A
     const decides =
       kind === 'predicate' || kind === 'throw' || (kind === 'return' && returnsDecision(stream, step, located));
     // A handler may also have changed the wrong thing, or given a framework what it had already.
-    if (decides || (isHandling && (kind === 'write' || kind === 'call' || kind === 'argument'))) steps.push(step);
+    const acts = kind === 'write' || kind === 'call' || kind === 'argument';
+    if (decides || (isHandling && acts && !isInComponent(located))) steps.push(step);
   };
   stream.forEachStep(visit, ...during);
   return steps;

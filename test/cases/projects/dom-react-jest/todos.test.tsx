@@ -70,3 +70,8 @@ test('snapshot', () => {
   `);
 });
 test('crash', () => void render(<Profile user={{ name: { first: 'Ada' }, age: 36 }} />));
+test('unchanged', () => {
+  render(<Todos initial={two()} />);
+  fireEvent.click(screen.getByRole('button', { name: 'Add' }));
+  expect(screen.getByText('Clear')).toBeEnabled();
+});
