@@ -75,7 +75,7 @@ export function begin(
 ): AnyFunction {
   const known = calleeOf(callee);
   const { fold } = frame;
-  const step = fold === undefined ? given : fold.stepInto(callee, given);
+  const step = fold === undefined ? given : fold.stepInto(callee, given, known.tag !== 0 && !known.isFolded);
   const isTraced = known.tag !== 0 && !known.isClass;
   if (isTraced && (fold !== undefined || !known.isFolded)) {
     const token = prepare(known, step, self, origins);

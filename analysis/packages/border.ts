@@ -37,8 +37,11 @@ export function callPackage(call: Invocation, tag: number, prepare: () => Finish
   notePackage(call.step, tag);
   const fold = call.open(new Fold(call.step, tag & FunctionFlag.Generator ? tag : 0, call.args, tag));
   if (fold.isOfFramework) tieToDependencies(call.args, call.origins);
+  fold.isUnderway = true;
+  fold.isMethodCall = call.receiver !== undefined;
   const finish = prepare();
   return visitPackage(call, fold, (result: unknown) => {
+    fold.isUnderway = false;
     noteUntracedCall();
     const origin = fold.outcome(finish(result as never));
     const then = isObject(result) && !isPromise(result) ? peek(result, 'then') : undefined;

@@ -5,7 +5,7 @@
 import { Boundary, Synthetic, UNWRITTEN, type Origin, type StepId } from '../../trace/format.ts';
 import { append, includes, SafeInt32Array } from '../intrinsics.ts';
 import { bare2, guess, join, joinAll, syntheticHeader } from '../record/steps.ts';
-import { isFramework, isOfProgram } from './frameworks.ts';
+import { hasFramework, isFramework, isOfProgram } from './frameworks.ts';
 import { noteBusy } from './names.ts';
 
 const INSIDE = syntheticHeader(Synthetic.Inside, 2);
@@ -34,12 +34,18 @@ export class Fold {
   /** Set if nothing traced has led to that function: the result to leave in the frame in place of its own. */
   formerResult: Origin | undefined = undefined;
   readonly isOfFramework: boolean;
+  /** Set while the program waits for this call to return. What the package does later may serve other calls too. */
+  isUnderway = false;
+  /** A method may notify its object's subscribers. A bare function, such as a router's `next`, only goes on with other work. */
+  isMethodCall = false;
   /** Once it has run the program's code, it may be a framework at work on many unrelated things. */
   hasCalledBack = false;
   /** The origin of the latest callback's result, and whether that is a boolean or a number. */
   answer: Origin = 0;
   isVerdict = false;
   latestTest: Origin = 0;
+  /** The first empty variable that it has put an object into: its value and origin before that, and its origin since. */
+  filled: { former: null | undefined; from: Origin; origin: Origin } | undefined = undefined;
   /** The site of its latest call out of the package, which no step tells. */
   site = 0;
   /** The tag of the function that it has entered last. */
@@ -52,6 +58,8 @@ export class Fold {
   readonly #args: unknown[];
   #steps = 0;
   #decided: Origin = 0;
+  #hasSubscribers = false;
+  #answers: Origin = 0;
   #choice: StepId = 0;
   #pending: Origin[] = [];
   #lastInputs: [control: Origin, a: Origin, b: Origin, step: StepId] = [0, 0, 0, 0];
@@ -72,12 +80,18 @@ export class Fold {
     recentOrigins[at] = origin;
     recentFolds[at] = this.#id;
     if (this.isOfFramework && !isOfProgram(origin)) return;
-    append(this.#pending, origin);
-    if (this.#pending.length === MOST_PENDING) void this.decisions;
+    if (this.#hasSubscribers && origin === this.answer) this.#answers = join(this.#answers, origin);
+    else append(this.#pending, origin);
+    if (this.#pending.length === MOST_PENDING) void this.#findings;
   }
 
   /** All that it has looked at so far. */
   get decisions(): Origin {
+    return join(this.#findings, this.#answers);
+  }
+
+  /** The same without what its subscribers have answered, which would put each of them into the slice of the next. */
+  get #findings(): Origin {
     if (this.#pending.length === 0) return this.#decided;
     this.#decided = join(this.#decided, joinAll(this.#pending));
     this.#pending = [];
@@ -143,9 +157,15 @@ export class Fold {
     this.#steps = 0;
   }
 
-  /** The step for a call out of the package. A function that this very call was given is a way to get its result. */
-  stepInto(callee: unknown, step: Origin): Origin {
-    return includes(this.#args, callee) ? this.outcome(step) : step;
+  /**
+   * The step for a call out of the package. A function that this very call was given is a way to get its result. So is
+   * a subscriber that it calls before it returns, unless a framework is loaded: any call may then run that one's scheduler.
+   */
+  stepInto(callee: unknown, step: Origin, isOwn: boolean): Origin {
+    if (includes(this.#args, callee)) return this.outcome(step);
+    if (!isOwn || !this.isUnderway || !this.isMethodCall || hasFramework()) return step;
+    this.#hasSubscribers = true;
+    return bare2(FOLDED, this.control, step, this.#findings);
   }
 
   /** From now on, all that it does depends on this too. */

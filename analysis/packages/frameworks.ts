@@ -11,6 +11,10 @@ const FRAMEWORKS = split(
 );
 const byTag = new SafeMap<number, boolean>();
 
+let isFrameworkLoaded = false;
+
+export const hasFramework = (): boolean => isFrameworkLoaded;
+
 const isNamedAsFramework = (name: string): boolean =>
   includes(FRAMEWORKS, name) || startsWith(name, '@testing-library/');
 
@@ -34,7 +38,9 @@ function remember(step: StepId, site: number): void {
 export function loadingPackage(name: string, first: number, last: number): void {
   rememberFile(name, first, last);
   // Only a run with a framework pays for telling the program's older steps from others.
-  if (isNamedAsFramework(name)) watchFlushes(remember);
+  if (!isNamedAsFramework(name)) return;
+  isFrameworkLoaded = true;
+  watchFlushes(remember);
 }
 
 export function isOfProgram(origin: Origin): boolean {

@@ -49,7 +49,21 @@ export function kept(fold: Fold, value: unknown, origin: Origin): Origin {
   return fold === LOADING ? UNWRITTEN : fold.own(orChoice(fold, value, origin));
 }
 
-/** The same for a property that is assigned. A setter finds its step by its being the last. */
+/**
+ * Gives the origin of a variable that is being assigned. One that a call fills and clears again, as with its current
+ * scope, is as it was before. If it depended on that call, each call would be in the slice of the next.
+ */
+export function replacing(fold: Fold, former: unknown, from: Origin, value: unknown, written: Origin): Origin {
+  if (!fold.isUnderway || fold.isOfFramework || fold.whole !== 0) return written;
+  const { filled } = fold;
+  if (filled?.origin === from && filled.former === value) return filled.from;
+  if (filled !== undefined || (former !== undefined && former !== null) || !isObject(value)) return written;
+  // Equal writes share a step, and this one has to tell its variable from all others.
+  fold.filled = { former, from, origin: fold.step(written) };
+  return fold.filled.origin;
+}
+
+/** Like `kept`, for a property that is assigned. A setter finds its step by its being the last. */
 export function writing(fold: Fold, value: unknown, origin: Origin, base: Origin, key?: Origin): Origin {
   if (fold === LOADING) return begin(fold, UNWRITTEN);
   // Had it gone elsewhere, it might have overwritten a part of the result.

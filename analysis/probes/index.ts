@@ -13,7 +13,18 @@ import { CALLEE, SHADOW, SLOTS, toFast } from '../natives.ts';
 import { callWithAll, callWith0, callWith1, callWith2, currentFold, enterPackage } from '../packages/calls.ts';
 import { LOADING } from '../packages/fold.ts';
 import { loadingPackage } from '../packages/frameworks.ts';
-import { handling, kept, merged, readKey, readName, returned, tested, throwing, writing } from '../packages/values.ts';
+import {
+  handling,
+  kept,
+  merged,
+  readKey,
+  readName,
+  replacing,
+  returned,
+  tested,
+  throwing,
+  writing,
+} from '../packages/values.ts';
 import { ended } from '../record/renewal.ts';
 import {
   bare1,
@@ -57,7 +68,7 @@ const table = {
   ...access,
   ...{ enter, converting, converted, parameter, collect, leave, constructing },
   ...{ loadingPackage, enterPackage, currentFold, callWith0, callWith1, callWith2, callWithAll, LOADING },
-  ...{ merged, tested, handling, kept, writing, readName, readKey, returned, throwing },
+  ...{ merged, tested, handling, kept, replacing, writing, readName, readKey, returned, throwing },
   awaitable,
   mayEndTest,
   ...literals,

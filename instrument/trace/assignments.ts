@@ -7,6 +7,7 @@ import { spanOf, unwrap, type Node, type NodeOf } from '../ast.ts';
 import { fork } from './branches.ts';
 import type { Context } from './context.ts';
 import { expression, namedAs, operate, type Naming } from './expressions.ts';
+import { foldedReplacement } from './folding.ts';
 import { member, read, write } from './members.ts';
 import { Bindings, destructure } from './patterns.ts';
 import { combine, Effects, effectsOf, hold, pin, stepped, type Traced } from './traced.ts';
@@ -46,7 +47,10 @@ export function reference(context: Context, given: Node, later: number): Referen
     write(whole, value) {
       const { before, code, atom, isPrimitive } = hold(context, value);
       const origin = context.fn.origin();
-      before.push(`${context.mark(node)}${node.name}=${code}`, `${origin}=${recordWrite(context, node, whole, value)}`);
+      const assigning = `${context.mark(node)}${node.name}=${code}`;
+      const recording = `${origin}=${recordWrite(context, node, whole, value)}`;
+      const replacing = context.folds ? foldedReplacement(context, node, whole, code, recording) : undefined;
+      before.push(...(replacing === undefined ? [assigning, recording] : [replacing, assigning]));
       return { ...stepped(before, code, origin, whole, context.lineAt(node.start)), atom, isPrimitive };
     },
   };

@@ -64,6 +64,21 @@ export function isOuter({ fn, sites }: Context, binding: Binding | undefined): b
   return binding === undefined || binding.start < start || binding.start >= end;
 }
 
+/** Code that records `x = value` before it is done, if that may clear an outer variable which the same call has filled. */
+export function foldedReplacement(
+  context: Context,
+  target: NodeOf<'Identifier'>,
+  whole: Node,
+  value: string,
+  recording: string,
+): string | undefined {
+  const binding = context.scopes.resolve(target);
+  if (whole.type !== 'AssignmentExpression' || whole.operator !== '=') return undefined;
+  if (!binding?.written || !isOuter(context, binding)) return undefined;
+  const shadow = context.shadowOf(binding);
+  return `${shadow}=${probe('replacing', context.fold, `${context.mark(target)}${target.name}`, shadow, value, recording)}`;
+}
+
 /** Nothing for a private name or `super`, which only the package's own code can read. */
 export function foldedRead(context: Context, { object, key, node, isSuper, at }: Member): Traced | undefined {
   if (isSuper || 'private' in key) return undefined;

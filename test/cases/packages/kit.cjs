@@ -87,3 +87,20 @@ exports.Money = class {
     return this.cents;
   }
 };
+
+exports.batches = (size) => {
+  const items = [];
+  let listener;
+  return {
+    subscribe: (given) => void (listener = given),
+    add: (item) => void (items.push(item) >= size && listener(items.splice(0))),
+  };
+};
+
+let scope;
+exports.scoped = (work) => {
+  scope = { parent: scope };
+  const result = scope.parent ? undefined : work();
+  scope = scope.parent;
+  return result;
+};

@@ -143,3 +143,19 @@ const kit = require('kit');
   const sum = price.dollars + price; //+
   console.log(sum); //? sum
 }
+
+{
+  const size = 2; //+
+  const queue = kit.batches(size); //+
+  let count = 0;
+  queue.subscribe((batch) => (count = batch.length)); //+
+  queue.add('a');
+  queue.add('b'); //+
+  console.log(count); //? count
+}
+
+{
+  kit.scoped(() => 'earlier'); //-
+  const later = kit.scoped(() => 'later'); //+
+  console.log(later); //? later
+}
