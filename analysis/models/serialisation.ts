@@ -37,10 +37,12 @@ export class Serialisation {
   constructor(call: Invocation) {
     this.#call = call;
     this.#replacer = isCallable(call.args[1]) ? new Callback(call, 1) : undefined;
+    // A frame that starts right after its call is taken for the only one under that.
+    const entry = call.derive(0);
     call.onEnter = () => {
       this.#results = this.#takeResults();
       this.#hasRunCode = true;
-      passBlanket(call.step, call.step);
+      passBlanket(entry, entry);
     };
     const visit = (holder: object, name: string, value: unknown): unknown => this.#visit(holder, name, value);
     call.replace(1, function (this: object, name: string, value: unknown) {

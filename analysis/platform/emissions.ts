@@ -9,6 +9,8 @@ import { guess, join } from '../record/steps.ts';
 export interface Emission {
   /** What governs the listeners. */
   cause: Origin;
+  /** Set if that is a call of `emit`, which waits for them and so is on their stack. */
+  isCalled?: boolean;
   /** One for each argument. */
   origins: Origin[];
 }

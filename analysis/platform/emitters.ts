@@ -95,7 +95,12 @@ export function noteListener(
 }
 
 /** `start` runs first. */
-function routed(handler: AnyFunction, added: Additions, { cause, origins }: Emission, start?: () => void): AnyFunction {
+function routed(
+  handler: AnyFunction,
+  added: Additions,
+  { cause, origins, isCalled }: Emission,
+  start?: () => void,
+): AnyFunction {
   // `once` keeps its listener in a wrapper, which must be the one that is called.
   const inner = peekOwn(handler, 'listener');
   const isWrapped = isCallable(inner) && added.has(inner);
@@ -104,7 +109,7 @@ function routed(handler: AnyFunction, added: Additions, { cause, origins }: Emis
   return function (this: unknown, ...args: unknown[]): unknown {
     start?.();
     if (addition === undefined) return apply(handler, this, args);
-    const step = derive(addition.origin, cause);
+    const step = isCalled ? join(cause, addition.origin) : derive(addition.origin, cause);
     return callBack(step, listener, this, args, origins, addition.fold, isWrapped ? handler : undefined);
   };
 }
@@ -134,7 +139,7 @@ export const emitTap: Tap = (emit, emitter, args) => {
   const call = callOn(emitter, args);
   const added = additions.get(emitter)?.get(event);
   const known = call
-    ? { cause: call.derive(call.origin(0)), origins: tail(call.origins, 1) }
+    ? { cause: call.derive(call.origin(0)), origins: tail(call.origins, 1), isCalled: call.fold === undefined }
     : explainEvent(emitter, event, values);
   if (added !== undefined || isWatched(emitter, event)) {
     const emission = known ?? unexplainedEmission(emitter, values);
