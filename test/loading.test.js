@@ -84,13 +84,15 @@ t.test('npm start, its children and their threads', async (t) => {
   t.same(placesOf(result), ['child.js:2', 'child.js:3', 'thread.mjs:1', 'thread.mjs:3']);
 });
 
-t.test('node_modules is approximated unless included', async (t) => {
+t.test('a package is folded, approximated if it is excluded, and traced with its lines if it is included', async (t) => {
   const files = {
     'node_modules/twice/index.js': ['module.exports = (box) => {', '  box.n *= 2;', '};'],
     'app.js': ['const twice = require("twice");', 'const box = { n: 1 };', 'twice(box);', 'const n = box.n;'],
   };
   const options = { program: 'app.js', at: 'app.js:4:n' };
-  const guessed = await sliceOf(files, options);
+  const folded = await sliceOf(files, options);
+  t.same([linesOf(folded), folded.approximate], [[1, 2, 3, 4], []]);
+  const guessed = await sliceOf(files, { ...options, exclude: ['node_modules'] });
   t.same(linesOf(guessed), [1, 2, 3, 4]);
   t.same(guessed.approximate, [{ file: 'app.js', line: 3, name: 'twice' }]);
   const included = await sliceOf(files, { ...options, include: ['node_modules/twice'] });
