@@ -84,24 +84,31 @@ t.test('npm start, its children and their threads', async (t) => {
   t.same(placesOf(result), ['child.js:2', 'child.js:3', 'thread.mjs:1', 'thread.mjs:3']);
 });
 
-t.test('a package is folded, approximated if it is excluded, and traced with its lines if it is included', async (t) => {
-  const files = {
-    'node_modules/twice/index.js': ['module.exports = (box) => {', '  box.n *= 2;', '};'],
-    'app.js': ['const twice = require("twice");', 'const box = { n: 1 };', 'twice(box);', 'const n = box.n;'],
-  };
-  const options = { program: 'app.js', at: 'app.js:4:n' };
-  const folded = await sliceOf(files, options);
-  t.same([linesOf(folded), folded.approximate], [[1, 2, 3, 4], []]);
-  const guessed = await sliceOf(files, { ...options, exclude: ['node_modules'] });
-  t.same(linesOf(guessed), [1, 2, 3, 4]);
-  t.same(guessed.approximate, [{ file: 'app.js', line: 3, name: 'twice' }]);
-  const included = await sliceOf(files, { ...options, include: ['node_modules/twice'] });
-  t.ok(placesOf(included).includes('node_modules/twice/index.js:2'));
-  t.same(included.approximate, []);
-  const excluded = await sliceOf(files, { ...options, include: ['node_modules/**', 'typo'], exclude: ['**/index.js'] });
-  t.same(excluded.lines, guessed.lines);
-  t.match(excluded.warnings, [{ code: 'nothing-included' }, { message: /typo/ }]);
-});
+t.test(
+  'a package is folded, approximated if it is excluded, and traced with its lines if it is included',
+  async (t) => {
+    const files = {
+      'node_modules/twice/index.js': ['module.exports = (box) => {', '  box.n *= 2;', '};'],
+      'app.js': ['const twice = require("twice");', 'const box = { n: 1 };', 'twice(box);', 'const n = box.n;'],
+    };
+    const options = { program: 'app.js', at: 'app.js:4:n' };
+    const folded = await sliceOf(files, options);
+    t.same([linesOf(folded), folded.approximate], [[1, 2, 3, 4], []]);
+    const guessed = await sliceOf(files, { ...options, exclude: ['node_modules'] });
+    t.same(linesOf(guessed), [1, 2, 3, 4]);
+    t.same(guessed.approximate, [{ file: 'app.js', line: 3, name: 'twice' }]);
+    const included = await sliceOf(files, { ...options, include: ['node_modules/twice'] });
+    t.ok(placesOf(included).includes('node_modules/twice/index.js:2'));
+    t.same(included.approximate, []);
+    const excluded = await sliceOf(files, {
+      ...options,
+      include: ['node_modules/**', 'typo'],
+      exclude: ['**/index.js'],
+    });
+    t.same(excluded.lines, guessed.lines);
+    t.match(excluded.warnings, [{ code: 'nothing-included' }, { message: /typo/ }]);
+  },
+);
 
 t.test('links, a pnpm workspace, tabs and odd paths give the answer of a plain project', async (t) => {
   const library = ['exports.double = (n) => {', '  const unused = 1;', '  return 2 * n;', '};'];

@@ -6,7 +6,7 @@ import { placesOf, project } from './project.js';
 
 const MARKER = /\s*\/\/([+?!-])(?: (.*))?$/;
 const USES_NODE =
-  /\b(?:require|process|global|Buffer|set(?:Timeout|Interval|Immediate)|queueMicrotask|structuredClone)\b/;
+  /\b(?:require|process|global|Buffer|set(?:Timeout|Interval|Immediate)|queueMicrotask|structuredClone|AbortController|MessageChannel|URL)\b/;
 
 export function casesIn(kind) {
   const root = path.resolve(import.meta.dirname, '../cases', kind);
