@@ -14,7 +14,8 @@ const ROUTES = ['/items/tea', '/quote/pot', '/primes/200', '/items/pot'];
 const shop = await openShop('200MB');
 const proc = (pid, name) => fs.readFileSync(`/proc/${pid}/${name}`, 'utf8');
 const memoryOf = (pid) => Number(/VmRSS:\s*(\d+)/.exec(proc(pid, 'status'))[1]) / 1000;
-const [server] = proc(shop.child.pid, `task/${shop.child.pid}/children`).split(' ');
+const children = proc(shop.child.pid, `task/${shop.child.pid}/children`).trim().split(' ');
+const server = children.find((pid) => proc(pid, 'cmdline').includes('server.cjs'));
 const diskOf = (folder) =>
   fs
     .readdirSync(folder, { recursive: true })

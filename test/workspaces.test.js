@@ -105,7 +105,7 @@ t.test('doctor lists what is traced, what is not, and stale builds', async (t) =
     ['a.test.js', program, 'packages/core/dist/price.js'],
   );
   t.same(found.skipped, [
-    { file: 'node_modules/left', reason: 'package', files: 1 },
+    { file: 'node_modules/left', reason: 'package', files: 1, folded: true },
     { file: 'vendor.js', reason: 'excluded' },
   ]);
   t.same(found.stale, [{ file: 'packages/core/dist/price.js', source: 'packages/core/src/price.ts' }]);
