@@ -53,6 +53,9 @@ t.test('failures are compared by verdict, place and message, but not by ids', as
     [true, true],
   );
   t.same(compared(failing("expected 'a' to be 5"), failing("expected 'b' to be 6")), [true, false]);
+  const quoting = (column) =>
+    failing(`threw\n  > 2 | b(c());\n      | ${'^'.padStart(column)}\n\n      at b (a.js:2:${column})`);
+  t.same(compared(quoting(1), quoting(3)), [true, true], 'the columns of a stack in the message do not count');
   t.same(compared(failing('wrong'), failing('wrong', 2)), [false, false]);
   t.same(compared(failing('wrong'), failing('wrong', 40)), [true, true], 'a line of instrumented text says nothing');
   t.same(compared(failing('wrong'), failing('EACCES')), [false, false]);

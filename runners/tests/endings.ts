@@ -38,13 +38,15 @@ export function isInSource({ file, line, column }: Frame): boolean {
   return text !== undefined && text.slice(column - 1).trim() !== '';
 }
 
+/** A frame, or the mark that Jest sets under the quoted code at the column of the first frame. */
+const STACK_LINE = /\n\s+(?:at .*|\|\s+\^$)/gm;
 let temporaryPath: RegExp | undefined;
 
 /** Some messages hold a stack, whose frames differ between processes. Each copy has a temporary folder of its own. */
 export function messageOf({ failure }: Test): string {
   if (failure === undefined) return '';
   temporaryPath ??= new RegExp(`(?:${escapeRegExp(systemTemporaryFolder())}|${escapeRegExp(tmpdir())})[^\\s'"]*`, 'g');
-  return withoutIds(failure.message.replace(/\n\s+at .*/g, '').replace(temporaryPath, '…'));
+  return withoutIds(failure.message.replace(STACK_LINE, '').replace(temporaryPath, '…'));
 }
 
 const gistOf = (test: Test): string => messageOf(test).split('\n', 1)[0].replace(DATA, '');
