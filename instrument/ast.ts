@@ -1,4 +1,3 @@
-import estraverse from 'estraverse';
 import { visitorKeys, type ArrowFunctionExpression, type Function as FunctionLike, type Node } from 'oxc-parser';
 import type { Span } from '../trace/format.ts';
 
@@ -7,19 +6,29 @@ export type NodeOf<T extends Node['type']> = Node & { type: T };
 export type FunctionNode = FunctionLike | ArrowFunctionExpression;
 export type ClassNode = NodeOf<'ClassDeclaration' | 'ClassExpression'>;
 
+type Fields = Record<string, Node | (Node | null)[] | null | undefined>;
+
 export const spanOf = (node: Node): Span => [node.start, node.end];
 
 /** Visits a tree from the top. `enter` returns false to skip a node's children. */
 export function walk(root: Node, enter: (node: Node, parent: Node | null) => boolean | void): void {
-  estraverse.traverse(root as never, {
-    keys: visitorKeys,
-    enter: (node, parent) =>
-      enter(node as Node, parent as Node | null) === false ? estraverse.VisitorOption.Skip : undefined,
-  });
+  // Real code has chains of operators that are too long for the call stack. Each node lies on top of its parent.
+  const pending: (Node | null)[] = [null, root];
+  while (pending.length > 0) {
+    const node = pending.pop()!;
+    if (enter(node, pending.pop() as Node | null) === false) continue;
+    const keys = visitorKeys[node.type];
+    for (let i = keys.length - 1; i >= 0; i--) {
+      const field = (node as unknown as Fields)[keys[i]];
+      if (!Array.isArray(field)) {
+        if (field) pending.push(node, field);
+      } else for (let j = field.length - 1; j >= 0; j--) if (field[j]) pending.push(node, field[j]);
+    }
+  }
 }
 
 export function childrenOf(node: Node): Node[] {
-  const fields = node as unknown as Record<string, Node | (Node | null)[] | null | undefined>;
+  const fields = node as unknown as Fields;
   return visitorKeys[node.type].flatMap((key) => fields[key] ?? []).filter((child) => child !== null);
 }
 
