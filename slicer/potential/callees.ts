@@ -2,6 +2,7 @@
 import { isFunction, unwrap, walk, type FunctionNode, type Node, type NodeOf } from '../../instrument/ast.ts';
 import { getOrInsert, groupBy } from '../../support/maps.ts';
 import { ADDER } from './changes.ts';
+import { Reachability } from './reachability.ts';
 import { flowOf, lastName, nameOfFunction, propertyOf, type Syntax } from './syntax.ts';
 
 export interface Definition {
@@ -23,12 +24,21 @@ function eventOf({ callee, arguments: [name] }: Call, methods: RegExp): string[]
   return isIt ? [`event ${String(name.value)}`] : [];
 }
 
+/** Most expressions have one list, which may be long, and is then shared and not copied. */
+function union(lists: Definition[][]): Definition[] {
+  const filled = lists.filter(({ length }) => length > 0);
+  return filled.length === 1 ? filled[0] : [...new Set(([] as Definition[]).concat(...filled))];
+}
+
 export class Callees {
   readonly #named: Map<string | undefined, Definition[]>;
   readonly #labelled: Map<string, Definition>;
   /** For each holder, those that it is given values from. */
   readonly #sources = new Map<string, Set<string>>();
-  readonly #reached = new Map<string, Set<string>>();
+  #flows = this.#flowsSoFar();
+  /** For each holder, the functions that may reach it, and those that may be members of what reaches it. */
+  readonly #held = new Map<string, Definition[]>();
+  readonly #members = new Map<string, Definition[]>();
 
   constructor(files: Syntax[]) {
     const functions: Definition[] = [];
@@ -45,7 +55,9 @@ export class Callees {
     this.#labelled = new Map(functions.map((each) => [each.syntax.label(each.node, 'function'), each]));
     for (let round = 0; round < ROUNDS; round++) {
       for (const { syntax, node } of calls) this.#pass(syntax, node);
-      this.#reached.clear();
+      this.#flows = this.#flowsSoFar();
+      this.#held.clear();
+      this.#members.clear();
     }
   }
 
@@ -82,22 +94,31 @@ export class Callees {
   }
 
   #pass(syntax: Syntax, call: Call): void {
+    const given = call.arguments.map((each) => this.#holdersOf(syntax, each));
+    if (given.every(({ length }) => length === 0)) return;
     for (const { syntax: home, node } of this.of(syntax, call.callee))
-      for (const [i, parameter] of node.params.slice(0, call.arguments.length).entries())
-        this.#flow(home.holdersOf(parameter), this.#holdersOf(syntax, call.arguments[i]));
+      for (let i = 0; i < Math.min(given.length, node.params.length); i++)
+        if (given[i].length > 0) this.#flow(home.holdersOf(node.params[i]), given[i]);
   }
 
-  #behind(holder: string): string[] {
-    if (!this.#reached.has(holder)) {
-      const all = new Set([holder]);
-      for (const each of all) for (const source of this.#sources.get(each) ?? []) all.add(source);
-      this.#reached.set(holder, all);
-    }
-    return [...this.#reached.get(holder)!];
+  #flowsSoFar(): Reachability<string> {
+    return new Reachability((holder) => this.#sources.get(holder) ?? []);
   }
 
-  #heldBy(holders: string[]): Definition[] {
-    return holders.flatMap((holder) => this.#behind(holder)).flatMap((each) => this.#labelled.get(each) ?? []);
+  #functionsBehind(holders: string[]): Definition[] {
+    return this.#flows
+      .from(holders)
+      .map((each) => this.#labelled.get(each))
+      .filter((each) => each !== undefined);
+  }
+
+  #heldBy(holder: string): Definition[] {
+    return getOrInsert(this.#held, holder, () => this.#functionsBehind([holder]));
+  }
+
+  #membersOf(holder: string): Definition[] {
+    const within = (): string[] => this.#flows.from([holder]).map((each) => `in ${each}`);
+    return getOrInsert(this.#members, holder, () => this.#functionsBehind(within()));
   }
 
   /** Those that an expression names. Aliases keep to these, as each further guess would merge unrelated objects. */
@@ -113,18 +134,20 @@ export class Callees {
     const node = unwrap(given);
     const holders = this.#holdersOf(syntax, node);
     const isPicked = node.type === 'MemberExpression' && propertyOf(node) === undefined;
-    const members = isPicked ? holders.flatMap((holder) => this.#behind(holder)).map((each) => `in ${each}`) : [];
-    const held = this.#heldBy([...holders, ...members]);
+    const held = union([
+      ...holders.map((holder) => this.#heldBy(holder)),
+      ...(isPicked ? holders.map((holder) => this.#membersOf(holder)) : []),
+    ]);
     // A variable that is known to hold some function does not stand for its namesakes too.
-    return node.type === 'Identifier' && held.length > 0
-      ? held
-      : [...new Set([...this.namedBy(syntax, node), ...held])];
+    return node.type === 'Identifier' && held.length > 0 ? held : union([this.namedBy(syntax, node), held]);
   }
 
   /** What a call may run: its callee, the functions that it is given, and the listeners of an event that it emits. */
   runBy(syntax: Syntax, call: Call): Definition[] {
-    const given = [call.callee, ...call.arguments].flatMap((each) => this.of(syntax, each));
-    return [...given, ...this.#heldBy(eventOf(call, /^(emit|removeAllListeners)$/))];
+    return union([
+      ...[call.callee, ...call.arguments].map((each) => this.of(syntax, each)),
+      ...eventOf(call, /^(emit|removeAllListeners)$/).map((event) => this.#heldBy(event)),
+    ]);
   }
 
   /** The setters that a write to this target may run. */

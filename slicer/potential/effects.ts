@@ -5,6 +5,7 @@ import type { MemoryLocation, Writes } from '../../trace/facts.ts';
 import { isCall, type Callees, type Definition } from './callees.ts';
 import { assignedBy } from './changes.ts';
 import type { Locations } from './locations.ts';
+import { Reachability } from './reachability.ts';
 import { functionAround, type Syntax } from './syntax.ts';
 
 interface Own {
@@ -39,6 +40,7 @@ export class Effects {
   readonly #callees: Callees;
   readonly #locations: Locations;
   readonly #bodies = new Map<Node, Own>();
+  readonly #calls = new Reachability<Definition>((definition) => this.#bodyOf(definition).callees);
   readonly #homes = new Map<Node, Syntax>();
   /** By the functions whose errors they may catch. */
   readonly #catchers = new Map<FunctionNode | undefined, Catcher[]>();
@@ -53,14 +55,8 @@ export class Effects {
     if (from.type === 'TryStatement') this.#homes.set(from, syntax);
     if (!isCall(from)) return;
     const statement = tryAround(from);
-    for (const { node } of statement ? this.#reachedFrom(this.#callees.runBy(syntax, from)) : [])
+    for (const { node } of statement ? this.#calls.from(this.#callees.runBy(syntax, from)) : [])
       getOrInsert(this.#catchers, node, () => []).push({ syntax, statement: statement!, from });
-  }
-
-  #reachedFrom(start: Iterable<Definition>): Iterable<Definition> {
-    const all = new Map([...start].map((each) => [each.node, each]));
-    for (const each of all.values()) for (const callee of this.#bodyOf(each).callees) all.set(callee.node, callee);
-    return all.values();
   }
 
   #note(own: Own, syntax: Syntax, locations: MemoryLocation[], named: Node): void {
@@ -118,7 +114,7 @@ export class Effects {
         }
       },
       finish: () => {
-        for (const definition of this.#reachedFrom(own.callees))
+        for (const definition of this.#calls.from(own.callees))
           for (const [location, text] of this.#bodyOf(definition).writes)
             if (!own.writes.has(location)) own.writes.set(location, text);
         return own.writes;
