@@ -6,8 +6,8 @@ import path from 'node:path';
 const MOST_BYTES = 2 ** 30;
 const SWEEP_BYTES = 2 ** 25;
 const SWEEP_MS = 24 * 60 * 60 * 1000;
-/** Instrumented text, a last recording or its story, and what a killed process has left of any of them. */
-const ENTRY = /^(?:[\da-f]{64}|(?:last|story)-[\da-f]+)(?:\.[\w.-]+)?$/;
+/** Instrumented text, a last recording or its story, Jest's folder for a project, and what a killed process has left of any of them. */
+const ENTRY = /^(?:[\da-f]{64}|(?:last|story|jest)-[\da-f]+)(?:\.[\w.-]+)?$/;
 
 /** Nothing kept there is worth an error. */
 export function attempt<T>(act: () => T): T | undefined {
@@ -42,16 +42,25 @@ export function cacheFolder(): string | undefined {
 const sweptAt = (folder: string): number =>
   statSync(path.join(folder, 'swept'), { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
+function bytesIn(folder: string): number {
+  const files = attempt(() => readdirSync(folder, { recursive: true, encoding: 'utf8' })) ?? [];
+  return files.reduce(
+    (sum, name) => sum + (statSync(path.join(folder, name), { throwIfNoEntry: false })?.size ?? 0),
+    0,
+  );
+}
+
 /** Drops the entries that were used longest ago, until the rest are within the limit. */
 export function sweepCache(folder: string): void {
   writeFileSync(path.join(folder, 'swept'), '');
   const entries = readdirSync(folder).flatMap((name) => {
     const stats = ENTRY.test(name) ? statSync(path.join(folder, name), { throwIfNoEntry: false }) : undefined;
-    return stats === undefined ? [] : { name, size: stats.size, used: stats.mtimeMs };
+    if (stats === undefined) return [];
+    return { name, size: stats.isDirectory() ? bytesIn(path.join(folder, name)) : stats.size, used: stats.mtimeMs };
   });
   let total = 0;
   for (const { name, size } of entries.sort((a, b) => b.used - a.used))
-    if ((total += size) > MOST_BYTES) rmSync(path.join(folder, name), { force: true });
+    if ((total += size) > MOST_BYTES) rmSync(path.join(folder, name), { force: true, recursive: true });
 }
 
 /** A sweep looks at every entry, so it waits until a run has written much, or for a day. */

@@ -62,6 +62,8 @@ export interface Settings {
   /** A folder that no confined run may change, even if it is in the temporary one. */
   spared?: string;
   directory: string;
+  /** The folder of whyslice's cache, if it has one. */
+  cache?: string;
   /** The process that answers. */
   server: number;
   selection: Selection;
@@ -153,7 +155,6 @@ export interface Exchanges {
   /** Ends the run with an error. */
   refuse: { ask: { problem: Problem }; answer: null };
   /** The tracer as one script, for a realm that has no modules. */
-  bundle: { ask: object; answer: string };
   /** Which environment variables the program names. */
   standings: { ask: { variables: Parameters<Judge>[0] }; answer: Standing[] };
   stopped: { ask: { reason: string }; answer: null };

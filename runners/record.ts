@@ -12,6 +12,7 @@ import { STREAM_PARTS, type Ending, type Source } from '../trace/format.ts';
 import type { Note } from '../trace/notes.ts';
 import { Results } from '../trace/tests/results.ts';
 import { parseNotes } from '../trace/trace.ts';
+import { cacheFolder } from './cache-folder.ts';
 import { isStopped, stoppable, type StopOptions } from './endings/stopping.ts';
 import { killDetached } from './endings/sweep.ts';
 import { TemporaryFolder } from './endings/temporary-folder.ts';
@@ -56,7 +57,7 @@ export interface RecordedFiles {
 /** What the processes of a run record. */
 export interface RecordingPlan extends Omit<
   Settings,
-  'directory' | 'server' | 'selection' | 'isWarm' | 'job' | 'orders' | 'added'
+  'directory' | 'cache' | 'server' | 'selection' | 'isWarm' | 'job' | 'orders' | 'added'
 > {
   watches?: Watch[];
   /** Whether some run may force an outcome. */
@@ -159,7 +160,7 @@ export class Recorder {
     const directory = this.#folder.path;
     this.job = { command, cwd, output };
     this.#options = options;
-    this.#settings = { directory, server: process.pid, selection, ...plan };
+    this.#settings = { directory, cache: cacheFolder(), server: process.pid, selection, ...plan };
     const nodeOptions = optionsFor(command);
     this.server = new Server({
       nodeOptions,

@@ -9,6 +9,8 @@ export interface ProjectConfig {
   displayName?: { name: string };
   testEnvironment: string;
   testRunner: string;
+  rootDir: string;
+  cacheDirectory: string;
 }
 
 export interface Configs {

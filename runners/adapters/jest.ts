@@ -10,6 +10,7 @@ import { publishScopes, root, type Scope } from '../child/scopes.ts';
 import { awaitOrders, isWarm } from '../child/warm.ts';
 import { becomeMainProcess, hasMethods, instrumentedText, wantedFiles, type Adapter } from './adapter.ts';
 import { withComponent, type JestResult } from './components.ts';
+import { keyByText, withOwnCache, type KeyBuilder } from './jest-cache.ts';
 import { circusHandler, type Handler } from './jest-circus.ts';
 import { watchJasmine, type JasmineGlobals } from './jest-jasmine.ts';
 import { labelOf, labelProjects, supportOf, type Configs, type ProjectConfig } from './jest-projects.ts';
@@ -37,7 +38,7 @@ type Arguments = [
   config: ProjectConfig,
   environment: Environment,
   resolver: unknown,
-  transformer: Record<'transform' | 'transformAsync', Transform>,
+  transformer: Record<'transform' | 'transformAsync', Transform> & KeyBuilder,
   files: unknown,
   coverage: unknown,
   testPath: string,
@@ -96,6 +97,7 @@ function watch(runtime: Runtime, [config, environment, , transformer, , , testPa
       return 'then' in result ? result.then((each) => withComponent(args[0], each)) : withComponent(args[0], result);
     });
   }
+  keyByText(transformer);
   lexOriginals(runtime);
   enterRealm(environment.getVmContext());
   publishScopes({ sandbox: environment.global.process.env });
@@ -149,10 +151,10 @@ function adjustOptions(exports: { readConfigs(options: object): Promise<Configs>
       ...args[0],
       ...{ coverage: false, collectCoverage: false },
       ...(settings.confinement && { runInBand: true, maxWorkers: undefined, bail: 0 }),
-      cacheDirectory: `${settings.directory}/jest`,
       ...(files && { _: files, runTestsByPath: true, findRelatedTests: false, shard: undefined }),
     };
     const configs = (await proceed()) as Configs;
+    configs.configs = configs.configs.map(withOwnCache);
     labelProjects(configs);
     active().note({ type: 'support', files: supportOf(configs).map(inProject) });
     return configs;

@@ -20,7 +20,7 @@ import { slashed } from '../../support/places.ts';
 import type { Loaded } from '../protocol.ts';
 import { askToResolve, inProject, isSelected, orders, settings } from './client.ts';
 import { compiledByWhyslice, forLoader, isUntransformed, nodeCompiles, wasCompiledByWhyslice } from './compilers.ts';
-import { withImportsInstrumented } from './required-modules.ts';
+import { withImportsInstrumented } from './loader-reads.ts';
 
 interface Internals {
   _extensions: Record<string, unknown>;

@@ -12,5 +12,5 @@ const isInRun = (process.env.WHYSLICE_RUN ?? threads.getEnvironmentData('WHYSLIC
 const canAttach = !Object.hasOwn(process, 'permission') && !process.versions.bun && !process.versions.deno;
 
 if (!isHooksThread && isInRun && canAttach && typeof $$w === 'undefined') {
-  (require('./start.js') as { start(): void }).start();
+  (require('./start.bundle.js') as { start(): void }).start();
 }

@@ -9,11 +9,14 @@ import { mapped, realProcess } from '../../analysis/intrinsics.ts';
 import type { Platform } from '../../analysis/platform/platform.ts';
 import type { Runtime, Tracer } from '../../analysis/runtime.ts';
 import type { TestNote } from '../../trace/test-notes.ts';
-import { ask, identity, orders, settings } from './client.ts';
+import type { Settings } from '../protocol.ts';
+import { identity, orders, settings } from './client.ts';
 import { environment } from './environment.ts';
 import { createHost } from './host.ts';
+import onDemand from './on-demand.cts';
 import { pinRealm } from './pins.ts';
 import { createPlatform, leavePlatform } from './platform.ts';
+import { readText } from './real-files.ts';
 
 type Installer = { install(host: Host, platform: Platform): Runtime; disguise?(functionPrototype: object): void };
 type Parentage = Omit<TestNote & { type: 'process' }, 'type' | 'id' | 'job'>;
@@ -21,9 +24,11 @@ type Parentage = Omit<TestNote & { type: 'process' }, 'type' | 'id' | 'job'>;
 const { runInContext } = vm;
 const { timeOrigin } = performance;
 const require = createRequire(import.meta.url);
-const FOLDERS = { trace: '', coverage: 'coverage/', switch: 'steering/', mutate: 'steering/', hooks: 'hooks/' };
-const installer = (): Installer => require(`../../analysis/${FOLDERS[settings.mode]}install.js`) as Installer;
+export const loadPart = (name: Settings['mode'] | 'analyses'): unknown =>
+  (onDemand as Record<string, () => unknown>)[name]();
+const installer = (): Installer => loadPart(settings.mode) as Installer;
 const OWN_URL = new URL('../../analysis/disguise/bundle.js', import.meta.url).href;
+const REALM_BUNDLE = `${import.meta.dirname}/realm.bundle.js`;
 
 let main: Runtime;
 let origin: Parentage;
@@ -76,7 +81,7 @@ function tracerFor(context: Context): Runtime {
   const stream = `${identity}-${++realms}`;
   const parameters = { module: { exports: {} }, require, Buffer, URL, ownUrl: OWN_URL };
   const options = { filename: OWN_URL, parsingContext: context };
-  compileFunction((bundle ??= ask('bundle', {})!), Object.keys(parameters), options)(...Object.values(parameters));
+  compileFunction((bundle ??= readText(REALM_BUNDLE)), Object.keys(parameters), options)(...Object.values(parameters));
   const runtime = (parameters.module.exports as Installer).install(createHost(stream, saveActive), createPlatform());
   // A realm with no formatter of its own uses the main one's, where Jest applies its source maps. The tracer has given it one.
   (runInContext('Error', context) as ErrorConstructor).prepareStackTrace = formatAsInstalled;

@@ -1,6 +1,6 @@
 // Sets up one thread of the program.
-import { createRequire } from 'node:module';
 import { isMainThread } from 'node:worker_threads';
+import { needsCompiler } from '../../support/file-kinds.ts';
 import { slashed } from '../../support/places.ts';
 import { mainProcess } from '../adapters/adapter.ts';
 import { attachAdapters, mainScript } from '../adapters/attach.ts';
@@ -16,12 +16,13 @@ import { createHost } from './host.ts';
 import { watchTraffic } from './http.ts';
 import { watchWrites } from './outputs.ts';
 import { pinThread } from './pins.ts';
-import { active, saveActive, startRuntime, threadOf } from './runtimes.ts';
+import { active, loadPart, saveActive, startRuntime, threadOf } from './runtimes.ts';
 import { publishScopes } from './scopes.ts';
 import { isWarm, stayWarm } from './warm.ts';
 
 /** These only start other processes, and are much faster without hooks. */
 const PACKAGE_MANAGER = /[\\/](?:np[mx]-cli\.js|(?:yarn|pnp[mx])(?:-[\d.]+)?\.[cm]?js)$/;
+const RUNNER = /[\\/]node_modules[\\/](?:jest|jest-cli|vitest)[\\/]/;
 
 /** @startup */
 export function start(): void {
@@ -71,9 +72,10 @@ export function start(): void {
   if (settings.mode === 'coverage' && inside !== undefined) saveBeforeAnswering();
   // A runner that a test has started is part of that test.
   hookRequire(runtime, inside === undefined ? attachAdapters() : []);
-  if (settings.mode === 'hooks')
-    (createRequire(import.meta.url)('./analyses.js') as typeof import('./analyses.ts')).loadAnalyses();
-  hookImport();
+  if (settings.mode === 'hooks') (loadPart('analyses') as typeof import('./analyses.ts')).loadAnalyses();
+  const isRunner =
+    RUNNER.test(mainScript) || execArgv.includes('--test') || /^(?:jest|vitest)$/.test(mainProcess()?.name ?? '');
+  hookImport(inside === undefined && (isTestFile || isRunner) && !needsCompiler(mainScript) && !settings.isWarm);
   hideAddedVariables(isTool);
   if (isWarm) stayWarm(mainScript);
 }

@@ -10,7 +10,6 @@ import type { Source } from '../../trace/format.ts';
 import { noRoom } from '../no-room.ts';
 import { REQUESTS, RESPONSES, type LoaderRequest } from '../protocol.ts';
 import { judgeBy } from '../standings.ts';
-import { bundleRuntime } from './bundle.ts';
 import { Files, type FileOptions } from './files.ts';
 import { rewriterFor } from './modes/index.ts';
 import { resolveModule } from './resolve.ts';
@@ -51,7 +50,6 @@ const setup = workerData as InstrumenterData;
 const warnings: Problem[] = [];
 const report = (message: InstrumenterMessage): void => parentPort!.postMessage(message);
 let refused = false;
-let bundled: Promise<string> | undefined;
 /** The threads that are waiting for the user, in the order that they are answered. */
 const paused: ((outcome: Decision) => void)[] = [];
 
@@ -111,8 +109,6 @@ async function answer(question: LoaderRequest): Promise<unknown> {
       return files.locate(question.path, question.line, question.column, question.hash);
     case 'standings':
       return judge(question.variables);
-    case 'bundle':
-      return (bundled ??= bundleRuntime('install.js'));
     case 'stopped':
       warnings.push({
         code: 'recording-stopped',
