@@ -154,7 +154,6 @@ export interface Exchanges {
   hooked: { ask: { site: number }; answer: HookedSource | null };
   /** Ends the run with an error. */
   refuse: { ask: { problem: Problem }; answer: null };
-  /** The tracer as one script, for a realm that has no modules. */
   /** Which environment variables the program names. */
   standings: { ask: { variables: Parameters<Judge>[0] }; answer: Standing[] };
   stopped: { ask: { reason: string }; answer: null };
