@@ -110,11 +110,26 @@ export interface Orders {
   steering?: Steering;
   /** The main script for a warm worker to start over with. */
   script?: string;
+  /** Whether a runner's main process uses the worker that it has `kept`, or a `new` one, which it keeps. By default it keeps none. */
+  worker?: 'kept' | 'new';
+}
+
+/** What the main process of a test runner says of itself at the end of a run. */
+export interface Readiness {
+  /** Whether it can run other files of tests than it was started with. */
+  runsAnyFile?: boolean;
+  /** Whether each of its new workers is a fresh process, which shares nothing with earlier ones. */
+  startsProcesses?: boolean;
+  /** Whether it has tried to keep a worker, and the stream of that worker if it still has it. */
+  keepsWorker?: boolean;
+  stream?: string;
+  /** Whether that worker has state that it cannot put back, such as that of a package. */
+  holdsState?: boolean;
 }
 
 /** A warm worker reads its orders from this file descriptor, one a line. */
 export const ORDERS_PIPE = 3;
-/** It ends the output of each run with this, the exit code, and a line break. */
+/** It ends the output of each run with this, the exit code, a space, its Readiness as JSON, and a line break. */
 export const RUN_END = '\0whyslice:';
 
 /**

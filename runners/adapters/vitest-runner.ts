@@ -1,7 +1,11 @@
 // The events of a Vitest worker.
 import { wrapMethod } from '../../analysis/disguise/function-text.ts';
+import { orders, settings } from '../child/client.ts';
+import { startTest } from '../child/pins.ts';
 import { followAsyncWork, root, type Scope } from '../child/scopes.ts';
 import { mainProcess } from './adapter.ts';
+import { hideCallsFromRandom } from './vitest-calls.ts';
+import { keepWorker, workerState, type KeptRunner } from './vitest-worker.ts';
 
 interface Result {
   state: string;
@@ -19,10 +23,10 @@ interface Task {
 }
 
 type Hook = 'onCollectStart' | 'onBeforeRunSuite' | 'onAfterRunSuite' | 'onBeforeTryTask' | 'onAfterRunTask';
-type Runner = Record<Hook, (task: Task) => unknown> & {
-  importFile(path: string): Promise<unknown>;
-  onBeforeCollect?(paths: string[]): unknown;
-};
+type Runner = KeptRunner &
+  Record<Hook, (task: Task) => unknown> & {
+    importFile(path: string): Promise<unknown>;
+  };
 type Config = { name?: string; snapshotOptions: { snapshotEnvironment?: object } };
 
 const scopes = new WeakMap<Task, Scope>();
@@ -62,7 +66,11 @@ function watch(runner: Runner, config: Config): void {
     wrapMethod(runner, hook, (_, proceed, [task]) => (listener(task), proceed()));
   };
   let file: Scope | undefined;
-  const startFile = (path: string | undefined): Scope => (file = root.addFile(path, config.name).open());
+  const startFile = (path: string | undefined): void => {
+    file = root.addFile(path, config.name).open();
+    // What the file draws as it loads must not depend on how much its worker has done before.
+    startTest(file.key);
+  };
   before('onCollectStart', ({ filepath }) => startFile(filepath));
   // Vitest 1 lacks that hook. It too collects and runs one file at a time.
   if (mainProcess()?.major === 1) {
@@ -101,6 +109,9 @@ export const watching = (Base: new (config: Config) => Runner): unknown =>
     constructor(config: Config) {
       super(config);
       watch(this, config);
+      const state = workerState();
+      if (state !== undefined && settings.pins !== undefined) hideCallsFromRandom(state);
+      if (state !== undefined && settings.isWarm && orders.worker !== undefined) keepWorker(this, state);
       // A new inline snapshot would be written at its position in the instrumented text.
       const unwritten = { saveSnapshotFile: async () => {}, removeSnapshotFile: async () => {} };
       Object.assign(config.snapshotOptions.snapshotEnvironment ?? {}, unwritten);

@@ -4,10 +4,10 @@ import { syncBuiltinESMExports } from 'node:module';
 import os from 'node:os';
 import { resolve } from 'node:path';
 import { wrapMethod } from '../../analysis/disguise/function-text.ts';
-import { identity, inProject, orders, settings } from '../child/client.ts';
+import { identity, inProject, settings } from '../child/client.ts';
 import { leaveOwnPackagesPlain } from '../child/packages.ts';
 import { active } from '../child/runtimes.ts';
-import { awaitOrders, isWarm } from '../child/warm.ts';
+import { isWarm } from '../child/warm.ts';
 import { noteUntouched } from '../untouched.ts';
 import {
   addArguments,
@@ -21,6 +21,7 @@ import {
 } from './adapter.ts';
 import { watchViteComponents, type VitePlugin } from './components.ts';
 import { noteTooOld, versionIn } from './versions.ts';
+import { repeatRuns, type RunningVitest } from './vitest-repeat.ts';
 import { watching } from './vitest-runner.ts';
 
 interface Environment {
@@ -54,14 +55,9 @@ interface Project {
   server: Server;
 }
 
-interface Vitest {
+interface Vitest extends RunningVitest {
   projects: Project[];
   cache: { results: { cachePath: string | null } };
-  pool?: { close?(): Promise<void> };
-  runFiles(specifications: unknown[]): Promise<unknown>;
-  globTestSpecifications?(files: string[]): Promise<unknown[]>;
-  /** Its name before Vitest 3. */
-  globTestFiles?(files: string[]): Promise<unknown[]>;
 }
 
 const VERSIONS: Adapter['versions'] = [1, 5];
@@ -128,27 +124,6 @@ function watchProject(project: Project, { directory, major }: Package): void {
 function keepCompiledFiles(): void {
   wrapMethod(os, 'tmpdir', () => settings.directory);
   syncBuiltinESMExports();
-}
-
-/** The main process stays warm, with all that it has compiled. Its workers are new in each run. */
-function repeatRuns(main: Vitest): void {
-  const find = (main.globTestSpecifications ?? main.globTestFiles)?.bind(main);
-  if (!isWarm || typeof main.runFiles !== 'function' || find === undefined) return;
-  const found = new Map<string, unknown[]>();
-  wrapMethod(main, 'runFiles', async (_, proceed, args) => {
-    for (;;) {
-      await proceed();
-      // They have written all their notes only once they are gone.
-      await main.pool?.close?.();
-      main.pool = undefined;
-      awaitOrders(0, () => true);
-      writeFileSync(settings.orders!, JSON.stringify(orders));
-      const files = wantedFiles();
-      if (files === undefined) continue;
-      if (!found.has(files.join())) found.set(files.join(), await find(files));
-      args[0] = found.get(files.join())!;
-    }
-  });
 }
 
 export const vitest: Adapter = {

@@ -26,6 +26,7 @@ const { clearTimeout } = timers;
 const { pins } = settings;
 
 let state = 0;
+let aside = 0;
 let elapsed = 0;
 let threadName = '';
 /** The timers that a warm worker has to clear. */
@@ -52,6 +53,18 @@ export function startTest(key: string): void {
   if (pins === undefined) return;
   reseed(key);
   elapsed = trunc(elapsed) + 1;
+}
+
+/** `work` draws its random numbers from a sequence of its own, and leaves that of the tests as it is. */
+export function keepingSequence<T>(work: () => T): T {
+  const before = state;
+  state = aside;
+  try {
+    return work();
+  } finally {
+    aside = state;
+    state = before;
+  }
 }
 
 function pinDate(realm: typeof globalThis): void {

@@ -6,8 +6,8 @@ import Module from 'node:module';
 import { pathToFileURL } from 'node:url';
 import { isMainThread } from 'node:worker_threads';
 import { wrapMethod } from '../../analysis/disguise/function-text.ts';
-import { parseJson, type AnyFunction } from '../../analysis/intrinsics.ts';
-import { ORDERS_PIPE, RUN_END, type Orders } from '../protocol.ts';
+import { parseJson, toJson, type AnyFunction } from '../../analysis/intrinsics.ts';
+import { ORDERS_PIPE, RUN_END, type Orders, type Readiness } from '../protocol.ts';
 import { identity, inSandbox, orders, setOrders, settings } from './client.ts';
 import { forgetWrites } from './confinement.ts';
 import { GENERATION, shared } from './hooks.ts';
@@ -67,18 +67,22 @@ function readOrders(): Orders {
   return parseJson(Buffer.concat(chunks).toString()) as Orders;
 }
 
+export function beginRun(next: Orders): void {
+  setOrders(next);
+  forgetWrites();
+  if (orders.script !== undefined) moveTo(orders.script);
+  rewind(orders.script && threadOf(orders.script));
+  begin(active(), identity);
+}
+
 /** Reports the run that has ended, and returns once the next may start. `reset` says whether it can. */
-export function awaitOrders(code: number, reset: () => boolean): void {
+export function awaitOrders(code: number, reset: () => boolean, readiness: Readiness = {}): void {
   if (code) root.fail({ message: `The process exited with code ${code}`, reason: 'exit' });
   active().finish();
   if (!reset()) reallyExit.call(process, code);
   root.forget();
-  forgetWrites();
-  retrying(() => writeSync(1, `${RUN_END}${code}\n`));
-  setOrders(readOrders());
-  if (orders.script !== undefined) moveTo(orders.script);
-  rewind(orders.script && threadOf(orders.script));
-  begin(active(), identity);
+  retrying(() => writeSync(1, `${RUN_END}${code} ${toJson(readiness)}\n`));
+  beginRun(readOrders());
 }
 
 /** Whether no callback of this run is still to come. A request counts as active until its own callback has returned. */

@@ -16,7 +16,7 @@ import { isFailing, type Test } from '../../trace/tests/results.ts';
 import { parseNotes, Trace, type StreamBytes } from '../../trace/trace.ts';
 import { optionsFor } from '../launch.ts';
 import { isCannotWrite } from '../no-room.ts';
-import type { Enclosure, Pins } from '../protocol.ts';
+import type { Enclosure, Orders, Pins, Readiness } from '../protocol.ts';
 import { Recorder, type RecordingPlan } from '../record.ts';
 import { recordingOf } from '../recording-of.ts';
 import { aloneCommand, commandsFor, ordersFor, type TestCommand } from '../tests/commands.ts';
@@ -27,7 +27,7 @@ import { mayTakeSnapshots } from '../tests/selection.ts';
 import type { Survey } from '../tests/survey.ts';
 import { checkRepeats, isTrusted } from '../tests/trust.ts';
 import { Chance } from './chance.ts';
-import { Lanes, type RerunRequest } from './lanes.ts';
+import { Lanes, type Control, type RerunRequest } from './lanes.ts';
 import type { RerunOptions } from './options.ts';
 import { countsOf, notesOf, rerunOf, type Rerun } from './outcome.ts';
 import { needsPackages } from './packages.ts';
@@ -48,9 +48,22 @@ export interface PreparedTests {
   baseline: Rerun;
   /** How long they take in a fresh process. */
   coldMs: number;
-  /** Set if a warm worker ran them just as a fresh process did: the key of such workers, and how long it took. */
-  warm?: { key: object; ms: number };
+  /** Set if a warm worker ran them just as a fresh process did. */
+  warm?: Warmth;
 }
+
+export interface Warmth {
+  /** Of such workers. */
+  key: object;
+  /** How long the tests took there. */
+  ms: number;
+  readiness: Readiness;
+  /** Set if the runner's own worker is kept too. */
+  worker?: Orders['worker'];
+  control: Control;
+}
+
+type Run = Rerun & { streams: StreamBytes[]; readiness: Readiness };
 
 export type TracedRerun = Rerun & { recording: Recording };
 
@@ -84,6 +97,12 @@ const repeatsIn = ({ tests }: Rerun): Repeats => new Map([...tests].map(([test, 
 const scriptOf = ({ job: { command }, isAlone }: TestCommand, tests: Test[]): string | undefined =>
   isAlone && tests.every(({ key, file }) => key !== '' && file === command.at(-1)) ? command.at(-1) : undefined;
 
+const onWorkers = (request: RerunRequest, warmKey: object | undefined, worker: Orders['worker']): RerunRequest => ({
+  ...request,
+  warmKey,
+  orders: { ...request.orders, worker: warmKey && worker },
+});
+
 /** Equal for commands that differ only in their main script. */
 const familyOf = ({ job: { command, cwd } }: TestCommand): string => JSON.stringify([cwd, command.slice(0, -1)]);
 
@@ -101,8 +120,8 @@ export class Engine {
   readonly #tracer: Recorder | undefined;
   readonly #counted = new Map<string, CountedSource | undefined>();
   readonly #traced = new Map<string, Source | undefined>();
-  /** By their family, the tests whose warm workers can run other files too. */
-  readonly #shareable = new Map<string, PreparedTests>();
+  /** By their family, or else their main process, the tests whose warm workers can run other files too. */
+  readonly #shareable = new Map<Test['mainProcess'], PreparedTests>();
   #failure: Error | undefined;
 
   /** Copies are made of the project as the survey has left it, with whatever it has built. Close it when done. */
@@ -178,14 +197,13 @@ export class Engine {
   }
 
   /** An unchanged first run has nothing to compare with, so only the time of the survey limits it. */
-  #firstRequest(command: TestCommand, tests: Test[], warmKey: object | undefined): RerunRequest {
+  #firstRequest(command: TestCommand, tests: Test[]): RerunRequest {
     const steering = { forces: [], predicates: Number.MAX_SAFE_INTEGER, memory: Number.MAX_SAFE_INTEGER };
     const seconds = this.#secondsFor(2 * this.#survey.ms);
     return {
       recorder: this.#counter,
       job: command.job,
       orders: { ...ordersFor(this.#survey, command, tests), steering, script: scriptOf(command, tests) },
-      warmKey,
       isExclusive: this.#survey.takesPorts.has(tests[0].mainProcess),
       seconds: { cold: seconds, warm: seconds },
     };
@@ -210,63 +228,89 @@ export class Engine {
       predicates: limitOf('predicates', mutant ? MUTANT_PREDICATES : PREDICATES),
       memory: limitOf('memory', BYTES),
     };
-    const first = this.#firstRequest(command, tests, undefined);
+    const first = this.#firstRequest(command, tests);
+    // A change may spoil the runner's worker in each file, and every further one then needs a new worker.
+    const restartsMs = warm?.worker ? Math.max(0, first.orders.only!.files.length - 1) * coldMs : 0;
+    const secondsFor = (ms: number): number => this.#secondsFor(ms + restartsMs / SECONDS.times);
     return {
       ...first,
       job: { ...command.job, nodeOptions: `--max-old-space-size=${Math.ceil(steering.memory / 2 ** 20)}` },
       orders: { ...first.orders, steering },
-      seconds: { cold: this.#secondsFor(coldMs), warm: this.#secondsFor(warm?.ms ?? coldMs) },
+      seconds: { cold: secondsFor(coldMs), warm: secondsFor(warm?.ms ?? coldMs) },
     };
   }
 
-  async #run(tests: Test[], request: RerunRequest): Promise<Rerun & { streams: StreamBytes[] }> {
+  async #run(tests: Test[], request: RerunRequest): Promise<Run> {
     const raw = await this.lanes.run(request);
     this.#options.signal?.throwIfAborted();
     if (this.#failure !== undefined) throw this.#failure;
     const rerun = rerunOf(this.#survey.parts[tests[0].job], tests, raw, request.orders.steering!.forces.length > 0);
     for (const { path: file } of notesOf(rerun, 'refused')) this.refused.add(file);
     for (const test of tests) if (isFailing(test) && isSteady(rerun, test)) this.chance.noteFailure(test);
-    return { ...rerun, streams: raw.streams };
+    return { ...rerun, streams: raw.streams, readiness: raw.readiness };
   }
 
   /** A warm worker is trusted if its second run raises every counter just as its first did. */
-  async #tryOut(command: TestCommand, tests: Test[]): Promise<PreparedTests> {
-    const first = this.#firstRequest(command, tests, optionsFor(command.job.command).length > 0 ? command : undefined);
+  async #warmthOf(prepared: PreparedTests, tests: Test[], worker: Orders['worker']): Promise<Warmth | undefined> {
+    const { command: key, baseline } = prepared;
+    if (!this.lanes.isWarm(key)) return undefined;
+    const counts = countsOf(baseline);
+    const isAlike = (again: Rerun): boolean =>
+      prepared.tests.every((test) => isSteady(again, test)) && isDeepStrictEqual(counts, countsOf(again));
+    const request = onWorkers(this.#request(prepared, tests, []), key, worker);
+    const second = await this.#run(tests, request);
+    if (!isAlike(second)) return undefined;
+    const part = this.#survey.parts[tests[0].job];
+    const control: Control = { request, holds: (raw) => isAlike(rerunOf(part, tests, raw, false)) };
+    const { ms, readiness } = second;
+    return { key, ms, readiness, worker: readiness.keepsWorker ? worker : undefined, control };
+  }
+
+  async #tryOut(command: TestCommand, tests: Test[], mayKeepWorker = command.isAlone): Promise<PreparedTests> {
+    const key = optionsFor(command.job.command).length > 0 ? command : undefined;
+    const worker = mayKeepWorker ? 'kept' : undefined;
+    const first = onWorkers(this.#firstRequest(command, tests), key, worker);
     const baseline = await this.#run(tests, first);
     const steady = tests.filter((test) => isSteady(baseline, test));
     const prepared: PreparedTests = { command, tests: steady, baseline, coldMs: baseline.ms };
-    if (steady.length > 0 && !first.isExclusive && this.lanes.isWarm(command)) {
-      const second = await this.#run(tests, { ...this.#request(prepared, tests, []), warmKey: command });
-      if (steady.every((test) => isSteady(second, test)) && isDeepStrictEqual(countsOf(baseline), countsOf(second)))
-        prepared.warm = { key: command, ms: second.ms };
+    const mayBeWarm = steady.length > 0 && !first.isExclusive;
+    if (mayBeWarm) prepared.warm = await this.#warmthOf(prepared, tests, worker);
+    if (baseline.readiness.keepsWorker && (prepared.warm === undefined || steady.length < tests.length)) {
+      // Only the first file has had a new worker, and keeping one may have failed, so the baseline may itself be spoilt.
+      const isLost = steady.length < tests.length && baseline.readiness.stream === undefined;
+      if (isLost || first.orders.only!.files.length > 1) {
+        this.lanes.cool(command);
+        return this.#tryOut(command, tests, false);
+      }
+      if (mayBeWarm) prepared.warm ??= await this.#warmthOf(prepared, tests, undefined);
     }
     if (prepared.warm === undefined) this.lanes.cool(command);
-    else if (first.orders.script !== undefined) this.#shareable.set(familyOf(command), prepared);
+    else if (prepared.warm.readiness.runsAnyFile && command.isAlone)
+      this.#shareable.set(tests[0].mainProcess, prepared);
+    // node:test goes on counting snapshots in a warm worker.
+    else if (first.orders.script !== undefined && !mayTakeSnapshots(this.#survey))
+      this.#shareable.set(familyOf(command), prepared);
     return prepared;
   }
 
-  /** Where each file of tests has a process of its own, starting one for each would take most of the time. */
+  /** Starting a process for these tests, and compiling the project there once more, would take most of the time. */
   async #tryInSharedWorker(tests: Test[]): Promise<PreparedTests | undefined> {
     const command = aloneCommand(this.#survey, tests[0]);
-    const owner = command && this.#shareable.get(familyOf(command));
-    if (command === undefined || owner === undefined) return undefined;
-    const first = this.#firstRequest(command, tests, owner.command);
-    if (first.orders.script === undefined || first.isExclusive) return undefined;
-    const baseline = await this.#run(tests, first);
+    if (command === undefined) return undefined;
+    const first = this.#firstRequest(command, tests);
+    const ofProcess = first.orders.only!.files.length > 0 ? this.#shareable.get(tests[0].mainProcess) : undefined;
+    const owner = ofProcess ?? (first.orders.script === undefined ? undefined : this.#shareable.get(familyOf(command)));
+    if (owner === undefined || first.isExclusive) return undefined;
+    const warm = owner.warm!;
+    const baseline = await this.#run(tests, onWorkers(first, warm.key, warm.worker));
     if (!tests.every((test) => isSteady(baseline, test))) return undefined;
-    return {
-      command,
-      tests,
-      baseline,
-      coldMs: owner.coldMs + baseline.ms,
-      warm: { key: owner.command, ms: baseline.ms },
-    };
+    return { command, tests, baseline, coldMs: owner.coldMs + baseline.ms, warm: { ...warm, ms: baseline.ms } };
   }
 
   /** Runs tests of one process unchanged, with the cheapest command in which some of them end as before. */
   async prepareTests(tests: Test[]): Promise<PreparedTests> {
-    // A failing test always gets the stricter check. So do snapshots, as node:test goes on counting them in a warm worker.
-    const mayShare = tests.every(({ verdict }) => verdict === 'passed') && !mayTakeSnapshots(this.#survey);
+    // A failing test always gets the stricter check.
+    const mayShare = tests.every(({ verdict }) => verdict === 'passed');
     let prepared = mayShare ? await this.#tryInSharedWorker(tests) : undefined;
     for (const command of commandsFor(this.#survey, tests[0]))
       if (!prepared?.tests.length) prepared = await this.#tryOut(command, tests);
@@ -310,9 +354,16 @@ export class Engine {
     { forces = [], mutant }: CodeChange,
     isFresh = false,
   ): Promise<Rerun> {
-    if (forces.length > 0 || mutant !== undefined) this.#announce();
+    const isChanged = forces.length > 0 || mutant !== undefined;
+    if (isChanged) this.#announce();
     const request = this.#request(prepared, tests, await this.#forcesOf(forces, false), mutant);
-    return this.#run(tests, { ...request, warmKey: isFresh ? undefined : prepared.warm?.key });
+    const { key, readiness, worker, control } = prepared.warm ?? {};
+    // A new worker of a runner is a fresh process too, and starts much sooner than the whole runner.
+    if (isFresh && !(isChanged && worker && readiness?.startsProcesses)) return this.#run(tests, request);
+    return this.#run(tests, {
+      ...onWorkers(request, key, isFresh ? 'new' : worker),
+      control: isChanged ? control : undefined,
+    });
   }
 
   /** Always in a fresh process. With `echo` it is watched, and has all the time that it needs. */

@@ -3,7 +3,7 @@ import type { Problem } from '../../support/problem.ts';
 import { isStopped, onStop, type StopOptions } from '../endings/stopping.ts';
 import { NEVER_STARTED, optionsFor, type Job } from '../launch.ts';
 import { isCannotWrite, isDiskFull, isNoRoom, noRoom } from '../no-room.ts';
-import type { Orders } from '../protocol.ts';
+import type { Orders, Readiness } from '../protocol.ts';
 import type { Recorder } from '../record.ts';
 import { Copies, type Original } from './copies.ts';
 import type { Sandbox } from './sandbox.ts';
@@ -21,21 +21,53 @@ export interface RerunRequest {
   /** The time that it has, in a new process and in a warm one. */
   seconds?: { cold: number; warm: number };
   echo?(text: string): void;
+  /** Set for a changed run. If its worker cannot put all back, this run is made there before the next. */
+  control?: Control;
 }
+
+/** An unchanged run, which tells whether a worker still behaves as a new one does. */
+export interface Control {
+  request: RerunRequest;
+  holds(raw: LaneRun): boolean;
+}
+
+/** `isWarm` says whether the process of its tests had run before. */
+export type LaneRun = RawRerun & { isWarm: boolean };
 
 interface Lane {
   sandbox: Sandbox;
   /** The least recently used is first. */
   warm: Map<object, Worker>;
   isBusy: boolean;
+  /** The key of the warm worker that it is busy with. */
+  running?: object;
 }
 
 /** Each holds some tens of megabytes. */
 const MOST_WARM_PER_LANE = 16;
 
-const NOT_RUN = { job: -1, finished: NEVER_STARTED, notes: [], streams: [], ms: 0, isDiskFull: false, isWarm: false };
+const NOT_RUN: LaneRun = {
+  job: -1,
+  readiness: {},
+  finished: NEVER_STARTED,
+  notes: [],
+  streams: [],
+  ms: 0,
+  isDiskFull: false,
+  isWarm: false,
+};
 
 const isSameJson = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
+
+function unchanged(request: RerunRequest): RerunRequest {
+  const { steering } = request.orders;
+  const limits = steering && { forces: [], predicates: steering.predicates, memory: steering.memory };
+  return { ...request, orders: { ...request.orders, steering: limits }, control: undefined };
+}
+
+/** Whether a runner's main process has to start a worker for these orders. */
+const startsWorker = ({ keepsWorker, stream }: Readiness, { worker }: Orders): boolean =>
+  worker === 'new' || (keepsWorker === true && stream === undefined);
 
 export class Lanes {
   /** Why the runs were ended early, if a full disk was the cause. */
@@ -45,6 +77,8 @@ export class Lanes {
   readonly #release: () => void;
   readonly #lanes: Lane[] = [];
   readonly #workers = new Set<Worker>();
+  /** The control that each has to pass before it is used again. */
+  readonly #due = new WeakMap<Worker, Control>();
   readonly #waiting: (() => void)[] = [];
   readonly #running = new Set<Promise<unknown>>();
   #exclusive: Promise<unknown> = Promise.resolve();
@@ -107,14 +141,24 @@ export class Lanes {
     }));
   }
 
-  /** A run that has to wait takes whichever comes first: a lane that another has left, or a new one. */
-  async #take(warmKey: object | undefined): Promise<Lane | undefined> {
+  /**
+   * A run that has to wait takes whichever comes first: a lane that another has left, or a new one. Starting a worker takes
+   * as long as many warm runs, so while one lane is warm for the run, another is warmed up without holding the run back.
+   */
+  async #take(request: RerunRequest): Promise<Lane | undefined> {
+    const { warmKey, isExclusive } = request;
+    let mayWarmUp = warmKey !== undefined && !isExclusive;
     if (this.#lanes.length === 0) await this.prepare();
     while (!this.#isStopped) {
       const free = this.#lanes.filter(({ isBusy }) => !isBusy);
-      const lane = free.find(({ warm }) => warm.has(warmKey!)) ?? free.at(0);
-      if (lane !== undefined) return Object.assign(lane, { isBusy: true });
-      if (this.#mayGrow && this.#lanes.length < this.count && this.#copies.hasRoomForMore)
+      const warm = free.find((lane) => lane.warm.has(warmKey!));
+      const lane = warm ?? free.at(0);
+      if (lane !== undefined) {
+        Object.assign(lane, { isBusy: true, running: warm && warmKey });
+        if (warm !== undefined || !mayWarmUp || !this.#lanes.some(({ running }) => running === warmKey)) return lane;
+        mayWarmUp = false;
+        this.#track(this.#using(lane, () => this.#runIn(lane, unchanged(request))));
+      } else if (this.#mayGrow && this.#lanes.length < this.count && this.#copies.hasRoomForMore)
         this.#add().catch(() => (this.#mayGrow = false));
       await new Promise<void>((resolve) => this.#waiting.push(resolve));
     }
@@ -159,25 +203,32 @@ export class Lanes {
   }
 
   /** A warm worker is put back to where its first run has left it, so that run must be of unchanged code. */
-  async #runPrimed(lane: Lane, request: RerunRequest): Promise<RawRerun & { isWarm: boolean }> {
+  async #runPrimed(lane: Lane, request: RerunRequest): Promise<LaneRun> {
     const { orders, warmKey } = request;
-    const steering = orders.steering && {
-      forces: [],
-      predicates: orders.steering.predicates,
-      memory: orders.steering.memory,
-    };
+    const primer = unchanged(request);
     const isReady = (): boolean => lane.warm.get(warmKey!)?.canRunAgain === true;
-    if (warmKey === undefined || isReady() || isSameJson(steering, orders.steering)) return this.#runIn(lane, request);
-    await this.#runIn(lane, { ...request, orders: { ...orders, steering } });
+    if (warmKey === undefined || isReady() || isSameJson(primer.orders.steering, orders.steering))
+      return this.#runIn(lane, request);
+    await this.#runIn(lane, primer);
     return this.#runIn(lane, isReady() ? request : { ...request, warmKey: undefined });
   }
 
-  async #runIn(lane: Lane, request: RerunRequest): Promise<RawRerun & { isWarm: boolean }> {
+  async #runControlled(lane: Lane, request: RerunRequest): Promise<LaneRun> {
+    const worker = lane.warm.get(request.warmKey!);
+    const control = worker?.canRunAgain && request.orders.worker === 'kept' ? this.#due.get(worker) : undefined;
+    if (control === undefined || control.holds(await this.#runIn(lane, control.request)))
+      return this.#runPrimed(lane, request);
+    return this.#runPrimed(lane, { ...request, orders: { ...request.orders, worker: 'new' } });
+  }
+
+  async #runIn(lane: Lane, request: RerunRequest): Promise<LaneRun> {
     const { sandbox, warm } = lane;
     if (!(await this.#mend(lane))) return NOT_RUN;
     const worker = this.#workerFor(lane, request);
-    const isWarm = worker.runs > 0;
+    const isWarm = worker.runs > 0 && !startsWorker(worker.readiness, request.orders);
     const raw = await worker.run(request.orders, request.seconds?.[isWarm ? 'warm' : 'cold']);
+    if (request.control !== undefined && raw.readiness.holdsState) this.#due.set(worker, request.control);
+    else this.#due.delete(worker);
     // Only Node says what it writes.
     sandbox.isDirty =
       optionsFor(request.job.command).length === 0 ||
@@ -193,32 +244,41 @@ export class Lanes {
     return { ...raw, finished: { ...raw.finished, stdout, tail }, isWarm };
   }
 
-  /** `isWarm` says whether its process had run before. */
-  run(request: RerunRequest): Promise<RawRerun & { isWarm: boolean }> {
-    const start = async (): ReturnType<Lanes['run']> => {
-      const lane = await this.#take(request.warmKey);
-      if (lane === undefined) return NOT_RUN;
-      try {
-        return await this.#runPrimed(lane, request);
-      } catch (error) {
-        if (!isNoRoom(error)) throw error;
-        this.halt(noRoom(error));
-        return NOT_RUN;
-      } finally {
-        lane.isBusy = false;
-        this.#wake();
-      }
-    };
-    const running = request.isExclusive ? this.#exclusive.then(start) : start();
+  /** Frees the lane afterwards. */
+  async #using(lane: Lane, work: () => Promise<LaneRun>): Promise<LaneRun> {
+    try {
+      return await work();
+    } catch (error) {
+      if (!isNoRoom(error)) throw error;
+      this.halt(noRoom(error));
+      return NOT_RUN;
+    } finally {
+      Object.assign(lane, { isBusy: false, running: undefined });
+      this.#wake();
+    }
+  }
+
+  /** The lanes are closed only once it has settled. */
+  #track(running: Promise<unknown>): Promise<unknown> {
     const settled: Promise<unknown> = running.catch(() => {}).then(() => this.#running.delete(settled));
     this.#running.add(settled);
+    return settled;
+  }
+
+  run(request: RerunRequest): Promise<LaneRun> {
+    const start = async (): Promise<LaneRun> => {
+      const lane = await this.#take(request);
+      return lane === undefined ? NOT_RUN : this.#using(lane, () => this.#runControlled(lane, request));
+    };
+    const running = request.isExclusive ? this.#exclusive.then(start) : start();
+    const settled = this.#track(running);
     if (request.isExclusive) this.#exclusive = settled;
     return running;
   }
 
   /** Whether some worker with this key has outlived its run. */
   isWarm(warmKey: object): boolean {
-    return this.#lanes.some(({ warm }) => warm.has(warmKey));
+    return this.#lanes.some(({ warm, running }) => warm.has(warmKey) || running === warmKey);
   }
 
   /** Ends the warm workers that have this key. */

@@ -9,7 +9,7 @@ import { parseNotes, type StreamBytes } from '../../trace/trace.ts';
 import { killDetached } from '../endings/sweep.ts';
 import { JobProcess, type Confined, type Finished, type Job } from '../launch.ts';
 import { isDiskFull } from '../no-room.ts';
-import { ORDERS_PIPE, RUN_END, type Orders } from '../protocol.ts';
+import { ORDERS_PIPE, RUN_END, type Orders, type Readiness } from '../protocol.ts';
 import type { Recorder } from '../record.ts';
 import { watchLingering } from '../tests/lingering.ts';
 
@@ -24,6 +24,7 @@ export interface RawRerun {
   ms: number;
   /** Whether the temporary folder had no room left as it ended. */
   isDiskFull: boolean;
+  readiness: Readiness;
 }
 
 /** Runners leak a little with each run. */
@@ -39,6 +40,8 @@ function readFrom(name: string, offset: number): Buffer {
 
 export class Worker {
   runs = 0;
+  /** As of its last run. */
+  readiness: Readiness = {};
   readonly #recorder: Recorder;
   readonly #process: JobProcess;
   readonly #stopWatching: () => void;
@@ -46,7 +49,7 @@ export class Worker {
   readonly #isTracing: boolean;
   readonly #isWarm: boolean;
   readonly #ended: Promise<void>;
-  /** How much has been read of its own notes. Each of Jest's realms may have a file of them. */
+  /** How much has been read of its own notes, and of those of a worker that it keeps. Each of Jest's realms may have a file of them. */
   readonly #offsets = new Map<string, number>();
   #onEnd: (ending: Ending) => void = () => {};
 
@@ -64,7 +67,10 @@ export class Worker {
         echo?.(text);
         const end = name === 'stdout' && this.#isWarm ? text.lastIndexOf(RUN_END) : -1;
         if (end < 0) return text;
-        this.#onEnd({ exitCode: parseInt(text.slice(end + RUN_END.length)), signal: null });
+        const [, code, readiness] = /^(-?\d+) (.*)/.exec(text.slice(end + RUN_END.length)) ?? [];
+        if (code === undefined) return text;
+        this.readiness = JSON.parse(readiness) as Readiness;
+        this.#onEnd({ exitCode: Number(code), signal: null });
         return text.slice(0, end);
       },
     });
@@ -95,7 +101,8 @@ export class Worker {
     if (this.runs++ > 0) pipe.write(`${JSON.stringify(orders)}\n`);
     const finished = await this.#process.finish(seconds, end);
     this.#stopWatching();
-    return { job: this.#job, finished, isDiskFull: isDiskFull(), ...this.#collect(), ms: performance.now() - started };
+    const collected = { isDiskFull: isDiskFull(), ...this.#collect() };
+    return { job: this.#job, finished, readiness: this.readiness, ...collected, ms: performance.now() - started };
   }
 
   /** Takes the files of the run away, and kills what it has left running in process groups of their own. */
@@ -103,7 +110,9 @@ export class Worker {
     const all = this.#recorder.streamsOf(this.#job);
     const streams = this.#isTracing ? all.map(loadStream) : [];
     const notes = all.map((files) => {
-      const isOwn = path.basename(files.notes).startsWith(`${this.#job}-${this.#process.tree.child.pid}-0-`);
+      const name = path.basename(files.notes, '.notes');
+      const isOwn =
+        name === this.readiness.stream || name.startsWith(`${this.#job}-${this.#process.tree.child.pid}-0-`);
       const offset = this.#offsets.get(files.notes) ?? 0;
       const bytes = readFrom(files.notes, offset);
       if (isOwn) this.#offsets.set(files.notes, offset + bytes.length);
