@@ -110,7 +110,10 @@ export interface Orders {
   steering?: Steering;
   /** The main script for a warm worker to start over with. */
   script?: string;
-  /** Whether a runner's main process uses the worker that it has `kept`, or a `new` one, which it keeps. By default it keeps none. */
+  /**
+   * Whether a runner's main process uses the worker that it has `kept`, or a `new` one, which it keeps. By default it keeps
+   * none. For Jest, a realm stands for the worker.
+   */
   worker?: 'kept' | 'new';
 }
 
@@ -118,7 +121,9 @@ export interface Orders {
 export interface Readiness {
   /** Whether it can run other files of tests than it was started with. */
   runsAnyFile?: boolean;
-  /** Whether each of its new workers is a fresh process, which shares nothing with earlier ones. */
+  /** Whether it has run a global set-up, which lasts from one run to the next. */
+  hasGlobalSetUp?: boolean;
+  /** Whether each of its new workers is a fresh process. */
   startsProcesses?: boolean;
   /** Whether it has tried to keep a worker, and the stream of that worker if it still has it. */
   keepsWorker?: boolean;

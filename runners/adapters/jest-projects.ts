@@ -46,6 +46,8 @@ export function labelProjects({ configs }: Configs): void {
   );
 }
 
+export const hasProjects = (): boolean => process.env[LABELS_VARIABLE] !== undefined;
+
 export function labelOf(config: ProjectConfig): string {
   const labels = JSON.parse(process.env[LABELS_VARIABLE] ?? '{}') as Record<string, string | undefined>;
   return labels[idOf(config)] ?? nameOf(config);

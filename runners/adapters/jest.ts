@@ -5,14 +5,15 @@ import { wrapMethod } from '../../analysis/disguise/function-text.ts';
 import { RUNTIME } from '../../trace/format.ts';
 import { inProject, settings } from '../child/client.ts';
 import { leaveOwnPackagesPlain, wasFolded } from '../child/packages.ts';
+import { startTest } from '../child/pins.ts';
 import { active, enterRealm, leaveRealm } from '../child/runtimes.ts';
 import { publishScopes, root, type Scope } from '../child/scopes.ts';
-import { awaitOrders, isWarm } from '../child/warm.ts';
 import { becomeMainProcess, hasMethods, instrumentedText, wantedFiles, type Adapter } from './adapter.ts';
 import { withComponent, type JestResult } from './components.ts';
 import { circusHandler, type Handler } from './jest-circus.ts';
 import { watchJasmine, type JasmineGlobals } from './jest-jasmine.ts';
 import { labelOf, labelProjects, supportOf, type Configs, type ProjectConfig } from './jest-projects.ts';
+import { offerRealm, REPEAT_PATCHES } from './jest-repeat.ts';
 import { TS_JEST_PATCHES } from './ts-jest.ts';
 import { noteTooOld, versionIn } from './versions.ts';
 
@@ -49,10 +50,10 @@ const VERSIONS: Adapter['versions'] = [27, 30];
 const versionOf = (main: string): ReturnType<typeof versionIn> => versionIn(dirname(dirname(main)));
 
 /** A file that throws as it loads has no tests to report that. `starting` is called just before it loads. */
-function watchLoading(runtime: Runtime, file: Scope, starting: () => void): void {
-  const isFile = (path: string): boolean => inProject(path) === file.file;
+function watchLoading(runtime: Runtime, file: () => Scope, starting: () => void): void {
+  const isFile = (path: string): boolean => inProject(path) === file().file;
   const fail = (path: string, error: unknown): never => {
-    if (isFile(path)) file.fail({ error });
+    if (isFile(path)) file().fail({ error });
     throw error;
   };
   let depth = 0;
@@ -99,11 +100,22 @@ function watch(runtime: Runtime, [config, environment, , transformer, , , testPa
   lexOriginals(runtime);
   enterRealm(environment.getVmContext());
   publishScopes({ sandbox: environment.global.process.env });
-  const file = root.addFile(testPath, labelOf(config)).open();
+  let file: Scope;
+  let handle: Handler;
+  const startFile = (): Scope => {
+    file = root.addFile(testPath, labelOf(config)).open();
+    handle = circusHandler(file, major);
+    return file;
+  };
+  offerRealm({ runtime, environment, config, major, file: startFile(), startFile });
   watchLoading(
     runtime,
-    file,
-    () => config.testRunner.includes('jest-jasmine2') && watchJasmine(environment.global, file),
+    () => file,
+    () => {
+      // What the file draws as it loads must not depend on how much Jest had to load before.
+      startTest(file.key);
+      if (config.testRunner.includes('jest-jasmine2')) watchJasmine(environment.global, file);
+    },
   );
   wrapMethod(runtime, 'teardown', (_, proceed) => {
     file.close();
@@ -112,7 +124,6 @@ function watch(runtime: Runtime, [config, environment, , transformer, , , testPa
   });
 
   const own = environment.handleTestEvent?.bind(environment);
-  const handle = circusHandler(file, major);
   environment.handleTestEvent = (event, state) => {
     handle(event, state);
     return own?.(event, state);
@@ -159,17 +170,6 @@ function adjustOptions(exports: { readConfigs(options: object): Promise<Configs>
   });
 }
 
-/** Each file gets a new realm anyway, so a warm worker only has to run it again. */
-function repeatRuns(exports: { default: { prototype: { runTests(tests: { path: string }[]): Promise<void> } } }): void {
-  if (!isWarm || typeof exports.default?.prototype.runTests !== 'function') return;
-  wrapMethod(exports.default.prototype, 'runTests', async (_, proceed, args) => {
-    for (const [first] = args[0]; ; args[0] = wantedFiles()?.map((path) => ({ ...first, path })) ?? args[0]) {
-      await proceed();
-      awaitOrders(0, () => true);
-    }
-  });
-}
-
 /** The factory of a `jest.mock` may use only what is on the global object as this plug-in loads. */
 function allowInFactories(text: string): string {
   Object.defineProperty(globalThis, RUNTIME, { value: undefined, configurable: true, writable: true });
@@ -182,8 +182,8 @@ export const jest: Adapter = {
   patches: [
     { path: /\/node_modules\/babel-plugin-jest-hoist\/build\/index\.js$/, source: allowInFactories },
     { path: /\/node_modules\/jest-config\/build\/index\.js$/, loaded: adjustOptions },
-    { path: /\/node_modules\/jest-runner\/build\/index\.js$/, loaded: repeatRuns },
     { path: /\/node_modules\/jest-runtime\/build\/index\.js$/, loaded: watchRuntimes },
+    ...REPEAT_PATCHES,
     ...TS_JEST_PATCHES,
   ],
 };

@@ -2,10 +2,10 @@
 import Module, { isBuiltin, syncBuiltinESMExports } from 'node:module';
 import vm from 'node:vm';
 import { wrapMethod } from '../../analysis/disguise/function-text.ts';
-import { apply, type AnyFunction } from '../../analysis/intrinsics.ts';
 import { isInPackage, slashed } from '../../support/places.ts';
 import { isSelected } from '../child/client.ts';
 import { GENERATION, shared } from '../child/hooks.ts';
+import type { KeptRealm } from '../child/kept-realm.ts';
 
 interface Evaluation {
   promise?: unknown;
@@ -31,13 +31,17 @@ export interface Loader {
   mocker?: { reset?(): void; constructor: { pendingIds?: unknown[] } };
 }
 
+/** What Node has loaded for the tests. `declare` is called for each file that imports it. */
+interface External {
+  exports?: unknown;
+  declare?(): void;
+}
+
 type Import = (id: string) => Promise<unknown>;
 
 const VITEST = /^@?vitest(?:\/|$)|\/(?:vitest|vite-node|@vitest(?:\/[\w-]+)?|vitest-virtual-\w+)\/dist\//;
 /** Vitest wraps each module in a function that starts like this. */
 const WRAPPER = "'use strict';async (";
-const HOOKS = ['beforeAll', 'afterAll', 'beforeEach', 'afterEach'];
-const globals = globalThis as unknown as Record<string, AnyFunction | undefined>;
 const required = (Module as unknown as { _cache: Record<string, unknown> })._cache;
 
 /** Each module is compiled once, and so keeps what V8 has learnt about its functions. */
@@ -51,60 +55,50 @@ function keepCompiled(): void {
   syncBuiltinESMExports();
 }
 
-/** A package such as Testing Library declares hooks as it loads. Gives a function that declares them again. */
-async function recordingHooks(load: () => Promise<unknown>): Promise<() => void> {
-  const calls: [AnyFunction, unknown[]][] = [];
-  const hooks = HOOKS.flatMap((name) => (globals[name] ? { name, declare: globals[name] } : []));
-  for (const { name, declare } of hooks)
-    globals[name] = (...args: unknown[]) => (calls.push([declare, args]), apply(declare, undefined, args));
-  try {
-    await load();
-  } finally {
-    for (const { name, declare } of hooks) globals[name] = declare;
-  }
-  return () => calls.forEach(([declare, args]) => apply(declare, undefined, args));
-}
-
 export class Modules {
   readonly #state: ModuleState;
   readonly #loader: Loader;
   readonly #requiredBefore = new Set(Object.keys(required));
-  /** What Node has loaded for the tests. `declare` is called for each file that imports it. */
-  readonly #external = new Map<string, { exports: unknown; declare?(): void }>();
+  readonly #external = new Map<string, External>();
   readonly #declared = new Set<string>();
-  #hasPackages = false;
+  readonly #realm: KeptRealm;
+  /** Set while packages are loading. A test may import several at once. */
+  #loading: { count: number; end: ReturnType<KeptRealm['loading']> } | undefined;
 
   static canReset({ evaluatedModules, moduleCache, mockMap }: ModuleState, loader: Loader | undefined): boolean {
     const load = loader?.evaluator?.runExternalModule ?? loader?.importExternalModule;
     return Boolean(load && (evaluatedModules?.idToModuleMap ?? moduleCache) && (loader?.mocker?.reset ?? mockMap));
   }
 
-  /** A package is loaded through `lasting`, since what it does then is not done again. */
-  constructor(state: ModuleState, loader: Loader, lasting: <T>(load: () => Promise<T>) => Promise<T>) {
-    this.#state = state;
-    this.#loader = loader;
+  constructor(state: ModuleState, loader: Loader, realm: KeptRealm) {
+    [this.#state, this.#loader, this.#realm] = [state, loader, realm];
     keepCompiled();
-    const around = async (_: unknown, proceed: () => unknown, [id]: string[]): Promise<unknown> => {
-      const isPackage = !isBuiltin(id) && !VITEST.test(slashed(id));
-      if (isPackage && !isInPackage(id)) return proceed();
-      const known = this.#external.get(id);
-      const isDeclared = this.#declared.has(id);
-      this.#declared.add(id);
-      if (known !== undefined) return (isDeclared || known.declare?.(), known.exports);
-      let exports: unknown;
-      const load = async (): Promise<unknown> => (exports = await proceed());
-      this.#hasPackages ||= isPackage;
-      const declare = isPackage ? await lasting(() => recordingHooks(load)) : void (await load());
-      this.#external.set(id, { exports, declare });
-      return exports;
-    };
+    const around = (_: unknown, proceed: () => unknown, [id]: string[]): unknown => this.#import(id, proceed);
     if (loader.evaluator) wrapMethod(loader.evaluator, 'runExternalModule', around);
     else wrapMethod(loader as Required<Loader>, 'importExternalModule', around);
   }
 
-  /** Whether the tests have loaded a package, which may remember something of one run in the next. */
-  get hasPackages(): boolean {
-    return this.#hasPackages;
+  async #import(id: string, load: () => unknown): Promise<unknown> {
+    const isVitestOrNode = isBuiltin(id) || VITEST.test(slashed(id));
+    if (!isVitestOrNode && !isInPackage(id)) return load();
+    const known = this.#external.get(id);
+    if (!this.#declared.has(id)) known?.declare?.();
+    this.#declared.add(id);
+    const external = known ?? (isVitestOrNode ? { exports: await load() } : await this.#loadPackage(load));
+    this.#external.set(id, external);
+    return external.exports;
+  }
+
+  async #loadPackage(load: () => unknown): Promise<External> {
+    const loading = (this.#loading ??= { count: 0, end: this.#realm.loading() });
+    const external: External = {};
+    loading.count++;
+    try {
+      external.exports = await load();
+      return external;
+    } finally {
+      if (--loading.count === 0) [this.#loading, external.declare] = [undefined, loading.end(true)];
+    }
   }
 
   #forgetEvaluations(): void {
@@ -130,7 +124,7 @@ export class Modules {
     for (const file of Object.keys(required)) {
       if (this.#requiredBefore.has(file)) continue;
       if (isSelected(file) || !(isInPackage(file) || file.endsWith('.node'))) delete required[file];
-      else this.#hasPackages = true;
+      else this.#realm.noteState();
     }
     Atomics.add(shared, GENERATION, 1);
   }

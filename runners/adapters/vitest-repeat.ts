@@ -4,7 +4,7 @@ import { wrapMethod } from '../../analysis/disguise/function-text.ts';
 import { slashed } from '../../support/places.ts';
 import { orders, settings } from '../child/client.ts';
 import { awaitOrders, isWarm } from '../child/warm.ts';
-import { STREAMS, type Orders } from '../protocol.ts';
+import { STREAMS, type Orders, type Readiness } from '../protocol.ts';
 import { wantedFiles } from './adapter.ts';
 import { listen, type Channel, type Instruction, type Ready } from './vitest-channel.ts';
 
@@ -135,10 +135,12 @@ export function repeatRuns(main: RunningVitest): void {
   const find = (main.globTestSpecifications ?? main.globTestFiles)?.bind(main);
   if (typeof main.runFiles !== 'function') return;
   const found = new Map<string, Specification[]>();
-  // A global set-up stays in this process, and may remember earlier runs.
-  const startsProcesses = [main, ...main.projects].every(
-    ({ config }) => config.pool === 'forks' && !config.poolMatchGlobs?.length && !config.globalSetup?.length,
-  );
+  const configs = [main, ...main.projects].map(({ config }) => config);
+  const facts: Readiness = {
+    runsAnyFile: true,
+    hasGlobalSetUp: configs.some(({ globalSetup }) => globalSetup?.length),
+    startsProcesses: configs.every(({ pool, poolMatchGlobs }) => pool === 'forks' && !poolMatchGlobs?.length),
+  };
   wrapMethod(main, 'runFiles', async (_, proceed, args) => {
     let specifications = (args[0] = onlyWanted(args[0]));
     if (!isWarm || find === undefined) return proceed();
@@ -146,7 +148,7 @@ export function repeatRuns(main: RunningVitest): void {
     for (let files = wantedFiles(); ;) {
       if (files !== undefined) found.set(files.join(), specifications);
       const keepsWorker = await workers.run(specifications);
-      awaitOrders(0, () => true, { runsAnyFile: true, startsProcesses, keepsWorker, ...workers.ready });
+      awaitOrders(0, () => true, { ...facts, keepsWorker, ...workers.ready });
       files = wantedFiles();
       if (files !== undefined) specifications = found.get(files.join()) ?? onlyWanted(await find(files));
     }

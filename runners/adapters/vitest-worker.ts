@@ -1,12 +1,10 @@
 // A Vitest worker that does not end with its file, but resets itself and takes the next. If it cannot, it ends as usual.
 import { createRequire } from 'node:module';
-import { setImmediate as turn } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { wrapMethod } from '../../analysis/disguise/function-text.ts';
-import { Checkpoint } from '../child/checkpoint.ts';
+import type { Global } from '../child/checkpoint.ts';
 import { identity } from '../child/client.ts';
-import { Page } from '../child/page.ts';
-import { rewind } from '../child/pins.ts';
+import { KeptRealm, type Expect } from '../child/kept-realm.ts';
 import { active } from '../child/runtimes.ts';
 import { root } from '../child/scopes.ts';
 import { beginRun } from '../child/warm.ts';
@@ -32,66 +30,36 @@ export interface KeptRunner {
 
 interface Api {
   vi: Record<(typeof UNDO)[number], () => void>;
-  expect: { addSnapshotSerializer(serializer: unknown): void };
+  expect: Expect;
   chai: { Assertion: object; config: object };
 }
 
 type StartTests = (files: string[], runner: KeptRunner) => Promise<unknown>;
 
 const UNDO = ['useRealTimers', 'restoreAllMocks', 'unstubAllEnvs', 'unstubAllGlobals', 'resetConfig'] as const;
-/** The standard streams, and the ways to the main process. */
-const CHANNELS = /^(?:PipeWrap|TTYWrap|MessagePort)$/;
-/** A server that the last hook has closed takes some turns of the event loop to go. */
-const MOST_TURNS = 4;
-const globals = globalThis as unknown as Record<string | symbol, unknown>;
-const activeResources = process.getActiveResourcesInfo.bind(process);
+const globals = globalThis as Global;
 
 export const workerState = (): WorkerState | undefined => globals.__vitest_worker__ as WorkerState | undefined;
-
-/** What `expect.extend` and `expect.addEqualityTesters` add to. */
-function matcherObjects({ expect, chai }: Api): unknown[] {
-  const { matchers, customEqualityTesters } = (globals[Symbol.for('$$jest-matchers-object')] ?? {}) as Record<
-    string,
-    unknown
-  >;
-  return [expect, chai.Assertion, chai.config, matchers, customEqualityTesters];
-}
-
-async function becomesIdle(): Promise<boolean> {
-  for (let i = 0; i < MOST_TURNS; i++) {
-    await turn();
-    if (activeResources().every((name) => CHANNELS.test(name))) return true;
-  }
-  return false;
-}
 
 class KeptWorker {
   readonly #api = globals.__vitest_index__ as Api;
   readonly #channel: Channel<Ready, Instruction>;
-  readonly #page = Page.find();
+  readonly #realm: KeptRealm;
   readonly #modules: Modules;
-  readonly #checkpoint: Checkpoint;
-  /** Vitest has no way to take one back. */
-  #hasSerializers = false;
 
   constructor(channel: Channel<Ready, Instruction>, state: WorkerState, loader: Loader) {
+    const { vi, expect, chai } = this.#api;
     this.#channel = channel;
     answerLocally(state);
-    this.#modules = new Modules(state, loader, (load) =>
-      this.#checkpoint.including(() => this.#page?.including(load) ?? load()),
-    );
-    const { expect } = this.#api;
-    const { addSnapshotSerializer: add } = expect;
-    expect.addSnapshotSerializer = (serializer) => ((this.#hasSerializers = true), add(serializer));
-    this.#checkpoint = new Checkpoint([this.#api.vi, ...matcherObjects(this.#api), ...(this.#page?.objects ?? [])]);
+    this.#realm = new KeptRealm(globals);
+    this.#realm.watchMatchers(expect, vi, chai.Assertion, chai.config);
+    this.#modules = new Modules(state, loader, this.#realm);
   }
 
   async #reset(): Promise<boolean> {
     try {
       for (const name of UNDO) this.#api.vi[name]();
-      if (!this.#checkpoint.restore() || this.#page?.restore() === false) return false;
-      rewind();
-      if (!(await becomesIdle())) return false;
+      if (!(await this.#realm.restore())) return false;
       this.#modules.forget();
       root.forget();
       return true;
@@ -103,8 +71,7 @@ class KeptWorker {
   /** Reports the file that has ended, and gives the next. Nothing if the worker is to end. */
   async next(): Promise<string | undefined> {
     for (let isReady = await this.#reset(); isReady;) {
-      const holdsState = this.#modules.hasPackages || this.#page !== undefined || this.#hasSerializers;
-      this.#channel.send({ stream: identity, holdsState });
+      this.#channel.send({ stream: identity, holdsState: this.#realm.holdsState });
       const instruction = await this.#channel.receive();
       if (instruction?.orders !== undefined) beginRun(instruction.orders);
       if (instruction?.file !== undefined) return instruction.file;

@@ -1,123 +1,144 @@
-// What tests share with the thread that runs them: globals, built-ins, Node's modules, the environment and listeners.
+// What tests share with the realm that runs them: globals, built-ins, Node's modules, the environment and listeners.
 import type { EventEmitter } from 'node:events';
 import { syncBuiltinESMExports } from 'node:module';
 import { getOwnPropertyDescriptor, is, isObject, ownKeys } from '../../analysis/intrinsics.ts';
 
+export type Global = typeof globalThis & Record<string | symbol, unknown>;
+
 type Key = string | symbol;
 type Properties = Map<Key, PropertyDescriptor>;
+type Change = [object: object, key: Key, now: PropertyDescriptor | undefined];
 type Listener = [emitter: EventEmitter, event: Key, listener: () => void];
 
-interface State {
-  objects: Map<object, Properties>;
-  /** What the accessors of the global object give. A setter keeps a value where no descriptor shows it. */
-  values: Map<Key, unknown>;
-  listeners: Listener[];
-}
-
-const MODULES = 'fs fs/promises path os util url events assert timers timers/promises child_process net http https';
+const MODULES =
+  'assert child_process crypto dns events fs fs/promises http https net os path stream timers timers/promises url util';
 const { defineProperty, deleteProperty, isExtensible } = Reflect;
-const globals = globalThis as Record<Key, unknown>;
 const { process } = globalThis;
 
 const propertiesOf = (object: object): Properties =>
   new Map(ownKeys(object).map((key) => [key, getOwnPropertyDescriptor(object, key)!]));
 
 const isSame = (was: PropertyDescriptor | undefined, now: PropertyDescriptor | undefined): boolean =>
-  was !== undefined && now !== undefined && is(was.value, now.value) && was.get === now.get && was.set === now.set;
-
-/** Node and the DOM keep their own state in such properties, and it must stay consistent with what they keep elsewhere. */
-const isInternal = (object: object, key: Key, { value }: PropertyDescriptor): boolean =>
-  object !== globalThis && typeof value !== 'function' && (typeof key === 'symbol' || key[0] === '_');
-
-/** Node names the getters of the globals that it loads only when they are first read. */
-const isLazy = (key: Key, { get }: PropertyDescriptor): boolean =>
-  key !== 'performance' && get?.name === `get ${String(key)}`;
-
-function globalValue(key: Key): unknown {
-  try {
-    return globals[key];
-  } catch {
-    return undefined;
-  }
-}
-
-const listenersNow = (): Listener[] =>
-  [process, process.stdout, process.stderr].flatMap((emitter: EventEmitter) =>
-    emitter
-      .eventNames()
-      .flatMap((event) => emitter.rawListeners(event).map((listener) => [emitter, event, listener] as Listener)),
-  );
+  was === undefined || now === undefined
+    ? was === now
+    : is(was.value, now.value) && was.get === now.get && was.set === now.set;
 
 const includes = (listeners: Listener[], one: Listener): boolean =>
   listeners.some((each) => each.every((part, i) => part === one[i]));
 
-function stateOf(objects: Iterable<object>): State {
-  const accessors = [...propertiesOf(globalThis)].filter(([key, found]) => found.set && !isLazy(key, found));
-  return {
-    objects: new Map([...objects].map((object) => [object, propertiesOf(object)])),
-    values: new Map(accessors.map(([key]) => [key, globalValue(key)])),
-    listeners: listenersNow(),
-  };
-}
-
-function sharedObjects(more: unknown[]): Set<object> {
-  const named = [...propertiesOf(globalThis)]
-    .filter(([key, found]) => typeof key === 'string' && !key.startsWith('__') && !isLazy(key, found))
-    .map(([key]) => globalValue(key));
-  const modules = MODULES.split(' ').map((name) => process.getBuiltinModule(name));
-  const all = [...named, ...modules, process.env, process.argv, process.stdout, process.stderr, ...more];
-  const prototypes = all.map((each): unknown => typeof each === 'function' && each.prototype);
-  return new Set([...all, ...prototypes].filter((each) => isObject(each) && isExtensible(each)) as object[]);
-}
+/** Node names the getters of the globals that it loads only when they are first read. */
+const isLazy = (key: Key): boolean =>
+  key !== 'performance' && getOwnPropertyDescriptor(globalThis, key)?.get?.name === `get ${String(key)}`;
 
 export class Checkpoint {
-  readonly #state: State;
+  /** Cleared once a property could only be emptied, and not deleted. */
+  isExact = true;
+  readonly #global: Global;
+  readonly #emitters: EventEmitter[];
+  readonly #objects = new Map<object, Properties>();
+  /** What the accessors of the global object give. A setter keeps a value where no descriptor shows it. */
+  readonly #values = new Map<Key, unknown>();
+  readonly #listeners: Listener[];
   readonly #cwd = process.cwd();
 
-  /** `more` are further objects whose properties are to be put back. */
-  constructor(more: unknown[]) {
-    this.#state = stateOf(sharedObjects(more));
-  }
-
-  /** What `load` changes becomes part of the checkpoint. It is for a package that stays loaded, and so does that only once. */
-  async including<T>(load: () => Promise<T>): Promise<T> {
-    const { objects, values, listeners } = this.#state;
-    const before = stateOf(objects.keys());
-    const loaded = await load();
-    const after = stateOf(objects.keys());
-    for (const [object, properties] of after.objects)
-      for (const [key, now] of properties)
-        if (!isSame(before.objects.get(object)!.get(key), now)) objects.get(object)!.set(key, now);
-    for (const [key, value] of after.values) if (!is(before.values.get(key), value)) values.set(key, value);
-    listeners.push(...after.listeners.filter((each) => !includes(before.listeners, each)));
-    return loaded;
-  }
-
-  #restoreProperties(object: object, before: Properties): boolean {
-    let isRestored = isExtensible(object);
-    for (const key of ownKeys(object)) {
-      // Node's `fetch` keeps its connections under a global symbol that cannot be deleted.
-      if (!before.has(key) && !deleteProperty(object, key)) isRestored &&= typeof key === 'symbol';
+  constructor(global: Global) {
+    const { env, argv, stdout, stderr } = global.process;
+    this.#global = global;
+    this.#emitters = [global.process, stdout, stderr];
+    this.#listeners = this.#listenersNow();
+    const named: unknown[] = [];
+    for (const [key, { get, set }] of propertiesOf(global)) {
+      if (get && isLazy(key)) continue;
+      const value = this.#valueOf(key);
+      if (set) this.#values.set(key, value);
+      // Runners keep their own state under such names.
+      if (typeof key === 'string' && !key.startsWith('__')) named.push(value);
     }
-    before.forEach((was, key) => {
-      if (isSame(was, getOwnPropertyDescriptor(object, key)) || isInternal(object, key, was)) return;
-      if (!defineProperty(object, key, was)) isRestored = false;
+    this.add([global, ...named, env, argv, stdout, stderr]);
+    this.add(MODULES.split(' ').map((name) => process.getBuiltinModule(name)));
+  }
+
+  /** The properties of these objects are put back too, and so are those of the prototypes of these classes. */
+  add(objects: unknown[]): void {
+    for (const object of objects.flatMap((each) => (typeof each === 'function' ? [each, each.prototype] : [each])))
+      if (isObject(object) && isExtensible(object) && !this.#objects.has(object))
+        this.#objects.set(object, propertiesOf(object));
+  }
+
+  #valueOf(key: Key): unknown {
+    try {
+      return this.#global[key];
+    } catch {
+      return undefined;
+    }
+  }
+
+  #listenersNow(): Listener[] {
+    return this.#emitters.flatMap((emitter) =>
+      emitter
+        .eventNames()
+        .flatMap((event) => emitter.rawListeners(event).map((one) => [emitter, event, one] as Listener)),
+    );
+  }
+
+  #changes(): Change[] {
+    const changes: Change[] = [];
+    this.#objects.forEach((before, object) => {
+      const keys = ownKeys(object);
+      let known = 0;
+      for (let i = 0; i < keys.length; i++) {
+        const was = before.get(keys[i]);
+        const now = getOwnPropertyDescriptor(object, keys[i]);
+        if (was !== undefined) known++;
+        if (!isSame(was, now)) changes.push([object, keys[i], now]);
+      }
+      if (known < before.size)
+        for (const key of before.keys()) if (!keys.includes(key)) changes.push([object, key, undefined]);
     });
-    return isRestored;
+    return changes;
+  }
+
+  /** Gives a function that makes what has changed since this call part of the checkpoint. */
+  watch(): () => void {
+    const [earlier, listeners] = [this.#changes(), this.#listenersNow()];
+    const values = [...this.#values.keys()].map((key) => [key, this.#valueOf(key)] as const);
+    return () => {
+      for (const [object, key, now] of this.#changes()) {
+        if (earlier.some((each) => each[0] === object && each[1] === key && isSame(each[2], now))) continue;
+        if (now === undefined) this.#objects.get(object)!.delete(key);
+        else this.#objects.get(object)!.set(key, now);
+      }
+      for (const [key, value] of values) if (!is(this.#valueOf(key), value)) this.#values.set(key, this.#valueOf(key));
+      this.#listeners.push(...this.#listenersNow().filter((each) => !includes(listeners, each)));
+    };
+  }
+
+  #undo([object, key]: Change): boolean {
+    const was = this.#objects.get(object)!.get(key);
+    const isHidden = typeof key === 'symbol' || key[0] === '_';
+    // Node and the DOM keep their own state in such properties, and it must agree with what they keep elsewhere.
+    if (was && isHidden && object !== this.#global && typeof was.value !== 'function') return true;
+    if (was) return defineProperty(object, key, was);
+    // Node's `fetch` and Jest's `expect` keep their state under global symbols that cannot be deleted.
+    if (deleteProperty(object, key) || typeof key === 'symbol') return true;
+    this.isExact = false;
+    return defineProperty(object, key, { value: undefined });
   }
 
   /** False if something cannot be put back. */
   restore(): boolean {
-    const { objects, values, listeners } = this.#state;
-    let isRestored = true;
-    objects.forEach((before, object) => {
-      if (!this.#restoreProperties(object, before)) isRestored = false;
-    });
-    for (const [key, value] of values) if (!is(globalValue(key), value)) Reflect.set(globalThis, key, value);
-    const now = listenersNow();
-    for (const each of now) if (!includes(listeners, each)) each[0].removeListener(each[1], each[2]);
-    syncBuiltinESMExports();
+    const changes = this.#changes();
+    const isUndone = changes.filter((change) => !this.#undo(change)).length === 0;
+    if (changes.length > 0) syncBuiltinESMExports();
+    for (const [key, value] of this.#values) if (!is(this.#valueOf(key), value)) Reflect.set(this.#global, key, value);
+    const now = this.#listenersNow();
+    for (const each of now) if (!includes(this.#listeners, each)) each[0].removeListener(each[1], each[2]);
     process.exitCode = undefined;
-    return isRestored && process.cwd() === this.#cwd && listeners.every((each) => includes(now, each));
+    return (
+      isUndone &&
+      process.cwd() === this.#cwd &&
+      [...this.#objects.keys()].every(isExtensible) &&
+      this.#listeners.every((each) => includes(now, each))
+    );
   }
 }

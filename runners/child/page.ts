@@ -21,35 +21,38 @@ interface Window extends Target {
   sessionStorage?: { clear(): void };
 }
 
-const window = globalThis as unknown as Window;
-
-const elementsNow = ({ document } = window): Element[] => [document.documentElement, document.head, document.body];
+const elementsOf = ({ document }: Window): Element[] => [document.documentElement, document.head, document.body];
 
 /** Only the markup is ever put back. A change to the rest takes a new window. */
-const summary = ({ document, location, history } = window): string =>
+const summaryOf = ({ document, location, history }: Window): string =>
   JSON.stringify([document.documentElement.outerHTML, document.cookie, location.href, history.length, history.state]);
 
 export class Page {
   /** The objects that last as long as the page. Tests and packages hang properties on them. */
-  readonly objects = [window.document, ...elementsNow()];
-  readonly #elements = elementsNow().map((element) => ({
-    element,
-    children: new Set(element.childNodes),
-    attributes: new Set(element.getAttributeNames()),
-  }));
-  readonly #summary = summary();
-  #listeners: [Target, unknown[]][] = [];
+  readonly objects: Target[];
+  readonly #window: Window;
+  readonly #elements: { element: Element; children: Set<unknown>; attributes: Set<string> }[];
+  readonly #summary: string;
+  readonly #listeners: [Target, unknown[]][] = [];
 
   /** Nothing if the tests have no DOM. */
-  static find(): Page | undefined {
-    return (window as Partial<Window>).document?.body ? new Page() : undefined;
+  static find(global: object): Page | undefined {
+    return (global as Partial<Window>).document?.body ? new Page(global as Window) : undefined;
   }
 
-  constructor() {
-    for (const target of [window, ...this.objects]) this.#watch(target);
+  private constructor(window: Window) {
+    this.#window = window;
+    this.objects = [window.document, ...elementsOf(window)];
+    this.#elements = elementsOf(window).map((element) => ({
+      element,
+      children: new Set(element.childNodes),
+      attributes: new Set(element.getAttributeNames()),
+    }));
+    this.#summary = summaryOf(window);
+    for (const target of [window, ...this.objects]) this.#noteListeners(target);
   }
 
-  #watch(target: Target): void {
+  #noteListeners(target: Target): void {
     const own = Object.hasOwn(target, 'addEventListener') ? target.addEventListener : undefined;
     const value = (...args: unknown[]): unknown => {
       this.#listeners.push([target, args]);
@@ -58,22 +61,24 @@ export class Page {
     Object.defineProperty(target, 'addEventListener', { value, writable: true, configurable: true });
   }
 
-  /** The listeners that `load` adds stay. */
-  async including<T>(load: () => Promise<T>): Promise<T> {
+  /** Gives a function that lets the listeners stay which were added since this call. */
+  watch(): () => void {
     const { length } = this.#listeners;
-    const loaded = await load();
-    this.#listeners.length = length;
-    return loaded;
+    return () => void this.#listeners.splice(length);
   }
 
   /** False if it cannot be put back. */
   restore(): boolean {
+    const window = this.#window;
     for (const [target, args] of this.#listeners.splice(0)) apply(target.removeEventListener, target, args);
     for (const { element, children, attributes } of this.#elements) {
       for (const child of [...element.childNodes]) if (!children.has(child)) child.remove();
       for (const name of element.getAttributeNames()) if (!attributes.has(name)) element.removeAttribute(name);
     }
     for (const storage of [window.localStorage, window.sessionStorage]) storage?.clear?.();
-    return elementsNow().every((element, i) => element === this.#elements[i].element) && summary() === this.#summary;
+    return (
+      elementsOf(window).every((element, i) => element === this.#elements[i].element) &&
+      summaryOf(window) === this.#summary
+    );
   }
 }

@@ -75,14 +75,19 @@ export function beginRun(next: Orders): void {
   begin(active(), identity);
 }
 
-/** Reports the run that has ended, and returns once the next may start. `reset` says whether it can. */
-export function awaitOrders(code: number, reset: () => boolean, readiness: Readiness = {}): void {
+/** Reports the run that has ended, and waits for the orders of the next. `reset` says whether there can be one. */
+export function endRun(code: number, reset: () => boolean, readiness: Readiness): Orders {
   if (code) root.fail({ message: `The process exited with code ${code}`, reason: 'exit' });
   active().finish();
   if (!reset()) reallyExit.call(process, code);
   root.forget();
   retrying(() => writeSync(1, `${RUN_END}${code} ${toJson(readiness)}\n`));
-  beginRun(readOrders());
+  return readOrders();
+}
+
+/** Returns once the next run may start. */
+export function awaitOrders(code: number, reset: () => boolean, readiness: Readiness = {}): void {
+  beginRun(endRun(code, reset, readiness));
 }
 
 /** Whether no callback of this run is still to come. A request counts as active until its own callback has returned. */

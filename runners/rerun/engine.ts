@@ -2,7 +2,6 @@
 import { readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import path from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
 import { predicateAsRun } from '../../instrument/component-predicates.ts';
 import { rootOf, workingDirectory } from '../../support/paths.ts';
 import type { Problem } from '../../support/problem.ts';
@@ -28,6 +27,7 @@ import type { Survey } from '../tests/survey.ts';
 import { checkRepeats, isTrusted } from '../tests/trust.ts';
 import { Chance } from './chance.ts';
 import { Lanes, type Control, type RerunRequest } from './lanes.ts';
+import { haveSameCounts, startUpCounters } from './likeness.ts';
 import type { RerunOptions } from './options.ts';
 import { countsOf, notesOf, rerunOf, type Rerun } from './outcome.ts';
 import { needsPackages } from './packages.ts';
@@ -61,6 +61,8 @@ export interface Warmth {
   /** Set if the runner's own worker is kept too. */
   worker?: Orders['worker'];
   control: Control;
+  /** The counters of code that such a worker runs only as it starts. A change there needs a fresh process. */
+  startUp: Set<number>;
 }
 
 type Run = Rerun & { streams: StreamBytes[]; readiness: Readiness };
@@ -254,16 +256,19 @@ export class Engine {
   async #warmthOf(prepared: PreparedTests, tests: Test[], worker: Orders['worker']): Promise<Warmth | undefined> {
     const { command: key, baseline } = prepared;
     if (!this.lanes.isWarm(key)) return undefined;
-    const counts = countsOf(baseline);
-    const isAlike = (again: Rerun): boolean =>
-      prepared.tests.every((test) => isSteady(again, test)) && isDeepStrictEqual(counts, countsOf(again));
     const request = onWorkers(this.#request(prepared, tests, []), key, worker);
     const second = await this.#run(tests, request);
+    const { ms, readiness } = second;
+    const [counts, later] = [countsOf(baseline), countsOf(second)];
+    // What a global set-up has made would outlast a changed run.
+    const mayDiffer = readiness.hasGlobalSetUp === false && !haveSameCounts(counts, later);
+    const startUp = startUpCounters(mayDiffer ? (await this.tables()).counted : [], counts, later);
+    const isAlike = (again: Rerun): boolean =>
+      prepared.tests.every((test) => isSteady(again, test)) && haveSameCounts(counts, countsOf(again), startUp);
     if (!isAlike(second)) return undefined;
     const part = this.#survey.parts[tests[0].job];
     const control: Control = { request, holds: (raw) => isAlike(rerunOf(part, tests, raw, false)) };
-    const { ms, readiness } = second;
-    return { key, ms, readiness, worker: readiness.keepsWorker ? worker : undefined, control };
+    return { key, ms, readiness, worker: readiness.stream === undefined ? undefined : worker, control, startUp };
   }
 
   async #tryOut(command: TestCommand, tests: Test[], mayKeepWorker = command.isAlone): Promise<PreparedTests> {
@@ -278,7 +283,7 @@ export class Engine {
     if (baseline.readiness.keepsWorker && (prepared.warm === undefined || steady.length < tests.length)) {
       // Only the first file has had a new worker, and keeping one may have failed, so the baseline may itself be spoilt.
       const isLost = steady.length < tests.length && baseline.readiness.stream === undefined;
-      if (isLost || first.orders.only!.files.length > 1) {
+      if (isLost || first.orders.only!.files.length > 1 || !this.lanes.isWarm(command)) {
         this.lanes.cool(command);
         return this.#tryOut(command, tests, false);
       }
@@ -302,9 +307,23 @@ export class Engine {
     const owner = ofProcess ?? (first.orders.script === undefined ? undefined : this.#shareable.get(familyOf(command)));
     if (owner === undefined || first.isExclusive) return undefined;
     const warm = owner.warm!;
-    const baseline = await this.#run(tests, onWorkers(first, warm.key, warm.worker));
-    if (!tests.every((test) => isSteady(baseline, test))) return undefined;
-    return { command, tests, baseline, coldMs: owner.coldMs + baseline.ms, warm: { ...warm, ms: baseline.ms } };
+    const pass = (rerun: Rerun): boolean => tests.every((test) => isSteady(rerun, test));
+    for (const given of new Set([warm.worker, undefined])) {
+      const request = onWorkers(first, warm.key, given);
+      const baseline = await this.#run(tests, request);
+      // A worker that is kept must also bear these tests a second time.
+      const worker = baseline.readiness.stream === undefined ? undefined : given;
+      if (pass(baseline) && (worker === undefined || pass(await this.#run(tests, request))))
+        return {
+          command,
+          tests,
+          baseline,
+          coldMs: owner.coldMs + baseline.ms,
+          warm: { ...warm, worker, ms: baseline.ms },
+        };
+      if (!baseline.readiness.keepsWorker) break;
+    }
+    return undefined;
   }
 
   /** Runs tests of one process unchanged, with the cheapest command in which some of them end as before. */
@@ -357,9 +376,12 @@ export class Engine {
     const isChanged = forces.length > 0 || mutant !== undefined;
     if (isChanged) this.#announce();
     const request = this.#request(prepared, tests, await this.#forcesOf(forces, false), mutant);
-    const { key, readiness, worker, control } = prepared.warm ?? {};
+    const { key, readiness, worker, control, startUp } = prepared.warm ?? {};
+    const changed = [...request.orders.steering!.forces.map(({ predicate }) => predicate), mutant?.counter ?? -1];
     // A new worker of a runner is a fresh process too, and starts much sooner than the whole runner.
-    if (isFresh && !(isChanged && worker && readiness?.startsProcesses)) return this.#run(tests, request);
+    const hasFreshWorkers = isChanged && worker && readiness?.startsProcesses && !readiness.hasGlobalSetUp;
+    if ((isFresh && !hasFreshWorkers) || changed.some((counter) => startUp?.has(counter)))
+      return this.#run(tests, request);
     return this.#run(tests, {
       ...onWorkers(request, key, isFresh ? 'new' : worker),
       control: isChanged ? control : undefined,

@@ -3,7 +3,7 @@ import type { Problem } from '../../support/problem.ts';
 import { isStopped, onStop, type StopOptions } from '../endings/stopping.ts';
 import { NEVER_STARTED, optionsFor, type Job } from '../launch.ts';
 import { isCannotWrite, isDiskFull, isNoRoom, noRoom } from '../no-room.ts';
-import type { Orders, Readiness } from '../protocol.ts';
+import type { Orders } from '../protocol.ts';
 import type { Recorder } from '../record.ts';
 import { Copies, type Original } from './copies.ts';
 import type { Sandbox } from './sandbox.ts';
@@ -65,9 +65,9 @@ function unchanged(request: RerunRequest): RerunRequest {
   return { ...request, orders: { ...request.orders, steering: limits }, control: undefined };
 }
 
-/** Whether a runner's main process has to start a worker for these orders. */
-const startsWorker = ({ keepsWorker, stream }: Readiness, { worker }: Orders): boolean =>
-  worker === 'new' || (keepsWorker === true && stream === undefined);
+/** Whether a runner's main process may have to start a worker for these orders. */
+const startsWorker = ({ readiness, files }: Worker, { worker, only }: Orders): boolean =>
+  worker === 'new' || (worker === 'kept' && (readiness.stream === undefined || !isSameJson(files, only?.files)));
 
 export class Lanes {
   /** Why the runs were ended early, if a full disk was the cause. */
@@ -225,7 +225,7 @@ export class Lanes {
     const { sandbox, warm } = lane;
     if (!(await this.#mend(lane))) return NOT_RUN;
     const worker = this.#workerFor(lane, request);
-    const isWarm = worker.runs > 0 && !startsWorker(worker.readiness, request.orders);
+    const isWarm = worker.runs > 0 && !startsWorker(worker, request.orders);
     const raw = await worker.run(request.orders, request.seconds?.[isWarm ? 'warm' : 'cold']);
     if (request.control !== undefined && raw.readiness.holdsState) this.#due.set(worker, request.control);
     else this.#due.delete(worker);

@@ -40,8 +40,9 @@ function readFrom(name: string, offset: number): Buffer {
 
 export class Worker {
   runs = 0;
-  /** As of its last run. */
+  /** What it said after its last run, and the files of tests that were in that. */
   readiness: Readiness = {};
+  files: string[] | undefined;
   readonly #recorder: Recorder;
   readonly #process: JobProcess;
   readonly #stopWatching: () => void;
@@ -98,6 +99,7 @@ export class Worker {
     const started = performance.now();
     const end = new Promise<Ending>((resolve) => (this.#onEnd = resolve));
     const pipe = this.#process.tree.child.stdio[ORDERS_PIPE] as Writable;
+    this.files = orders.only?.files;
     if (this.runs++ > 0) pipe.write(`${JSON.stringify(orders)}\n`);
     const finished = await this.#process.finish(seconds, end);
     this.#stopWatching();
