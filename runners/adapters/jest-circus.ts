@@ -3,6 +3,7 @@ import { isGeneratorFunction } from 'node:util/types';
 import { wrapMethod } from '../../analysis/disguise/function-text.ts';
 import { active } from '../child/runtimes.ts';
 import { currentScope, followAsyncWork, type Scope } from '../child/scopes.ts';
+import { isWarm } from '../child/warm.ts';
 import { holdConcurrentTests, type TestFunction } from './jest-concurrent.ts';
 import { keepSnapshots, type Expect } from './jest-snapshots.ts';
 
@@ -37,6 +38,8 @@ export function circusHandler(file: Scope, major: number): Handler {
     scopes.set(entry, scope);
     if (!scope.isWanted) entry.mode = 'skip';
     for (const child of entry.children ?? []) declare(child, scope.add(child.children ? 'suite' : 'test', child.name));
+    // A warm worker would spend much of each run on reporting the others as skipped.
+    if (isWarm && entry.children) entry.children = entry.children.filter((child) => scopes.get(child)!.isWanted);
   }
 
   /** Jest 28 and 29 start concurrent tests long before they say so, and run the others meanwhile. */

@@ -1,9 +1,10 @@
-// The modules and mocks of a Jest realm that is kept. The project's are evaluated again in each run, and packages stay loaded.
+// The modules and mocks of a Jest realm that is kept. The project's are evaluated again in each run, and large packages stay.
+import { statSync } from 'node:fs';
 import { types } from 'node:util';
 import { wrapMethod } from '../../analysis/disguise/function-text.ts';
 import { isInPackage, slashed } from '../../support/places.ts';
 import { isSelected } from '../child/client.ts';
-import type { KeptRealm } from '../child/kept-realm.ts';
+import type { KeptRealm, Loaded } from '../child/kept-realm.ts';
 
 type Fields = Record<string, unknown>;
 type Registry = Map<string, object>;
@@ -12,6 +13,10 @@ type Registry = Map<string, object>;
 const PARTS = ['registries', 'mockState', 'testMainModule', 'testState', 'jestGlobals', 'executor'];
 /** It holds the tests of one run, and what listens to them. */
 const FRAMEWORK = '/node_modules/jest-circus/build/';
+/** A package that stays costs a control after each changed run. Up to this size, loading all of them again is faster. */
+const MOST_RELOADED_BYTES = 1e6;
+/** Finding and wrapping a module takes about as long as evaluating this many bytes. */
+const BYTES_PER_MODULE = 2e4;
 
 /** Gives a function that puts the fields of an object back, with the contents of its maps and sets but for `spared`. */
 function remember(holder: Fields, spared: unknown): () => void {
@@ -39,6 +44,8 @@ export class Modules {
   readonly #internal: Registry;
   readonly #restorers: (() => void)[];
   readonly #packages = new Map<string, { module: object; declare?(): void }>();
+  /** The packages that this run has loaded, each with the modules that it has loaded in turn. */
+  readonly #added: (Loaded & { modules: Registry })[] = [];
   /** The package that is loading, with all that it has loaded so far. */
   #loading: { first: string; modules: Registry; mayStay: boolean; end: ReturnType<KeptRealm['loading']> } | undefined;
   /** Set once a test has asked for its modules to be loaded afresh. */
@@ -54,7 +61,7 @@ export class Modules {
 
   private constructor(runtime: Fields, [loaded, internal, mocks]: Registry[], realm: () => KeptRealm | undefined) {
     [this.#loaded, this.#internal] = [loaded, internal];
-    const holders = [runtime, ...PARTS.flatMap((name) => (runtime[name] as Fields | undefined) ?? [])];
+    const holders = [runtime, ...PARTS.map((name) => (runtime[name] ?? {}) as Fields)];
     this.#restorers = holders.map((holder) => remember(holder, internal));
     for (const method of ['get', 'has'] as const)
       wrapMethod(loaded, method, (_, proceed, [path]) => (this.#bringBack(path), proceed()));
@@ -78,7 +85,8 @@ export class Modules {
   #bringBack(path: string): void {
     const kept = this.#wasCleared ? undefined : this.#packages.get(path);
     if (Map.prototype.has.call(this.#loaded, path)) {
-      if (kept === undefined && !this.#loading?.modules.has(path)) this.#spoil();
+      const isAdded = [this.#loading, ...this.#added].some((each) => each?.modules.has(path));
+      if (kept === undefined && !isAdded) this.#spoil();
     } else if (kept !== undefined) {
       Map.prototype.set.call(this.#loaded, path, kept.module);
       kept.declare?.();
@@ -107,11 +115,22 @@ export class Modules {
   }
 
   #endLoading(): void {
-    const { first, modules, mayStay, end } = this.#loading!;
+    const { modules, mayStay, end } = this.#loading!;
     this.#loading = undefined;
-    const declare = end(mayStay);
-    if (mayStay)
-      modules.forEach((module, path) => this.#packages.set(path, path === first ? { module, declare } : { module }));
+    const loaded = end();
+    if (mayStay) this.#added.push({ ...loaded, modules });
+  }
+
+  /** Decides whether the packages that this run has loaded stay. `hasControls` says that those are made in any case. */
+  keepPackages(hasControls: boolean): void {
+    const added = this.#added.splice(0);
+    const paths = hasControls ? [] : added.flatMap(({ modules }) => [...modules.keys()]);
+    const bytes = paths.reduce((sum, path) => sum + BYTES_PER_MODULE + statSync(path).size, 0);
+    if (!hasControls && bytes <= MOST_RELOADED_BYTES) return;
+    for (const { modules, keep, declare } of added) {
+      [...modules].forEach(([path, module], i) => this.#packages.set(path, i === 0 ? { module, declare } : { module }));
+      keep();
+    }
   }
 
   forget(): void {

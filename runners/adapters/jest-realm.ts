@@ -65,6 +65,7 @@ export class JestRealm {
       fakeTimers?.reset();
       this.#runtime.restoreAllMocks();
       this.#runtime.clearAllMocks();
+      this.#modules!.keepPackages(this.holdsState);
       if (!(await this.#kept!.restore())) return false;
       this.#runtime.resetModules();
       this.#modules!.forget();

@@ -28,6 +28,7 @@ export interface ModuleState {
 export interface Loader {
   evaluator?: { runExternalModule: Import };
   importExternalModule?: Import;
+  options?: { fetchModule?: Import };
   mocker?: { reset?(): void; constructor: { pendingIds?: unknown[] } };
 }
 
@@ -55,6 +56,16 @@ function keepCompiled(): void {
   syncBuiltinESMExports();
 }
 
+/** Before Vitest 4, a worker reads each compiled module from a file. */
+function keepFetched({ options }: Loader): void {
+  if (options?.fetchModule === undefined) return;
+  const fetched = new Map<string, unknown>();
+  wrapMethod(options as { fetchModule: Import }, 'fetchModule', async (_, proceed, [id]) => {
+    if (!fetched.has(id)) fetched.set(id, await proceed());
+    return fetched.get(id);
+  });
+}
+
 export class Modules {
   readonly #state: ModuleState;
   readonly #loader: Loader;
@@ -73,6 +84,7 @@ export class Modules {
   constructor(state: ModuleState, loader: Loader, realm: KeptRealm) {
     [this.#state, this.#loader, this.#realm] = [state, loader, realm];
     keepCompiled();
+    keepFetched(loader);
     const around = (_: unknown, proceed: () => unknown, [id]: string[]): unknown => this.#import(id, proceed);
     if (loader.evaluator) wrapMethod(loader.evaluator, 'runExternalModule', around);
     else wrapMethod(loader as Required<Loader>, 'importExternalModule', around);
@@ -97,7 +109,11 @@ export class Modules {
       external.exports = await load();
       return external;
     } finally {
-      if (--loading.count === 0) [this.#loading, external.declare] = [undefined, loading.end(true)];
+      if (--loading.count === 0) {
+        const { keep, declare } = loading.end();
+        [this.#loading, external.declare] = [undefined, declare];
+        keep();
+      }
     }
   }
 

@@ -98,18 +98,25 @@ export class Checkpoint {
     return changes;
   }
 
-  /** Gives a function that makes what has changed since this call part of the checkpoint. */
-  watch(): () => void {
+  /** Gives a function that ends the watch. That in turn gives one that makes what changed meanwhile part of the checkpoint. */
+  watch(): () => () => void {
     const [earlier, listeners] = [this.#changes(), this.#listenersNow()];
-    const values = [...this.#values.keys()].map((key) => [key, this.#valueOf(key)] as const);
+    const valuesNow = (): [Key, unknown][] => [...this.#values.keys()].map((key) => [key, this.#valueOf(key)]);
+    const values = new Map(valuesNow());
+    const isNew = ([object, key, now]: Change): boolean =>
+      !earlier.some((each) => each[0] === object && each[1] === key && isSame(each[2], now));
     return () => {
-      for (const [object, key, now] of this.#changes()) {
-        if (earlier.some((each) => each[0] === object && each[1] === key && isSame(each[2], now))) continue;
-        if (now === undefined) this.#objects.get(object)!.delete(key);
-        else this.#objects.get(object)!.set(key, now);
-      }
-      for (const [key, value] of values) if (!is(this.#valueOf(key), value)) this.#values.set(key, this.#valueOf(key));
-      this.#listeners.push(...this.#listenersNow().filter((each) => !includes(listeners, each)));
+      const changes = this.#changes().filter(isNew);
+      const assigned = valuesNow().filter(([key, value]) => !is(values.get(key), value));
+      const added = this.#listenersNow().filter((each) => !includes(listeners, each));
+      return () => {
+        for (const [object, key, now] of changes) {
+          if (now === undefined) this.#objects.get(object)!.delete(key);
+          else this.#objects.get(object)!.set(key, now);
+        }
+        for (const [key, value] of assigned) this.#values.set(key, value);
+        this.#listeners.push(...added);
+      };
     };
   }
 

@@ -17,6 +17,14 @@ export interface Expect {
   addSnapshotSerializer(serializer: unknown): void;
 }
 
+/** What a package has done as it loaded. If it is kept, it will not do that again. */
+export interface Loaded {
+  /** Lets its changes to the realm stay. */
+  keep(): void;
+  /** Declares its hooks again, such as the one with which Testing Library cleans up. */
+  declare(): void;
+}
+
 async function becomesIdle(): Promise<boolean> {
   for (let i = 0; i < MOST_TURNS; i++) {
     await turn();
@@ -57,12 +65,9 @@ export class KeptRealm {
     this.#checkpoint.add([expect, shared.matchers, shared.customEqualityTesters, ...more]);
   }
 
-  /**
-   * Call it as a package starts to load, and its result afterwards. A package that is kept does not load again, so what it
-   * has changed stays. The hooks that it has declared, as Testing Library does, are declared again by the last function.
-   */
-  loading(): (isKept: boolean) => () => void {
-    const keepers = [this.#checkpoint.watch(), this.#page?.watch()];
+  /** Call it as a package starts to load, and its result once it has loaded. */
+  loading(): () => Loaded {
+    const watches = [this.#checkpoint.watch(), this.#page?.watch()];
     const global = this.#global as unknown as Record<string, AnyFunction | undefined>;
     const calls: [string, unknown[]][] = [];
     const hooks = HOOKS.flatMap((name) => (global[name] ? { name, declare: global[name] } : []));
@@ -73,12 +78,14 @@ export class KeptRealm {
         return apply(declare, undefined, args);
       };
     }
-    return (isKept) => {
+    return () => {
       isLoading = false;
       for (const { name, declare } of hooks) global[name] = declare;
-      if (isKept) this.noteState();
-      if (isKept) for (const keep of keepers) keep?.();
-      return () => calls.forEach(([name, args]) => apply(global[name]!, undefined, args));
+      const keepers = watches.map((end) => end?.());
+      return {
+        keep: () => (this.noteState(), keepers.forEach((keep) => keep?.())),
+        declare: () => calls.forEach(([name, args]) => apply(global[name]!, undefined, args)),
+      };
     };
   }
 

@@ -33,7 +33,7 @@ export class Page {
   readonly #window: Window;
   readonly #elements: { element: Element; children: Set<unknown>; attributes: Set<string> }[];
   readonly #summary: string;
-  readonly #listeners: [Target, unknown[]][] = [];
+  readonly #listeners = new Set<[Target, unknown[]]>();
 
   /** Nothing if the tests have no DOM. */
   static find(global: object): Page | undefined {
@@ -55,22 +55,26 @@ export class Page {
   #noteListeners(target: Target): void {
     const own = Object.hasOwn(target, 'addEventListener') ? target.addEventListener : undefined;
     const value = (...args: unknown[]): unknown => {
-      this.#listeners.push([target, args]);
+      this.#listeners.add([target, args]);
       return apply(own ?? (Object.getPrototypeOf(target) as Target).addEventListener, target, args);
     };
     Object.defineProperty(target, 'addEventListener', { value, writable: true, configurable: true });
   }
 
-  /** Gives a function that lets the listeners stay which were added since this call. */
-  watch(): () => void {
-    const { length } = this.#listeners;
-    return () => void this.#listeners.splice(length);
+  /** As that of a checkpoint, for the listeners that are added meanwhile. */
+  watch(): () => () => void {
+    const earlier = new Set(this.#listeners);
+    return () => {
+      const added = [...this.#listeners].filter((listener) => !earlier.has(listener));
+      return () => added.forEach((listener) => this.#listeners.delete(listener));
+    };
   }
 
   /** False if it cannot be put back. */
   restore(): boolean {
     const window = this.#window;
-    for (const [target, args] of this.#listeners.splice(0)) apply(target.removeEventListener, target, args);
+    for (const [target, args] of this.#listeners) apply(target.removeEventListener, target, args);
+    this.#listeners.clear();
     for (const { element, children, attributes } of this.#elements) {
       for (const child of [...element.childNodes]) if (!children.has(child)) child.remove();
       for (const name of element.getAttributeNames()) if (!attributes.has(name)) element.removeAttribute(name);
