@@ -4,7 +4,6 @@ import { syncBuiltinESMExports } from 'node:module';
 import os from 'node:os';
 import { resolve } from 'node:path';
 import { wrapMethod } from '../../analysis/disguise/function-text.ts';
-import { slashed } from '../../support/places.ts';
 import { identity, inProject, settings } from '../child/client.ts';
 import { leaveOwnPackagesPlain } from '../child/packages.ts';
 import { active } from '../child/runtimes.ts';
@@ -127,20 +126,6 @@ function keepCompiledFiles(): void {
   syncBuiltinESMExports();
 }
 
-/** Vitest runs the files that match any filter, so those of the user's command would bring in their files too. */
-function runOnlyWanted(main: Vitest): void {
-  if (typeof main.runFiles !== 'function') return;
-  wrapMethod(main, 'runFiles', (_, proceed, args) => {
-    const files = new Set(wantedFiles()?.map(slashed));
-    // Before Vitest 3, each is a project and a path.
-    const wanted = (args[0] as { moduleId?: string; 1?: string }[]).filter((each) =>
-      files.has(each.moduleId ?? each[1]!),
-    );
-    if (wanted.length > 0) args[0] = wanted;
-    return proceed();
-  });
-}
-
 export const vitest: Adapter = {
   name: 'vitest',
   versions: VERSIONS,
@@ -160,7 +145,6 @@ export const vitest: Adapter = {
             for (const project of main.projects) watchProject(project, found);
             // The first releases of Vitest 1 have no flag for this.
             if (found.major === 1) main.cache.results.cachePath = null;
-            runOnlyWanted(main);
             repeatRuns(main);
           }
         },
