@@ -3,11 +3,13 @@ import { RelevantClosure } from '../slicer/closure/relevant.ts';
 import type { Finding } from '../slicer/criteria/criterion.ts';
 import { canBeFlipped, instancesOf, type Instance } from '../slicer/criteria/instances.ts';
 import { potentialOf } from '../slicer/potential/potential.ts';
+import type { Coverage } from '../trace/coverage.ts';
 import type { Span, StepId } from '../trace/format.ts';
 import type { Recording } from '../trace/recording.ts';
 import type { Test } from '../trace/tests/results.ts';
 import type { Located } from '../trace/trace.ts';
 import type { Order } from './result.ts';
+import { withSuspectsEarly } from './suspects.ts';
 
 /** A failure, as a trace has it. */
 export interface TracedFailure {
@@ -16,6 +18,8 @@ export interface TracedFailure {
   /** Missing if no traced code had a part in it. */
   finding?: Finding;
   isTestCode(file: string): boolean;
+  /** With this, the predicates that it suspects come early in the order `distance`. */
+  coverage?: Coverage;
 }
 
 export interface Candidates {
@@ -65,7 +69,7 @@ function endOf({ test, finding }: TracedFailure): StepId {
 }
 
 export async function candidatesOf(traced: TracedFailure, order: Order): Promise<Candidates> {
-  const { recording, test, finding, isTestCode } = traced;
+  const { recording, test, finding, isTestCode, coverage } = traced;
   const assertion = assertionOf(traced);
   const [end, guards] = [endOf(traced), new Set(assertion?.guards)];
   const isPartOfGuard = ({ file, site }: Located): boolean =>
@@ -87,5 +91,6 @@ export async function candidatesOf(traced: TracedFailure, order: Order): Promise
     );
   }
   const { file, site } = assertion?.located.asRun ?? assertion?.located ?? {};
-  return { instances, assertion: file && { file: file.path, span: site!.span } };
+  const ordered = order === 'distance' && coverage ? withSuspectsEarly(instances, coverage) : instances;
+  return { instances: ordered, assertion: file && { file: file.path, span: site!.span } };
 }

@@ -19,6 +19,7 @@ import type { LineStart } from '../slicer/criteria/start.ts';
 import { existingFile, workingDirectory } from '../support/paths.ts';
 import { demand, demandCount, demandOneOf, WhysliceError, type Problem } from '../support/problem.ts';
 import { nameFrom } from '../support/source-files.ts';
+import { coverageOf, type Coverage } from '../trace/coverage.ts';
 import { preview } from '../trace/preview.ts';
 import type { Recording } from '../trace/recording.ts';
 import { isPredicate } from '../trace/sites.ts';
@@ -105,6 +106,7 @@ export class Session {
   readonly diverged = new Map<Test, Divergence>();
   /** The tests whose traced run ended as it should, but took another path. */
   readonly #strayed = new Map<Test, 'flaky' | 'whyslice'>();
+  #coverage: Coverage | undefined;
 
   private constructor(parts: Pick<Session, 'options' | 'predicates' | 'forces' | 'goal' | 'survey' | 'engine'>) {
     this.options = parts.options;
@@ -258,7 +260,9 @@ export class Session {
   tracedOf({ recording, test, finding }: Observation): TracedFailure {
     // An expected value takes the place of whatever else the run may fail by.
     const own = this.hasGoal ? { ...test!, failure: undefined } : test!;
-    return { recording, test: own, finding, isTestCode: testCodeIn(this.cwd, this.survey, this.options.include) };
+    const isTestCode = testCodeIn(this.cwd, this.survey, this.options.include);
+    this.#coverage ??= coverageOf(this.survey.counted, this.survey.tests, isTestCode);
+    return { recording, test: own, finding, isTestCode, coverage: this.#coverage };
   }
 
   /** Why nothing can be claimed of a test. */

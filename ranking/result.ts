@@ -68,7 +68,7 @@ export interface Reruns {
   total: number;
   examined: number;
   mutants: number;
-  /** With `clear`, the rest could not have changed the top. With `flaky`, no failure came again. */
+  /** With `clear`, more re-runs were unlikely to change the top. With `flaky`, no failure came again. */
   ending: 'exhausted' | 'clear' | 'budget' | 'interrupted' | 'flaky';
   /** How many results were taken from an earlier search that was cut short, if any were. */
   resumed?: number;

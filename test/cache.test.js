@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import t from 'tap';
 import { CLI, placesOf, project, start } from './support/project.js';
+import { withModules } from './support/runners.js';
 
 const cwd = project({
   'main.mjs': [
@@ -62,4 +63,34 @@ t.test('a folder that others can write to is not used', async (t) => {
   fs.chmodSync(cache, 0o777);
   t.match(await answer(), /^8 /);
   t.same(entries(), []);
+});
+
+t.test('what Jest compiles', async (t) => {
+  const [theirs, ours] = [project({}), path.join(project({}), 'cache')];
+  const log = path.join(project({}), 'compiled');
+  const cwd = withModules({
+    'package.json': JSON.stringify({ jest: { cacheDirectory: theirs, transform: { 'fee\\.js$': './compiler.js' } } }),
+    // Its key takes no notice of the text, as if it were made from the file on disk.
+    'compiler.js': [
+      "exports.getCacheKey = () => 'same';",
+      `exports.process = (code) => (require('fs').appendFileSync(${JSON.stringify(log)}, '.'), { code });`,
+    ],
+    'fee.js': ['const unused = 1;', 'exports.fee = 2;'],
+    'fee.test.js': "test('fee', () => expect(require('./fee').fee).toBe(3));",
+  });
+  async function slice() {
+    fs.writeFileSync(log, '');
+    const args = [CLI, 'slice', '--format', 'json', '--', process.execPath, 'node_modules/jest/bin/jest.js'];
+    const { stdout } = await start(cwd, args, { WHYSLICE_CACHE: ours }).ended;
+    const places = placesOf(JSON.parse(stdout)).filter((place) => place.startsWith('fee.js'));
+    return { places, compiled: fs.readFileSync(log, 'utf8').length };
+  }
+  t.same(await slice(), { places: ['fee.js:2'], compiled: 2 });
+  t.same(await slice(), { places: ['fee.js:2'], compiled: 0 }, 'is kept');
+  t.same(fs.readdirSync(theirs), ['package.json'], "stays out of the user's cache");
+
+  fs.writeFileSync(path.join(cwd, 'fee.js'), 'exports.fee = 2;\nconst unused = 1;\n');
+  t.same(await slice(), { places: ['fee.js:1'], compiled: 2 }, 'goes by the instrumented text');
+  fs.rmSync(theirs, { recursive: true });
+  t.match(await slice(), { compiled: 2 }, "is cleared with the user's cache");
 });

@@ -50,6 +50,30 @@ t.test('the imports of an ES module that is required', async (t) => {
   t.same(placesOf(result), ['app.cjs:1', 'rates.mjs:1', 'total.mjs:3']);
 });
 
+for (const [how, rates, files] of [
+  ['an ES module', './rates.mjs', { 'rates.mjs': ['export const rate = 2;', 'export const unused = 3;'] }],
+  ['TypeScript', './rates.ts', { 'rates.ts': ['export const rate: number = 2;', 'export const unused = 3;'] }],
+]) {
+  t.test(`a test that imports ${how}, and reads it`, async (t) => {
+    const test = [
+      'import assert from "node:assert";',
+      'import fs from "node:fs/promises";',
+      'import test from "node:test";',
+      `import { rate } from "${rates}";`,
+      'test("rate", async () => {',
+      `  const text = await fs.readFile(new URL("${rates}", import.meta.url), "utf8");`,
+      '  if (text.split("\\n")[1] === "export const unused = 3;") assert.equal(rate, 3);',
+      '});',
+    ];
+    const command = [process.execPath, '--test', 'rates.test.mjs'];
+    const result = await sliceOf({ ...files, 'rates.test.mjs': test }, { command });
+    t.same(
+      placesOf(result).filter((place) => !place.includes('.test.')),
+      [`${rates.slice(2)}:1`],
+    );
+  });
+}
+
 t.test('source-map-support and tap can copy a frame', async (t) => {
   const source = [
     'Error.prepareStackTrace = (_, [frame]) => [frame.constructor.name, Object.getOwnPropertyNames(Object.getPrototypeOf(frame)).includes("isNative")];',

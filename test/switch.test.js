@@ -165,6 +165,19 @@ t.test('orders and budgets, with honest counts', SLOW, async (t) => {
   t.match(late, { complete: false, searches: [{ ending: 'budget' }] });
 });
 
+t.test('a long loop near the failure leaves the other predicates their turn', async (t) => {
+  const found = await switchLines([
+    'let rate = 1;',
+    'if (process.argv.length > 5) rate = 2;',
+    'for (let i = 0; i < 2000; i++) rate = rate + 0;',
+    'const seen = { rate };',
+    'for (const round of Array(2000)) if (round) seen.rate = 0;',
+    'require("assert").equal(seen.rate, 2);',
+  ]);
+  t.same(instancesIn(found), ['main.cjs:2#1']);
+  t.ok(found.total > 4000 && found.tried < 30, `after ${found.tried} of ${found.total}`);
+});
+
 t.test('a program succeeds by its output, by a value, or by each of its inputs', SLOW, async (t) => {
   const cwd = project({
     'main.cjs': [

@@ -57,7 +57,7 @@ function rerunNote({ reruns }: LocateData): string[] {
   const some = examined < total ? `${examined} of ${plural(total, 'statement')}` : plural(total, 'statement');
   const why = {
     exhausted: '',
-    clear: ' The rest could not have changed the top.',
+    clear: ' More were unlikely to change the top.',
     budget: ' Then the time was up; `--budget SECONDS` gives more.',
     interrupted: ' Then it was interrupted.',
   }[ending];

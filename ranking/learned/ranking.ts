@@ -15,8 +15,6 @@ export interface LearnedRanking {
 
 const CHEAP = Object.values(SIGNALS).filter(({ needsReruns }) => !needsReruns);
 const COSTLY = Object.values(SIGNALS).filter(({ needsReruns }) => needsReruns);
-/** Re-runs can multiply a statement's odds by no more than this. */
-export const MOST_GAIN = Math.exp(COSTLY.reduce((sum, { weight }) => sum + weight, 0));
 
 /** They add up to 1, over the statements that the group has run. */
 function chancesOf(group: FailingTest[], signals: Signal[], values: Scores[]): Map<number, number> {
@@ -28,7 +26,7 @@ function chancesOf(group: FailingTest[], signals: Signal[], values: Scores[]): M
   return new Map(indexes.map((index, i) => [index, odds[i] / total]));
 }
 
-/** The search asks for the ranking after each statement, and only what comes from re-runs has changed by then. */
+/** The search asks for the ranking after each round, and only what comes from re-runs has changed by then. */
 const known = new WeakMap<FailingTest[], Scores[]>();
 
 const cheapSignalsOf = (group: FailingTest[], evidence: Evidence): Scores[] =>

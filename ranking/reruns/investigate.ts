@@ -14,6 +14,7 @@ import type { Reruns } from '../result.ts';
 import { Investigation } from './investigation.ts';
 import { Journal } from './journal.ts';
 import { LocalExecutor } from './local-executor.ts';
+import { PacedExecutor } from './paced-executor.ts';
 import type { RerunPlan } from './plan.ts';
 import { QueueExecutor } from './queue-executor.ts';
 
@@ -26,18 +27,6 @@ export interface Investigated {
 
 const SECONDS = 30;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
-
-/** Gives how many statements were examined. */
-async function follow(investigation: Investigation, { flips, mutants }: RerunPlan): Promise<number> {
-  const examined = await investigation.examine(async (statement, tried) => {
-    if (flips) await investigation.flip(statement, 'ends', tried);
-    if (mutants) await investigation.mutate(statement, tried);
-  });
-  // So one long loop does not keep the other statements from their turn.
-  if (flips === 'all')
-    await investigation.examine((statement, tried) => investigation.flip(statement, 'others', tried));
-  return examined;
-}
 
 /** Fills in `repeated` and `tried` of the evidence. */
 export async function investigate(
@@ -53,10 +42,10 @@ export async function investigate(
   const dispatcher = link && new Dispatcher(link, termsOf(options, surveyed));
   let timer: NodeJS.Timeout | undefined;
 
-  function endingAfter(examined: number, budget: Budget): Reruns['ending'] {
-    if (engine.isInterrupted) return budget.isSpent ? 'budget' : 'interrupted';
+  function endingOf(investigation: Investigation, isOutOfTime: boolean): Reruns['ending'] {
+    if (engine.isInterrupted) return isOutOfTime ? 'budget' : 'interrupted';
     if (evidence.repeated.size === 0) return 'flaky';
-    return examined < total ? 'clear' : 'exhausted';
+    return plan.statements.some((statement) => investigation.hasMore(statement)) ? 'clear' : 'exhausted';
   }
 
   try {
@@ -66,15 +55,20 @@ export async function investigate(
     const budget = new Budget(seconds);
     timer = setTimeout(() => engine.lanes.interrupt(), Math.min(1000 * seconds + 1, LONGEST_TIMER_MS));
     const queued = dispatcher && new QueueExecutor(dispatcher, local);
-    const journal = new Journal(queued ?? local, options, surveyed);
+    const paced = new PacedExecutor(queued ?? local, budget, () => engine.lanes.interrupt());
+    const journal = new Journal(paced, options, surveyed);
     const investigation = new Investigation(local, journal, evidence, plan, options);
     await investigation.prepare(testCodeIn(workingDirectory(options), surveyed, options.include));
-    const examined = evidence.repeated.size > 0 ? await follow(investigation, plan) : 0;
+    for (const round of plan.rounds((statement) => investigation.hasMore(statement))) {
+      if (evidence.repeated.size === 0 || engine.isInterrupted) break;
+      await investigation.examine(round);
+    }
     if (!engine.isInterrupted) journal.discard();
     const mutants = [...evidence.tried.values()].reduce((sum, { trials }) => sum + trials.length, 0);
     const resumed = journal.resumed > 0 ? { resumed: journal.resumed } : {};
+    const ending = endingOf(investigation, budget.isSpent || paced.isOutOfTime);
     return {
-      reruns: { examined, total, mutants, ending: endingAfter(examined, budget), ...resumed },
+      reruns: { examined: investigation.examined.size, total, mutants, ending, ...resumed },
       fixes: investigation.fixes,
       warnings: [...doubtsOf(investigation.diverged.values()), ...engine.warnings, ...(queued?.warnings ?? [])],
     };

@@ -1,5 +1,4 @@
-// Decides which flips and mutants to try, statement by statement, the most suspect first. Where they run is up to an
-// executor.
+// Tries the flips and mutants of the statements that a round names. Where they run is up to an executor.
 import { thatCanBeMade } from '../../mutation/fixes.ts';
 import { sample } from '../../mutation/sample.ts';
 import { countOf, isClean, isKilled } from '../../mutation/scores.ts';
@@ -16,6 +15,7 @@ import type { LocalisationOptions } from '../options.ts';
 import { firstCritical, flippableOf, instancesIn, type Flippable } from './flips.ts';
 import type { LocalExecutor } from './local-executor.ts';
 import type { RerunPlan } from './plan.ts';
+import type { Turn } from './rounds.ts';
 import { nameOfMutant, type Executor, type FailureName, type MutantName } from './tasks.ts';
 
 const MUTANTS = 12;
@@ -26,7 +26,11 @@ const nameOf = (mutant: Mutant): MutantName => nameOfMutant(mutant.source.path, 
 
 export class Investigation {
   readonly diverged = new Map<Test, Divergence>();
+  /** The statements that have had a whole turn. */
+  readonly examined = new Set<Statement>();
   readonly #fixes: Mutant[] = [];
+  /** The statements of which a mutant has been checked as a fix. One of each is enough. */
+  readonly #checked = new Set<Statement>();
   readonly #local: LocalExecutor;
   readonly #executor: Executor;
   readonly #evidence: Evidence;
@@ -34,7 +38,8 @@ export class Investigation {
   readonly #options: LocalisationOptions;
   readonly #flippable: Flippable[] = [];
   #failing: FailureName[] = [];
-  #mutants = new Map<Statement, Mutant[]>();
+  /** Of each statement, in the order to try them. */
+  readonly #mutants = new Map<Statement, Mutant[]>();
   /** By the index of a statement, the passing tests that run it. */
   readonly #reaching = new Map<number, Test[]>();
 
@@ -94,7 +99,9 @@ export class Investigation {
     for (const { test, covered } of rows.filter(({ failed }) => !failed))
       for (const index of covered()) this.#reaching.get(index)?.push(test);
     const mutants = thatCanBeMade(workingDirectory(this.#options), await this.#local.mutantsOf(tests, statements));
-    this.#mutants = groupBy(mutants, ({ within }) => within);
+    const { mutants: most = MUTANTS, seed = 1 } = this.#options;
+    for (const [statement, own] of groupBy(mutants, ({ within }) => within))
+      this.#mutants.set(statement, sample(own, most, seed));
   }
 
   /** Takes back all that re-runs have shown about a test that turns out to be flaky. */
@@ -112,7 +119,7 @@ export class Investigation {
       for (const test of results.keys()) if (!this.#evidence.repeated.has(test)) results.delete(test);
   }
 
-  async flip(statement: Statement, which: 'ends' | 'others', { flips }: Tried): Promise<void> {
+  async #flip(statement: Statement, which: 'ends' | 'others', { flips }: Tried): Promise<void> {
     for (const each of this.#flippable) {
       const isOpen = this.#evidence.repeated.has(each.test) && flips.get(each.test) === undefined;
       if (!isOpen || !each.instances.has(statement.index)) continue;
@@ -151,10 +158,9 @@ export class Investigation {
     }
   }
 
-  async mutate(statement: Statement, { trials }: Tried): Promise<void> {
-    const { mutants: most = MUTANTS, seed = 1 } = this.#options;
+  async #mutate(statement: Statement, most: number, { trials }: Tried): Promise<void> {
     const { mutants: which } = this.#plan;
-    for (const mutant of sample(this.#mutants.get(statement) ?? [], most, seed)) {
+    for (const mutant of this.#mutants.get(statement)?.slice(trials.length, most) ?? []) {
       const trial = await this.#onFailing(mutant);
       const fixing = trials.filter((each) => countOf(each, 'fixed') >= countOf(trial, 'fixed'));
       const isWorthIt = countOf(trial, 'fixed') > 0 && fixing.length < FIXING.tried && !fixing.some(isClean);
@@ -165,38 +171,42 @@ export class Investigation {
     }
   }
 
-  /** Of one statement, one is enough. */
-  async #findFix({ trials }: Tried): Promise<void> {
+  async #findFix(statement: Statement, { trials }: Tried): Promise<void> {
     const failing = this.#evidence.failing.map(({ test }) => test);
     const { mutant } =
       trials.find((each) => isClean(each) && countOf(each, 'fixed') === this.#evidence.repeated.size) ?? {};
-    if (mutant === undefined || !failing.every(canBeTraced)) return;
+    if (mutant === undefined || this.#checked.has(statement) || !failing.every(canBeTraced)) return;
+    this.#checked.add(statement);
     const tests = failing.map((test) => this.#local.nameOf(test));
     if (await this.#executor.execute({ type: 'fixes-all', mutant: nameOf(mutant), tests })) this.#fixes.push(mutant);
   }
 
-  /** Gives how many statements it has got through. */
-  async examine(use: (statement: Statement, tried: Tried) => Promise<void>): Promise<number> {
-    const { statements, isClear } = this.#plan;
+  /** Whether a statement has had no turn, or has mutants that have not been tried. */
+  hasMore(statement: Statement): boolean {
+    const tried = this.#evidence.tried.get(statement.index)?.trials.length ?? 0;
+    return !this.examined.has(statement) || tried < (this.#mutants.get(statement)?.length ?? 0);
+  }
+
+  async examine(round: Turn[]): Promise<void> {
     const known = this.#evidence.tried;
-    let done = 0;
     await inOrder(
-      statements,
+      round,
       this,
-      async (statement) => {
+      async ({ statement, flips, mutants }) => {
         const tried = known.get(statement.index) ?? { flips: new Map(), trials: [] };
-        await use(statement, tried);
+        if (flips) await this.#flip(statement, flips, tried);
+        await this.#mutate(statement, mutants, tried);
         return { tried, isWhole: this.mayStart() };
       },
-      async ({ tried, isWhole }, { index }) => {
+      async ({ tried, isWhole }, { statement }) => {
         this.#prune(tried);
-        if (!known.has(index) && this.mayStart()) await this.#findFix(tried);
-        known.set(index, tried);
-        if (isWhole) done++;
-        this.#options.onProgress?.({ phase: 'examining', tests: done, total: statements.length });
-        return this.#evidence.repeated.size > 0 && isClear?.(statements.slice(done)) !== true;
+        if (this.mayStart()) await this.#findFix(statement, tried);
+        known.set(statement.index, tried);
+        if (isWhole) this.examined.add(statement);
+        const total = this.#plan.statements.length;
+        this.#options.onProgress?.({ phase: 'examining', tests: this.examined.size, total });
+        return this.#evidence.repeated.size > 0;
       },
     );
-    return done;
   }
 }

@@ -3,21 +3,19 @@ import type { Statement } from '../../spectrum/statements.ts';
 import { spread } from '../../support/spread.ts';
 import { canBeTraced } from '../../trace/tests/results.ts';
 import type { Evidence, FailingTest } from '../evidence.ts';
-import { learnedRanking, MOST_GAIN } from '../learned/ranking.ts';
+import { learnedRanking } from '../learned/ranking.ts';
 import { needsReruns, type Technique } from '../techniques.ts';
+import { roundsByChance, type Rounds } from './rounds.ts';
 
-export interface RerunPlan extends Pick<Technique, 'flips' | 'mutants'> {
+export interface RerunPlan extends Pick<Technique, 'mutants'> {
   /** The most suspect first. */
   statements: Statement[];
   failing: FailingTest[];
-  /** Asked after each statement, with those that are left. */
-  isClear?(left: Statement[]): boolean;
+  rounds: Rounds;
 }
 
 /** For the default ranking. The tests of one group say much the same, and nobody reads further down the list. */
 const MOST = { testsOfGroup: 3, tests: 8, statements: 100 };
-/** The search ends once no statement that is left could get among so many of the first. */
-const PLACES = 3;
 
 function byTurns<T>(lists: T[][]): T[] {
   return lists
@@ -45,34 +43,25 @@ export function planOf(
   if (statements.length === 0 || runnable.flat().length === 0) return undefined;
   if (asked.length > 0) {
     const mutants = (['all', 'killed'] as const).find((which) => asked.some((each) => each.mutants === which));
-    return {
-      statements,
-      failing: runnable.flat(),
-      mutants,
-      flips: asked.some(({ flips }) => flips) ? 'all' : undefined,
-    };
+    const hasFlips = asked.some(({ flips }) => flips);
+    const rounds: Rounds = () => [
+      statements.map((statement) => ({ statement, flips: hasFlips ? 'ends' : undefined, mutants: Infinity })),
+      // So one long loop does not keep the other statements from their turn.
+      hasFlips ? statements.map((statement) => ({ statement, flips: 'others', mutants: 0 })) : [],
+    ];
+    return { statements, failing: runnable.flat(), mutants, rounds };
   }
   if (!usesLearnedRanking) return undefined;
 
-  function isClear(left: Statement[]): boolean {
-    const now = learnedRanking(evidence, groups);
-    const scoreOf = ({ index }: Statement): number => now.scores.get(index)!.score;
-    const bar =
-      statements
-        .slice(0, -left.length)
-        .map(scoreOf)
-        .sort((a, b) => b - a)[PLACES * now.groups.length - 1] ?? 0;
-    return left.every((statement) => scoreOf(statement) * MOST_GAIN < bar);
-  }
+  const first = statements.slice(0, MOST.statements);
   const chosen = runnable.map((group) => {
     const sliced = group.filter(({ slice }) => slice !== undefined);
     return spread(sliced.length > 0 ? sliced : group, MOST.testsOfGroup);
   });
   return {
-    statements: statements.slice(0, MOST.statements),
+    statements: first,
     failing: byTurns(chosen).slice(0, MOST.tests),
-    flips: 'ends',
     mutants: 'fixing',
-    isClear,
+    rounds: (hasMore) => roundsByChance(evidence, groups, first, hasMore),
   };
 }
