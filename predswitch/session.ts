@@ -144,7 +144,7 @@ export class Session {
       // The answer for a forced program holds its unforced output.
       const output = options.output ?? (forces.length > 0 && !isSuite ? 'ignore' : undefined);
       // A suite is surveyed by the real clock, so that no test fails only because of whyslice.
-      const surveyed = await survey({ ...options, output }, isSuite ? { seed: pins.seed } : pins, enclosure);
+      const surveyed = await survey({ ...options, output }, { pins: isSuite ? { seed: pins.seed } : pins, enclosure });
       const isOne = surveyed.isWhole || options.test !== undefined;
       demand(goal === undefined || isOne, 'An expected value is about one test', "Pick it with `{ test: 'NAME' }`.");
       const engine = new Engine(options, surveyed, { pins, enclosure, tracer });

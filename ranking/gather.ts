@@ -59,7 +59,7 @@ export function failingOf(statements: Statements, rows: CountedRow[], slices: Sl
 export async function gather(options: LocalisationOptions, tracer?: Recorder, together = false): Promise<Gathered> {
   const { kind = 'full', cut = true, include = [] } = options;
   const cwd = workingDirectory(options);
-  const surveyed = await survey(options);
+  const surveyed = await survey(options, { next: together ? undefined : tracer });
   const { tests, finished } = surveyed;
   const failed = (options.test === undefined ? tests : testsNamed(tests, options.test)).filter(isFailing);
   const passing = tests.filter(({ verdict }) => verdict === 'passed');

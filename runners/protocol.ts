@@ -9,6 +9,7 @@ import { slashed } from '../support/places.ts';
 import type { Problem } from '../support/problem.ts';
 import type { StreamPart } from '../trace/format.ts';
 import type { Steering } from '../trace/steering.ts';
+import type { Launch } from '../trace/test-notes.ts';
 
 /** Holds a run's Settings, as JSON. */
 export const SETTINGS_VARIABLE = 'WHYSLICE_RUN';
@@ -94,6 +95,8 @@ export interface Settings {
   confinement?: Confinement;
   /** Whether the command's own process waits for more orders when it is done. */
   isWarm?: boolean;
+  /** Whether the command's own process waits for its first orders. */
+  standsBy?: boolean;
   /** Which of the run's commands this is. */
   job: number;
   /** The file with the job's Orders, which may be too long for the environment. */
@@ -101,6 +104,9 @@ export interface Settings {
   /** Node options that whyslice added to the command line, and hides from the program. */
   added: string[];
 }
+
+/** A process that stands by goes on once there is a file with the name of its orders and this ending. */
+export const RELEASED = '.released';
 
 export interface Orders {
   /** The keys of the tests to run, and their files. A runner may leave the `others` unloaded. */
@@ -172,6 +178,8 @@ export interface Exchanges {
   };
   generate: { ask: Generated; answer: string[] | null };
   hooked: { ask: { site: number }; answer: HookedSource | null };
+  /** Tells how a runner was started that is slow to load. */
+  launched: { ask: { launch: Launch }; answer: null };
   /** Ends the run with an error. */
   refuse: { ask: { problem: Problem }; answer: null };
   /** Which environment variables the program names. */

@@ -1,5 +1,6 @@
 // Runs commands instrumented, under one instrumenter.
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import path from 'node:path';
 import { Elision } from '../analysis/host.ts';
 import type { SliceKind } from '../slicer/result.ts';
@@ -10,6 +11,7 @@ import type { CountedSource } from '../trace/counters.ts';
 import type { StreamFiles } from '../trace/file.ts';
 import { STREAM_PARTS, type Ending, type Source } from '../trace/format.ts';
 import type { Note } from '../trace/notes.ts';
+import type { Launch } from '../trace/test-notes.ts';
 import { Results } from '../trace/tests/results.ts';
 import { parseNotes } from '../trace/trace.ts';
 import { cacheFolder } from './cache-folder.ts';
@@ -23,6 +25,7 @@ import { showEndIfWrong } from './quiet.ts';
 import { selectionFor } from './selection.ts';
 import type { Rewriting, Watch } from './server/rewriter.ts';
 import { Server } from './server/server.ts';
+import { Standby } from './standby.ts';
 import { watchLingering } from './tests/lingering.ts';
 import { untouchedIn } from './untouched.ts';
 
@@ -57,7 +60,7 @@ export interface RecordedFiles {
 /** What the processes of a run record. */
 export interface RecordingPlan extends Omit<
   Settings,
-  'directory' | 'cache' | 'server' | 'selection' | 'isWarm' | 'job' | 'orders' | 'added'
+  'directory' | 'cache' | 'server' | 'selection' | 'isWarm' | 'standsBy' | 'job' | 'orders' | 'added'
 > {
   watches?: Watch[];
   /** Whether some run may force an outcome. */
@@ -146,6 +149,7 @@ export class Recorder {
   /** Whether Node can start up before the instrumenter has checked the files that the user has named. */
   readonly #mayStartEarly: boolean;
   #jobs = 0;
+  #standby: Standby | undefined;
   /** Whether the output of its first job was held back. */
   #isQuiet = false;
 
@@ -217,13 +221,20 @@ export class Recorder {
     return { ...this.#settings, ...confined, job: number, orders, added: optionsFor(job.command) };
   }
 
+  /** Starts a process that a later job is likely to need, on a core that would be idle. */
+  standBy(given: Launch): void {
+    if (availableParallelism() > 1) this.#standby ??= new Standby(given, (job) => this.settingsFor(job), this.#options);
+  }
+
   /** Resolves to the job's number. */
   async run(job: Job): Promise<number> {
-    const settings = this.settingsFor(job);
+    const standby = this.#standby?.canRun(job) ? this.#standby : undefined;
+    if (standby !== undefined) this.#standby = undefined;
+    const settings = standby?.settings ?? this.settingsFor(job);
     const number = settings.job;
     if (number === 0) this.#isQuiet = job.output === 'quiet';
     if (!this.#mayStartEarly) await this.ready;
-    const { ended, hasStarted, kill } = launch(job, settings, this.#options);
+    const { ended, hasStarted, kill } = standby?.release(job) ?? launch(job, settings, this.#options);
     // A process that starts early may yet be refused, before it has run any of the user's code.
     if (hasStarted) this.ready.then(this.#options.onStart, () => {});
     this.server.failure.catch(() => kill());
@@ -266,7 +277,7 @@ export class Recorder {
   }
 
   async close(): Promise<void> {
-    await this.server.close();
+    await Promise.all([this.#standby?.dismiss(), this.server.close()]);
     this.#folder.remove();
   }
 }

@@ -57,7 +57,7 @@ async function traceOnce(recorder: Recorder, options: SuiteOptions, { seconds, p
   const recorded = { trace, tests: reportedIn(trace), warnings };
   if (!looksLikeTests(options) || ending.signal !== null || recorder.finished[0].stopped !== undefined) return recorded;
   const untraced = { ...options, output: 'ignore', stdin: input && stdin } as const;
-  const surveyed = await survey(untraced, pins && { seed: pins.seed });
+  const surveyed = await survey(untraced, { pins: pins && { seed: pins.seed } });
   const checked = await checkWholeTrace(recorder, surveyed, options);
   return {
     ...recorded,
@@ -70,7 +70,7 @@ async function traceOnce(recorder: Recorder, options: SuiteOptions, { seconds, p
 /** Counters find the tests that matter, and only those are traced. */
 async function traceChosen(recorder: Recorder, options: SuiteOptions, pins?: Pins): Promise<Recorded> {
   await recorder.ready;
-  const surveyed = await survey(options, pins && { seed: pins.seed });
+  const surveyed = await survey(options, { pins: pins && { seed: pins.seed }, next: recorder });
   const { tests, finished, warnings } = surveyed;
   const chosen = options.test === undefined ? tests.filter(isFailing) : testsNamed(tests, options.test);
   const wanted = chosen.filter(canBeTraced);

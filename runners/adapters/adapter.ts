@@ -20,6 +20,8 @@ export interface Adapter {
   versions: [first: number, last: number];
   /** Runs in the process of that command before its first line, and may change its arguments. */
   prepare?(found: Package): void;
+  /** Loads the runner's own code in such a process that stands by. It must not run any of the project's. */
+  preload?(found: Package): unknown;
   /** Runs in every thread before its first line. */
   listen?(): void;
   patches?: Patch[];

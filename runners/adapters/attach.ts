@@ -39,6 +39,13 @@ function mainPackage(): (Package & { version: string }) | undefined {
   }
 }
 
+/** Set if this process is of a runner that is slow to load. */
+export function preloader(): (() => unknown) | undefined {
+  const found = mainPackage();
+  const adapter = ADAPTERS.find(({ name }) => name === found?.name);
+  return adapter?.preload && mainProcess()?.name !== adapter.name ? () => adapter.preload!(found!) : undefined;
+}
+
 /** Returns the changes to make to modules as they are loaded. */
 export function attachAdapters(): Patch[] {
   const found = mainPackage();

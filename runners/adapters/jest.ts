@@ -1,4 +1,5 @@
 // Jest loads files by itself, into a new realm for each test file.
+import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
 import type { Context } from 'node:vm';
 import { wrapMethod } from '../../analysis/disguise/function-text.ts';
@@ -8,7 +9,7 @@ import { leaveOwnPackagesPlain, wasFolded } from '../child/packages.ts';
 import { startTest } from '../child/pins.ts';
 import { active, enterRealm, leaveRealm } from '../child/runtimes.ts';
 import { publishScopes, root, type Scope } from '../child/scopes.ts';
-import { becomeMainProcess, hasMethods, instrumentedText, wantedFiles, type Adapter } from './adapter.ts';
+import { becomeMainProcess, hasMethods, instrumentedText, wantedFiles, type Adapter, type Package } from './adapter.ts';
 import { withComponent, type JestResult } from './components.ts';
 import { keyByText, withOwnCache, type KeyBuilder } from './jest-cache.ts';
 import { circusHandler, type Handler } from './jest-circus.ts';
@@ -178,9 +179,29 @@ function allowInFactories(text: string): string {
   return text;
 }
 
+/** Jest loads each of its packages only when it is needed. Each of these depends on the one before it in its list. */
+const SLOW_TO_LOAD = [
+  ['jest-cli', 'jest-config', 'babel-jest'],
+  ['jest-cli', '@jest/core', 'jest-runtime', 'jest-snapshot'],
+  ['jest-cli', '@jest/core', 'jest-runner', 'jest-environment-node'],
+  ['jest-cli', '@jest/core', '@jest/reporters'],
+  ['jest-cli', '@jest/core', 'jest-haste-map'],
+];
+
+function preload({ directory }: Package): void {
+  for (const names of SLOW_TO_LOAD) {
+    let require = createRequire(`${directory}/`);
+    for (const name of names) {
+      require(name);
+      require = createRequire(require.resolve(name));
+    }
+  }
+}
+
 export const jest: Adapter = {
   name: 'jest',
   versions: VERSIONS,
+  preload,
   patches: [
     { path: /\/node_modules\/babel-plugin-jest-hoist\/build\/index\.js$/, source: allowInFactories },
     { path: /\/node_modules\/jest-config\/build\/index\.js$/, loaded: adjustOptions },

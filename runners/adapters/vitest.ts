@@ -3,6 +3,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
 import os from 'node:os';
 import { resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { wrapMethod } from '../../analysis/disguise/function-text.ts';
 import { identity, inProject, settings } from '../child/client.ts';
 import { leaveOwnPackagesPlain } from '../child/packages.ts';
@@ -165,6 +166,7 @@ export const vitest: Adapter = {
       ...(wantedFiles() ?? []),
     );
   },
+  preload: ({ directory }) => import(pathToFileURL(`${directory}/dist/node.js`).href),
   listen() {
     if (mainProcess()?.name === 'vitest' && !(Symbol.for(HOOK) in process)) offer(watching);
   },

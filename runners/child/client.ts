@@ -33,7 +33,7 @@ export const settings = parseJson(
 
 export let orders = (settings.orders ? parseJson(readText(settings.orders)) : {}) as Orders;
 
-/** For the next run of a warm worker. */
+/** For the next run of a warm worker, or the first of a process that has stood by. */
 export function setOrders(next: Orders): void {
   orders = next;
 }
@@ -80,6 +80,24 @@ function take(path: string): unknown {
   return parseJson(text);
 }
 
+/** Blocks the thread until a file exists. False if the run has ended first. */
+export function waitFor(path: string): boolean {
+  for (let checks = 1; !existsSync(path); checks++) {
+    wait(sleeper, 0, 0, checks < 10 * LONGEST_PAUSE_MS ? checks / 10 : LONGEST_PAUSE_MS);
+    if (checks % CHECKS_BETWEEN_PINGS === 0 && (orphaned = !isServed())) return false;
+  }
+  return true;
+}
+
+/** Waits for no answer, and may get lost. */
+export function tell<K extends keyof Exchanges>(type: K, message: Exchanges[K]['ask']): void {
+  try {
+    post(`${identity}-${asked++}`, toJson({ __proto__: null, type, ...message }));
+  } catch {
+    // The disk is full, or the run has ended.
+  }
+}
+
 /** A process that outlives the run gets null, and goes on untraced. */
 export function ask<K extends keyof Exchanges>(type: K, question: Exchanges[K]['ask']): Exchanges[K]['answer'] | null {
   if (orphaned) return null;
@@ -94,10 +112,7 @@ export function ask<K extends keyof Exchanges>(type: K, question: Exchanges[K]['
       unlinkSync(`${settings.directory}/${BALLAST}`);
       post(name, text);
     }
-    for (let checks = 1; !existsSync(path); checks++) {
-      wait(sleeper, 0, 0, checks < 10 * LONGEST_PAUSE_MS ? checks / 10 : LONGEST_PAUSE_MS);
-      if (checks % CHECKS_BETWEEN_PINGS === 0 && (orphaned = !isServed())) return null;
-    }
+    if (!waitFor(path)) return null;
     const answer = take(path) as Exchanges[K]['answer'];
     if (answer === 'abort' && type === 'load') kill(realProcess.pid, 'SIGKILL');
     return answer;

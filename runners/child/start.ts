@@ -3,11 +3,12 @@ import { isMainThread } from 'node:worker_threads';
 import { needsCompiler } from '../../support/file-kinds.ts';
 import { slashed } from '../../support/places.ts';
 import { mainProcess } from '../adapters/adapter.ts';
-import { attachAdapters, mainScript } from '../adapters/attach.ts';
+import { attachAdapters, mainScript, preloader } from '../adapters/attach.ts';
 import { watchOutput } from '../adapters/output.ts';
 import { FILES_VARIABLE, INSIDE_VARIABLE } from '../protocol.ts';
+import { withoutPreload } from '../reach.ts';
 import { followChildren, hideAddedVariables } from './children.ts';
-import { identity, inProject, isSelected, orders, settings } from './client.ts';
+import { identity, inProject, isSelected, orders, settings, tell } from './client.ts';
 import { hookRequire } from './commonjs.ts';
 import { confine, watchDetached, watchPorts } from './confinement.ts';
 import { hookEnding, saveBeforeAnswering } from './ending.ts';
@@ -18,10 +19,12 @@ import { watchWrites } from './outputs.ts';
 import { pinThread } from './pins.ts';
 import { active, loadPart, saveActive, startRuntime, threadOf } from './runtimes.ts';
 import { publishScopes } from './scopes.ts';
+import { standBy, standsBy } from './standby.ts';
 import { isWarm, stayWarm } from './warm.ts';
 
 /** These only start other processes, and are much faster without hooks. */
 const PACKAGE_MANAGER = /[\\/](?:np[mx]-cli\.js|(?:yarn|pnp[mx])(?:-[\d.]+)?\.[cm]?js)$/;
+const PRELOADS = /(?:^|\s)(?:-r|--require|--import|--(?:experimental-)?loader)\b/;
 const RUNNER = /[\\/]node_modules[\\/](?:jest|jest-cli|vitest)[\\/]/;
 
 /** @startup */
@@ -58,8 +61,14 @@ export function start(): void {
   if (settings.confinement !== undefined) confine(settings.confinement);
   else if (settings.keepsLaunches) watchPorts();
   // The environment may hold secrets, so it is never part of a trace.
-  if (settings.keepsLaunches && isMainThread && inside === undefined)
-    runtime.note({ type: 'launch', command: [execPath, ...execArgv, ...argv.slice(1)], cwd: process.cwd(), env });
+  if (settings.keepsLaunches && isMainThread && inside === undefined) {
+    const launch = { command: [execPath, ...execArgv, ...argv.slice(1)], cwd: process.cwd(), env };
+    runtime.note({ type: 'launch', ...launch });
+    // Such an option could run the project's code before the process gets to stand by.
+    if (preloader() && !PRELOADS.test(`${execArgv.join(' ')} ${withoutPreload(env.NODE_OPTIONS ?? '')}`))
+      tell('launched', { launch });
+  }
+  if (standsBy) standBy(preloader() ?? (() => {}));
   if (isTestFile) publishScopes({ ofRoot: true });
   if (orders.expected !== undefined && isMainThread && (settings.mode === 'trace' || settings.mode === 'coverage'))
     watchOutput(orders.expected);

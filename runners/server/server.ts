@@ -1,6 +1,7 @@
 import { Worker } from 'node:worker_threads';
 import type { Decision } from '../../analysis/host.ts';
 import { WhysliceError } from '../../support/problem.ts';
+import type { Launch } from '../../trace/test-notes.ts';
 import type { Included, InstrumenterData, InstrumenterMessage, InstrumenterRequest } from './worker.ts';
 
 /** Visitors recurse, and real code has operator and `else if` chains that are thousands long. */
@@ -71,6 +72,13 @@ export class Server {
     return (await this.#await((message) => message.type === 'tables' && message.id === id)) as InstrumenterMessage & {
       type: 'tables';
     };
+  }
+
+  /** For the first runner that is slow to load. An error of `use` is dropped, as that only saves time. */
+  onLaunch(use: (launch: Launch) => void): void {
+    this.#await((message) => message.type === 'launched')
+      .then((message) => use((message as { launch: Launch }).launch))
+      .catch(() => {});
   }
 
   /** Threads that pause are answered one at a time. Returns what stops listening. */

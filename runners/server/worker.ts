@@ -7,6 +7,7 @@ import type { Decision, Pause } from '../../analysis/host.ts';
 import { WhysliceError, type Problem } from '../../support/problem.ts';
 import type { CountedSource } from '../../trace/counters.ts';
 import type { Source } from '../../trace/format.ts';
+import type { Launch } from '../../trace/test-notes.ts';
 import { noRoom } from '../no-room.ts';
 import { REQUESTS, RESPONSES, type LoaderRequest } from '../protocol.ts';
 import { judgeBy } from '../standings.ts';
@@ -25,6 +26,7 @@ export interface InstrumenterData extends FileOptions {
 export type InstrumenterMessage =
   | { type: 'ready' }
   | { type: 'refused'; problem: Problem }
+  | { type: 'launched'; launch: Launch }
   | { type: 'paused'; pause: Pause; stream: string }
   | {
       type: 'tables';
@@ -103,6 +105,8 @@ async function answer(question: LoaderRequest): Promise<unknown> {
       return generate(question);
     case 'hooked':
       return rewriter.hooked?.findLast(({ firstSite }) => firstSite <= question.site);
+    case 'launched':
+      return report(question);
     case 'refuse':
       return report({ type: 'refused', problem: question.problem });
     case 'locate':

@@ -7,7 +7,7 @@ import { Results, type Test } from '../../trace/tests/results.ts';
 import type { Finished } from '../launch.ts';
 import type { Enclosure, Pins } from '../protocol.ts';
 import { showEndIfWrong } from '../quiet.ts';
-import { noProcess, withRecorder, type RecordingPlan } from '../record.ts';
+import { noProcess, withRecorder, type Recorder, type RecordingPlan } from '../record.ts';
 import { following } from './progress.ts';
 import { interruptedWarning, testsBeforeIdling, timedOutWarning } from './stopped.ts';
 import { partsOf, testsOf, type Part, type SuiteOptions } from './suite.ts';
@@ -89,12 +89,20 @@ function withoutTests(options: SuiteOptions, notes: Note[], whole: Test): { test
   };
 }
 
-export function survey(options: SuiteOptions, pins?: Pins, enclosure?: Enclosure): Promise<Survey> {
+interface Surveying {
+  pins?: Pins;
+  enclosure?: Enclosure;
+  /** The recorder that is to repeat some of the tests. It starts their runner meanwhile. */
+  next?: Recorder;
+}
+
+export function survey(options: SuiteOptions, { pins, enclosure, next }: Surveying = {}): Promise<Survey> {
   const plan: RecordingPlan = { mode: 'coverage', keepsLaunches: true, pins, ...enclosure };
   const { output = options.onProgress ? 'ignore' : 'stderr' } = options;
   return withRecorder({ ...options, output }, plan, async (recorder) => {
     const { parts, warnings } = partsOf(options, recorder.job);
     const { finished } = recorder;
+    recorder.server.onLaunch((launch) => next?.standBy(launch));
     const started = performance.now();
     const total = options.inputs === undefined ? undefined : parts.length;
     const tell = (count: number): void =>
