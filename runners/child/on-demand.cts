@@ -1,5 +1,5 @@
 // The parts that only some modes need. Each is loaded by a plain `require`, which the build can follow into its bundle.
-/* eslint-disable @typescript-eslint/no-require-imports -- an `import` would run them all at once */
+/* eslint-disable @typescript-eslint/no-require-imports, whyslice/no-replaceable, whyslice/layers -- an `import` would run them all at once */
 module.exports = {
   trace: (): unknown => require('../../analysis/install.js'),
   coverage: (): unknown => require('../../analysis/coverage/install.js'),

@@ -9,16 +9,23 @@ import { readText } from './real-files.ts';
 
 export const standsBy = settings.standsBy === true && isMainThread && process.ppid === settings.server;
 
-/** @startup */
+/**
+ * What cannot be loaded now will fail again for the runner, if it needs that.
+ * @startup
+ */
+async function startAfter(preload: () => unknown, runMain: () => unknown): Promise<void> {
+  await Promise.allSettled([Promise.resolve().then(preload)]);
+  if (!waitFor(settings.orders! + RELEASED)) process.exit(1);
+  setOrders(parseJson(readText(settings.orders!)) as Orders);
+  // An error of the script's must be an uncaught exception, and no rejection.
+  setImmediate(runMain);
+}
+
+/**
+ * Node starts the main script through this property, so that it can be replaced.
+ * @startup
+ */
 export function standBy(preload: () => unknown): void {
-  const file = settings.orders!;
-  const release = (): void => {
-    if (!waitFor(file + RELEASED)) process.exit(1);
-    setOrders(parseJson(readText(file)) as Orders);
-  };
-  // Node starts the main script through this property, so that it can be replaced.
-  wrapMethod(Module, 'runMain', (_, proceed) => {
-    // Whatever cannot be loaded now will fail again for the runner, if it needs that.
-    void Promise.allSettled([(async () => preload())()]).then(() => setImmediate(() => (release(), proceed())));
-  });
+  // eslint-disable-next-line whyslice/no-replaceable -- the program starts only with this call
+  wrapMethod(Module, 'runMain', (_, proceed) => void startAfter(preload, proceed));
 }
