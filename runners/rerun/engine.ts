@@ -252,6 +252,10 @@ export class Engine {
     return { ...rerun, streams: raw.streams, readiness: raw.readiness };
   }
 
+  #controlOf(tests: Test[], request: RerunRequest, holds: (rerun: Rerun) => boolean): Control {
+    return { request, holds: (raw) => holds(rerunOf(this.#survey.parts[tests[0].job], tests, raw, false)) };
+  }
+
   /** A warm worker is trusted if its second run raises every counter just as its first did. */
   async #warmthOf(prepared: PreparedTests, tests: Test[], worker: Orders['worker']): Promise<Warmth | undefined> {
     const { command: key, baseline } = prepared;
@@ -266,8 +270,7 @@ export class Engine {
     const isAlike = (again: Rerun): boolean =>
       prepared.tests.every((test) => isSteady(again, test)) && haveSameCounts(counts, countsOf(again), startUp);
     if (!isAlike(second)) return undefined;
-    const part = this.#survey.parts[tests[0].job];
-    const control: Control = { request, holds: (raw) => isAlike(rerunOf(part, tests, raw, false)) };
+    const control = this.#controlOf(tests, request, isAlike);
     return { key, ms, readiness, worker: readiness.stream === undefined ? undefined : worker, control, startUp };
   }
 
@@ -313,14 +316,10 @@ export class Engine {
       const baseline = await this.#run(tests, request);
       // A worker that is kept must also bear these tests a second time.
       const worker = baseline.readiness.stream === undefined ? undefined : given;
-      if (pass(baseline) && (worker === undefined || pass(await this.#run(tests, request))))
-        return {
-          command,
-          tests,
-          baseline,
-          coldMs: owner.coldMs + baseline.ms,
-          warm: { ...warm, worker, ms: baseline.ms },
-        };
+      if (pass(baseline) && (worker === undefined || pass(await this.#run(tests, request)))) {
+        const [{ ms }, control] = [baseline, this.#controlOf(tests, request, pass)];
+        return { command, tests, baseline, coldMs: owner.coldMs + ms, warm: { ...warm, worker, ms, control } };
+      }
       if (!baseline.readiness.keepsWorker) break;
     }
     return undefined;

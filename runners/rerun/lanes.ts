@@ -21,7 +21,7 @@ export interface RerunRequest {
   /** The time that it has, in a new process and in a warm one. */
   seconds?: { cold: number; warm: number };
   echo?(text: string): void;
-  /** Set for a changed run. If its worker cannot put all back, this run is made there before the next. */
+  /** Set for a changed run. If its worker cannot put all back, this run follows it there. */
   control?: Control;
 }
 
@@ -67,7 +67,9 @@ function unchanged(request: RerunRequest): RerunRequest {
 
 /** Whether a runner's main process may have to start a worker for these orders. */
 const startsWorker = ({ readiness, files }: Worker, { worker, only }: Orders): boolean =>
-  worker === 'new' || (worker === 'kept' && (readiness.stream === undefined || !isSameJson(files, only?.files)));
+  worker === 'kept'
+    ? readiness.stream === undefined || !isSameJson(files, only?.files)
+    : worker === 'new' || readiness.stream !== undefined;
 
 export class Lanes {
   /** Why the runs were ended early, if a full disk was the cause. */
@@ -77,8 +79,6 @@ export class Lanes {
   readonly #release: () => void;
   readonly #lanes: Lane[] = [];
   readonly #workers = new Set<Worker>();
-  /** The control that each has to pass before it is used again. */
-  readonly #due = new WeakMap<Worker, Control>();
   readonly #waiting: (() => void)[] = [];
   readonly #running = new Set<Promise<unknown>>();
   #exclusive: Promise<unknown> = Promise.resolve();
@@ -213,12 +213,13 @@ export class Lanes {
     return this.#runIn(lane, isReady() ? request : { ...request, warmKey: undefined });
   }
 
+  /** A control that fails cannot tell whether the worker was spoilt by the changed run or before it, so that is made again. */
   async #runControlled(lane: Lane, request: RerunRequest): Promise<LaneRun> {
-    const worker = lane.warm.get(request.warmKey!);
-    const control = worker?.canRunAgain && request.orders.worker === 'kept' ? this.#due.get(worker) : undefined;
-    if (control === undefined || control.holds(await this.#runIn(lane, control.request)))
-      return this.#runPrimed(lane, request);
-    return this.#runPrimed(lane, { ...request, orders: { ...request.orders, worker: 'new' } });
+    const { control, orders } = request;
+    const run = await this.#runPrimed(lane, request);
+    const isInDoubt = run.readiness.holdsState && lane.warm.has(request.warmKey!);
+    if (!control || !isInDoubt || control.holds(await this.#runIn(lane, control.request))) return run;
+    return this.#runPrimed(lane, { ...request, orders: { ...orders, worker: undefined } });
   }
 
   async #runIn(lane: Lane, request: RerunRequest): Promise<LaneRun> {
@@ -227,8 +228,6 @@ export class Lanes {
     const worker = this.#workerFor(lane, request);
     const isWarm = worker.runs > 0 && !startsWorker(worker, request.orders);
     const raw = await worker.run(request.orders, request.seconds?.[isWarm ? 'warm' : 'cold']);
-    if (request.control !== undefined && raw.readiness.holdsState) this.#due.set(worker, request.control);
-    else this.#due.delete(worker);
     // Only Node says what it writes.
     sandbox.isDirty =
       optionsFor(request.job.command).length === 0 ||
