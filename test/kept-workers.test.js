@@ -207,8 +207,13 @@ for (const [name, runner] of Object.entries(RUNNERS)) {
       storage: ['localStorage.setItem("leak", "1")', 'localStorage.length'],
       address: ['history.pushState(null, "", "#leak")', 'location.hash'],
     };
-    await withFlips(runner, { ...configure(runner.dom), 'src/a.test.js': leakyTest([], leaks) }, async (flip) =>
-      t.same(await leaveEach(t, flip, leaks), { ...all(leaks, true), address: false }),
+    await withFlips(
+      runner,
+      { ...configure(runner.dom), 'src/a.test.js': leakyTest([], leaks) },
+      async (flip, { warm }) => {
+        t.equal(warm.worker, 'kept');
+        t.same(await leaveEach(t, flip, leaks), { ...all(leaks, true), address: false });
+      },
     );
   });
 }

@@ -63,8 +63,8 @@ export class Modules {
     [this.#loaded, this.#internal] = [loaded, internal];
     const holders = [runtime, ...PARTS.map((name) => (runtime[name] ?? {}) as Fields)];
     this.#restorers = holders.map((holder) => remember(holder, internal));
-    for (const method of ['get', 'has'] as const)
-      wrapMethod(loaded, method, (_, proceed, [path]) => (this.#bringBack(path), proceed()));
+    wrapMethod(loaded, 'has', (_, proceed, [path]) => (this.#bringBack(path), proceed()));
+    wrapMethod(loaded, 'get', (_, proceed, [path]) => (this.#bringBack(path), this.#watched(path, proceed())));
     wrapMethod(loaded, 'set', (_, proceed, [path, module]) => (this.#onLoad(path, module, realm()), proceed()));
     wrapMethod(loaded, 'delete', (_, proceed, [path]) => (this.#onError(path), proceed()));
     wrapMethod(loaded, 'clear', (_, proceed) => ((this.#wasCleared = true), proceed()));
@@ -84,13 +84,18 @@ export class Modules {
 
   #bringBack(path: string): void {
     const kept = this.#wasCleared ? undefined : this.#packages.get(path);
-    if (Map.prototype.has.call(this.#loaded, path)) {
-      const isAdded = [this.#loading, ...this.#added].some((each) => each?.modules.has(path));
-      if (kept === undefined && !isAdded) this.#spoil();
-    } else if (kept !== undefined) {
-      Map.prototype.set.call(this.#loaded, path, kept.module);
-      kept.declare?.();
-    }
+    if (kept === undefined || Map.prototype.has.call(this.#loaded, path)) return;
+    Map.prototype.set.call(this.#loaded, path, kept.module);
+    kept.declare?.();
+  }
+
+  /** Jest also looks a module up only to note its children. */
+  #watched(path: string, module: unknown): unknown {
+    if (this.#loading === undefined || module === undefined || this.#packages.has(path)) return module;
+    if ([this.#loading, ...this.#added].some(({ modules }) => modules.has(path))) return module;
+    return new Proxy(module as Fields, {
+      get: (target, key: string) => (key === 'exports' && this.#spoil(), target[key]),
+    });
   }
 
   #onLoad(path: string, module: object, realm: KeptRealm | undefined): void {

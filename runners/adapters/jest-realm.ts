@@ -16,7 +16,7 @@ export interface Runtime {
   requireModule(path: string): unknown;
   unstable_shouldLoadAsEsm(path: string): boolean;
   unstable_importModule(path: string): Promise<unknown>;
-  setGlobalsForRuntime(globals: { expect: Expect & { getState(): object } }): void;
+  setGlobalsForRuntime(globals: { expect: Expect & { getState(): object; setState(state: object): void } }): void;
   restoreAllMocks(): void;
   clearAllMocks(): void;
   resetModules(): void;
@@ -35,10 +35,11 @@ export class JestRealm {
 
   constructor(runtime: Runtime, environment: Environment, setUpFiles: string[], major: number) {
     [this.#runtime, this.#environment, this.#setUpFiles, this.#major] = [runtime, environment, setUpFiles, major];
-    let hasMatchers = false;
+    let state: object | undefined;
     wrapMethod(runtime, 'setGlobalsForRuntime', (_, proceed, [{ expect }]) => {
-      if (!hasMatchers) this.#kept?.watchMatchers(expect, expect.getState());
-      hasMatchers = true;
+      if (state === undefined) this.#kept?.watchMatchers(expect);
+      // Snapshots that do not match are added to this list.
+      expect.setState({ ...(state ??= { ...expect.getState() }), suppressedErrors: [] });
       return proceed();
     });
     this.#modules = Modules.of(runtime, () => this.#kept);
@@ -51,7 +52,11 @@ export class JestRealm {
   /** Call it once Jest has set the realm up. False if it cannot be kept. */
   keep(): boolean {
     if (this.#modules === undefined) return false;
-    this.#kept = new KeptRealm(this.#environment.global);
+    try {
+      this.#kept = new KeptRealm(this.#environment.global);
+    } catch {
+      return false; // A set-up file has replaced something that a reset would need.
+    }
     // They have run by now, so what they did the first time is never undone.
     if (this.#setUpFiles.length > 0) this.#kept.noteState();
     return true;

@@ -3,11 +3,12 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
 import os from 'node:os';
 import { resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { wrapMethod } from '../../analysis/disguise/function-text.ts';
+import { slashed } from '../../support/places.ts';
 import { identity, inProject, settings } from '../child/client.ts';
 import { leaveOwnPackagesPlain } from '../child/packages.ts';
 import { active } from '../child/runtimes.ts';
-import { isWarm } from '../child/warm.ts';
 import { noteUntouched } from '../untouched.ts';
 import {
   addArguments,
@@ -120,9 +121,23 @@ function watchProject(project: Project, { directory, major }: Package): void {
   }
 }
 
-/** It hands them to its workers through the temporary folder, and that of the sandbox is emptied after each run. */
-function keepCompiledFiles(): void {
-  wrapMethod(os, 'tmpdir', () => settings.directory);
+/**
+ * Vitest hands compiled files to its workers through a folder in the temporary one, with a name from `Math.random`. Runs
+ * with one seed would share it, and that of a sandbox is emptied after each run.
+ */
+function moveCompiledFiles({ directory }: Package): void {
+  const folder = `${settings.directory}/vitest-${identity}`;
+  const names = [directory, pathToFileURL(directory).href];
+  wrapMethod(os, 'tmpdir', (_, proceed) => {
+    // A global set-up must get the same folder as the tests.
+    const below = { stack: '' };
+    Error.captureStackTrace(below, tmpdir);
+    const [, caller = ''] = slashed(below.stack).split('\n');
+    if (!names.some((name) => caller.includes(name))) return proceed();
+    mkdirSync(folder, { recursive: true });
+    return folder;
+  });
+  const { tmpdir } = os;
   syncBuiltinESMExports();
 }
 
@@ -137,7 +152,7 @@ export const vitest: Adapter = {
     }
     becomeMainProcess(found);
     leaveOwnPackagesPlain();
-    if (isWarm) keepCompiledFiles();
+    if (settings.pins !== undefined) moveCompiledFiles(found);
     offer(
       () =>
         class {

@@ -15,8 +15,14 @@ const MODULES =
 const { defineProperty, deleteProperty, isExtensible } = Reflect;
 const { process } = globalThis;
 
+/** The global object of a `vm` context may list a key that it does not have. */
 const propertiesOf = (object: object): Properties =>
-  new Map(ownKeys(object).map((key) => [key, getOwnPropertyDescriptor(object, key)!]));
+  new Map(
+    ownKeys(object).flatMap((key) => {
+      const found = getOwnPropertyDescriptor(object, key);
+      return found ? [[key, found] as const] : [];
+    }),
+  );
 
 const isSame = (was: PropertyDescriptor | undefined, now: PropertyDescriptor | undefined): boolean =>
   was === undefined || now === undefined
