@@ -37,7 +37,10 @@ const RUNNERS = {
 };
 
 /** Jest keeps a package only if it is large. */
-const packageOf = (...lines) => ({ 'src/node_modules/dependency/index.js': [...lines, `// ${'.'.repeat(2e6)}`] });
+const packageOf = (...lines) => ({
+  'src/node_modules/dependency/package.json': '{ "name": "dependency", "main": "index.js" }',
+  'src/node_modules/dependency/index.js': [...lines, `// ${'.'.repeat(2e6)}`],
+});
 
 /** A test that always fails. Each flip of it leaves one thing behind, and it crashes if it sees any such thing. */
 const leakyTest = (head, leaks) => [
@@ -87,10 +90,11 @@ async function leaveEach(t, flip, leaks) {
   return stayedWarm;
 }
 
+const isLeftOut = (name) => (process.env.RUNNER ?? name) !== name;
 const all = (leaks, value) => Object.fromEntries(Object.keys(leaks).map((name) => [name, value]));
 
 for (const [name, runner] of Object.entries(RUNNERS)) {
-  if (process.env.RUNNER && process.env.RUNNER !== name) continue;
+  if (isLeftOut(name)) continue;
   const { api, load, give, afresh, mockOf, configure } = runner;
 
   t.test(`${name}: what a run leaves behind is put back`, async (t) => {
@@ -103,7 +107,7 @@ for (const [name, runner] of Object.entries(RUNNERS)) {
       environment: ['process.env.LEAK = "1"', 'process.env.LEAK'],
       listener: ['process.on("leak", () => {})', 'process.listenerCount("leak")'],
       timer: ['setInterval(() => (globalThis.rang = 1), 200)', 'globalThis.rang'],
-      'fake timers': [`${api}.useFakeTimers()`, 'setTimeout.clock'],
+      'fake timers': [`${api}.useFakeTimers({ doNotFake: ['performance'] })`, 'setTimeout.clock'],
       spy: [`${api}.spyOn(Math, "cbrt").mockReturnValue(1)`, 'Math.cbrt(0)'],
       matcher: ['expect.extend({ toLeak: () => ({ pass: true }) })', 'expect.toLeak'],
       'module mock': [`${api}.doMock("./late.js", () => ${mockOf('{ leak: 1 }')})`, `${afresh('./late.js')}.leak`],
@@ -195,6 +199,20 @@ for (const [name, runner] of Object.entries(RUNNERS)) {
     },
   );
 
+  t.test(`${name}: a change reaches a program that the test starts`, async (t) => {
+    const files = {
+      ...configure(),
+      'src/say.cjs': 'process.stdout.write(process.argv[2] ? "yes" : "no");',
+      'src/a.test.js': [
+        'const say = () => require("child_process").execFileSync(process.execPath, ["src/say.cjs"], { env: process.env });',
+        'test("says", () => expect(`${say()}`).toBe("yes"));',
+      ],
+    };
+    await withFlips(runner, files, async (flip) =>
+      t.match(await flip('src/say.cjs', 0), { outcome: 'passed', isWarm: true }),
+    );
+  });
+
   const hasDom = fs.existsSync(path.join(process.env.RUNNERS ?? '.', 'node_modules/jest-environment-jsdom'));
   t.test(`${name}: the page is put back`, { skip: !hasDom && 'it needs RUNNERS with jsdom' }, async (t) => {
     const leaks = {
@@ -218,14 +236,18 @@ for (const [name, runner] of Object.entries(RUNNERS)) {
   });
 }
 
-t.test("a change to Jest's configuration gets a fresh process, and others do not", async (t) => {
-  const files = {
-    'package.json': '{}',
-    'jest.config.js': 'module.exports = { globals: { RATE: process.env.NOWHERE ? 2 : 1 } };',
-    'a.test.js': 'test("rate", () => expect(RATE > 5 ? 2 : RATE).toBe(2));',
-  };
-  await withFlips(RUNNERS.jest, files, async (flip) => {
-    t.match(await flip('a.test.js', 0), { outcome: 'passed', isWarm: true });
-    t.match(await flip('jest.config.js', 0), { outcome: 'passed', isWarm: false });
-  });
-});
+t.test(
+  "a change to Jest's configuration gets a fresh process, and others do not",
+  { skip: isLeftOut('jest') },
+  async (t) => {
+    const files = {
+      'package.json': '{}',
+      'jest.config.js': 'module.exports = { globals: { RATE: process.env.NOWHERE ? 2 : 1 } };',
+      'a.test.js': 'test("rate", () => expect(RATE > 5 ? 2 : RATE).toBe(2));',
+    };
+    await withFlips(RUNNERS.jest, files, async (flip) => {
+      t.match(await flip('a.test.js', 0), { outcome: 'passed', isWarm: true });
+      t.match(await flip('jest.config.js', 0), { outcome: 'passed', isWarm: false });
+    });
+  },
+);

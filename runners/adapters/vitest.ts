@@ -1,6 +1,7 @@
 // Vitest compiles files in its main process, and runs them in workers. A reporter is the way into the first.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
+import net from 'node:net';
 import os from 'node:os';
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -62,6 +63,7 @@ interface Vitest extends RunningVitest {
 }
 
 const VERSIONS: Adapter['versions'] = [1, 5];
+const RELOAD_PORT = 24678;
 const HOOK = 'whyslice.vitest';
 /** These pools run tests in realms of their own. */
 const PLAIN_POOLS: Record<string, string> = { vmThreads: 'threads', vmForks: 'forks' };
@@ -141,6 +143,14 @@ function moveCompiledFiles({ directory }: Package): void {
   syncBuiltinESMExports();
 }
 
+/** Under Vitest 1, Vite listens for browsers that never come. On a fixed port, re-runs could be neither parallel nor warm. */
+function freeReloadPort(): void {
+  wrapMethod(net.Server.prototype, 'listen', (_, proceed, args: unknown[]) => {
+    if (args[0] === RELOAD_PORT) args[0] = 0;
+    return proceed();
+  });
+}
+
 export const vitest: Adapter = {
   name: 'vitest',
   versions: VERSIONS,
@@ -153,6 +163,7 @@ export const vitest: Adapter = {
     becomeMainProcess(found);
     leaveOwnPackagesPlain();
     if (settings.pins !== undefined) moveCompiledFiles(found);
+    if (found.major === 1) freeReloadPort();
     offer(
       () =>
         class {

@@ -1,5 +1,5 @@
 // One process tree of a re-run. If it is warm, it may take further runs.
-import { closeSync, fstatSync, openSync, readSync, rmSync } from 'node:fs';
+import { closeSync, fstatSync, openSync, readSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import type { Writable } from 'node:stream';
 import { loadStream } from '../../trace/file.ts';
@@ -27,8 +27,10 @@ export interface RawRerun {
   readiness: Readiness;
 }
 
-/** Runners leak a little with each run. */
+/** Runners leak a little with each run. A worker that is kept leaks less, and its runs are short beside a new start. */
 const MOST_RUNS = 400;
+const MOST_KEPT_RUNS = 4000;
+const MOST_GROWTH_BYTES = 1 << 29;
 
 function readFrom(name: string, offset: number): Buffer {
   const file = openSync(name, 'r');
@@ -47,11 +49,15 @@ export class Worker {
   readonly #process: JobProcess;
   readonly #stopWatching: () => void;
   readonly #job: number;
+  /** The programs that a run starts take their orders from this file. */
+  readonly #ordersFile: string | undefined;
   readonly #isTracing: boolean;
   readonly #isWarm: boolean;
   readonly #ended: Promise<void>;
   /** How much has been read of its own notes, and of those of a worker that it keeps. Each of Jest's realms may have a file of them. */
   readonly #offsets = new Map<string, number>();
+  /** What its largest process took after the first run, and after the last. */
+  #memory: { first: number; last: number } | undefined;
   #onEnd: (ending: Ending) => void = () => {};
 
   /** Its first run starts at once. */
@@ -59,6 +65,7 @@ export class Worker {
     const settings = recorder.settingsFor(job, confined);
     this.#recorder = recorder;
     this.#job = settings.job;
+    this.#ordersFile = settings.orders;
     this.#isTracing = settings.mode === 'trace';
     this.#isWarm = confined.isWarm === true;
     this.#process = new JobProcess(job, settings, {
@@ -91,7 +98,9 @@ export class Worker {
 
   get canRunAgain(): boolean {
     const { hasEnded, stopped } = this.#process;
-    return !hasEnded && stopped === undefined && this.#isWarm && this.runs < MOST_RUNS;
+    const { first = 0, last = 0 } = this.#memory ?? {};
+    const isKept = this.readiness.stream !== undefined && last - first < MOST_GROWTH_BYTES;
+    return !hasEnded && stopped === undefined && this.#isWarm && this.runs < (isKept ? MOST_KEPT_RUNS : MOST_RUNS);
   }
 
   /** Waits for the first run, or starts another with `orders`. */
@@ -100,10 +109,16 @@ export class Worker {
     const end = new Promise<Ending>((resolve) => (this.#onEnd = resolve));
     const pipe = this.#process.tree.child.stdio[ORDERS_PIPE] as Writable;
     this.files = orders.only?.files;
-    if (this.runs++ > 0) pipe.write(`${JSON.stringify(orders)}\n`);
+    if (this.runs++ > 0) {
+      const text = JSON.stringify(orders);
+      writeFileSync(this.#ordersFile!, text);
+      pipe.write(`${text}\n`);
+    }
     const finished = await this.#process.finish(seconds, end);
     this.#stopWatching();
     const collected = { isDiskFull: isDiskFull(), ...this.#collect() };
+    const last = Math.max(0, ...collected.notes.flat().flatMap((note) => (note.type === 'usage' ? note.memory : [])));
+    this.#memory = { first: this.#memory?.first ?? last, last };
     return { job: this.#job, finished, readiness: this.readiness, ...collected, ms: performance.now() - started };
   }
 
