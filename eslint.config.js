@@ -32,8 +32,8 @@ export default [
       'support/{captured,file-kinds,line-index,places}.ts',
       'trace/{format,links/digest}.ts',
     ],
-    // These clear up after one run of a warm worker, which is not used again if that run has changed a built-in.
-    ignores: ['runners/child/{reset,warm}.ts'],
+    // These clear up after one run of a warm worker, which is not used again if they fail.
+    ignores: ['runners/child/{checkpoint,kept-realm,page,reset,warm}.ts'],
     languageOptions: { parserOptions: { project: 'lint/tsconfig.json', tsconfigRootDir: import.meta.dirname } },
     rules: { 'whyslice/no-replaceable': 'error' },
   },
