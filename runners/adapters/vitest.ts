@@ -1,14 +1,15 @@
 // Vitest compiles files in its main process, and runs them in workers. A reporter is the way into the first.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
+import net from 'node:net';
 import os from 'node:os';
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { wrapMethod } from '../../analysis/disguise/function-text.ts';
+import { slashed } from '../../support/places.ts';
 import { identity, inProject, settings } from '../child/client.ts';
 import { leaveOwnPackagesPlain } from '../child/packages.ts';
 import { active } from '../child/runtimes.ts';
-import { isWarm } from '../child/warm.ts';
 import { noteUntouched } from '../untouched.ts';
 import {
   addArguments,
@@ -62,6 +63,7 @@ interface Vitest extends RunningVitest {
 }
 
 const VERSIONS: Adapter['versions'] = [1, 5];
+const RELOAD_PORT = 24678;
 const HOOK = 'whyslice.vitest';
 /** These pools run tests in realms of their own. */
 const PLAIN_POOLS: Record<string, string> = { vmThreads: 'threads', vmForks: 'forks' };
@@ -121,10 +123,32 @@ function watchProject(project: Project, { directory, major }: Package): void {
   }
 }
 
-/** It hands them to its workers through the temporary folder, and that of the sandbox is emptied after each run. */
-function keepCompiledFiles(): void {
-  wrapMethod(os, 'tmpdir', () => settings.directory);
+/**
+ * Vitest hands compiled files to its workers through a folder in the temporary one, with a name from `Math.random`. Runs
+ * with one seed would share it, and that of a sandbox is emptied after each run.
+ */
+function moveCompiledFiles({ directory }: Package): void {
+  const folder = `${settings.directory}/vitest-${identity}`;
+  const names = [directory, pathToFileURL(directory).href];
+  wrapMethod(os, 'tmpdir', (_, proceed) => {
+    // A global set-up must get the same folder as the tests.
+    const below = { stack: '' };
+    Error.captureStackTrace(below, tmpdir);
+    const [, caller = ''] = slashed(below.stack).split('\n');
+    if (!names.some((name) => caller.includes(name))) return proceed();
+    mkdirSync(folder, { recursive: true });
+    return folder;
+  });
+  const { tmpdir } = os;
   syncBuiltinESMExports();
+}
+
+/** Under Vitest 1, Vite listens for browsers that never come. On a fixed port, re-runs could be neither parallel nor warm. */
+function freeReloadPort(): void {
+  wrapMethod(net.Server.prototype, 'listen', (_, proceed, args: unknown[]) => {
+    if (args[0] === RELOAD_PORT) args[0] = 0;
+    return proceed();
+  });
 }
 
 export const vitest: Adapter = {
@@ -138,7 +162,8 @@ export const vitest: Adapter = {
     }
     becomeMainProcess(found);
     leaveOwnPackagesPlain();
-    if (isWarm) keepCompiledFiles();
+    if (settings.pins !== undefined) moveCompiledFiles(found);
+    if (found.major === 1) freeReloadPort();
     offer(
       () =>
         class {
