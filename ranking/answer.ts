@@ -67,6 +67,7 @@ export function answerOf(
   const learned = usesLearnedRanking(options) ? learnedRanking(evidence, firstGroups) : undefined;
   const scores = learned?.scores ?? (whole && soleScores(scored)) ?? combine(scored);
   const groups = learned?.groups ?? [evidence.failing];
+  const numbers = new Map(groups.flatMap((group, i) => group.map((each) => [each, i + 1] as const)));
   const supportOf = (index: number): { sources: Scores[]; group?: number } => {
     const { group = 0, signals = [] } = learned?.support.get(index) ?? {};
     const sources = [...scored.map((each) => each.scores), ...signals];
@@ -83,7 +84,7 @@ export function answerOf(
       file: each.test.file && nameFrom(cwd, each.test.file),
       message: each.test.failure!.message,
       sliced: slices.rows.has(each.test),
-      group: groups.findIndex((group) => group.includes(each)) + 1,
+      group: numbers.get(each) ?? 0,
     })),
     level,
     combination: learned ? 'model' : 'mean',

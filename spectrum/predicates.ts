@@ -65,13 +65,16 @@ export function scorePredicates(
   const observed = predicates.map((): Observations => ({ failing: [], passing: [], F, P: rows.length - F }));
   const byCounter: number[] = [];
   predicates.forEach(({ counter }, i) => (byCounter[counter] = byCounter[counter + 1] = i));
+  // Tests share their set-up, and few of its counters are of predicates.
+  const known = new Map<number[], number[]>();
+  const ofPredicates = (pairs: number[]): number[] =>
+    getOrInsert(known, pairs, () => pairs.filter((_, at) => byCounter[pairs[at - (at % 2)]] !== undefined));
   for (const { failed, counts } of rows) {
     const own = new Map<number, TruthCounts[number]>();
-    for (const pairs of counts) {
+    for (const pairs of counts.map(ofPredicates)) {
       for (let at = 0; at < pairs.length; at += 2) {
         const i = byCounter[pairs[at]];
-        if (i !== undefined)
-          getOrInsert(own, i, (): TruthCounts[number] => [0, 0])[pairs[at] - predicates[i].counter] += pairs[at + 1];
+        getOrInsert(own, i, (): TruthCounts[number] => [0, 0])[pairs[at] - predicates[i].counter] += pairs[at + 1];
       }
     }
     for (const [i, outcomes] of own) observed[i][failed ? 'failing' : 'passing'].push(outcomes);

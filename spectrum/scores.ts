@@ -1,7 +1,7 @@
 // What a technique says about statements, and the techniques that need only a spectrum.
 import { plural } from '../support/wording.ts';
 import { FORMULAS, type Counts, type Formula } from './formulas.ts';
-import type { Row } from './matrix.ts';
+import { splitAtSetUp, type Row } from './matrix.ts';
 
 export interface Scored {
   score: number;
@@ -40,15 +40,16 @@ export function consensus(spectrum: Map<number, Counts>): Scores {
 
 /** Renieris and Reiss 2003: what a failing test ran, less what the most similar passing test ran. */
 export function nearestNeighbour(rows: Row[]): Scores {
+  const { common, ownOf } = splitAtSetUp(rows);
   const failing = rows
     .filter(({ failed }) => failed)
-    .map((row) => ({ own: new Set(row.covered()), distance: Infinity, row }));
+    .map((row) => ({ own: new Set(ownOf(row)), distance: Infinity, row }));
   const neighbours = new Map<Row, Row>();
   for (const passing of rows.filter(({ failed }) => !failed)) {
-    const covered = passing.covered();
+    const covered = ownOf(passing);
     for (const each of failing) {
       const shared = covered.reduce((count, index) => count + Number(each.own.has(index)), 0);
-      const distance = 1 - shared / (each.own.size + covered.length - shared || 1);
+      const distance = 1 - (common.size + shared) / (common.size + each.own.size + covered.length - shared || 1);
       if (distance >= each.distance) continue;
       each.distance = distance;
       neighbours.set(each.row, passing);
@@ -57,8 +58,9 @@ export function nearestNeighbour(rows: Row[]): Scores {
 
   const times = new Map<number, number>();
   for (const { own, row } of failing) {
-    for (const index of neighbours.get(row)?.covered() ?? []) own.delete(index);
-    for (const index of own) times.set(index, (times.get(index) ?? 0) + 1);
+    const neighbour = neighbours.get(row);
+    for (const index of neighbour ? ownOf(neighbour) : []) own.delete(index);
+    for (const index of neighbour ? own : [...common, ...own]) times.set(index, (times.get(index) ?? 0) + 1);
   }
   const [only] = failing.length === 1 ? neighbours.values() : [];
   const reasonOf = (count: number): string =>

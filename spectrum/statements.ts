@@ -50,6 +50,8 @@ export class Statements {
   readonly all: Statement[] = [];
   readonly predicates: StatementPredicate[] = [];
   readonly byCounter: (Statement | undefined)[] = [];
+  /** By the counters of both their outcomes. */
+  readonly predicateByCounter = new Map<number, StatementPredicate>();
   readonly #regions = new Map<string, Region[]>();
   readonly #byPlace = new Map<string, Statement>();
   #byFile = new Map<string, Statement[]>();
@@ -103,7 +105,10 @@ export class Statements {
     for (const { span, counter, statement: index } of source.predicates) {
       const [statement, found] = [statements[index], originalOf(span)];
       const text = found?.file.text.slice(...found.span).replace(/\s+/g, ' ');
-      if (statement !== undefined && text !== undefined) this.predicates.push({ statement, counter, text });
+      if (statement === undefined || text === undefined) continue;
+      const predicate = { statement, counter, text };
+      this.predicates.push(predicate);
+      this.predicateByCounter.set(counter, predicate).set(counter + 1, predicate);
     }
     const regions = source.statements.map(({ span }, i) => ({ span, statement: statements[i] }));
     this.#regions.set(source.path, nest([...regions, ...source.functions.map(({ span }) => ({ span }))]));

@@ -4,6 +4,7 @@ import type { Span } from './format.ts';
 import { isPredicate } from './sites.ts';
 import { contains, isSameSpan } from './spans.ts';
 import { isFailing, type Test } from './tests/results.ts';
+import { tallyCounters } from './tests/tally.ts';
 import type { Located } from './trace.ts';
 
 export interface TestCounts {
@@ -25,37 +26,23 @@ export interface Coverage {
   >;
 }
 
-function countTests(tests: Test[], countsOf: (test: Test) => number[][]): number[] {
-  const totals: number[] = [];
-  const lastTest: Test[] = [];
-  for (const test of tests) {
-    for (const pairs of countsOf(test)) {
-      for (let i = 0; i < pairs.length; i += 2) {
-        if (lastTest[pairs[i]] !== test) totals[pairs[i]] = (totals[pairs[i]] ?? 0) + 1;
-        lastTest[pairs[i]] = test;
-      }
-    }
-  }
-  return totals;
-}
-
 export function coverageOf(counted: CountedSource[], all: Test[], isTestCode: (file: string) => boolean): Coverage {
   const [failed, passed] = [all.filter(isFailing), all.filter(({ verdict }) => verdict === 'passed')];
-  const failing = countTests(failed, ({ setUp, enclosing, early }) => [...setUp, ...enclosing, ...early.counts]);
+  const failing = tallyCounters(failed.map(({ setUp, enclosing, early }) => [...setUp, ...enclosing, ...early.counts]));
   // A parent test may run half the program for assertions of its own, which says nothing for its passing subtests.
-  const passing = countTests(passed, ({ setUp, early }) => [...setUp, ...early.counts]);
+  const passing = tallyCounters(passed.map(({ setUp, early }) => [...setUp, ...early.counts]));
   const countsAt = (counter: number): TestCounts => ({
-    failing: failing[counter] ?? 0,
-    passing: passing[counter] ?? 0,
+    failing: failing.get(counter) ?? 0,
+    passing: passing.get(counter) ?? 0,
   });
   const files = counted.map(({ path, statements, predicates }): [string, Coverage['files'][string]] => [
     path,
     {
       statements: statements.flatMap(({ span, counter }) =>
-        failing[counter] ? { span, counts: countsAt(counter) } : [],
+        failing.has(counter) ? { span, counts: countsAt(counter) } : [],
       ),
       predicates: predicates.flatMap(({ span, counter }) =>
-        failing[counter] || failing[counter + 1]
+        failing.has(counter) || failing.has(counter + 1)
           ? { span, whenTrue: countsAt(counter), whenFalse: countsAt(counter + 1) }
           : [],
       ),

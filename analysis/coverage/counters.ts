@@ -5,18 +5,21 @@ import type { ScopeId } from '../../trace/test-notes.ts';
 import { failBareAssertion } from '../disguise/bare-assertion.ts';
 import { disguiseStacks } from '../disguise/stack.ts';
 import { setHost, type Host } from '../host.ts';
-import { append, decodeText, defineProperty, lengthOf, max, SafeMap, SafeProxy, uncurry } from '../intrinsics.ts';
+import { append, decodeText, defineProperty, lengthOf, max, min, SafeMap, SafeProxy, uncurry } from '../intrinsics.ts';
 import { note } from '../record/sink.ts';
 import type { Runtime } from '../runtime.ts';
 
 /** A loop that never ends is killed without a chance to save, so a predicate saves each time it has run this often. */
 const SAVE_MASK = 2 ** 24 - 1;
 const IDLE_CALLS_PER_SAVE = 10;
+const BLOCK = 8;
 
 const Counters = Uint32Array;
 const copy = uncurry(Uint32Array.prototype.set);
 
 let current: ScopeId = 0;
+/** How many counters are in use, and how many an array has room for. The latter is a multiple of BLOCK. */
+let reserved = 0;
 let size = 0;
 /** The arrays that may hold counts, and an empty one to use again. */
 const unsaved = new SafeMap<ScopeId, Uint32Array>();
@@ -37,15 +40,25 @@ function attribute(scope: ScopeId): void {
   probes.counters = noticing ?? counters;
 }
 
-function save(): void {
-  unsaved.forEach((counters, scope) => {
-    const counts: number[] = [];
-    for (let i = 0, length = lengthOf(counters); i < length; i++) {
+/** Empties the counters into a list of pairs. A test of a large suite leaves nearly all at 0, so it skips eight at once. */
+function drain(counters: Uint32Array): number[] {
+  const counts: number[] = [];
+  for (let from = 0, end = min(lengthOf(counters), reserved); from < end; from += BLOCK) {
+    const first = counters[from] | counters[from + 1] | counters[from + 2] | counters[from + 3];
+    if ((first | counters[from + 4] | counters[from + 5] | counters[from + 6] | counters[from + 7]) === 0) continue;
+    for (let i = from; i < from + BLOCK; i++) {
       if (counters[i] === 0) continue;
       append(counts, i);
       append(counts, counters[i]);
       counters[i] = 0;
     }
+  }
+  return counts;
+}
+
+function save(): void {
+  unsaved.forEach((counters, scope) => {
+    const counts = drain(counters);
     if (counts.length > 0) note({ type: 'counts', scope, counts });
     if (scope === current) return;
     unsaved.delete(scope);
@@ -58,7 +71,8 @@ export const probes = {
   /** The same array, but never watched for the next statement. */
   outcomes: { counters: new Counters(0) as Uint32Array },
   reserve(counters: number): void {
-    if (counters > size) size = max(counters, 2 * size);
+    reserved = max(reserved, counters);
+    if (counters > size) size = max((counters + BLOCK - 1) & -BLOCK, 2 * size);
     attribute(current);
   },
   truthy<T>(value: T, _: unknown, counter: number): T {

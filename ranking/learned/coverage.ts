@@ -1,9 +1,10 @@
 // Signals from what the tests ran: how particular a statement, its branches and its function are to some failures.
 import { FORMULAS } from '../../spectrum/formulas.ts';
-import { outcomesOf, spectrumOf } from '../../spectrum/matrix.ts';
+import { spectrumOf } from '../../spectrum/matrix.ts';
 import type { Scores } from '../../spectrum/scores.ts';
 import { groupBy } from '../../support/maps.ts';
 import { clip, plural } from '../../support/wording.ts';
+import { tallyCounters } from '../../trace/tests/tally.ts';
 import type { CitingScores, Evidence, FailingTest } from '../evidence.ts';
 
 const TEXT_WIDTH = 40;
@@ -21,25 +22,20 @@ export function byStatement(group: FailingTest[], { spectrum }: Evidence): Score
 export function byBranch(group: FailingTest[], evidence: Evidence): CitingScores {
   const { statements, outcomes, rows, failing } = evidence;
   const scores: CitingScores = byStatement(group, evidence);
-  const own = outcomesOf(
-    statements,
-    group.map(({ row }) => row),
-  );
-  for (const { statement, counter, text } of statements.predicates) {
-    for (const [at, word] of [
-      [counter, 'true'],
-      [counter + 1, 'false'],
-    ] as const) {
-      const [ef, ep] = [own.get(at)?.ef ?? 0, outcomes.get(at)?.ep ?? 0];
-      if (ef === 0 || suspicion(ef, ep, group) <= (scores.get(statement.index)?.score ?? Infinity)) continue;
-      const whose = failing.length === 1 ? 'the failing test' : `${ef} failing`;
-      const reason = `\`${clip(text, TEXT_WIDTH)}\` is ${word} in ${whose}, and in ${ep} of ${plural(rows.length - failing.length, 'passing test')}`;
-      scores.set(statement.index, {
-        score: suspicion(ef, ep, group),
-        reason,
-        citation: { counter, outcome: at === counter },
-      });
-    }
+  const own = [...tallyCounters(group.map(({ row }) => row.counts))].sort(([a], [b]) => a - b);
+  for (const [at, ef] of own) {
+    const predicate = statements.predicateByCounter.get(at);
+    if (predicate === undefined) continue;
+    const { statement, counter, text } = predicate;
+    const ep = outcomes.get(at)?.ep ?? 0;
+    if (suspicion(ef, ep, group) <= (scores.get(statement.index)?.score ?? Infinity)) continue;
+    const whose = failing.length === 1 ? 'the failing test' : `${ef} failing`;
+    const reason = `\`${clip(text, TEXT_WIDTH)}\` is ${at === counter} in ${whose}, and in ${ep} of ${plural(rows.length - failing.length, 'passing test')}`;
+    scores.set(statement.index, {
+      score: suspicion(ef, ep, group),
+      reason,
+      citation: { counter, outcome: at === counter },
+    });
   }
   return scores;
 }

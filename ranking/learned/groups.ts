@@ -32,7 +32,8 @@ export function groupsOf(
 /** Makes one group of `some`, in the place of the first. */
 function join(groups: FailingTest[][], some: FailingTest[][]): FailingTest[][] {
   if (some.length < 2) return groups;
-  return groups.flatMap((group) => (group === some[0] ? [some.flat()] : some.includes(group) ? [] : [group]));
+  const joined = new Set(some);
+  return groups.flatMap((group) => (group === some[0] ? [some.flat()] : joined.has(group) ? [] : [group]));
 }
 
 /** A statement is a common cause only if at least this share of the tests that run it fail. */
@@ -67,14 +68,13 @@ export function joinedByCoverage(groups: FailingTest[][], evidence: Evidence): F
   // The statement that explains most comes first, and a group is explained once.
   return causes
     .sort((a, b) => b.ef - a.ef)
-    .reduce(
-      (sofar, { sharing }) =>
-        join(
-          sofar,
-          sharing.filter((group) => sofar.includes(group)),
-        ),
-      groups,
-    );
+    .reduce((sofar, { sharing }) => {
+      const left = new Set(sofar);
+      return join(
+        sofar,
+        sharing.filter((group) => left.has(group)),
+      );
+    }, groups);
 }
 
 /** Tests that one mutant fixes, while it breaks none, have one fault after all. */

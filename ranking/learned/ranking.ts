@@ -1,4 +1,5 @@
 // The default ranking. A weighted sum of signals gives each statement's log odds of being the fault behind a group of tests.
+import { coveredBy, withoutSetUp } from '../../spectrum/matrix.ts';
 import type { Scores } from '../../spectrum/scores.ts';
 import { getOrInsert } from '../../support/maps.ts';
 import type { Evidence, FailingTest } from '../evidence.ts';
@@ -20,7 +21,7 @@ export const MOST_GAIN = Math.exp(COSTLY.reduce((sum, { weight }) => sum + weigh
 
 /** They add up to 1, over the statements that the group has run. */
 function chancesOf(group: FailingTest[], signals: Signal[], values: Scores[]): Map<number, number> {
-  const indexes = [...new Set(group.flatMap(({ row }) => row.covered()))];
+  const indexes = coveredBy(group.map(({ row }) => row));
   const odds = indexes.map((index) =>
     Math.exp(signals.reduce((sum, { weight }, i) => sum + weight * (values[i].get(index)?.score ?? 0), 0)),
   );
@@ -34,12 +35,17 @@ const known = new WeakMap<FailingTest[], Scores[]>();
 const cheapSignalsOf = (group: FailingTest[], evidence: Evidence): Scores[] =>
   getOrInsert(known, group, () => CHEAP.map(({ of }) => of(group, evidence)));
 
+/** The set-up that all tests share tells no failures apart. It is left out once it has so many counters over all of them. */
+const MOST_SHARED = 100_000;
+
 /** By the evidence that needs no re-runs. */
-export const groupFailures = (evidence: Evidence): FailingTest[][] =>
-  joinedByCoverage(
-    groupsOf(evidence.failing, (each) => chancesOf([each], CHEAP, cheapSignalsOf([each], evidence))),
-    evidence,
-  );
+export function groupFailures(evidence: Evidence): FailingTest[][] {
+  const { statements, rows, failing } = evidence;
+  const trim = withoutSetUp(statements, rows, MOST_SHARED / failing.length);
+  const originals = new Map(failing.map((each) => [trim ? { ...each, row: trim(each.row) } : each, each]));
+  const groups = groupsOf([...originals.keys()], (each) => chancesOf([each], CHEAP, cheapSignalsOf([each], evidence)));
+  return joinedByCoverage(groups, evidence).map((group) => group.map((each) => originals.get(each)!));
+}
 
 export function learnedRanking(evidence: Evidence, firstGroups: FailingTest[][]): LearnedRanking {
   const learned: LearnedRanking = {

@@ -10,6 +10,7 @@ const COMMENT = /\/\/.*|\/\*[^]*?\*\//g;
 const MOST = { tokens: 20, characters: 1000 };
 
 const sizes = new WeakMap<Statements, Scores>();
+const throwers = new WeakMap<Statements, Scores>();
 
 function ownTexts(all: Statement[]): Map<Statement, string> {
   const texts = new Map<Statement, string>();
@@ -40,8 +41,10 @@ function sizesOf(all: Statement[]): Scores {
 
 /** Every other signal favours the `throw` that ends a failing test, but it reports a fault more often than it is one. */
 export function byThrowing(_: FailingTest[], { statements }: Evidence): Scores {
-  const throwing = statements.all.filter(({ file, span: [start] }) =>
-    /^(throw|assert)\b/.test(file.text.slice(start, start + 7)),
-  );
+  return getOrInsert(throwers, statements, () => throwersAmong(statements.all));
+}
+
+function throwersAmong(all: Statement[]): Scores {
+  const throwing = all.filter(({ file, span: [start] }) => /^(throw|assert)\b/.test(file.text.slice(start, start + 7)));
   return new Map(throwing.map(({ index }) => [index, { score: 1 }]));
 }

@@ -7,6 +7,7 @@ import { mainProcessOf, type Mutant, type Trial } from '../../mutation/trials.ts
 import { forcingOf } from '../../predswitch/forces.ts';
 import { inOrder } from '../../runners/rerun/budget.ts';
 import type { Divergence } from '../../runners/tests/divergence.ts';
+import { rowsThatRan } from '../../spectrum/matrix.ts';
 import type { Statement } from '../../spectrum/statements.ts';
 import { groupBy } from '../../support/maps.ts';
 import { workingDirectory } from '../../support/paths.ts';
@@ -90,9 +91,12 @@ export class Investigation {
     }));
     if (this.#plan.mutants === undefined) return;
 
-    for (const { index } of this.#plan.statements) this.#reaching.set(index, []);
-    for (const { test, covered } of rows.filter(({ failed }) => !failed))
-      for (const index of covered()) this.#reaching.get(index)?.push(test);
+    const [passing, indexes] = [rows.filter(({ failed }) => !failed), this.#plan.statements.map(({ index }) => index)];
+    for (const [index, ran] of rowsThatRan(passing, indexes))
+      this.#reaching.set(
+        index,
+        ran.map(({ test }) => test),
+      );
     const mutants = thatCanBeMade(workingDirectory(this.#options), await this.#local.mutantsOf(tests, statements));
     this.#mutants = groupBy(mutants, ({ within }) => within);
   }

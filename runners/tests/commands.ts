@@ -28,17 +28,22 @@ export function aloneCommand({ parts, launches }: Survey, test: Test): TestComma
   return { job: { ...parts[test.job].job, command, cwd, env }, isAlone: true, optionalFiles: [] };
 }
 
-/** The cheapest first. Each is for the case that those before it do not repeat the test. */
-export function commandsFor(survey: Survey, test: Test): TestCommand[] {
-  const [alone, whole] = [aloneCommand(survey, test), wholeCommand(survey, test)];
-  if (alone === undefined) return [whole];
+/** Like `aloneCommand`, and loads no other file of tests. Nothing unless its process had more than `files` of those. */
+export function leanCommand(survey: Survey, test: Test, files = 1): TestCommand | undefined {
+  const alone = aloneCommand(survey, test);
   const neighbours = survey.tests.filter(({ mainProcess }) => mainProcess === test.mainProcess);
   const optionalFiles = [...new Set(neighbours.flatMap(({ file }) => file ?? []))];
-  return optionalFiles.length > 1 ? [{ ...alone, optionalFiles }, alone, whole] : [alone, whole];
+  return alone && optionalFiles.length > files ? { ...alone, optionalFiles } : undefined;
+}
+
+/** The cheapest first. Each is for the case that those before it do not repeat the test. */
+export function commandsFor(survey: Survey, test: Test): TestCommand[] {
+  return [leanCommand, aloneCommand, wholeCommand].flatMap((commandOf) => commandOf(survey, test) ?? []);
 }
 
 export function ordersFor(survey: Survey, { job, isAlone, optionalFiles }: TestCommand, tests: Test[]): Orders {
-  const others = optionalFiles.filter((file) => tests.every((test) => (test.file ?? file) !== file));
+  const needed = new Set(tests.map(({ file }) => file));
+  const others = needed.has(undefined) ? [] : optionalFiles.filter((file) => !needed.has(file));
   const only = isAlone ? { ...onlyThese(survey, tests), others } : undefined;
   return { ...job.orders, only, known: knownAround(survey, tests) };
 }

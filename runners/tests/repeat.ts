@@ -2,7 +2,7 @@
 import { groupBy } from '../../support/maps.ts';
 import { identityOf, Results, type Test } from '../../trace/tests/results.ts';
 import type { Recorder } from '../record.ts';
-import { aloneCommand, ordersFor, wholeCommand } from './commands.ts';
+import { aloneCommand, leanCommand, ordersFor, wholeCommand } from './commands.ts';
 import { endsAlike, endsSame } from './endings.ts';
 import { testsOf } from './suite.ts';
 import type { Survey } from './survey.ts';
@@ -12,6 +12,8 @@ export type Repeats = Map<Test, Test | undefined>;
 
 /** Instrumented code is slower. */
 const PATIENCE = 10;
+/** With more files of tests than this in one process, it is worth a try to load only those that are needed. */
+const MANY_FILES = 50;
 
 const positionOf = ({ lineage = [], file }: Test): string =>
   JSON.stringify([file, lineage.map(({ position }) => position)]);
@@ -39,6 +41,7 @@ export class Repeater {
   readonly #seconds: number | undefined;
   /** For each test that has ended as in the survey: whether it did so with the other tests skipped. */
   readonly #isAlone: Map<Test, boolean>;
+  readonly #needOtherFiles = new Set<Test>();
 
   /** `seconds` is for a command that has no limit of its own. */
   constructor(recorder: Recorder, survey: Survey, seconds?: number, isAlone = new Map<Test, boolean>()) {
@@ -81,8 +84,13 @@ export class Repeater {
     return repeats;
   }
 
-  #runAlone(tests: Test[]): Promise<Repeats> {
-    return this.#run(groupBy(tests, (test) => test.mainProcess).values(), aloneCommand);
+  async #runAlone(tests: Test[]): Promise<Repeats> {
+    const byProcess = (some: Test[]): Iterable<Test[]> => groupBy(some, (test) => test.mainProcess).values();
+    const untried = tests.filter((test) => !this.#needOtherFiles.has(test));
+    const lean = await this.#run(byProcess(untried), (survey, test) => leanCommand(survey, test, MANY_FILES));
+    const rest = tests.filter((test) => !endsSame(test, lean.get(test)));
+    for (const test of rest) this.#needOtherFiles.add(test);
+    return new Map([...lean, ...(await this.#run(byProcess(rest), aloneCommand))]);
   }
 
   runWhole(tests: Test[]): Promise<Repeats> {

@@ -61,7 +61,7 @@ export function rolesIn(
 
 /** Tells a test or its support by its name, as it ran or as its source. */
 export function testCodeIn(cwd: string, survey: Survey, include?: string[]): (file: string) => boolean {
-  const { sources } = rolesIn(cwd, survey, include);
-  const roles = new Map(survey.counted.map((file) => [file.path, !sources.includes(file)]));
+  const sources = new Set(rolesIn(cwd, survey, include).sources);
+  const roles = new Map(survey.counted.map((file) => [file.path, !sources.has(file)]));
   return (file) => roles.get(file) ?? isNamedAsTest(file);
 }

@@ -1,10 +1,11 @@
 // Which variables and properties may hold the same object, by unification. Properties and functions go by their names.
 import { isFunction, unwrap, walk } from '../../instrument/ast.ts';
-import { isCall, type Call, type Callees } from './callees.ts';
+import { isCall, type Call, type Callees, type Definition, type Group } from './callees.ts';
 import { BUILT_IN_METHODS, flowOf, propertyOf, type Syntax } from './syntax.ts';
 
 export class Aliases {
   readonly #parents = new Map<string, string>();
+  readonly #parameters = new Map<string, string[]>();
   readonly #callees: Callees;
 
   constructor(files: Syntax[], callees: Callees) {
@@ -22,7 +23,11 @@ export class Aliases {
   classOf(holder: string): string {
     let root = holder;
     while (this.#parents.has(root)) root = this.#parents.get(root)!;
-    if (root !== holder) this.#parents.set(holder, root);
+    for (let each = holder; each !== root;) {
+      const parent = this.#parents.get(each)!;
+      this.#parents.set(each, root);
+      each = parent;
+    }
     return root;
   }
 
@@ -33,6 +38,14 @@ export class Aliases {
       if (this.classOf(holder) !== root) this.#parents.set(this.classOf(holder), root);
   }
 
+  /** The first call unifies a parameter of all functions in a group, so one of those will do for the later calls. */
+  #pass(given: string[], key: string, { definitions }: Group, holdersOf: (definition: Definition) => string[]): void {
+    if (given.length === 0) return;
+    const parameters = this.#parameters.get(key) ?? definitions.flatMap(holdersOf);
+    this.#unify(given, parameters);
+    this.#parameters.set(key, parameters.slice(0, 1));
+  }
+
   #call(syntax: Syntax, node: Call): void {
     const callee = unwrap(node.callee);
     const isMethod = callee.type === 'MemberExpression';
@@ -41,10 +54,13 @@ export class Aliases {
       : node.type === 'NewExpression'
         ? syntax.holdersOf(node)
         : [];
-    for (const { syntax: home, node: fn } of this.#callees.namedBy(syntax, callee)) {
-      this.#unify(receiver, [home.label(fn, 'this')]);
-      for (const [i, parameter] of fn.params.slice(0, node.arguments.length).entries())
-        this.#unify(syntax.holdersOf(node.arguments[i]), home.holdersOf(parameter));
+    const group = this.#callees.namedBy(syntax, callee);
+    if (group !== undefined) {
+      this.#pass(receiver, `this of ${group.key}`, group, (each) => [each.syntax.label(each.node, 'this')]);
+      for (const [i, argument] of node.arguments.entries())
+        this.#pass(syntax.holdersOf(argument), `${i} of ${group.key}`, group, ({ syntax: home, node: { params } }) =>
+          i < params.length ? home.holdersOf(params[i]) : [],
+        );
     }
     // The callback of `forEach` and its like is given the elements.
     const [first] = node.arguments;

@@ -9,11 +9,25 @@ export interface Definition {
   node: FunctionNode;
 }
 
+/** Functions that calls may run. Many calls share one group, so that work on it need be done only once. */
+export interface Group {
+  key: string;
+  definitions: Definition[];
+}
+
+/** What a holder is given values from, up to the holders that have many sources, and those. */
+interface Reach {
+  near: string[];
+  wide: string[];
+}
+
 export type Call = NodeOf<'CallExpression' | 'NewExpression'>;
 export const isCall = (node: Node): node is Call => node.type === 'CallExpression' || node.type === 'NewExpression';
 
 /** A callback that is handed on is followed through this many calls. */
 const ROUNDS = 3;
+/** A holder with more sources, such as a property that every module exports, is followed once for all that lead to it. */
+const FEW_SOURCES = 16;
 const SCHEDULES = /^set(Timeout|Interval|Immediate)$/;
 const LISTENS = /^(on|once|(add|prepend)(Once|Event)?Listener)$/;
 
@@ -23,12 +37,27 @@ function eventOf({ callee, arguments: [name] }: Call, methods: RegExp): string[]
   return isIt ? [`event ${String(name.value)}`] : [];
 }
 
+const definitionsIn = (groups: Group[]): Definition[] => [...new Set(groups.flatMap(({ definitions }) => definitions))];
+
+const isSetter = ({ node: { parent } }: Definition): boolean => !!parent && 'kind' in parent && parent.kind === 'set';
+
+function groupsByName(functions: Definition[], role: string): Map<string | undefined, Group> {
+  const named = groupBy(functions, ({ node }) => nameOfFunction(node));
+  named.delete(undefined);
+  return new Map([...named].map(([name, definitions]) => [name, { key: `${role} ${name}`, definitions }]));
+}
+
 export class Callees {
-  readonly #named: Map<string | undefined, Definition[]>;
-  readonly #labelled: Map<string, Definition>;
+  readonly #named: Map<string | undefined, Group>;
+  readonly #setters: Map<string | undefined, Group>;
+  /** Each function as a group of its own. */
+  readonly #labelled: Map<string, Group>;
   /** For each holder, those that it is given values from. */
   readonly #sources = new Map<string, Set<string>>();
-  readonly #reached = new Map<string, Set<string>>();
+  // These hold for one round.
+  readonly #reached = new Map<string, Reach>();
+  readonly #gathered = new Map<string, Group>();
+  readonly #passed = new Set<string>();
 
   constructor(files: Syntax[]) {
     const functions: Definition[] = [];
@@ -40,12 +69,17 @@ export class Callees {
         this.#visit(syntax, node);
       });
     }
-    this.#named = groupBy(functions, ({ node }) => nameOfFunction(node));
-    this.#named.delete(undefined);
-    this.#labelled = new Map(functions.map((each) => [each.syntax.label(each.node, 'function'), each]));
+    this.#named = groupsByName(functions, 'named');
+    this.#setters = groupsByName(functions.filter(isSetter), 'setting');
+    this.#labelled = new Map(
+      functions.map((each) => {
+        const key = each.syntax.label(each.node, 'function');
+        return [key, { key, definitions: [each] }];
+      }),
+    );
     for (let round = 0; round < ROUNDS; round++) {
       for (const { syntax, node } of calls) this.#pass(syntax, node);
-      this.#reached.clear();
+      for (const known of [this.#reached, this.#gathered, this.#passed]) known.clear();
     }
   }
 
@@ -81,55 +115,103 @@ export class Callees {
       this.#flow(syntax.holdersOf(callee.object), last);
   }
 
+  /** The arguments of all calls of a group meet in one holder for each position, which its parameters take from. */
   #pass(syntax: Syntax, call: Call): void {
-    for (const { syntax: home, node } of this.of(syntax, call.callee))
-      for (const [i, parameter] of node.params.slice(0, call.arguments.length).entries())
-        this.#flow(home.holdersOf(parameter), this.#holdersOf(syntax, call.arguments[i]));
-  }
-
-  #behind(holder: string): string[] {
-    if (!this.#reached.has(holder)) {
-      const all = new Set([holder]);
-      for (const each of all) for (const source of this.#sources.get(each) ?? []) all.add(source);
-      this.#reached.set(holder, all);
+    const groups = this.#groupsOf(syntax, call.callee);
+    for (const [i, argument] of groups.length > 0 ? call.arguments.entries() : []) {
+      const given = this.#holdersOf(syntax, argument);
+      for (const { key, definitions } of given.length > 0 ? groups : []) {
+        const meeting = `argument ${i} of ${key}`;
+        this.#flow([meeting], given);
+        if (this.#passed.has(meeting)) continue;
+        this.#passed.add(meeting);
+        for (const { syntax: home, node } of definitions)
+          if (i < node.params.length) this.#flow(home.holdersOf(node.params[i]), [meeting]);
+      }
     }
-    return [...this.#reached.get(holder)!];
   }
 
-  #heldBy(holders: string[]): Definition[] {
-    return holders.flatMap((holder) => this.#behind(holder)).flatMap((each) => this.#labelled.get(each) ?? []);
+  #behind(holders: string[], mostSources: number): Reach {
+    const reach: Reach = { near: [], wide: [] };
+    const all = new Set(holders);
+    for (const each of all) {
+      const sources = this.#sources.get(each);
+      const isWide = sources !== undefined && sources.size > mostSources;
+      (isWide ? reach.wide : reach.near).push(each);
+      for (const source of isWide ? [] : (sources ?? [])) all.add(source);
+    }
+    return reach;
+  }
+
+  #reachOf(holder: string): Reach {
+    return getOrInsert(this.#reached, holder, () => this.#behind([holder], FEW_SOURCES));
+  }
+
+  /** All functions behind some holders, as one group. */
+  #gather(key: string, holders: () => string[]): Group[] {
+    const group = getOrInsert(this.#gathered, key, () => {
+      const { near } = this.#behind(holders(), Infinity);
+      return { key, definitions: near.flatMap((each) => this.#labelled.get(each)?.definitions ?? []) };
+    });
+    return group.definitions.length > 0 ? [group] : [];
+  }
+
+  #heldBy(holder: string): Group[] {
+    const { near, wide } = this.#reachOf(holder);
+    return [
+      ...near.flatMap((each) => this.#labelled.get(each) ?? []),
+      ...wide.flatMap((each) => this.#gather(`behind ${each}`, () => [each])),
+    ];
+  }
+
+  /** The functions in the lists and objects that a holder may have. */
+  #membersOf(holder: string): Group[] {
+    const { near, wide } = this.#reachOf(holder);
+    const inside = (holders: string[]): string[] => holders.map((each) => `in ${each}`);
+    return [
+      ...inside(near).flatMap((each) => this.#heldBy(each)),
+      ...wide.flatMap((each) =>
+        this.#gather(`members behind ${each}`, () => inside(this.#behind([each], Infinity).near)),
+      ),
+    ];
   }
 
   /** Those that an expression names. Aliases keep to these, as each further guess would merge unrelated objects. */
-  namedBy(syntax: Syntax, given: Node): Definition[] {
+  namedBy(syntax: Syntax, given: Node): Group | undefined {
     const node = unwrap(given);
-    if (isFunction(node)) return [{ syntax, node }];
+    if (isFunction(node)) return this.#labelled.get(syntax.label(node, 'function'));
     const isForwarded = node.type === 'MemberExpression' && /^(call|apply|bind)$/.test(propertyOf(node) ?? '');
-    return isForwarded ? this.namedBy(syntax, node.object) : (this.#named.get(lastName(node)) ?? []);
+    return isForwarded ? this.namedBy(syntax, node.object) : this.#named.get(lastName(node));
+  }
+
+  #groupsOf(syntax: Syntax, given: Node): Group[] {
+    const node = unwrap(given);
+    const holders = this.#holdersOf(syntax, node);
+    const isPicked = node.type === 'MemberExpression' && propertyOf(node) === undefined;
+    const members = isPicked ? holders.flatMap((holder) => this.#membersOf(holder)) : [];
+    const held = [...holders.flatMap((holder) => this.#heldBy(holder)), ...members];
+    // A variable that is known to hold some function does not stand for its namesakes too.
+    const named = node.type === 'Identifier' && held.length > 0 ? undefined : this.namedBy(syntax, node);
+    return named === undefined ? held : [named, ...held];
   }
 
   /** The functions that an expression may stand for. */
   of(syntax: Syntax, given: Node): Definition[] {
-    const node = unwrap(given);
-    const holders = this.#holdersOf(syntax, node);
-    const isPicked = node.type === 'MemberExpression' && propertyOf(node) === undefined;
-    const members = isPicked ? holders.flatMap((holder) => this.#behind(holder)).map((each) => `in ${each}`) : [];
-    const held = this.#heldBy([...holders, ...members]);
-    // A variable that is known to hold some function does not stand for its namesakes too.
-    return node.type === 'Identifier' && held.length > 0
-      ? held
-      : [...new Set([...this.namedBy(syntax, node), ...held])];
+    return definitionsIn(this.#groupsOf(syntax, given));
   }
 
   /** What a call may run: its callee, the functions that it is given, and the listeners of an event that it emits. */
+  groupsRunBy(syntax: Syntax, call: Call): Group[] {
+    const given = [call.callee, ...call.arguments].flatMap((each) => this.#groupsOf(syntax, each));
+    return [...given, ...eventOf(call, /^(emit|removeAllListeners)$/).flatMap((event) => this.#heldBy(event))];
+  }
+
   runBy(syntax: Syntax, call: Call): Definition[] {
-    const given = [call.callee, ...call.arguments].flatMap((each) => this.of(syntax, each));
-    return [...given, ...this.#heldBy(eventOf(call, /^(emit|removeAllListeners)$/))];
+    return definitionsIn(this.groupsRunBy(syntax, call));
   }
 
   /** The setters that a write to this target may run. */
-  settersOf(target: Node): Definition[] {
-    const all = this.#named.get(propertyOf(target)) ?? [];
-    return all.filter(({ node: { parent } }) => parent && 'kind' in parent && parent.kind === 'set');
+  settersOf(target: Node): Group | undefined {
+    return this.#setters.get(propertyOf(target));
   }
 }

@@ -2,14 +2,14 @@
 import { parentOf, walk, type FunctionNode, type Node, type NodeOf } from '../../instrument/ast.ts';
 import { getOrInsert } from '../../support/maps.ts';
 import type { MemoryLocation, Writes } from '../../trace/facts.ts';
-import { isCall, type Callees, type Definition } from './callees.ts';
+import { isCall, type Call, type Callees, type Definition, type Group } from './callees.ts';
 import { assignedBy } from './changes.ts';
 import type { Locations } from './locations.ts';
 import { functionAround, type Syntax } from './syntax.ts';
 
 interface Own {
   writes: Writes;
-  callees: Set<Definition>;
+  callees: Set<Group>;
 }
 
 /** A `try` with a handler, and the call or `throw` in its block where an error would come from. */
@@ -40,8 +40,12 @@ export class Effects {
   readonly #locations: Locations;
   readonly #bodies = new Map<Node, Own>();
   readonly #homes = new Map<Node, Syntax>();
+  /** The calls in `try` blocks. */
+  readonly #guarded: (Catcher & { from: Call })[] = [];
+  /** For each function that those may run, its groups; and for each group, the functions and the calls that may run it. */
+  #callers: Map<Node | Group, (Node | Group)[]> | undefined;
   /** By the functions whose errors they may catch. */
-  readonly #catchers = new Map<FunctionNode | undefined, Catcher[]>();
+  readonly #catchers = new Map<FunctionNode, Catcher[]>();
 
   constructor(files: Syntax[], callees: Callees, locations: Locations) {
     this.#callees = callees;
@@ -53,14 +57,45 @@ export class Effects {
     if (from.type === 'TryStatement') this.#homes.set(from, syntax);
     if (!isCall(from)) return;
     const statement = tryAround(from);
-    for (const { node } of statement ? this.#reachedFrom(this.#callees.runBy(syntax, from)) : [])
-      getOrInsert(this.#catchers, node, () => []).push({ syntax, statement: statement!, from });
+    if (statement !== undefined) this.#guarded.push({ syntax, statement, from });
   }
 
-  #reachedFrom(start: Iterable<Definition>): Iterable<Definition> {
-    const all = new Map([...start].map((each) => [each.node, each]));
-    for (const each of all.values()) for (const callee of this.#bodyOf(each).callees) all.set(callee.node, callee);
-    return all.values();
+  #reachedFrom(start: Iterable<Group>): Iterable<Definition> {
+    const [groups, all] = [new Set(start), new Set<Definition>()];
+    for (const { definitions } of groups) {
+      for (const each of definitions) {
+        if (!all.has(each)) for (const callee of this.#bodyOf(each).callees) groups.add(callee);
+        all.add(each);
+      }
+    }
+    return all;
+  }
+
+  #findCallers(): Map<Node | Group, (Node | Group)[]> {
+    const callers = new Map<Node | Group, (Node | Group)[]>();
+    const groups = new Set<Group>();
+    const link = (caller: Node, callees: Iterable<Group>): void => {
+      for (const group of callees) {
+        getOrInsert(callers, group, () => []).push(caller);
+        groups.add(group);
+      }
+    };
+    for (const { syntax, from } of this.#guarded) link(from, this.#callees.groupsRunBy(syntax, from));
+    for (const group of groups) {
+      for (const each of group.definitions) {
+        if (!callers.has(each.node)) link(each.node, this.#bodyOf(each).callees);
+        getOrInsert(callers, each.node, () => []).push(group);
+      }
+    }
+    return callers;
+  }
+
+  /** It searches upwards from the function, as few functions are asked about and any call may lead to all. */
+  #catchersAbove(thrower: FunctionNode): Catcher[] {
+    this.#callers ??= this.#findCallers();
+    const above = new Set<Node | Group>([thrower]);
+    for (const each of above) for (const caller of this.#callers.get(each) ?? []) above.add(caller);
+    return this.#guarded.filter(({ from }) => above.has(from));
   }
 
   #note(own: Own, syntax: Syntax, locations: MemoryLocation[], named: Node): void {
@@ -69,14 +104,15 @@ export class Effects {
 
   #addWrite(own: Own, syntax: Syntax, target: Node): void {
     this.#note(own, syntax, this.#locations.writtenAt(syntax, target), target);
-    for (const setter of this.#callees.settersOf(target)) own.callees.add(setter);
+    const setters = this.#callees.settersOf(target);
+    if (setters !== undefined) own.callees.add(setters);
   }
 
   #addCall(own: Own, syntax: Syntax, node: Node): void {
     if (!isCall(node)) return;
     const changed = node.type === 'CallExpression' ? this.#locations.changedBy(node) : undefined;
     if (changed) this.#note(own, syntax, this.#locations.contentsOf(syntax.holdersOf(changed), false), changed);
-    for (const callee of this.#callees.runBy(syntax, node)) own.callees.add(callee);
+    for (const callee of this.#callees.groupsRunBy(syntax, node)) own.callees.add(callee);
   }
 
   /** Of the code that ends at `after` or later. Its own variables are made anew each time, so those are left out. */
@@ -102,8 +138,9 @@ export class Effects {
 
   #catchersOf(from: Node): Catcher[] {
     const statement = tryAround(from);
-    if (statement === undefined) return this.#catchers.get(functionAround(from)) ?? [];
-    return [{ syntax: this.#homes.get(statement)!, statement, from }];
+    if (statement !== undefined) return [{ syntax: this.#homes.get(statement)!, statement, from }];
+    const thrower = functionAround(from);
+    return thrower === undefined ? [] : getOrInsert(this.#catchers, thrower, () => this.#catchersAbove(thrower));
   }
 
   gather(): Gathering {

@@ -2,6 +2,7 @@
 import type { Evidence } from '../../ranking/evidence.ts';
 import type { LocateData, Suspect } from '../../ranking/result.ts';
 import type { Formula } from '../../spectrum/formulas.ts';
+import { coveredBy } from '../../spectrum/matrix.ts';
 import { groupBy } from '../../support/maps.ts';
 import { spread } from '../../support/spread.ts';
 import type { ShownRanking } from './report.ts';
@@ -49,7 +50,7 @@ function sourcesOf(
 ): Pick<ShownRanking, 'texts' | 'lines'> {
   const wanted = new Set([...new Set(suspects.map(({ file }) => file))].slice(0, MOST.files));
   const hasRun = new Uint8Array(statements.all.length);
-  for (const row of rows) for (const index of row.covered()) hasRun[index] = 1;
+  for (const index of coveredBy(rows)) hasRun[index] = 1;
   const files = [...groupBy(statements.all, ({ file }) => file.path)].filter(([path]) => wanted.has(path));
   const lines = files.map(([path, own]) => {
     const linesWith = (ran: number): number[] =>
