@@ -3,12 +3,12 @@ import { closuresOf } from '../slicer/closure/sweep.ts';
 import { findFailure } from '../slicer/criteria/failures.ts';
 import { forEachStepOf, type Instance } from '../slicer/criteria/instances.ts';
 import { sidesOfTests } from '../slicer/difference/compare.ts';
+import type { StepMap } from '../slicer/difference/step-map.ts';
 import { outcomeOf } from '../slicer/explain/describe.ts';
 import { byTelling } from '../slicer/explain/lines.ts';
 import { detailOf } from '../slicer/story/story.ts';
 import type { Statement, Statements } from '../spectrum/statements.ts';
 import { getOrInsert } from '../support/maps.ts';
-import { WhysliceError } from '../support/problem.ts';
 import type { Span, StepId } from '../trace/format.ts';
 import type { Recording } from '../trace/recording.ts';
 import { contains, isSameSpan } from '../trace/spans.ts';
@@ -37,7 +37,7 @@ export class Observer {
   readonly #statements: Statements;
   readonly #isTestCode: (file: string) => boolean;
   readonly #slices = new Map<Test, (step: Step) => boolean>();
-  readonly #alignments = new Map<Test, Map<Test, Map<StepId, StepId>>>();
+  readonly #alignments = new Map<Test, Map<Test, StepMap>>();
 
   constructor(recording: Recording, statements: Statements, isTestCode: (file: string) => boolean) {
     this.#recording = recording;
@@ -67,17 +67,11 @@ export class Observer {
     });
   }
 
-  #partnersOf(failing: Test, passing: Test): Map<StepId, StepId> {
-    const known = getOrInsert(this.#alignments, failing, () => new Map<Test, Map<StepId, StepId>>());
+  #partnersOf(failing: Test, passing: Test): StepMap {
+    const known = getOrInsert(this.#alignments, failing, () => new Map<Test, StepMap>());
     return getOrInsert(known, passing, () => {
-      try {
-        const { bad, good, anchors } = sidesOfTests(this.#recording, failing, passing, this.#isTestCode);
-        return bad.alignWith(good, anchors);
-      } catch (error) {
-        // The tests are too long to align.
-        if (error instanceof WhysliceError) return new Map<StepId, StepId>();
-        throw error;
-      }
+      const { bad, good, anchors } = sidesOfTests(this.#recording, failing, passing, this.#isTestCode);
+      return bad.alignWith(good, anchors);
     });
   }
 

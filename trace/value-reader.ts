@@ -69,6 +69,8 @@ const HALVES = new Int32Array(DOUBLE.buffer);
 export class ValueLog {
   readonly words: Int32Array;
   readonly text: Uint16Array;
+  /** How many records of objects have been gone through so far. */
+  replayed = 0;
   #index: Index | undefined;
   readonly #keys = new Map<number, Keys>();
 
@@ -178,6 +180,7 @@ export class ValueLog {
     let end = countUpTo(events, time - 1);
     let first = end - 1;
     while (first >= 0 && words[events[first] + 1] !== Tag.Describe) first--;
+    this.replayed += end - first;
     const blank = { entries: [], clobbers: [], size: 0, isPartial: false, isStale: false };
     if (first < 0) return { ...blank, label: '', kind: ObjectKind.Opaque };
     const [label, kind] = [this.#textAt(words[events[first] + 2]), words[events[first] + 3] as ObjectKind];

@@ -57,10 +57,11 @@ export class Cache {
     head.writeUInt32LE(crc32(code, crc32(json)), 4);
     const partial = `${file}.${randomUUID()}`;
     try {
-      for (const part of [head, json, code]) fs.appendFileSync(partial, part, { mode: 0o600 });
+      fs.writeFileSync(partial, Buffer.concat([head, json, code]), { mode: 0o600 });
       fs.renameSync(partial, file);
-    } finally {
+    } catch (error) {
       fs.rmSync(partial, { force: true });
+      throw error;
     }
     this.#written += json.length + code.length;
     if (!isSweepDue(this.#folder!, this.#written)) return;

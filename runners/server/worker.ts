@@ -1,5 +1,5 @@
 // The instrumenter's thread: it answers the questions of a run's processes until it is told to finish.
-import { readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, renameSync, unlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { parentPort, workerData } from 'node:worker_threads';
 import type { Generated } from '../../analysis/hooks/format.ts';
@@ -129,7 +129,7 @@ function serve(): boolean {
   const names = readdirSync(questions);
   for (const name of names) {
     const question = JSON.parse(readFileSync(path.join(questions, name), 'utf8')) as LoaderRequest;
-    rmSync(path.join(questions, name));
+    unlinkSync(path.join(questions, name));
     void answer(question).then((result) => {
       const draft = path.join(setup.directory, `${name}.answer`);
       try {

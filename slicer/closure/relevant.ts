@@ -76,7 +76,9 @@ export class RelevantClosure extends Closure {
       while (next >= 0 && predicates[next] > step) next--;
       if (next >= 0 && predicates[next] === step) this.#visitPredicate(step, writes[next--]);
       if (this.#distances[step] !== 0) this.#visit(step, demands);
-      step = Math.max(this.marks.before(step, floor), next < 0 ? 0 : predicates[next], seedAt);
+      // The next mark may be far away, and must not be looked for anew from each predicate on the way.
+      const due = Math.max(next < 0 ? 0 : predicates[next], seedAt);
+      step = Math.max(this.marks.before(step, Math.max(floor, due)), due);
     }
     this.#next = next;
     return step;

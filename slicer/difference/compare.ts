@@ -54,8 +54,8 @@ function compare(recording: Recording, finding: Finding, { bad, good, anchors, a
   const reached = distancesOf(recording.trace, closure, finding).reached.sort((a, b) => b.distance - a.distance);
   const distances = new Map(reached.map(({ located, distance }) => [located.id, distance]));
   const found = differencesOf(bad, good, bad.alignWith(good, anchors), closure, finding, distances);
-  const isCut = ({ stream, parents }: Execution): boolean =>
-    stream.notesOf('values-end').some(({ step }) => step < ([...parents.keys()].at(-1) ?? 0));
+  const isCut = ({ stream, steps }: Execution): boolean =>
+    stream.notesOf('values-end').some(({ step }) => step < (steps.at(-1) ?? 0));
   if (isCut(bad) || isCut(good)) {
     const message = 'The run had stopped keeping values by then, so later differences are missing';
     warnings.push({

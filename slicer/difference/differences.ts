@@ -8,6 +8,7 @@ import { describeOutcome, outcomeOf } from '../explain/describe.ts';
 import type { SliceLine } from '../result.ts';
 import type { Execution } from './execution.ts';
 import { inputsBehind, reachingSteps } from './noise.ts';
+import type { StepMap } from './step-map.ts';
 
 export interface Difference extends SliceLine {
   kind: 'branch' | 'value';
@@ -32,6 +33,11 @@ export interface Difference extends SliceLine {
 
 const MAKES_VALUE = /^(write|parameter|element|return|throw|yield|value|argument|watch)$/;
 const WIDTH = 80;
+/**
+ * To preview an object takes its whole history, which grows with a loop that fills it. So a site may replay this many
+ * records, and more for each of its steps. A step that finds those used up is not compared.
+ */
+const REPLAYS = { first: 1_000_000, perStep: 200 };
 
 function shown({ stream }: Execution, step: StepId): string | undefined {
   const value = stream.values.valueOf(step);
@@ -45,7 +51,7 @@ function shown({ stream }: Execution, step: StepId): string | undefined {
 export function differencesOf(
   bad: Execution,
   good: Execution,
-  partners: Map<StepId, StepId>,
+  partners: StepMap,
   closure: Closure,
   { roots }: Finding,
   distances: Map<number, number>,
@@ -58,6 +64,8 @@ export function differencesOf(
     const outcome = outcomeOf(located, bad.stream, step);
     return outcome !== undefined && outcome === outcomeOf(located, good.stream, partner);
   });
+  const allowances = new Map<number, number>();
+  const replayed = (): number => bad.stream.values.replayed + (bad.stream === good.stream ? 0 : good.stream.values.replayed);
   function add(step: StepId): void {
     const partner = partners.get(step);
     const located = bad.at(step);
@@ -65,6 +73,9 @@ export function differencesOf(
     const { site, file } = located;
     const isBranch = site.kind === 'predicate';
     if (!isBranch && !MAKES_VALUE.test(site.kind)) return;
+    const allowance = (allowances.get(located.id) ?? REPLAYS.first) + REPLAYS.perStep;
+    if (allowance < 0) return void allowances.set(located.id, allowance);
+    const before = replayed();
     const sides: [Execution, StepId][] = [
       [bad, step],
       [good, partner],
@@ -72,8 +83,10 @@ export function differencesOf(
     const [ours, theirs] = sides.map(([side, at]) =>
       isBranch ? outcomeOf(located, side.stream, at) : shown(side, at),
     );
+    allowances.set(located.id, allowance - (replayed() - before));
+    if (ours === undefined || theirs === undefined || ours === theirs) return;
     const pair = `${ours}\n${theirs}`;
-    if (ours === undefined || theirs === undefined || ours === theirs || (!isBranch && pairs.has(pair))) return;
+    if (!isBranch && pairs.has(pair)) return;
     sites.add(located.id);
     if (!isBranch) pairs.add(pair);
     const texts = isBranch

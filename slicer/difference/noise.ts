@@ -3,6 +3,7 @@ import { FIRST_SITE, Synthetic, type Origin, type StepId } from '../../trace/for
 import { contentsOf } from '../../trace/preview.ts';
 import { CONTROL, Need, POTENTIAL, type Closure } from '../closure/backward.ts';
 import { Marks } from '../closure/marks.ts';
+import { StepMap } from './step-map.ts';
 
 /**
  * Gives whether a step reaches the wrong value by some way other than a decision that came out the same in both runs.
@@ -33,8 +34,8 @@ export function reachingSteps(
 }
 
 /** For each step that is one of `differing`, or was worked out from some, the earliest of those. */
-export function inputsBehind(closure: Closure, differing: Set<StepId>): Map<StepId, StepId> {
-  const inputs = new Map<StepId, StepId>();
+export function inputsBehind(closure: Closure, differing: Set<StepId>): StepMap {
+  const inputs = new StepMap(closure.stream);
   closure.forEachStep((step) => {
     const isSynthetic = closure.stream.siteOf(step) < FIRST_SITE;
     let first = differing.has(step) ? step : Infinity;
