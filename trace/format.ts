@@ -197,7 +197,7 @@ export const Tag = {
   Describe: 16,
   /** Sets an entry. `low` is its origin, `high` its EntryKind. The key and the value follow. */
   Entry: 17,
-  /** Drops an array's first `low` elements, or with a negative number makes room for more. */
+  /** Drops `low` elements of an array from index `high` on, or with a negative number makes room for more there. */
   Shift: 18,
   /** `low` is a step that may have changed any entry. */
   Clobber: 19,

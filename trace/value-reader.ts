@@ -50,6 +50,16 @@ const LONG_HISTORY = 64;
 const propertyName = (key: string): string => `${Tag.String} ${key.length} ${key}`;
 const isMarker = (name: number | string): name is string => typeof name === 'string' && /^\d+ \d+ \[\[/.test(name);
 
+/** More would not fit among the arguments of one call. */
+const MOST_INSERTED = 10_000;
+
+/** Drops `by` items from index `at` on, or if that is negative, puts in as many zeros. */
+function shift(items: number[], at: number, by: number): void {
+  if (by > 0) items.splice(at, by);
+  for (let left = -by; left > 0 && at < items.length; left -= MOST_INSERTED)
+    items.splice(at, 0, ...new Array<number>(Math.min(left, MOST_INSERTED)).fill(0));
+}
+
 const CONSTANTS = [undefined, null, false, true];
 
 interface Index {
@@ -59,6 +69,8 @@ interface Index {
   /** The others: a call gets its value only after the steps inside it. */
   late: Map<StepId, number>;
   objects: Map<number, number[]>;
+  /** For each array whose elements have moved otherwise than by `shift`, the position where they first did. */
+  firstSplices: Map<number, number>;
   /** The positions after which what was known of objects no longer holds. */
   restarts: number[];
 }
@@ -85,11 +97,14 @@ export class ValueLog {
     const [steps, positions] = [0, 0].map(() => new Int32Array(words.length / VALUE_WORDS));
     const [late, objects] = [new Map<StepId, number>(), new Map<number, number[]>()];
     const restarts: number[] = [];
+    const firstSplices = new Map<number, number>();
     let count = 0;
     for (let at = 0; at + VALUE_WORDS <= words.length; at += VALUE_WORDS) {
       const subject = words[at];
       if (subject === 0 && words[at + 1] === Tag.Absent && words[at + 2] === RESTART) restarts.push(at);
       if (subject <= 0) continue;
+      const isSplice = words[at + 1] === Tag.Shift && (words[at + 2] < 0 || words[at + 3] > 0);
+      if (isSplice && !firstSplices.has(subject)) firstSplices.set(subject, at);
       if (words[at + 1] >= Tag.Describe) getOrInsert(objects, subject, () => []).push(at);
       else if (count > 0 && subject <= steps[count - 1]) late.set(subject, at);
       else {
@@ -102,6 +117,7 @@ export class ValueLog {
       positions: positions.subarray(0, count),
       late,
       objects,
+      firstSplices,
       restarts,
     });
   }
@@ -175,7 +191,7 @@ export class ValueLog {
    */
   stateOf({ id, time }: Value & { type: 'object' }, most = Infinity): ObjectState {
     const words = this.words;
-    const { objects, restarts } = this.#indexed;
+    const { objects, restarts, firstSplices } = this.#indexed;
     let events = objects.get(id) ?? [];
     let end = countUpTo(events, time - 1);
     let first = end - 1;
@@ -187,15 +203,17 @@ export class ValueLog {
     const state: ObjectState = { ...blank, label, kind };
 
     const isArray = kind === ObjectKind.Array;
-    const isHead = isArray && most < Infinity;
-    if (isHead) {
-      events = this.#headOf(events, first, end, most);
+    const spliced =
+      isArray && (firstSplices.get(id) ?? time) < time ? this.#spliced(events, first, end, most) : undefined;
+    const isExcerpt = spliced !== undefined || (isArray && most < Infinity);
+    if (isExcerpt) {
+      events = spliced?.events ?? this.#headOf(events, first, end, most);
       [first, end] = [0, events.length];
     }
-    const isKept = !isHead && events.length > LONG_HISTORY;
+    const isKept = !isExcerpt && events.length > LONG_HISTORY;
     const { numbers, names, byName } = isKept
       ? getOrInsert(this.#keys, id, () => this.#keysOf(events))
-      : this.#keysOf(events);
+      : this.#keysOf(events, spliced?.indexes);
     // For each key: the position of its last change, and the change that gave it its place in the order.
     const [latest, placed] = [new Int32Array(names.length), new Int32Array(names.length)];
     const isAbsent = (at: number): boolean => words[at + 2 * VALUE_WORDS + 1] === Tag.Absent;
@@ -278,7 +296,31 @@ export class ValueLog {
     return kept.reverse();
   }
 
-  #keysOf(events: number[]): Keys {
+  /**
+   * Of an array's records from `first` to `end`, those that are of no element, and the last of each of its first `most`
+   * elements, with the index that this has by then.
+   */
+  #spliced(
+    all: number[],
+    first: number,
+    end: number,
+    most: number,
+  ): { events: number[]; indexes: Map<number, number> } {
+    const words = this.words;
+    const events: number[] = [];
+    const elements: number[] = [];
+    for (const at of all.slice(first, end)) {
+      const isElement = words[at + 1] === Tag.Entry && words[at + VALUE_WORDS + 1] === Tag.Number;
+      if (isElement) elements[this.#numberAt(at + VALUE_WORDS)] = at;
+      else if (words[at + 1] === Tag.Shift) shift(elements, words[at + 3], words[at + 2]);
+      else events.push(at);
+    }
+    const indexes = new Map<number, number>();
+    elements.forEach((at, index) => at !== 0 && index < most && indexes.set(at, index));
+    return { events: [...events, ...indexes.keys()], indexes };
+  }
+
+  #keysOf(events: number[], indexes?: Map<number, number>): Keys {
     const keys: Keys = { numbers: new Int32Array(events.length).fill(-1), names: [], byName: new Map() };
     const texts = new Map<number, string>();
     let shifted = 0;
@@ -287,7 +329,7 @@ export class ValueLog {
       if (tag === Tag.Describe) shifted = 0;
       if (tag === Tag.Shift) shifted += this.words[at + 2];
       if (tag !== Tag.Entry) return;
-      const name = this.#nameOf(at, shifted, texts);
+      const name = indexes?.get(at) ?? this.#nameOf(at, shifted, texts);
       keys.numbers[i] = getOrInsert(keys.byName, name, () => keys.names.push(name) - 1);
     });
     return keys;

@@ -1,9 +1,10 @@
 // Everything that can be reached from a value: what unmodelled code may have read, or changed.
 import type { Origin } from '../../trace/format.ts';
-import { append, isObject, isPlainArray, ownKeys, realm, realProcess } from '../intrinsics.ts';
+import { append, isObject, isPlainArray, realm, realProcess } from '../intrinsics.ts';
 import { join, joinAll } from '../record/steps.ts';
 import { logRewrite, logStale } from '../record/values.ts';
 import { forEachEntry, type EntryVisitor } from './entries.ts';
+import { joinDeleted } from './removals.ts';
 import { isWritten, matters, shadowOf } from './shadow.ts';
 import { clobber } from './slots.ts';
 
@@ -89,8 +90,5 @@ export function removalsOf(object: object): Origin {
   const shadow = shadowOf(object);
   const target = shadow.extra?.forwarder?.target;
   if (target !== undefined) return removalsOf(target);
-  const origins: Origin[] = [];
-  const keys = shadow.deleted === undefined ? [] : ownKeys(shadow.deleted);
-  for (let i = 0; i < keys.length; i++) append(origins, shadow.deleted![keys[i]]!);
-  return join(joinAll(origins), shadow.clobber);
+  return join(joinDeleted(shadow), shadow.clobber);
 }

@@ -1,12 +1,44 @@
-// A server removes keys for as long as it runs. Under a moving window their origins are folded into one now and then,
-// so that memory stays flat. A missing key then depends on all those removals, which errs on the safe side.
+// The keys that have been deleted from an object. A server removes keys for as long as it runs. Under a moving window
+// their origins are folded into one now and then, so that memory stays flat. A missing key then depends on all those
+// removals, which errs on the safe side.
 import type { Origin } from '../../trace/format.ts';
 import { host } from '../host.ts';
 import { append, hasOwn, ownKeys } from '../intrinsics.ts';
 import { joinAll } from '../record/steps.ts';
-import { extraOf, newSlots, type Shadow } from './shadow.ts';
+import { OriginTree } from './origin-tree.ts';
+import { extraOf, newSlots, type Key, type Shadow, type Slots } from './shadow.ts';
 
 const KEPT = 4096;
+/** Up to this many deleted keys are joined one by one. */
+const FEW = 32;
+
+/** An object that serves as a queue or a cache has lost far more keys than it has. A listing must not visit them all. */
+export interface RemovalTree {
+  origins: OriginTree;
+  indexes: Slots<number>;
+}
+
+export function setDeleted(shadow: Shadow, key: Key, origin: Origin): void {
+  (shadow.deleted ??= newSlots())[key] = origin;
+  const tree = shadow.extra?.removalTree;
+  tree?.origins.set((tree.indexes[key] ??= tree.origins.size), origin);
+}
+
+/** What the last removal of each key depends on. */
+export function joinDeleted(shadow: Shadow): Origin {
+  if (shadow.deleted === undefined) return 0;
+  const tree = shadow.extra?.removalTree;
+  if (tree !== undefined) return tree.origins.joinRange(0, tree.origins.size);
+  const origins: Origin[] = [];
+  const keys = ownKeys(shadow.deleted);
+  for (let i = 0; i < keys.length; i++) append(origins, shadow.deleted[keys[i]]!);
+  if (keys.length > FEW) {
+    const indexes = newSlots<number>();
+    for (let i = 0; i < keys.length; i++) indexes[keys[i]] = i;
+    extraOf(shadow).removalTree = { origins: new OriginTree(origins), indexes };
+  }
+  return joinAll(origins);
+}
 
 /** Among a shadow's deleted keys, this stands for those that were folded. */
 export const FOLDED = Symbol('removed');
@@ -24,5 +56,6 @@ export function foldDeleted(shadow: Shadow): number {
     if (!hasOwn(shadow.object, keys[i])) delete shadow.properties[keys[i]];
   }
   (shadow.deleted = newSlots())[FOLDED] = joinAll(origins);
+  shadow.extra!.removalTree = undefined;
   return 0;
 }

@@ -15,7 +15,9 @@ import {
   toText,
 } from '../intrinsics.ts';
 import { SHADOW, SLOTS } from '../natives.ts';
+import type { ElementTree } from './element-tree.ts';
 import type { Members } from './members.ts';
+import type { RemovalTree } from './removals.ts';
 import { View } from './view.ts';
 
 export type Key = string | number | symbol;
@@ -109,6 +111,11 @@ export class Extra {
   locks: Slots<Origin> | undefined = undefined;
   /** See `countRemoval`. */
   removals = 0;
+  /** The origins of `deleted` once more, if there are many. */
+  removalTree: RemovalTree | undefined = undefined;
+  /** An array's elements while its shadow has no list of them, and what searches and moves have cost without it. */
+  tree: ElementTree | undefined = undefined;
+  rangeCost = 0;
   /** How many items traced code has taken from an iterator, and whether it has met the end. */
   progress: { taken: number; isDone: boolean } | undefined = undefined;
   /** The step that has last advanced an iterator, and those that did before. */
@@ -230,5 +237,6 @@ export function normalKey(key: unknown): Key {
 /** The last write of an own slot, without what may have happened since. */
 export function slotOf(shadow: Shadow, key: Key): Origin {
   if (typeof key !== 'number') return shadow.properties[key]! | 0;
-  return shadow.elements === undefined ? 0 : shielded(shadow.elements)[key + shadow.offset] | 0;
+  if (shadow.elements === undefined) return shadow.extra?.tree?.at(key) ?? 0;
+  return shielded(shadow.elements)[key + shadow.offset] | 0;
 }

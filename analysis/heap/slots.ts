@@ -11,16 +11,15 @@ import {
   shielded,
 } from '../intrinsics.ts';
 import { governed, join, joinAll } from '../record/steps.ts';
-import { logChange, logClobber, logRewrite, values } from '../record/values.ts';
+import { logChange, logClobber, logRewrite, logShift, values } from '../record/values.ts';
 import { ABSENT, ACCESSOR, ownValue } from './entries.ts';
 import { lockOn } from './locks.ts';
-import { countRemoval, foldDeleted, FOLDED } from './removals.ts';
+import { countRemoval, foldDeleted, FOLDED, setDeleted } from './removals.ts';
 import {
   addSlot,
   keepUnstamped,
   leaveFastPath,
   linkParent,
-  newSlots,
   NO_LENGTH,
   shadowOf,
   slotOf,
@@ -102,8 +101,15 @@ export function originAbove(receiver: unknown, key: Key): Origin {
 }
 
 export function setElement(shadow: Shadow, index: number, origin: Origin): void {
-  shielded((shadow.elements ??= []))[index + shadow.offset] = origin;
+  if (shadow.extra?.tree !== undefined) shadow.extra.tree.set(index, origin);
+  else shielded((shadow.elements ??= []))[index + shadow.offset] = origin;
   shadow.written = true;
+}
+
+/** Forgets the elements from `length` on. */
+export function cutElements({ elements, offset, extra }: Shadow, length: number): void {
+  if (elements !== undefined && elements.length > length + offset) elements.length = length + offset;
+  if (extra?.tree !== undefined && extra.tree.size > length) extra.tree.resize(length);
 }
 
 export function setLength(shadow: Shadow, length: number, origin: Origin): void {
@@ -122,11 +128,13 @@ export function setSlot(shadow: Shadow, key: Key, origin: Origin, value: unknown
 }
 
 function truncate(array: unknown[], shadow: Shadow, origin: Origin): void {
-  const shrank = array.length < shadow.length;
-  const { elements, offset } = shadow;
-  if (elements !== undefined && elements.length > array.length + offset) elements.length = array.length + offset;
-  setLength(shadow, array.length, origin);
-  if (shrank) logRewrite(array);
+  const { length } = array;
+  const before = shadow.length;
+  cutElements(shadow, length);
+  setLength(shadow, length, origin);
+  // To describe it anew costs little only if few elements are left.
+  if (before > 2 * length) logRewrite(array);
+  else if (before > length) logShift(shadow, before - length, length);
 }
 
 /** If a lock has kept a change from happening, records that the property is as it is because of that lock. */
@@ -136,7 +144,7 @@ export function blameLock(shadow: Shadow, key: Key, change: 'write' | 'delete'):
   // The lock is a control dependence, since the value itself does not come from it.
   const kept = governed(lock);
   if (hasOwn(shadow.object, key)) setSlot(shadow, key, join(kept, slotOf(shadow, key)), peekOwn(shadow.object, key));
-  else (shadow.deleted ??= newSlots())[key] = join(kept, shadow.deleted[key]!);
+  else setDeleted(shadow, key, join(kept, shadow.deleted?.[key] ?? 0));
   return true;
 }
 
@@ -181,9 +189,10 @@ export function remove(object: object, key: Key, origin: Origin): void {
   const shadow = shadowOf(object);
   const target = shadow.extra?.forwarder?.target;
   if (target !== undefined) return remove(target, key, origin);
-  if (typeof key === 'number') setElement(shadow, key, 0);
+  // A hole in a tree keeps its origin there, so that it moves along with the elements.
+  if (typeof key === 'number') setElement(shadow, key, shadow.extra?.tree === undefined ? 0 : origin);
   else shadow.properties[key] = 0;
-  (shadow.deleted ??= newSlots())[key] = origin;
+  setDeleted(shadow, key, origin);
   shadow.above = undefined;
   shadow.written = true;
   if (values.recording) logChange(shadow, key, ABSENT, origin, EntryKind.Hidden);
@@ -205,6 +214,8 @@ export function reparent(object: object, origin: Origin): void {
 
 /** Records that `origin` may have changed anything in an object. It must already depend on any earlier clobber. */
 export function clobber(shadow: Shadow, origin: Origin): void {
+  // A tree makes its steps late, and a slot that is newer than a clobber is taken to have been written since.
+  shadow.extra?.tree?.flatten(origin);
   shadow.clobber = origin;
   leaveFastPath(shadow);
   shadow.written = true;

@@ -4,8 +4,10 @@ import {
   append,
   getPrototypeOf,
   getterOf,
+  max,
   min,
   SafeInt32Array,
+  SafeMap,
   SafeWeakMap,
   shielded,
   uncurry,
@@ -14,6 +16,11 @@ import {
 /** Origins are kept in pages, so that a large buffer costs only what is written. */
 const PAGE_BITS = 12;
 const PAGE_MASK = (1 << PAGE_BITS) - 1;
+/** Joins are kept for aligned blocks of bytes. The smallest have so many bits, and each level has one more. */
+const BLOCK_BITS = 7;
+const LEVELS = 25;
+
+type JoinAll = (origins: Origin[]) => Origin;
 
 function accessorsOf(prototype: object): Record<'offset' | 'bytes', (view: object) => number> & {
   buffer: (view: object) => object;
@@ -36,7 +43,16 @@ class Bytes {
   /** Changes when a view other than the last one writes: what the value log knows of the others is then stale. */
   epoch = 0;
   writer: View | undefined = undefined;
+  /** By `blockKey`. A block has its join only while both its halves do. */
+  joins: SafeMap<number, Origin> | undefined = undefined;
+
+  forgetJoins(from: number, to: number): void {
+    for (let block = from >>> BLOCK_BITS; block <= (to - 1) >>> BLOCK_BITS; block++)
+      for (let level = 0; this.joins!.delete(blockKey(level, block >>> level));) level++;
+  }
 }
+
+const blockKey = (level: number, block: number): number => block * (LEVELS + 1) + level;
 
 const buffers = new SafeWeakMap<object, Bytes>();
 
@@ -90,8 +106,30 @@ export class View {
     return found;
   }
 
+  /** What a range of bytes depends on. To search a buffer again and again thus takes few steps each time. */
+  joinRange(from: number, to: number, joinAll: JoinAll): Origin {
+    return this.#joinWithin(LEVELS, 0, this.#start + from, this.#start + to, joinAll);
+  }
+
+  /** Of the part of a block that is in a range of the whole buffer. */
+  #joinWithin(level: number, block: number, from: number, to: number, joinAll: JoinAll): Origin {
+    const size = 2 ** (level + BLOCK_BITS);
+    const first = max(from, block * size);
+    const end = min(to, (block + 1) * size);
+    if (first >= end) return 0;
+    const joins = (this.#bytes.joins ??= new SafeMap());
+    const isWhole = end - first === size;
+    const known = isWhole ? joins.get(blockKey(level, block)) : undefined;
+    if (known !== undefined) return known;
+    const half = (which: number): Origin => this.#joinWithin(level - 1, 2 * block + which, from, to, joinAll);
+    const joined = joinAll(level === 0 ? this.origins(first - this.#start, end - this.#start) : [half(0), half(1)]);
+    if (isWhole) joins.set(blockKey(level, block), joined);
+    return joined;
+  }
+
   write(from: number, to: number, origin: Origin): void {
     const bytes = this.#bytes;
+    if (bytes.joins !== undefined && from < to) bytes.forgetJoins(this.#start + from, this.#start + to);
     if (bytes.writer !== this) {
       const wasCurrent = this.isCurrent();
       bytes.writer = this;

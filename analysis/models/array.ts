@@ -1,12 +1,10 @@
-// Array methods that copy, move or find elements. Typed arrays share those that they have.
+// Array methods that copy or move elements. Typed arrays share those that they have.
 import type { Origin } from '../../trace/format.ts';
-import type { Invocation, Model, Shortcut } from '../calls/invocation.ts';
+import type { Model, Shortcut } from '../calls/invocation.ts';
 import { findShadow, NO_LENGTH, shadowOf } from '../heap/shadow.ts';
-import { clobber } from '../heap/slots.ts';
 import {
   append,
   hasOwn,
-  is,
   isObject,
   isPlainArray,
   isProxy,
@@ -18,67 +16,31 @@ import {
   trunc,
 } from '../intrinsics.ts';
 import { derive, join, joinAll } from '../record/steps.ts';
-import { logRewrite, logShift, values } from '../record/values.ts';
+import { values } from '../record/values.ts';
+import { arraySearches } from './array-searches.ts';
+import { shift, splice, spliced, unshift } from './array-splices.ts';
 import { isCallable, mapItems, reads, recordItems, relativeIndex, shallow, type Models } from './common.ts';
 import {
+  appendAll,
   extentOf,
   fresh,
   itemOf,
   itemsOf,
   lengthOf,
+  markBytes,
   onList,
   place,
-  rangeOf,
   setExtent,
   setItem,
   type List,
 } from './lists.ts';
 
-/** Longer lists are shifted by an offset, and one step stands for all the moves. */
-const MOVED_ONE_BY_ONE = 16;
 const SPREADABLE = Symbol.isConcatSpreadable;
-
-function appendAll(origins: Origin[], more: Origin[]): Origin[] {
-  for (let i = 0; i < more.length; i++) append(origins, more[i]);
-  return origins;
-}
 
 function reversed(origins: Origin[]): Origin[] {
   const result: Origin[] = [];
   for (let i = origins.length - 1; i >= 0; i--) append(result, origins[i]);
   return result;
-}
-
-const shift = onList((call, list, length) => {
-  const first = itemOf(list, 0);
-  const extent = extentOf(list);
-  const shadow = shadowOf(list);
-  const moved = length <= MOVED_ONE_BY_ONE || shadow.length === NO_LENGTH ? itemsOf(list, 1, length) : undefined;
-  return () => {
-    if (length === 0) return call.derive(extent);
-    logShift(shadow, 1);
-    if (moved !== undefined) place(call, list, 0, moved, 0);
-    else {
-      // A queue must not grow its shadow for ever.
-      if (++shadow.offset > length && shadow.elements !== undefined) {
-        shadow.elements = tail(shadow.elements, shadow.offset);
-        shadow.offset = 0;
-      }
-      clobber(shadow, call.derive(shadow.clobber));
-    }
-    setExtent(list, call.derive(extent));
-    return call.derive(first);
-  };
-});
-
-/** The origins of a list after `splice` or `toSpliced`. */
-function spliced(call: Invocation, list: List, length: number): { start: number; end: number; placed: Origin } {
-  const start = relativeIndex(call.args[0], length, 0);
-  const given = call.args[1];
-  const count =
-    call.args.length === 1 ? length : typeof given === 'number' && given < 0 ? 0 : relativeIndex(given, length, 0);
-  const fromEnd = typeof call.args[0] === 'number' && call.args[0] < 0 ? extentOf(list) : 0;
-  return { start, end: min(start + count, length), placed: joinAll([call.origin(0), call.origin(1), fromEnd]) };
 }
 
 function flatten(list: List, depth: number, path: Origin, origins: Origin[], extents: Origin[]): void {
@@ -90,20 +52,6 @@ function flatten(list: List, depth: number, path: Origin, origins: Origin[], ext
     if (depth >= 1 && isPlainArray(value)) flatten(value, depth - 1, origin, origins, extents);
     else append(origins, origin);
   }
-}
-
-/** A search reads the elements up to the one that it finds, or else all of them. */
-function search(backwards: boolean): Model {
-  return onList((call, list, length) => (result: number | boolean) => {
-    let found = typeof result === 'number' ? result : -1;
-    for (let i = 0; result === true && found < 0 && i < length; i++) {
-      if (is(peekOwn(list, i), call.args[0]) || peekOwn(list, i) === call.args[0]) found = i;
-    }
-    if (found < 0) return call.derive(call.originsFrom(0), join(rangeOf(list, 0, length), extentOf(list)));
-    const read =
-      result === true ? itemOf(list, found) : backwards ? rangeOf(list, found, length) : rangeOf(list, 0, found + 1);
-    return call.derive(call.originsFrom(0), read);
-  });
 }
 
 export const pushShortcut: Shortcut = (step, list, argument) => {
@@ -134,28 +82,8 @@ export const arrayMethods: Models = {
     };
   }),
   shift,
-  unshift: onList((call, list, length) => {
-    const origins = appendAll(tail(call.origins, 0), itemsOf(list, 0, length));
-    const extent = extentOf(list);
-    return () => {
-      place(call, list, 0, origins, 0);
-      setExtent(list, call.derive(extent));
-      return extentOf(list);
-    };
-  }),
-  splice: onList((call, list, length) => {
-    const { start, end, placed } = spliced(call, list, length);
-    if (end !== end) return undefined;
-    const removed = itemsOf(list, start, end);
-    const added = tail(call.origins, 2);
-    const origins = added.length === removed.length ? added : appendAll(added, itemsOf(list, end, length));
-    const extent = extentOf(list);
-    return (result: List) => {
-      place(call, list, start, origins, placed);
-      setExtent(list, call.derive(extent, placed));
-      return fresh(call, result, removed, placed, extent);
-    };
-  }),
+  unshift,
+  splice,
   toSpliced: onList((call, list, length) => {
     const { start, end, placed } = spliced(call, list, length);
     if (end !== end) return undefined;
@@ -205,13 +133,11 @@ export const arrayMethods: Models = {
     if (from !== from || to !== to) return undefined;
     return () => {
       const origin = call.derive(call.originsFrom(0));
-      const shadow = shadowOf(list);
-      const { view } = shadow;
+      const { view } = shadowOf(list);
       if (view === undefined) for (let i = from; i < to; i++) setItem(list, i, origin);
       else {
         view.write(from * view.width, to * view.width, origin);
-        shadow.written = true;
-        logRewrite(list);
+        markBytes(list, from * view.width, to * view.width);
       }
       return call.step;
     };
@@ -239,8 +165,7 @@ export const arrayMethods: Models = {
       return fresh(call, result, origins, 0, extentOf(list));
     };
   }),
-  'indexOf includes': search(false),
-  lastIndexOf: search(true),
+  ...arraySearches,
   'join toString toLocaleString': reads,
 };
 

@@ -1,14 +1,14 @@
 // Typed arrays, DataViews and Buffers, byte by byte.
 import type { Origin } from '../../trace/format.ts';
 import type { Finish, Invocation, Model } from '../calls/invocation.ts';
+import { contentsOf } from '../heap/contents.ts';
 import { shadowOf } from '../heap/shadow.ts';
 import type { View } from '../heap/view.ts';
 import { append, isAnyArrayBuffer, isObject, isView, min } from '../intrinsics.ts';
 import { join, joinAll } from '../record/steps.ts';
-import { logRewrite } from '../record/values.ts';
 import { arrayFunctions } from './array.ts';
 import { pure, reads, shallow, type Models } from './common.ts';
-import { itemsOf, lengthOf, place, type List } from './lists.ts';
+import { itemsOf, lengthOf, markBytes, place, type List } from './lists.ts';
 
 const viewOf = (value: unknown): View | undefined => (isView(value) ? shadowOf(value).view : undefined);
 const numberOr = (given: unknown, otherwise: number): number => (typeof given === 'number' ? given : otherwise);
@@ -21,10 +21,10 @@ function onView(model: (call: Invocation, view: View) => Finish | undefined): Mo
 }
 
 function write(object: unknown, from: number, to: number, origin: Origin): void {
-  const shadow = shadowOf(object as object);
-  shadow.view!.write(from, min(to, shadow.view!.byteLength), origin);
-  shadow.written = true;
-  logRewrite(object as object);
+  const view = viewOf(object)!;
+  const end = min(to, view.byteLength);
+  view.write(from, end, origin);
+  markBytes(object as object, from, end);
 }
 
 /** Copies origins in runs, so that a large buffer with one origin costs one step. */
@@ -48,10 +48,7 @@ function copyBytes(
   }
 }
 
-function markCopied(object: object): void {
-  shadowOf(object).written = true;
-  logRewrite(object);
-}
+const markCopied = (object: object): void => markBytes(object, 0, Infinity);
 
 /** Makes a typed array or Buffer from a length, a buffer, a text, or elements to copy. */
 export const newView: Model = (call) => {
@@ -108,7 +105,11 @@ export function numberAccess(name: string): Model | undefined {
 
 export const bufferMethods: Models = {
   'slice subarray': shallow,
-  'equals compare indexOf lastIndexOf includes toJSON': reads,
+  'equals compare toJSON': reads,
+  'indexOf lastIndexOf includes': onView((call, view) => {
+    const needle = join(call.originsFrom(0), contentsOf(call.args, Infinity).origin);
+    return () => call.derive(join(needle, view.joinRange(0, view.byteLength, joinAll)), call.collected);
+  }),
   toString: onView((call, view) => () => {
     const to = min(numberOr(call.args[2], view.byteLength), view.byteLength);
     return call.derive(joinAll(view.origins(numberOr(call.args[1], 0), to)), call.originsFrom(0));
@@ -123,16 +124,9 @@ export const bufferMethods: Models = {
     return call.step;
   }),
   copy: onView((call, view) => (count: number) => {
-    copyBytes(
-      call,
-      view,
-      numberOr(call.args[2], 0),
-      count,
-      viewOf(call.args[0])!,
-      numberOr(call.args[1], 0),
-      call.inputs,
-    );
-    markCopied(call.args[0] as object);
+    const at = numberOr(call.args[1], 0);
+    copyBytes(call, view, numberOr(call.args[2], 0), count, viewOf(call.args[0])!, at, call.inputs);
+    markBytes(call.args[0] as object, at, at + count);
     return call.inputs;
   }),
 };

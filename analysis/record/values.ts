@@ -51,6 +51,9 @@ let mostEntries = Infinity;
 
 const isDescribed = (shadow: Shadow): boolean => shadow.described === epoch;
 
+/** Whether each change of an object has to be logged. */
+export const isLogged = (shadow: Shadow): boolean => values.recording && isDescribed(shadow);
+
 /** What follows must make sense without what came before. */
 export function restartValues(entries = Infinity): void {
   mostEntries = entries;
@@ -249,11 +252,11 @@ function hasSetter(object: object, key: string): boolean {
 export function logChange(shadow: Shadow, key: unknown, value: unknown, origin: Origin, kind: EntryKind): void {
   if (!isDescribed(shadow)) return;
   const { object } = shadow;
-  // A setter that is not traced may have changed any of its entries, and a name or message is in an error's label.
-  if (kind === EntryKind.Property && typeof key === 'string' && (hasSetter(object, key) || isLabelledBy(object, key)))
-    return logRewrite(object);
   // A collection's size has an origin, but is no property of it.
   const isSize = key === 'size' && kind === EntryKind.Property && shadow.extra?.members !== undefined;
+  const isNamed = kind === EntryKind.Property && typeof key === 'string' && !isSize;
+  // A setter that is not traced may have changed any of its entries, and a name or message is in an error's label.
+  if (isNamed && (hasSetter(object, key) || isLabelledBy(object, key))) return logRewrite(object);
   subject = shadow;
   holder = isObject(value) ? { object, depth: 0, holder: undefined, key: undefined } : undefined;
   depth = 1;
@@ -270,12 +273,13 @@ export function logStale(shadow: Shadow): void {
   shadow.described = 0;
 }
 
-export function logShift(shadow: Shadow, by: number): void {
-  if (values.recording && isDescribed(shadow)) logRecord(shadow.id, Tag.Shift, by, 0);
+/** `by` elements from index `at` on were dropped, or if that is negative, were made room for. */
+export function logShift(shadow: Shadow, by: number, at = 0): void {
+  if (isLogged(shadow)) logRecord(shadow.id, Tag.Shift, by, at);
 }
 
-export function logClobber(shadow: Shadow): void {
-  if (values.recording && isDescribed(shadow)) logRecord(shadow.id, Tag.Clobber, shadow.clobber, 0);
+export function logClobber(shadow: Shadow, origin = shadow.clobber): void {
+  if (isLogged(shadow)) logRecord(shadow.id, Tag.Clobber, origin, 0);
 }
 
 /** Tells the log that an object has changed in ways that were not logged one by one. */

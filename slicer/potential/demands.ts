@@ -92,6 +92,14 @@ export class Demands {
     return copiesBehind(this.#stream, this.#sites, origin);
   }
 
+  /** When a slot got its origin. The step for an element that has moved may be made later, with the move as its control. */
+  #timeOf(step: StepId): StepId {
+    const stream = this.#stream;
+    if (step < FIRST_STEP || stream.siteOf(step) !== Synthetic.Builtin) return step;
+    const control = stream.controlOf(step);
+    return control >= FIRST_STEP && stream.siteOf(control) === Synthetic.Builtin ? control : step;
+  }
+
   /** False if no step of a site demands anything. */
   mayDemand(site: number): boolean {
     return this.#readerOf(site)?.mayDemand ?? true;
@@ -114,9 +122,9 @@ export class Demands {
       // Past the value budget, a bundle of the object and the write stands for a read.
       const isBundled = from >= FIRST_STEP && stream.siteOf(from) === Synthetic.Join;
       if (isBundled && isProperty) spokenFor?.add(from);
-      if (isBundled) demand(locations, Math.abs(stream.words.at(stream.endOf(from) - 1)));
-      else if (this.#readerAt(from)?.kind !== 'read') demand(locations, from);
-    } else if (from >= FIRST_STEP) demand(locations, from);
+      if (isBundled) demand(locations, this.#timeOf(Math.abs(stream.words.at(stream.endOf(from) - 1))));
+      else if (this.#readerAt(from)?.kind !== 'read') demand(locations, this.#timeOf(from));
+    } else if (from >= FIRST_STEP) demand(locations, this.#timeOf(from));
     else {
       // The property has been missing since its object was made.
       const copies = this.#copiesBehind(stream.words.at(stream.firstInput(step)));
