@@ -11,6 +11,8 @@ export interface Progress {
 }
 
 const POLL_MS = 100;
+/** A suite may have thousands of processes, and looking at all their notes must not take a larger share of the time. */
+const MOST_SHARE = 0.02;
 const TEST_STARTS = /^\{"type":"open",[^\n]*?"kind":"test"/gm;
 
 /** Calls `tell` with the number of tests that runners have started, until `work` is done. */
@@ -22,7 +24,9 @@ export async function following<T>(
   if (tell === undefined) return work();
   const offsets = new Map<string, number>();
   let started = 0;
+  let timer: NodeJS.Timeout | undefined;
   const poll = (): void => {
+    const since = performance.now();
     for (const { notes } of recorder.streams) {
       const [file, from] = [openSync(notes, 'r'), offsets.get(notes) ?? 0];
       const bytes = Buffer.alloc(fstatSync(file).size - from);
@@ -32,13 +36,13 @@ export async function following<T>(
       started += bytes.toString('latin1', 0, whole).match(TEST_STARTS)?.length ?? 0;
       offsets.set(notes, from + whole);
     }
+    timer = setTimeout(poll, Math.max(POLL_MS, (performance.now() - since) / MOST_SHARE));
     tell(started);
   };
   poll();
-  const timer = setInterval(poll, POLL_MS);
   try {
     return await work();
   } finally {
-    clearInterval(timer);
+    clearTimeout(timer);
   }
 }
