@@ -94,3 +94,36 @@ t.test('what Jest compiles', async (t) => {
   fs.rmSync(theirs, { recursive: true });
   t.match(await slice(), { compiled: 2 }, "is cleared with the user's cache");
 });
+
+t.test('what Vitest compiles', async (t) => {
+  const ours = path.join(project({}), 'cache');
+  const config = (rate) =>
+    `export default { plugins: [{ name: 'rate', transform: (code) => code.replaceAll("123456", "${rate}") }] };`;
+  const cwd = withModules({
+    'vitest.config.mjs': config(400400),
+    'fee.ts': ['export const unused = 1;', 'export const fee: number = 123456;'],
+    'fee.test.ts': [
+      "import { expect, test } from 'vitest';",
+      "import { fee } from './fee.ts';",
+      "test('fee', () => expect(fee).toBe(3));",
+    ],
+  });
+  async function slice() {
+    const args = [CLI, 'slice', '--format', 'json', '--', process.execPath, 'node_modules/vitest/vitest.mjs'];
+    const data = JSON.parse((await start(cwd, args, { WHYSLICE_CACHE: ours }).ended).stdout);
+    return [/expected (\d+)/.exec(JSON.stringify(data))[1], ...placesOf(data)].join(' ');
+  }
+  t.equal(await slice(), '400400 fee.test.ts:3 fee.ts:2');
+  const kept = fs
+    .readdirSync(ours)
+    .map((name) => path.join(ours, name))
+    .filter((file) => /^\{"code":.*400400/.test(fs.readFileSync(file, 'utf8')));
+  t.equal(kept.length, 2, 'with counters, and traced');
+  for (const file of kept) fs.writeFileSync(file, fs.readFileSync(file, 'utf8').replaceAll('400400', '500500'));
+  t.equal(await slice(), '500500 fee.test.ts:3 fee.ts:2', 'is taken from the cache');
+  fs.writeFileSync(path.join(cwd, 'vitest.config.mjs'), config(600600));
+  t.equal(await slice(), '600600 fee.test.ts:3 fee.ts:2', 'goes by what the plug-ins have made');
+  fs.writeFileSync(path.join(cwd, 'vitest.config.mjs'), config(400400));
+  for (const file of kept) fs.truncateSync(file, 20);
+  t.equal(await slice(), '400400 fee.test.ts:3 fee.ts:2', 'is made again if it is damaged');
+});

@@ -23,18 +23,21 @@ import {
 } from './adapter.ts';
 import { watchViteComponents, type VitePlugin } from './components.ts';
 import { noteTooOld, versionIn } from './versions.ts';
+import { ViteCache, type ModuleGraph, type Transformed } from './vite-cache.ts';
 import { repeatRuns, type RunningVitest } from './vitest-repeat.ts';
 import { watching } from './vitest-runner.ts';
 
 interface Environment {
-  pluginContainer: { transform(code: string, id: string): unknown };
+  pluginContainer: { transform(code: string, id: string, options?: { ssr?: boolean }): unknown };
   plugins?: VitePlugin[];
+  moduleGraph?: ModuleGraph;
+  config: { dev?: { moduleRunnerTransform?: boolean } };
 }
 
 /** Before Vite 6, the server is the one environment. */
 interface Server extends Environment {
   environments?: Record<string, Environment>;
-  config: { plugins: VitePlugin[]; server: { fs: { allow: string[] } } };
+  config: Environment['config'] & { plugins: VitePlugin[]; server: { fs: { allow: string[] } } };
 }
 
 interface Config {
@@ -101,12 +104,16 @@ function watchProject(project: Project, { directory, major }: Package): void {
   }
   const support = [config.environment, config.setupFiles, config.globalSetup ?? []].flat();
   active().note({ type: 'support', files: support.map((file) => inProject(resolve(config.root, file))) });
-  for (const { pluginContainer, plugins } of Object.values(vite.environments ?? { vite })) {
+  for (const environment of Object.values<Environment>(vite.environments ?? { vite })) {
+    const { pluginContainer, plugins } = environment;
     if (!hasMethods('vitest', pluginContainer, 'transform')) return;
     watchViteComponents(plugins ?? vite.config.plugins);
+    const cache = ViteCache.of(environment.moduleGraph);
     wrapMethod(pluginContainer, 'transform', (_, proceed, args) => {
-      args[0] = instrumentedText(args[1], args[0]);
-      return proceed();
+      const [text, id, options] = args;
+      args[0] = instrumentedText(id, text);
+      const isForNode = environment.config.dev?.moduleRunnerTransform ?? options?.ssr;
+      return cache && isForNode && args[0] !== text ? cache.after(proceed() as Promise<Transformed>, id) : proceed();
     });
   }
   vite.config.server.fs.allow.push(settings.directory);
