@@ -111,7 +111,7 @@ t.test('what Vitest compiles', async (t) => {
   async function slice() {
     const args = [CLI, 'slice', '--format', 'json', '--', process.execPath, 'node_modules/vitest/vitest.mjs'];
     const data = JSON.parse((await start(cwd, args, { WHYSLICE_CACHE: ours }).ended).stdout);
-    return [/expected (\d+)/.exec(JSON.stringify(data))[1], ...placesOf(data)].join(' ');
+    return [data.criteria[0].value, ...placesOf(data)].join(' ');
   }
   t.equal(await slice(), '400400 fee.test.ts:3 fee.ts:2');
   const kept = fs
