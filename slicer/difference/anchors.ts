@@ -18,7 +18,10 @@ const signatureOf = (set: Set<number>): string => [...set].sort((a, b) => a - b)
  * Gives the first of the candidates whose set is most like a wanted one. It goes by Tversky's index, in which a member
  * weighs the more the fewer candidates have it. A loop makes many calls that are alike, so equal sets are weighed once.
  */
-function likenessAmong<T>(candidates: [T, Set<number>][], most = Infinity): (wanted: Set<number>) => T | undefined {
+function likenessAmong<T>(
+  candidates: [T, Set<number>][],
+  most = candidates.length,
+): (wanted: Set<number>) => T | undefined {
   const holders = new Map<number, number>();
   for (const [, set] of candidates) for (const each of set) holders.set(each, (holders.get(each) ?? 0) + 1);
   const weights = new Map([...holders].map(([each, count]) => [each, Math.log(1 + candidates.length / count)]));

@@ -65,7 +65,8 @@ export function differencesOf(
     return outcome !== undefined && outcome === outcomeOf(located, good.stream, partner);
   });
   const allowances = new Map<number, number>();
-  const replayed = (): number => bad.stream.values.replayed + (bad.stream === good.stream ? 0 : good.stream.values.replayed);
+  const replayed = (): number =>
+    bad.stream.values.replayed + (bad.stream === good.stream ? 0 : good.stream.values.replayed);
   function add(step: StepId): void {
     const partner = partners.get(step);
     const located = bad.at(step);
