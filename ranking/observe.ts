@@ -9,7 +9,7 @@ import { byTelling } from '../slicer/explain/lines.ts';
 import { detailOf } from '../slicer/story/story.ts';
 import type { Statement, Statements } from '../spectrum/statements.ts';
 import { getOrInsert } from '../support/maps.ts';
-import type { Span, StepId } from '../trace/format.ts';
+import type { Span } from '../trace/format.ts';
 import type { Recording } from '../trace/recording.ts';
 import { contains, isSameSpan } from '../trace/spans.ts';
 import type { Test } from '../trace/tests/results.ts';

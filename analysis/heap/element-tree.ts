@@ -4,9 +4,9 @@ import type { Origin } from '../../trace/format.ts';
 import { shielded } from '../intrinsics.ts';
 import { join } from '../record/steps.ts';
 import { OriginTree } from './origin-tree.ts';
-import type { Shadow } from './shadow.ts';
+import type { ElementSequence, Shadow } from './shadow.ts';
 
-export class ElementTree extends OriginTree {
+export class ElementTree extends OriginTree implements ElementSequence {
   readonly #shadow: Shadow;
   /** How many more single elements may be used before the next range is. That many pay for going back. */
   #usesLeft = 0;

@@ -6,17 +6,11 @@ import { host } from '../host.ts';
 import { append, hasOwn, ownKeys } from '../intrinsics.ts';
 import { joinAll } from '../record/steps.ts';
 import { OriginTree } from './origin-tree.ts';
-import { extraOf, newSlots, type Key, type Shadow, type Slots } from './shadow.ts';
+import { extraOf, newSlots, type Key, type Shadow } from './shadow.ts';
 
 const KEPT = 4096;
 /** Up to this many deleted keys are joined one by one. */
 const FEW = 32;
-
-/** An object that serves as a queue or a cache has lost far more keys than it has. A listing must not visit them all. */
-export interface RemovalTree {
-  origins: OriginTree;
-  indexes: Slots<number>;
-}
 
 export function setDeleted(shadow: Shadow, key: Key, origin: Origin): void {
   (shadow.deleted ??= newSlots())[key] = origin;
@@ -24,7 +18,7 @@ export function setDeleted(shadow: Shadow, key: Key, origin: Origin): void {
   tree?.origins.set((tree.indexes[key] ??= tree.origins.size), origin);
 }
 
-/** What the last removal of each key depends on. */
+/** What the last removal of each key depends on. A queue or a cache has lost far too many keys to visit them each time. */
 export function joinDeleted(shadow: Shadow): Origin {
   if (shadow.deleted === undefined) return 0;
   const tree = shadow.extra?.removalTree;

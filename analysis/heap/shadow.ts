@@ -15,9 +15,7 @@ import {
   toText,
 } from '../intrinsics.ts';
 import { SHADOW, SLOTS } from '../natives.ts';
-import type { ElementTree } from './element-tree.ts';
 import type { Members } from './members.ts';
-import type { RemovalTree } from './removals.ts';
 import { View } from './view.ts';
 
 export type Key = string | number | symbol;
@@ -56,6 +54,22 @@ export interface Forwarder {
   assign?(key: Key, origin: Origin, value: unknown): void;
   /** What all that it holds depends on, for an object whose properties must not be walked. */
   contents?(): Origin;
+}
+
+/** A sequence of origins whose ranges are cheap to join and to move. `OriginTree` is the one there is. */
+export interface Sequence {
+  readonly size: number;
+  at(index: number): Origin;
+  set(index: number, origin: Origin): void;
+  resize(size: number): void;
+  splice(from: number, to: number, count: number, move: Origin): void;
+  joinRange(from: number, to: number): Origin;
+}
+
+/** One that holds an array's elements. See `ElementTree`. */
+export interface ElementSequence extends Sequence {
+  renew(length: number): this;
+  flatten(change: Origin): Origin[];
 }
 
 export class Shadow {
@@ -111,10 +125,10 @@ export class Extra {
   locks: Slots<Origin> | undefined = undefined;
   /** See `countRemoval`. */
   removals = 0;
-  /** The origins of `deleted` once more, if there are many. */
-  removalTree: RemovalTree | undefined = undefined;
+  /** The origins of `deleted` once more, if there are many, and the index of each key among them. */
+  removalTree: { origins: Sequence; indexes: Slots<number> } | undefined = undefined;
   /** An array's elements while its shadow has no list of them, and what searches and moves have cost without it. */
-  tree: ElementTree | undefined = undefined;
+  tree: ElementSequence | undefined = undefined;
   rangeCost = 0;
   /** How many items traced code has taken from an iterator, and whether it has met the end. */
   progress: { taken: number; isDone: boolean } | undefined = undefined;

@@ -2,7 +2,7 @@
 import { EntryKind, type Origin } from '../../trace/format.ts';
 import type { Finish, Invocation, Model } from '../calls/invocation.ts';
 import { ElementTree } from '../heap/element-tree.ts';
-import { extraOf, NO_LENGTH, shadowOf } from '../heap/shadow.ts';
+import { extraOf, NO_LENGTH, shadowOf, type ElementSequence } from '../heap/shadow.ts';
 import { assign, cutElements, lookUp, setElement, setLength } from '../heap/slots.ts';
 import { append, isArray, isObject, isProxy, peekOwn, trunc } from '../intrinsics.ts';
 import { joinAll } from '../record/steps.ts';
@@ -46,7 +46,7 @@ export function appendAll(origins: Origin[], more: Origin[]): Origin[] {
 }
 
 /** The tree of an array that is about to have `count` elements searched or moved, if it has one or should have. */
-export function treeOf(list: List, length: number, count: number): ElementTree | undefined {
+export function treeOf(list: List, length: number, count: number): ElementSequence | undefined {
   const shadow = shadowOf(list);
   if (shadow.length === NO_LENGTH || length > LARGEST_TREE || shadow.extra?.forwarder !== undefined) return undefined;
   if (shadow.extra?.tree === undefined) {
