@@ -63,7 +63,9 @@ async function measure({ engine, failing: [test] }) {
       made.push({ flip, rerun: await engine.rerun(prepared, [test], flip) });
     }
   });
-  const gistOf = (rerun) => JSON.stringify([rerun.tests.get(test).outcome, [...countsOf(rerun)].sort()]);
+  const isRepeated = ([counter]) => !prepared.warm?.startUp?.has(counter);
+  const gistOf = (rerun) =>
+    JSON.stringify([rerun.tests.get(test).outcome, [...countsOf(rerun)].filter(isRepeated).sort()]);
   const compared = made.slice(made.length - Math.min(COMPARED, made.length));
   let alike = 0;
   for (const { flip, rerun } of compared)
