@@ -191,6 +191,13 @@ for (const [name, runner] of Object.entries(RUNNERS)) {
         const passing = await engine.prepareTests(survey.tests.filter(({ verdict }) => verdict === 'passed'));
         t.match(passing, { tests: [{ name: 'other' }], warm: { worker: 'kept' } });
         t.equal(passing.warm.key, warm.key, 'the passing tests share its process');
+        const [{ predicates }] = await engine.counted(['src/rate.js']);
+        const force = { file: 'src/rate.js', span: predicates[0].span, outcome: 'flip', region: 'outside' };
+        for (const [forces, outcome] of [
+          [[force], 'failed'],
+          [[], 'passed'],
+        ])
+          t.match([...(await engine.rerun(passing, passing.tests, { forces })).tests.values()], [{ outcome }]);
 
         const fresh = await flip('src/rate.js', 0, true);
         t.match(fresh, { outcome: 'passed', isWarm: false });

@@ -93,6 +93,11 @@ const SECONDS = { floor: 2, times: 5, tracing: 20 };
 
 const isSteady = ({ tests: again }: Rerun, test: Test): boolean => endsAlike(test, again.get(test)!.test);
 
+const areSteady =
+  (tests: Test[]) =>
+  (rerun: Rerun): boolean =>
+    tests.every((test) => isSteady(rerun, test));
+
 const repeatsIn = ({ tests }: Rerun): Repeats => new Map([...tests].map(([test, again]) => [test, again.test]));
 
 /** Set if a command runs the one file that holds these tests. */
@@ -310,15 +315,15 @@ export class Engine {
     const owner = ofProcess ?? (first.orders.script === undefined ? undefined : this.#shareable.get(familyOf(command)));
     if (owner === undefined || first.isExclusive) return undefined;
     const warm = owner.warm!;
-    const pass = (rerun: Rerun): boolean => tests.every((test) => isSteady(rerun, test));
+    const pass = areSteady(tests);
     for (const given of new Set([warm.worker, undefined])) {
       const request = onWorkers(first, warm.key, given);
       const baseline = await this.#run(tests, request);
       // A worker that is kept must also bear these tests a second time.
       const worker = baseline.readiness.stream === undefined ? undefined : given;
       if (pass(baseline) && (worker === undefined || pass(await this.#run(tests, request)))) {
-        const [{ ms }, control] = [baseline, this.#controlOf(tests, request, pass)];
-        return { command, tests, baseline, coldMs: owner.coldMs + ms, warm: { ...warm, worker, ms, control } };
+        const { ms } = baseline;
+        return { command, tests, baseline, coldMs: owner.coldMs + ms, warm: { ...warm, worker, ms } };
       }
       if (!baseline.readiness.keepsWorker) break;
     }
@@ -375,16 +380,21 @@ export class Engine {
     const isChanged = forces.length > 0 || mutant !== undefined;
     if (isChanged) this.#announce();
     const request = this.#request(prepared, tests, await this.#forcesOf(forces, false), mutant);
-    const { key, readiness, worker, control, startUp } = prepared.warm ?? {};
+    const { key, readiness, worker, startUp } = prepared.warm ?? {};
     const changed = [...request.orders.steering!.forces.map(({ predicate }) => predicate), mutant?.counter ?? -1];
     // A new worker of a runner is a fresh process too, and starts much sooner than the whole runner.
     const hasFreshWorkers = isChanged && worker && readiness?.startsProcesses && !readiness.hasGlobalSetUp;
     if ((isFresh && !hasFreshWorkers) || changed.some((counter) => startUp?.has(counter)))
       return this.#run(tests, request);
-    return this.#run(tests, {
-      ...onWorkers(request, key, isFresh ? 'new' : worker),
-      control: isChanged ? control : undefined,
-    });
+    const control = isChanged && worker ? this.#controlAfter(prepared, tests) : undefined;
+    return this.#run(tests, { ...onWorkers(request, key, isFresh ? 'new' : worker), control });
+  }
+
+  /** Passing tests are many, so only those of the changed run are run again, and they need only pass. */
+  #controlAfter(prepared: PreparedTests, tests: Test[]): Control {
+    const { key, worker, control } = prepared.warm!;
+    if (tests.some(isFailing)) return control;
+    return this.#controlOf(tests, onWorkers(this.#request(prepared, tests, []), key, worker), areSteady(tests));
   }
 
   /** Always in a fresh process. With `echo` it is watched, and has all the time that it needs. */
