@@ -4,15 +4,9 @@ import type { Problem } from '../support/problem.ts';
 import type { Coverage } from './coverage.ts';
 import type { Facts } from './facts.ts';
 import { FIRST_SITE, type StepId } from './format.ts';
+import { countSites, type SiteCounts } from './site-counts.ts';
 import type { Test } from './tests/results.ts';
 import type { SourceFile, Stream, Trace } from './trace.ts';
-
-/** How often each site ran in one stream, and its first and last step there. */
-export interface SiteCounts {
-  counts: Uint32Array;
-  first: Int32Array;
-  last: Int32Array;
-}
 
 export interface RecordingDetails {
   /** What the paths of its sources start from. */
@@ -37,16 +31,6 @@ export interface RecordingDetails {
 
 /** They are kept by stream, as the recordings of one run share their streams. */
 const knownCounts = new WeakMap<Stream, SiteCounts>();
-
-function countSites(stream: Stream, sites: number): SiteCounts {
-  const [counts, first, last] = [new Uint32Array(sites), new Int32Array(sites), new Int32Array(sites)];
-  stream.forEachStep((step, site) => {
-    if (site < 0) return;
-    if (counts[site]++ === 0) first[site] = step;
-    last[site] = step;
-  });
-  return { counts, first, last };
-}
 
 function countsOf({ trace }: Recording): Map<Stream, SiteCounts> {
   const all = trace.streams.map(

@@ -94,7 +94,6 @@ export class Stream {
 
   forEachStep(visit: (step: StepId, site: number) => void, from: StepId = 0, to = Infinity): void {
     const last = Math.min(to, this.words.length);
-    // Every slice makes this pass, so it reads each header once.
     for (let step = Math.max(from, FIRST_STEP); step < last;) {
       const header = this.words.at(step);
       const end = (header & ARITY_MASK) === COUNTED ? this.endOf(step) : step + 2 + (header & ARITY_MASK);

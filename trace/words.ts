@@ -8,8 +8,8 @@ export interface Stored {
 }
 
 const PAGE_BITS = 14;
-const PAGE_WORDS = 1 << PAGE_BITS;
-const PAGE_MASK = PAGE_WORDS - 1;
+export const PAGE_WORDS = 1 << PAGE_BITS;
+export const PAGE_MASK = PAGE_WORDS - 1;
 /** 256 MB. A sweep needs only one, but a graph looks up the other end of each dependence. */
 const MOST_PAGES = 4096;
 
@@ -24,6 +24,8 @@ export class Words {
   /** The numbers of the pages that are held, as a ring. The oldest makes way. */
   readonly #held: number[] = [];
   #loads = 0;
+  /** The last two pages that `borrow` has had to read, as a step may lie in both. */
+  #lent: (number | undefined)[] = [];
 
   constructor(source: Uint8Array | Stored) {
     this.#stored = 'read' in source ? source : storedIn(source);
@@ -36,15 +38,33 @@ export class Words {
     return (this.#pages[index >>> PAGE_BITS] ?? this.#load(index >>> PAGE_BITS))[index & PAGE_MASK];
   }
 
+  /**
+   * The page that has this word, valid until the next one is borrowed. A pass over a whole stream reads each page into the same
+   * memory, as keeping them all would take longer than the pass itself.
+   */
+  borrow(index: number): Int32Array {
+    const number = index >>> PAGE_BITS;
+    const held = this.#pages[number];
+    if (held !== undefined) return held;
+    const page = this.#read(number, this.#lent[0]);
+    this.#lent = [this.#lent[1], number];
+    return page;
+  }
+
   #load(number: number): Int32Array {
     const place = this.#loads++ % MOST_PAGES;
-    const oldest = this.#held.at(place);
-    const page = oldest === undefined ? new Int32Array(PAGE_WORDS) : this.#pages[oldest]!;
-    if (oldest !== undefined) this.#pages[oldest] = undefined;
+    const page = this.#read(number, this.#held.at(place));
+    this.#held[place] = number;
+    return page;
+  }
+
+  /** Reads a page into the memory of the one that it replaces, if any. */
+  #read(number: number, replaced: number | undefined): Int32Array {
+    const page = (replaced === undefined ? undefined : this.#pages[replaced]) ?? new Int32Array(PAGE_WORDS);
+    if (replaced !== undefined) this.#pages[replaced] = undefined;
     const first = number * PAGE_WORDS;
     const count = Math.max(Math.min(this.length - first, PAGE_WORDS), 0);
     this.#stored.read(new Uint8Array(page.buffer, 0, 4 * count), 4 * first);
-    this.#held[place] = number;
     return (this.#pages[number] = page.fill(0, count));
   }
 }

@@ -13,10 +13,12 @@ import {
 } from '../../trace/format.ts';
 import type { Leg, Sent } from '../../trace/links.ts';
 import type { Stream, Trace } from '../../trace/trace.ts';
+import { PAGE_MASK, PAGE_WORDS } from '../../trace/words.ts';
 import type { Finding } from '../criteria/criterion.ts';
 import type { SliceKind } from '../result.ts';
 import { Linked } from './linked.ts';
 import { Marks } from './marks.ts';
+import { Tally } from './tally.ts';
 
 /** What a closure starts from. */
 export type Seed = Pick<Finding, 'stream' | 'roots' | 'steps' | 'direction'> & { keys?: string[] };
@@ -61,6 +63,7 @@ export class Closure {
   /** The texts that Carried steps stand for. */
   readonly #carried = new Set<StepId>();
   #isSwept = false;
+  #tally: Tally | undefined;
 
   constructor(trace: Trace, stream: Stream, kind: SliceKind, roots: Origin[], linked = new Linked<Closure>(trace)) {
     this.trace = trace;
@@ -78,25 +81,30 @@ export class Closure {
     const { marks } = this;
     const reach: Visit = (step, need) => marks.add(step, need);
     const floor = Math.max(from, FIRST_STEP);
-    for (let step = marks.before(to, floor); step >= floor; yield) step = this.#sweepStretch(step, floor, reach);
+    const tally = (this.#tally ??= new Tally(this.trace.sites.length));
+    for (let step = marks.before(to, floor); step >= floor; yield) step = this.#sweepPage(step, floor, reach, tally);
   }
 
   /** Gives the next step to visit. V8 optimises this loop better outside the generator. */
-  #sweepStretch(from: StepId, floor: StepId, reach: Visit): StepId {
+  #sweepPage(from: StepId, floor: StepId, reach: Visit, tally: Tally): StepId {
     const { marks } = this;
-    const { words } = this.stream;
+    const page = this.stream.words.borrow(from);
+    const base = from & ~PAGE_MASK;
+    const lowest = Math.max(base, floor);
     const first = this.#kind === 'data' ? 2 : 1;
     let step = from;
-    for (let left = STRETCH; step >= floor && left > 0; left--, step = marks.before(step, floor)) {
-      const header = words.at(step);
+    for (; step >= lowest; step = marks.before(step, floor)) {
+      const header = page[step - base];
+      const site = header >> ARITY_BITS;
       const needs = marks.at(step);
-      const arity = header & ARITY_MASK;
+      const end = step - base + 2 + (header & ARITY_MASK);
+      tally.add(step, site);
       // Nearly all steps are the program's own and needed whole. Marking their words directly halves the time.
-      if (needs & Need.Value && header >= FIRST_SITE << ARITY_BITS && arity !== COUNTED) {
-        for (let at = step + first; at < step + 2 + arity; at++) {
-          const origin = words.at(at);
+      if (needs & Need.Value && site >= FIRST_SITE && (header & ARITY_MASK) !== COUNTED && end <= PAGE_WORDS) {
+        for (let at = step - base + first; at < end; at++) {
+          const origin = page[at];
           if (origin >= FIRST_STEP) marks.add(origin, Need.Value);
-          else if (-origin >= FIRST_STEP) marks.add(-origin, Need.Presence);
+          else if (origin <= -FIRST_STEP) marks.add(-origin, Need.Presence);
         }
       } else {
         this.forEachActual(step, needs, reach);
@@ -116,6 +124,16 @@ export class Closure {
   get needs(): Marks {
     while (!this.#isSwept) this.#isSwept = !this.advance();
     return this.marks;
+  }
+
+  /** The sweep of a backward slice keeps this as it goes. Any other kind takes one more pass. */
+  get tally(): Tally {
+    const { needs, stream } = this;
+    if (this.#tally === undefined) {
+      const tally = (this.#tally = new Tally(this.trace.sites.length));
+      needs.forEach((step) => tally.add(step, stream.siteOf(step)));
+    }
+    return this.#tally;
   }
 
   /** Visits what was sent to a step, in this stream or another. */

@@ -1,7 +1,7 @@
 // From the steps of a slice to the user's lines.
 import { fileOnDisk } from '../../support/file-kinds.ts';
 import { getOrInsert } from '../../support/maps.ts';
-import { APPROXIMATE_INPUTS, Boundary, FIRST_SITE, Synthetic, type SiteKind, type StepId } from '../../trace/format.ts';
+import { APPROXIMATE_INPUTS, Boundary, FIRST_SITE, type SiteKind, type StepId } from '../../trace/format.ts';
 import type { Recording } from '../../trace/recording.ts';
 import { isOptionalParameter, isPredicate, startsIteration } from '../../trace/sites.ts';
 import type { Located, SourceFile, Stream } from '../../trace/trace.ts';
@@ -62,23 +62,19 @@ export function contributionsOf(
   { trace }: Recording,
   closures: Closure[],
 ): { sites: Contribution[]; approximate: Approximation[]; guesses: Map<Closure, StepId[]> } {
-  const guesses = new Map(closures.map((closure) => [closure, [] as StepId[]]));
+  const guesses = new Map<Closure, StepId[]>();
   const sites: Contribution[] = [];
   const guessed = new Set<Located | undefined>();
   const matched = new Set<Located | undefined>();
   for (const closure of closures) {
     const { stream } = closure;
-    const counts = new Uint32Array(trace.sites.length);
-    const last = new Int32Array(trace.sites.length);
-    closure.forEachStep((step) => {
-      const site = stream.siteOf(step);
-      if (site < 0) return;
-      counts[site]++;
-      last[site] = step;
-      if (site === Synthetic.Approximate && !closure.linked.links.isSettled(stream, step))
-        guesses.get(closure)!.push(step);
-    });
-    for (const step of guesses.get(closure)!) {
+    const { counts, last, approximate } = closure.tally;
+    const unsettled = approximate.filter((step) => !closure.linked.links.isSettled(stream, step));
+    guesses.set(
+      closure,
+      unsettled.sort((a, b) => a - b),
+    );
+    for (const step of unsettled) {
       const located = trace.sites[stream.siteOf(stream.ownStep(step))];
       guessed.add(located);
       if (boundaryAt(stream, step) === Boundary.Store) matched.add(located);
