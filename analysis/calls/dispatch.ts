@@ -7,23 +7,14 @@ import { append, getPrototypeOf, isProxy, type AnyFunction } from '../intrinsics
 import { keepOutOfLine } from '../natives.ts';
 import { tokenOfCallback, callPackage } from '../packages/border.ts';
 import { LOADING } from '../packages/fold.ts';
-import { bare1, callStep, derive, join, settle } from '../record/steps.ts';
+import { bare1, join, settle } from '../record/steps.ts';
 import { approximate } from './approximate.ts';
 import { assertionModel } from './assertions.ts';
 import { calleeOf, type Callee } from './callee.ts';
 import { isConstructor } from './constructors.ts';
 import { Coroutine } from './coroutine.ts';
 import { raise } from './exceptions.ts';
-import {
-  argumentOrigins,
-  frame,
-  Invocation,
-  noteCaller,
-  passList,
-  type Finish,
-  type Model,
-  type Token,
-} from './invocation.ts';
+import { frame, Invocation, noteCaller, passList, type Finish, type Model, type Token } from './invocation.ts';
 import { sinkModel } from './sinks.ts';
 
 const fallbacks: Model[] = [];
@@ -90,10 +81,14 @@ export function begin(
   );
 }
 
-export function done(token: Token, result: unknown): Origin {
-  if (token === 0) return registers.result;
-  return typeof token === 'number' && token > 0 ? settle(token, result) : finish(token, result);
-}
+const makeDone =
+  (registers: typeof frame, settled: typeof settle, finished: typeof finish) =>
+  (token: Token | undefined, result: unknown): Origin => {
+    if (token === undefined || token === 0) return registers.result;
+    return typeof token === 'number' && token > 0 ? settled(token, result) : finished(token, result);
+  };
+
+export const done = makeDone(frame, settle, finish);
 
 function finish(token: Token, result: unknown): Origin {
   if (typeof token !== 'number') return token.done(result);
@@ -105,83 +100,18 @@ function refuse(header: number, step: StepId, what: string): never {
   return raise(step, `${host.quoteOf(header >> ARITY_BITS)} is not a ${what}`);
 }
 
-const isPrimitive = (value: unknown): boolean => typeof value !== 'object' && typeof value !== 'function';
-
-/** Follows a call probe that has returned its step. Returns the function to call, and leaves a token in the frame. */
+/** For a call of the program's. Gives the token, and leaves the function to call in the frame. */
 // prettier-ignore
-export function indirect(
-  step: StepId, header: number, callee: unknown, known: Callee | undefined,
-  receiver: unknown, self: Origin, args: unknown[], origins: Origin[],
-): unknown {
-  const count = args.length;
-  if (known?.pure && count <= 2 && (count < 1 || isPrimitive(args[0])) && (count < 2 || isPrimitive(args[1]))) {
-    frame.token = derive(step, count < 1 ? 0 : origins[0], count < 2 ? 0 : origins[1]);
-    return callee;
-  }
-  if (count === 1 && known?.shortcut !== undefined && (frame.token = known.shortcut(step, receiver, origins[0])) !== 0) return callee;
-  return beginChecked(step, header, callee, receiver, self, args, origins);
-}
-
-// prettier-ignore
-function beginChecked(
+export function beginChecked(
   step: StepId, header: number, callee: unknown, receiver: unknown, self: Origin, args: unknown[], origins: Origin[],
-): unknown {
+): Token {
   if (typeof callee !== 'function') refuse(header, step, 'function');
   frame.fold = undefined;
-  return begin(step, callee as AnyFunction, receiver, self, args, origins);
+  frame.target = begin(step, callee as AnyFunction, receiver, self, args, origins);
+  return frame.token;
 }
 
 keepOutOfLine(beginChecked, finish, create);
-
-// One probe for each small number of arguments, so that the common calls allocate nothing. Each returns 0 if the
-// callee is a traced function, whose registers it has filled, and else the step. Imports would cost a load each.
-const registers = frame;
-const passed = argumentOrigins;
-
-export function call0(header: number, control: Origin, from: Origin, self: Origin, known?: Callee): StepId {
-  const step = callStep(header, control, from, self);
-  if (known === undefined || known.direct === 0) return step;
-  registers.expected = known.direct;
-  registers.call = step;
-  registers.self = self;
-  registers.count = registers.others = 0;
-  return 0;
-}
-
-export function call1(header: number, control: Origin, from: Origin, self: Origin, known: Callee, a: Origin): StepId {
-  const step = call0(header, control, from, self, known);
-  registers.count = 1;
-  passed[0] = a | 0;
-  return step;
-}
-
-// prettier-ignore
-export function call2(
-  header: number, control: Origin, from: Origin, self: Origin, known: Callee, a: Origin, b: Origin,
-): StepId {
-  const step = call0(header, control, from, self, known);
-  registers.count = 2;
-  passed[0] = a | 0;
-  passed[1] = b | 0;
-  return step;
-}
-
-/** For three arguments too, whose fourth has no origin. */
-// prettier-ignore
-export function call4(
-  header: number, control: Origin, from: Origin, self: Origin, known: Callee,
-  a: Origin, b: Origin, c: Origin, d: Origin = 0,
-): StepId {
-  const step = call0(header, control, from, self, known);
-  registers.count = 4;
-  passed[0] = a | 0;
-  passed[1] = b | 0;
-  passed[2] = c | 0;
-  passed[3] = d | 0;
-  return step;
-}
-
-export const callN = callStep;
 
 /** The first constructor, from `callee` upwards, that has code of its own. */
 function receiverOfArguments(callee: AnyFunction): Callee | undefined {

@@ -24,21 +24,33 @@ let pending: Origin | undefined;
 
 keepOutOfLine(enterUnannounced);
 
-// Imports would cost a load each, in the hottest probes.
-const registers = frame;
-const passed = argumentOrigins;
-const states = functions;
-const SITE_SHIFT = ARITY_BITS;
-const SITE_MASK = FUNCTION_MASK;
-const DONE = SETTLED;
+/** See `makeAppenders` for the parameters. */
+// prettier-ignore
+function makeEntryProbes(
+  registers: typeof frame, passed: Int32Array, elides: typeof eliding, asStep: typeof relayAsStep,
+  states: Uint8Array, siteShift: number, siteMask: number, settled: number,
+) {
+  /** Starts a function, and returns the step that governs its body. */
+  function enter(tag: number): Origin {
+    if (registers.expected !== tag) enterUnannounced(tag);
+    registers.expected = 0;
+    if (states[(tag >> siteShift) & siteMask] !== settled) entered(tag >> siteShift);
+    return registers.call;
+  }
 
-/** Starts a function, and returns the step that governs its body. */
-export function enter(tag: number): Origin {
-  if (registers.expected !== tag) enterUnannounced(tag);
-  registers.expected = 0;
-  if (states[(tag >> SITE_SHIFT) & SITE_MASK] !== DONE) entered(tag >> SITE_SHIFT);
-  return registers.call;
+  /** For a parameter that is never assigned. */
+  function parameter(header: number, control: Origin, value: unknown, index: number): Origin {
+    const origin = index < registers.count ? passed[index] : registers.others;
+    return elides.reads === 0 ? asStep(header, control, value, origin) | 0 : origin;
+  }
+
+  return { enter, parameter };
 }
+
+// prettier-ignore
+export const { enter, parameter } = makeEntryProbes(
+  frame, argumentOrigins, eliding, relayAsStep, functions, ARITY_BITS, FUNCTION_MASK, SETTLED,
+);
 
 export function enterUnannounced(tag: number): void {
   frame.coroutine = undefined;
@@ -77,12 +89,6 @@ export function converting(): Origin | undefined {
 /** If the engine called the conversion, no traced caller takes its result: the next step does. */
 export function converted(taken: Origin | undefined): void {
   if (taken !== undefined) setImplicit(join(taken, frame.result));
-}
-
-/** For a parameter that is never assigned. */
-export function parameter(header: number, control: Origin, value: unknown, index: number): Origin {
-  const origin = index < registers.count ? passed[index] : registers.others;
-  return eliding.reads === 0 ? relayAsStep(header, control, value, origin) | 0 : origin;
 }
 
 /** Gives origins to the elements of a rest parameter, or of `arguments`, and returns them. */

@@ -28,6 +28,8 @@ export const frame = {
   /** The latest result. It is negative if the function gave no value. */
   result: 0 as Origin,
   token: 0 as Token,
+  /** What the program is to call, if its probe has given it a token. */
+  target: undefined as unknown,
   /** The innermost call that is running code which is not traced. */
   invocation: undefined as Invocation | undefined,
   /** The `Coroutine` of the async function or generator that is about to start. */

@@ -40,15 +40,6 @@ import { values } from '../record/values.ts';
 
 export { originByName };
 
-/** The origin of `object[key]` if that is a slot that was simply written, which no getter stands behind; else 0. */
-export function slotAt(shadow: Shadow | undefined, key: unknown): Origin | undefined {
-  if (shadow === undefined || shadow.quick !== shadow.properties) return 0;
-  if (typeof key === 'string') return shadow.properties[key];
-  return typeof key === 'number' && key >= 0 && shadow.elements !== undefined && !inheritsIndexes()
-    ? shadow.elements[key + shadow.offset]
-    : 0;
-}
-
 export function get(header: number, control: Origin, from: Origin, object: unknown, name: string): StepId {
   return access2(header, control, from, originByName(object, name));
 }
@@ -89,24 +80,9 @@ export function got(step: StepId, value: unknown): Origin {
   return settle(endAccess(step) ? step : join(step, frame.result), value);
 }
 
-/** Converts an object to a key, so that this happens once. The engine first rejects a missing base. */
-export function key(object: unknown, given: unknown): unknown {
-  return typeof given === 'number' || typeof given === 'string' ? given : convertKey(object, given);
-}
-
 function convertKey(object: unknown, given: unknown): unknown {
   if (!isObject(given) || object === undefined || object === null) return given;
   return ownKeys({ [operand(given) as never]: 0 })[0];
-}
-
-/** An operator is about to convert this value, and an object converts by its contents. */
-export function operand<T>(value: T): T {
-  if (typeof value !== 'number') convertIfObject(value);
-  return value;
-}
-
-function convertIfObject(value: unknown): void {
-  if (typeof value === 'object') convert(value);
 }
 
 function convert(value: object | null): void {
@@ -131,14 +107,6 @@ export function wrote(step: StepId, object: unknown, given: unknown, value: unkn
 
 const DISCARDED = newSlots<Origin>();
 
-/** Ends a write by name, and returns the slots for the program's code to put the step in. */
-// prettier-ignore
-export function wroteNamed(
-  step: StepId, object: unknown, name: string, value: unknown, slots: Slots<Origin> | undefined,
-): Slots<Origin> {
-  return slots !== undefined && slots !== NO_SLOTS && endQuietly(step) ? slots : wroteSlowly(step, object, name, value, slots);
-}
-
 // prettier-ignore
 function wroteSlowly(
   step: StepId, object: unknown, name: string, value: unknown, slots: Slots<Origin> | undefined,
@@ -150,14 +118,54 @@ function wroteSlowly(
   return DISCARDED;
 }
 
-// prettier-ignore
-export function wroteAt(
+function wroteText(step: StepId, object: unknown, given: string, value: unknown, shadow: Shadow): void {
+  const isName = normalKey(given) === given && given !== 'length' && given !== '__proto__';
+  if (isName && endQuietly(step)) shadow.properties[given] = step;
+  else wrote(step, object, given, value);
+}
+
+/** The probes that V8 is to inline into the program's code. See `makeAppenders` for the parameters. */
+function makeAccessProbes(noSlots: Slots<Origin>, inherits: () => boolean, endsQuietly: typeof endQuietly) {
+  /** The origin of `object[key]` if that is a slot that was simply written, which no getter stands behind; else 0. */
+  function slotAt(shadow: Shadow | undefined, key: unknown): Origin | undefined {
+    if (shadow === undefined || shadow.quick !== shadow.properties) return 0;
+    if (typeof key === 'string') return shadow.properties[key];
+    return typeof key === 'number' && key >= 0 && shadow.elements !== undefined && !inherits()
+      ? shadow.elements[key + shadow.offset]
+      : 0;
+  }
+
+  /** Converts an object to a key, so that this happens once. The engine first rejects a missing base. */
+  function key(object: unknown, given: unknown): unknown {
+    return typeof given === 'number' || typeof given === 'string' ? given : convertKey(object, given);
+  }
+
+  /** An operator is about to convert this value, and an object converts by its contents. */
+  function operand<T>(value: T): T {
+    if (typeof value !== 'number') convertIfObject(value);
+    return value;
+  }
+
+  function convertIfObject(value: unknown): void {
+    if (typeof value === 'object') convert(value);
+  }
+
+  /** Ends a write by name, and returns the slots for the program's code to put the step in. */
+  // prettier-ignore
+  function wroteNamed(
+  step: StepId, object: unknown, name: string, value: unknown, slots: Slots<Origin> | undefined,
+): Slots<Origin> {
+  return slots !== undefined && slots !== noSlots && endsQuietly(step) ? slots : wroteSlowly(step, object, name, value, slots);
+}
+
+  // prettier-ignore
+  function wroteAt(
   step: StepId, object: unknown, given: unknown, value: unknown, shadow: Shadow | undefined,
 ): void {
   if (shadow === undefined || shadow.special) return wrote(step, object, given, value);
   if (typeof given === 'string') return wroteText(step, object, given, value, shadow);
   const { elements, length } = shadow;
-  if (elements === undefined || length < 0 || !isIndex(given) || inheritsIndexes() || !endQuietly(step))
+  if (elements === undefined || length < 0 || !isIndex(given) || inherits() || !endsQuietly(step))
     return wrote(step, object, given, value);
   elements[given + shadow.offset] = step;
   if (given < length) return;
@@ -165,11 +173,10 @@ export function wroteAt(
   shadow.properties.length = -step;
 }
 
-function wroteText(step: StepId, object: unknown, given: string, value: unknown, shadow: Shadow): void {
-  const isName = normalKey(given) === given && given !== 'length' && given !== '__proto__';
-  if (isName && endQuietly(step)) shadow.properties[given] = step;
-  else wrote(step, object, given, value);
+  return { slotAt, key, operand, wroteNamed, wroteAt };
 }
+
+export const { slotAt, key, operand, wroteNamed, wroteAt } = makeAccessProbes(NO_SLOTS, inheritsIndexes, endQuietly);
 
 /** Runs the paths that writes take once values have ended. Else V8 would compile their callers without them, and later again. */
 export function warmUp(): void {

@@ -1,10 +1,11 @@
 // Everything that instrumented code can call, each under a global name of its own.
 import { opaque } from '../calls/approximate.ts';
 import { announce } from '../calls/assertions.ts';
+import { call0, call1, call2, call3, call6, callN } from '../calls/call-probes.ts';
 import { defineClass } from '../calls/callee.ts';
 import { Coroutine } from '../calls/coroutine.ts';
 import { AsyncCursor, iterate } from '../calls/cursor.ts';
-import { call0, call1, call2, call4, callN, callSuper, create, done, indirect } from '../calls/dispatch.ts';
+import { callSuper, create, done } from '../calls/dispatch.ts';
 import { collect, constructing, converted, converting, enter, leave, parameter } from '../calls/entry.ts';
 import { caught, finalize, thrown } from '../calls/exceptions.ts';
 import { argumentOrigin, frame } from '../calls/invocation.ts';
@@ -55,7 +56,7 @@ import * as literals from './literals.ts';
 
 const table = {
   ...{ step0, step1, step2, step3, step6, step12, stepN, bare1, beginAccess, governed, join, joinAll },
-  ...{ call0, call1, call2, call4, callN, indirect, callSuper, create, done, defineClass, opaque, argumentOrigin },
+  ...{ call0, call1, call2, call3, call6, callN, callSuper, create, done, defineClass, opaque, argumentOrigin },
   ...{ append, apply, construct, invoke, tail, iterate, caught, finalize, thrown, watch, watchPath, watchStep },
   announce,
   ended,

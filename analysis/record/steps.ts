@@ -1,6 +1,4 @@
-// Appends steps to the stream. This is the hottest code of a traced run, hence one tiny function for each arity and
-// a single comparison that stands for everything rare: a full buffer, values to keep, an implicit call's result.
-// Each `| 0` tells V8 that an origin is a small integer; without it, every store converts through a double.
+// The buffer of steps: when it is written out, whose values are kept, and the steps that stand for no source text.
 import {
   APPROXIMATE_INPUTS,
   ARITY_BITS,
@@ -17,6 +15,7 @@ import {
 import { Elision, host } from '../host.ts';
 import { max } from '../intrinsics.ts';
 import { keepOutOfLine } from '../natives.ts';
+import { makeAppenders, type Log } from './appenders.ts';
 import { note, rotate, spill, stop } from './sink.ts';
 import {
   flushValues,
@@ -32,8 +31,6 @@ import { logChange, logValue, restartValues, values } from './values.ts';
 const CAPACITY = 1 << 18;
 /** Room for the record that crosses the capacity, and for those made while the stack is too full to spill. */
 const SLACK = CAPACITY;
-/** Masking an index with this changes nothing, but lets V8 drop the bounds checks. */
-const RANGE = CAPACITY + SLACK - 1;
 const LONGEST_FIXED = 16;
 const LAST_WORD = 2 ** 31 - 1 - CAPACITY - SLACK;
 /** Describing objects takes several records a step; this bounds the log when they are large. */
@@ -47,21 +44,13 @@ const RESUMED_RECORDS = 1 << 12;
 const WIDEST_JOIN = 1 << 10;
 
 const words = new Int32Array(CAPACITY + SLACK + LONGEST_FIXED);
-const log = {
-  at: FIRST_STEP,
-  /** The id of `words[0]`. */
-  base: 0,
-  /** Steps that start before this need no attention; 0 while every step does. */
-  limit: CAPACITY,
-  /** The result of a getter or conversion that the next step has used. */
-  implicit: 0,
-  /** Whether arguments make no steps. */
-  relays: false,
-  /** The read or write in progress: a getter or setter that starts now belongs to it. */
-  access: 0,
-};
-/** `reads` is set while values are not kept: reads of plain slots, and parameters, then make no steps. */
+export const log: Log = { at: FIRST_STEP, base: 0, limit: CAPACITY, implicit: 0, relays: false, access: 0 };
+/** `reads` is a mask, with all bits set while values are not kept: reads of plain slots, and parameters, then make no steps. */
 export const eliding = { reads: 0 };
+
+const appenders = makeAppenders(words, CAPACITY + SLACK - 1, log, attend, spillAfter, settleSlowly, relayAsStep);
+export const { step0, step1, step2, step3, step6, step12, relay, settle } = appenders;
+export const { bare1, bare2, callStep, access2, access3, beginAccess, endQuietly } = appenders;
 
 keepOutOfLine(relayAsStep, attend, spillAfter, settleSlowly);
 
@@ -107,7 +96,7 @@ export function keepValuesFor(steps: number): void {
 
 function endValues(step: StepId): void {
   values.recording = false;
-  eliding.reads = host.elision >= Elision.Reads ? 1 : 0;
+  eliding.reads = host.elision >= Elision.Reads ? -1 : 0;
   setImplicit(log.implicit);
   note(budget.isSpent ? { type: 'values-pause', step: wordsLogged() } : { type: 'values-end', step });
   budget.left = 0;
@@ -175,90 +164,8 @@ export function setImplicit(origin: Origin): Origin {
   return former;
 }
 
-export function step0(header: number, control: Origin, value: unknown): StepId {
-  const at = log.at & RANGE;
-  words[at] = header | 0;
-  words[at + 1] = control | 0;
-  log.at = at + 2;
-  const step = (log.base + at) | 0;
-  return at < log.limit ? step : attend(step, value) | 0;
-}
-
-export function step1(header: number, control: Origin, value: unknown, a: Origin): StepId {
-  const at = log.at & RANGE;
-  words[at] = header | 0;
-  words[at + 1] = control | 0;
-  words[at + 2] = a | 0;
-  log.at = at + 3;
-  const step = (log.base + at) | 0;
-  return at < log.limit ? step : attend(step, value) | 0;
-}
-
-/** For an argument on its call's line. What takes it depends on the call anyway, unless control is left out. */
-export function relay(header: number, control: Origin, value: unknown, a: Origin): Origin {
-  return log.relays ? a : relayAsStep(header, control, value, a) | 0;
-}
-
 export function relayAsStep(header: number, control: Origin, value: unknown, a: Origin): StepId {
   return step1(header, control, value, a);
-}
-
-export function step2(header: number, control: Origin, value: unknown, a: Origin, b: Origin): StepId {
-  const at = log.at & RANGE;
-  words[at] = header | 0;
-  words[at + 1] = control | 0;
-  words[at + 2] = a | 0;
-  words[at + 3] = b | 0;
-  log.at = at + 4;
-  const step = (log.base + at) | 0;
-  return at < log.limit ? step : attend(step, value) | 0;
-}
-
-export function step3(header: number, control: Origin, value: unknown, a: Origin, b: Origin, c: Origin): StepId {
-  const at = log.at & RANGE;
-  words[at] = header | 0;
-  words[at + 1] = control | 0;
-  words[at + 2] = a | 0;
-  words[at + 3] = b | 0;
-  words[at + 4] = c | 0;
-  log.at = at + 5;
-  const step = (log.base + at) | 0;
-  return at < log.limit ? step : attend(step, value) | 0;
-}
-
-// prettier-ignore
-export function step6(
-  header: number, control: Origin, value: unknown, a: Origin, b: Origin, c: Origin, d: Origin, e: Origin, f: Origin,
-): StepId {
-  const at = log.at & RANGE;
-  words[at] = header | 0;
-  words[at + 1] = control | 0;
-  words[at + 2] = a | 0;
-  words[at + 3] = b | 0;
-  words[at + 4] = c | 0;
-  words[at + 5] = d | 0;
-  words[at + 6] = e | 0;
-  words[at + 7] = f | 0;
-  // It also serves for four and five inputs.
-  log.at = at + 2 + (header & 7);
-  const step = (log.base + at) | 0;
-  return at < log.limit ? step : attend(step, value) | 0;
-}
-
-/** For seven to twelve inputs. */
-// prettier-ignore
-export function step12(
-  header: number, control: Origin, value: unknown, a: Origin, b: Origin, c: Origin, d: Origin, e: Origin, f: Origin,
-  g: Origin, h: Origin, i: Origin, j: Origin, k: Origin, l: Origin,
-): StepId {
-  const at = log.at & RANGE;
-  words[at] = header | 0; words[at + 1] = control | 0;
-  words[at + 2] = a | 0; words[at + 3] = b | 0; words[at + 4] = c | 0; words[at + 5] = d | 0;
-  words[at + 6] = e | 0; words[at + 7] = f | 0; words[at + 8] = g | 0; words[at + 9] = h | 0;
-  words[at + 10] = i | 0; words[at + 11] = j | 0; words[at + 12] = k | 0; words[at + 13] = l | 0;
-  log.at = at + 2 + (header & 15);
-  const step = (log.base + at) | 0;
-  return at < log.limit ? step : attend(step, value) | 0;
 }
 
 export function stepN(header: number, control: Origin, value: unknown, inputs: Origin[]): StepId {
@@ -271,72 +178,6 @@ export function stepN(header: number, control: Origin, value: unknown, inputs: O
   log.at = at;
   const step = log.base + start;
   return at < log.limit ? step : attend(step, value);
-}
-
-/**
- * A step whose value is not known yet, or that has none. It needs only the capacity checked, but with the same limit
- * V8 sees the rare path early, and does not have to compile its callers again.
- */
-export function bare1(header: number, control: Origin, a: Origin): StepId {
-  const at = log.at & RANGE;
-  words[at] = header | 0;
-  words[at + 1] = control | 0;
-  words[at + 2] = a | 0;
-  log.at = at + 3;
-  const step = (log.base + at) | 0;
-  return at < log.limit ? step : spillAfter(step) | 0;
-}
-
-export function bare2(header: number, control: Origin, a: Origin, b: Origin): StepId {
-  const at = log.at & RANGE;
-  words[at] = header | 0;
-  words[at + 1] = control | 0;
-  words[at + 2] = a | 0;
-  words[at + 3] = b | 0;
-  log.at = at + 4;
-  const step = (log.base + at) | 0;
-  return at < log.limit ? step : spillAfter(step) | 0;
-}
-
-/** A call. Its header says how many of the two inputs it has, as most calls need neither. */
-export function callStep(header: number, control: Origin, from: Origin, self: Origin): StepId {
-  const at = log.at & RANGE;
-  words[at] = header | 0;
-  words[at + 1] = control | 0;
-  words[at + 2] = from | 0;
-  words[at + 3] = self | 0;
-  log.at = at + 2 + (header & 3);
-  const step = (log.base + at) | 0;
-  return at < log.limit ? step : spillAfter(step) | 0;
-}
-
-/** A bare step that begins an access. */
-export function access2(header: number, control: Origin, a: Origin, b: Origin): StepId {
-  const at = log.at & RANGE;
-  words[at] = header | 0;
-  words[at + 1] = control | 0;
-  words[at + 2] = a | 0;
-  words[at + 3] = b | 0;
-  log.at = at + 4;
-  const step = (log.access = (log.base + at) | 0);
-  return at < log.limit ? step : spillAfter(step) | 0;
-}
-
-export function access3(header: number, control: Origin, a: Origin, b: Origin, c: Origin): StepId {
-  const at = log.at & RANGE;
-  words[at] = header | 0;
-  words[at + 1] = control | 0;
-  words[at + 2] = a | 0;
-  words[at + 3] = b | 0;
-  words[at + 4] = c | 0;
-  log.at = at + 5;
-  const step = (log.access = (log.base + at) | 0);
-  return at < log.limit ? step : spillAfter(step) | 0;
-}
-
-/** Gives a bare step its value. */
-export function settle(step: StepId, value: unknown): StepId {
-  return log.limit !== 0 ? step : settleSlowly(step, value) | 0;
 }
 
 function settleSlowly(step: StepId, value: unknown): StepId {
@@ -404,11 +245,6 @@ export function guess(boundary: Boundary, call: Origin, a: Origin = 0, b: Origin
 /** Like `derive`, for a callback's argument: the callback depends on the call anyway, unless control is left out. */
 export const handedOver = (call: StepId, a: Origin): Origin => (log.relays ? a : derive(call, a));
 
-/** Notes that the step just made is a read or write that may yet run a getter or setter. */
-export function beginAccess(step: StepId): StepId {
-  return (log.access = step);
-}
-
 export const accessInProgress = (): StepId => log.access;
 
 /** Ends an access, and tells whether no traced code ran during it. */
@@ -416,13 +252,6 @@ export function endAccess(step: StepId): boolean {
   const undisturbed = log.access === step;
   log.access = 0;
   return undisturbed;
-}
-
-/** Ends an access if that is all there is to do: no traced code ran, and no value is wanted. */
-export function endQuietly(step: StepId): boolean {
-  if (log.access !== step || log.limit === 0) return false;
-  log.access = 0;
-  return true;
 }
 
 /** The access that no step has followed yet, if any. Asking ends it. */

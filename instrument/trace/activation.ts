@@ -64,6 +64,10 @@ export class Activation {
     return this.#values.take();
   }
 
+  isTemporary(code: string): boolean {
+    return code.startsWith(`${this.#prefix}v`) && /^[\w$]+$/.test(code);
+  }
+
   /** A temporary for an origin. */
   origin(): string {
     return this.#origins.take();

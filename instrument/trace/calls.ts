@@ -1,11 +1,12 @@
 // Calls: a probe that passes the origins, the call itself, and a probe that takes the result's origin.
 //
-//   f(a)   =>   callee = f, d = relay(ARGUMENT, c, a, a$),
-//               (token = call(CALL, c, f$, 0, callee?.[CALLEE], d)) && (callee = indirect(…), token = frame.token),
+//   f(a)   =>   callee = f,
+//               (token = call(CALL, c, f$, 0, callee, callee?.[CALLEE], void 0, 1, a, a$)) === void 0 ||
+//                 (callee = frame.target),
 //               v = callee(a), d = done(token, v)
 //
-// The callee is evaluated before the arguments. A traced function is called by the program's own code, so no probe is
-// on the stack. `indirect` is for all other callees, such as built-ins that have a model.
+// The callee is evaluated before the arguments. It is called by the program's own code, so no probe is on the stack.
+// A traced function needs no token. For any other, a model may have put another function in its place.
 import { Role } from '../../trace/format.ts';
 import { isFunction, spanOf, unwrap, type Node, type NodeOf } from '../ast.ts';
 import { isMacro } from '../compiler-syntax.ts';
@@ -48,6 +49,8 @@ export interface Arguments {
   /** Both, as arrays. */
   values: string;
   origins: string;
+  /** How many of the last ones have their steps made by the probe of the call. */
+  relayed?: number;
 }
 
 const effectsOfAll = (context: Context, nodes: Node[]): number =>
@@ -80,40 +83,62 @@ function callee(context: Context, given: Node, later: number): Callee {
   };
 }
 
-/** Passing an argument is a step on the call's line. */
-function passing(context: Context, node: Node, value: Traced, line: number): string {
+/** The call probes take up to so many arguments one by one. */
+const MOST_ARGUMENTS = 6;
+
+const isOnLine = (context: Context, node: Node, line: number): boolean =>
+  context.lineAt(node.start) === line && context.lineAt(node.end) === line;
+
+/** Whether the step of an argument would only pass an origin on. */
+const isRelay = (context: Context, node: Node, value: Traced, line: number): boolean =>
+  !context.folds && !isFunction(node) && isOnLine(context, node, line) && distinct(value.uses).length <= 1;
+
+/** Whether an argument is a relay that runs no code, so that the steps of those before it can wait. */
+function isInert(context: Context, node: Node, line: number): boolean {
+  if (!isOnLine(context, node, line) || effectsOf(context, node) !== Effects.None) return false;
+  if (node.type !== 'Identifier') return node.type === 'Literal' || node.type === 'ThisExpression';
+  return node.name === 'undefined' || context.scopes.resolve(node) !== undefined;
+}
+
+/** Passing an argument is a step on the call's line. Gives code for its origin, or for its input if the step `waits`. */
+function passing(context: Context, node: Node, value: Traced, line: number, waits: boolean): string {
   if (context.folds) return step(context, 'argument', node, value);
   if (isFunction(node))
     return step(context, { kind: 'argument', name: 'function' }, node, value, { lines: [value.lines[0], line] });
-  const isOnLine = context.lineAt(node.start) === line && context.lineAt(node.end) === line;
-  if (!isOnLine || distinct(value.uses).length > 1)
+  if (!isRelay(context, node, value, line))
     return step(context, 'argument', node, value, { lines: [value.lines[0], line] });
   const { origin, spans } = single(value);
-  return probe('relay', context.header('argument', node, { inputs: [spans] }), context.control, value.code, origin);
+  const header = context.header('argument', node, { inputs: [spans] });
+  return waits ? origin : probe('relay', header, context.control, value.code, origin);
 }
 
-function argumentsOf(context: Context, nodes: Node[], line: number): Arguments {
+/** If `relays`, the site of the call must be the next to be added. */
+function argumentsOf(context: Context, nodes: Node[], line: number, relays = false): Arguments {
   if (nodes.some(({ type }) => type === 'SpreadElement')) {
     const { before, code, origins } = list(context, nodes, 'argument', { lines: [line] }, notSpreadable);
     return { before, values: code, origins };
   }
+  const lastActive = nodes.findLastIndex((node) => !isInert(context, node, line));
   const before: string[] = [];
+  let relayed = 0;
   const each = nodes.map((node, i): [string, string] => {
-    const emitted = context.fn.scoped(() => {
+    const { value, made, waits } = context.fn.scoped(() => {
       const value = hold(context, expression(context, node));
-      return { value, made: passing(context, node, value, line) };
+      const waits = relays && nodes.length <= MOST_ARGUMENTS && i >= lastActive && isRelay(context, node, value, line);
+      return { value, waits, made: passing(context, node, value, line, waits) };
     });
-    const { value, made } = emitted;
+    if (waits) relayed++;
     const isConstant = unwrap(node).type === 'Literal' && value.isPrimitive;
     const isVariable =
-      value.before.length === 0 && (value.atom === 'stable' || (value.atom === 'variable' && i === nodes.length - 1));
-    const [kept, origin] = [isConstant || isVariable ? value.code : context.fn.value(), context.fn.origin()];
-    if (made === '0')
-      return (before.push(...value.before, ...(kept === value.code ? [] : [`${kept}=${value.code}`])), [kept, made]);
-    before.push(...value.before, `${origin}=${made}`, ...(kept === value.code ? [] : [`${kept}=${value.code}`]));
+      value.before.length === 0 && (value.atom === 'stable' || (value.atom === 'variable' && i >= lastActive));
+    const kept = isConstant || isVariable ? value.code : context.fn.value();
+    const origin = made === '0' || (waits && isVariable) ? made : context.fn.origin();
+    before.push(...value.before);
+    if (origin !== made) before.push(`${origin}=${made}`);
+    if (kept !== value.code) before.push(`${kept}=${value.code}`);
     return [kept, origin];
   });
-  return listed(before, each);
+  return { ...listed(before, each), relayed };
 }
 
 function listed(before: string[], each: [string, string][]): Arguments {
@@ -151,11 +176,6 @@ function invocation(
   const ofReceiver = new Set(receiver?.uses.map(({ origin }) => origin));
   const from = single({ uses: value.uses.filter(({ origin }) => !ofReceiver.has(origin)) });
   const self = single(receiver ?? { uses: [] });
-  if (ofReceiver.size > 1) {
-    const joined = context.fn.origin();
-    args.before.push(`${joined}=${self.origin}`);
-    self.origin = joined;
-  }
   const line = context.lineAt(at);
   const details = {
     inputs: [from.spans, self.spans].slice(0, self.origin !== '0' ? 2 : from.origin !== '0' ? 1 : 0),
@@ -164,31 +184,37 @@ function invocation(
     quote: quote(target),
   };
   const header = context.header('call', node, details);
-  const given = [header, context.control, from.origin, self.origin];
   const { each } = args;
-  const known = `${value.code}?.[${global('CALLEE')}]`;
-  const origins = each?.map(([, origin]) => origin) ?? [];
-  let begin = probe('callN', ...given);
-  if (each && each.length <= 4)
-    begin = probe(each.length > 2 ? 'call4' : `call${each.length as 0 | 1 | 2}`, ...given, known, ...origins);
-
-  const [called, token] = [context.fn.value(), context.fn.value()];
+  const isReused = !context.folds && context.fn.isTemporary(value.code);
+  const [called, token] = [isReused ? value.code : context.fn.value(), context.fn.value()];
   const object = receiver?.code ?? 'void 0';
   const values = each?.map(([argument]) => argument) ?? [];
   let code = probe('apply', called, object, args.values);
   if (each) code = receiver ? probe('invoke', called, object, ...values) : `${called}(${values.join()})`;
   const { before } = value;
+  before.push(...args.before);
   if (context.folds) {
     const prepared = foldedCall(context, [header, value.code, from.origin, object, self.origin], args);
-    before.push(...args.before, `${called}=${context.mark(at)}${prepared}`, `${token}=${FRAME}.token`);
+    before.push(`${called}=${context.mark(at)}${prepared}`, `${token}=${FRAME}.token`);
     return { before, token, code: context.mark(at) + code, line };
   }
-  let slow = `${called}=${probe('indirect', token, header, called, known, object, self.origin, args.values, args.origins)}`;
+  if (!isReused) before.push(`${called}=${value.code}`);
+  const given = [header, context.control, from.origin, self.origin];
+  const begin = `${token}=${context.mark(at)}${callProbe(given, called, object, args)}`;
   const role = node.type === 'CallExpression' ? roleOf(node) : Role.None;
-  if (role !== Role.None) slow = [probe('announce', role), slow, probe('announce', Role.None)].join();
-  before.push(...args.before, `${called}=${value.code}`);
-  before.push(`(${token}=${context.mark(at)}${begin})&&(${slow},${token}=${FRAME}.token)`);
+  if (role !== Role.None) before.push(probe('announce', role), begin, probe('announce', Role.None));
+  before.push(`${role === Role.None ? `(${begin})` : token}===void 0||(${called}=${FRAME}.target)`);
   return { before, token, code: context.mark(at) + code, line };
+}
+
+function callProbe(given: string[], called: string, object: string, args: Arguments): string {
+  const { each, relayed = 0 } = args;
+  if (each === undefined || each.length > MOST_ARGUMENTS)
+    return probe('callN', ...given, called, object, args.values, args.origins);
+  const common = [...given, called, `${called}?.[${global('CALLEE')}]`, object];
+  if (each.length === 0) return probe('call0', ...common);
+  if (each.length > 3) return probe('call6', ...common, relayed, each.length, ...each.flat());
+  return probe(`call${each.length as 1 | 2 | 3}`, ...common, relayed, ...each.flat());
 }
 
 export function call(context: Context, node: NodeOf<'CallExpression'>): Traced {
@@ -203,7 +229,7 @@ export function call(context: Context, node: NodeOf<'CallExpression'>): Traced {
       node,
       node.callee,
       called,
-      argumentsOf(context, node.arguments, context.lineAt(called.at)),
+      argumentsOf(context, node.arguments, context.lineAt(called.at), true),
     );
   });
 }

@@ -114,15 +114,16 @@ const shadowOf = (object: Traced): string => `${object.code}?.[${global('SHADOW'
 
 const slotsOf = (object: Traced): string => `${object.code}?.[${global('SLOTS')}]`;
 
-/** Code for the origin of a plain slot, else something falsy. It stands at the site, where V8 caches its lookups. */
+/** Code for the origin of a plain slot, else 0 or `undefined`. It stands at the site, where V8 caches its lookups. */
 function slotOf({ object, key, node }: Member): string {
   if ('computed' in key) return probe('slotAt', shadowOf(object), key.computed.code);
   if ('private' in key) return `${slotsOf(object)}?.[${key.slot}]`;
   const parent = parentOf(node);
   const isMethod = parent?.type === 'CallExpression' && parent.callee === node;
   const inherited = isMethod ? [`${shadowOf(object)}?.above?.quick.${key.name}`] : [];
-  const ofString = Object.hasOwn(String.prototype, key.name) ? [`typeof ${object.code}=="string"&&${UNWRITTEN}`] : [];
-  return [...ofString, `${slotsOf(object)}?.${key.name}`, ...inherited].join('||');
+  const slot = [`${slotsOf(object)}?.${key.name}`, ...inherited].join('??');
+  if (Object.hasOwn(String.prototype, key.name)) return `(typeof ${object.code}=="string"?${UNWRITTEN}:${slot})`;
+  return isMethod ? `(${slot})` : slot;
 }
 
 const addressOf = ({ object, key }: Member): Use[] =>
@@ -154,7 +155,7 @@ export function read(context: Context, target: Member): Traced {
   const isElided = context.fn.local('elided');
   const either = [
     ...('computed' in key && name !== key.computed.code ? [`${name}=${key.computed.code}`] : []),
-    `(${isElided}=(${origin}=${slotOf(target)})&&${global('eliding')}.reads)||(${asStep.slice(0, -2).join()})`,
+    `(${origin}=${isElided}=${slotOf(target)}&${global('eliding')}.reads)||(${asStep.slice(0, -2).join()})`,
     asStep.at(-2),
     `${isElided}||(${asStep.at(-1)})`,
   ].join();
