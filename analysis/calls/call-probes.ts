@@ -1,17 +1,26 @@
 // The probe before a call of the program's. It makes the steps of the last `relayed` arguments unless they are elided,
 // and that of the call. It gives nothing if the callee is a traced function, whose registers it has filled. Else it gives a
 // token, and leaves the function to call in the frame.
-import { ARITY_BITS, ARITY_MASK, type Origin } from '../../trace/format.ts';
-import { append } from '../intrinsics.ts';
+import { ARITY_BITS, ARITY_MASK, type Origin, type StepId } from '../../trace/format.ts';
+import { append, type AnyFunction } from '../intrinsics.ts';
 import type { Log } from '../record/appenders.ts';
 import { callStep, derive, log, relay } from '../record/steps.ts';
-import type { Callee } from './callee.ts';
+import { values } from '../record/values.ts';
+import { calleeOf, type Callee } from './callee.ts';
 import { beginChecked } from './dispatch.ts';
 import { argumentOrigins, frame, pass, type Token } from './invocation.ts';
 
 type Known = Callee | undefined;
 
 const isPrimitive = (value: unknown): boolean => typeof value !== 'object' && typeof value !== 'function';
+
+const CALL = Function.prototype.call;
+
+/** Fills the registers for `f.call(self, …)` as for a direct call of `f`. */
+function passOn(tag: number, step: StepId, count: number): void {
+  pass(tag, step, argumentOrigins[0], count - 1);
+  for (let i = 1; i < count; i++) argumentOrigins[i - 1] = argumentOrigins[i];
+}
 
 /** For all that is not a direct call with elided arguments. Their origins are in the registers. */
 // prettier-ignore
@@ -31,8 +40,15 @@ function callSlowly(
     frame.target = callee;
     if (known.pure && count <= 2 && isPrimitive(a) && isPrimitive(b))
       return derive(step, count < 1 ? 0 : passed[0], count < 2 ? 0 : passed[1]);
-    const token = count === 1 && known.shortcut !== undefined ? known.shortcut(step, receiver, passed[0]) : 0;
+    const token = count === 1 && known.shortcut !== undefined ? known.shortcut(step, receiver, passed[0], a) : 0;
     if (token !== 0) return token;
+    // While values are kept, the model also records the result for the outer call.
+    if (callee === CALL && count > 0 && typeof receiver === 'function' && !values.recording) {
+      const inner = calleeOf(receiver as AnyFunction);
+      if (inner.direct !== 0) return passOn(inner.direct, step, count);
+      const result = count === 2 && inner.shortcut !== undefined ? inner.shortcut(step, a, passed[1], b) : 0;
+      if (result !== 0) return result;
+    }
   }
   if (count === 0) return beginChecked(step, header, callee, receiver, self, [], []);
   if (count === 1) return beginChecked(step, header, callee, receiver, self, [a], [passed[0]]);
@@ -120,7 +136,7 @@ function makeCallProbes(
     header: number, control: Origin, from: Origin, self: Origin, callee: unknown, known: Known, receiver: unknown,
     relayed: number, count: number,
     a: unknown, fromA: Origin, b: unknown, fromB: Origin, c: unknown, fromC: Origin,
-    d: unknown, fromD: Origin, e: unknown, fromE: Origin, f: unknown, fromF: Origin,
+    d: unknown, fromD: Origin, e?: unknown, fromE: Origin = 0, f?: unknown, fromF: Origin = 0,
   ): Token | void {
     passed[0] = fromA | 0;
     passed[1] = fromB | 0;

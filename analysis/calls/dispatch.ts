@@ -84,7 +84,7 @@ export function begin(
 const makeDone =
   (registers: typeof frame, settled: typeof settle, finished: typeof finish) =>
   (token: Token | undefined, result: unknown): Origin => {
-    if (token === undefined || token === 0) return registers.result;
+    if (token === undefined) return registers.result;
     return typeof token === 'number' && token > 0 ? settled(token, result) : finished(token, result);
   };
 
@@ -92,6 +92,7 @@ export const done = makeDone(frame, settle, finish);
 
 function finish(token: Token, result: unknown): Origin {
   if (typeof token !== 'number') return token.done(result);
+  if (token === 0) return frame.result;
   // A constructor that returns a value may have replaced `this`.
   return settle(frame.result > 0 ? join(-token, frame.result) : -token, result);
 }

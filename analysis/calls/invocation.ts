@@ -78,7 +78,7 @@ export type Finish = (result: never) => Origin;
 export type Model = (call: Invocation) => Finish | undefined;
 
 /** Stands in for the model of a very common call of one argument that is sure to succeed. Returns the result's origin; 0 declines. */
-export type Shortcut = (step: StepId, receiver: unknown, argument: Origin) => Origin;
+export type Shortcut = (step: StepId, receiver: unknown, origin: Origin, argument: unknown) => Origin;
 
 /** A call whose callee is not simply a traced function. */
 export class Invocation {

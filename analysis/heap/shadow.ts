@@ -60,7 +60,7 @@ export class Shadow {
   readonly object: object;
   /** These are also on the object itself, for instrumented code to use directly. Many objects never need more. */
   readonly properties: Slots<Origin>;
-  /** The slots that are on the object: those above, or NO_SLOTS. */
+  /** The slots that instrumented code may use: those above, NO_SLOTS, or what `hideSlot` leaves of them. */
   quick: Slots<Origin>;
   /** The prototype's shadow, if a key that this one lacks can simply be looked for there. */
   above: Shadow | undefined = undefined;
@@ -130,12 +130,22 @@ type Stamped = { [SHADOW]?: Shadow; [SLOTS]?: Slots<Origin> };
 export const findShadow = (object: object): Shadow | undefined => (object as Stamped)[KEY] ?? unstamped.get(object);
 export const shadowOf = (object: object): Shadow => (object as Stamped)[KEY] ?? unstamped.get(object) ?? adopt(object);
 
+/** Whether it is no proxy. None is ever stamped, and asking Node takes far longer. */
+export const isOrdinary = (object: object): boolean => (object as Stamped)[SLOTS] !== undefined || !isProxy(object);
+
 /** From now on, instrumented code leaves this object's slots to the probes. */
 export function leaveFastPath(shadow: Shadow): void {
   const object = shadow.object as Stamped;
   if (object[KEY] !== undefined) object[SLOTS] = NO_SLOTS;
   shadow.quick = NO_SLOTS;
   shadow.above = undefined;
+}
+
+/** The same for an object that has got an accessor. What inherits from it can still find its other slots. */
+export function hideSlot(shadow: Shadow, key: Key): void {
+  const quick: Slots<Origin> = shadow.quick === shadow.properties ? create(shadow.properties) : shadow.quick;
+  leaveFastPath(shadow);
+  if (quick !== NO_SLOTS) (shadow.quick = quick)[key] = 0;
 }
 
 export function makeSpecial(shadow: Shadow): void {

@@ -17,6 +17,7 @@ import { lockOn } from './locks.ts';
 import { countRemoval, foldDeleted, FOLDED } from './removals.ts';
 import {
   addSlot,
+  isOrdinary,
   keepUnstamped,
   leaveFastPath,
   linkParent,
@@ -28,6 +29,7 @@ import {
   type Shadow,
 } from './shadow.ts';
 
+const OBJECT_PROTOTYPE = Object.prototype;
 const STRING_SHADOW = keepUnstamped(String.prototype);
 const NUMBER_SHADOW = keepUnstamped(Number.prototype);
 
@@ -67,7 +69,8 @@ export function originByName(object: unknown, name: string): Origin {
   if (origin !== 0) return origin;
   const prototype = getPrototypeOf(object);
   const holder = safeDescriptor(object, name) === undefined ? prototype : object;
-  const value = holder === null || isProxy(holder) ? ABSENT : ownValue(holder, name);
+  const isPeekable = holder === OBJECT_PROTOTYPE || (holder !== null && isOrdinary(holder));
+  const value = isPeekable ? ownValue(holder, name) : ABSENT;
   if (value === ABSENT || value === ACCESSOR) return origin;
   const { properties } = shadowOf(holder!);
   addSlot(properties, name);

@@ -20,7 +20,7 @@ const setHas = uncurry(Set.prototype.has);
 const membersOf = (collection: object): Members => (extraOf(shadowOf(collection)).members ??= new Members(0));
 const sizeOf = (collection: object): Origin => originOf(collection, 'size');
 
-function memberOf(collection: object, key: unknown): Member {
+export function memberOf(collection: object, key: unknown): Member {
   const shadow = shadowOf(collection);
   const members = membersOf(collection);
   const member = members.get(key) ?? { key: members.cleared, value: members.cleared };

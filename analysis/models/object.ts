@@ -6,7 +6,7 @@ import { isTrapped, passToTrap } from '../calls/traps.ts';
 import { removalsOf } from '../heap/contents.ts';
 import { ACCESSOR, ownValue } from '../heap/entries.ts';
 import { lockObject, lockProperty, unlockProperty } from '../heap/locks.ts';
-import { leaveFastPath, normalKey, shadowOf, type Key } from '../heap/shadow.ts';
+import { hideSlot, normalKey, shadowOf, type Key } from '../heap/shadow.ts';
 import { assign, blameLock, originOf, remove, reparent } from '../heap/slots.ts';
 import {
   append,
@@ -103,7 +103,7 @@ function defineFrom(call: Invocation, object: object, key: Key, descriptor: unkn
   if (peekOwn(descriptor, 'writable') === false && typeof holder !== 'function')
     lockProperty(holder, key, call.derive(path, originOf(descriptor, 'writable')));
   // Instrumented code takes a slot for a sign that no getter will run.
-  if (accessor !== undefined) leaveFastPath(shadowOf(holder));
+  if (accessor !== undefined) hideSlot(shadowOf(holder), key);
 }
 
 const namesOf = (descriptors: unknown): PropertyKey[] =>

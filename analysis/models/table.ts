@@ -9,7 +9,7 @@ import url from 'node:url';
 import util from 'node:util';
 import { checking } from '../calls/assertions.ts';
 import { Callee, recogniseWith } from '../calls/callee.ts';
-import type { Model } from '../calls/invocation.ts';
+import type { Model, Shortcut } from '../calls/invocation.ts';
 import { cellOf } from '../calls/promises.ts';
 import { domConstructor } from '../dom/install.ts';
 import { keepUnstamped } from '../heap/shadow.ts';
@@ -44,6 +44,7 @@ import { objectFunctions, objectMethods, reflectFunctions } from './object.ts';
 import { newPromise, promiseFunctions, promiseMethods } from './promise.ts';
 import { newProxy, proxyFunctions } from './proxy.ts';
 import { calleeWith, registeredCallee } from './registry.ts';
+import { execShortcut, hasOwnShortcut, isArrayShortcut, memberShortcut } from './shortcuts.ts';
 import { sortMethods } from './sort.ts';
 import { readsDate, regExpMethods, setsDate, stringMethods } from './text.ts';
 
@@ -53,6 +54,10 @@ const modelled = new SafeWeakMap<object, Callee>();
 function model(callee: unknown, its: Model | undefined): void {
   if (typeof callee !== 'function' || its === undefined || modelled.has(callee)) return;
   modelled.set(callee, calleeWith(its));
+}
+
+function shortcut(callee: object, its: Shortcut): void {
+  modelled.get(callee)!.shortcut = its;
 }
 
 function methods(owner: object, ...tables: Models[]): void {
@@ -97,7 +102,6 @@ function modelLanguage(realm: typeof globalThis): void {
   });
   methods(realm.Array, arrayFunctions);
   methods(realm.Array.prototype, arrayMethods, arrayCallbacks, sortMethods, listIterators);
-  modelled.get(realm.Array.prototype.push)!.shortcut = pushShortcut;
   methods(TypedArray, arrayFunctions);
   methods(TypedArray.prototype as object, typedArrayMethods, arrayMethods, arrayCallbacks, sortMethods, listIterators);
   remaining(realm.DataView.prototype, numberAccess);
@@ -135,6 +139,13 @@ function modelLanguage(realm: typeof globalThis): void {
     methods(owner, iteratorMethods);
     keepUnstamped(owner);
   }
+  shortcut(realm.Array.prototype.push, pushShortcut);
+  shortcut(realm.Array.isArray, isArrayShortcut);
+  shortcut(realm.Object.prototype.hasOwnProperty, hasOwnShortcut);
+  shortcut(realm.RegExp.prototype.exec, execShortcut);
+  for (const { prototype } of [realm.Map, realm.WeakMap]) shortcut(prototype.get, memberShortcut('value'));
+  for (const { prototype } of [realm.Map, realm.Set, realm.WeakMap, realm.WeakSet])
+    shortcut(prototype.has, memberShortcut('key'));
   for (const type of [
     realm.Object,
     realm.Array,

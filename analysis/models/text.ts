@@ -1,11 +1,11 @@
 // Strings, regular expressions and dates.
-import type { Origin } from '../../trace/format.ts';
+import type { Origin, StepId } from '../../trace/format.ts';
 import { Callback } from '../calls/callback.ts';
 import { frame, type Invocation, type Model } from '../calls/invocation.ts';
 import { extraOf, shadowOf } from '../heap/shadow.ts';
 import { originOf } from '../heap/slots.ts';
 import { append, getterOf, isDate, isRegExp } from '../intrinsics.ts';
-import { join } from '../record/steps.ts';
+import { derive, join } from '../record/steps.ts';
 import { logRewrite } from '../record/values.ts';
 import { isCallable, mark, pure, type Models } from './common.ts';
 
@@ -21,6 +21,14 @@ const matching: Model = (call) => () => {
   mark(pattern, 'lastIndex', origin);
   return origin;
 };
+
+/** The same for `exec` on a string, which runs no other code. */
+export function matched(step: StepId, pattern: RegExp, text: Origin): Origin {
+  if (!(isGlobal(pattern) || isSticky(pattern))) return derive(step, text);
+  const origin = derive(step, text, originOf(pattern, 'lastIndex'));
+  mark(pattern, 'lastIndex', origin);
+  return origin;
+}
 
 export const regExpMethods: Models = { 'exec test': matching, toString: pure };
 

@@ -1,5 +1,5 @@
 // Reads and writes of properties. The access itself stays in the program's code, between two probes.
-import { ARITY_BITS, presenceOf, Synthetic, UNWRITTEN, type Origin, type StepId } from '../../trace/format.ts';
+import { ARITY_BITS, presenceOf, Synthetic, type Origin, type StepId } from '../../trace/format.ts';
 import { frame } from '../calls/invocation.ts';
 import { isTrapped } from '../calls/traps.ts';
 import { REDACTED } from '../environment.ts';
@@ -177,16 +177,6 @@ function makeAccessProbes(noSlots: Slots<Origin>, inherits: () => boolean, endsQ
 }
 
 export const { slotAt, key, operand, wroteNamed, wroteAt } = makeAccessProbes(NO_SLOTS, inheritsIndexes, endQuietly);
-
-/** Runs the paths that writes take once values have ended. Else V8 would compile their callers without them, and later again. */
-export function warmUp(): void {
-  for (let round = 0; round < 8; round++) {
-    const list: unknown[] = [];
-    const shadow = shadowOf(list);
-    shadow.elements = [];
-    for (let i = 0; i < 8; i++) wroteAt(beginAccess(UNWRITTEN), list, i % 2 === 0 ? i : 0, 0, shadow);
-  }
-}
 
 /** A class field, or a write to a private one. */
 export function define(step: StepId, object: object, given: unknown, value: unknown, isPrivate: boolean): void {

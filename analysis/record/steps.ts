@@ -75,6 +75,21 @@ export function startRecording(): void {
   else endValues(0);
 }
 
+/**
+ * Runs probes once on their rare paths and once on their common ones, and drops the steps that they make.
+ * @startup
+ */
+export function rehearse(run: () => void): void {
+  const [before, known] = [{ ...log }, knownStep];
+  for (const limit of [0, CAPACITY]) {
+    log.limit = limit;
+    log.relays = limit !== 0;
+    run();
+  }
+  Object.assign(log, before);
+  knownStep = known;
+}
+
 function grantValues(steps: number): void {
   budget.left = steps;
   recordLimit = recordsLogged() + steps * RECORDS_PER_STEP;
