@@ -38,11 +38,16 @@ export function roleOf({ callee, arguments: args }: NodeOf<'CallExpression'>): R
   return /^(?:(?:\w+\.)?assert|should)(?:\.\w+)*$/.test(chain) ? Role.Assertion : Role.None;
 }
 
+/** Whether a function is that of a test, a suite or a hook. */
+export function isTestBody(node: FunctionNode): boolean {
+  const call = parentOf(node);
+  return call?.type === 'CallExpression' && roleOf(call) === Role.Declaration;
+}
+
 /** For the function of a test or a hook: the name of the parameter that may be the callback which ends it. */
 export function doneOf(node: FunctionNode): string | undefined {
-  const [call, last] = [parentOf(node), node.params.at(-1)];
-  const isTest = last?.type === 'Identifier' && call?.type === 'CallExpression' && roleOf(call) === Role.Declaration;
-  return isTest && last.name !== 'this' ? last.name : undefined;
+  const last = node.params.at(-1);
+  return last?.type === 'Identifier' && isTestBody(node) && last.name !== 'this' ? last.name : undefined;
 }
 
 const READ_BY_COMPILER =

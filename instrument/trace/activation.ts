@@ -38,6 +38,8 @@ export class Activation {
   /** Whether `this` is that of the outer function. */
   isArrow = false;
   isConversion = false;
+  /** Whether the code that is being emitted is too rarely run for its speed to matter, as is a module's outside loops. */
+  isCold = false;
   /** Code to run once `super()` has returned. */
   afterSuper: string[] = [];
   /** The tag of the class whose constructor this is. */

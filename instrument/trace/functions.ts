@@ -19,7 +19,7 @@ import {
   type NodeOf,
 } from '../ast.ts';
 import { withTypes } from '../compiler-syntax.ts';
-import { doneOf } from '../test-code.ts';
+import { doneOf, isTestBody } from '../test-code.ts';
 import { Activation } from './activation.ts';
 import { FRAME, probe, type Context } from './context.ts';
 import { resumption } from './coroutines.ts';
@@ -115,6 +115,7 @@ export function signatureAndBody(
       site,
       tag,
       isArrow: node.type === 'ArrowFunctionExpression',
+      isCold: isTestBody(node),
       classTag: method.owner?.tag ?? '0',
     });
     fn.isConversion = (flags & FunctionFlag.Conversion) !== 0;
@@ -135,7 +136,8 @@ export function signatureAndBody(
     if (block.type === 'BlockStatement') {
       code += statements(context, body);
       context.enter('end');
-      code += `${context.mark(block.end - 1)}${handOver(context).join()}`;
+      code += context.mark(block.end - 1);
+      if (body.at(-1)?.type !== 'ReturnStatement') code += handOver(context).join();
     } else {
       context.enter(block, spanOf(block));
       code += returning(context, block, block);

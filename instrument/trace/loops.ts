@@ -36,8 +36,16 @@ function bodyOf(context: Context, node: Loop, labels: string[], exit?: string): 
   return context.options.steers && !hasTest ? `{${probe('tick')};${code}}` : code;
 }
 
-export function loop(context: Context, given: Node, labels: string[]): string {
-  const node = given as Loop;
+export function loop(context: Context, node: Node, labels: string[]): string {
+  const { fn } = context;
+  const { isCold } = fn;
+  fn.isCold = false;
+  const code = visitLoop(context, node as Loop, labels);
+  fn.isCold = isCold;
+  return code;
+}
+
+function visitLoop(context: Context, node: Loop, labels: string[]): string {
   const first = node.type === 'ForStatement' ? (node.init ?? node) : 'right' in node ? node.right : node;
   context.enter(first, headOf(node));
   const watches = watchesBefore(context, node);

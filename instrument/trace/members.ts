@@ -151,15 +151,24 @@ export function read(context: Context, target: Member): Traced {
   const uses = addressOf(target);
   if (isSuper || context.folds || uses.length >= MOST_USES) return stepped(asStep, value, origin, node, lines[0]);
 
+  const result = (code: string[]): Traced => ({
+    before: [code.join()],
+    code: value,
+    uses: [...uses, { origin, spans: [spanOf(node)] }],
+    lines,
+    atom: 'fixed',
+  });
+  // The path without a step more than doubles the code of a read.
+  if (context.fn.isCold) return result(asStep);
+
   // The same access runs with and without a step, so that V8 has seen it run by the time reads are elided.
-  const isElided = context.fn.local('elided');
-  const either = [
+  const isElided = context.fn.local('e');
+  return result([
     ...('computed' in key && name !== key.computed.code ? [`${name}=${key.computed.code}`] : []),
     `(${origin}=${isElided}=${slotOf(target)}&${global('eliding')}.reads)||(${asStep.slice(0, -2).join()})`,
-    asStep.at(-2),
+    asStep.at(-2)!,
     `${isElided}||(${asStep.at(-1)})`,
-  ].join();
-  return { before: [either], code: value, uses: [...uses, { origin, spans: [spanOf(node)] }], lines, atom: 'fixed' };
+  ]);
 }
 
 function plainRead(context: Context, node: NodeOf<'MemberExpression'>): Traced {

@@ -104,6 +104,7 @@ export function program(context: Context, node: NodeOf<'Program'>): string {
   const directives = directivesOf(node.body);
   const body = node.body.slice(directives.length);
   const fn = (context.fn = new Activation(context.folds ? [] : body));
+  fn.isCold = true;
   const start = context.file.needsModule ? `${fn.coroutine}=${probe('coroutine', 0)};` : '';
   const code = statements(context, body);
   const register = registration(context, body);
