@@ -64,7 +64,9 @@ export function originByName(object: unknown, name: string): Origin {
   if (!isObject(object)) return STRING_SHADOW.written || NUMBER_SHADOW.written ? originOf(object, name) : 0;
   const shadow = shadowOf(object);
   const origin = lookUp(shadow, name);
-  if (shadow.quick !== shadow.properties || shadow.deleted !== undefined || !shadow.parent) return origin;
+  if (shadow.quick !== shadow.properties || shadow.deleted !== undefined) return origin;
+  if (origin === 0 && name === 'length' && shadow.length !== NO_LENGTH) shadow.properties.length = UNWRITTEN;
+  if (!shadow.parent) return origin;
   shadow.above = shadow.parent;
   if (origin !== 0) return origin;
   const prototype = getPrototypeOf(object);

@@ -17,6 +17,10 @@ class Pool {
     return `${this.#prefix}${this.used}`;
   }
 
+  owns(code: string): boolean {
+    return code.startsWith(this.#prefix) && /^\d+$/.test(code.slice(this.#prefix.length));
+  }
+
   get names(): string[] {
     return Array.from({ length: this.#most }, (_, i) => `${this.#prefix}${i + 1}`);
   }
@@ -66,13 +70,13 @@ export class Activation {
     return this.#values.take();
   }
 
-  isTemporary(code: string): boolean {
-    return code.startsWith(`${this.#prefix}v`) && /^[\w$]+$/.test(code);
-  }
-
   /** A temporary for an origin. */
   origin(): string {
     return this.#origins.take();
+  }
+
+  isTemporary(code: string): boolean {
+    return this.#values.owns(code) || this.#origins.owns(code);
   }
 
   /** Frees the temporaries that `emit` takes, which keeps stack frames small. */

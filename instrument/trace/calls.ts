@@ -132,7 +132,7 @@ function argumentsOf(context: Context, nodes: Node[], line: number, relays = fal
     const isVariable =
       value.before.length === 0 && (value.atom === 'stable' || (value.atom === 'variable' && i >= lastActive));
     const kept = isConstant || isVariable ? value.code : context.fn.value();
-    const origin = made === '0' || (waits && isVariable) ? made : context.fn.origin();
+    const origin = made === '0' || (waits && !context.fn.isTemporary(made)) ? made : context.fn.origin();
     before.push(...value.before);
     if (origin !== made) before.push(`${origin}=${made}`);
     if (kept !== value.code) before.push(`${kept}=${value.code}`);
