@@ -28,6 +28,8 @@ export const frame = {
   /** The latest result. It is negative if the function gave no value. */
   result: 0 as Origin,
   token: 0 as Token,
+  /** What the program is to call, if its probe has given it a token. */
+  target: undefined as unknown,
   /** The innermost call that is running code which is not traced. */
   invocation: undefined as Invocation | undefined,
   /** The `Coroutine` of the async function or generator that is about to start. */
@@ -76,7 +78,7 @@ export type Finish = (result: never) => Origin;
 export type Model = (call: Invocation) => Finish | undefined;
 
 /** Stands in for the model of a very common call of one argument that is sure to succeed. Returns the result's origin; 0 declines. */
-export type Shortcut = (step: StepId, receiver: unknown, argument: Origin) => Origin;
+export type Shortcut = (step: StepId, receiver: unknown, origin: Origin, argument: unknown) => Origin;
 
 /** A call whose callee is not simply a traced function. */
 export class Invocation {

@@ -17,6 +17,7 @@ import { lockOn } from './locks.ts';
 import { countRemoval, foldDeleted, FOLDED, setDeleted } from './removals.ts';
 import {
   addSlot,
+  isOrdinary,
   keepUnstamped,
   leaveFastPath,
   linkParent,
@@ -27,6 +28,7 @@ import {
   type Shadow,
 } from './shadow.ts';
 
+const OBJECT_PROTOTYPE = Object.prototype;
 const STRING_SHADOW = keepUnstamped(String.prototype);
 const NUMBER_SHADOW = keepUnstamped(Number.prototype);
 
@@ -61,12 +63,15 @@ export function originByName(object: unknown, name: string): Origin {
   if (!isObject(object)) return STRING_SHADOW.written || NUMBER_SHADOW.written ? originOf(object, name) : 0;
   const shadow = shadowOf(object);
   const origin = lookUp(shadow, name);
-  if (shadow.quick !== shadow.properties || shadow.deleted !== undefined || !shadow.parent) return origin;
+  if (shadow.quick !== shadow.properties || shadow.deleted !== undefined) return origin;
+  if (origin === 0 && name === 'length' && shadow.length !== NO_LENGTH) shadow.properties.length = UNWRITTEN;
+  if (!shadow.parent) return origin;
   shadow.above = shadow.parent;
   if (origin !== 0) return origin;
   const prototype = getPrototypeOf(object);
   const holder = safeDescriptor(object, name) === undefined ? prototype : object;
-  const value = holder === null || isProxy(holder) ? ABSENT : ownValue(holder, name);
+  const isPeekable = holder === OBJECT_PROTOTYPE || (holder !== null && isOrdinary(holder));
+  const value = isPeekable ? ownValue(holder, name) : ABSENT;
   if (value === ABSENT || value === ACCESSOR) return origin;
   const { properties } = shadowOf(holder!);
   addSlot(properties, name);

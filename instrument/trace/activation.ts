@@ -17,6 +17,10 @@ class Pool {
     return `${this.#prefix}${this.used}`;
   }
 
+  owns(code: string): boolean {
+    return code.startsWith(this.#prefix) && /^\d+$/.test(code.slice(this.#prefix.length));
+  }
+
   get names(): string[] {
     return Array.from({ length: this.#most }, (_, i) => `${this.#prefix}${i + 1}`);
   }
@@ -38,6 +42,8 @@ export class Activation {
   /** Whether `this` is that of the outer function. */
   isArrow = false;
   isConversion = false;
+  /** Whether the code that is being emitted is too rarely run for its speed to matter, as is a module's outside loops. */
+  isCold = false;
   /** Code to run once `super()` has returned. */
   afterSuper: string[] = [];
   /** The tag of the class whose constructor this is. */
@@ -67,6 +73,10 @@ export class Activation {
   /** A temporary for an origin. */
   origin(): string {
     return this.#origins.take();
+  }
+
+  isTemporary(code: string): boolean {
+    return this.#values.owns(code) || this.#origins.owns(code);
   }
 
   /** Frees the temporaries that `emit` takes, which keeps stack frames small. */

@@ -114,15 +114,16 @@ const shadowOf = (object: Traced): string => `${object.code}?.[${global('SHADOW'
 
 const slotsOf = (object: Traced): string => `${object.code}?.[${global('SLOTS')}]`;
 
-/** Code for the origin of a plain slot, else something falsy. It stands at the site, where V8 caches its lookups. */
+/** Code for the origin of a plain slot, else 0 or `undefined`. It stands at the site, where V8 caches its lookups. */
 function slotOf({ object, key, node }: Member): string {
   if ('computed' in key) return probe('slotAt', shadowOf(object), key.computed.code);
   if ('private' in key) return `${slotsOf(object)}?.[${key.slot}]`;
   const parent = parentOf(node);
   const isMethod = parent?.type === 'CallExpression' && parent.callee === node;
   const inherited = isMethod ? [`${shadowOf(object)}?.above?.quick.${key.name}`] : [];
-  const ofString = Object.hasOwn(String.prototype, key.name) ? [`typeof ${object.code}=="string"&&${UNWRITTEN}`] : [];
-  return [...ofString, `${slotsOf(object)}?.${key.name}`, ...inherited].join('||');
+  const slot = [`${slotsOf(object)}?.${key.name}`, ...inherited].join('??');
+  if (Object.hasOwn(String.prototype, key.name)) return `(typeof ${object.code}=="string"?${UNWRITTEN}:${slot})`;
+  return isMethod ? `(${slot})` : slot;
 }
 
 const addressOf = ({ object, key }: Member): Use[] =>
@@ -150,15 +151,24 @@ export function read(context: Context, target: Member): Traced {
   const uses = addressOf(target);
   if (isSuper || context.folds || uses.length >= MOST_USES) return stepped(asStep, value, origin, node, lines[0]);
 
+  const result = (code: string[]): Traced => ({
+    before: [code.join()],
+    code: value,
+    uses: [...uses, { origin, spans: [spanOf(node)] }],
+    lines,
+    atom: 'fixed',
+  });
+  // The path without a step more than doubles the code of a read.
+  if (context.fn.isCold) return result(asStep);
+
   // The same access runs with and without a step, so that V8 has seen it run by the time reads are elided.
-  const isElided = context.fn.local('elided');
-  const either = [
+  const isElided = context.fn.local('e');
+  return result([
     ...('computed' in key && name !== key.computed.code ? [`${name}=${key.computed.code}`] : []),
-    `(${isElided}=(${origin}=${slotOf(target)})&&${global('eliding')}.reads)||(${asStep.slice(0, -2).join()})`,
-    asStep.at(-2),
+    `(${origin}=${isElided}=${slotOf(target)}&${global('eliding')}.reads)||(${asStep.slice(0, -2).join()})`,
+    asStep.at(-2)!,
     `${isElided}||(${asStep.at(-1)})`,
-  ].join();
-  return { before: [either], code: value, uses: [...uses, { origin, spans: [spanOf(node)] }], lines, atom: 'fixed' };
+  ]);
 }
 
 function plainRead(context: Context, node: NodeOf<'MemberExpression'>): Traced {
