@@ -1,6 +1,6 @@
 // The probe before a call of the program's. It makes the steps of the last `relayed` arguments unless they are elided,
-// and that of the call. It gives nothing if the callee is a traced function, whose registers it has filled. Else it gives a
-// token, and leaves the function to call in the frame.
+// and that of the call. It gives nothing if the callee is a traced function, whose registers it has filled. Else it
+// gives a token, and leaves the function to call in the frame.
 import { ARITY_BITS, ARITY_MASK, type Origin, type StepId } from '../../trace/format.ts';
 import { append, type AnyFunction } from '../intrinsics.ts';
 import type { Log } from '../record/appenders.ts';
@@ -61,7 +61,11 @@ function callSlowly(
   return beginChecked(step, header, callee, receiver, self, args, origins);
 }
 
-/** One for each small number of arguments, so that the common calls allocate nothing. See `makeAppenders` for the parameters. */
+/**
+ * One for each small number of arguments, so that the common calls allocate nothing. They compare `relays` with `false`,
+ * as V8 compiles `!` for a value of any type. See `makeAppenders` for the parameters.
+ */
+// eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- it would repeat each signature
 function makeCallProbes(
   registers: typeof frame,
   passed: Int32Array,

@@ -26,6 +26,7 @@ keepOutOfLine(enterUnannounced);
 
 /** See `makeAppenders` for the parameters. */
 // prettier-ignore
+// eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- it would repeat each signature
 function makeEntryProbes(
   registers: typeof frame, passed: Int32Array, elides: typeof eliding, asStep: typeof relayAsStep,
   states: Uint8Array, siteShift: number, siteMask: number, settled: number,

@@ -125,6 +125,7 @@ function wroteText(step: StepId, object: unknown, given: string, value: unknown,
 }
 
 /** The probes that V8 is to inline into the program's code. See `makeAppenders` for the parameters. */
+// eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- it would repeat each signature
 function makeAccessProbes(noSlots: Slots<Origin>, inherits: () => boolean, endsQuietly: typeof endQuietly) {
   /** The origin of `object[key]` if that is a slot that was simply written, which no getter stands behind; else 0. */
   function slotAt(shadow: Shadow | undefined, key: unknown): Origin | undefined {
@@ -153,25 +154,27 @@ function makeAccessProbes(noSlots: Slots<Origin>, inherits: () => boolean, endsQ
   /** Ends a write by name, and returns the slots for the program's code to put the step in. */
   // prettier-ignore
   function wroteNamed(
-  step: StepId, object: unknown, name: string, value: unknown, slots: Slots<Origin> | undefined,
-): Slots<Origin> {
-  return slots !== undefined && slots !== noSlots && endsQuietly(step) ? slots : wroteSlowly(step, object, name, value, slots);
-}
+    step: StepId, object: unknown, name: string, value: unknown, slots: Slots<Origin> | undefined,
+  ): Slots<Origin> {
+    return slots !== undefined && slots !== noSlots && endsQuietly(step)
+      ? slots
+      : wroteSlowly(step, object, name, value, slots);
+  }
 
   // prettier-ignore
   function wroteAt(
-  step: StepId, object: unknown, given: unknown, value: unknown, shadow: Shadow | undefined,
-): void {
-  if (shadow === undefined || shadow.special) return wrote(step, object, given, value);
-  if (typeof given === 'string') return wroteText(step, object, given, value, shadow);
-  const { elements, length } = shadow;
-  if (elements === undefined || length < 0 || !isIndex(given) || inherits() || !endsQuietly(step))
-    return wrote(step, object, given, value);
-  elements[given + shadow.offset] = step;
-  if (given < length) return;
-  shadow.length = given + 1;
-  shadow.properties.length = -step;
-}
+    step: StepId, object: unknown, given: unknown, value: unknown, shadow: Shadow | undefined,
+  ): void {
+    if (shadow === undefined || shadow.special) return wrote(step, object, given, value);
+    if (typeof given === 'string') return wroteText(step, object, given, value, shadow);
+    const { elements, length } = shadow;
+    if (elements === undefined || length < 0 || !isIndex(given) || inherits() || !endsQuietly(step))
+      return wrote(step, object, given, value);
+    elements[given + shadow.offset] = step;
+    if (given < length) return;
+    shadow.length = given + 1;
+    shadow.properties.length = -step;
+  }
 
   return { slotAt, key, operand, wroteNamed, wroteAt };
 }

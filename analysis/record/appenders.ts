@@ -3,7 +3,7 @@
 // result. Each `| 0` tells V8 that an origin is a small integer; without it, every store converts through a double.
 //
 // All that they use is a parameter of the function that makes them. V8 takes those for constants, while it checks a
-// module's variable at each use, and the checks would be half of the code that it inlines into the program's.
+// module's variable at each use, and the checks would be much of the code that it inlines into the program's.
 import type { Origin, StepId } from '../../trace/format.ts';
 
 export interface Log {
@@ -20,7 +20,8 @@ export interface Log {
   access: StepId;
 }
 
-/** Masking an index with `range` changes nothing, but lets V8 drop the bounds checks. */
+/** Masking an index with `range` changes nothing, but tells V8 that it is small. */
+// eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- it would repeat each signature
 export function makeAppenders(
   words: Int32Array,
   range: number,
@@ -74,38 +75,38 @@ export function makeAppenders(
 
   // prettier-ignore
   function step6(
-  header: number, control: Origin, value: unknown, a: Origin, b: Origin, c: Origin, d: Origin, e: Origin, f: Origin,
-): StepId {
-  const at = log.at & range;
-  words[at] = header | 0;
-  words[at + 1] = control | 0;
-  words[at + 2] = a | 0;
-  words[at + 3] = b | 0;
-  words[at + 4] = c | 0;
-  words[at + 5] = d | 0;
-  words[at + 6] = e | 0;
-  words[at + 7] = f | 0;
-  // It also serves for four and five inputs.
-  log.at = at + 2 + (header & 7);
-  const step = (log.base + at) | 0;
-  return at < log.limit ? step : attend(step, value) | 0;
-}
+    header: number, control: Origin, value: unknown, a: Origin, b: Origin, c: Origin, d: Origin, e: Origin, f: Origin,
+  ): StepId {
+    const at = log.at & range;
+    words[at] = header | 0;
+    words[at + 1] = control | 0;
+    words[at + 2] = a | 0;
+    words[at + 3] = b | 0;
+    words[at + 4] = c | 0;
+    words[at + 5] = d | 0;
+    words[at + 6] = e | 0;
+    words[at + 7] = f | 0;
+    // It also serves for four and five inputs.
+    log.at = at + 2 + (header & 7);
+    const step = (log.base + at) | 0;
+    return at < log.limit ? step : attend(step, value) | 0;
+  }
 
   /** For seven to twelve inputs. */
   // prettier-ignore
   function step12(
-  header: number, control: Origin, value: unknown, a: Origin, b: Origin, c: Origin, d: Origin, e: Origin, f: Origin,
-  g: Origin, h: Origin, i: Origin, j: Origin, k: Origin, l: Origin,
-): StepId {
-  const at = log.at & range;
-  words[at] = header | 0; words[at + 1] = control | 0;
-  words[at + 2] = a | 0; words[at + 3] = b | 0; words[at + 4] = c | 0; words[at + 5] = d | 0;
-  words[at + 6] = e | 0; words[at + 7] = f | 0; words[at + 8] = g | 0; words[at + 9] = h | 0;
-  words[at + 10] = i | 0; words[at + 11] = j | 0; words[at + 12] = k | 0; words[at + 13] = l | 0;
-  log.at = at + 2 + (header & 15);
-  const step = (log.base + at) | 0;
-  return at < log.limit ? step : attend(step, value) | 0;
-}
+    header: number, control: Origin, value: unknown, a: Origin, b: Origin, c: Origin, d: Origin, e: Origin, f: Origin,
+    g: Origin, h: Origin, i: Origin, j: Origin, k: Origin, l: Origin,
+  ): StepId {
+    const at = log.at & range;
+    words[at] = header | 0; words[at + 1] = control | 0;
+    words[at + 2] = a | 0; words[at + 3] = b | 0; words[at + 4] = c | 0; words[at + 5] = d | 0;
+    words[at + 6] = e | 0; words[at + 7] = f | 0; words[at + 8] = g | 0; words[at + 9] = h | 0;
+    words[at + 10] = i | 0; words[at + 11] = j | 0; words[at + 12] = k | 0; words[at + 13] = l | 0;
+    log.at = at + 2 + (header & 15);
+    const step = (log.base + at) | 0;
+    return at < log.limit ? step : attend(step, value) | 0;
+  }
 
   /**
    * A step whose value is not known yet, or that has none. It needs only the capacity checked, but with the same limit
