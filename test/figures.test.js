@@ -51,10 +51,7 @@ const STATEMENTS = {
     ['runners/quiet.ts', 'Its last {MOST_ROWS} lines'],
     ['slicer/explain/graph.ts', 'nearest to the criterion (default {MAX_NODES})'],
   ],
-  'debugging.md': [
-    ['slicer/values.ts', 'lists its first {MOST_OCCURRENCES} occurrences'],
-    ['slicer/difference', 'Each run may have {MOST_STEPS / 1e6} million steps'],
-  ],
+  'debugging.md': [['slicer/values.ts', 'lists its first {MOST_OCCURRENCES} occurrences']],
   'endings.md': [['runners', 'killed if it has not ended after {GRACE_MS / 1000} seconds']],
   'evaluate.md': [['evaluation', 'for {CUTOFFS[0]}, {CUTOFFS[1]}, {CUTOFFS[2]} and {CUTOFFS[3]} |']],
   'explorer.md': [
@@ -106,6 +103,7 @@ const STATEMENTS = {
     ['ranking/learned/text.ts', 'of which at most {MOST.tokens} count'],
     ['ranking/reruns', "a predicate's {ENDS.first === 1 && 'first'} evaluation, or one of its last {ENDS.last},"],
     ['ranking/learned', 'that overlap is at least {OVERLAP}'],
+    ['ranking/learned', 'come to more than {MOST_SHARED}.'],
     ['ranking/learned', 'at least {LEAST_FAILING * 100}% of the tests that run it fail'],
     ['ranking/reruns/plan.ts', 'at most {MOST.statements} statements'],
     ['ranking/reruns/plan.ts', 'up to {MOST.testsOfGroup} tests of each group and {MOST.tests} in all'],
@@ -130,6 +128,7 @@ const STATEMENTS = {
     ['runners/rerun', 'after {MOST_RUNS} runs'],
   ],
   'runners.md': [
+    ['runners/tests/repeat.ts', 'loads more than {MANY_FILES} files of tests'],
     ['runners/adapters/jest.ts', '| Jest | {VERSIONS[0]} to {VERSIONS[1]} |'],
     ['runners/adapters/vitest.ts', '| Vitest | {VERSIONS[0]} to {VERSIONS[1]} |'],
   ],

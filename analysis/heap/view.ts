@@ -18,7 +18,8 @@ const PAGE_BITS = 12;
 const PAGE_MASK = (1 << PAGE_BITS) - 1;
 /** Joins are kept for aligned blocks of bytes. The smallest have so many bits, and each level has one more. */
 const BLOCK_BITS = 7;
-const LEVELS = 25;
+/** Past the largest block, which has 64 MB, they would take too much memory. */
+const LEVELS = 19;
 
 type JoinAll = (origins: Origin[]) => Origin;
 
@@ -108,6 +109,7 @@ export class View {
 
   /** What a range of bytes depends on. To search a buffer again and again thus takes few steps each time. */
   joinRange(from: number, to: number, joinAll: JoinAll): Origin {
+    if (this.#start + to > 2 ** (LEVELS + BLOCK_BITS)) return joinAll(this.origins(from, to));
     return this.#joinWithin(LEVELS, 0, this.#start + from, this.#start + to, joinAll);
   }
 
