@@ -8,7 +8,7 @@ import { einspect, median, realBugs, round, table, timed, tops } from './support
 
 const CLI = path.join(import.meta.dirname, '../dist/cli/main.js');
 /** The first answer of `locate` has a row for each suspect. */
-const FIRST_SUSPECT = /^\s*1\b.*:\d+/m;
+const FIRST_SUSPECT = /Most suspect so far/;
 
 async function ask({ cwd, command }, cache, ...args) {
   const started = performance.now();
