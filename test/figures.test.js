@@ -110,6 +110,7 @@ const STATEMENTS = {
     ['ranking/reruns', 'with a chance of at least {CHANCE_PER_MUTANT * 100}% gets'],
     ['ranking/reruns', "up to one for each {CHANCE_PER_MUTANT * 100}% of a statement's chance"],
     ['ranking/reruns', "a chance of {SETTLED.chance * 100}%, and {SETTLED.lead === 2 && 'twice'} that of the next"],
+    ['ranking/reruns', "at least a {GAIN_OF_FIX === 10 && 'tenth'} of its chance"],
     ['ranking/combine.ts', 'spectrum and mutation {WEIGHTS.spectrum}, slices and flips {WEIGHTS.slice},'],
     ['ranking/combine.ts', 'mutation {WEIGHTS.mutation}, slices and flips {WEIGHTS.switch}, stacks {WEIGHTS.stack}'],
     ['ranking/reruns', 'a seeded sample of {MUTANTS} is tried'],

@@ -1,9 +1,10 @@
 // What Vitest's worker and Jest's realm keep from one re-run to the next, and what they must not.
-import fs from 'node:fs';
-import path from 'node:path';
 import t from 'tap';
 import { withSession } from '../dist/predswitch/session.js';
+import { equip } from './support/packages.js';
+import { project } from './support/project.js';
 import { withModules } from './support/runners.js';
+import { SLOW } from './support/thorough.js';
 
 t.jobs = 2;
 
@@ -20,6 +21,7 @@ const RUNNERS = {
       'vitest.config.js': `export default { test: ${JSON.stringify({ globals: true, ...options })} };`,
     }),
     dom: { environment: 'jsdom' },
+    domPackages: { vitest: '4.1.12', jsdom: '26.1.0' },
   },
   jest: {
     api: 'jest',
@@ -33,6 +35,7 @@ const RUNNERS = {
       'jest.config.js': `module.exports = ${JSON.stringify(options ?? {})};`,
     }),
     dom: { testEnvironment: 'jsdom' },
+    domPackages: { jest: '30.5.2', 'jest-environment-jsdom': '30.5.2' },
   },
 };
 
@@ -55,8 +58,8 @@ const leakyTest = (head, leaks) => [
 ];
 
 /** `use` gets a function that runs the failing test with the first instance of a file's nth condition flipped. */
-const withFlips = ({ command }, files, use) =>
-  withSession({ cwd: withModules(files), command, jobs: 1, output: 'ignore' }, async ({ engine, failing, survey }) => {
+const withFlipsIn = (cwd, { command }, use) =>
+  withSession({ cwd, command, jobs: 1, output: 'ignore' }, async ({ engine, failing, survey }) => {
     const [test] = failing;
     const prepared = await engine.prepareTests([test]);
     async function flip(file, nth, isFresh = false) {
@@ -74,6 +77,8 @@ const withFlips = ({ command }, files, use) =>
     }
     await use(flip, prepared, { engine, survey });
   });
+
+const withFlips = (runner, files, use) => withFlipsIn(withModules(files), runner, use);
 
 /** Gives, for each leak, whether the run after it was still in the kept worker. */
 async function leaveEach(t, flip, leaks) {
@@ -220,8 +225,7 @@ for (const [name, runner] of Object.entries(RUNNERS)) {
     );
   });
 
-  const hasDom = fs.existsSync(path.join(process.env.RUNNERS ?? '.', 'node_modules/jest-environment-jsdom'));
-  t.test(`${name}: the page is put back`, { skip: !hasDom && 'it needs RUNNERS with jsdom' }, async (t) => {
+  t.test(`${name}: the page is put back`, SLOW, async (t) => {
     const leaks = {
       element: ['document.body.append(document.createElement("p"))', 'document.querySelector("p")'],
       attribute: ['document.body.className = "leak"', 'document.body.className'],
@@ -232,14 +236,12 @@ for (const [name, runner] of Object.entries(RUNNERS)) {
       storage: ['localStorage.setItem("leak", "1")', 'localStorage.length'],
       address: ['history.pushState(null, "", "#leak")', 'location.hash'],
     };
-    await withFlips(
-      runner,
-      { ...configure(runner.dom), 'src/a.test.js': leakyTest([], leaks) },
-      async (flip, { warm }) => {
-        t.equal(warm.worker, 'kept');
-        t.same(await leaveEach(t, flip, leaks), { ...all(leaks, true), address: false });
-      },
-    );
+    const cwd = project({ ...configure(runner.dom), 'src/a.test.js': leakyTest([], leaks) });
+    await equip(cwd, runner.domPackages);
+    await withFlipsIn(cwd, runner, async (flip, { warm }) => {
+      t.equal(warm.worker, 'kept');
+      t.same(await leaveEach(t, flip, leaks), { ...all(leaks, true), address: false });
+    });
   });
 }
 
