@@ -18,9 +18,11 @@ async function measure(bug, session) {
   const row = { instances: 0, critical: 'none' };
   let [tried, seconds] = [0, 0];
   for (const order of ORDERS) {
-    const candidates = await candidatesOf(session.tracedOf(original), order);
+    const traced = session.tracedOf(original);
+    const candidates = await candidatesOf(traced, order);
+    const how = { engine, prepared, test, candidates, isTestCode: traced.isTestCode, findsAll: false };
     const started = performance.now();
-    const found = await search({ engine, prepared, test, candidates, budget: new Budget(SECONDS), findsAll: false });
+    const found = await search({ ...how, budget: new Budget(SECONDS) });
     [tried, seconds] = [tried + found.tried, seconds + (performance.now() - started) / 1000];
     row.instances = found.total;
     row[order] = found.criticalFlips.length > 0 ? found.tried : found.ending === 'exhausted' ? '-' : `> ${found.tried}`;
