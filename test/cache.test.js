@@ -3,6 +3,7 @@ import path from 'node:path';
 import t from 'tap';
 import { CLI, placesOf, project, start } from './support/project.js';
 import { withModules } from './support/runners.js';
+import { SLOW } from './support/thorough.js';
 
 const cwd = project({
   'main.mjs': [
@@ -95,7 +96,7 @@ t.test('what Jest compiles', async (t) => {
   t.match(await slice(), { compiled: 2 }, "is cleared with the user's cache");
 });
 
-t.test('what Vitest compiles', async (t) => {
+t.test('what Vitest compiles', SLOW, async (t) => {
   const ours = path.join(project({}), 'cache');
   const config = (rate) =>
     `export default { plugins: [{ name: 'rate', transform: (code) => code.replaceAll("123456", "${rate}") }] };`;

@@ -7,6 +7,7 @@ import t from 'tap';
 import { browserFor, NEEDS_BROWSER } from './support/browser.js';
 import { CLI, project, start, whyslice } from './support/project.js';
 import { contentsOf } from './support/runners.js';
+import { SLOW } from './support/thorough.js';
 
 const open = browserFor(t);
 
@@ -55,7 +56,7 @@ t.test('it answers only its own page', async (t) => {
   t.same({ status, left }, { status: 0, left: ['package.json'] }, 'Ctrl-C leaves nothing behind');
 });
 
-t.test("it stops runaway programs, and never writes the user's files", async (t) => {
+t.test("it stops runaway programs, and never writes the user's files", SLOW, async (t) => {
   const cwd = project({
     'main.js': '',
     'lib.js': 'module.exports = 7;',

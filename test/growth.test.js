@@ -6,6 +6,7 @@ import { WHOLE_VALUE_BUDGET } from '../dist/runners/record.js';
 import { operationsOf } from './support/operations.js';
 import { project, ROOT } from './support/project.js';
 import { runInRealm } from './support/realm.js';
+import { SLOW } from './support/thorough.js';
 
 const SIZE = 400;
 /** At four times the size, linear work is 4 times as much and quadratic work 16 times. A tree adds a logarithm. */
@@ -153,7 +154,7 @@ t.test('locate on a large suite', async (t) => {
   t.ok(placesIn(large).slice(0, 3).includes('src/part0.js:23'));
 });
 
-t.test('locate where a failing test has loaded every module', async (t) => {
+t.test('locate where a failing test has loaded every module', SLOW, async (t) => {
   const loadingAll = (count) => {
     const more = { 'all.js': Array.from({ length: count }, (_, i) => `require('./test/part${i}.test.js');`) };
     return locateIn(suiteOf(count, { more }), 'all.js');
@@ -165,7 +166,7 @@ t.test('locate where a failing test has loaded every module', async (t) => {
   );
 });
 
-t.test('locate where half of a large suite fails', async (t) => {
+t.test('locate where half of a large suite fails', SLOW, async (t) => {
   const large = await checkOperations(t, 70, (count) => locateIn(suiteOf(count, { isBroken: true })));
   t.equal(placesIn(large)[0], 'src/round.js:1');
 });

@@ -69,7 +69,7 @@ const SETUPS = {
 };
 
 for (const [name, { script, tests, files, isBuilt }] of Object.entries(SETUPS)) {
-  if (!isThorough && name.startsWith('Mocha')) continue;
+  if (!isThorough && /^(Mocha|ts-jest)/.test(name)) continue;
   t.test(name, async (t) => {
     const cwd = withModules({
       'package.json': JSON.stringify({ scripts: { test: script } }),
@@ -85,7 +85,7 @@ for (const [name, { script, tests, files, isBuilt }] of Object.entries(SETUPS)) 
     t.same(placesOf({ lines: onlyFailing }), ['src/shop.ts:12', 'src/shop.ts:7']);
     t.same(placesOf({ lines: found.rankings.stacktrace }), ['src/shop.ts:12']);
     t.match(found.failures, [{ sliced: true }, { sliced: true }]);
-    if (!isThorough && !isBuilt && name !== 'ts-jest') return;
+    if (!isThorough && !isBuilt) return;
     const sliced = await slice({ ...options, test: 'gold' });
     t.match(sliced.criteria, [
       { file: 'test/shop.test.ts', line: 4, expression: 'price(100, Tier.Gold)', value: '80' },

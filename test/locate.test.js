@@ -252,7 +252,7 @@ t.test('an input on which the program never ends', async (t) => {
   t.ok(linesOf({ lines: found.rankings.ochiai }).includes(8));
 });
 
-t.test('any other command is one test, and gets its input both times', async (t) => {
+t.test('any other command is one test, and gets its input both times', SLOW, async (t) => {
   const source = [
     'const text = require("fs").readFileSync(0, "utf8");',
     'const unused = 1;',

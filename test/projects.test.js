@@ -16,6 +16,7 @@ import { CLI, project, ROOT, shell } from './support/project.js';
 import { SLOW } from './support/thorough.js';
 
 const CASES = path.join(ROOT, 'test/cases/projects');
+const LONGEST = ['boundary-http-fetch', 'rerun-stopped-in-endless-test'];
 const { ONLY } = process.env;
 
 const placesIn = (list = []) => list.map(({ file, line }) => `${file}:${line}`);
@@ -65,7 +66,7 @@ function environmentFor(major) {
 for (const name of fs.readdirSync(CASES).filter((each) => each.includes(ONLY ?? ''))) {
   const source = path.join(CASES, name);
   const { node: major, checks } = JSON.parse(fs.readFileSync(path.join(source, 'case.json'), 'utf8'));
-  const isSlow = Object.keys(packagesOf(source)).length > 0 && !ONLY;
+  const isSlow = (Object.keys(packagesOf(source)).length > 0 || LONGEST.includes(name)) && !ONLY;
   t.test(name, { skip: (isSlow && SLOW.skip) || lacksNode(major) }, async (t) => {
     const cwd = project({});
     fs.cpSync(source, cwd, { recursive: true, filter: (file) => path.basename(file) !== 'case.json' });
