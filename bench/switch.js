@@ -20,7 +20,7 @@ async function measure(bug, session) {
   for (const order of ORDERS) {
     const traced = session.tracedOf(original);
     const candidates = await candidatesOf(traced, order);
-    const how = { engine, prepared, test, candidates, isTestCode: traced.isTestCode, findsAll: false, onTried() {} };
+    const how = { engine, prepared, test, candidates, isTestCode: traced.isTestCode, findsAll: false };
     const started = performance.now();
     const found = await search({ ...how, budget: new Budget(SECONDS) });
     [tried, seconds] = [tried + found.tried, seconds + (performance.now() - started) / 1000];

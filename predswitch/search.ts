@@ -26,7 +26,7 @@ export interface Search extends Omit<Flipping, 'assertion'> {
   budget: Budget;
   findsAll: boolean;
   isTestCode(file: string): boolean;
-  onTried(tried: number): void;
+  onTried?(tried: number): void;
 }
 
 export interface SearchResult extends Pick<Searched, 'tried' | 'total' | 'ending' | 'outcomes'> {
@@ -88,7 +88,8 @@ class Searcher {
         const { outcome, effect } = attempt;
         const flip = effect === 'passes' ? await this.#flipper.confirm([forcingOf(instance, 'flip')]) : undefined;
         if (engine.isInterrupted) return false;
-        onTried(++found.tried);
+        found.tried++;
+        onTried?.(found.tried);
         found.outcomes[outcome] = (found.outcomes[outcome] ?? 0) + 1;
         if (typeof flip === 'object') found.criticalFlips.push({ ...flip, instance });
         if (effect === 'later-assertion' || effect === 'other-failure') this.#changes.push({ instance, attempt });

@@ -24,7 +24,9 @@ for (const [turn, { name, folder, entry, files, stage }] of casesIn('transparent
     const expected = entry.endsWith('.ts')
       ? { stdout: fs.readFileSync(path.join(folder, entry.replace(/ts$/, 'out')), 'utf8'), status: 0 }
       : behaviour(await node(cwd, entry));
-    const ways = [...byTurns(TRACED, turn >> 2), ...(isThorough || turn % 3 === 0 ? byTurns(LIGHT, turn) : [])];
+    // The usual suite has time for every third case. Three shares no factor with the four modes, so each gets its turn.
+    const light = isThorough || turn % 3 === 0 ? byTurns(LIGHT, turn) : [];
+    const ways = [...byTurns(TRACED, turn >> 2), ...light];
     const results = await Promise.all(ways.map((flags) => whyslice(cwd, 'run', entry, '--strict', ...flags)));
     ways.forEach((flags, i) => t.strictSame(behaviour(results[i]), expected, `run ${flags.join(' ')}`));
     if (ways.includes(TRACED[1]))
