@@ -183,7 +183,7 @@ for (const [name, runner] of Object.entries(RUNNERS)) {
         'src/a.test.js': 'test("fee", () => { expect(1).toMatchSnapshot(); expect(fee).toMatchSnapshot(); });',
         'src/b.test.js': 'test("other", () => expect(fee).toBe(10));',
         'src/__snapshots__/a.test.js.snap': [
-          name === 'jest' ? '// Jest Snapshot v1, https://goo.gl/fbAQLP' : '// Vitest Snapshot v1',
+          name === 'jest' ? '// Jest Snapshot v1, https://jestjs.io/docs/snapshot-testing' : '// Vitest Snapshot v1',
           'exports[`fee 1`] = `1`;',
           'exports[`fee 2`] = `20`;',
         ],
