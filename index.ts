@@ -44,7 +44,8 @@ export type {
   SwitchData,
   Together as CriticalTogether,
 } from './predswitch/result.ts';
-export type { FailedTest, Fix, LineGraph, LocateData, Reruns } from './ranking/result.ts';
+export type { ChangesSince, FailedTest, Fix, LineGraph, LocateData, Reruns } from './ranking/result.ts';
+export type { CulpritHunk } from './regression/culprits.ts';
 export type { DoctorData, Skipped as SkippedFile } from './runners/doctor.ts';
 export type { DiffData } from './slicer/difference/compare.ts';
 export type { Difference } from './slicer/difference/differences.ts';

@@ -1,107 +1,105 @@
-// The default ranking on real bugs, what it costs, and what each signal adds: node bench/ranking.js [FILTER]
-import { locateFaults } from '../dist/ranking/locate.js';
+// The default ranking on real and seeded bugs, what it costs, and what each signal adds: node bench/ranking.js [FILTER]
+// With KEPT=1 it runs no test, and works from the evidence that the last run has kept.
+import { joinedByMutants } from '../dist/ranking/learned/groups.js';
+import { groupFailures } from '../dist/ranking/learned/ranking.js';
 import { SIGNALS } from '../dist/ranking/learned/signals.js';
-import { fit, rank, surprise } from './fit.js';
-import { differencesOf, leadsOf } from './leads.js';
-import { einspect, faultyLines, median, realBugs, round, table, timed, tops } from './support.js';
+import { coveredBy } from '../dist/spectrum/matrix.js';
+import { fit, rank, surprise } from './ranking/fit.js';
+import { kept } from './ranking/kept.js';
+import { LEADS } from './ranking/leads.js';
+import { measure } from './ranking/measure.js';
+import { HOSTS, seed } from './ranking/seed.js';
+import { einspect, faultyLines, median, realBugs, round, table, tops } from './support.js';
 
-async function measure(bug) {
-  const options = { cwd: bug.cwd, command: bug.command, output: 'ignore', resume: false };
-  const plain = timed(bug.command, bug.cwd).ms;
-  const started = performance.now();
-  const cheap = {};
-  const { data, evidence } = await locateFaults({ ...options, graph: true }, (located) => {
-    Object.assign(cheap, { ms: performance.now() - started, ranking: located.data.rankings.combined });
-  });
-  const ms = performance.now() - started;
-  const traced = (await locateFaults({ ...options, technique: 'slice-spectrum' })).evidence;
-  const faulty = new Set(faultyLines(bug).map(({ file, line }) => `${file}:${line}`));
-
-  const failing = [...new Set(data.failures.map(({ group }) => group))].map((number) =>
-    evidence.failing.filter((_, i) => data.failures[i].group === number),
-  );
-  const differences = [];
-  for (const [first] of failing) differences.push(await differencesOf(options, first, evidence.statements));
-
-  const groups = failing.map((group, i) => {
-    const signals = Object.entries(SIGNALS).map(([name, { of }]) => [name, of(group, evidence)]);
-    const leads = Object.entries(leadsOf(group, evidence, data.graph, traced, differences[i]));
-    return [...new Set(group.flatMap(({ row }) => row.covered()))].map((index) => {
-      const {
-        file: { path: file },
-        line,
-      } = evidence.statements.all[index];
-      const values = Object.fromEntries([
-        ...signals.map(([name, scores]) => [name, scores.get(index)?.score ?? 0]),
-        ...leads.map(([name, valueOf]) => [name, valueOf(index)]),
-      ]);
-      return { index, file, line, isFaulty: faulty.has(`${file}:${line}`), values };
-    });
-  });
-  const place = einspect(data.rankings.combined, bug);
-  const above = data.rankings.combined.slice(0, Math.min(place - 1, 3)).map(({ file, line }) => `${file}:${line}`);
-  console.error(`${bug.id}: ${round(place)}${above.length > 0 ? `, after ${above.join(', ')}` : ''}`);
-  const ranks = { ochiai: einspect(data.rankings.ochiai, bug), cheap: einspect(cheap.ranking, bug), combined: place };
-  return { ...bug, groups, ranks, plain, ms, cheapMs: cheap.ms, reruns: data.reruns, fixes: data.fixes.length };
-}
-
-const bugs = [];
-for (const bug of realBugs()) bugs.push(await measure(bug));
-
-/** Each library is ranked by weights that were fitted on the others. */
-function heldOut(names) {
-  const libraries = [...new Set(bugs.map((bug) => bug.package))];
-  const fitted = new Map(
-    libraries.map((library) => [
-      library,
-      fit(
-        bugs.filter((bug) => bug.package !== library),
-        names,
-      ),
-    ]),
-  );
-  const ranks = bugs.map((bug) => einspect(rank(bug, fitted.get(bug.package)), bug));
-  const nats = bugs.reduce((sum, bug) => sum + surprise(bug, fitted.get(bug.package)), 0) / bugs.length;
-  return { ranks, row: { ...tops(ranks), surprise: Number(nats.toFixed(2)) } };
-}
+/** A seeded fault is less like a user's than a real bug is, so it counts for less. */
+const SEEDED_WEIGHT = 0.4;
+const CHANCE_BANDS = [0.01, 0.05, 0.1, 0.2, 0.4, 0.6, 0.8];
 
 const names = Object.keys(SIGNALS);
-const whole = heldOut(names);
-table(
-  bugs.map(({ id, ranks, reruns, fixes, ms }, i) => [
-    id,
-    {
-      ...Object.fromEntries(
-        Object.entries({ ...ranks, 'held out': whole.ranks[i] }).map(([name, place]) => [name, round(place)]),
-      ),
-      examined: reruns.examined,
-      mutants: reruns.mutants,
-      ending: reruns.ending,
-      fixes,
-      seconds: round(ms / 1000),
-    },
-  ]),
-);
-table(Object.keys(bugs[0].ranks).map((name) => [name, tops(bugs.map(({ ranks }) => ranks[name]))]));
+const cheapNames = names.filter((name) => !SIGNALS[name].needsReruns);
+const mean = (values) => values.reduce((a, b) => a + b, 0) / values.length;
 
-const families = {
-  coverage: ['statement', 'branch', 'function'],
-  slices: ['slice', 'recency'],
-  're-runs': ['flip', 'fix', 'fixes'],
-};
-const without = (some) => heldOut(names.filter((name) => !some.includes(name))).row;
-const leads = Object.keys(bugs[0].groups[0][0].values).filter((name) => !names.includes(name));
-table([
-  ['held out', whole.row],
-  ...names.map((name) => [`without ${name}`, without([name])]),
-  ...Object.entries(families).map(([family, some]) => [`without all ${family}`, without(some)]),
-  ...leads.map((name) => [`with ${name}`, heldOut([...names, name]).row]),
-]);
-const differs = ({ groups }) => groups.flat().some(({ isFaulty, values }) => isFaulty && values['any difference']);
-console.log(`\`diff\` lists a faulty statement for ${bugs.filter(differs).length} of ${bugs.length}`);
+function tabulated(id, weight) {
+  const { bug, evidence } = kept(id);
+  const faulty = new Set(faultyLines(bug).map(({ file, line }) => `${file}:${line}`));
+  const signals = [...names.map((name) => [name, SIGNALS[name].of]), ...Object.entries(LEADS)];
+  const groups = joinedByMutants(groupFailures(evidence), evidence).map((group) => {
+    const rows = coveredBy(group.map(({ row }) => row)).map((index) => {
+      const { file, line } = evidence.statements.all[index];
+      return { index, file: file.path, line, isFaulty: faulty.has(`${file.path}:${line}`) };
+    });
+    const columnOf = (scores) => Float64Array.from(rows, ({ index }) => scores.get(index)?.score ?? 0);
+    return { rows, columns: Object.fromEntries(signals.map(([name, of]) => [name, columnOf(of(group, evidence))])) };
+  });
+  return { ...bug, weight, groups };
+}
+
+const given = [...realBugs(), ...realBugs('modern.json')];
+if (!process.env.KEPT) for (const bug of given) await measure(bug);
+const real = given.map(({ id }) => tabulated(id, 1));
+const seeded = [];
+for (const bug of given.filter(({ id }) => id in HOSTS))
+  seeded.push(...(await seed(bug)).map((id) => tabulated(id, SEEDED_WEIGHT)));
+const bugs = [...real, ...seeded];
 const fitted = fit(bugs, names);
-table(names.map((name) => [name, { shipped: SIGNALS[name].weight, fitted: round(fitted[name]) }]));
-const cost = (key) => round(median(bugs.map((bug) => bug[key] / bug.plain)));
-console.log(
-  `In the median, the first answer takes ${cost('cheapMs')}x the plain test command, and the last ${cost('ms')}x`,
+
+/** Gives for each bug the weights that were fitted on the other libraries. */
+function heldOut(some) {
+  const libraries = [...new Set(bugs.map((bug) => bug.package))];
+  const start = fit(bugs, some, fitted);
+  const fits = libraries.map((library) =>
+    fit(
+      bugs.filter((bug) => bug.package !== library),
+      some,
+      start,
+    ),
+  );
+  return (bug) => fits[libraries.indexOf(bug.package)];
+}
+
+const placesOf = (some, weightsOf) => some.map((bug) => einspect(rank(bug, weightsOf(bug)), bug));
+const surpriseOf = (some, weightsOf) => Number(mean(some.map((bug) => surprise(bug, weightsOf(bug)))).toFixed(2));
+function rowOf(some) {
+  const weightsOf = heldOut(some);
+  const [ofReal, ofSeeded] = [real, seeded].map((each) => surpriseOf(each, weightsOf));
+  return { ...tops(placesOf(real, weightsOf)), surprise: ofReal, 'surprise, seeded': ofSeeded };
+}
+
+const weightsOf = heldOut(names);
+const withoutReruns = (bug) => Object.fromEntries(cheapNames.map((name) => [name, weightsOf(bug)[name]]));
+const heldOutPlaces = placesOf(real, weightsOf);
+table(
+  real.map(({ id, places, reruns, groups }, i) => {
+    const all = Object.entries({ ...places, 'held out': heldOutPlaces[i] }).map(([name, each]) => [name, round(each)]);
+    return [id, { ...Object.fromEntries(all), groups: groups.length, ...reruns }];
+  }),
 );
+table([
+  ...Object.keys(real[0].places).map((name) => [name, tops(real.map(({ places }) => places[name]))]),
+  ['first, held out', tops(placesOf(real, withoutReruns))],
+  ['combined, held out', tops(heldOutPlaces)],
+  [`${seeded.length} seeded, first, held out`, tops(placesOf(seeded, weightsOf))],
+]);
+for (const [kind, some] of Object.entries({ real, seeded })) {
+  console.log(`${some.filter(({ groups }) => groups.length > 1).length} of the ${kind} bugs have several groups`);
+  const suspects = some.flatMap((bug) => rank(bug, weightsOf(bug)));
+  table(
+    CHANCE_BANDS.map((least, i) => {
+      const band = suspects.filter(({ score }) => score >= least && score < (CHANCE_BANDS[i + 1] ?? Infinity));
+      const [chance, faulty] = ['score', 'isFaulty'].map((key) =>
+        Math.round(100 * mean(band.map((each) => +each[key]))),
+      );
+      return [`${kind}, from ${100 * least}%`, { suspects: band.length, 'mean chance': chance, '% faulty': faulty }];
+    }),
+  );
+}
+table(names.map((name) => [name, { shipped: SIGNALS[name].weight, fitted: round(fitted[name]) }]));
+const cost = (key) => round(median(real.map(({ costs }) => costs[key])));
+console.log(
+  `In the median, the first answer takes ${cost('first')}x the plain test command, and the last ${cost('whole')}x`,
+);
+table([
+  ['all signals', rowOf(names)],
+  ...names.map((own) => [`without ${own}`, rowOf(names.filter((name) => name !== own))]),
+  ...Object.keys(LEADS).map((name) => [`with ${name}`, rowOf([...names, name])]),
+]);

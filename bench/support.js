@@ -5,21 +5,28 @@ import os from 'node:os';
 import path from 'node:path';
 
 const here = import.meta.dirname;
-const subjects = process.env.BUGS ?? path.join(os.tmpdir(), 'whyslice-bugs');
+export const SUBJECTS = process.env.BUGS ?? path.join(os.tmpdir(), 'whyslice-bugs');
 
 process.env.TZ = 'UTC';
 
+/** Gives entries of a manifest, each with the folder that it is built in. */
+export function built(bugs) {
+  const missing = bugs.filter(({ id }) => !fs.existsSync(path.join(SUBJECTS, id)));
+  if (missing.length > 0) {
+    const manifest = path.join(SUBJECTS, `missing-${process.pid}.json`);
+    fs.mkdirSync(SUBJECTS, { recursive: true });
+    fs.writeFileSync(manifest, JSON.stringify(missing));
+    spawnSync(process.execPath, [path.join(here, 'bugs/prepare.mjs'), manifest, SUBJECTS], { stdio: 'inherit' });
+    fs.rmSync(manifest);
+  }
+  return bugs.map((bug) => ({ ...bug, cwd: path.join(SUBJECTS, bug.id) }));
+}
+
 /** Those whose id matches the benchmark's first argument. */
 export function realBugs(list = 'bugs.json') {
-  const manifest = path.join(here, 'bugs', list);
   const filter = new RegExp(process.argv[2] ?? '');
-  const bugs = JSON.parse(fs.readFileSync(manifest, 'utf8')).filter(({ id }) => filter.test(id));
-  const missing = bugs.map(({ id }) => id).filter((id) => !fs.existsSync(path.join(subjects, id)));
-  if (missing.length > 0)
-    spawnSync(process.execPath, [path.join(here, 'bugs/prepare.mjs'), manifest, subjects, ...missing], {
-      stdio: 'inherit',
-    });
-  return bugs.map((bug) => ({ ...bug, cwd: path.join(subjects, bug.id) }));
+  const bugs = JSON.parse(fs.readFileSync(path.join(here, 'bugs', list), 'utf8'));
+  return built(bugs.filter(({ id }) => filter.test(id)));
 }
 
 export function timed([program, ...args], cwd) {

@@ -9,13 +9,14 @@ const FORMATS = ['text', 'json', 'html'] as const;
 
 type Flags = SuiteFlags &
   AnswerFlags<(typeof FORMATS)[number]> &
-  Pick<DiffOptions, 'at' | 'occurrence' | 'where' | 'against' | 'last'> & { top?: number };
+  Pick<DiffOptions, 'at' | 'occurrence' | 'where' | 'against' | 'since' | 'last'> & { top?: number };
 
 export function addDiff(cli: Command, command: string[]): void {
   const subcommand = cli
     .command('diff')
     .description('show where a failing test parts from a passing one, or one occurrence of a line from another')
     .option('--against <test|n>', 'the passing test, or with --at the good occurrence (default: the nearest)')
+    .option('--since <ref>', 'compare the failing test with its own run at this commit')
     .option('--at <file:line[:expr]>', 'compare two occurrences of this value')
     .option('--occurrence <n>', 'the bad occurrence (default: the last, in a failing test if any)', wholeNumber(1))
     .option(...WHERE)
@@ -24,10 +25,10 @@ export function addDiff(cli: Command, command: string[]): void {
     .option(...LAST);
   withValueBudget(withSuite(withProgram(withAnswer(subcommand, FORMATS)))).action(
     async (operands: string[], flags: Flags) => {
-      const { at, occurrence, where, against, trace, last, valueBudget, top } = flags;
+      const { at, occurrence, where, against, since, trace, last, valueBudget, top } = flags;
       const format = formatOf(flags, FORMATS);
       const result = await runningSuite(operands, command, flags, (options) =>
-        diff({ ...options, at, occurrence, where, against, trace, last, valueBudget, keep: true }),
+        diff({ ...options, at, occurrence, where, against, since, trace, last, valueBudget, keep: true }),
       );
       warnOf(result.warnings);
       process.exitCode = result.differences.length === 0 ? 1 : 0;

@@ -58,6 +58,8 @@ export function addLocate(cli: Command, command: string[]): void {
       'in place of a command: coverage and outcomes that other tools have made (repeatable)',
       repeatable,
     )
+    .option('--since <ref>', 'find the changes since this commit that the failures need, and rank around those')
+    .option('--no-since', 'do not count uncommitted changes as evidence')
     .option('--technique <list>', 'which techniques to use, with commas, or `all`', repeatable)
     .option('--formula <name|expression>', 'rank by this spectrum formula, or by your own over ef, ep, nf, np')
     .addOption(

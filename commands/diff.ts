@@ -16,7 +16,7 @@ import {
   type DiffData,
 } from '../slicer/difference/compare.ts';
 import { workingDirectory } from '../support/paths.ts';
-import { demand, demandCount, refuse, WhysliceError } from '../support/problem.ts';
+import { demand, demandCount, refuse } from '../support/problem.ts';
 import { isNamedAsTest } from '../support/test-files.ts';
 import type { Recording } from '../trace/recording.ts';
 import { followMaps } from '../trace/source-maps/follow.ts';
@@ -25,6 +25,7 @@ import { canBeTraced, isFailing, type Test } from '../trace/tests/results.ts';
 import { renderDifferences } from '../viz/differences.ts';
 import type { Report as Page } from '../viz/html/report.ts';
 import { pageOf, plainAnswer, type Answer, type PlainFormat } from './answer.ts';
+import { failingTestIn, refuseIfFlaky } from './diff-failure.ts';
 import { keeperFor } from './last.ts';
 import { answerFrom, lastRecordingFor, lineStartOf, namerFor, type SourceOptions } from './source.ts';
 
@@ -39,6 +40,8 @@ export interface DiffQuestion {
 /** A saved trace needs `at`. */
 export interface DiffOptions extends DiffQuestion, SourceOptions {
   where?: string;
+  /** A commit at which the failing test passed. It is compared with its own run there, and not with another test. */
+  since?: string;
   valueBudget?: number;
 }
 
@@ -76,22 +79,13 @@ function diffTests(options: DiffOptions, plan: TracingPlan): Promise<Compared> {
   return withRecorder(options, { mode: 'trace', ...plan }, async (recorder) => {
     const keeper = options.keep ? keeperFor(options, plan, []) : undefined;
     const surveyed = await survey({ ...options, onStart: keeper?.onStart });
-    const { tests, finished } = surveyed;
-    const failing = (options.test === undefined ? tests : testsNamed(tests, options.test))
-      .filter(isFailing)
-      .find(canBeTraced);
-    // A test that was stopped may well be the one that fails.
-    if (failing === undefined && finished.stopped === undefined) {
-      const message = options.test === undefined ? 'No test fails' : `"${options.test}" does not fail`;
-      return nothingCompared([...surveyed.warnings, { code: 'no-failure', message }]);
-    }
-    if (failing === undefined || finished.stopped === 'interrupted') return nothingCompared(surveyed.warnings);
+    const failing = failingTestIn(surveyed, options.test);
+    if (Array.isArray(failing)) return nothingCompared(failing);
     const isTestCode = testCodeIn(cwd, surveyed, options.include);
     const passing = goodTestFor(failing, surveyed, isTestCode, options.against?.toString());
     const traced = await traceTests(recorder, surveyed, [failing, passing], options);
     const both = [failing, passing].flatMap((test) => traced.tests.get(test) ?? []);
-    const flaky = traced.warnings.find(({ code }) => code === 'flaky');
-    if (flaky !== undefined) throw new WhysliceError({ ...flaky, help: 'Pick another test.' });
+    refuseIfFlaky(traced);
     const warnings = [...surveyed.warnings, ...traced.warnings];
     if (both.length < 2) return nothingCompared(warnings);
     const recording = traced.recording.with({
@@ -151,6 +145,15 @@ export function goodOccurrenceOf({ against }: DiffQuestion): number | undefined 
 export async function diff(options: DiffOptions): Promise<Differences> {
   const { at, occurrence, where, trace, valueBudget = WHOLE_VALUE_BUDGET } = options;
   const plan = { elision: Elision.None, valueBudget };
+  if (options.since !== undefined) {
+    demandCount('value budget', valueBudget, 0);
+    demand(
+      (at ?? occurrence ?? where ?? trace ?? options.against) === undefined && !options.last,
+      '`{ since }` runs one test in two versions, so it takes no other line, test or recording',
+      'Give only the test command, and maybe `{ test }`.',
+    );
+    return diffAnswer(await (await import('./diff-since.ts')).diffSince(options, options.since, plan));
+  }
   if (at === undefined) {
     demandCount('value budget', valueBudget, 0);
     demand(

@@ -3,7 +3,7 @@ import { buffer } from 'node:stream/consumers';
 import { Elision } from '../analysis/host.ts';
 import { keepStory, type KeptStory } from '../runners/last.ts';
 import { pinsFor } from '../runners/protocol.ts';
-import { WHOLE_VALUE_BUDGET } from '../runners/record.ts';
+import { VALUE_BUDGET, WHOLE_VALUE_BUDGET } from '../runners/record.ts';
 import { tracesChosen, type TracingPlan } from '../runners/recordings.ts';
 import { isDoubt, withDoubtsFirst } from '../runners/tests/divergence.ts';
 import { nothingToSlice } from '../slicer/criteria/never-ran.ts';
@@ -28,9 +28,6 @@ import { answerFrom, lastRecordingFor, namerFor } from './source.ts';
 export interface Slice extends SliceData, Answer<Format | 'html', RenderOptions> {
   graph(options?: GraphOptions): SliceGraph;
 }
-
-/** Values cost far more time and space than steps. */
-export const VALUE_BUDGET = 50_000;
 
 interface Sliced {
   data: SliceData;

@@ -7,7 +7,7 @@ import { shellWord } from '../support/shell.ts';
 import type { Recording } from '../trace/recording.ts';
 import { followMaps } from '../trace/source-maps/follow.ts';
 import { plainAnswer, type Answer, type PlainFormat } from './answer.ts';
-import { VALUE_BUDGET } from './slice.ts';
+import { VALUE_BUDGET } from '../runners/record.ts';
 import { answerFrom, lastRecordingFor, lineStartOf, namerFor, type SourceOptions } from './source.ts';
 
 export interface ValuesQuestion {

@@ -15,6 +15,7 @@ export const LAYERS = [
   'runners',
   'predswitch',
   'mutation',
+  'regression',
   'ranking',
   'evaluation',
   'viz',
@@ -54,7 +55,7 @@ const LIMITS = [
     from: new RegExp(`^(${FRONT_ENDS.join('|')})/`),
     // The prompt asks its questions of a run that is paused, which no command can do.
     but: /^cli\/prompt\/commands\.ts/,
-    to: /^(instrument|slicer|stacktrace|spectrum|mutation|ranking|evaluation)\/(?!portable\/format|reruns\/work)/,
+    to: /^(instrument|slicer|stacktrace|spectrum|mutation|regression|ranking|evaluation)\/(?!portable\/format|reruns\/work)/,
     values: isNoConstant,
     why: 'A front end holds no analysis. Call a function of commands/.',
   },

@@ -8,9 +8,10 @@ import { workingDirectory } from '../support/paths.ts';
 import type { Problem } from '../support/problem.ts';
 import { nameFrom } from '../support/source-files.ts';
 import { citedIn } from './cited.ts';
-import { combine, soleScores } from './combine.ts';
+import { combine, soleScores, type Family } from './combine.ts';
 import type { Evidence, FailingTest } from './evidence.ts';
 import type { Gathered } from './gather.ts';
+import { changeScores } from './learned/changes.ts';
 import { learnedRanking } from './learned/ranking.ts';
 import { usesLearnedRanking, type LocalisationOptions } from './options.ts';
 import { rankingOf, suspectsOf } from './order.ts';
@@ -23,6 +24,8 @@ import type { Technique } from './techniques.ts';
 export interface Localisation {
   data: LocateData;
   evidence: Evidence;
+  /** Missing if the coverage was imported. */
+  surveyed?: Gathered['surveyed'];
   linesOf(file: string): LineIndex | undefined;
   warnings: Problem[];
   /** The reports that were read. */
@@ -50,6 +53,12 @@ function fixesOf(cwd: string, mutants: Mutant[], scores: Scores): Fix[] {
     });
 }
 
+function changesAsTechnique({ changes, failing, spectrum }: Evidence): { family: Family; scores: Scores }[] {
+  if (changes === undefined) return [];
+  const { scores, areCulprits } = changeScores(failing, changes, (index) => spectrum.has(index));
+  return [{ family: areCulprits ? 'culprit' : 'change', scores }];
+}
+
 export function answerOf(
   options: LocalisationOptions,
   techniques: Map<string, Technique>,
@@ -65,12 +74,13 @@ export function answerOf(
     scores: technique.score(evidence),
   }));
   const learned = usesLearnedRanking(options) ? learnedRanking(evidence, firstGroups) : undefined;
-  const scores = learned?.scores ?? (whole && soleScores(scored)) ?? combine(scored);
+  const changed = learned ? [] : changesAsTechnique(evidence);
+  const scores = learned?.scores ?? (whole && soleScores(scored)) ?? combine([...scored, ...changed]);
   const groups = learned?.groups ?? [evidence.failing];
   const numbers = new Map(groups.flatMap((group, i) => group.map((each) => [each, i + 1] as const)));
   const supportOf = (index: number): { sources: Scores[]; group?: number } => {
     const { group = 0, signals = [] } = learned?.support.get(index) ?? {};
-    const sources = [...scored.map((each) => each.scores), ...signals];
+    const sources = [...[...changed, ...scored].map((each) => each.scores), ...signals];
     return { sources, group: groups.length > 1 ? group + 1 : undefined };
   };
   const combined = suspectsOf(scores, supportOf, citedIn(cwd, counted), evidence, level);

@@ -3,10 +3,20 @@ import { scaled, type Scores } from '../spectrum/scores.ts';
 import { groupBy } from '../support/maps.ts';
 import type { Technique } from './techniques.ts';
 
-/** A slice, a stack or a critical predicate holds much that is innocent, so it counts for less than the spectrum. */
-const WEIGHTS: Record<Technique['family'], number> = { spectrum: 4, mutation: 4, slice: 2, switch: 2, stack: 1 };
+export type Family = Technique['family'] | 'change' | 'culprit';
 
-export function combine(rankings: { family: Technique['family']; scores: Scores }[]): Scores {
+/** A slice, a stack or a critical predicate holds much that is innocent, so it counts for less than the spectrum. */
+const WEIGHTS: Record<Family, number> = {
+  spectrum: 4,
+  mutation: 4,
+  slice: 2,
+  switch: 2,
+  stack: 1,
+  change: 4,
+  culprit: 16,
+};
+
+export function combine(rankings: { family: Family; scores: Scores }[]): Scores {
   const families = groupBy(
     rankings.filter(({ scores }) => scores.size > 0),
     ({ family }) => family,

@@ -3,11 +3,13 @@ import type { Trial } from '../mutation/trials.ts';
 import type { Instance } from '../slicer/criteria/instances.ts';
 import type { Counts } from '../spectrum/formulas.ts';
 import type { CountedRow, Row } from '../spectrum/matrix.ts';
+import type { Run } from '../spectrum/mining/run.ts';
 import type { Scored } from '../spectrum/scores.ts';
 import type { Statements } from '../spectrum/statements.ts';
 import type { FrameSuspect } from '../stacktrace/suspects.ts';
 import type { Span } from '../trace/format.ts';
 import type { Test } from '../trace/tests/results.ts';
+import type { Part } from './changed.ts';
 import type { FailureSlice } from './slices.ts';
 
 export interface FailingTest {
@@ -39,6 +41,17 @@ export type Citation = { outcome?: boolean } & (
 
 export type CitingScores = Map<number, Scored & { citation?: Citation }>;
 
+/** What has changed since a commit. Statements are named by their indexes. */
+export interface ChangeEvidence {
+  /** Missing if the user has named no commit, and these are the uncommitted changes. */
+  ref?: string;
+  parts: Map<number, Part>;
+  /** For each test that passes without some hunks, the parts of statements in those. */
+  culprits: Map<Test, Map<number, Part>>;
+  /** The tests that fail at that commit just as they do now. */
+  failedBefore: Set<Test>;
+}
+
 export interface Evidence {
   statements: Statements;
   /** What each test ran. */
@@ -48,11 +61,14 @@ export interface Evidence {
   outcomes: Map<number, Pick<Counts, 'ef' | 'ep'>>;
   /** What is in the slice of each test that was traced. */
   slices: Row[];
+  /** What each of those did, in order. */
+  runs: Run[];
   failing: FailingTest[];
   /** The failing tests that re-runs could repeat. */
   repeated: Set<Test>;
   /** By the index of a statement. */
   tried: Map<number, Tried>;
+  changes?: ChangeEvidence;
 }
 
 /** The `whose` of a reason: some of the failing tests. */

@@ -96,6 +96,7 @@ export function locateImported(options: LocalisationOptions, paths: string[]): L
     spectrum: spectrumOf(rows),
     failing: failingOf(statements, rows, slices, places),
     slices: [],
+    runs: [],
     outcomes: new Map(),
     repeated: new Set(),
     tried: new Map(),

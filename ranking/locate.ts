@@ -1,41 +1,61 @@
 // From a test command to rankings: gather the cheap evidence, answer, spend the budget on re-runs, and answer again.
+import { existsSync } from 'node:fs';
+import path from 'node:path';
 import { Elision } from '../analysis/host.ts';
+import { changesSince, type Changes } from '../regression/changes.ts';
 import { stoppable } from '../runners/endings/stopping.ts';
 import { withLink, type Link } from '../runners/queue/link.ts';
-import { elisionFor, WHOLE_VALUE_BUDGET, withRecorder, type RecordingPlan } from '../runners/record.ts';
-import { WhysliceError, type Problem } from '../support/problem.ts';
+import { elisionFor, VALUE_BUDGET, WHOLE_VALUE_BUDGET, withRecorder, type RecordingPlan } from '../runners/record.ts';
+import { REAL_EFFECTS } from '../runners/rerun/options.ts';
+import { survey } from '../runners/tests/survey.ts';
+import { rootOf, workingDirectory } from '../support/paths.ts';
+import { WhysliceError, type AnyProblem, type Problem } from '../support/problem.ts';
 import { answerOf, type Localisation } from './answer.ts';
 import { gather, type Gathered } from './gather.ts';
+import { regroupedByCulprits } from './learned/groups.ts';
 import { groupFailures } from './learned/ranking.ts';
 import { checkOptions, usesLearnedRanking, type LocalisationOptions } from './options.ts';
 import { problemsOf } from './outcomes.ts';
 import { investigate, type Investigated } from './reruns/investigate.ts';
-import { planOf } from './reruns/plan.ts';
+import { planOf, type RerunPlan } from './reruns/plan.ts';
+import type { Regression, Since } from './since.ts';
 import { chooseTechniques, type Technique } from './techniques.ts';
 
 /** The problems that leave re-runs no place, and take nothing from the ranking so far. */
 const WITHOUT_COPY = ['too-large-to-copy', 'cannot-write'];
 
-/** Mostly enough to tell whether a value was wrong before it was sent, and too few to slow a run down. */
-const FEW_VALUES = 5000;
 const FOR_A_PAGE = { elision: Elision.None, valueBudget: WHOLE_VALUE_BUDGET } as const;
 
-function gatherFor(options: LocalisationOptions, techniques: Technique[]): Promise<Gathered> {
-  if (!options.graph && !options.explorable && !techniques.some(({ traces }) => traces)) return gather(options);
-  const keepsChecks = techniques.some(({ traces }) => traces === 'all');
-  const elision = elisionFor(usesLearnedRanking(options) ? 'relevant' : (options.kind ?? 'full'));
-  const plan: RecordingPlan = {
-    mode: 'trace',
-    elision,
-    keepsChecks,
-    valueBudget: FEW_VALUES,
-    ...(options.explorable && FOR_A_PAGE),
-  };
-  return withRecorder(options, plan, (tracer) => gather(options, tracer, keepsChecks));
+export const tracingPlanOf = (options: LocalisationOptions, keepsChecks: boolean): RecordingPlan => ({
+  mode: 'trace',
+  elision: elisionFor(usesLearnedRanking(options) ? 'relevant' : (options.kind ?? 'full')),
+  keepsChecks,
+  valueBudget: keepsChecks ? WHOLE_VALUE_BUDGET : VALUE_BUDGET,
+  ...(options.explorable && FOR_A_PAGE),
+});
+
+async function gatherFor(options: LocalisationOptions, techniques: Technique[]): Promise<Gathered> {
+  if (!options.graph && !options.explorable && !techniques.some(({ traces }) => traces))
+    return gather(options, await survey(options));
+  const together = techniques.some(({ traces }) => traces === 'all');
+  return withRecorder(options, tracingPlanOf(options, together), async (tracer) =>
+    gather(options, await survey(options, { next: together ? undefined : tracer }), tracer, together),
+  );
 }
 
 /** Gets the answer without re-runs, if those are to come. */
 type OnCheap = (located: Localisation) => void | Promise<void>;
+
+/** The uncommitted ones are left out of a ranking whose techniques the user has picked. */
+async function sinceFor(options: LocalisationOptions, gathered: Gathered, named?: Changes): Promise<Since | undefined> {
+  const cwd = workingDirectory(options);
+  const mayHaveChanges =
+    options.since === undefined && usesLearnedRanking(options) && existsSync(path.join(rootOf(cwd), '.git'));
+  if (gathered.evidence.failing.length === 0 || !(named ?? mayHaveChanges)) return undefined;
+  const { Since, uncommittedChanges } = await import('./since.ts');
+  const changes = named ?? uncommittedChanges(cwd, gathered);
+  return changes && new Since(options, gathered, changes);
+}
 
 async function locateWith(
   options: LocalisationOptions,
@@ -43,17 +63,26 @@ async function locateWith(
   onCheap?: OnCheap,
   link?: Link,
 ): Promise<Localisation> {
+  // A commit that is not there wastes no run, and what the tests write is no change.
+  const named = typeof options.since === 'string' ? changesSince(workingDirectory(options), options.since) : undefined;
   const gathered = await gatherFor(options, [...techniques.values()]);
   const { surveyed, evidence, slices } = gathered;
-  const groups = groupFailures(evidence);
+  const since = await sinceFor(options, gathered, named);
+  let regression: Regression = since?.regression ?? { culprits: named && [], warnings: [] };
+  let groups = groupFailures(evidence);
   const texts = new Map(evidence.statements.all.map(({ file }) => [file.path, file.lines]));
-  const early = (): Problem[] => [...surveyed.warnings, ...slices.warnings];
+  const early = (): Problem[] => [...surveyed.warnings, ...slices.warnings, ...regression.warnings];
 
   function answer(investigated?: Investigated): Localisation {
-    const data = answerOf(options, techniques, gathered, groups, investigated);
+    const { changes, culprits } = regression;
+    const data = {
+      ...answerOf(options, techniques, gathered, groups, investigated),
+      ...(changes && { changes }),
+      ...(culprits && { culprits }),
+    };
     const problems = problemsOf(data, surveyed, evidence.spectrum.size > 0);
     const warnings = [...early(), ...(investigated?.warnings ?? []), ...problems];
-    return { data, evidence, linesOf: (file) => texts.get(file), warnings };
+    return { data, evidence, surveyed, linesOf: (file) => texts.get(file), warnings };
   }
 
   async function finish(located: Localisation): Promise<Localisation> {
@@ -62,16 +91,27 @@ async function locateWith(
     return { ...located, data: await withValues(located.data, gathered, options) };
   }
 
-  const mayRerun = options.rerun !== false && !early().some(({ code }) => code === 'interrupted');
-  const plan = mayRerun ? planOf(evidence, groups, [...techniques.values()], usesLearnedRanking(options)) : undefined;
-  if (plan === undefined) return finish(answer());
-  const cheap = answer();
-  await onCheap?.(cheap);
+  const mayRerun = (): boolean => options.rerun !== false && !early().some(({ code }) => code === 'interrupted');
+  const planned = (): RerunPlan | undefined =>
+    mayRerun() ? planOf(evidence, groups, [...techniques.values()], usesLearnedRanking(options)) : undefined;
+  const searches = named !== undefined && since !== undefined && mayRerun();
+  let plan = planned();
+  if (plan === undefined && !searches) return finish(answer());
+  await onCheap?.(answer());
   try {
-    return finish(answer(await investigate(options, gathered, plan, link)));
+    if (searches) {
+      regression = await since.search(groups);
+      groups = regroupedByCulprits(groups, evidence);
+      plan = planned();
+    }
+    const isTold = regression.changes?.search !== undefined;
+    const onNotice = (notice: AnyProblem): void =>
+      isTold && notice === REAL_EFFECTS ? undefined : options.onNotice?.(notice);
+    return finish(answer(plan && (await investigate({ ...options, onNotice }, gathered, plan, link))));
   } catch (error) {
     if (!(error instanceof WhysliceError) || !WITHOUT_COPY.includes(error.problem.code)) throw error;
     const message = `${error.message}. The ranking is made without re-runs`;
+    const cheap = answer();
     return finish({ ...cheap, warnings: [...cheap.warnings, { ...error.problem, message }] });
   }
 }

@@ -84,8 +84,8 @@ export class Observer {
     if (detail === '') return undefined;
     const isOneOfSeveral =
       site.kind === 'write' && steps.some((each) => each.located.site.kind === 'write' && each.located !== located);
-    const target =
-      isOneOfSeveral && site.target ? `${file.quote(site.target)}${detail.startsWith('→') ? '' : ':'} ` : '';
+    const named = isOneOfSeveral && site.target ? file.quote(site.target) : undefined;
+    const target = named && !detail.startsWith(`${named} is `) ? `${named}${detail.startsWith('→') ? '' : ':'} ` : '';
     // What a test shares with others is counted apart from its own work.
     const all = steps.filter((each) => each.located === located && each.countedIn.region === countedIn.region);
     return { test: name, detail: target + detail, occurrence: all.indexOf(chosen) + 1, occurrences: all.length };

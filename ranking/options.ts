@@ -2,12 +2,14 @@
 import { checkReruns, type RerunOptions } from '../runners/rerun/options.ts';
 import { KINDS, type SliceKind } from '../slicer/result.ts';
 import type { Formula } from '../spectrum/formulas.ts';
-import { demandCount, demandOneOf } from '../support/problem.ts';
+import { demand, demandCount, demandOneOf } from '../support/problem.ts';
 import type { Level } from './result.ts';
 
 export interface LocalisationOptions extends RerunOptions {
   /** In place of a command: files or folders with the coverage of each test, and the tests' outcomes, from other tools. */
   from?: string | string[];
+  /** A commit at which the tests passed. By default uncommitted changes count as evidence, and with `false` none do. */
+  since?: string | false;
   /** Names of techniques, or `all`. The default is the formula, the slices of failing tests, and stack traces. */
   technique?: string | string[];
   /** The name of a formula, an expression over `ef`, `ep`, `nf` and `np`, or a function. The default is `ochiai`. */
@@ -40,6 +42,12 @@ export function checkOptions(options: LocalisationOptions): void {
   const { kind = 'full', level = 'statement' } = options;
   demandOneOf('kind of slice', kind, KINDS);
   demandOneOf('level', level, ['statement', 'function', 'file']);
+  const { since, from } = options;
+  demand(
+    !since || from === undefined,
+    'Changes can be undone only where tests are run',
+    'Leave out `{ since }` or `{ from }`.',
+  );
   demandCount('number of mutants', options.mutants, 1);
   checkReruns(options);
 }

@@ -1,5 +1,7 @@
 // What `locate` found, as plain data.
 
+import type { CulpritHunk } from '../regression/culprits.ts';
+
 export type Level = 'statement' | 'function' | 'file';
 
 export interface Ranked {
@@ -84,6 +86,27 @@ export interface Fix {
   diff: string;
 }
 
+/** The changes between a commit and the working tree. */
+export interface ChangesSince {
+  since: string;
+  commit: string;
+  /** How many there are, without those of white space and comments. Unless `since` was given, only ranked files count. */
+  hunks: number;
+  /** How many of the statements that failing tests run are in them, or next to what they have removed. */
+  statements: number;
+  /** Missing if no hunk was undone. */
+  search?: {
+    /** With `not-repeated`, the tests did not end reliably in a copy of the project. */
+    outcome: 'found' | 'fails-before' | 'not-repeated' | 'stopped';
+    runs: number;
+    /** False if the search was cut short, so that some culprit may not be needed. */
+    isMinimal?: boolean;
+    /** Without the culprits, so many failing tests pass, and so many others no longer do. */
+    mended?: number;
+    broken?: number;
+  };
+}
+
 export interface LineGraph {
   nodes: { file: string; line: number }[];
   /** Indexes of nodes: a cause, and what depends on it. */
@@ -107,6 +130,10 @@ export interface LocateData {
   afterFailure: { tests: number; statements: number; cut: boolean };
   /** Missing if nothing was flipped or mutated. */
   reruns?: Reruns;
+  /** With `since`, or if failing tests run statements that are not committed. */
+  changes?: ChangesSince;
+  /** Only with `since`: the fewest hunks that have to be undone for failing tests to pass. */
+  culprits?: CulpritHunk[];
   /** Why some values of the first suspects are missing, if they are. */
   valuesMissing?: string;
   /** In the order of their statements in the ranking. */

@@ -8,6 +8,7 @@ import { contributionsOf } from '../slicer/explain/lines.ts';
 import type { SliceKind } from '../slicer/result.ts';
 import { Slicing } from '../slicer/slicing.ts';
 import type { Row } from '../spectrum/matrix.ts';
+import type { Run } from '../spectrum/mining/run.ts';
 import type { Statements } from '../spectrum/statements.ts';
 import { linksOf } from '../trace/links.ts';
 import type { Recording } from '../trace/recording.ts';
@@ -15,6 +16,7 @@ import type { Test } from '../trace/tests/results.ts';
 import { timeBeforeCarrying, withCarriersFirst } from './carried.ts';
 import { withoutRendering } from './rendered.ts';
 import type { LineGraph } from './result.ts';
+import { runsOf } from './runs.ts';
 
 export interface FailureSlice {
   recording: Recording;
@@ -32,6 +34,7 @@ export interface Slices extends Pick<TracedTests, 'flaky' | 'warnings'> {
   /** By the test of the survey. A failing test whose slice has no statement of a source is missing. */
   rows: Map<Test, Row>;
   failures: Map<Test, FailureSlice>;
+  runs: Run[];
 }
 
 export function statementsIn(
@@ -55,7 +58,8 @@ export function slicesOf(
   kind: SliceKind,
   andRelevant: boolean,
 ): Slices {
-  const slices: Slices = { rows: new Map(), failures: new Map(), flaky, warnings };
+  const traced = [...tests.values()].filter(({ stream }) => recording.streamNamed(stream));
+  const slices: Slices = { ...noSlices(), runs: runsOf(recording, statements, traced), flaky, warnings };
   for (const [surveyed, test] of tests) {
     const stream = recording.streamNamed(test.stream);
     if (stream === undefined) continue;
@@ -96,4 +100,10 @@ export function graphOf({ failures }: Slices, kind: SliceKind): LineGraph {
   };
 }
 
-export const noSlices = (): Slices => ({ rows: new Map(), failures: new Map(), flaky: new Set(), warnings: [] });
+export const noSlices = (): Slices => ({
+  rows: new Map(),
+  failures: new Map(),
+  runs: [],
+  flaky: new Set(),
+  warnings: [],
+});

@@ -4,13 +4,20 @@ import type { Trial } from '../mutation/trials.ts';
 import { parseFormula } from '../spectrum/expression.ts';
 import { FORMULAS, type Formula } from '../spectrum/formulas.ts';
 import { spectrumOf } from '../spectrum/matrix.ts';
+import { associationRules } from '../spectrum/mining/association-rules.ts';
+import { defUse } from '../spectrum/mining/def-use.ts';
+import { dependenceModel } from '../spectrum/mining/dependence-model.ts';
+import { nGrams } from '../spectrum/mining/n-grams.ts';
+import { radialBasisNetwork } from '../spectrum/mining/rbf.ts';
+import type { Run } from '../spectrum/mining/run.ts';
 import { liblit05, scorePredicates, sober } from '../spectrum/predicates.ts';
 import { consensus, nearestNeighbour, scoreBy, type Scores } from '../spectrum/scores.ts';
 import { nearest } from '../support/nearest.ts';
 import { demand } from '../support/problem.ts';
 import { plural } from '../support/wording.ts';
-import { someOf, type CitingScores, type Evidence } from './evidence.ts';
+import { someOf, type Evidence } from './evidence.ts';
 import { criticalPredicates } from './reruns/scores.ts';
+import { stackTrace } from './stack.ts';
 
 export interface Technique {
   family: 'spectrum' | 'slice' | 'stack' | 'switch' | 'mutation';
@@ -47,18 +54,6 @@ function sliceSpectrum({ slices }: Evidence, formula: Formula): Scores {
   return scores;
 }
 
-export function stackTrace({ failing, statements }: Pick<Evidence, 'failing' | 'statements'>): CitingScores {
-  const scores: CitingScores = new Map();
-  const frames = failing.flatMap((each) => each.frames).sort((a, b) => b.score - a.score);
-  for (const { file, line, column, score, depth, error } of frames.toReversed()) {
-    const statement = statements.at(file, line, column);
-    const place = depth === 1 ? 'top of your frames' : `frame ${depth} of yours`;
-    const reason = `${place} in the stack${error ? ` of ${error}` : ''}`;
-    if (statement) scores.set(statement.index, { score, reason, citation: { line, column: column ?? 1 } });
-  }
-  return scores;
-}
-
 const ofSpectrum = (score: Technique['score']): Technique => ({ family: 'spectrum', score });
 const ofFormula = (formula: Formula): Technique => ({
   ...ofSpectrum(({ spectrum }) => scoreBy(formula, spectrum)),
@@ -69,6 +64,11 @@ const ofPredicates = (judge: typeof sober): Technique => ({
   predicates: true,
 });
 
+const ofRuns = (score: (runs: Run[]) => Scores): Technique => ({
+  ...ofSpectrum(({ runs }) => score(runs)),
+  traces: 'all',
+});
+
 const trialsOf = ({ tried }: Evidence): Trial[] => [...tried.values()].flatMap(({ trials }) => trials);
 const ofMutants = (mutants: Technique['mutants'], score: Technique['score']): Technique => ({
   family: 'mutation',
@@ -77,7 +77,7 @@ const ofMutants = (mutants: Technique['mutants'], score: Technique['score']): Te
   score,
 });
 
-/** `formula` is for the slice spectrum and hybrid MUSE. */
+/** `formula` is for the slice spectrum, the def-use spectrum and hybrid MUSE. */
 const catalogue = (formula: Formula): Map<string, Technique> =>
   new Map([
     ...[...FORMULAS].map(([name, each]): [string, Technique] => [name, ofFormula(each)]),
@@ -85,6 +85,11 @@ const catalogue = (formula: Formula): Map<string, Technique> =>
     ['nearest-neighbour', ofSpectrum(({ rows }) => nearestNeighbour(rows))],
     ['liblit05', ofPredicates(liblit05)],
     ['sober', ofPredicates(sober)],
+    ['association-rules', ofSpectrum(({ rows }) => associationRules(rows))],
+    ['rbf', ofSpectrum(({ rows }) => radialBasisNetwork(rows))],
+    ['n-grams', ofRuns(nGrams)],
+    ['def-use', ofRuns((runs) => defUse(runs, formula))],
+    ['ppdg', ofRuns(dependenceModel)],
     ['slice-union', bySlices(() => 1)],
     ['slice-intersection', bySlices((holding, all) => (holding === all ? 1 : undefined))],
     ['slice-frequency', bySlices((holding, all) => holding / all)],
@@ -127,7 +132,7 @@ const MEANS = {
   coverage: {
     allows: ({ traces, predicates }: Technique) => !traces && !predicates,
     lack: 'needs more than coverage',
-    help: 'With `{ from }`, pick among the formulas, `consensus`, `nearest-neighbour` and `stacktrace`.',
+    help: 'With `{ from }`, pick among the formulas, `consensus`, `nearest-neighbour`, `association-rules`, `rbf` and `stacktrace`.',
   },
   runs: {
     allows: (technique: Technique) => !needsReruns(technique),

@@ -66,11 +66,15 @@ export interface RecordingPlan extends Omit<
   /** Whether some run may force an outcome. */
   steers?: boolean;
   mutable?: Rewriting['mutable'];
+  /** Set if the files of the confinement's copy are what is to be instrumented, though they differ from the project's. */
+  isOfCopy?: boolean;
 }
 
 /** Only a full slice can do without the steps of arguments. */
 export const elisionFor = (kind: SliceKind): Elision => (kind === 'full' ? Elision.Arguments : Elision.Reads);
 
+/** Values cost far more time and space than steps. */
+export const VALUE_BUDGET = 50_000;
 /** For a trace that will be asked anything, and so has no watches to fall back on. */
 export const WHOLE_VALUE_BUDGET = 2_000_000;
 
@@ -153,7 +157,7 @@ export class Recorder {
   /** Whether the output of its first job was held back. */
   #isQuiet = false;
 
-  constructor(options: ProgramOptions, { watches = [], steers = false, mutable, ...plan }: RecordingPlan) {
+  constructor(options: ProgramOptions, { watches = [], steers = false, mutable, isOfCopy, ...plan }: RecordingPlan) {
     const cwd = workingDirectory(options);
     const { include = [], exclude = [], strict = false, output = 'inherit' } = options;
     const { command, entry } = commandOf(options, cwd);
@@ -174,6 +178,7 @@ export class Recorder {
       watches,
       steers,
       mutable,
+      isOfCopy,
       directory,
       named,
       strict,

@@ -113,6 +113,12 @@ export const PROBLEMS = {
     'write-refused': ['warning', 'A re-run was kept from changing a file outside its copy.'],
     'not-repeated': ['warning', 'No failure repeats itself in a copy of the project, so no flips or mutants are used.'],
   }),
+  ...about('Regressions', {
+    'no-repository': ['error', 'The folder is in no Git repository that can be read.'],
+    'no-such-commit': ['error', 'The repository has no such commit, or lacks its files.'],
+    'no-changes': ['either', 'Nothing has changed since that commit.'],
+    'fails-before': ['either', 'A test fails with the sources of that commit too.'],
+  }),
   ...about('Queues', {
     'no-bullmq': ['error', 'The optional packages that a queue needs are not installed.'],
     'no-queue': ['error', 'Redis cannot be reached or used.'],

@@ -33,6 +33,10 @@ t.test('a statement that all failing tests run, and no passing test, is one faul
   t.match(await located(8, { round: 'amount + 1' }), { groups: 1, first: { file: 'round.js', line: 3 } });
 });
 
+t.test('so it is for two tests, each of which runs much code of its own', async (t) => {
+  t.match(await located(2, { round: 'amount + 1' }), { groups: 1, first: { file: 'round.js', line: 3 } });
+});
+
 t.test('code that the passing tests run too joins no groups', async (t) => {
   const faulty = (lines) => lines.with(2, lines[2].replace('round(amount)', 'round(1)'));
   t.match(await located(3, { faulty, round: 'amount' }), { groups: 3 });

@@ -14,10 +14,12 @@ const FIRST = 6;
 const INPUT_WIDTH = 30;
 
 export function headingsOfDiff({ bad, good, differences }: DiffData): string[] {
-  const { test, occurrence, value } = good!;
+  const { test, occurrence, value, since } = good!;
   const other =
     occurrence === undefined
-      ? `the passing test "${test}"`
+      ? since === undefined
+        ? `the passing test "${test}"`
+        : `its own run at ${since}`
       : `occurrence ${occurrence}${test ? `, in "${test}"` : ''}${value ? `, where it is ${value}` : ''}`;
   const branches = differences.filter(({ kind }) => kind === 'branch').length;
   const counts = `${branches} ${branches === 1 ? 'branch' : 'branches'} and ${plural(differences.length - branches, 'value')}`;
@@ -28,20 +30,23 @@ export function headingsOfDiff({ bad, good, differences }: DiffData): string[] {
 }
 
 export interface Arranged {
-  /** Indexes of differences, the nearest to the wrong value first. Inputs come last, as they are meant to differ. */
+  /**
+   * Indexes of differences, the nearest to the wrong value first. Inputs come last, as they are meant to differ. Against
+   * an earlier commit the inputs are the same, so the first to differ is nearest to the cause, and comes first.
+   */
   leading: number[];
   /** For each input that differs to no effect: its index, those of the differences that restate it, and a sentence. */
   folded: { input: number; members: number[]; text: string }[];
 }
 
 /** If every difference is to no effect, there is nothing to put before them, and none is folded. */
-export function arrange({ differences }: DiffData): Arranged {
+export function arrange({ differences, good: against }: DiffData): Arranged {
   const isAllNoise = differences.every(({ follows }) => follows !== undefined);
   const groups = groupBy(differences.keys(), (index) => (isAllNoise ? undefined : differences[index].follows));
   const isInput = (index: number): number => Number(differences[index].isInput ?? false);
-  const leading = (groups.get(undefined) ?? []).sort(
-    (a, b) => isInput(a) - isInput(b) || differences[a].distance - differences[b].distance || b - a,
-  );
+  const nearestFirst = (a: number, b: number): number =>
+    isInput(a) - isInput(b) || differences[a].distance - differences[b].distance || b - a;
+  const leading = (groups.get(undefined) ?? []).sort(against?.since === undefined ? nearestFirst : (a, b) => a - b);
   const folded = [...groups].flatMap(([input, members]) => {
     if (input === undefined) return [];
     const { expression, file, line, bad, good } = differences[input];
@@ -66,14 +71,18 @@ export function renderDifferences(
   const counts = { branch: 0, value: 0 };
   const shown = leading.map((index) => data.differences[index]).filter(({ kind }) => counts[kind]++ < top);
   const cut = (text: string, taken: number): string => fit(printable(text), Math.max(width - taken, 20)).text;
-  const rows = shown.flatMap(({ kind, file, line, expression, bad, good, function: name }) => [
+  const rows = shown.flatMap(({ kind, file, line, expression, bad, good, function: name, isChanged }) => [
     '',
-    `${(kind === 'branch' ? colors.yellow : colors.cyan)(kind.padEnd(7))}${cut(`${file}:${line}${name ? ` in ${name}` : ''}: \`${expression}\``, 7)}`,
+    `${(kind === 'branch' ? colors.yellow : colors.cyan)(kind.padEnd(7))}${cut(`${file}:${line}${name ? ` in ${name}` : ''}${isChanged ? ', a changed line' : ''}: \`${expression}\``, 7)}`,
     `  ${colors.red('bad')}  ${cut(bad, 7)}`,
     `  ${colors.green('good')} ${cut(good, 7)}`,
   ]);
   const more = leading.length - shown.length;
-  if (more > 0) rows.push('', `${more} more; \`--top N\` shows the nearest N of each kind.`);
+  if (more > 0)
+    rows.push(
+      '',
+      `${more} more; \`--top N\` shows the ${data.good?.since === undefined ? 'nearest' : 'first'} N of each kind.`,
+    );
   if (folded.length > 0) {
     const inputs = folded.slice(0, top).map(({ text }) => printable(text));
     const others = folded.length > top ? [`So do those from ${plural(folded.length - top, 'more input')}.`] : [];

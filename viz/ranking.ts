@@ -4,6 +4,7 @@ import type { Level, LocateData, Observation, Suspect } from '../ranking/result.
 import type { LineIndex } from '../support/line-index.ts';
 import { groupBy } from '../support/maps.ts';
 import { ordinal, percent, plural } from '../support/wording.ts';
+import { changeRows, paintDiff } from './changes.ts';
 import { fit } from './fit.ts';
 import { codeFrame } from './frame.ts';
 import { printable } from './printable.ts';
@@ -68,8 +69,7 @@ function rerunNote({ reruns }: LocateData): string[] {
 
 function fixes({ fixes: all }: LocateData, colors: Colors): string[] {
   if (all.length === 0) return [];
-  const paint = (row: string): string =>
-    (row[0] === '+' ? colors.green : row[0] === '-' ? colors.red : colors.dim)(row);
+  const paint = (row: string): string => paintDiff(row, colors);
   const diffs = all
     .slice(0, MOST_FIXES)
     .flatMap(({ diff }) => ['', ...diff.trimEnd().split(/\r?\n/).map(printable).map(paint)]);
@@ -248,6 +248,7 @@ export function renderRanking(
   const rows = [
     ...failures(data, colors, width),
     ...[...cutNote(data), ...rerunNote(data)].map(colors.dim),
+    ...changeRows(data, colors, width),
     ...(shown.length > 0
       ? [
           '',

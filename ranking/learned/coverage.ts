@@ -1,8 +1,9 @@
 // Signals from what the tests ran: how particular a statement, its branches and its function are to some failures.
 import { FORMULAS } from '../../spectrum/formulas.ts';
-import { spectrumOf } from '../../spectrum/matrix.ts';
+import { coveredBy, spectrumOf } from '../../spectrum/matrix.ts';
 import type { Scores } from '../../spectrum/scores.ts';
-import { groupBy } from '../../support/maps.ts';
+import type { Statement } from '../../spectrum/statements.ts';
+import { getOrInsert, groupBy } from '../../support/maps.ts';
 import { clip, plural } from '../../support/wording.ts';
 import { tallyCounters } from '../../trace/tests/tally.ts';
 import type { CitingScores, Evidence, FailingTest } from '../evidence.ts';
@@ -18,8 +19,13 @@ export function byStatement(group: FailingTest[], { spectrum }: Evidence): Score
   return new Map([...own].map(([index, { ef }]) => [index, { score: suspicion(ef, spectrum.get(index)!.ep, group) }]));
 }
 
+const branches = new WeakMap<FailingTest[], CitingScores>();
+
 /** An omission has no statement of its own, but often an outcome that few passing tests have. */
-export function byBranch(group: FailingTest[], evidence: Evidence): CitingScores {
+export const byBranch = (group: FailingTest[], evidence: Evidence): CitingScores =>
+  getOrInsert(branches, group, () => branchScores(group, evidence));
+
+function branchScores(group: FailingTest[], evidence: Evidence): CitingScores {
   const { statements, outcomes, rows, failing } = evidence;
   const scores: CitingScores = byStatement(group, evidence);
   const own = [...tallyCounters(group.map(({ row }) => row.counts))].sort(([a], [b]) => a - b);
@@ -40,28 +46,42 @@ export function byBranch(group: FailingTest[], evidence: Evidence): CitingScores
   return scores;
 }
 
-/** A fault is often beside the code that handles an unusual input, and not in it. */
+/** The scores of one failure may all be high and those of another all low, but their order means the same. */
+export function byRarity(group: FailingTest[], evidence: Evidence): Scores {
+  const own = byBranch(group, evidence);
+  const sorted = [...own.values()].map(({ score }) => score).sort((a, b) => b - a);
+  const places = new Map(sorted.map((score, i) => [score, i + 1]));
+  return new Map([...own].map(([index, { score }]) => [index, { score: -Math.log(places.get(score)!) }]));
+}
+
+/** The statements that a group has run, by function and in the order of the text. */
+export function functionsOf(group: FailingTest[], { statements }: Evidence): Statement[][] {
+  const ran = coveredBy(group.map(({ row }) => row)).map((index) => statements.all[index]);
+  const functions = groupBy(ran, ({ file, function: home }) => `${home?.line}:${home?.column}:${file.path}`);
+  return [...functions.values()].map((members) => members.sort((a, b) => a.span[0] - b.span[0]));
+}
+
+/** A fault is often not in the code that handles an unusual input, but in what follows it and is not ready for that. */
 export function byFunction(group: FailingTest[], evidence: Evidence): Scores {
   const own = byBranch(group, evidence);
-  const ran = [...own.keys()].map((index) => evidence.statements.all[index]);
-  const functions = groupBy(ran, ({ file, function: home }) => `${home?.line}:${home?.column}:${file.path}`);
-  const bestOf = new Map(
-    [...functions.values()].map((members) => [
-      members,
-      members.reduce((best, { index }) => Math.max(best, own.get(index)!.score), -Infinity),
-    ]),
-  );
-  const top = [...bestOf.values()].reduce((a, b) => Math.max(a, b), -Infinity);
-  const isTelling = [...bestOf.values()].some((score) => score < top);
-  return new Map(
-    [...bestOf].flatMap(([members, score]) =>
-      members.map(({ index, function: home }) => {
-        const isNews = home && isTelling && score === top && own.get(index)!.score < top;
-        return [
-          index,
-          { score, reason: isNews ? 'in the function that is most particular to the failure' : undefined },
-        ] as const;
-      }),
-    ),
-  );
+  const top = [...own.values()].reduce((most, { score }) => Math.max(most, score), -Infinity);
+  const scores: Scores = new Map();
+  for (const members of functionsOf(group, evidence)) {
+    let score = -Infinity;
+    for (const { index, function: home } of members) {
+      score = Math.max(score, own.get(index)!.score);
+      const isNews = home && score === top && own.get(index)!.score < top;
+      scores.set(index, {
+        score,
+        reason: isNews ? 'after the code that is most particular to the failure' : undefined,
+      });
+    }
+  }
+  return scores;
+}
+
+/** The logarithm of the share of the group's tests that run it. One fault is run by all the tests that it fails. */
+export function byShare(group: FailingTest[]): Scores {
+  const own = spectrumOf(group.map(({ row }) => row));
+  return new Map([...own].map(([index, { ef }]) => [index, { score: Math.log(ef / group.length) }]));
 }

@@ -3,13 +3,17 @@ import { isClean } from '../../mutation/scores.ts';
 import { groupBy } from '../../support/maps.ts';
 import type { Evidence, FailingTest } from '../evidence.ts';
 
-/** Two tests are alike if this much of their suspicion falls on the same statements. */
-const OVERLAP = 0.2;
+/** Two tests are taken to have one fault unless two faults explain them this many times as well. Most red suites have one. */
+const ODDS_OF_ONE = 4;
 
-function overlapOf(a: Map<number, number>, b: Map<number, number>): number {
-  let sum = 0;
-  for (const [index, chance] of a) sum += Math.min(chance, b.get(index) ?? 0);
-  return sum;
+/**
+ * How much likelier two failures are if they have one fault than if each has its own (a Bayes factor). It is high if any one
+ * statement explains both.
+ */
+function supportForOne(a: Map<number, number>, b: Map<number, number>): number {
+  let same = 0;
+  for (const [index, chance] of a) same += chance * (b.get(index) ?? 0);
+  return (same * (a.size + b.size)) / 2;
 }
 
 /** `chancesOf` gives each statement's chance of being the fault behind one test. */
@@ -20,9 +24,8 @@ export function groupsOf(
   const groups: { first: Map<number, number>; members: FailingTest[] }[] = [];
   for (const each of failing) {
     const chances = chancesOf(each);
-    const overlaps = groups.map(({ first }) => overlapOf(first, chances));
-    const best = Math.max(OVERLAP, ...overlaps);
-    const group = groups[overlaps.indexOf(best)];
+    const supports = groups.map(({ first }) => supportForOne(first, chances));
+    const group = groups[supports.indexOf(Math.max(1 / ODDS_OF_ONE, ...supports))];
     if (group === undefined) groups.push({ first: chances, members: [each] });
     else group.members.push(each);
   }
@@ -63,7 +66,9 @@ export function joinedByCoverage(groups: FailingTest[][], evidence: Evidence): F
     const [ef, { ep }] = [sharing.flat().length, evidence.spectrum.get(index)!];
     // The first test is what singles the statement out, so only the others count as coincidences.
     const chance = ((ep + 1) / (passing + 2)) ** (ef - 1);
-    return sharing.length > 1 && ef / (ef + ep) >= LEAST_FAILING && chance < MOST_CHANCE ? { sharing, ef } : [];
+    const explainsAll = sharing.length === groups.length && ep === 0 && passing > 0;
+    const isCause = explainsAll || (ef / (ef + ep) >= LEAST_FAILING && chance < MOST_CHANCE);
+    return sharing.length > 1 && isCause ? { sharing, ef } : [];
   });
   // The statement that explains most comes first, and a group is explained once.
   return causes
@@ -84,4 +89,22 @@ export function joinedByMutants(groups: FailingTest[][], { tried }: Evidence): F
     const fixed = sofar.filter((group) => group.some(({ test }) => effects.get(test) === 'fixed'));
     return join(sofar, fixed);
   }, groups);
+}
+
+/** Tests that need the same change undone have one fault, and those that need different ones do not. */
+export function regroupedByCulprits(groups: FailingTest[][], { changes }: Evidence): FailingTest[][] {
+  const blamed = groups.flat().filter(({ test }) => changes?.culprits.has(test));
+  const culpritsOf = ({ test }: FailingTest): number[] =>
+    [...changes!.culprits.get(test)!].flatMap(([index, part]) => (part === 'inside' || part === 'gap' ? index : []));
+  const byCulprits = [...groupBy(blamed, (each) => culpritsOf(each).join()).values()];
+  const joined = [...new Set(byCulprits.flatMap(([first]) => culpritsOf(first)))].reduce(
+    (sofar, index) =>
+      join(
+        sofar,
+        sofar.filter((group) => group.some((each) => culpritsOf(each).includes(index))),
+      ),
+    byCulprits,
+  );
+  const others = groups.map((group) => group.filter(({ test }) => !changes?.culprits.has(test)));
+  return blamed.length === 0 ? groups : [...joined, ...others.filter(({ length }) => length > 0)];
 }

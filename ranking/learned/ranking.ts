@@ -3,6 +3,7 @@ import { coveredBy, withoutSetUp } from '../../spectrum/matrix.ts';
 import type { Scores } from '../../spectrum/scores.ts';
 import { getOrInsert } from '../../support/maps.ts';
 import type { Evidence, FailingTest } from '../evidence.ts';
+import { withChanges } from './changes.ts';
 import { groupsOf, joinedByCoverage, joinedByMutants } from './groups.ts';
 import { SIGNALS, type Signal } from './signals.ts';
 
@@ -15,6 +16,7 @@ export interface LearnedRanking {
 }
 
 const CHEAP = Object.values(SIGNALS).filter(({ needsReruns }) => !needsReruns);
+const GROUPING = CHEAP.filter(({ groups }) => groups);
 const COSTLY = Object.values(SIGNALS).filter(({ needsReruns }) => needsReruns);
 
 /** They add up to 1, over the statements that the group has run. */
@@ -33,6 +35,15 @@ const known = new WeakMap<FailingTest[], Scores[]>();
 const cheapSignalsOf = (group: FailingTest[], evidence: Evidence): Scores[] =>
   getOrInsert(known, group, () => CHEAP.map(({ of }) => of(group, evidence)));
 
+export function chancesOfOne(test: FailingTest, evidence: Evidence): Map<number, number> {
+  const group = [test];
+  return chancesOf(
+    group,
+    GROUPING,
+    GROUPING.map(({ of }) => of(group, evidence)),
+  );
+}
+
 /** The set-up that all tests share tells no failures apart. It is left out once it has so many counters over all of them. */
 const MOST_SHARED = 100_000;
 
@@ -41,7 +52,7 @@ export function groupFailures(evidence: Evidence): FailingTest[][] {
   const { statements, rows, failing } = evidence;
   const trim = withoutSetUp(statements, rows, MOST_SHARED / failing.length);
   const originals = new Map(failing.map((each) => [trim ? { ...each, row: trim(each.row) } : each, each]));
-  const groups = groupsOf([...originals.keys()], (each) => chancesOf([each], CHEAP, cheapSignalsOf([each], evidence)));
+  const groups = groupsOf([...originals.keys()], (each) => chancesOfOne(each, evidence));
   return joinedByCoverage(groups, evidence).map((group) => group.map((each) => originals.get(each)!));
 }
 
@@ -52,8 +63,10 @@ export function learnedRanking(evidence: Evidence, firstGroups: FailingTest[][])
     support: new Map(),
   };
   for (const [group, tests] of learned.groups.entries()) {
-    const signals = [...cheapSignalsOf(tests, evidence), ...COSTLY.map(({ of }) => of(tests, evidence))];
-    for (const [index, chance] of chancesOf(tests, [...CHEAP, ...COSTLY], signals)) {
+    const own = [...cheapSignalsOf(tests, evidence), ...COSTLY.map(({ of }) => of(tests, evidence))];
+    const { chances, scores } = withChanges(chancesOf(tests, [...CHEAP, ...COSTLY], own), tests, evidence.changes);
+    const signals = [scores, ...own];
+    for (const [index, chance] of chances) {
       const earlier = learned.scores.get(index)?.score ?? 0;
       learned.scores.set(index, { score: earlier + chance - earlier * chance });
       if (chance > (learned.support.get(index)?.chance ?? -1)) learned.support.set(index, { group, chance, signals });

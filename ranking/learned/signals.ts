@@ -3,13 +3,19 @@ import type { Scores } from '../../spectrum/scores.ts';
 import type { Evidence, FailingTest } from '../evidence.ts';
 import { criticalPredicates, fixingMutants, fixingShare } from '../reruns/scores.ts';
 import type { FailureSlice } from '../slices.ts';
-import { byBranch, byFunction, byStatement } from './coverage.ts';
-import { bySize, byThrowing } from './text.ts';
+import { stackTrace } from '../stack.ts';
+import { byBranch, byFunction, byRarity, byShare, byStatement } from './coverage.ts';
+import { byParting } from './parting.ts';
+import { byStory, byUse, byWrongValue } from './story.ts';
+import { bySize, byTextHandling, byThrowing } from './text.ts';
+import { byFileName, byTitle } from './words.ts';
 
 export interface Signal {
   weight: number;
   /** Whether it comes from re-runs. Such a signal is between 0 and 1. */
   needsReruns?: true;
+  /** Whether it helps to group failures. It is then worked out for each failing test, and so must cost little. */
+  groups?: true;
   /** A statement that is missing has 0. */
   of(group: FailingTest[], evidence: Evidence): Scores;
 }
@@ -42,13 +48,23 @@ const byRecency: Signal['of'] = (group) => {
 };
 
 export const SIGNALS: Record<string, Signal> = {
-  statement: { weight: 1.1, of: byStatement },
-  branch: { weight: 0.8, of: byBranch },
-  function: { weight: 1.3, of: byFunction },
-  slice: { weight: 1.2, of: bySlice },
-  recency: { weight: 1.7, of: byRecency },
-  size: { weight: 0.8, of: bySize },
-  throwing: { weight: -1.2, of: byThrowing },
+  statement: { weight: 0.8, groups: true, of: byStatement },
+  branch: { weight: 0.3, groups: true, of: byBranch },
+  rarity: { weight: 0.4, groups: true, of: byRarity },
+  function: { weight: 1.1, groups: true, of: byFunction },
+  share: { weight: 1.3, of: byShare },
+  parting: { weight: 1, of: byParting },
+  slice: { weight: 0.5, groups: true, of: bySlice },
+  recency: { weight: 0.5, groups: true, of: byRecency },
+  story: { weight: 0.9, of: byStory },
+  wrong: { weight: 1, of: byWrongValue },
+  use: { weight: 1.2, of: byUse },
+  stack: { weight: 1.3, groups: true, of: (failing, { statements }) => stackTrace({ failing, statements }) },
+  title: { weight: 1, of: byTitle },
+  file: { weight: 1, of: byFileName },
+  size: { weight: 0.5, groups: true, of: bySize },
+  text: { weight: 0.9, of: byTextHandling },
+  throwing: { weight: -1, groups: true, of: byThrowing },
   flip: { weight: 0.5, needsReruns: true, of: criticalPredicates },
   fix: { weight: 2, needsReruns: true, of: fixingMutants },
   fixes: { weight: 1.3, needsReruns: true, of: fixingShare },

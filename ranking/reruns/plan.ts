@@ -24,6 +24,10 @@ function byTurns<T>(lists: T[][]): T[] {
     .map(({ item }) => item);
 }
 
+/** A few tests of each group, the first of each before the second of any. */
+export const sampleOf = (groups: FailingTest[][]): FailingTest[] =>
+  byTurns(groups.map((group) => spread(group, MOST.testsOfGroup))).slice(0, MOST.tests);
+
 /** Nothing if there is nothing to run. */
 export function planOf(
   evidence: Evidence,
@@ -56,11 +60,11 @@ export function planOf(
   const first = statements.slice(0, MOST.statements);
   const chosen = runnable.map((group) => {
     const sliced = group.filter(({ slice }) => slice !== undefined);
-    return spread(sliced.length > 0 ? sliced : group, MOST.testsOfGroup);
+    return sliced.length > 0 ? sliced : group;
   });
   return {
     statements: first,
-    failing: byTurns(chosen).slice(0, MOST.tests),
+    failing: sampleOf(chosen),
     mutants: 'fixing',
     rounds: (hasMore) => roundsByChance(evidence, groups, first, hasMore),
   };

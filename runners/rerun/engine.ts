@@ -28,7 +28,7 @@ import { checkRepeats, isTrusted } from '../tests/trust.ts';
 import { Chance } from './chance.ts';
 import { Lanes, type Control, type RerunRequest } from './lanes.ts';
 import { haveSameCounts, startUpCounters } from './likeness.ts';
-import type { RerunOptions } from './options.ts';
+import { REAL_EFFECTS, type RerunOptions } from './options.ts';
 import { countsOf, notesOf, rerunOf, type Rerun } from './outcome.ts';
 import { needsPackages } from './packages.ts';
 
@@ -77,12 +77,6 @@ export interface EngineSetup {
   /** With this it can trace. It must steer, with the same pins. The engine closes it. */
   tracer?: Recorder;
 }
-
-const NOTICE: Problem = {
-  code: 'real-effects',
-  message:
-    'Changed code runs in a copy of the project, but its network calls, and other programs that it starts, are real',
-};
 
 /** A change may well make a run longer. Each limit is a floor, plus a multiple of what the unchanged run took. */
 const PREDICATES = { floor: 1e6, times: 100 };
@@ -368,7 +362,7 @@ export class Engine {
   }
 
   #announce(): void {
-    if (this.runs++ === 0) this.#options.onNotice?.(NOTICE);
+    if (this.runs++ === 0) this.#options.onNotice?.(REAL_EFFECTS);
   }
 
   async rerun(

@@ -23,6 +23,8 @@ import { parser, type Draft, type Instrumented, type Rewriter, type Rewriting } 
 import { Stripping } from './stripping.ts';
 
 export interface FileOptions extends Rewriting {
+  /** See `RecordingPlan`. */
+  isOfCopy?: boolean;
   selection: Selection;
   directory: string;
   /** What whyslice adds to Node's command line, if it starts Node itself. */
@@ -181,7 +183,8 @@ export class Files {
     }
     if (by === 'analysis') return this.#plain(file, text, by);
     // What a re-run has written itself is no part of the project.
-    if (copy !== file && text !== (this.#files.get(file)?.text ?? (existsSync(file) && readSource(file))))
+    const isOwnWork = copy !== file && !this.#plan.isOfCopy;
+    if (isOwnWork && text !== (this.#files.get(file)?.text ?? (existsSync(file) && readSource(file))))
       return this.#plain(file, text, by);
     try {
       // A program may write a file, and load it again.

@@ -1,6 +1,5 @@
 // Where a failing test parts from a passing one, or one occurrence of a line from another.
 import { refuse, type Problem } from '../../support/problem.ts';
-import type { StepId } from '../../trace/format.ts';
 import type { Recording } from '../../trace/recording.ts';
 import type { Test } from '../../trace/tests/results.ts';
 import type { Moment } from '../../trace/trace.ts';
@@ -16,12 +15,13 @@ import { distancesOf } from '../story/distances.ts';
 import { anchorsAbove, anchorsOfTests } from './anchors.ts';
 import { differencesOf, type Difference } from './differences.ts';
 import { Execution } from './execution.ts';
+import { matchVersions, type MatchedVersions, type Version } from './versions.ts';
 
 export interface DiffData {
   version: 1;
   /** The wrong value, and what it is compared with. Both are missing if no test fails, or no run can be trusted. */
   bad?: SliceCriterion;
-  good?: { test?: string; occurrence?: number; value?: string | null };
+  good?: { test?: string; occurrence?: number; value?: string | null; since?: string };
   differences: Difference[];
 }
 
@@ -39,21 +39,19 @@ export const nothingCompared = (warnings: readonly Problem[]): Compared => ({
   warnings: [...warnings],
 });
 
-interface Sides {
-  bad: Execution;
-  good: Execution;
-  anchors: Map<StepId, StepId>;
+interface Sides extends Omit<MatchedVersions, 'changeAt'>, Partial<Pick<MatchedVersions, 'changeAt'>> {
   against: DiffData['good'];
 }
 
-function compare(recording: Recording, finding: Finding, { bad, good, anchors, against }: Sides): Compared {
+function compare(recording: Recording, finding: Finding, sides: Sides): Compared {
+  const { bad, good, anchors, against } = sides;
   const warnings = [...recording.warnings];
   const slicing = new Slicing(recording, [finding], 'relevant');
   const [closure] = slicing.closures;
   // A predicate is reached once for each outcome, and the nearer counts.
   const reached = distancesOf(recording.trace, closure, finding).reached.sort((a, b) => b.distance - a.distance);
   const distances = new Map(reached.map(({ located, distance }) => [located.id, distance]));
-  const found = differencesOf(bad, good, bad.alignWith(good, anchors), closure, finding, distances);
+  const found = differencesOf(sides, bad.alignWith(good, anchors), closure, finding, distances);
   const isCut = ({ stream, steps }: Execution): boolean =>
     stream.notesOf('values-end').some(({ step }) => step < (steps.at(-1) ?? 0));
   if (isCut(bad) || isCut(good)) {
@@ -84,17 +82,32 @@ export function sidesOfTests(
   return { bad, good, anchors, against: { test: passing.name } };
 }
 
+const failureOf = (recording: Recording, failing: Test): Finding =>
+  findFailure(recording, failing) ??
+  refuse(
+    'no-slice',
+    `No traced code had a part in the failure of "${failing.name}"`,
+    '`doctor()` lists what is traced.',
+  );
+
 /** The recording holds the failing test, and then the passing one. */
 export function compareTests(recording: Recording, isTestCode: (file: string) => boolean): Compared {
   const [failing, passing] = recording.tests;
-  const finding =
-    findFailure(recording, failing) ??
-    refuse(
-      'no-slice',
-      `No traced code had a part in the failure of "${failing.name}"`,
-      '`doctor()` lists what is traced.',
-    );
-  return compare(recording, finding, sidesOfTests(recording, failing, passing, isTestCode));
+  return compare(recording, failureOf(recording, failing), sidesOfTests(recording, failing, passing, isTestCode));
+}
+
+/** The test fails `now`, and passed `then`, at the commit `since`. */
+export function compareVersions(
+  now: Version,
+  then: Version,
+  formerNames: Map<string, string>,
+  since: string,
+): Compared {
+  const finding = failureOf(now.recording, now.test);
+  return compare(now.recording, finding, {
+    ...matchVersions(now, then, formerNames),
+    against: { test: now.test.name, since },
+  });
 }
 
 /** `start` picks the bad occurrence, and `number` the good one. */

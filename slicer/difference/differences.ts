@@ -9,6 +9,7 @@ import type { SliceLine } from '../result.ts';
 import type { Execution } from './execution.ts';
 import { inputsBehind, reachingSteps } from './noise.ts';
 import type { StepMap } from './step-map.ts';
+import type { MatchedVersions } from './versions.ts';
 
 export interface Difference extends SliceLine {
   kind: 'branch' | 'value';
@@ -29,10 +30,13 @@ export interface Difference extends SliceLine {
   follows?: number;
   /** Set for a parameter whose value comes from no earlier difference. */
   isInput?: true;
+  /** Only against an earlier commit: set if its line has changed since. Where the code is new, `good` says so. */
+  isChanged?: true;
 }
 
 const MAKES_VALUE = /^(write|parameter|element|return|throw|yield|value|argument|watch)$/;
 const WIDTH = 80;
+const NOT_THERE = '(this code is new)';
 /**
  * To preview an object takes its whole history, which grows with a loop that fills it. So a site may replay this many
  * records, and more for each of its steps. A step that finds those used up is not compared.
@@ -49,8 +53,7 @@ function shown({ stream }: Execution, step: StepId): string | undefined {
  * `distances` are by site.
  */
 export function differencesOf(
-  bad: Execution,
-  good: Execution,
+  { bad, good, changeAt }: Pick<MatchedVersions, 'bad' | 'good'> & Partial<MatchedVersions>,
   partners: StepMap,
   closure: Closure,
   { roots }: Finding,
@@ -58,31 +61,37 @@ export function differencesOf(
 ): (Difference & { moment: Moment })[] {
   const found: ReturnType<typeof differencesOf> = [];
   const [sites, pairs] = [new Set<number>(), new Set<string>()];
+  function partnerOf(step: StepId): StepId | undefined {
+    const partner = partners.get(step);
+    return partner && bad.keyOf(step) === good.keyOf(partner) ? partner : undefined;
+  }
   const reaches = reachingSteps(closure, roots, (step) => {
-    const [located, partner] = [bad.at(step), partners.get(step)];
-    if (partner === undefined || located.site.kind !== 'predicate' || located !== good.at(partner)) return false;
+    const [located, partner] = [bad.at(step), partnerOf(step)];
+    if (partner === undefined || located.site.kind !== 'predicate') return false;
     const outcome = outcomeOf(located, bad.stream, step);
-    return outcome !== undefined && outcome === outcomeOf(located, good.stream, partner);
+    return outcome !== undefined && outcome === outcomeOf(good.at(partner), good.stream, partner);
   });
   const allowances = new Map<number, number>();
   const replayed = (): number =>
     bad.stream.values.replayed + (bad.stream === good.stream ? 0 : good.stream.values.replayed);
   function add(step: StepId): void {
-    const partner = partners.get(step);
-    const located = bad.at(step);
-    if (partner === undefined || located !== good.at(partner) || sites.has(located.id) || located.site.isMadeUp) return;
+    const [located, partner] = [bad.at(step), partnerOf(step)];
+    if (located === undefined || sites.has(located.id) || located.site.isMadeUp) return;
+    // New code differs where it is entered, and what it calls has nothing to be compared with.
+    const isNew = changeAt?.(located) === 'added' && partners.get(bad.parents.get(step) ?? 0) !== undefined;
+    if (partner === undefined && !isNew) return;
     const { site, file } = located;
     const isBranch = site.kind === 'predicate';
     if (!isBranch && !MAKES_VALUE.test(site.kind)) return;
     const allowance = (allowances.get(located.id) ?? REPLAYS.first) + REPLAYS.perStep;
     if (allowance < 0) return void allowances.set(located.id, allowance);
     const before = replayed();
-    const sides: [Execution, StepId][] = [
+    const sides: [Execution, StepId | undefined][] = [
       [bad, step],
       [good, partner],
     ];
     const [ours, theirs] = sides.map(([side, at]) =>
-      isBranch ? outcomeOf(located, side.stream, at) : shown(side, at),
+      at === undefined ? NOT_THERE : isBranch ? outcomeOf(side.at(at), side.stream, at) : shown(side, at),
     );
     allowances.set(located.id, allowance - (replayed() - before));
     if (ours === undefined || theirs === undefined || ours === theirs) return;
@@ -91,7 +100,7 @@ export function differencesOf(
     sites.add(located.id);
     if (!isBranch) pairs.add(pair);
     const texts = isBranch
-      ? sides.map(([side, at]) => describeOutcome(located, side.stream, at)!)
+      ? sides.map(([side, at]) => (at === undefined ? NOT_THERE : describeOutcome(side.at(at), side.stream, at)!))
       : [String(ours), String(theirs)];
     found.push({
       kind: isBranch ? 'branch' : 'value',
@@ -103,6 +112,7 @@ export function differencesOf(
       text: file.lines.textOf(site.lines[0]),
       function: file.functionOf(site),
       distance: distances.get(located.id) ?? 0,
+      ...(changeAt?.(located) && { isChanged: true }),
       moment: { stream: bad.stream, step },
     });
   }

@@ -21,13 +21,21 @@ export class Execution {
   readonly parents: StepMap;
   readonly #trace: Trace;
   readonly #calls: Calls;
+  readonly #keyOfSite: (site: number) => number;
   /** For the test of a loop: what the whole loop is in. */
   readonly #outsides: StepMap;
   readonly #firstChild: StepMap;
   readonly #nextSibling: StepMap;
   readonly #groupings = new Map<StepId, Map<number, StepId[]>>();
 
-  constructor(recording: Recording, stream: Stream, spans: [from: StepId, to: StepId][]) {
+  /** `keyOfSite` gives the id that a site has in the run that this one is compared with, if that is of other code. */
+  constructor(
+    recording: Recording,
+    stream: Stream,
+    spans: [from: StepId, to: StepId][],
+    keyOfSite = (site: number): number => site,
+  ) {
+    this.#keyOfSite = keyOfSite;
     const trace = (this.#trace = recording.trace);
     this.#calls = framesOf(recording).callsIn(stream);
     this.stream = stream;
@@ -46,6 +54,11 @@ export class Execution {
 
   at(step: StepId): Located {
     return this.#trace.sites[this.stream.siteOf(step)]!;
+  }
+
+  /** Equal for steps of one site, in any two executions that are compared. */
+  keyOf(step: StepId): number {
+    return this.#keyOfSite(this.stream.siteOf(step));
   }
 
   #parentOf(step: StepId): StepId {
@@ -82,7 +95,7 @@ export class Execution {
     const grouping = new Map<number, StepId[]>();
     let count = 0;
     for (let step = first; step !== 0; step = this.#nextSibling.get(step)!, count++)
-      getOrInsert(grouping, this.stream.siteOf(step), () => []).push(step);
+      getOrInsert(grouping, this.keyOf(step), () => []).push(step);
     if (count > FEW_SIBLINGS) this.#groupings.set(first, grouping);
     return grouping;
   }
@@ -94,7 +107,7 @@ export class Execution {
     };
     let [ours, theirs] = [first, theirFirst];
     // Most often both run the same sites in the same order.
-    while (ours !== 0 && theirs !== 0 && this.stream.siteOf(ours) === other.stream.siteOf(theirs)) {
+    while (ours !== 0 && theirs !== 0 && this.keyOf(ours) === other.keyOf(theirs)) {
       pair(ours, theirs);
       ours = this.#nextSibling.get(ours)!;
       theirs = other.#nextSibling.get(theirs)!;

@@ -1,0 +1,133 @@
+// Signals from how the wrong value came about: the story of each failure, and the dependences in its relevant slice.
+import { FIRST_SITE } from '../../trace/format.ts';
+import type { Closure } from '../../slicer/closure/backward.ts';
+import { closuresOf } from '../../slicer/closure/sweep.ts';
+import { describeFinding } from '../../slicer/slicing.ts';
+import { candidatesOf, choose } from '../../slicer/story/choose.ts';
+import { distancesOf, type Reached } from '../../slicer/story/distances.ts';
+import { MOST_ENTRIES } from '../../slicer/story/story.ts';
+import type { Scores } from '../../spectrum/scores.ts';
+import { getOrInsert } from '../../support/maps.ts';
+import { spread } from '../../support/spread.ts';
+import type { StepId } from '../../trace/format.ts';
+import { preview } from '../../trace/preview.ts';
+import type { Evidence, FailingTest } from '../evidence.ts';
+import type { FailureSlice } from '../slices.ts';
+import { byBranch } from './coverage.ts';
+
+/** Statements are named by their indexes. */
+export interface Told {
+  /** Those of the story, the likeliest cause first. */
+  story: number[];
+  reached: Map<number, Reached[]>;
+  /** Those that have made or passed on a value that equals the wrong one. */
+  wrong: Set<number>;
+  /** For each statement, the others that have used its values. */
+  users: Map<number, Set<number>>;
+}
+
+/** The failures of one group tell much the same. */
+const MOST_TOLD = 3;
+/** Of a longer slice, the uses of so many steps are looked at. A loop soon repeats itself. */
+const MOST_STEPS = 200_000;
+/** A use is found through so many steps that are no statement's, such as those of built-ins. */
+const MOST_BETWEEN = 2;
+const VALUE_WIDTH = 80;
+
+function usersIn(closure: Closure, indexes: (number | undefined)[]): Told['users'] {
+  const users: Told['users'] = new Map();
+  const indexAt = (step: StepId): number | undefined => indexes[Math.max(closure.stream.siteOf(step), FIRST_SITE - 1)];
+  function follow(step: StepId, user: number, depth: number): void {
+    closure.forEachDependence(step, (from, _, input) => {
+      const maker = input < 0 ? user : indexAt(from);
+      if (maker === undefined && depth < MOST_BETWEEN) follow(from, user, depth + 1);
+      else if (maker !== undefined && maker !== user) getOrInsert(users, maker, () => new Set<number>()).add(user);
+    });
+  }
+  let left = MOST_STEPS;
+  closure.forEachStep((step) => {
+    const user = left-- > 0 ? indexAt(step) : undefined;
+    if (user !== undefined) follow(step, user, 0);
+  });
+  return users;
+}
+
+function tell({ recording, finding }: FailureSlice, { statements }: Evidence): Told {
+  const { trace, coverage } = recording;
+  const [closure] = closuresOf(recording, 'relevant', [finding!]);
+  const all = distancesOf(trace, closure, finding!).reached;
+  const indexes = new Array<number | undefined>(trace.sites.length).fill(undefined);
+  const reached: Told['reached'] = new Map();
+  for (const each of all) {
+    const { id, file, site } = each.located;
+    indexes[id] = statements.around(file.path, site.span)?.index;
+    if (indexes[id] !== undefined) getOrInsert(reached, indexes[id], () => []).push(each);
+  }
+  const { difference, value } = describeFinding(recording, finding!);
+  const isWrong = ({ located, stream, step, isFlow }: Reached): boolean => {
+    const own = isFlow && located.site.kind !== 'predicate' ? stream.values.valueOf(step) : undefined;
+    return own !== undefined && preview(stream.values, own, VALUE_WIDTH) === (difference?.value ?? value);
+  };
+  const entries = choose(candidatesOf(all, coverage), coverage, MOST_ENTRIES);
+  return {
+    story: [...new Set(entries.flatMap(({ sites: [{ located }] }) => indexes[located.id] ?? []))],
+    reached,
+    wrong: new Set([...reached].flatMap(([index, own]) => (own.some(isWrong) ? index : []))),
+    users: usersIn(closure, indexes),
+  };
+}
+
+const known = new WeakMap<FailureSlice, Told>();
+
+/** The mean over some of the tests that have a slice. */
+export function overStories(
+  group: FailingTest[],
+  evidence: Evidence,
+  valuesOf: (told: Told) => [index: number, value: number][],
+): Scores {
+  const slices = spread(
+    group.flatMap(({ slice }) => (slice?.finding && slice.relevant.size > 0 ? slice : [])),
+    MOST_TOLD,
+  );
+  const scores: Scores = new Map();
+  for (const slice of slices)
+    for (const [index, value] of valuesOf(getOrInsert(known, slice, () => tell(slice, evidence))))
+      scores.set(index, { score: (scores.get(index)?.score ?? 0) + value / slices.length });
+  return scores;
+}
+
+const withReason = (scores: Scores, least: number, reason: string): Scores =>
+  new Map([...scores].map(([index, { score }]) => [index, { score, reason: score >= least ? reason : undefined }]));
+
+export const byStory = (group: FailingTest[], evidence: Evidence): Scores =>
+  overStories(group, evidence, ({ story }) => story.map((index, place) => [index, 2 / (2 + place)]));
+
+export const byWrongValue = (group: FailingTest[], evidence: Evidence): Scores =>
+  withReason(
+    overStories(group, evidence, ({ wrong }) => [...wrong].map((index) => [index, 1])),
+    0.5,
+    'it has given the wrong value',
+  );
+
+/** For each statement, the most that any user of its values has more of some score than it has itself. */
+export function fromUsers(
+  group: FailingTest[],
+  evidence: Evidence,
+  scoreOf: (index: number) => number | undefined,
+): Scores {
+  return overStories(group, evidence, ({ users }) =>
+    [...users].flatMap(([index, own]): [number, number][] => {
+      const score = scoreOf(index);
+      return score === undefined
+        ? []
+        : [[index, [...own].reduce((most, user) => Math.max(most, (scoreOf(user) ?? score) - score), 0)]];
+    }),
+  );
+}
+
+/** Every test runs what runs as a file loads, but only some use what it has made. */
+export function byUse(group: FailingTest[], evidence: Evidence): Scores {
+  const branches = byBranch(group, evidence);
+  const scores = fromUsers(group, evidence, (index) => branches.get(index)?.score);
+  return withReason(scores, 1, 'its value is used by code that is particular to the failure');
+}
