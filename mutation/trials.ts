@@ -1,5 +1,6 @@
 // Runs mutants: on the failing tests, and then on the passing ones that reach them.
-import type { CodeChange, Engine, PreparedTests } from '../runners/rerun/engine.ts';
+import type { CodeChange, Engine } from '../runners/rerun/engine.ts';
+import type { PreparedTests } from '../runners/rerun/preparation.ts';
 import { totalsOf, type Rerun, type TestResult } from '../runners/rerun/outcome.ts';
 import { linesOf } from '../runners/tests/endings.ts';
 import type { Statement, Statements } from '../spectrum/statements.ts';

@@ -1,7 +1,8 @@
 // Forces outcomes in one failing test, and judges the run.
 import { isDeepStrictEqual } from 'node:util';
 import { Chance, type Claim } from '../runners/rerun/chance.ts';
-import type { Engine, Forcing, PreparedTests } from '../runners/rerun/engine.ts';
+import type { Engine, Forcing } from '../runners/rerun/engine.ts';
+import type { PreparedTests } from '../runners/rerun/preparation.ts';
 import { notesOf, totalsOf, type Outcome, type Rerun, type TestResult } from '../runners/rerun/outcome.ts';
 import { endsSame, isSameLine, linesOf, placeOf } from '../runners/tests/endings.ts';
 import { contains } from '../trace/spans.ts';

@@ -98,7 +98,8 @@ export async function gather(
     const wanted = together ? [...sliceable, ...passedIn(surveyed)] : sliceable;
     try {
       const traced = await traceTests(tracer, surveyed, wanted, options, together);
-      traced.recording = traced.recording.with({ coverage: coverageIn(surveyed, options) });
+      // Only a page tells a story, which needs to know what the passing tests ran.
+      if (options.explorable) traced.recording = traced.recording.with({ coverage: coverageIn(surveyed, options) });
       slices = slicesOf(traced, statements, kind, usesLearnedRanking(options));
     } catch (error) {
       if (!isCannotWrite(error)) throw error;

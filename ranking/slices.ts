@@ -37,7 +37,7 @@ export interface Slices extends Pick<TracedTests, 'flaky' | 'warnings'> {
   runs: Run[];
 }
 
-export function statementsIn(
+function statementsIn(
   recording: Recording,
   statements: Statements,
   kind: SliceKind,

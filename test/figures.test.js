@@ -66,7 +66,7 @@ const STATEMENTS = {
     ['cli/explore.ts', 'after this long; the default is {SECONDS} |'],
   ],
   'limits.md': [
-    ['commands', '{VALUE_BUDGET} for `slice`'],
+    ['runners', '{VALUE_BUDGET} for `slice`'],
     ['runners', '{WHOLE_VALUE_BUDGET} for `run --out` … first {WHOLE_VALUE_BUDGET} steps'],
     ['analysis/record/steps.ts', 'or {Math.round((LAST_WORD * 4) / 2 ** 30)} GB in the temporary folder'],
     ['runners/server', 'A source file | {MOST_MEGABYTES} MB'],
@@ -102,7 +102,12 @@ const STATEMENTS = {
   'ranking.md': [
     ['ranking/learned/text.ts', 'of which at most {MOST.tokens} count'],
     ['ranking/reruns', "a predicate's {ENDS.first === 1 && 'first'} evaluation, or one of its last {ENDS.last},"],
-    ['ranking/learned', 'that overlap is at least {OVERLAP}'],
+    ['ranking/learned', 'two faults explain them {ODDS_OF_ONE} times as well'],
+    ['spectrum/mining/association-rules.ts', 'must hold for {LEAST_SUPPORT * 100}% of the'],
+    ['spectrum/mining/n-grams.ts', 'up to {LONGEST} blocks … must hold for {LEAST_SUPPORT * 100}% of the'],
+    ['spectrum/mining', 'learns from at most {MOST_TESTS} failing tests'],
+    ['ranking/runs.ts', 'first {MOST_EVENTS} steps of each test'],
+    ['ranking/combine.ts', 'a family of weight {WEIGHTS.change}, or {WEIGHTS.culprit} if'],
     ['ranking/learned', 'come to more than {MOST_SHARED}.'],
     ['ranking/learned', 'at least {LEAST_FAILING * 100}% of the tests that run it fail'],
     ['ranking/reruns/plan.ts', 'at most {MOST.statements} statements'],
@@ -115,6 +120,12 @@ const STATEMENTS = {
     ['ranking/combine.ts', 'mutation {WEIGHTS.mutation}, slices and flips {WEIGHTS.switch}, stacks {WEIGHTS.stack}'],
     ['ranking/reruns', 'a seeded sample of {MUTANTS} is tried'],
     ['spectrum', 'Their deviation is {LEAST_DEVIATION}'],
+  ],
+  'regressions.md': [
+    ['regression', 'the {MOST_SINGLES} most suspect changes … at most {MOST_RUNS} trials'],
+    ['regression', 'over {MOST_BYTES / 2 ** 20} MB are not changed back. At most {MOST_FILES} files'],
+    ['ranking/learned', 'share a chance of {IN_CULPRITS * 100}%, by'],
+    ['ranking/learned', 'a chance of {IN_CHANGES.uncommitted * 100}%, and … that share is {IN_CHANGES.since * 100}%'],
   ],
   'reruns.md': [
     ['runners/rerun', 'if it has at most {MOST_OUTSIDE_PACKAGE_FILES} files'],

@@ -39,7 +39,7 @@ t.test('every technique, on the setMax example', async (t) => {
   const found = await locateIn(setMax, { technique: 'all' });
   t.same(found.tests, { passed: 3, failed: 2, skipped: 0 });
   t.match(scoresOf(found.rankings.jaccard), { 2: 0.4, 3: 0.4, 4: 0.5, 5: 0.5, 6: 0.33, 8: 0.4 });
-  t.equal(Object.keys(found.rankings).length, 35);
+  t.equal(Object.keys(found.rankings).length, 40);
   for (const [name, ranking] of Object.entries(found.rankings))
     t.ok(
       ranking.every(({ score }, i) => Number.isFinite(score) && score <= (ranking[i - 1]?.score ?? score)),

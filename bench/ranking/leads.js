@@ -1,11 +1,12 @@
 // Signals that the combined ranking could have, and does not. bench/ranking.js measures what each would add.
-import { functionsOf } from '../../dist/ranking/learned/coverage.js';
-import { fromUsers, overStories } from '../../dist/ranking/learned/story.js';
+import { byBranch, functionsOf } from '../../dist/ranking/learned/coverage.js';
+import { fromUsers, overFlows } from '../../dist/ranking/learned/flow.js';
 import { criticalPredicates, fixingMutants } from '../../dist/ranking/reruns/scores.js';
+import { candidatesOf, choose } from '../../dist/slicer/story/choose.js';
 
 const scoresOf = (entries) => new Map(entries.map(([index, score]) => [index, { score }]));
 const ofReached = (valueOf) => (group, evidence) =>
-  overStories(group, evidence, ({ reached }) => [...reached].map(([index, own]) => [index, valueOf(own)]));
+  overFlows(group, evidence, ({ reached }) => [...reached].map(([index, own]) => [index, valueOf(own)]));
 const ofTrials =
   (valueOf) =>
   (group, { tried }) =>
@@ -25,7 +26,16 @@ const feeding = (signal) => (group, evidence) => {
 /** Each has the form of a signal's `of`. */
 export const LEADS = {
   nearness: ofReached((own) => 1 / (1 + Math.min(...own.map(({ distance }) => distance)))),
-  producer: ofReached((own) => Number(own.some(({ isFlow, isCopy }) => isFlow && !isCopy))),
+  branch: byBranch,
+  story(group, evidence) {
+    const { coverage } = group.find(({ slice }) => slice)?.slice.recording ?? {};
+    return overFlows(group, evidence, ({ reached }) => {
+      const sites = [...reached.values()].flat().sort((a, b) => b.step - a.step);
+      const story = choose(candidatesOf(sites, coverage), coverage, 12);
+      const placeOf = (own) => story.findIndex((entry) => own.includes(entry.sites[0]));
+      return [...reached].map(([index, own]) => [index, placeOf(own) < 0 ? 0 : 2 / (2 + placeOf(own))]);
+    });
+  },
   'size of function': (group, evidence) =>
     scoresOf(functionsOf(group, evidence).flatMap((own) => own.map(({ index }) => [index, Math.log(own.length)]))),
   'top level': (_, { statements }) =>

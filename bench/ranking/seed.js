@@ -13,7 +13,7 @@ import { isKept, keep } from './kept.js';
 
 /** For each library, the bug whose fixed release and command are used, and how many faults it gets: fewer if it is slow. */
 export const HOSTS = {
-  'cron-parser-4.8.0': 10,
+  'cron-parser-4.8.0': 9,
   'find-my-way-9.7.0': 25,
   'minimist-1.2.0': 25,
   'object-path-0.11.3': 25,

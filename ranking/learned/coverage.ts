@@ -1,14 +1,17 @@
 // Signals from what the tests ran: how particular a statement, its branches and its function are to some failures.
+import { totalsOf } from '../../runners/rerun/outcome.ts';
 import { FORMULAS } from '../../spectrum/formulas.ts';
 import { coveredBy, spectrumOf } from '../../spectrum/matrix.ts';
 import type { Scores } from '../../spectrum/scores.ts';
 import type { Statement } from '../../spectrum/statements.ts';
 import { getOrInsert, groupBy } from '../../support/maps.ts';
+import { spread } from '../../support/spread.ts';
 import { clip, plural } from '../../support/wording.ts';
 import { tallyCounters } from '../../trace/tests/tally.ts';
 import type { CitingScores, Evidence, FailingTest } from '../evidence.ts';
 
 const TEXT_WIDTH = 40;
+const MOST_COUNTED = 5;
 
 /** Its logarithm, so that a statement which is twice as particular gains the same at any level. */
 const suspicion = (ef: number, ep: number, { length }: FailingTest[]): number =>
@@ -47,11 +50,11 @@ function branchScores(group: FailingTest[], evidence: Evidence): CitingScores {
 }
 
 /** The scores of one failure may all be high and those of another all low, but their order means the same. */
-export function byRarity(group: FailingTest[], evidence: Evidence): Scores {
+export function byRarity(group: FailingTest[], evidence: Evidence): CitingScores {
   const own = byBranch(group, evidence);
   const sorted = [...own.values()].map(({ score }) => score).sort((a, b) => b - a);
   const places = new Map(sorted.map((score, i) => [score, i + 1]));
-  return new Map([...own].map(([index, { score }]) => [index, { score: -Math.log(places.get(score)!) }]));
+  return new Map([...own].map(([index, each]) => [index, { ...each, score: -Math.log(places.get(each.score)!) }]));
 }
 
 /** The statements that a group has run, by function and in the order of the text. */
@@ -84,4 +87,16 @@ export function byFunction(group: FailingTest[], evidence: Evidence): Scores {
 export function byShare(group: FailingTest[]): Scores {
   const own = spectrumOf(group.map(({ row }) => row));
   return new Map([...own].map(([index, { ef }]) => [index, { score: Math.log(ef / group.length) }]));
+}
+
+/** The logarithm of how often a test runs it, as each time is a chance to go wrong. It lacks what runs only before the tests. */
+export function byRepetition(group: FailingTest[], { statements }: Evidence): Scores {
+  const tests = spread(group, MOST_COUNTED);
+  const scores: Scores = new Map();
+  for (const [counter, count] of tests.flatMap(({ test }) => [...totalsOf(test.early.counts)])) {
+    const index = statements.byCounter[counter]?.index;
+    if (index !== undefined)
+      scores.set(index, { score: (scores.get(index)?.score ?? 0) + Math.log(count) / tests.length });
+  }
+  return scores;
 }

@@ -35,7 +35,7 @@ const known = new WeakMap<FailingTest[], Scores[]>();
 const cheapSignalsOf = (group: FailingTest[], evidence: Evidence): Scores[] =>
   getOrInsert(known, group, () => CHEAP.map(({ of }) => of(group, evidence)));
 
-export function chancesOfOne(test: FailingTest, evidence: Evidence): Map<number, number> {
+function chancesOfOne(test: FailingTest, evidence: Evidence): Map<number, number> {
   const group = [test];
   return chancesOf(
     group,

@@ -1,12 +1,12 @@
 // What speaks for a statement as the fault behind some failing tests. bench/ranking.js fits the weights.
 import type { Scores } from '../../spectrum/scores.ts';
 import type { Evidence, FailingTest } from '../evidence.ts';
-import { criticalPredicates, fixingMutants, fixingShare } from '../reruns/scores.ts';
+import { criticalPredicates, fixingMutants, innocentPredicates, soleFixes } from '../reruns/scores.ts';
 import type { FailureSlice } from '../slices.ts';
 import { stackTrace } from '../stack.ts';
-import { byBranch, byFunction, byRarity, byShare, byStatement } from './coverage.ts';
+import { byFunction, byRarity, byRepetition, byShare, byStatement } from './coverage.ts';
+import { byProducer, byUse, byUseAfterLoading, byWrongValue } from './flow.ts';
 import { byParting } from './parting.ts';
-import { byStory, byUse, byWrongValue } from './story.ts';
 import { bySize, byTextHandling, byThrowing } from './text.ts';
 import { byFileName, byTitle } from './words.ts';
 
@@ -24,7 +24,7 @@ export interface Signal {
 const LATE = 0.8;
 
 /** The mean over the tests that have a slice. */
-export function overSlices(group: FailingTest[], valuesOf: (slice: FailureSlice) => [number, number][]): Scores {
+function overSlices(group: FailingTest[], valuesOf: (slice: FailureSlice) => [number, number][]): Scores {
   const slices = group.flatMap(({ slice }) => (slice?.held.size ? slice : []));
   const scores: Scores = new Map();
   for (const [index, value] of slices.flatMap(valuesOf))
@@ -48,24 +48,26 @@ const byRecency: Signal['of'] = (group) => {
 };
 
 export const SIGNALS: Record<string, Signal> = {
-  statement: { weight: 0.8, groups: true, of: byStatement },
-  branch: { weight: 0.3, groups: true, of: byBranch },
+  statement: { weight: 1.3, groups: true, of: byStatement },
   rarity: { weight: 0.4, groups: true, of: byRarity },
-  function: { weight: 1.1, groups: true, of: byFunction },
-  share: { weight: 1.3, of: byShare },
+  function: { weight: 1.2, groups: true, of: byFunction },
+  share: { weight: 1.1, of: byShare },
   parting: { weight: 1, of: byParting },
-  slice: { weight: 0.5, groups: true, of: bySlice },
-  recency: { weight: 0.5, groups: true, of: byRecency },
-  story: { weight: 0.9, of: byStory },
-  wrong: { weight: 1, of: byWrongValue },
-  use: { weight: 1.2, of: byUse },
-  stack: { weight: 1.3, groups: true, of: (failing, { statements }) => stackTrace({ failing, statements }) },
-  title: { weight: 1, of: byTitle },
-  file: { weight: 1, of: byFileName },
+  repetition: { weight: 0.3, of: byRepetition },
+  slice: { weight: 0.4, groups: true, of: bySlice },
+  recency: { weight: 0.3, groups: true, of: byRecency },
+  producer: { weight: 0.9, of: byProducer },
+  wrong: { weight: 1.2, of: byWrongValue },
+  use: { weight: 1.1, of: byUse },
+  loading: { weight: 1.2, of: byUseAfterLoading },
+  stack: { weight: 1.4, groups: true, of: (failing, { statements }) => stackTrace({ failing, statements }) },
+  title: { weight: 0.9, of: byTitle },
+  file: { weight: 0.9, of: byFileName },
   size: { weight: 0.5, groups: true, of: bySize },
   text: { weight: 0.9, of: byTextHandling },
-  throwing: { weight: -1, groups: true, of: byThrowing },
-  flip: { weight: 0.5, needsReruns: true, of: criticalPredicates },
-  fix: { weight: 2, needsReruns: true, of: fixingMutants },
-  fixes: { weight: 1.3, needsReruns: true, of: fixingShare },
+  throwing: { weight: -0.8, groups: true, of: byThrowing },
+  flip: { weight: 0.9, needsReruns: true, of: criticalPredicates },
+  innocent: { weight: -0.8, needsReruns: true, of: innocentPredicates },
+  fix: { weight: 1.7, needsReruns: true, of: fixingMutants },
+  sole: { weight: 1.5, needsReruns: true, of: soleFixes },
 };

@@ -1,5 +1,5 @@
 // Scores from what re-runs have shown about some failing tests.
-import { describeMutant } from '../../mutation/scores.ts';
+import { describeMutant, isClean } from '../../mutation/scores.ts';
 import type { Trial } from '../../mutation/trials.ts';
 import type { Scores } from '../../spectrum/scores.ts';
 import { clip, ordinal, plural } from '../../support/wording.ts';
@@ -52,18 +52,21 @@ export function fixingMutants(group: FailingTest[], { tried, repeated, failing }
   return scores;
 }
 
-/** The share of a statement's mutants that fix a failing test, as in MUSE. One lucky mutant says less than many. */
-export function fixingShare(group: FailingTest[], { tried, repeated }: Evidence): Scores {
-  const tests = group.filter(({ test }) => repeated.has(test));
+/** The statements with a mutant that mends a test and breaks none share 1, as of several such fixes most are luck. */
+export function soleFixes(group: FailingTest[], { tried }: Evidence): Scores {
+  const mends = (trial: Trial): boolean =>
+    isClean(trial) && group.some(({ test }) => trial.effects.get(test) === 'fixed');
+  const indexes = [...tried].flatMap(([index, { trials }]) => (trials.some(mends) ? index : []));
+  return new Map(indexes.map((index) => [index, { score: 1 / indexes.length }]));
+}
+
+/** 1 for a statement whose predicates have been flipped to no avail. */
+export function innocentPredicates(group: FailingTest[], { tried, statements }: Evidence): Scores {
+  const deciding = new Set(statements.predicates.map(({ statement }) => statement.index));
   const scores: Scores = new Map();
-  for (const [index, { trials }] of tried) {
-    const fixed = trials.map(({ effects }) => tests.filter(({ test }) => effects.get(test) === 'fixed').length);
-    const count = fixed.filter(Boolean).length;
-    if (count === 0) continue;
-    scores.set(index, {
-      score: fixed.reduce((a, b) => a + b) / tests.length / trials.length,
-      reason: count > 1 ? `${count} of its ${trials.length} mutants fix a failing test` : undefined,
-    });
+  for (const [index, { flips }] of tried) {
+    const tests = deciding.has(index) ? group.filter(({ test }) => flips.has(test)) : [];
+    if (tests.length > 0 && tests.every(({ test }) => flips.get(test) === undefined)) scores.set(index, { score: 1 });
   }
   return scores;
 }

@@ -1,11 +1,8 @@
-// Signals from how the wrong value came about: the story of each failure, and the dependences in its relevant slice.
-import { FIRST_SITE } from '../../trace/format.ts';
+// Signals from how the wrong value came about: the statements that it has come through, and the uses of their values.
 import type { Closure } from '../../slicer/closure/backward.ts';
 import { closuresOf } from '../../slicer/closure/sweep.ts';
 import { describeFinding } from '../../slicer/slicing.ts';
-import { candidatesOf, choose } from '../../slicer/story/choose.ts';
 import { distancesOf, type Reached } from '../../slicer/story/distances.ts';
-import { MOST_ENTRIES } from '../../slicer/story/story.ts';
 import type { Scores } from '../../spectrum/scores.ts';
 import { getOrInsert } from '../../support/maps.ts';
 import { spread } from '../../support/spread.ts';
@@ -13,12 +10,11 @@ import type { StepId } from '../../trace/format.ts';
 import { preview } from '../../trace/preview.ts';
 import type { Evidence, FailingTest } from '../evidence.ts';
 import type { FailureSlice } from '../slices.ts';
-import { byBranch } from './coverage.ts';
+import { byBranch, byRepetition, functionsOf } from './coverage.ts';
 
 /** Statements are named by their indexes. */
-export interface Told {
-  /** Those of the story, the likeliest cause first. */
-  story: number[];
+export interface Flow {
+  /** The sites of each that are in the relevant slice. */
   reached: Map<number, Reached[]>;
   /** Those that have made or passed on a value that equals the wrong one. */
   wrong: Set<number>;
@@ -26,17 +22,17 @@ export interface Told {
   users: Map<number, Set<number>>;
 }
 
-/** The failures of one group tell much the same. */
-const MOST_TOLD = 3;
+/** The failures of one group are much the same. */
+const MOST_FOLLOWED = 3;
 /** Of a longer slice, the uses of so many steps are looked at. A loop soon repeats itself. */
 const MOST_STEPS = 200_000;
 /** A use is found through so many steps that are no statement's, such as those of built-ins. */
 const MOST_BETWEEN = 2;
 const VALUE_WIDTH = 80;
 
-function usersIn(closure: Closure, indexes: (number | undefined)[]): Told['users'] {
-  const users: Told['users'] = new Map();
-  const indexAt = (step: StepId): number | undefined => indexes[Math.max(closure.stream.siteOf(step), FIRST_SITE - 1)];
+function usersIn(closure: Closure, indexes: (number | undefined)[]): Flow['users'] {
+  const users: Flow['users'] = new Map();
+  const indexAt = (step: StepId): number | undefined => indexes[closure.stream.siteOf(step)];
   function follow(step: StepId, user: number, depth: number): void {
     closure.forEachDependence(step, (from, _, input) => {
       const maker = input < 0 ? user : indexAt(from);
@@ -52,12 +48,12 @@ function usersIn(closure: Closure, indexes: (number | undefined)[]): Told['users
   return users;
 }
 
-function tell({ recording, finding }: FailureSlice, { statements }: Evidence): Told {
-  const { trace, coverage } = recording;
+function flowOf({ recording, finding }: FailureSlice, { statements }: Evidence): Flow {
+  const { trace } = recording;
   const [closure] = closuresOf(recording, 'relevant', [finding!]);
   const all = distancesOf(trace, closure, finding!).reached;
   const indexes = new Array<number | undefined>(trace.sites.length).fill(undefined);
-  const reached: Told['reached'] = new Map();
+  const reached: Flow['reached'] = new Map();
   for (const each of all) {
     const { id, file, site } = each.located;
     indexes[id] = statements.around(file.path, site.span)?.index;
@@ -68,30 +64,28 @@ function tell({ recording, finding }: FailureSlice, { statements }: Evidence): T
     const own = isFlow && located.site.kind !== 'predicate' ? stream.values.valueOf(step) : undefined;
     return own !== undefined && preview(stream.values, own, VALUE_WIDTH) === (difference?.value ?? value);
   };
-  const entries = choose(candidatesOf(all, coverage), coverage, MOST_ENTRIES);
   return {
-    story: [...new Set(entries.flatMap(({ sites: [{ located }] }) => indexes[located.id] ?? []))],
     reached,
     wrong: new Set([...reached].flatMap(([index, own]) => (own.some(isWrong) ? index : []))),
     users: usersIn(closure, indexes),
   };
 }
 
-const known = new WeakMap<FailureSlice, Told>();
+const known = new WeakMap<FailureSlice, Flow>();
 
 /** The mean over some of the tests that have a slice. */
-export function overStories(
+export function overFlows(
   group: FailingTest[],
   evidence: Evidence,
-  valuesOf: (told: Told) => [index: number, value: number][],
+  valuesOf: (flow: Flow) => [index: number, value: number][],
 ): Scores {
   const slices = spread(
     group.flatMap(({ slice }) => (slice?.finding && slice.relevant.size > 0 ? slice : [])),
-    MOST_TOLD,
+    MOST_FOLLOWED,
   );
   const scores: Scores = new Map();
   for (const slice of slices)
-    for (const [index, value] of valuesOf(getOrInsert(known, slice, () => tell(slice, evidence))))
+    for (const [index, value] of valuesOf(getOrInsert(known, slice, () => flowOf(slice, evidence))))
       scores.set(index, { score: (scores.get(index)?.score ?? 0) + value / slices.length });
   return scores;
 }
@@ -99,12 +93,22 @@ export function overStories(
 const withReason = (scores: Scores, least: number, reason: string): Scores =>
   new Map([...scores].map(([index, { score }]) => [index, { score, reason: score >= least ? reason : undefined }]));
 
-export const byStory = (group: FailingTest[], evidence: Evidence): Scores =>
-  overStories(group, evidence, ({ story }) => story.map((index, place) => [index, 2 / (2 + place)]));
+/** The function first, and then the statement: 1 for all those of a function that has made the wrong value or an operand of it. */
+export function byProducer(group: FailingTest[], evidence: Evidence): Scores {
+  const own = overFlows(group, evidence, ({ reached }) =>
+    [...reached].map(([index, sites]) => [index, Number(sites.some(({ isFlow, isCopy }) => isFlow && !isCopy))]),
+  );
+  return new Map(
+    functionsOf(group, evidence).flatMap((members) => {
+      const score = members.reduce((most, { index }) => Math.max(most, own.get(index)?.score ?? 0), 0);
+      return members.map(({ index }) => [index, { score }] as const);
+    }),
+  );
+}
 
 export const byWrongValue = (group: FailingTest[], evidence: Evidence): Scores =>
   withReason(
-    overStories(group, evidence, ({ wrong }) => [...wrong].map((index) => [index, 1])),
+    overFlows(group, evidence, ({ wrong }) => [...wrong].map((index) => [index, 1])),
     0.5,
     'it has given the wrong value',
   );
@@ -115,7 +119,7 @@ export function fromUsers(
   evidence: Evidence,
   scoreOf: (index: number) => number | undefined,
 ): Scores {
-  return overStories(group, evidence, ({ users }) =>
+  return overFlows(group, evidence, ({ users }) =>
     [...users].flatMap(([index, own]): [number, number][] => {
       const score = scoreOf(index);
       return score === undefined
@@ -125,9 +129,15 @@ export function fromUsers(
   );
 }
 
-/** Every test runs what runs as a file loads, but only some use what it has made. */
+/** A statement that many tests run may make a value that only few use. */
 export function byUse(group: FailingTest[], evidence: Evidence): Scores {
   const branches = byBranch(group, evidence);
   const scores = fromUsers(group, evidence, (index) => branches.get(index)?.score);
   return withReason(scores, 1, 'its value is used by code that is particular to the failure');
+}
+
+/** Every test counts as running what runs as a file loads, so there its uses are all that coverage has to go on. */
+export function byUseAfterLoading(group: FailingTest[], evidence: Evidence): Scores {
+  const own = byRepetition(group, evidence);
+  return new Map([...byUse(group, evidence)].filter(([index]) => !own.has(index)));
 }
