@@ -13,14 +13,14 @@ import { einspect, faultyLines, median, realBugs, round, table, tops } from './s
 
 /** A seeded fault is less like a user's than a real bug is, so it counts for less. */
 const SEEDED_WEIGHT = 0.4;
+const ALONE_WEIGHT = 0.1;
 const CHANCE_BANDS = [0.01, 0.05, 0.1, 0.2, 0.4, 0.6, 0.8];
 
 const names = Object.keys(SIGNALS);
 const cheapNames = names.filter((name) => !SIGNALS[name].needsReruns);
 const mean = (values) => values.reduce((a, b) => a + b, 0) / values.length;
 
-function tabulated(id, weight) {
-  const { bug, evidence } = kept(id);
+function tabulated(bug, evidence, weight) {
   const faulty = new Set(faultyLines(bug).map(({ file, line }) => `${file}:${line}`));
   const signals = [...names.map((name) => [name, SIGNALS[name].of]), ...Object.entries(LEADS)];
   const groups = joinedByMutants(groupFailures(evidence), evidence).map((group) => {
@@ -34,13 +34,21 @@ function tabulated(id, weight) {
   return { ...bug, weight, groups };
 }
 
+/** Each bug once more without its passing tests, as small programs often have none. */
+const withoutPassing = [];
+function loaded(id, weight) {
+  const { bug, evidence, alone } = kept(id);
+  withoutPassing.push(tabulated(bug, alone, ALONE_WEIGHT * weight));
+  return tabulated(bug, evidence, weight);
+}
+
 const given = [...realBugs(), ...realBugs('modern.json')];
 if (!process.env.KEPT) for (const bug of given) await measure(bug);
-const real = given.map(({ id }) => tabulated(id, 1));
+const real = given.map(({ id }) => loaded(id, 1));
 const seeded = [];
 for (const bug of given.filter(({ id }) => id in HOSTS))
-  seeded.push(...(await seed(bug)).map((id) => tabulated(id, SEEDED_WEIGHT)));
-const bugs = [...real, ...seeded];
+  seeded.push(...(await seed(bug)).map((id) => loaded(id, SEEDED_WEIGHT)));
+const bugs = [...real, ...seeded, ...withoutPassing];
 const fitted = fit(bugs, names);
 
 /** Gives for each bug the weights that were fitted on the other libraries. */

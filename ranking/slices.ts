@@ -26,7 +26,7 @@ export interface FailureSlice {
   finding?: Finding;
   /** For each statement that it holds, when that statement last mattered. */
   held: Map<number, number>;
-  /** The same for its relevant slice, if that was asked for. What only carried the wrong value counts as early. */
+  /** The same for its relevant slice, if that was asked for. What only carried the wrong value has a time of 0 or less. */
   relevant: Map<number, number>;
 }
 

@@ -173,7 +173,7 @@ t.test('a mutant that loops, or that only skips the assertion, fixes nothing', a
     'lib.js': ['exports.each = (n, visit) => {', '  for (let i = 0; i < n; i++) visit(String(Math.PI));', '};'],
     'test.js': [HEAD, "test('pi', () => lib.each(2, (text) => assert.equal(text, 'three')));"],
   });
-  const { fixes, reruns } = await locateIn(cwd);
+  const { fixes, reruns } = await locateIn(cwd, { technique: 'metallaxis' });
   t.same(fixes, []);
   t.ok(reruns.mutants > 5 && reruns.ending !== 'budget');
 });

@@ -3,7 +3,7 @@
 /** These have the flag of the same name, as `whyNot` has `--why-not`. */
 const ALIKE =
   `against at combine diff direction exclude expect fault field force from graph include inputs keepLast kind
-  last level mode occurrence out queue rerun seed source statements strict technique test through timeout trace valueBudget
+  last level mode occurrence out queue rerun seed since source statements strict technique test through timeout trace valueBudget
   where whyNot`.split(/\s+/);
 
 /** The options that help may name. A program is an operand, and so has no flag. */

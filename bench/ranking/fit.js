@@ -6,9 +6,9 @@
 const PENALTY = 1;
 const MOST_ROUNDS = 30;
 const LONGEST_STEP = 1;
-const CLOSE_ENOUGH = 0.003;
+const CLOSE_ENOUGH = 0.01;
 /** A statement with less of a chance hardly bends the likelihood, and leaving it out of that saves most of the time. */
-const NEGLIGIBLE = 1e-5;
+const NEGLIGIBLE = 1e-4;
 
 const sum = (values) => values.reduce((a, b) => a + b, 0);
 

@@ -41,6 +41,7 @@ export function keep(bug, { surveyed, evidence: { failing, tried, repeated } }) 
   fs.writeFileSync(fileOf(bug.id, 'bin'), v8.serialize(kept));
 }
 
+/** `alone` is the evidence as it would be if no test passed, and there were no re-runs. */
 export function kept(id) {
   const { bug, surveyed, tests, flaky, repeated, tried } = v8.deserialize(fs.readFileSync(fileOf(id, 'bin')));
   const { cwd } = bug;
@@ -52,5 +53,6 @@ export function kept(id) {
     repeated,
     tried: withInstances(tried, ({ site, number }) => ({ located: trace.sites[site], number })),
   };
-  return { bug, surveyed, evidence: { ...evidenceOf({ cwd }, surveyed, statements, slices), ...reruns } };
+  const evidenceWith = (some) => evidenceOf({ cwd }, { ...surveyed, tests: some }, statements, slices);
+  return { bug, evidence: { ...evidenceWith(surveyed.tests), ...reruns }, alone: evidenceWith(failedIn(surveyed, {})) };
 }

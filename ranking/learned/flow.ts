@@ -14,7 +14,7 @@ import { byBranch, byRepetition, functionsOf } from './coverage.ts';
 
 /** Statements are named by their indexes. */
 export interface Flow {
-  /** The sites of each that are in the relevant slice. */
+  /** The sites of each that are in the relevant slice. It lacks those that have only carried or rendered the wrong value. */
   reached: Map<number, Reached[]>;
   /** Those that have made or passed on a value that equals the wrong one. */
   wrong: Set<number>;
@@ -48,7 +48,7 @@ function usersIn(closure: Closure, indexes: (number | undefined)[]): Flow['users
   return users;
 }
 
-function flowOf({ recording, finding }: FailureSlice, { statements }: Evidence): Flow {
+function flowOf({ recording, finding, relevant }: FailureSlice, { statements }: Evidence): Flow {
   const { trace } = recording;
   const [closure] = closuresOf(recording, 'relevant', [finding!]);
   const all = distancesOf(trace, closure, finding!).reached;
@@ -57,12 +57,15 @@ function flowOf({ recording, finding }: FailureSlice, { statements }: Evidence):
   for (const each of all) {
     const { id, file, site } = each.located;
     indexes[id] = statements.around(file.path, site.span)?.index;
-    if (indexes[id] !== undefined) getOrInsert(reached, indexes[id], () => []).push(each);
+    if ((relevant.get(indexes[id]!) ?? 0) > 0) getOrInsert(reached, indexes[id]!, () => []).push(each);
   }
   const { difference, value } = describeFinding(recording, finding!);
+  // What is printed is a line of text, whatever the value was.
+  const gistOf = (text?: string | null): typeof text =>
+    finding!.kind === 'output' ? text?.replace(/^"(.*?)(?:\\n)?"$/s, '$1') : text;
   const isWrong = ({ located, stream, step, isFlow }: Reached): boolean => {
     const own = isFlow && located.site.kind !== 'predicate' ? stream.values.valueOf(step) : undefined;
-    return own !== undefined && preview(stream.values, own, VALUE_WIDTH) === (difference?.value ?? value);
+    return own !== undefined && gistOf(preview(stream.values, own, VALUE_WIDTH)) === gistOf(difference?.value ?? value);
   };
   return {
     reached,
@@ -93,15 +96,16 @@ export function overFlows(
 const withReason = (scores: Scores, least: number, reason: string): Scores =>
   new Map([...scores].map(([index, { score }]) => [index, { score, reason: score >= least ? reason : undefined }]));
 
-/** The function first, and then the statement: 1 for all those of a function that has made the wrong value or an operand of it. */
+/** The function first, and then the statement: each gives 1/2 if it has made the wrong value or an operand of it. */
 export function byProducer(group: FailingTest[], evidence: Evidence): Scores {
   const own = overFlows(group, evidence, ({ reached }) =>
     [...reached].map(([index, sites]) => [index, Number(sites.some(({ isFlow, isCopy }) => isFlow && !isCopy))]),
   );
   return new Map(
     functionsOf(group, evidence).flatMap((members) => {
-      const score = members.reduce((most, { index }) => Math.max(most, own.get(index)?.score ?? 0), 0);
-      return members.map(({ index }) => [index, { score }] as const);
+      const shares = members.map(({ index }) => own.get(index)?.score ?? 0);
+      const best = shares.reduce((a, b) => Math.max(a, b));
+      return members.map(({ index }, i) => [index, { score: (best + shares[i]) / 2 }] as const);
     }),
   );
 }

@@ -47,6 +47,14 @@ const byRecency: Signal['of'] = (group) => {
   return scores;
 };
 
+/** With few passing tests coverage says little, and the slice has to say more. */
+const byRecencyAlone: Signal['of'] = (group, evidence) => {
+  const passing = evidence.rows.length - evidence.failing.length;
+  return new Map(
+    [...byRecency(group, evidence)].map(([index, { score }]) => [index, { score: score / (1 + passing) }]),
+  );
+};
+
 export const SIGNALS: Record<string, Signal> = {
   statement: { weight: 1.3, groups: true, of: byStatement },
   rarity: { weight: 0.4, groups: true, of: byRarity },
@@ -56,7 +64,8 @@ export const SIGNALS: Record<string, Signal> = {
   repetition: { weight: 0.3, of: byRepetition },
   slice: { weight: 0.4, groups: true, of: bySlice },
   recency: { weight: 0.3, groups: true, of: byRecency },
-  producer: { weight: 0.9, of: byProducer },
+  alone: { weight: 1.8, groups: true, of: byRecencyAlone },
+  producer: { weight: 1, of: byProducer },
   wrong: { weight: 1.2, of: byWrongValue },
   use: { weight: 1.1, of: byUse },
   loading: { weight: 1.2, of: byUseAfterLoading },
