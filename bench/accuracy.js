@@ -1,9 +1,11 @@
 // How well each technique by itself ranks the faults of real bugs: node bench/accuracy.js [FILTER]
+// With TECHNIQUES=a,b it measures only those.
 import { locate } from '../dist/index.js';
 import { einspect, median, realBugs, round, table, tops } from './support.js';
 
 const SLICES = ['slice-union', 'slice-intersection'];
-const KINDS = ['data', 'full', 'relevant'];
+const { TECHNIQUES } = process.env;
+const KINDS = TECHNIQUES ? [] : ['data', 'full', 'relevant'];
 
 const results = [];
 for (const bug of realBugs()) {
@@ -18,9 +20,9 @@ for (const bug of realBugs()) {
     for (const { message } of warnings) console.error(`${bug.id}: ${message}`);
     return { rankings, reruns };
   };
-  const { rankings, reruns } = await rankingsOf({ technique: 'all' });
+  const { rankings, reruns } = await rankingsOf({ technique: TECHNIQUES ? ['ochiai', TECHNIQUES] : 'all' });
   const kinds = { full: rankings };
-  for (const kind of ['data', 'relevant'])
+  for (const kind of KINDS.filter((each) => each !== 'full'))
     kinds[kind] = (await rankingsOf({ technique: ['ochiai', ...SLICES], kind })).rankings;
   results.push({ bug, rankings, reruns, kinds });
 }
@@ -31,7 +33,7 @@ table(
     {
       ochiai: round(einspect(rankings.ochiai, bug)),
       Istanbul: round(bug.ochiaiEinspect),
-      examined: `${reruns.examined} of ${reruns.total}`,
+      examined: reruns && `${reruns.examined} of ${reruns.total}`,
     },
   ]),
 );

@@ -13,7 +13,7 @@ import { einspect, faultyLines, median, realBugs, round, table, tops } from './s
 
 /** A seeded fault is less like a user's than a real bug is, so it counts for less. */
 const SEEDED_WEIGHT = 0.4;
-const ALONE_WEIGHT = 0.1;
+const ALONE_WEIGHT = 0.3;
 const CHANCE_BANDS = [0.01, 0.05, 0.1, 0.2, 0.4, 0.6, 0.8];
 
 const names = Object.keys(SIGNALS);

@@ -80,7 +80,7 @@ export function answerOf(
   const numbers = new Map(groups.flatMap((group, i) => group.map((each) => [each, i + 1] as const)));
   const supportOf = (index: number): { sources: Scores[]; group?: number } => {
     const { group = 0, signals = [] } = learned?.support.get(index) ?? {};
-    const sources = [...[...changed, ...scored].map((each) => each.scores), ...signals];
+    const sources = [...[...scored, ...changed].map((each) => each.scores), ...signals];
     return { sources, group: groups.length > 1 ? group + 1 : undefined };
   };
   const combined = suspectsOf(scores, supportOf, citedIn(cwd, counted), evidence, level);

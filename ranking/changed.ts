@@ -8,11 +8,17 @@ import type { CountedSource } from '../trace/counters.ts';
 import type { Test } from '../trace/tests/results.ts';
 import { tallyCounters } from '../trace/tests/tally.ts';
 
-/** How a statement has a part in a change. One that is `bypassed` is new, and no longer runs once the culprits are undone. */
-export type Part = 'inside' | 'gap' | 'bypassed' | 'beside';
+/** How a statement stands to a change. One that is `bypassed` is new, and no longer runs once the culprits are undone. */
+export type Role = 'inside' | 'gap' | 'bypassed' | 'beside';
+
+export interface Part {
+  role: Role;
+  /** Set if the first changed line of the statement is not its own first. */
+  place?: { line: number; column: number };
+}
 
 /** The first of these holds where a statement has several. */
-const PARTS: Part[] = ['inside', 'gap', 'bypassed', 'beside'];
+const ROLES: Role[] = ['inside', 'gap', 'bypassed', 'beside'];
 
 export class ChangedStatements {
   readonly #statements: Statements;
@@ -73,9 +79,15 @@ export class ChangedStatements {
   /** By the indexes of statements. */
   partsOf(hunks: Hunk[], bypassed: [Hunk, number][] = []): Map<number, Part> {
     const parts = new Map<number, Part>();
-    const add = ({ change }: Hunk, line: number, part: Part): void => {
-      for (const { index } of this.#onLine(change.name, line))
-        if (PARTS.indexOf(part) <= PARTS.indexOf(parts.get(index) ?? part)) parts.set(index, part);
+    const add = ({ change }: Hunk, line: number, role: Role): void => {
+      for (const { index, file, line: first } of this.#onLine(change.name, line)) {
+        if (parts.has(index) && ROLES.indexOf(parts.get(index)!.role) <= ROLES.indexOf(role)) continue;
+        const isInner = role !== 'beside' && file.path === change.name && line > first;
+        parts.set(index, {
+          role,
+          place: isInner ? { line, column: file.lines.textOf(line).search(/\S/) + 1 } : undefined,
+        });
+      }
     };
     for (const hunk of hunks) {
       const own = linesIn(hunk);

@@ -30,18 +30,24 @@ export function uncommittedChanges(cwd: string, { evidence }: Gathered): Changes
   }
 }
 
-function warningsOf(searched: Searched, { ref, files }: Changes, stillFailing: number): Problem[] {
+function warningsOf(searched: Searched, { ref, files }: Changes, ofTests: Hunk[], stillFailing: number): Problem[] {
   const packages = files.find(({ name }) => PACKAGE_FILE.test(name));
   const help = packages
     ? `${packages.name} has changed, and installed packages are not changed back. If they are not the cause, name an earlier commit.`
     : 'The fault is older, or the test needs code that is new. Name an earlier commit, if it ever passed.';
+  const failsBefore: Problem = {
+    code: 'fails-before',
+    message: `No failing test passes with the sources of ${ref} either`,
+    help,
+  };
   switch (searched.outcome) {
     case 'found': {
+      if (searched.confirmed.hunks.every((hunk) => ofTests.includes(hunk))) return [failsBefore];
       const message = `${plural(stillFailing, 'other test')} would still fail without those changes`;
       return stillFailing > 0 ? [{ code: 'fails-before', message, help }] : [];
     }
     case 'fails-before':
-      return [{ code: 'fails-before', message: `No failing test passes with the sources of ${ref} either`, help }];
+      return [failsBefore];
     case 'not-repeated': {
       const message = `The tests do not end the same way each time in a copy of the project, so no change since ${ref} is blamed`;
       return [{ code: 'not-repeated', message, help: 'They may be flaky, or may need to write outside the project.' }];
@@ -74,7 +80,7 @@ export class Since {
       since: changes.ref,
       commit: changes.commit,
       hunks: merged(this.#hunks.filter(({ kind }) => kind !== 'layout')).length,
-      statements: run.filter((index) => (parts.get(index) ?? 'beside') !== 'beside').length,
+      statements: run.filter((index) => (parts.get(index)?.role ?? 'beside') !== 'beside').length,
     };
   }
 
@@ -88,7 +94,7 @@ export class Since {
     const { scores } = learnedRanking(this.#gathered.evidence, groups);
     const suspicionOf = (hunk: Hunk): number =>
       [...this.#changed.partsOf([hunk])].reduce(
-        (sum, [index, part]) => (part === 'beside' ? sum : sum + (scores.get(index)?.score ?? 0)),
+        (sum, [index, { role }]) => (role === 'beside' ? sum : sum + (scores.get(index)?.score ?? 0)),
         0,
       );
     const suspicions = new Map(hunks.map((hunk) => [hunk, suspicionOf(hunk)]));
@@ -130,7 +136,7 @@ export class Since {
       changes: { ...this.#summary, search },
       culprits:
         searched.outcome === 'found' ? culpritsOf(workingDirectory(this.#options), searched.confirmed.hunks) : [],
-      warnings: warningsOf(searched, this.#changes, evidence.failing.length - (search.mended ?? 0)),
+      warnings: warningsOf(searched, this.#changes, ofTests, evidence.failing.length - (search.mended ?? 0)),
     };
   }
 }

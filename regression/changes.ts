@@ -61,7 +61,7 @@ export const noChangesSince = (ref: string): Problem => ({
 });
 
 /** Of the files that are there now, it reads those that `isWanted` picks by their names. */
-export function changesSince(cwd: string, ref: string, isWanted = (_: string): boolean => true): Changes {
+export function changesSince(cwd: string, ref: string, isWanted: (name: string) => boolean = () => true): Changes {
   demand(ref !== '', 'The commit to compare with has no name', 'In CI, check that its variable is set.');
   const repository = new Repository(cwd);
   const commit = repository.commitOf(ref);

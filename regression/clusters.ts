@@ -4,6 +4,8 @@ import { getOrInsert, groupBy } from '../support/maps.ts';
 import type { FileChange } from './changes.ts';
 import { areAdjacent, byPlace, isComment, type Hunk } from './hunks.ts';
 
+const PROSE = /\.(?:md|markdown|txt|rst|ya?ml|lock)$|(?:^|\/)[A-Z]+$/;
+
 const namesIn = (text: string): string[] => text.match(/[A-Za-z_$][\w$]*/g) ?? [];
 const codeOf = (lines: string[]): string => lines.filter((line) => !isComment(line)).join('');
 const depthOf = (text: string): number => (text.match(/[([{]/g)?.length ?? 0) - (text.match(/[)\]}]/g)?.length ?? 0);
@@ -15,6 +17,8 @@ function ownNames(): (hunk: Hunk) => string[] {
   return ({ change, kind, removed, added }) => {
     const versions = [change.before, change.after];
     if (kind === 'file' || kind === 'rename') return versions.flatMap((each) => (each ? stemOf(each.file) : []));
+    // A changelog names everything that is new, and would tie it all together.
+    if (PROSE.test(change.name)) return [];
     const [before, after] = getOrInsert(known, change, () => versions.map((each) => new Set(namesIn(each!.text))));
     return [
       ...namesIn(codeOf(removed)).filter((name) => !after.has(name)),

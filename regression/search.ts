@@ -1,7 +1,7 @@
 // Looks for the fewest hunks without which failing tests pass.
 //
-// Most regressions are one hunk, which the ranking already suspects, so that is tried first. Next all changes to the
-// sources are undone, and then those to the tests too. Whichever lets most tests pass is minimised: first by clusters of
+// Most regressions are one hunk, which the ranking already suspects, so that is tried first. Next the changes to
+// the files that tests load are undone, then those to all sources, and last those to the tests. Whichever lets most tests pass is minimised: first by clusters of
 // hunks that need each other, then by single hunks. A last run of the user's whole command confirms the result.
 import { parse } from '../instrument/parse.ts';
 import { isStopped } from '../runners/endings/stopping.ts';
@@ -48,9 +48,10 @@ export type Searched = { runs: number } & (
   | { outcome: 'not-repeated' | 'stopped' }
 );
 
-const MOST_RUNS = 64;
-/** Where a test needs some of the new code, undoing everything says nothing, so this many clusters are tried one by one. */
-const MOST_SINGLES = 8;
+/** The search ends once it has had both so many trials and so much time. */
+const ENOUGH = { runs: 64, seconds: 120 };
+/** Where a test needs some of the new code, undoing everything says nothing, so this many clusters and hunks are tried alone. */
+const MOST_SINGLES = { clusters: 8, hunks: 24 };
 
 function parses(file: string, text: string): boolean {
   try {
@@ -77,19 +78,18 @@ function breaksSyntax(hunks: Hunk[]): boolean {
 
 class Search {
   runs = 0;
-  readonly #options: RerunOptions;
+  readonly #options: RerunOptions & { budget?: number };
   readonly #survey: Survey;
   readonly #project: EarlierProject;
   readonly #suspected: Suspected;
   readonly #ids: Map<Hunk, number>;
   readonly #trials = new Map<string, Trial>();
-  readonly #deadline: number;
+  readonly #started = performance.now();
   #isCutShort = false;
 
   constructor(options: RerunOptions & { budget?: number }, survey: Survey, project: EarlierProject, all: Suspected) {
     [this.#options, this.#survey, this.#project, this.#suspected] = [options, survey, project, all];
     this.#ids = new Map([...all.sources, ...all.ofTests].map((hunk, id) => [hunk, id]));
-    this.#deadline = performance.now() + 1000 * (options.budget ?? Infinity);
   }
 
   async #run(hunks: Hunk[], way: Way, areAll = false): Promise<Trial | undefined> {
@@ -103,12 +103,18 @@ class Search {
     });
   }
 
+  get #isSpent(): boolean {
+    const { budget } = this.#options;
+    const seconds = (performance.now() - this.#started) / 1000;
+    return budget === undefined ? this.runs >= ENOUGH.runs && seconds > ENOUGH.seconds : seconds > budget;
+  }
+
   /** No test passes in a trial that cannot be made. */
   async #trial(hunks: Hunk[], way: Way): Promise<Trial> {
     const key = `${way} ${hunks.map((hunk) => this.#ids.get(hunk)!).sort()}`;
     if (this.#trials.has(key)) return this.#trials.get(key)!;
     const mayRun = !this.#isCutShort && !breaksSyntax(hunks);
-    this.#isCutShort ||= mayRun && (this.runs >= MOST_RUNS || performance.now() > this.#deadline);
+    this.#isCutShort ||= mayRun && this.#isSpent;
     const made = mayRun && !this.#isCutShort ? await this.#run(hunks, way) : undefined;
     this.#isCutShort ||= isStopped(this.#options);
     const trial = made ?? { hunks, repeats: new Map(), passed: [], counted: [] };
@@ -152,6 +158,8 @@ class Search {
 
   async run(): Promise<Searched> {
     const { sources, ofTests, tests } = this.#suspected;
+    const counted = new Set(this.#survey.counted.map(({ path }) => path));
+    const loaded = sources.filter(({ change, kind }) => counted.has(change.name) && kind !== 'layout');
     const clusters = clustersOf(sources.filter(({ kind }) => kind !== 'layout'));
     const tried: [Way, Test[]][] = [];
     for (const way of this.#project.waysFor(tests)) {
@@ -159,13 +167,16 @@ class Search {
       const failing = tests.filter((test) => endsAlike(test, repeats.get(test)));
       if (failing.length === 0) continue;
       tried.push([way, failing]);
-      const found = await this.#narrow([...clusters.slice(0, 1), sources], way, failing);
+      const found = await this.#narrow([...clusters.slice(0, 1), loaded, sources], way, failing);
       if (found !== undefined) return found;
     }
     if (tried.length === 0) return { outcome: this.#isCutShort ? 'stopped' : 'not-repeated', runs: this.runs };
 
     const [way, failing] = tried.at(-1)!;
-    const found = await this.#narrow([...clusters.slice(1, MOST_SINGLES), [...sources, ...ofTests]], way, failing);
+    const singles = (loaded.length > 0 ? loaded : sources).slice(0, MOST_SINGLES.hunks).map((hunk) => [hunk]);
+    const last = [...clusters.slice(1, MOST_SINGLES.clusters), ...singles, ofTests, [...sources, ...ofTests]];
+    // These trials are many, and files that the tests load need no build.
+    const found = await this.#narrow(last, loaded.length > 0 ? tried[0][0] : way, failing);
     if (found !== undefined || this.#isCutShort) return found ?? { outcome: 'stopped', runs: this.runs };
     const { repeats, passed } = await this.#trial(sources, way);
     // They have passed once, and not in the run that was to confirm it.

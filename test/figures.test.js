@@ -122,7 +122,10 @@ const STATEMENTS = {
     ['spectrum', 'Their deviation is {LEAST_DEVIATION}'],
   ],
   'regressions.md': [
-    ['regression', 'the {MOST_SINGLES} most suspect changes … at most {MOST_RUNS} trials'],
+    [
+      'regression',
+      'the {MOST_SINGLES.clusters} most suspect sets … then {MOST_SINGLES.hunks} single hunks … both {ENOUGH.runs} trials and {ENOUGH.seconds} seconds',
+    ],
     ['regression', 'over {MOST_BYTES / 2 ** 20} MB are not changed back. At most {MOST_FILES} files'],
     ['ranking/learned', 'share a chance of {IN_CULPRITS * 100}%, by'],
     ['ranking/learned', 'a chance of {IN_CHANGES.uncommitted * 100}%, and … that share is {IN_CHANGES.since * 100}%'],

@@ -146,6 +146,26 @@ t.test('a test that needs a new export is mended by one hunk, though not by undo
   ]);
 });
 
+t.test('so is a test of a new feature, where one line of that is wrong', SLOW, async (t) => {
+  const options = (on) => ['const DEFAULTS = {', `  gift: ${on},`, '};'];
+  const feature = {
+    1: [...options(true), CART[0]],
+    13: 'exports.label = (name, { gift } = DEFAULTS) => (gift ? `${name}*` : `${name}!`);',
+  };
+  const tests = testsOf().with(
+    4,
+    "test('label', () => assert.equal(cart.label('a') + cart.label('b', { gift: true }), 'a!b*'));",
+  );
+  const before = { ...FILES, ...cartWith({ 1: [...options().toSpliced(1, 1), CART[0]] }) };
+  const found = await since(changed(before, { ...cartWith(feature), 'test.js': tests }));
+  t.same(culpritsOf(found), ['cart.js:2']);
+  t.match(
+    found.rankings.combined[0],
+    { line: 1, cited: { line: 2 } },
+    'the changed line of a long statement is marked',
+  );
+});
+
 t.test('nothing is blamed for a test that failed before', async (t) => {
   const cwd = changed({ ...FILES, ...cartWith(WRONG_RATE) }, cartWith(WRONG_RATE, HARMLESS));
   const [found, plain] = await Promise.all([since(cwd), since(cwd, { since: false })]);

@@ -1,14 +1,14 @@
 // What changes since a commit do to the chances that the signals give.
 import type { Scores } from '../../spectrum/scores.ts';
-import type { Part } from '../changed.ts';
-import type { ChangeEvidence, FailingTest } from '../evidence.ts';
+import type { Role } from '../changed.ts';
+import type { ChangeEvidence, CitingScores, FailingTest } from '../evidence.ts';
 
 /** The chance, before any other evidence, that the fault is in changed code and not just anywhere. */
 const IN_CHANGES = { uncommitted: 0.5, since: 0.9 };
 /** The chance that it is in or around the hunks without which the tests pass. A change may also expose an older fault. */
 const IN_CULPRITS = 0.95;
 /** How much a statement counts among the changed ones. */
-const SHARES: Record<Part, number> = { inside: 1, gap: 1, bypassed: 1, beside: 0.02 };
+const SHARES: Record<Role, number> = { inside: 1, gap: 1, bypassed: 1, beside: 0.02 };
 
 const sumOf = (values: Iterable<number>): number => [...values].reduce((sum, each) => sum + each, 0);
 
@@ -17,7 +17,7 @@ function normalised(odds: [number, number][]): Map<number, number> {
   return new Map(odds.map(([index, each]) => [index, each / total]));
 }
 
-function reasonsOf({ ref }: ChangeEvidence, areCulprits: boolean): Record<Part, string | undefined> {
+function reasonsOf({ ref }: ChangeEvidence, areCulprits: boolean): Record<Role, string | undefined> {
   const change = areCulprits
     ? 'a change that the failure needs'
     : ref
@@ -44,10 +44,10 @@ export function changeScores(
   const isOlder = group.every(({ test }) => changes.failedBefore.has(test));
   const parts = areCulprits ? culprits : isOlder ? [] : [...changes.parts].filter(([index]) => isRun(index));
   const reasons = reasonsOf(changes, areCulprits);
-  const scores: Scores = new Map();
-  for (const [index, part] of parts)
-    if (SHARES[part] > (scores.get(index)?.score ?? 0))
-      scores.set(index, { score: SHARES[part], reason: reasons[part] });
+  const scores: CitingScores = new Map();
+  for (const [index, { role, place }] of parts)
+    if (SHARES[role] > (scores.get(index)?.score ?? 0))
+      scores.set(index, { score: SHARES[role], reason: reasons[role], citation: place });
   return { scores, areCulprits };
 }
 

@@ -95,7 +95,9 @@ export function joinedByMutants(groups: FailingTest[][], { tried }: Evidence): F
 export function regroupedByCulprits(groups: FailingTest[][], { changes }: Evidence): FailingTest[][] {
   const blamed = groups.flat().filter(({ test }) => changes?.culprits.has(test));
   const culpritsOf = ({ test }: FailingTest): number[] =>
-    [...changes!.culprits.get(test)!].flatMap(([index, part]) => (part === 'inside' || part === 'gap' ? index : []));
+    [...changes!.culprits.get(test)!].flatMap(([index, { role }]) =>
+      role === 'inside' || role === 'gap' ? index : [],
+    );
   const byCulprits = [...groupBy(blamed, (each) => culpritsOf(each).join()).values()];
   const joined = [...new Set(byCulprits.flatMap(([first]) => culpritsOf(first)))].reduce(
     (sofar, index) =>

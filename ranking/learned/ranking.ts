@@ -65,7 +65,7 @@ export function learnedRanking(evidence: Evidence, firstGroups: FailingTest[][])
   for (const [group, tests] of learned.groups.entries()) {
     const own = [...cheapSignalsOf(tests, evidence), ...COSTLY.map(({ of }) => of(tests, evidence))];
     const { chances, scores } = withChanges(chancesOf(tests, [...CHEAP, ...COSTLY], own), tests, evidence.changes);
-    const signals = [scores, ...own];
+    const signals = [...own, scores];
     for (const [index, chance] of chances) {
       const earlier = learned.scores.get(index)?.score ?? 0;
       learned.scores.set(index, { score: earlier + chance - earlier * chance });
