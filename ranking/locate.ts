@@ -30,7 +30,7 @@ export const tracingPlanOf = (options: LocalisationOptions, keepsChecks: boolean
   mode: 'trace',
   elision: elisionFor(usesLearnedRanking(options) ? 'relevant' : (options.kind ?? 'full')),
   keepsChecks,
-  valueBudget: keepsChecks ? WHOLE_VALUE_BUDGET : VALUE_BUDGET,
+  valueBudget: VALUE_BUDGET,
   ...(options.explorable && FOR_A_PAGE),
 });
 

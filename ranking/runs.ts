@@ -1,5 +1,4 @@
 // Reads the events of each traced test out of its steps.
-import { outcomeOf } from '../slicer/explain/describe.ts';
 import type { Event, Run } from '../spectrum/mining/run.ts';
 import type { Statements } from '../spectrum/statements.ts';
 import { once } from '../support/once.ts';
@@ -9,7 +8,7 @@ import type { Test } from '../trace/tests/results.ts';
 import type { Stream } from '../trace/trace.ts';
 
 /** Of a test that takes more steps, only the first count. */
-const MOST_EVENTS = 100_000;
+const MOST_EVENTS = 20_000;
 /** A value that is made of very many, such as a sum over a list, has only the definitions among so many steps behind it. */
 const MOST_VISITED = 32;
 /** These only pass a value on, and are left out of a trace once it stops keeping values. */
@@ -38,17 +37,16 @@ export function runsOf(recording: Recording, statements: Statements, tests: Test
 
   function eventsOf({ stream: name, key, early }: Test): Event[] {
     const stream = recording.streamNamed(name)!;
-    const outcomeAt = (step: StepId): boolean | undefined => {
-      const located = step < FIRST_STEP ? undefined : sites[stream.siteOf(step)];
-      return located?.site.kind === 'predicate' ? outcomeOf(located, stream, step) : undefined;
-    };
     const events: Event[] = [];
+    const decisions = new Map<StepId, Event>();
     function add(step: StepId, site: number): void {
       const index = indexes()[site];
       if (index === undefined || events.length >= MOST_EVENTS) return;
-      const governor = Math.abs(stream.controlOf(step));
-      const control = outcomeAt(governor) === undefined ? '' : `${stream.siteOf(governor)} ${outcomeAt(governor)}`;
-      events.push({ index, site, outcome: outcomeAt(step), definitions: definitionsOf(stream, step), control });
+      const governor = decisions.get(Math.abs(stream.controlOf(step)));
+      if (governor?.outcome === 0) governor.outcome = site;
+      const event: Event = { index, site, governor, definitions: () => definitionsOf(stream, step) };
+      if (sites[site]!.site.kind === 'predicate') decisions.set(step, Object.assign(event, { outcome: 0 }));
+      events.push(event);
     }
     for (const [from, to] of key === '' ? [[0, Infinity]] : early.spans) stream.forEachStep(add, from, to);
     return events;

@@ -11,7 +11,9 @@ const BASE = 2 ** 26;
 /** A statement takes its best pair, at either end. */
 export function defUse(runs: Run[], formula: Formula): Scores {
   const rows = runs.map(({ failed, events }) => {
-    const pairs = new Set(events().flatMap(({ index, definitions }) => definitions.map((from) => from * BASE + index)));
+    const pairs = new Set(
+      events().flatMap(({ index, definitions }) => definitions().map((from) => from * BASE + index)),
+    );
     return { name: '', failed, covered: () => [...pairs] };
   });
   const spectrum = spectrumOf(rows);

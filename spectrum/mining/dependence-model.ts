@@ -6,9 +6,9 @@ import type { Scores } from '../scores.ts';
 import type { Event, Run } from './run.ts';
 
 /** A node's state is which definitions reach it. A decision is two nodes, and the state of the second is its outcome. */
-function statesOf({ site, control, definitions, outcome }: Event): [given: string, state: string][] {
-  const reached: [string, string] = [`${site} ${control}`, definitions.join()];
-  return outcome === undefined ? [reached] : [reached, [`${site} ${control} ${definitions.join()}`, `${outcome}`]];
+function statesOf({ site, governor, definitions, outcome }: Event): [given: string, state: string][] {
+  const reached: [string, string] = [`${site} ${governor?.site} ${governor?.outcome}`, definitions().join()];
+  return outcome === undefined ? [reached] : [reached, [reached.join(' '), `${outcome}`]];
 }
 
 /** What comes later may only follow from what was unlikely first, so of equal scores the earlier is a little higher. */

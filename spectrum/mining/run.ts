@@ -6,12 +6,12 @@ export interface Event {
   index: number;
   /** Tells the events of one statement apart. */
   site: number;
-  /** Set for a decision. */
-  outcome?: boolean;
+  /** Set for a decision: the first site that it has let run, or 0. A trace has that even where it keeps no values. */
+  outcome?: number;
   /** The statements that have made the values which it reads, in ascending order. */
-  definitions: number[];
-  /** The site of the decision that has let it run, with its outcome. Empty if there is none in its function. */
-  control: string;
+  definitions(): number[];
+  /** The decision that has let it run, if there is one in its function. */
+  governor?: Event;
 }
 
 export interface Run {
