@@ -93,8 +93,11 @@ export function applyConfig(cli: Command, subcommand: Command): string[] {
   const settings = { ...Object.fromEntries(Object.entries(shared).filter(([key]) => !isSection(key))), ...own };
   for (const [key, given] of Object.entries(settings)) {
     const option = optionNamed(subcommand, key);
-    if (option)
-      subcommand.setOptionValueWithSource(option.attributeName(), config.valueOf(option, key, given), 'config');
+    if (option === undefined) continue;
+    const attribute = option.attributeName();
+    const isOff =
+      given === false && subcommand.options.some((each) => each.negate && each.attributeName() === attribute);
+    subcommand.setOptionValueWithSource(attribute, isOff ? false : config.valueOf(option, key, given), 'config');
   }
   return settings.command !== undefined && RUNNING.includes(name) ? config.wordsOf(settings.command) : [];
 }

@@ -1,6 +1,7 @@
 // The files that differ between a commit and the working tree.
 import { lstatSync, readFileSync } from 'node:fs';
 import path from 'node:path';
+import { attempt } from '../runners/cache-folder.ts';
 import { demand, refuse, type Problem } from '../support/problem.ts';
 import { nameFrom } from '../support/source-files.ts';
 import { Repository } from './git.ts';
@@ -68,7 +69,7 @@ export function changesSince(cwd: string, ref: string, isWanted: (name: string) 
   const blobs = repository.filesOf(commit);
   const entries = [...new Set([...repository.changedSince(commit), ...repository.untracked()])].flatMap((given) => {
     const file = path.join(repository.top, given);
-    const [name, blob, stats] = [nameFrom(cwd, file), blobs.get(given), lstatSync(file, { throwIfNoEntry: false })];
+    const [name, blob, stats] = [nameFrom(cwd, file), blobs.get(given), attempt(() => lstatSync(file))];
     const now = stats?.isFile() ? stats : undefined;
     const isLink = stats?.isSymbolicLink() || (blobs.has(given) && blob === undefined);
     const isLarge = Math.max(blob?.size ?? 0, now?.size ?? 0) > MOST_BYTES;

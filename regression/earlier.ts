@@ -1,10 +1,12 @@
 // A copy of the project with some changes undone, and the tests' runs in it.
-import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { attempt } from '../runners/cache-folder.ts';
 import { isStopped } from '../runners/endings/stopping.ts';
 import type { Job } from '../runners/launch.ts';
 import { withRecorder, type Recorder, type RecordingPlan } from '../runners/record.ts';
 import { Copies } from '../runners/rerun/copies.ts';
+import { ancestorsOf } from '../runners/rerun/inventory.ts';
 import { REAL_EFFECTS, type RerunOptions } from '../runners/rerun/options.ts';
 import type { Sandbox } from '../runners/rerun/sandbox.ts';
 import { aloneCommand, ordersFor, wholeCommand } from '../runners/tests/commands.ts';
@@ -31,6 +33,12 @@ function hasBuildScript(cwd: string): boolean {
     existsSync(file) && (JSON.parse(readSource(file)) as { scripts?: { build?: string } }).scripts?.build !== undefined
   );
 }
+
+/** A file that does not load, or a suite whose hook throws, is a failing test only until it is mended. Its tests then stand for it. */
+const passedInside = (scope: Test, ran: Test[]): Test | undefined =>
+  ran.find(
+    ({ verdict, key, file }) => verdict === 'passed' && key.startsWith(scope.key) && file === (scope.file ?? file),
+  );
 
 /** Close it when done. */
 export class EarlierProject {
@@ -72,7 +80,9 @@ export class EarlierProject {
       const own = path.join(copy, path.relative(root, file));
       // A folder on its way may be a link that leads out of the copy.
       if (!isIn(home, destination(own, false))) continue;
-      rmSync(own, { force: true, recursive: true });
+      // An added file may stand where a deleted folder was.
+      const blocking = [...ancestorsOf(own)].find((folder) => attempt(() => lstatSync(folder).isFile()));
+      rmSync(blocking ?? own, { force: true, recursive: true });
       if (version === undefined) continue;
       mkdirSync(path.dirname(own), { recursive: true });
       writeFileSync(own, version.text, { encoding: 'latin1', mode: version.mode });
@@ -113,7 +123,7 @@ export class EarlierProject {
       const number = await this.#run(recorder, { ...command.job, orders: ordersFor(survey, command, own) });
       const results = new Results(recorder.notes());
       const ran = testsOf(survey.parts[own[0].job], results, number, recorder.finished[number]).tests;
-      for (const [test, again] of counterpartsOf(survey, own, ran)) repeats.set(test, again);
+      for (const [test, again] of counterpartsOf(survey, own, ran)) repeats.set(test, again ?? passedInside(test, ran));
     }
     return repeats;
   }

@@ -166,6 +166,16 @@ t.test('so is a test of a new feature, where one line of that is wrong', SLOW, a
   );
 });
 
+t.test('a change that keeps the tests from loading is found too', SLOW, async (t) => {
+  const broken = { 'cart.js': null, 'cart.js/index.js': ['exports.total = (;'] };
+  t.same(culpritsOf(await since(changed(FILES, broken))), ['cart.js:1']);
+  for (const wrong of ['const RATE = nothing;', 'const RATE = ;'])
+    for (const given of [command, [process.execPath, '--test', 'test.js']]) {
+      const found = await since(changed(FILES, cartWith(HARMLESS, { 1: wrong })), { command: given });
+      t.same(culpritsOf(found), ['cart.js:1'], `${wrong} ${given.slice(1)}`);
+    }
+});
+
 t.test('nothing is blamed for a test that failed before', async (t) => {
   const cwd = changed({ ...FILES, ...cartWith(WRONG_RATE) }, cartWith(WRONG_RATE, HARMLESS));
   const [found, plain] = await Promise.all([since(cwd), since(cwd, { since: false })]);
@@ -210,6 +220,9 @@ for (const [runner, script] of [
     t.same([culpritsOf(found), firstOf(found)], [['cart.js:9'], 'cart.js:9']);
     t.same(new Set(found.failures.map(({ group }) => group)), new Set([1]));
     t.match((await diff(given)).differences[0], { kind: 'branch', line: 9, isChanged: true });
+    t.same(culpritsOf(await since(edit(cwd, cartWith(HARMLESS, { 1: 'const RATE = nothing;' })), given)), [
+      'cart.js:1',
+    ]);
   });
 
 t.test('from a package of a monorepo, with other line breaks and a byte order mark', SLOW, async (t) => {
@@ -234,6 +247,9 @@ t.test('with no flag, uncommitted changes are evidence, and the text says so', a
     'Uncommitted changes count as evidence: the failing test runs 1 changed statement.',
   );
   t.notMatch(await without.render('text'), /uncommitted/i);
+  edit(cwd, { 'package.json': '{ "whyslice": { "locate": { "since": false, "rerun": false, "values": false } } }' });
+  const configured = await whyslice(cwd, 'locate', 'test.js');
+  t.same([configured.status, /uncommitted/i.test(configured.stdout)], [0, false]);
   t.equal((await since(commit(cwd), { since: undefined, rerun: false })).changes, undefined);
   t.same(codesOf(await since(cwd)), ['no-changes']);
   t.same(culpritsOf(await since(cwd, { since: 'HEAD~', technique: 'ochiai' })), ['cart.js:1']);

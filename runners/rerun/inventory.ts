@@ -37,7 +37,7 @@ const MOST_OUTSIDE_PACKAGE_FILES = 5000;
 const listing = (folder: string): Dirent[] => attempt(() => readdirSync(folder, { withFileTypes: true })) ?? [];
 const isPackages = (file: string): boolean => path.basename(file) === 'node_modules';
 
-function* ancestorsOf(file: string): Generator<string> {
+export function* ancestorsOf(file: string): Generator<string> {
   for (let folder = file; folder !== path.dirname(folder);) yield (folder = path.dirname(folder));
 }
 
