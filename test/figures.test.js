@@ -271,11 +271,11 @@ t.test('the signals, the formulas and the seed', async (t) => {
 
 t.test("the README's figures are those of their pages", async (t) => {
   const says = (statement) => t.ok(flat('README.md').includes(statement), statement);
-  const [[, first, , , topTen]] = rowsOf('docs/accuracy.md', '`combined`');
-  const [[, heldOut, , , heldOutTopTen]] = rowsOf('docs/accuracy.md', '`combined`, each library held out');
+  const [[, first, , , topTen]] = rowsOf('docs/accuracy.md', '`combined`, each library held out');
   const [, bugs] = /for (\d+) real bugs/.exec(read('docs/accuracy.md'));
-  says(`On ${bugs} real bugs, the faulty line is first for ${first} and in the top ten for ${topTen};`);
-  says(`libraries alone, for ${heldOut} and ${heldOutTopTen}.`);
+  says(`On ${bugs} real bugs, the faulty line is first for ${first} and in the top ten for ${topTen},`);
+  const [, blamed, regressions] = /first for (\d+) of the (\d+)/.exec(flat('docs/accuracy.md'));
+  says(`With \`--since\`, it is first for ${blamed} of ${regressions}`);
 
   const [synthetic, real] = rowsOf('docs/performance.md', 'geometric mean').map((row) => row.map(Math.round));
   says(`about ${real[1]} times the plain run's CPU time on real libraries, and ${synthetic[1]} times on synthetic`);
