@@ -66,7 +66,7 @@ t.test('a folder that others can write to is not used', async (t) => {
   t.same(entries(), []);
 });
 
-t.test('what Jest compiles', async (t) => {
+t.test('what Jest compiles', SLOW, async (t) => {
   const [theirs, ours] = [project({}), path.join(project({}), 'cache')];
   const log = path.join(project({}), 'compiled');
   const cwd = withModules({

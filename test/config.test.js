@@ -2,6 +2,7 @@
 import t from 'tap';
 import { EXAMPLES } from '../dist/cli/examples.js';
 import { project, whyslice } from './support/project.js';
+import { SLOW } from './support/thorough.js';
 
 t.jobs = 2;
 
@@ -31,7 +32,7 @@ t.test('options are shared or for one command, and flags come first', async (t) 
   t.same([level, Object.keys(rankings)], ['file', ['combined', 'dstar', 'ochiai']]);
 });
 
-t.test('a wrong option is told with its line', async (t) => {
+t.test('a wrong option is told with its line', SLOW, async (t) => {
   for (const [config, message] of [
     [{ budjet: 1 }, /no option `budjet`\n +at package.json:4:5[^]*Did you mean `budget`/],
     [{ locate: { narrate: true } }, /no option `narrate`\n +at package.json:5/],

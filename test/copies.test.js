@@ -7,6 +7,7 @@ import { switchPredicates } from '../dist/index.js';
 import { Copies } from '../dist/runners/rerun/copies.js';
 import { mayLoadPackages } from '../dist/runners/rerun/packages.js';
 import { CLI, project, shell, start } from './support/project.js';
+import { SLOW } from './support/thorough.js';
 
 t.jobs = 2;
 
@@ -170,7 +171,7 @@ const SUITE = {
 };
 const TESTS = ['--', 'node', '--test', 'fee.test.js'];
 
-t.test('a project that is too large gets the answer without re-runs, or a clear problem', async (t) => {
+t.test('a project that is too large gets the answer without re-runs, or a clear problem', SLOW, async (t) => {
   const cwd = project({ ...SUITE, 'data/huge.db': '' });
   fs.truncateSync(path.join(cwd, 'data/huge.db'), 50e9);
   const TMPDIR = project({});

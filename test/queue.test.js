@@ -68,7 +68,7 @@ t.test('the search that the others are compared with finds the fault', async (t)
   t.ok(local.reruns.mutants > 20);
 });
 
-t.test('a search that was cut short', async (t) => {
+t.test('a search that was cut short', SLOW, async (t) => {
   const [cwd, cache] = [project(FILES), project({})];
   const search = (...more) =>
     start(cwd, [...LOCATE, ...more, ...COMMAND], { WHYSLICE_CACHE: cache, TMPDIR: project({}) });

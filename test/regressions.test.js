@@ -83,13 +83,17 @@ t.test('removed code is blamed where it was', async (t) => {
   t.same(found.rankings.combined.slice(0, 2).map(placeOf).sort(), ['cart.js:10', 'cart.js:9']);
 });
 
-t.test('hunks that need each other are undone together, and those that are innocent together are left', async (t) => {
-  const renamed = { 2: 'function add(items) {', 8: '  let due = add(items);' };
-  const found = await since(
-    changed(FILES, cartWith(renamed, { 1: 'const OFF = 0.1;', 9: '  if (member) due *= OFF;' })),
-  );
-  t.same(culpritsOf(found), ['cart.js:1', 'cart.js:9']);
-});
+t.test(
+  'hunks that need each other are undone together, and those that are innocent together are left',
+  SLOW,
+  async (t) => {
+    const renamed = { 2: 'function add(items) {', 8: '  let due = add(items);' };
+    const found = await since(
+      changed(FILES, cartWith(renamed, { 1: 'const OFF = 0.1;', 9: '  if (member) due *= OFF;' })),
+    );
+    t.same(culpritsOf(found), ['cart.js:1', 'cart.js:9']);
+  },
+);
 
 t.test('two regressions are two groups, each with its own first suspect', async (t) => {
   const found = await since(
@@ -114,7 +118,7 @@ t.test('a fault in a new file is ranked, though the change to blame only calls i
   t.equal(firstOf(found), 'discount.js:2');
 });
 
-t.test('a renamed file is compared with its old self, and a deleted one comes back', async (t) => {
+t.test('a renamed file is compared with its old self, and a deleted one comes back', SLOW, async (t) => {
   const moved = { 'cart.js': null, 'lib/basket.js': cartWith(HARMLESS, WRONG_RATE)['cart.js'] };
   const renamed = await since(changed(FILES, { ...moved, 'test.js': testsOf('./lib/basket.js') }));
   t.same(culpritsOf(renamed), ['lib/basket.js:1']);

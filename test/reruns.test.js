@@ -163,7 +163,7 @@ t.test("a flip cannot change the user's files", async (t) => {
   t.notOk(fs.existsSync(path.join(cwd, 'moved')));
 });
 
-t.test('time and randomness repeat, and runs on one port take turns', async (t) => {
+t.test('time and randomness repeat, and runs on one port take turns', SLOW, async (t) => {
   const probe = net.createServer().listen(0, '127.0.0.1');
   await once(probe, 'listening');
   const { port } = probe.address();

@@ -5,6 +5,7 @@ import t from 'tap';
 import { run, slice, values } from '../dist/index.js';
 import { linesOf, project, whyslice } from './support/project.js';
 import { openShop } from './support/shop.js';
+import { SLOW } from './support/thorough.js';
 
 t.jobs = 2;
 
@@ -40,7 +41,7 @@ t.test('a wrong field of a response leads to the request that spoilt the cache',
   t.same(fs.readdirSync(shop.temporary), ['package.json']);
 });
 
-t.test('what is older than the window is named, and start-up is kept', async (t) => {
+t.test('what is older than the window is named, and start-up is kept', SLOW, async (t) => {
   const shop = await openShop('2MB');
   t.teardown(shop.close);
   await shop.get('/items/tea');

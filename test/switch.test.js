@@ -127,7 +127,7 @@ t.test('a forced operand has its outcome in a condition, and its value elsewhere
 const grade = (options) =>
   switchPredicates({ cwd: path.join(ROOT, 'examples/grade'), program: 'grade.js', output: 'ignore', ...options });
 
-t.test('a critical predicate is explained, and drawn', async (t) => {
+t.test('a critical predicate is explained, and drawn', SLOW, async (t) => {
   const found = await grade();
   t.match(found.critical, [
     {

@@ -151,7 +151,7 @@ t.test('chance seldom bears out a claim, whatever the rate of a flaky test', asy
   t.ok(await isClaimed(0, 1), 'a true fix is confirmed');
 });
 
-t.test('a test that cannot run in a copy is not examined', async (t) => {
+t.test('a test that cannot run in a copy is not examined', SLOW, async (t) => {
   const found = await locate(suiteWith("assert.equal(confinement ? fs.readFileSync('absent') : price(10), 40);"));
   t.match(found.diverged, [{ cause: 'copy', first: { message: /50 == 40/ }, again: { message: /ENOENT/ } }]);
   t.match(found, { reruns: { examined: 0, mutants: 0 }, failures: [{ sliced: true }] });
