@@ -16,7 +16,7 @@ import type { Survey } from '../runners/tests/survey.ts';
 import { groupBy } from '../support/maps.ts';
 import { rootOf, workingDirectory } from '../support/paths.ts';
 import { destination, isIn } from '../support/places.ts';
-import { readSource } from '../support/source-files.ts';
+import { mayHaveMap, readSource } from '../support/source-files.ts';
 import { Results, type Test } from '../trace/tests/results.ts';
 import { filesWithout, type Hunk } from './hunks.ts';
 
@@ -58,9 +58,7 @@ export class EarlierProject {
   /** The cheapest first. Each is for the case that a change does not reach the tests in those before it. */
   waysFor(tests: Test[]): Way[] {
     const { counted } = this.#survey;
-    const runsBuild = counted.some(
-      ({ path: name, text }) => BUILT_FILE.test(name) || text.includes('sourceMappingURL='),
-    );
+    const runsBuild = counted.some(({ path: name, text }) => BUILT_FILE.test(name) || mayHaveMap(text));
     return [
       ...(tests.every((test) => aloneCommand(this.#survey, test)) ? (['alone'] as const) : []),
       'whole',

@@ -1,8 +1,9 @@
 // Looks for the fewest hunks without which failing tests pass.
 //
-// Most regressions are one hunk, which the ranking already suspects, so that is tried first. Next the changes to
-// the files that tests load are undone, then those to all sources, and last those to the tests. Whichever lets most tests pass is minimised: first by clusters of
-// hunks that need each other, then by single hunks. A last run of the user's whole command confirms the result.
+// Most regressions are one hunk, which the ranking already suspects, so that is tried first. Next the changes to the
+// files that tests load are undone, then those to all sources, and last those to the tests. Whichever lets most tests
+// pass is minimised: first by clusters of hunks that need each other, then by single hunks. A last run of the user's
+// whole command confirms the result.
 import { parse } from '../instrument/parse.ts';
 import { isStopped } from '../runners/endings/stopping.ts';
 import type { RerunOptions } from '../runners/rerun/options.ts';

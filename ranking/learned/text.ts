@@ -36,7 +36,7 @@ export const ownTextOf = (statement: Statement, statements: Statements): string 
   getOrInsert(texts, statements, () => ownTexts(statements.all)).get(statement)!;
 
 /** Makes a signal that is the same for every group. `valueOf` gets a statement's code without its comments. */
-export function ofCode(valueOf: (code: string) => number): (group: FailingTest[], evidence: Evidence) => Scores {
+function ofCode(valueOf: (code: string) => number): (group: FailingTest[], evidence: Evidence) => Scores {
   const known = new WeakMap<Statements, Scores>();
   const scoresOf = (statements: Statements): Scores =>
     new Map(
