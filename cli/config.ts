@@ -11,7 +11,7 @@ import { repeatable } from './options.ts';
 const FILE = 'package.json';
 const SECTION = /"whyslice"\s*:\s*\{/;
 /** These take a program or a command, and have no other input to fall back on. */
-const RUNNING = ['locate', 'slice', 'values', 'diff', 'switch', 'run', 'worker', 'doctor'];
+const RUNNING = ['locate', 'slice', 'values', 'diff', 'switch', 'run', 'worker', 'doctor', 'dap', 'mcp', 'editor'];
 
 const camelCased = (key: string): string => key.replace(/-(\w)/g, (_, letter: string) => letter.toUpperCase());
 const optionNamed = ({ options }: Command, key: string): Option | undefined =>

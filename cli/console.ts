@@ -1,5 +1,5 @@
 import { withoutPasswords } from '../runners/queue/address.ts';
-import type { AnyProblem, Problem } from '../support/problem.ts';
+import { problemOf, type AnyProblem, type Problem } from '../support/problem.ts';
 import { renderProblem } from '../viz/problem.ts';
 
 /** The exit code of every error. */
@@ -19,6 +19,13 @@ function write(problem: AnyProblem, severity: 'error' | 'warning' | 'note'): voi
 
 /** For a problem that the command line makes, whose code must be in the catalogue. */
 export const tell: (problem: Problem, severity: 'error' | 'warning' | 'note') => void = write;
+
+export function tellError(error: unknown): void {
+  const problem = problemOf(error);
+  tell(problem, 'error');
+  if (problem.code === 'internal' && process.env.WHYSLICE_DEBUG)
+    console.error(withoutPasswords(String((error as Error).stack)));
+}
 
 export function warnOf(warnings: AnyProblem[]): void {
   for (const warning of warnings) write(warning, 'warning');

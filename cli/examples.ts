@@ -55,6 +55,11 @@ export const EXAMPLES: Record<string, Example[]> = {
     ['explore', 'start from the examples'],
     ['explore grade.js --expect-output expected.txt', 'edit a copy of your own program'],
   ],
+  dap: [['dap', 'as the command of a debug adapter, in the settings of an editor']],
+  mcp: [
+    ['mcp', "as the command of a server, in an agent's settings for the project"],
+    ['mcp -- npx vitest run', 'with another test command than `npm test`'],
+  ],
   graph: [
     ['graph cart.ts --function total -o total.svg', 'all three graphs of a function'],
     ['graph cart.ts:12 --kind flow', 'the control flow of the function around a line'],

@@ -3,10 +3,9 @@ import { constants } from 'node:os';
 import { Command, CommanderError } from 'commander';
 import { catchSignalsUntilExit } from '../runners/endings/interruption.ts';
 import { withoutPasswords } from '../runners/queue/address.ts';
-import { WhysliceError } from '../support/problem.ts';
 import { description, version } from '../support/version.ts';
 import { applyConfig } from './config.ts';
-import { BAD_USAGE, tell } from './console.ts';
+import { BAD_USAGE, tell, tellError } from './console.ts';
 import { addDiff } from './diff.ts';
 import { addDoctor } from './doctor.ts';
 import { addEvaluate } from './evaluate.ts';
@@ -16,6 +15,7 @@ import { addGraph } from './graph.ts';
 import { addLocate } from './locate.ts';
 import { watchOutputs } from './outputs.ts';
 import { addRun } from './run.ts';
+import { addServers } from './servers.ts';
 import { addSlice } from './slice.ts';
 import { addStack } from './stack.ts';
 import { addSwitch } from './switch.ts';
@@ -41,6 +41,7 @@ for (const add of [
   addSwitch,
   addStack,
   addExplore,
+  addServers,
   addGraph,
   addEvaluate,
   addRun,
@@ -48,7 +49,8 @@ for (const add of [
   addDoctor,
 ])
   add(cli, command);
-for (const each of [cli, ...cli.commands]) each.addHelpText('after', examplesOf(each.name()));
+for (const each of [cli, ...cli.commands.filter((one) => one.name() !== 'editor')])
+  each.addHelpText('after', examplesOf(each.name()));
 
 function leaveAtOnce(signal: NodeJS.Signals): never {
   tell({ code: 'interrupted', message: 'whyslice was interrupted again, and has stopped at once' }, 'error');
@@ -77,19 +79,5 @@ try {
   await cli.parseAsync(args.slice(0, split), { from: 'user' });
 } catch (error) {
   process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : BAD_USAGE;
-  const { syscall, message, stack } = error as NodeJS.ErrnoException;
-  if (error instanceof WhysliceError) tell(error.problem, 'error');
-  else if (syscall !== undefined)
-    tell({ code: 'system', message, help: 'Check the path, its permissions, and the space on its disk.' }, 'error');
-  else if (!(error instanceof CommanderError)) {
-    tell(
-      {
-        code: 'internal',
-        message: `whyslice failed: ${message}`,
-        help: 'This is a fault of whyslice. WHYSLICE_DEBUG=1 shows where.',
-      },
-      'error',
-    );
-    if (process.env.WHYSLICE_DEBUG) console.error(withoutPasswords(String(stack)));
-  }
+  if (!(error instanceof CommanderError)) tellError(error);
 }

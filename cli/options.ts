@@ -84,12 +84,15 @@ export const withReruns = (command: Command, budget: number): Command =>
 export const queueOption = (description: string): Option =>
   new Option('--queue <redis-url>', description).env('WHYSLICE_QUEUE');
 
+export const withGlobs = (command: Command): Command =>
+  command
+    .option('--include <glob>', 'also trace these files, such as node_modules/qs (repeatable)', repeatable)
+    .option('--exclude <glob>', 'do not trace these files (repeatable)', repeatable);
+
 export function withFiles(command: Command, operand = 'a JavaScript or TypeScript file'): Command {
-  return command
+  return withGlobs(command)
     .usage('[options] PROGRAM | [options] -- COMMAND...')
     .argument('[program...]', operand)
-    .option('--include <glob>', 'also trace these files, such as node_modules/qs (repeatable)', repeatable)
-    .option('--exclude <glob>', 'do not trace these files (repeatable)', repeatable)
     .option('--strict', 'make a file that cannot be instrumented an error');
 }
 

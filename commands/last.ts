@@ -5,11 +5,21 @@ import { statSync } from 'node:fs';
 import path from 'node:path';
 import { Elision } from '../analysis/host.ts';
 import { attempt } from '../runners/cache-folder.ts';
-import { forgetRecording, keepRecording, keptRecording, type Making } from '../runners/last.ts';
+import {
+  forgetRecording,
+  keepRecording,
+  keepStory,
+  keptRecording,
+  keptStory,
+  type KeptStory,
+  type Making,
+} from '../runners/last.ts';
 import type { ProgramOptions } from '../runners/record.ts';
 import type { TracingPlan } from '../runners/recordings.ts';
 import type { LineStart } from '../slicer/criteria/start.ts';
+import type { Slicing } from '../slicer/slicing.ts';
 import { fileOnDisk } from '../support/file-kinds.ts';
+import { getOrInsert } from '../support/maps.ts';
 import { once } from '../support/once.ts';
 import { workingDirectory } from '../support/paths.ts';
 import { refuse, WhysliceError, type AnyProblem, type Problem } from '../support/problem.ts';
@@ -22,7 +32,33 @@ export interface LastOptions {
   keep?: boolean;
   /** Is told which run the last recording is of. */
   onNotice?(notice: AnyProblem): void;
+  /** @internal In place of the cache. */
+  archive?: Archive;
 }
+
+/** Where the last recording and the last story are kept. Each `cwd` is a folder of the project. */
+export interface Archive {
+  forget(cwd: string): void;
+  keep(made: Recording, making: Making): void;
+  keepStory(story: KeptStory, slicing: Slicing): void;
+  /** Throws a WhysliceError if there is none. */
+  last(cwd: string): LastRecording;
+  /** The last story, if there is one, and the recording that it is about. */
+  lastStory(cwd: string): { last: LastRecording; story?: KeptStory };
+}
+
+const CACHE: Archive = {
+  forget: (cwd) => forgetRecording(cwd, 'its command ended with no recording, or is still running'),
+  keep: keepRecording,
+  keepStory: (story, { recording }) => keepStory(recording.cwd, story),
+  last: (cwd) => new LastRecording(keptRecording(cwd)),
+  lastStory(cwd) {
+    const last = this.last(cwd);
+    return { last, story: keptStory(cwd, last.id) };
+  },
+};
+
+export const archiveOf = ({ archive = CACHE }: LastOptions): Archive => archive;
 
 /** A recording to answer from. It has an `id` if it is the last one. */
 export interface Obtained {
@@ -44,7 +80,7 @@ interface Keeper {
 }
 
 export function keeperFor(
-  options: ProgramOptions & { trace?: string },
+  options: ProgramOptions & LastOptions & { trace?: string },
   plan: TracingPlan,
   watches: LineStart[],
 ): Keeper {
@@ -58,14 +94,12 @@ export function keeperFor(
     keepsOutput: isSaved || plan.keepsOutput === true,
     watches: isSaved ? [] : watches,
   };
-  const forget = once(() =>
-    forgetRecording(workingDirectory(options), 'its command ended with no recording, or is still running'),
-  );
+  const forget = once(() => archiveOf(options).forget(workingDirectory(options)));
   return {
     onStart: forget,
     keep(made) {
       forget();
-      keepRecording(made, making);
+      archiveOf(options).keep(made, making);
       return making.id;
     },
   };
@@ -107,7 +141,7 @@ function reuseWatches({ trace }: Recording, { watches }: Making, lines: LineStar
   for (const start of lines) start.watch = watches.find((each) => keyOf(each) === keyOf(start))?.watch;
   for (const { source } of trace.files)
     for (const site of source.sites)
-      if (site.kind === 'watch' && !lines.some(({ watch }) => String(watch) === site.name)) site.isMadeUp = true;
+      if (site.kind === 'watch') site.isMadeUp = !lines.some(({ watch }) => String(watch) === site.name);
 }
 
 /** The help of a problem is written for a saved trace. */
@@ -118,17 +152,32 @@ export class LastRecording {
   readonly #making: Making;
   readonly #recording: Recording;
 
-  constructor(options: LastOptions & { cwd?: string }) {
-    const cwd = workingDirectory(options);
-    const { recording, making } = keptRecording(cwd);
+  /** A recording has its warnings and its watches built in, so each set of those needs indexes of its own. */
+  readonly #asked = new Map<string, Recording>();
+
+  constructor({ recording, making }: { recording: Recording; making: Making }) {
     const isElided =
       making.elision !== Elision.None && recording.trace.streams.some((each) => each.notesOf('values-end').length > 0);
     this.#making = making;
     // Steps outside the traced tests may be those of other tests, which no trust check has covered.
     this.#recording = recording.with({ isElided, isFocused: recording.details.only !== undefined });
-    const folder = nameFrom(cwd, recording.cwd);
-    const message = `From the recording of \`${clip(making.subject, SUBJECT_WIDTH)}\`${folder && ` in ${folder}`}, ${ageOf(making)} ago`;
+  }
+
+  /** Says which run it is of. */
+  announce(options: LastOptions & { cwd?: string }): this {
+    const folder = nameFrom(workingDirectory(options), this.root);
+    const message = `From the recording of \`${clip(this.#making.subject, SUBJECT_WIDTH)}\`${folder && ` in ${folder}`}, ${ageOf(this.#making)} ago`;
     options.onNotice?.({ code: 'last-recording', message });
+    return this;
+  }
+
+  get recording(): Recording {
+    return this.#recording;
+  }
+
+  /** A warning, if a source on disk is no longer as it ran. */
+  get changes(): Problem[] {
+    return changesSince(this.#recording, this.#making);
   }
 
   get id(): string {
@@ -158,13 +207,12 @@ export class LastRecording {
     const { only } = recording.details;
     this.#check(plan);
     reuseWatches(recording, this.#making, lines);
-    const [changes, partial] = [changesSince(recording, this.#making), only ? [partialWarning(recording)] : []];
+    const [changes, partial] = [this.changes, only ? [partialWarning(recording)] : []];
     const caveats = isWithin || (only === 'failing' && plan.isOfFailures) ? changes : [...changes, ...partial];
+    const withCaveats = (): Recording => recording.with({ warnings: [...recording.warnings, ...caveats] });
     try {
-      const answer = await ask({
-        recording: recording.with({ warnings: [...recording.warnings, ...caveats] }),
-        id: this.id,
-      });
+      const key = JSON.stringify([caveats, lines.flatMap(({ watch }) => watch ?? [])]);
+      const answer = await ask({ recording: getOrInsert(this.#asked, key, withCaveats), id: this.id });
       answer.warnings.forEach((warning, i) => (answer.warnings[i] = aboutLast(warning)));
       return answer;
     } catch (error) {

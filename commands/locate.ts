@@ -19,9 +19,13 @@ export interface LocateOptions extends LocalisationOptions {
   onPreliminary?(location: Location): void | Promise<void>;
 }
 
-/** Runs tests, or reads their coverage, and ranks the code behind those that fail. Rejects with a WhysliceError on bad input. */
-export async function locate(options: LocateOptions): Promise<Location> {
+/** `onEvidence` gets all that is known before each answer is made of it. */
+export async function locateWith(
+  options: LocateOptions,
+  onEvidence?: (known: Localisation) => void,
+): Promise<Location> {
   const locationOf = (given: Localisation): Location => {
+    onEvidence?.(given);
     const located = withDoubtsFirst(given);
     const { data, linesOf, warnings, inputs } = located;
     const annotations = data.rankings.combined.map(annotationOf);
@@ -40,3 +44,6 @@ export async function locate(options: LocateOptions): Promise<Location> {
   // Signals are caught only once there is something to run.
   return locationOf(await stoppable({ signal: options.signal }, () => locateFaults(options, onCheap)));
 }
+
+/** Runs tests, or reads their coverage, and ranks the code behind those that fail. Rejects with a WhysliceError on bad input. */
+export const locate = (options: LocateOptions): Promise<Location> => locateWith(options);

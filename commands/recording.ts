@@ -8,7 +8,6 @@ import type { Choice } from '../slicer/criteria/start.ts';
 import { compareOccurrences } from '../slicer/difference/compare.ts';
 import { KINDS, type SliceKind } from '../slicer/result.ts';
 import { fileOnDisk } from '../support/file-kinds.ts';
-import { getOrInsert } from '../support/maps.ts';
 import { workingDirectory } from '../support/paths.ts';
 import { demand, demandCount, demandOneOf, type AnyProblem } from '../support/problem.ts';
 import type { Recording as Recorded } from '../trace/recording.ts';
@@ -59,10 +58,9 @@ export interface Recording {
 /** `source` is how the user got it, for the commands that answers suggest. */
 function answering(recorded: Recorded, source: SourceOptions): Recording {
   const nameOf = namerFrom(recorded.cwd);
-  const byTest = new Map<string | undefined, Recorded>();
   function recordingFor({ test, signal }: Asking): Recorded {
     signal?.throwIfAborted();
-    return getOrInsert(byTest, test, () => focused(recorded, test));
+    return focused(recorded, test);
   }
   return {
     files: [...new Set(recorded.trace.files.map(({ path }) => fileOnDisk(path)))],

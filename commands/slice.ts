@@ -1,7 +1,7 @@
 // The library's `slice`.
 import { buffer } from 'node:stream/consumers';
 import { Elision } from '../analysis/host.ts';
-import { keepStory, type KeptStory } from '../runners/last.ts';
+import type { KeptStory } from '../runners/last.ts';
 import { pinsFor } from '../runners/protocol.ts';
 import { VALUE_BUDGET, WHOLE_VALUE_BUDGET } from '../runners/record.ts';
 import { tracesChosen, type TracingPlan } from '../runners/recordings.ts';
@@ -21,7 +21,7 @@ import { renderDot } from '../viz/dot.ts';
 import { renderDoubts } from '../viz/doubts.ts';
 import { renderSlice } from '../viz/slice.ts';
 import { draw, FORMATS, json, pageOf, type Answer, type Format, type RenderOptions } from './answer.ts';
-import type { Obtained } from './last.ts';
+import { archiveOf, type LastOptions, type Obtained } from './last.ts';
 import { checkQuestion, questionOf, soleCriterionOf, type SliceOptions } from './slice-options.ts';
 import { answerFrom, lastRecordingFor, namerFor } from './source.ts';
 
@@ -122,6 +122,7 @@ export async function sliceRecording(
 
 /** Makes the story of a slice the one that `why` goes on from. */
 export function keepStoryOf(
+  options: LastOptions,
   { recording, id }: Obtained,
   { story, views }: Sliced & { views: Slicing },
   names?: string[],
@@ -131,7 +132,7 @@ export function keepStoryOf(
     stream: recording.trace.streams.indexOf(stream),
     step,
   }));
-  keepStory(recording.cwd, { id, kind: views.kind, names, moments });
+  archiveOf(options).keepStory({ id, kind: views.kind, names, moments }, views);
 }
 
 /** The options with the first critical predicate in place of the word, and what repeats its run. */
@@ -198,7 +199,7 @@ export async function slice(given: SliceOptions): Promise<Slice> {
   const [plan, lines, started] = [planFor(question, options), lineStartsOf(question), performance.now()];
   return answerFrom(options, last, lines, plan, async (obtained) => {
     const sliced = await sliceRecording(obtained.recording, question, options);
-    if (options.keep) keepStoryOf(obtained, sliced, namesOf(question, options));
+    if (options.keep) keepStoryOf(options, obtained, sliced, namesOf(question, options));
     if (emit) {
       const seconds = (performance.now() - started) / 1000;
       const occurrence = options.where === undefined ? options.occurrence : sliced.data.criteria[0].occurrence;

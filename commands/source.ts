@@ -9,7 +9,7 @@ import { existingFile, realIfThere, workingDirectory } from '../support/paths.ts
 import { demand, demandCount, type AnyProblem } from '../support/problem.ts';
 import { nameFrom } from '../support/source-files.ts';
 import type { Recording } from '../trace/recording.ts';
-import { keeperFor, LastRecording, type LastOptions, type Obtained } from './last.ts';
+import { archiveOf, keeperFor, type LastOptions, type LastRecording, type Obtained } from './last.ts';
 
 export interface SourceOptions extends SuiteOptions, LastOptions {
   /** A saved trace to read, in place of a run. */
@@ -77,7 +77,7 @@ export function lastRecordingFor(options: SourceOptions): LastRecording | undefi
     'Leave out `{ last }`, or what else there is to run or read.',
   );
   options.signal?.throwIfAborted();
-  return new LastRecording(options);
+  return archiveOf(options).last(workingDirectory(options)).announce(options);
 }
 
 /** Asks `last` if it is given. Otherwise gets the recording that the options name, keeps it if they say so, and asks that. */

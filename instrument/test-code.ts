@@ -3,7 +3,7 @@ import { Role } from '../trace/format.ts';
 import { isFunction, parentOf, unwrap, type FunctionNode, type Node, type NodeOf } from './ast.ts';
 
 /** The names along `a.b(c).d`, with `()` for each call: `a.b().d`. */
-function chainOf(given: Node): string {
+export function chainOf(given: Node): string {
   const node = unwrap(given);
   if (node.type === 'Identifier') return node.name;
   if (node.type === 'MetaProperty') return `${node.meta.name}.${node.property.name}`;

@@ -1,7 +1,7 @@
 // Which folder may import what. docs/architecture.md explains the layout.
 import { onImports } from './imports.js';
 
-const FRONT_ENDS = ['cli'];
+const FRONT_ENDS = ['editor', 'mcp', 'cli'];
 
 /** Each may import only from those before it. */
 export const LAYERS = [
@@ -10,6 +10,7 @@ export const LAYERS = [
   'analysis',
   'instrument',
   'slicer',
+  'replay',
   'stacktrace',
   'spectrum',
   'runners',
@@ -33,7 +34,7 @@ const isNoConstant = (name) => !/^[A-Z][A-Z_\d]*$/.test(name);
  */
 const LIMITS = [
   {
-    from: /^(support|trace|instrument|slicer|stacktrace|spectrum|viz)\//,
+    from: /^(support|trace|instrument|slicer|replay|stacktrace|spectrum|viz)\//,
     to: /^(child_process|cluster|worker_threads|cross-spawn)$/,
     why: 'This folder starts no process and no thread. That is the job of runners/.',
   },

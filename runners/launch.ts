@@ -25,6 +25,16 @@ import { isNode, reach } from './reach.ts';
 /** Where the program's standard output goes. `ignore` and `quiet` hold for its standard error too. */
 export type ProgramOutput = 'inherit' | 'stderr' | 'ignore' | 'quiet';
 
+export interface OutputOptions {
+  /** @internal Gets what would be written to this process's own outputs. It needs `stdin`, as only then is the program piped. */
+  onOutput?(name: 'stdout' | 'stderr', text: string): void;
+}
+
+export function show({ onOutput }: OutputOptions, name: 'stdout' | 'stderr', text: string): void {
+  if (onOutput) onOutput(name, text);
+  else process[name].write(text);
+}
+
 /** One command of a run. */
 export interface Job extends Pick<Launch, 'command' | 'cwd'> {
   /** Set if it repeats a process of an earlier run. */
@@ -178,7 +188,7 @@ export interface Launched {
   kill(why?: Finished['stopped']): void;
 }
 
-export function launch(job: Job, settings: Settings, stop: StopOptions): Launched {
+export function launch(job: Job, settings: Settings, stop: StopOptions & OutputOptions): Launched {
   if (isStopped(stop)) return { ended: Promise.resolve(NEVER_STARTED), hasStarted: false, kill() {} };
   const { output, input, seconds } = job;
   const isTest = input !== undefined;
@@ -191,7 +201,7 @@ export function launch(job: Job, settings: Settings, stop: StopOptions): Launche
     hasGroup: !sharesTerminal,
     sparesChildren: isInFront,
     onOutput(name, text) {
-      if (output === 'inherit' || output === 'stderr') process[output === 'inherit' ? name : 'stderr'].write(text);
+      if (output === 'inherit' || output === 'stderr') show(stop, output === 'inherit' ? name : 'stderr', text);
       return text;
     },
   });

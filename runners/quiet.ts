@@ -1,7 +1,7 @@
 // What is shown of a test command whose output was held back.
 import { stripVTControlCharacters } from 'node:util';
 import type { Test } from '../trace/tests/results.ts';
-import type { Finished } from './launch.ts';
+import { show, type Finished, type OutputOptions } from './launch.ts';
 
 const MOST_ROWS = 40;
 const MOST_STRAYS = 5;
@@ -33,10 +33,10 @@ function strayErrorsIn({ stdout, tail }: Finished, shown: string[]): string[] {
 }
 
 /** `tests` are those that a runner has reported. That some of them fail is no fault of the run. */
-export function showEndIfWrong(finished: Finished, tests: Test[]): void {
+export function showEndIfWrong(finished: Finished, tests: Test[], options: OutputOptions): void {
   const rows = wentWrong(finished, tests) ? rowsOf(finished.tail) : [];
   const end = rows.length > MOST_ROWS ? ['…', ...rows.slice(-MOST_ROWS)] : rows;
   const text = [...end, ...strayErrorsIn(finished, end)].join('\n');
   // A progress bar may be on the terminal's last line.
-  if (text !== '') process.stderr.write(`${process.stderr.isTTY ? '\n' : ''}${text}\n`);
+  if (text !== '') show(options, 'stderr', `${process.stderr.isTTY ? '\n' : ''}${text}\n`);
 }

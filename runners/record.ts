@@ -18,7 +18,15 @@ import { cacheFolder } from './cache-folder.ts';
 import { isStopped, stoppable, type StopOptions } from './endings/stopping.ts';
 import { killDetached } from './endings/sweep.ts';
 import { TemporaryFolder } from './endings/temporary-folder.ts';
-import { launch, optionsFor, type Confined, type Finished, type Job, type ProgramOutput } from './launch.ts';
+import {
+  launch,
+  optionsFor,
+  type Confined,
+  type Finished,
+  type Job,
+  type OutputOptions,
+  type ProgramOutput,
+} from './launch.ts';
 import { noRoom } from './no-room.ts';
 import { BALLAST, PACKAGES, REQUESTS, RESPONSES, STREAMS, type Selection, type Settings } from './protocol.ts';
 import { showEndIfWrong } from './quiet.ts';
@@ -29,7 +37,7 @@ import { Standby } from './standby.ts';
 import { watchLingering } from './tests/lingering.ts';
 import { untouchedIn } from './untouched.ts';
 
-export interface ProgramOptions extends StopOptions {
+export interface ProgramOptions extends StopOptions, OutputOptions {
   /** A JavaScript or TypeScript file to run. */
   program?: string;
   /** In place of `program`: any command and its arguments, such as `['npm', 'start']`. No shell reads it. */
@@ -261,7 +269,7 @@ export class Recorder {
     const hasNoProcess = streams.length === 0 && signal === null && stopped === undefined;
     // A survey knows its tests better, and decides for itself.
     if (this.#isQuiet && (this.#settings.mode === 'trace' || hasNoProcess))
-      showEndIfWrong(this.finished[0], new Results(this.notes(0)).reported(0));
+      showEndIfWrong(this.finished[0], new Results(this.notes(0)).reported(0), this.#options);
     if (hasNoProcess) throw noProcess(this);
     const loaded = [...sources, ...counted, ...hooked];
     warnings.push(...untouchedIn(this.directory, loaded.length === 0));

@@ -1,5 +1,6 @@
 // Gets a recording, by running a program or from a file.
 import path from 'node:path';
+import { getOrInsert } from '../support/maps.ts';
 import { existingFile, workingDirectory } from '../support/paths.ts';
 import { WhysliceError } from '../support/problem.ts';
 import { coverageOf, type Coverage } from '../trace/coverage.ts';
@@ -31,11 +32,15 @@ export interface TracingPlan extends Pick<
 
 type Recorded = Pick<RecordingDetails, 'tests' | 'only' | 'coverage' | 'untrusted' | 'warnings'> & { trace: Trace };
 
+const focusedRecordings = (): Map<string, Recording> => new Map();
+
 /** The recording, with only the tests of a name if there is one. */
 export const focused = (recording: Recording, name: string | undefined): Recording =>
   name === undefined
     ? recording
-    : recording.with({ tests: testsNamed(recording.tests, name), isFocused: true, only: 'some' });
+    : getOrInsert(recording.index(focusedRecordings), name, () =>
+        recording.with({ tests: testsNamed(recording.tests, name), isFocused: true, only: 'some' }),
+      );
 
 function reportedIn(trace: Trace): Test[] {
   const tests = new Results(trace.streams.map(({ notes }) => notes)).reported(0, trace.ending.signal !== null);

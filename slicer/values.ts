@@ -126,7 +126,8 @@ export function listValues(
         failing: within(isFailing),
         passing: within(({ verdict }) => verdict === 'passed'),
       },
-      onlyFailing: value !== null && byValue.get(value)!.isOnlyFailing,
+      // Where only failing tests were traced, passing ones may have seen any value.
+      onlyFailing: value !== null && recording.details.only !== 'failing' && byValue.get(value)!.isOnlyFailing,
       tests: [...tests.keys()]
         .map((test) => ({ name: test.name, failed: isFailing(test) }))
         .sort((a, b) => +b.failed - +a.failed),

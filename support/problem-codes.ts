@@ -21,6 +21,7 @@ export const PROBLEMS = {
     usage: ['error', 'An option is missing, has a bad value, or does not go with another.'],
     'bad-config': ['error', 'The `whyslice` key of package.json has an unknown option or a bad value.'],
     'missing-file': ['error', 'A file or folder that was named is not there.'],
+    'outside-folder': ['error', 'An agent has named a path outside the folder that `whyslice mcp` was started in.'],
     'cannot-write': ['either', 'An answer, a trace or a temporary file cannot be written.'],
     'cannot-start': ['error', 'The command cannot be started.'],
     'no-process': ['error', 'The command started no Node process that whyslice could reach.'],

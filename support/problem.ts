@@ -61,3 +61,13 @@ export function demandCount(name: string, value: number | undefined, least: numb
     `Give a whole number from ${least}.`,
   );
 }
+
+/** What to tell the user of any error. */
+export function problemOf(error: unknown): Problem {
+  if (error instanceof WhysliceError) return error.problem;
+  const { syscall, message } = error as NodeJS.ErrnoException;
+  if (syscall !== undefined)
+    return { code: 'system', message, help: 'Check the path, its permissions, and the space on its disk.' };
+  const help = 'This is a fault of whyslice. WHYSLICE_DEBUG=1 shows where.';
+  return { code: 'internal', message: `whyslice failed: ${message}`, help };
+}

@@ -50,10 +50,11 @@ export class Frames {
   /**
    * Those that a frame can name, from the innermost scope outwards, as they are once the step `now` is done. One that
    * no step has written yet is left out, and so is one of which the trace does not tell which call it belongs to.
+   * With a `name`, only that one is looked for.
    */
-  variablesAt({ stream, step }: Moment, now: StepId = step): Variable[] {
+  variablesAt({ stream, step }: Moment, now: StepId = step, name?: string): Variable[] {
     const own = stream.ownStep(step);
-    return own === 0 ? [] : this.#variablesIn(stream).at(own, now);
+    return own === 0 ? [] : this.#variablesIn(stream).at(own, now, name);
   }
 
   /** Whether the variable that the site `writer` writes is one and the same for the code at two steps. */

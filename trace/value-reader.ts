@@ -1,7 +1,7 @@
 // Reads the value log: the value of a step, and what an object held at that moment.
 import { getOrInsert } from '../support/maps.ts';
 import { countUpTo } from '../support/sorted.ts';
-import { EntryKind, ObjectKind, Tag, VALUE_WORDS, WITHHELD, type Origin, type StepId } from './format.ts';
+import { EntryKind, FIRST_STEP, ObjectKind, Tag, VALUE_WORDS, WITHHELD, type Origin, type StepId } from './format.ts';
 import { Marker, RESTART } from './markers.ts';
 
 export type Value =
@@ -256,6 +256,31 @@ export class ValueLog {
     }
     state.isStale ||= countUpTo(restarts, time - 1) > countUpTo(restarts, events[first]);
     return state;
+  }
+
+  /**
+   * Each change to one entry of an object, with the step that made it. Where elements have moved, there is no value, and
+   * the step is the last before that with one.
+   */
+  changesOf({ id }: Value & { type: 'object' }, key: Value): { step: Origin; value?: Value }[] {
+    const { words } = this;
+    const { objects, steps, positions } = this.#indexed;
+    const stepBefore = (at: number): StepId => steps[countUpTo(positions, at) - 1] ?? 0;
+    const nameOf = (value: Value): unknown =>
+      'value' in value ? value.value : 'id' in value ? `${value.id}` : 'text' in value && ` ${value.text}`;
+    const [changes, wanted]: [{ step: Origin; value?: Value }[], unknown] = [[], nameOf(key)];
+    let last: { origin: Origin; name: unknown } | undefined;
+    for (const at of objects.get(id) ?? []) {
+      if (words[at + 1] === Tag.Shift && indexIn(key) >= words[at + 3]) changes.push({ step: stepBefore(at) });
+      if (words[at + 1] !== Tag.Entry || nameOf(this.#read(at + VALUE_WORDS, at)) !== wanted) continue;
+      const [origin, value] = [words[at + 2], this.#read(at + 2 * VALUE_WORDS, at)];
+      // An object is described again after untraced code has had it, whether or not that changed anything.
+      if (origin !== last?.origin && Math.abs(origin) >= FIRST_STEP) changes.push({ step: origin, value });
+      else if (!Object.is(nameOf(value), last?.name) || last === undefined)
+        changes.push({ step: stepBefore(at), value });
+      last = { origin, name: nameOf(value) };
+    }
+    return changes;
   }
 
   /** Takes in what a hidden entry says of its object. True if it says nothing else. */

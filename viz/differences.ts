@@ -10,7 +10,7 @@ import type { RankingOptions } from './ranking.ts';
 import { WIDTH } from './style.ts';
 
 /** Of each kind. */
-const FIRST = 6;
+export const FIRST = 6;
 const INPUT_WIDTH = 30;
 
 export function headingsOfDiff({ bad, good, differences }: DiffData): string[] {

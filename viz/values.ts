@@ -7,7 +7,7 @@ import { printable } from './printable.ts';
 import type { RankingOptions } from './ranking.ts';
 import { WIDTH } from './style.ts';
 
-const ROWS = 20;
+export const ROWS = 20;
 const MOST_RANGES = 3;
 const WIDEST_VALUE = 44;
 

@@ -122,7 +122,7 @@ export function survey(options: SuiteOptions, { pins, enclosure, next }: Surveyi
     const isWhole = total === undefined && found[0].isWhole;
     // With a folder of inputs, a crash on one of them is an ordinary failure.
     if (output === 'quiet' && (total === undefined || finished.every(({ exitCode }) => exitCode !== 0)))
-      showEndIfWrong(last, isWhole || total !== undefined ? [] : tests);
+      showEndIfWrong(last, isWhole || total !== undefined ? [] : tests, options);
     // The warning about an untouched runner says why it has reported no test.
     if (isWhole && !recording.warnings.some(({ code }) => code === 'not-attached')) {
       const judged = withoutTests(options, streams.flat(), tests[0]);

@@ -94,8 +94,8 @@ export type Finding = Occurred &
     /** A failed assertion: what it wanted, the keys that differ, and whether it missed a property that was never written. */
     | { kind: 'comparison'; expected?: Value; keys?: string[]; isUnwritten: boolean }
     /** `isRaised` is set if the error was thrown here, and is not a test runner's complaint. */
-    /** `fault` is set if an operator or a bare name raised it, which have no step: its site, and its operands in words. */
-    | { kind: 'error'; error: string; isRaised?: boolean; fault?: { site: number; operands: string[] } }
+    /** `fault` is set if an operator or a bare name raised it, which have no step: its site, its operands in words, and the step before. */
+    | { kind: 'error'; error: string; isRaised?: boolean; fault?: { site: number; operands: string[]; after: StepId } }
     /** A text that was written, or one field of it. `shown` is its preview, if it has one. */
     | { kind: 'output'; to: OutputNote['to']; field?: string; shown: string | null }
   );

@@ -258,7 +258,7 @@ export function findFault(
     values: [],
     error,
     isRaised: true,
-    fault: { site: located.id, operands },
+    fault: { site: located.id, operands, after: note.after },
     warnings,
   };
 }

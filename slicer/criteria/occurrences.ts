@@ -7,7 +7,7 @@ import { isFailing, type Test } from '../../trace/tests/results.ts';
 import type { Stream } from '../../trace/trace.ts';
 import type { CriterionSite, Hit, ResolvedCriterion } from './criterion.ts';
 import { whyNeverRan } from './never-ran.ts';
-import type { Choice } from './start.ts';
+import type { Choice, LineStart } from './start.ts';
 
 export interface Occurrence {
   stream: Stream;
@@ -121,7 +121,7 @@ export function conditionErrorOf({ streams }: Recording, { sites }: ResolvedCrit
 export function findOccurrence(
   recording: Recording,
   criterion: ResolvedCriterion,
-  { occurrence: wanted, process }: Choice = {},
+  { occurrence: wanted, process, upTo }: Choice & Pick<LineStart, 'upTo'> = {},
 ): CountedOccurrence {
   const { file, line, where } = criterion;
   const matches = new Map<Stream, number>();
@@ -131,7 +131,11 @@ export function findOccurrence(
     if (!pass.isMatch || (process !== undefined && pass.stream !== only)) return;
     const nth = (matches.get(pass.stream) ?? 0) + 1;
     matches.set(pass.stream, nth);
-    if (wanted === undefined ? pass.isSuspect || !chosen?.isSuspect : wanted === nth) chosen = pass;
+    const isHere = (each: Occurrence | undefined): boolean => upTo !== undefined && each?.stream === upTo.stream;
+    const isBetter = isHere(chosen)
+      ? isHere(pass) && pass.hits[0].time <= upTo!.step
+      : isHere(pass) || pass.isSuspect || !chosen?.isSuspect;
+    if (wanted === undefined ? isBetter : wanted === nth) chosen = pass;
   });
   if (chosen !== undefined) return { ...chosen, count: counts.get(chosen.stream)! };
 

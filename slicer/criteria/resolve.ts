@@ -17,7 +17,7 @@ import { findOutput } from './output.ts';
 import { findInstances, testInFocus } from './predicates.ts';
 import { sitesAt } from './sites.ts';
 import type { LineStart, SpotStart, Start } from './start.ts';
-import { canBeElided, findStep } from './step.ts';
+import { canBeElided, findHeld, findStep } from './step.ts';
 import { findUncaught } from './uncaught.ts';
 import { watchedIn } from './watches.ts';
 import { findBlocker } from './why-not.ts';
@@ -133,6 +133,8 @@ export function resolve(recording: Recording, start: Start, kind?: SliceKind, wa
       return [findSpot(recording, start, kind !== 'data')];
     case 'step':
       return [findStep(recording, start, kind !== 'data')];
+    case 'held':
+      return [findHeld(recording, start)];
     case 'failure':
       return findFailures(recording, warnings);
     case 'output':

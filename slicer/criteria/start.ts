@@ -1,6 +1,8 @@
 // Where a slice can start. Files go by their names in a recording.
 import type { Spot } from '../../trace/facts.ts';
-import type { StepId } from '../../trace/format.ts';
+import type { Origin, StepId } from '../../trace/format.ts';
+import type { Moment } from '../../trace/trace.ts';
+import type { Value } from '../../trace/value-reader.ts';
 import type { Criterion } from './criterion.ts';
 import type { Chosen } from './named-predicates.ts';
 
@@ -16,6 +18,8 @@ export interface LineStart extends Criterion, Choice {
   where?: string;
   /** Set if the run was told of it beforehand: the index of its watch. A watch has its value even past the value budget. */
   watch?: number;
+  /** Where a debugger has stopped. The last occurrence up to there is meant, or else the first after it. */
+  upTo?: Moment;
 }
 
 /** A piece of source that was pointed at, as by a click. */
@@ -35,10 +39,23 @@ export interface StepStart {
   step: StepId;
 }
 
+/** What a variable or a property holds where a debugger has stopped. */
+export interface HeldStart {
+  kind: 'held';
+  /** An index into the trace's streams, and the step of that at which the frame is. */
+  stream: number;
+  step: StepId;
+  line: number;
+  expression: string;
+  origin: Origin;
+  value: Value | undefined;
+}
+
 export type Start =
   | LineStart
   | SpotStart
   | StepStart
+  | HeldStart
   /** What each failing test found wrong, or else the uncaught error. */
   | { kind: 'failure' }
   | { kind: 'output'; text: string; field?: string; occurrence?: number }

@@ -1,12 +1,13 @@
 // The criterion of one recorded step. A decision is asked as a predicate, and a call as its result.
 import { callResultOf } from '../../trace/call-result.ts';
 import type { StepId } from '../../trace/format.ts';
+import { contentsOf } from '../../trace/preview.ts';
 import type { Recording } from '../../trace/recording.ts';
 import type { Located, Stream } from '../../trace/trace.ts';
 import type { CriterionSite, Finding } from './criterion.ts';
 import { findingFor } from './finding.ts';
 import { findingOf } from './instances.ts';
-import type { StepStart } from './start.ts';
+import type { HeldStart, StepStart } from './start.ts';
 
 /** Whether elision leaves out steps of this site. */
 export const canBeElided = ({ site }: Located): boolean => /^(read|parameter|argument)$/.test(site.kind);
@@ -48,4 +49,13 @@ export function findStep(recording: Recording, { stream: index, step }: StepStar
     finding.warnings.push({ code: 'not-in-trace', message });
   }
   return { ...finding, steps: [step], roots: [step, ...roots, ...finding.roots] };
+}
+
+export function findHeld(recording: Recording, { stream: index, step, origin, value, ...named }: HeldStart): Finding {
+  const stream = recording.trace.streams[index];
+  const { file } = recording.trace.sites[stream.siteOf(step)]!;
+  const roots = [origin, ...(value ? contentsOf(stream.values, value) : [])];
+  const test = recording.testsAlong(stream)(step)?.test.name;
+  const only = { occurrence: 1, occurrences: 1, steps: [step], values: [value], warnings: [] };
+  return { ...named, ...only, kind: 'value', file, stream, roots, test };
 }

@@ -93,6 +93,12 @@ export class Calls {
       for (let inner = at; inner !== 0; inner = this.#delegator[this.#turnOf[inner >> 1]]) yield inner;
   }
 
+  /** Where the frame below is; 0 if there is none. */
+  callerOf(step: StepId): StepId {
+    const turn = this.#turnOf[step >> 1];
+    return this.#delegator[turn] || this.#caller[turn];
+  }
+
   /** The step that has started a frame, or has handed over its function to be called later; 0 if that is not known. */
   callOf(frame: FrameId): StepId {
     const entry = Math.abs(this.entry[frame]);

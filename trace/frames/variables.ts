@@ -37,7 +37,7 @@ export class Variables {
     this.#valuesEnd = calls.stream.notesOf('values-end').at(0)?.step ?? Infinity;
   }
 
-  at(step: StepId, now: StepId): Variable[] {
+  at(step: StepId, now: StepId, only?: string): Variable[] {
     const { scopes, variables, sites } = this.#facts;
     const { stream } = this.#calls;
     const innermost = sites[stream.siteOf(step)]?.scope;
@@ -47,12 +47,16 @@ export class Variables {
       const scope = scopes[id];
       const kind =
         scope.parent === undefined ? 'top level' : scope.body === scopes[innermost!].body ? 'local' : 'closure';
+      // Only a write tells what a variable is called in the source of a built file.
+      const isBuilt = this.#sites[stream.siteOf(step)]!.asRun !== undefined;
+      const wanted = scope.variables.filter((each) => only === undefined || isBuilt || variables[each].name === only);
+      if (wanted.length === 0) continue;
       const lastWriteOf = this.#writesIn(scope, this.#closures.pointIn(scope, step), now);
-      for (const variable of scope.variables.map((each) => variables[each])) {
+      for (const variable of wanted.map((each) => variables[each])) {
         const write = hidden.has(variable.name) ? 0 : lastWriteOf(variable);
         hidden.add(variable.name);
         const name = write === 0 ? undefined : this.#nameAt(write, variable);
-        if (name !== undefined && !found.has(name))
+        if (name !== undefined && !found.has(name) && name === (only ?? name))
           found.set(name, { name, value: this.#valueOf(write, now), step: write, scope: kind });
       }
     }
@@ -99,7 +103,7 @@ export class Variables {
       let [last, isCertain] = [start - 1, false];
       for (const site of writers) {
         const steps = this.#steps.of(site);
-        const latest = this.#facts.sites[site]?.advances ? point : now;
+        const latest = this.#facts.sites[site]?.advances ? Math.min(point, now) : now;
         for (let i = countUpTo(steps, latest) - 1; i >= 0 && steps[i] > last; i--) {
           const at = closures.pointIn(scope, steps[i]);
           // What a closure of an earlier round writes after the copy was made stays in that round.

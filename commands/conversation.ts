@@ -1,0 +1,235 @@
+// A series of questions about one project, as an editor or an agent asks them. The recording that answers one stays
+// open in memory for the next, which runs nothing if that recording is enough.
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import { Elision } from '../analysis/host.ts';
+import type { SwitchOptions } from '../predswitch/session.ts';
+import type { KeptStory, Making } from '../runners/last.ts';
+import { WHOLE_VALUE_BUDGET } from '../runners/record.ts';
+import { focused } from '../runners/recordings.ts';
+import { looksLikeTests } from '../runners/tests/survey.ts';
+import type { Question } from '../slicer/question.ts';
+import type { Slicing } from '../slicer/slicing.ts';
+import { demand, refuse, WhysliceError, type AnyProblem } from '../support/problem.ts';
+import { parseJson, Reader } from '../support/reader.ts';
+import type { Recording } from '../trace/recording.ts';
+import type { Stream } from '../trace/trace.ts';
+import { diff, type Differences, type DiffOptions } from './diff.ts';
+import { keeperFor, LastRecording, type Archive } from './last.ts';
+import { locateWith, type LocateOptions, type Location } from './locate.ts';
+import type { SliceOptions } from './slice-options.ts';
+import { slice, type Slice } from './slice.ts';
+import { recordingFor, type SourceOptions } from './source.ts';
+import { switchPredicates, type Switching } from './switch.ts';
+import { values, type Values, type ValuesOptions } from './values.ts';
+import { sliceLast, why, type WhyOptions } from './why.ts';
+
+/** What to run or to read, apart from any question about it. */
+export type Subject = Pick<
+  SourceOptions,
+  'program' | 'command' | 'trace' | 'cwd' | 'include' | 'exclude' | 'inputs' | 'timeout'
+>;
+
+/** A story, with all that is needed to show its slice and to go on from its entries. */
+export interface Told {
+  last: LastRecording;
+  story: KeptStory;
+  slicing: Slicing;
+}
+
+/** The problems that another run may not have, as it is made for the question and traces other tests. */
+const LACKING = ['not-in-trace', 'nothing-to-compare'];
+const LACKING_IF_PARTIAL = ['never-loaded', 'never-ran', 'no-such-output'];
+
+const namesSubject = ({ program, command, trace }: Subject): boolean =>
+  (program ?? trace) !== undefined || Boolean(command?.length);
+
+function hasTestScript(cwd: string): boolean {
+  if (!existsSync(path.join(cwd, 'package.json'))) return false;
+  const manifest = parseJson(new Reader(cwd).read('package.json'), 'Mend it.') as { scripts?: { test?: unknown } };
+  const script = manifest?.scripts?.test;
+  return typeof script === 'string' && !script.includes('no test specified');
+}
+
+/** A story keeps its own recording, so its entries can be asked about after a later question has run the tests again. */
+class Memory implements Archive {
+  open: LastRecording | undefined;
+  told: Told | undefined;
+  /** By the trace's streams, which all the recordings of one run share. */
+  readonly #runs = new WeakMap<Stream[], LastRecording>();
+
+  forget(): void {
+    this.open = undefined;
+  }
+
+  keep(recording: Recording, making: Making): void {
+    this.open = new LastRecording({ recording, making });
+    this.#runs.set(recording.trace.streams, this.open);
+  }
+
+  keepStory(story: KeptStory, slicing: Slicing): void {
+    this.told = { last: this.#runs.get(slicing.recording.trace.streams)!, story, slicing };
+  }
+
+  last(): LastRecording {
+    return this.open ?? refuse('no-recording', 'No recording is open', "Give `{ command: ['npm', 'test'] }`.");
+  }
+
+  lastStory(): Told {
+    return this.told ?? refuse('no-recording', 'No story has been told yet', 'Ask for one with `slice()`.');
+  }
+}
+
+/** Ask one question at a time. Each rejects with a WhysliceError on bad input. */
+export class Conversation {
+  readonly #memory = new Memory();
+  readonly #usual: Subject & { cwd: string };
+  #latest: Subject | undefined;
+
+  /** `usual` holds for a question that does not say otherwise. */
+  constructor(usual: Subject & { cwd: string }) {
+    this.#usual = usual;
+  }
+
+  get open(): LastRecording | undefined {
+    return this.#memory.open;
+  }
+
+  /** The story that `why` goes on from. Set it to go back to an earlier one. */
+  get told(): Told | undefined {
+    return this.#memory.told;
+  }
+
+  set told(told: Told | undefined) {
+    this.#memory.told = told;
+  }
+
+  /** Where the latest run was. */
+  get cwd(): string {
+    return this.#latest?.cwd ?? this.#usual.cwd;
+  }
+
+  /** Whether a question can do without naming what to run. */
+  get hasSubject(): boolean {
+    return this.#latest !== undefined || this.testCommandIn() !== undefined;
+  }
+
+  /** What the paths of a question start from. */
+  cwdFor(options: Subject): string {
+    return options.cwd ?? (namesSubject(options) ? this.#usual.cwd : this.cwd);
+  }
+
+  /** The command that runs the tests in a folder, if one is known. */
+  testCommandIn(cwd = this.#usual.cwd): string[] | undefined {
+    if (this.#usual.command?.length) return this.#usual.command;
+    return hasTestScript(cwd) ? ['npm', 'test'] : undefined;
+  }
+
+  /** What the options name, or else what was named last, or else the project's tests. */
+  #subjectOf(options: Subject): Subject {
+    const { program, command, trace, cwd, include, exclude, inputs, timeout } = options;
+    const given = Object.entries({ program, command, trace, cwd, include, exclude, inputs, timeout });
+    const isNew = namesSubject(options) || (cwd !== undefined && cwd !== this.#latest?.cwd);
+    const earlier = (!isNew && this.#latest) || { ...this.#usual, command: undefined };
+    const subject: Subject = { ...earlier, ...Object.fromEntries(given.filter(([, value]) => value !== undefined)) };
+    if (!namesSubject(subject)) subject.command = this.testCommandIn(subject.cwd);
+    demand(
+      namesSubject(subject),
+      'There is nothing to run, as package.json has no test script',
+      "Give `{ command: ['npx', 'vitest', 'run'] }`, or `{ program: 'app.js' }`.",
+    );
+    return subject;
+  }
+
+  /** The program gets no input, as this process's own belongs to its protocol. */
+  #running<Options extends SourceOptions>(options: Options): Options {
+    this.#latest = this.#subjectOf(options);
+    return { output: 'quiet', stdin: '', ...options, ...this.#latest, keep: true, archive: this.#memory };
+  }
+
+  /** For a command that cannot do with a saved trace. */
+  #rerunning<Options extends SourceOptions>(options: Options): Options {
+    const running = this.#running(options);
+    demand(running.trace === undefined, 'A saved trace cannot be run again', "Give `{ command: ['npm', 'test'] }`.");
+    return running;
+  }
+
+  /**
+   * Only tests are run again unasked, as any other program may do what cannot be undone. `last` rules that out too.
+   * `isEnough` tells whether the open recording has given all that another run would.
+   */
+  async #ask<Options extends SourceOptions & { where?: string }, Answer extends { warnings: AnyProblem[] }>(
+    options: Options,
+    ask: (options: Options) => Promise<Answer>,
+    isEnough: (answer: Answer) => boolean = () => true,
+  ): Promise<Answer> {
+    const { open } = this.#memory;
+    const { cwd = open?.root, include, exclude, inputs } = options;
+    const isOther = namesSubject(options) || cwd !== open?.root || (include ?? exclude ?? inputs) !== undefined;
+    if (!options.last && (open === undefined || isOther)) return ask(this.#running(options));
+    const askOpen = (): Promise<Answer> => ask({ ...options, cwd, last: true, keep: true, archive: this.#memory });
+    if (options.last || !looksLikeTests(this.#latest!)) return askOpen();
+
+    let reason = open!.changes.at(0)?.message ?? (options.where && 'The last recording cannot test a condition');
+    try {
+      const answer = reason ? undefined : await askOpen();
+      if (answer && isEnough(answer) && !answer.warnings.some(({ code }) => LACKING.includes(code))) return answer;
+    } catch (error) {
+      const ofOtherTests = options.test === undefined ? LACKING_IF_PARTIAL : ['no-such-test'];
+      const codes = [...LACKING, ...(open!.recording.details.only ? ofOtherTests : [])];
+      if (!(error instanceof WhysliceError) || !codes.includes(error.problem.code)) throw error;
+    }
+    reason ||= 'The last recording lacks what this question needs';
+    options.onNotice?.({ code: 'last-recording', message: `${reason}, so the tests run again` });
+    return ask(this.#running(options));
+  }
+
+  /** Opens a recording that has all that any question needs, as the library's `record` and `open` do. */
+  async record(options: SourceOptions): Promise<LastRecording> {
+    const running = this.#running(options);
+    const plan = { elision: Elision.None, keepsOutput: true, valueBudget: WHOLE_VALUE_BUDGET };
+    const recording = await recordingFor(running, [], { ...plan, seconds: running.timeout });
+    keeperFor(running, plan, []).keep(running.trace === undefined ? recording : focused(recording, running.test));
+    return this.#memory.last();
+  }
+
+  /** The recording of the failing tests is open from the first answer on, which may be a preliminary one. */
+  locate(options: LocateOptions): Promise<Location> {
+    const running = this.#rerunning({ ...options, explorable: true });
+    const keeper = keeperFor(running, { elision: Elision.None }, []);
+    let isKept = false;
+    return locateWith({ ...running, onStart: keeper.onStart }, ({ evidence, surveyed }) => {
+      const slices = evidence.failing.flatMap(({ slice }) => slice ?? []);
+      if (isKept || slices.length === 0) return;
+      const [tests, isFocused] = [slices.map(({ test }) => test), options.test !== undefined];
+      const only = surveyed?.isWhole ? undefined : isFocused ? 'some' : 'failing';
+      keeper.keep(slices[0].recording.with({ tests, only, isFocused }));
+      isKept = true;
+    });
+  }
+
+  slice(options: SliceOptions): Promise<Slice> {
+    return this.#ask({ explorable: options.kind !== 'static', ...options }, slice);
+  }
+
+  values(options: ValuesOptions): Promise<Values> {
+    return this.#ask(options, values, (answer) => answer.values.every(({ value }) => value !== null));
+  }
+
+  diff(options: DiffOptions): Promise<Differences> {
+    return options.since === undefined ? this.#ask(options, diff) : diff(this.#rerunning(options));
+  }
+
+  switch(options: SwitchOptions): Promise<Switching> {
+    return switchPredicates(this.#rerunning(options));
+  }
+
+  why(options: WhyOptions): Promise<Slice> {
+    return why({ cwd: this.told?.last.root, ...options, keep: true, archive: this.#memory });
+  }
+
+  /** For a question that names steps of a recording, which need no longer be the open one. */
+  sliceIn(last: LastRecording, question: Question, signal?: AbortSignal): Promise<Slice> {
+    return sliceLast(last, question, { signal, keep: true, archive: this.#memory }, []);
+  }
+}
