@@ -22,6 +22,7 @@ export const EXAMPLES: Record<string, Example[]> = {
     ['slice cart.ts --at cart.ts:24:total', 'the lines that made this value'],
     ['slice -- npm test', 'the lines behind what the failing tests found wrong'],
     ["slice --at src/a.js:70 --where 'parts.length === 0' -- npm test", 'one occurrence of many'],
+    ['slice --watch -- npm test', 'the new story after each save'],
     ['slice --last --lines', 'every line of the slice, from the last recording'],
     ['slice --trace t --output TEA --field offer.price', 'from a response in a saved trace'],
     ['slice app.js --why-not app.js:31', 'the condition that kept a line from running'],

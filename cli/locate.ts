@@ -1,6 +1,7 @@
 import { Option, type Command } from 'commander';
 import { locate, type LocateOptions, type Problem, type RankingFormat } from '../index.ts';
 import { isDoubt } from '../runners/tests/divergence.ts';
+import { demand } from '../support/problem.ts';
 import { plural } from '../support/wording.ts';
 import { renderDoubts } from '../viz/doubts.ts';
 import { renderPreliminary } from '../viz/ranking.ts';
@@ -16,21 +17,24 @@ import {
   withProgram,
   withReruns,
 } from './options.ts';
+import { answerSlice } from './slice.ts';
 import { runningSuite, withSuite, type SuiteFlags } from './suite.ts';
+import { WATCH, watching, type Round } from './watch.ts';
 
 type Flags = SuiteFlags &
   AnswerFlags<RankingFormat | 'html'> &
-  Omit<LocateOptions, keyof SuiteFlags> & { top?: number };
+  Omit<LocateOptions, keyof SuiteFlags> & { top?: number; watch?: boolean };
 
 const FORMATS = [...RANKING_FORMATS, 'html'] as const;
 
-async function answer(operands: string[], command: string[], flags: Flags): Promise<void> {
+async function answer(operands: string[], command: string[], flags: Flags, round?: Round): Promise<void> {
   const format = formatOf(flags, FORMATS);
   let told: Problem[] = [];
   const result = await runningSuite(operands, command, flags, (options, say) =>
     locate({
       ...flags,
       ...options,
+      ...round,
       // In CI, a secret that is missing makes an empty variable.
       queue: flags.queue || undefined,
       explorable: format === 'html',
@@ -47,6 +51,27 @@ async function answer(operands: string[], command: string[], flags: Flags): Prom
   if (format === 'html' && result.failures.length === 0) return;
   const summary = plural(result.rankings.combined.length, 'suspect');
   await deliver(flags, (terminal) => result.render(format, { top: flags.top, ...terminal }), summary);
+}
+
+/** A ranking needs all the tests and the re-runs, so after a save the story comes first. */
+function watch(operands: string[], command: string[], flags: Flags): Promise<void> {
+  const { from, o, include, exclude, strict, test, timeout, verbose, inputs } = flags;
+  demand(
+    from === undefined,
+    'Coverage that was imported does not change with a save',
+    'Give `--watch` a test command.',
+  );
+  const shared = { include, exclude, strict, test, timeout, verbose, story: true };
+  const isOnScreen = o === undefined && formatOf(flags, FORMATS) === 'text' && inputs === undefined;
+  async function retell(round: Round): Promise<void> {
+    await answerSlice(operands, command, shared, round);
+    process.stdout.write('\n');
+  }
+  return watching({
+    answer: (round) => answer(operands, command, flags, round),
+    retell: isOnScreen ? retell : undefined,
+    outputs: [o],
+  });
 }
 
 export function addLocate(cli: Command, command: string[]): void {
@@ -73,8 +98,9 @@ export function addLocate(cli: Command, command: string[]): void {
     .option('--no-resume', 'do not go on where an earlier search was cut short')
     .addOption(queueOption('leave the re-runs to the `whyslice worker` processes that share this Redis server'))
     .option('--graph', "add the failures' dependence graph to the JSON, for `evaluate`")
-    .addOption(topOption());
+    .addOption(topOption())
+    .option(...WATCH);
   withSuite(withProgram(withAnswer(withReruns(subcommand, 30), FORMATS))).action((operands: string[], flags: Flags) =>
-    answer(operands, command, flags),
+    flags.watch ? watch(operands, command, flags) : answer(operands, command, flags),
   );
 }

@@ -20,6 +20,7 @@ import {
   withValueBudget,
 } from './options.ts';
 import { runningSuite, withSuite, type SuiteFlags } from './suite.ts';
+import { WATCH, watching, type Round } from './watch.ts';
 
 type Passed =
   | 'at'
@@ -39,7 +40,14 @@ type Passed =
 type Flags = SuiteFlags &
   GraphOptions &
   AnswerFlags<Format | 'html'> &
-  Pick<SliceOptions, Passed> & { emit?: string; exercise?: boolean; lines?: boolean; story?: boolean; output?: string };
+  Pick<SliceOptions, Passed> & {
+    emit?: string;
+    exercise?: boolean;
+    lines?: boolean;
+    story?: boolean;
+    output?: string;
+    watch?: boolean;
+  };
 
 const MARK = '// A slice by whyslice';
 
@@ -63,7 +71,7 @@ function saveProgram(file: string, { text, added, reason }: Emitted, [criterion]
   );
 }
 
-async function answer(operands: string[], command: string[], flags: Flags): Promise<void> {
+export async function answerSlice(operands: string[], command: string[], flags: Flags, round?: Round): Promise<void> {
   const { at, occurrence, kind, combine, trace, valueBudget, nodes, maxNodes } = flags;
   const { direction, predicate, whyNot, affectedBy, through, narrate, emit, exercise } = flags;
   const format = formatOf(flags, SLICE_FORMATS);
@@ -72,6 +80,7 @@ async function answer(operands: string[], command: string[], flags: Flags): Prom
   const result = await runningSuite(operands, command, flags, (options) =>
     slice({
       ...options,
+      ...round,
       at,
       occurrence,
       kind,
@@ -108,6 +117,19 @@ async function answer(operands: string[], command: string[], flags: Flags): Prom
   if (emit !== undefined) saveProgram(emit, result.emitted!, result.criteria);
 }
 
+function watch(operands: string[], command: string[], flags: Flags): Promise<void> {
+  const { trace, last, at, predicate, whyNot, output, inputs, o, emit } = flags;
+  demand(
+    trace === undefined && !last,
+    'A recording does not change with a save',
+    'Give `--watch` a program or a command.',
+  );
+  const answer = (round: Round): Promise<void> => answerSlice(operands, command, flags, round);
+  // Any test may come to a line or write a text.
+  const isOfFailures = (at ?? predicate ?? whyNot ?? output ?? inputs) === undefined;
+  return watching({ answer, retell: isOfFailures ? answer : undefined, outputs: [o, emit] });
+}
+
 export function addSlice(cli: Command, command: string[]): void {
   const subcommand = cli
     .command('slice')
@@ -137,9 +159,10 @@ export function addSlice(cli: Command, command: string[]): void {
     .option('--emit <file>', 'also write the slice as a program, and check that it gives the same value')
     .option('--exercise', 'make the HTML page hide the slice until its reader has guessed')
     .option('--trace <trace>', 'read a saved trace in place of a run')
-    .option(...LAST);
+    .option(...LAST)
+    .option(...WATCH);
   withGraph(withAnswer(subcommand, SLICE_FORMATS));
   withValueBudget(withSuite(withProgram(subcommand))).action((operands: string[], flags: Flags) =>
-    answer(operands, command, flags),
+    flags.watch ? watch(operands, command, flags) : answerSlice(operands, command, flags),
   );
 }

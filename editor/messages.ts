@@ -37,8 +37,8 @@ export interface ShownFix extends Line {
 
 export interface ShownSuspect extends Line {
   rank: number;
-  /** In words, such as `61%`. */
-  chance: string;
+  /** From 0 to 1. */
+  chance: number;
   evidence: string[];
   fixes: ShownFix[];
 }
@@ -46,6 +46,8 @@ export interface ShownSuspect extends Line {
 export interface ShownFailure {
   /** Missing if no test has failed, or none could be traced. */
   slice?: ShownSlice;
+  /** The name that was asked about. */
+  test?: string;
   suspects: ShownSuspect[];
   caveats: string[];
 }
@@ -63,9 +65,10 @@ export interface Methods {
   variable(params: { expression: string; stop: Stop }): ShownSlice;
   whyNot(params: Line): ShownSlice;
   goOn(params: { slice: number; entry: number }): ShownSlice;
-  graph(params: { slice: number }): { svg: string; lines: Line[] };
+  /** `lines` are those of the nodes, and `criterion` is an index into them. */
+  graph(params: { slice: number }): { svg: string; lines: Line[]; criterion: number };
   conditions(params: Line & { stop?: Stop }): Condition[];
-  force(params: { force: string; test?: string; file: string }): { verdict: string; details: string };
+  force(params: { force: string; test?: string; file: string }): { verdict: string; message: string; details: string };
   /** Makes a session replay the recording of a slice: from one of its entries, from a line, or from its criterion. */
   replay(params: { session: string; slice: number; entry?: number; line?: Line }): null;
   /** Later questions are no longer about the last test. */

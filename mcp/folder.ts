@@ -3,7 +3,7 @@ import { existsSync, realpathSync, statSync } from 'node:fs';
 import path from 'node:path';
 import picomatch from 'picomatch';
 import { isNode } from '../runners/reach.ts';
-import { criterionOf, type Criterion } from '../slicer/criteria/criterion.ts';
+import type { Criterion } from '../slicer/criteria/criterion.ts';
 import { realIfThere } from '../support/paths.ts';
 import { refuse } from '../support/problem.ts';
 
@@ -65,7 +65,7 @@ export class Folder {
       trace,
       command: command.length > 0 ? operandsOf(command, cwd) : [],
       include: include.filter((glob) => !PACKAGE.test(glob)).map((glob) => picomatch.scan(glob).base),
-      at: at && criterionOf(at).file,
+      at: typeof at === 'string' ? fileOf(at) : at?.file,
       whyNot: fileOf(whyNot),
       predicate: fileOf(predicate),
       force: [force].flat().map(fileOf),

@@ -40,7 +40,7 @@ export const RANKING = shapeOf({
   tests: z.looseObject({}).describe('How many passed, failed and were skipped.'),
   failures: list('The first failing tests.'),
   suspects: list('The likeliest first, each with its file, line, code, chance as `score`, reasons and values.'),
-  fixes: list('Diffs with which every test passes. That does not make them right.'),
+  fixes: list('Diffs with which these failing tests pass, and no passing test fails. That does not make them right.'),
 });
 
 export async function ofRanking(location: Location, cwd: string, top?: number): Promise<Screen> {

@@ -38,7 +38,7 @@ One value is wrong, or a program crashes: call \`slice\`.`;
 export const TOOLS: Record<string, Tool> = {
   locate: tool({
     title: 'Rank the lines behind failing tests',
-    description: `Start here when a test fails. Runs the tests, and ranks the source lines most likely to hold the fault, each with its values in a failing and a passing test, and any one-line fix that makes all tests pass. A ranking is a lead, not proof. It takes several times as long as the tests, so name their file in \`command\` if you know it. Leaves the recording of the failing tests open for \`slice\` and \`values\`. ${CHANGES_CODE}`,
+    description: `Start here when a test fails. Runs the tests, and ranks the source lines most likely to hold the fault, each with its values in a failing and a passing test, and any one-line fix that the tests accept. A ranking is a lead, not proof. It takes several times as long as the tests, so name their file in \`command\` if you know it. Leaves the recording of the failing tests open for \`slice\` and \`values\`. ${CHANGES_CODE}`,
     inputSchema: LOCATE,
     outputSchema: screens.RANKING,
     annotations: RUNS_CODE,

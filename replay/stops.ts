@@ -85,12 +85,12 @@ export class Stops {
   }
 
   /** Without `fits`, the very next one. */
-  after(offset: number, fits = (_index: number): boolean => true, to = Infinity): StepId | undefined {
+  after(offset: number, fits: (index: number) => boolean = () => true, to = Infinity): StepId | undefined {
     for (let i = countUpTo(this.steps, offset); this.steps[i] <= to; i++) if (fits(i)) return this.steps[i];
     return undefined;
   }
 
-  before(offset: number, fits = (_index: number): boolean => true, from = 0): StepId | undefined {
+  before(offset: number, fits: (index: number) => boolean = () => true, from = 0): StepId | undefined {
     for (let i = countUpTo(this.steps, offset - 1) - 1; this.steps[i] >= from; i--) if (fits(i)) return this.steps[i];
     return undefined;
   }

@@ -67,7 +67,7 @@ function rerunNote({ reruns }: LocateData): string[] {
   return [`Re-runs examined ${some}, with ${plural(mutants, 'mutant')}.${why}`, ...(earlier ? [earlier] : [])];
 }
 
-function fixes({ fixes: all }: LocateData, colors: Colors): string[] {
+function fixes({ fixes: all, failures, tests }: LocateData, colors: Colors): string[] {
   if (all.length === 0) return [];
   const paint = (row: string): string => paintDiff(row, colors);
   const diffs = all
@@ -75,12 +75,10 @@ function fixes({ fixes: all }: LocateData, colors: Colors): string[] {
     .flatMap(({ diff }) => ['', ...diff.trimEnd().split(/\r?\n/).map(printable).map(paint)]);
   const more = all.length > MOST_FIXES ? ['', `${all.length - MOST_FIXES} more in \`--format json\`.`] : [];
   const [heading, which] = all.length === 1 ? ['A possible fix.', 'it'] : ['Possible fixes.', 'any one'];
-  return [
-    '',
-    `${colors.bold(heading)} With ${which}, every test passes, which does not make it right.`,
-    ...diffs,
-    ...more,
-  ];
+  // Other tests that fail were not asked about, and may go on failing.
+  const effect =
+    failures.length < tests.failed ? 'the tests above pass and no passing test fails' : 'every test passes';
+  return ['', `${colors.bold(heading)} With ${which}, ${effect}, which does not make it right.`, ...diffs, ...more];
 }
 
 /** A few lines to read while the re-runs go on. */

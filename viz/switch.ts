@@ -47,7 +47,7 @@ export const flagsOf = (test: string | undefined, forces: string[]): string =>
   );
 
 const whoIs = (test: string | undefined): string => (test === undefined ? 'The program' : `"${test}"`);
-const verbOf = (test: string | undefined, outcome: Outcome): string =>
+export const verbOf = (test: string | undefined, outcome: Outcome): string =>
   outcome === 'passed' && test === undefined ? 'succeeds' : VERBS[outcome];
 export const verdictOf = (test: string | undefined, outcome: Outcome): string =>
   `${whoIs(test)} ${verbOf(test, outcome)}.`;

@@ -14,7 +14,7 @@ import { nameFrom } from '../../support/source-files.ts';
 import { followMaps } from '../../trace/source-maps/follow.ts';
 import type { Moment } from '../../trace/trace.ts';
 import { nodesInOrder } from '../../viz/dot.ts';
-import { verdictOf } from '../../viz/switch.ts';
+import { verbOf } from '../../viz/switch.ts';
 import type { Adapter, Opening } from '../dap/adapter.ts';
 import type { Debuggee } from '../dap/debuggee.ts';
 import { endOfStatement, whyAtStop } from '../dap/questions.ts';
@@ -98,7 +98,7 @@ export class Answers implements Answering {
       this.#test = test;
       const story = slice === undefined && conversation.open && (await conversation.slice({ last: true, ...options }));
       if (story && story.criteria.length > 0) slice = this.#show(story);
-      return { slice, suspects: shownSuspects(location), caveats: caveatsOf(location.warnings) };
+      return { slice, test, suspects: shownSuspects(location), caveats: caveatsOf(location.warnings) };
     };
     const onPreliminary = async (location: Location): Promise<void> => onPartial(await answerOf(location));
     return answerOf(await conversation.locate({ ...subject, cwd: this.#cwd, test, ...options, onPreliminary }));
@@ -133,8 +133,12 @@ export class Answers implements Answering {
   async graph({ slice: id }: Params<'graph'>): Promise<ReturnType<Methods['graph']>> {
     const { slice, told } = this.#kept(id);
     const graph = slice.graph(GRAPH);
-    const lines = nodesInOrder(graph).map((node) => lineFrom(this.#cwd, told.slicing, graph.node(node)));
-    return { svg: await slice.render('svg', GRAPH), lines };
+    const nodes = nodesInOrder(graph).map((node) => graph.node(node));
+    return {
+      svg: await slice.render('svg', GRAPH),
+      lines: nodes.map((node) => lineFrom(this.#cwd, told.slicing, node)),
+      criterion: nodes.findIndex(({ isCriterion }) => isCriterion),
+    };
   }
 
   async conditions({ file, line, stop }: Params<'conditions'>, { options }: Asking): Promise<Condition[]> {
@@ -161,8 +165,10 @@ export class Answers implements Answering {
       results.find(({ after }) => after !== 'passed') ??
       results.at(0);
     if (shown === undefined) throw new WhysliceError(answer.warnings[0] as Problem);
-    const message = shown.after === 'passed' ? '' : ` ${shown.message?.split('\n', 1)[0] ?? ''}`;
-    return { verdict: `${verdictOf(shown.test, shown.after)}${message}`.trim(), details: await answer.render('text') };
+    const { test: name, before, after, message = '' } = shown;
+    const who = name === undefined ? 'The program' : results.length === 1 ? 'The test' : `"${name}"`;
+    const verdict = `${who} ${before === after ? 'still ' : ''}${verbOf(name, after)}`;
+    return { verdict, message: message.split('\n', 1)[0], details: await answer.render('text') };
   }
 
   /** At a line, it stops at the last execution before the criterion, or else at the first. */

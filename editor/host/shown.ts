@@ -6,7 +6,7 @@ import type { Slicing } from '../../slicer/slicing.ts';
 import { fileOnDisk } from '../../support/file-kinds.ts';
 import type { AnyProblem } from '../../support/problem.ts';
 import { nameFrom } from '../../support/source-files.ts';
-import { percent, plural } from '../../support/wording.ts';
+import { plural } from '../../support/wording.ts';
 import { missingSentence } from '../../viz/caveats.ts';
 import { openingOf, remarksOf } from '../../viz/story.ts';
 import { digestOfSource, type Line, type ShownFix, type ShownSlice, type ShownSuspect } from '../messages.ts';
@@ -40,7 +40,7 @@ export function shownSlice(id: number, slice: Slice, slicing: Slicing, cwd: stri
       const { kind, code, detail } = entry;
       return { ...at(entry), kind, code, detail, remarks: remarksOf(entry, story[i - 1]) };
     }),
-    lines: slicing.explain().map((each) => ({ ...at(each), detail: each.detail })),
+    lines: slicing.explain().map((each) => ({ ...at(each), detail: each.reason === 'call' ? '' : each.detail })),
     caveats: [
       ...caveatsOf(warnings),
       ...[missingSentence(slice) ?? []].flat(),
@@ -77,6 +77,6 @@ export function shownSuspects({ rankings, fixes }: Location): ShownSuspect[] {
       ...(values?.passing ? [`passing: ${values.passing.detail}`] : []),
       ...reasons,
     ];
-    return { rank, file, line: cited?.line ?? line, chance: percent(score), evidence, fixes: own.map(shownFix) };
+    return { rank, file, line: cited?.line ?? line, chance: score, evidence, fixes: own.map(shownFix) };
   });
 }

@@ -36,8 +36,7 @@ export function decorateEditors(state: State): vscode.Disposable {
     for (const { line, isFailure } of here(slice && [slice.criterion]))
       if (isFailure) notes.set(line, ['wrong', slice!.heading.at(-1)!]);
     const isInSlice = new Set(notes.keys());
-    for (const { line, what, verdict } of here(shown?.forced.toReversed()))
-      notes.set(line, ['forced', `${what}: ${verdict}`]);
+    for (const { line, text } of here(shown?.forced.toReversed())) notes.set(line, ['forced', text]);
 
     for (const [name, style] of Object.entries(styles)) {
       const own = [...notes].filter(([, [each, text]]) => each === name && text !== '');

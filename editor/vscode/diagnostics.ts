@@ -1,17 +1,23 @@
 // The failure and its suspects as diagnostics, and the fixes that the re-runs have confirmed as quick fixes.
 import * as vscode from 'vscode';
 import { groupBy } from '../../support/maps.ts';
-import type { Line, ShownFix } from '../messages.ts';
+import { percent } from '../../support/wording.ts';
+import type { Line, ShownFix, ShownSuspect } from '../messages.ts';
 import { LANGUAGES } from './lenses.ts';
 import type { State } from './state.ts';
 
 const SOURCE = 'whyslice';
 const { Error: ERROR, Warning: WARNING, Information: INFORMATION } = vscode.DiagnosticSeverity;
 
+/** Many marks would hide the likely ones. The list of suspects has the others. */
+const isMarked = ({ rank, chance, fixes }: ShownSuspect): boolean => rank === 1 || chance >= 0.05 || fixes.length > 0;
+
 function actionOf(document: vscode.TextDocument, { line, count, lines }: ShownFix): vscode.CodeAction {
-  const change =
-    lines.length === 0 ? 'Remove this statement' : `Change to: ${lines.map((each) => each.trim()).join(' ')}`;
-  const action = new vscode.CodeAction(`${change} (all tests then pass)`, vscode.CodeActionKind.QuickFix);
+  const change = lines.length === 0 ? 'remove this statement' : lines.map((each) => each.trim()).join(' ');
+  const action = new vscode.CodeAction(
+    `Possible fix, which the tests accept: ${change}`,
+    vscode.CodeActionKind.QuickFix,
+  );
   const [start, last] = [new vscode.Position(line - 1, 0), document.lineAt(line + count - 2)];
   action.edit = new vscode.WorkspaceEdit();
   // VS Code gives the new text the file's own line breaks.
@@ -33,9 +39,11 @@ export function showDiagnostics(state: State): vscode.Disposable {
       ...(first?.criterion.isFailure
         ? [{ ...first.criterion, message: first.heading.join(': '), severity: ERROR }]
         : []),
-      ...(shown?.suspects ?? []).map((suspect) => ({
+      ...(shown?.suspects ?? []).filter(isMarked).map((suspect) => ({
         ...suspect,
-        message: [`Suspect ${suspect.rank}, with a chance of ${suspect.chance}`, ...suspect.evidence].join('\n'),
+        message: [`Suspect ${suspect.rank}, with a chance of ${percent(suspect.chance)}`, ...suspect.evidence].join(
+          '\n',
+        ),
         severity: suspect.rank === 1 ? WARNING : INFORMATION,
       })),
     ];

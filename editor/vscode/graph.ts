@@ -14,7 +14,9 @@ const SCRIPT = `
   zoom(1);
   for (const button of document.querySelectorAll('button')) button.onclick = () => zoom(Number(button.value));
   for (const node of document.querySelectorAll('.node')) {
-    const open = () => editor.postMessage(Number(node.querySelector('title').textContent.slice(1)));
+    const name = node.querySelector('title').textContent;
+    if (name === document.body.dataset.criterion) node.scrollIntoView({ block: 'center', inline: 'center' });
+    const open = () => editor.postMessage(Number(name.slice(1)));
     Object.assign(node, { onclick: open, onkeydown: ({ key }) => key === 'Enter' && open(), tabIndex: 0 });
   }`;
 
@@ -23,12 +25,13 @@ const STYLE = `
   nav { position: fixed; top: 8px; right: 8px }
   .node { cursor: pointer }`;
 
-function pageOf(svg: string): string {
+function pageOf(svg: string, criterion: number): string {
   const nonce = randomUUID();
   return `<!doctype html>
 <html lang="en">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'nonce-${nonce}'; script-src 'nonce-${nonce}'">
 <style nonce="${nonce}">${STYLE}</style>
+<body data-criterion="n${criterion}">
 <nav><button value="0.8" aria-label="Zoom out">−</button> <button value="1.25" aria-label="Zoom in">+</button></nav>
 ${svg.slice(svg.indexOf('<svg'))}
 <script nonce="${nonce}">${SCRIPT}</script>`;
@@ -64,10 +67,10 @@ export class GraphPanel {
     if (slice === undefined) return this.dispose();
     this.#panel.title = stale.length > 0 ? 'Graph (stale)' : 'Graph';
     if (slice === this.#drawn?.slice) return;
-    const { svg, lines } = await shown!.host.ask('graph', { slice: slice.id });
+    const { svg, lines, criterion } = await shown!.host.ask('graph', { slice: slice.id });
     if (this.#state.slice !== slice || this.#panel === undefined) return;
     this.#drawn = { slice, lines };
-    this.#panel.webview.html = pageOf(svg);
+    this.#panel.webview.html = pageOf(svg, criterion);
   }
 
   dispose(): void {

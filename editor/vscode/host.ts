@@ -63,7 +63,11 @@ export class Host {
   }
 
   #receive(message: FromHost): void {
-    if (message.type === 'output') return this.#log.append(message.text);
+    if (message.type === 'output') {
+      // The tests' output is held back unless their run has gone wrong.
+      this.#log.append(message.text);
+      return this.#log.show(true);
+    }
     if (message.type === 'debug') return this.sessions.get(message.session)?.(message.message);
     if (message.type === 'ready') {
       if (message.version !== VERSION) {

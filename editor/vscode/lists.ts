@@ -1,5 +1,6 @@
 // The story and the suspects as lists. A click on a row goes to its line.
 import * as vscode from 'vscode';
+import { percent } from '../../support/wording.ts';
 import type { Line, ShownSlice } from '../messages.ts';
 import { staleNotice } from './staleness.ts';
 import type { Shown, State } from './state.ts';
@@ -15,10 +16,10 @@ export class Row extends vscode.TreeItem {
   }
 
   /** `kind` decides which buttons it has. */
-  at(line: Line, kind: 'entry' | 'place', details: string[]): this {
+  at(line: Line, kind: 'entry' | 'place' | 'verdict', details: string[]): this {
     const place = `${line.file.split('/').at(-1)}:${line.line}`;
     [this.line, this.contextValue] = [line, kind];
-    this.description = [...details, place].filter(Boolean).join('   ');
+    this.description = [details[0], place, ...details.slice(1)].filter(Boolean).join('   ');
     this.tooltip = [this.label, ...details, `${line.file}:${line.line}`].filter(Boolean).join('\n');
     this.command = { title: 'Go to the line', command: 'whyslice.reveal', arguments: [line] };
     return this;
@@ -43,7 +44,7 @@ function staleRows({ stale }: State): Row[] {
 }
 
 function storyRows({ slices, forced }: Shown): Row[] {
-  const verdicts = forced.map((each) => new Row(each.verdict, 'beaker').at(each, 'place', [each.what]));
+  const verdicts = forced.map((each) => new Row(each.text, 'beaker').at(each, 'verdict', []));
   const slice = slices.at(-1);
   if (slice === undefined) return verdicts;
   const { heading, criterion, entries, caveats } = slice;
@@ -64,7 +65,7 @@ function storyRows({ slices, forced }: Shown): Row[] {
 function suspectRows({ suspects, caveats, slices }: Shown): Row[] {
   const rows = suspects.map((suspect) => {
     const { rank, file, line, chance, evidence, fixes } = suspect;
-    const label = `${rank}  ${file.split('/').at(-1)}:${line}  ${chance}`;
+    const label = `${rank}  ${file.split('/').at(-1)}:${line}  ${percent(chance)}`;
     const row = fixes.length > 0 ? new Row(label, 'lightbulb-autofix', 'charts.yellow') : new Row(label, 'target');
     row.at(suspect, 'place', evidence).description = evidence.join('; ');
     return row;

@@ -60,9 +60,12 @@ export class Questions {
       onPartial,
     }: { source?: vscode.CancellationTokenSource; onPartial?(answer: ReturnType<Methods[M]>): void } = {},
   ): Promise<ReturnType<Methods[M]>> {
-    let [message, progress]: [string, vscode.Progress<{ message: string }>?] = ['Running'];
-    const onProgress = (latest: string): void =>
-      progress?.report({ message: (message = latest) }) ?? void (message = latest);
+    let message = 'Running';
+    let progress: vscode.Progress<{ message: string }> | undefined;
+    const onProgress = (latest: string): void => {
+      message = latest;
+      progress?.report({ message });
+    };
     const answer = host.ask(method, params, { token: source.token, onProgress, onPartial });
     const options = { location: vscode.ProgressLocation.Notification, title: 'whyslice', cancellable: true };
     const timer = setTimeout(() => {
@@ -76,18 +79,20 @@ export class Questions {
   }
 
   /** Without a place, about all the tests. */
-  async test(pointed?: Partial<Pointed> & { label?: string }): Promise<void> {
-    const host = this.#projects.hostFor(pointed?.uri);
-    const { uri, range, label } = pointed ?? {};
-    const state = this.#state;
+  test({ uri, range, label }: Partial<Pointed> & { label?: string } = {}): Promise<void> {
+    const host = this.#projects.hostFor(uri);
+    if (uri && range) return this.#failure(host, lineIn(host, { uri, range }));
     // An item of the Testing view that has no range stands for a file, or for a test that was seen only as it ran.
-    const params =
-      uri && range ? lineIn(host, { uri, range }) : { test: uri?.path.endsWith(label!) ? undefined : label };
+    return this.#failure(host, { test: uri?.path.endsWith(label!) ? undefined : label });
+  }
+
+  async #failure(host: Host, params: Params<'failure'>): Promise<void> {
+    const state = this.#state;
     await this.#debugging.end();
     this.#failing?.cancel();
     const source = (this.#failing = new vscode.CancellationTokenSource());
     let first: ShownSlice | undefined;
-    const show = ({ slice, suspects, caveats }: ShownFailure): void => {
+    const show = ({ slice, suspects, caveats, test }: ShownFailure): void => {
       // The re-runs change only the suspects, and the user may have gone on in the story meanwhile.
       if (first !== undefined) return void (state.shown?.slices[0] === first && state.update({ suspects, caveats }));
       if (slice === undefined && suspects.length === 0) return;
@@ -98,19 +103,15 @@ export class Questions {
         suspects,
         caveats,
         forced: [],
-        again: () => this.test(pointed),
+        // An edit may move the test to another line.
+        again: () => this.#failure(this.#projects.hostFor(host.folder), { file: params.file, test }),
       });
       void vscode.commands.executeCommand('whyslice.story.focus', { preserveFocus: true });
     };
     const answer = await this.#ask(host, 'failure', params, { source, onPartial: show });
     if (answer.slice !== undefined || answer.suspects.length > 0) return show(answer);
     state.show(undefined);
-    const action = "Show the tests' output";
-    const isSilent = answer.caveats.length === 0 || answer.caveats.some((each) => each.startsWith('No test fail'));
-    const said = plain(answer.caveats.join('. ') || 'No test fails');
-    void vscode.window
-      .showInformationMessage(said, ...(isSilent ? [] : [action]))
-      .then((picked) => picked && this.#projects.log.show());
+    void vscode.window.showInformationMessage(plain(answer.caveats.join('. ')));
   }
 
   /** Back leads to the story before, if that is still of the same code. */
@@ -168,11 +169,14 @@ export class Questions {
     const picked = await vscode.window.showQuickPick(conditions.flatMap(forcesOf), { placeHolder });
     if (picked === undefined) return;
     const { force, test, what } = picked;
-    const { verdict, details } = await this.#ask(host, 'force', { force, test, file: line.file });
+    const { verdict, message, details } = await this.#ask(host, 'force', { force, test, file: line.file });
     this.#projects.log.append(`${details}\n`);
-    const [{ current }, forced] = [this.#state, { ...line, what, verdict }];
+    const [{ current }, forced] = [
+      this.#state,
+      { ...line, text: `${verdict} with ${what}${message && `: ${message}`}` },
+    ];
     if (current?.host === host) this.#state.update({ forced: [forced, ...current.forced].slice(0, 3) });
-    void vscode.window.showInformationMessage(plain(`With ${what}: ${verdict}`));
+    void vscode.window.showInformationMessage(plain(forced.text));
   }
 
   async again(): Promise<void> {

@@ -9,7 +9,7 @@ export const staleNotice = ([first, ...others]: string[]): string =>
 
 async function textOf(uri: vscode.Uri): Promise<string> {
   const open = vscode.workspace.textDocuments.find((document) => document.uri.toString() === uri.toString());
-  if (open?.isDirty) return open.getText();
+  if (open !== undefined) return open.getText();
   return vscode.workspace.fs.readFile(uri).then(
     (bytes) => new TextDecoder().decode(bytes),
     () => '',
@@ -40,6 +40,7 @@ export function watchEdits(state: State): vscode.Disposable {
     onDisk,
     ...[onDisk.onDidChange, onDisk.onDidCreate, onDisk.onDidDelete].map((on) => on(checkOne)),
     vscode.workspace.onDidChangeTextDocument(({ document }) => checkOne(document.uri)),
+    vscode.workspace.onDidCloseTextDocument(({ uri }) => checkOne(uri)),
     // A file may have been edited while the tests ran, or not have been saved before.
     state.onDidChange(() => checked !== state.slice && ((checked = state.slice), check(() => true))),
   );

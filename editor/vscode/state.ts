@@ -4,9 +4,8 @@ import type { Line, ShownSlice, ShownSuspect } from '../messages.ts';
 import type { Host } from './host.ts';
 
 export interface Forced extends Line {
-  /** The condition and its outcome, in words. */
-  what: string;
-  verdict: string;
+  /** The verdict and the force, in a sentence. */
+  text: string;
 }
 
 export interface Shown {

@@ -34,6 +34,16 @@ export function onlyThese(survey: Survey, wanted: Test[]): NonNullable<Orders['o
   return { keys, files: files.includes(undefined) ? [] : [...new Set(files as string[])] };
 }
 
+/** All the tests in the files of some. Nothing if one of those is a whole file or command. */
+export function onlyFilesOf({ tests }: Survey, some: Test[]): Orders['only'] {
+  const files = new Set(some.map(({ file }) => file));
+  if (some.length === 0 || some.some(({ key }) => key === '')) return undefined;
+  const keys = tests.filter(({ file, key }) => files.has(file) && key !== '').map(({ key }) => key);
+  if (files.has(undefined)) return { keys, files: [] };
+  const others = new Set(tests.flatMap(({ file }) => (files.has(file) ? [] : (file ?? []))));
+  return { keys, files: [...files] as string[], others: [...others] };
+}
+
 /** The scopes around and beside these tests. One whose title is new takes the key of the one that had its position. */
 export function knownAround(survey: Survey, tests: Test[]): NonNullable<Orders['known']> {
   const parents = tests.flatMap(({ key, lineage = [] }) => [key, ...lineage.map(({ parent }) => parent)]);

@@ -6,9 +6,11 @@ import type { Failure } from '../../trace/test-notes.ts';
 import type { Results, Test } from '../../trace/tests/results.ts';
 import { StandardInput } from '../input.ts';
 import type { Finished, Job } from '../launch.ts';
+import type { Orders } from '../protocol.ts';
 import type { ProgramOptions } from '../record.ts';
 import { casesIn, differenceOf } from './inputs.ts';
 import type { Progress } from './progress.ts';
+import type { Survey } from './survey.ts';
 
 export interface SuiteOptions extends ProgramOptions {
   /** A folder of inputs with expected outputs. Each is one test of the program. */
@@ -23,6 +25,10 @@ export interface SuiteOptions extends ProgramOptions {
   test?: string;
   /** If this is given, `output` is `ignore` by default while tests run. */
   onProgress?(progress: Progress): void;
+  /** @internal Skips the other tests from the first run on. */
+  only?: Orders['only'];
+  /** @internal Gets what the first run has found. */
+  onSurvey?(survey: Survey): void;
 }
 
 export interface Part {
@@ -36,7 +42,7 @@ const SECONDS = 10;
 const PLACEHOLDER = '{}';
 
 export function partsOf(options: SuiteOptions, job: Job): { parts: Part[]; warnings: Problem[] } {
-  const { inputs, stdin, timeout, program, expectedOutput: expected } = options;
+  const { inputs, stdin, timeout, program, expectedOutput: expected, only } = options;
   if (inputs === undefined)
     return {
       parts: [
@@ -45,7 +51,7 @@ export function partsOf(options: SuiteOptions, job: Job): { parts: Part[]; warni
             ...job,
             input: new StandardInput(typeof stdin === 'function' ? stdin() : stdin),
             seconds: timeout,
-            orders: expected === undefined ? undefined : { expected },
+            orders: (expected ?? only) === undefined ? undefined : { expected, only },
           },
           name: program ?? job.command.join(' '),
         },

@@ -139,7 +139,7 @@ export function survey(options: SuiteOptions, { pins, enclosure, next }: Surveyi
       warnings.push(timedOutWarning(streams, cwd, options.timeout!, lingersAfter !== undefined));
     }
     if (tests.length > 0) warnings.push(...recording.warnings);
-    return {
+    const surveyed: Survey = {
       parts,
       tests,
       isWhole,
@@ -151,5 +151,7 @@ export function survey(options: SuiteOptions, { pins, enclosure, next }: Surveyi
       ms: performance.now() - started,
       warnings,
     };
+    options.onSurvey?.(surveyed);
+    return surveyed;
   });
 }
