@@ -9,6 +9,7 @@ import type { StepId } from '../trace/format.ts';
 import { framesOf } from '../trace/frames.ts';
 import { preview } from '../trace/preview.ts';
 import type { Recording } from '../trace/recording.ts';
+import { forEachStepAt } from '../trace/steps-by-site.ts';
 import { isFailing } from '../trace/tests/results.ts';
 import type { Located, Stream } from '../trace/trace.ts';
 import type { Expression } from './evaluate.ts';
@@ -33,10 +34,9 @@ export interface Breakpoint {
 
 const hitBefore = (stream: Stream, step: StepId): Hit => ({ position: { stream, step } });
 
-function stepsOf(stream: Stream, sites: number[]): StepId[] {
-  const [steps, isWanted]: [StepId[], boolean[]] = [[], []];
-  for (const site of sites) isWanted[site] = true;
-  stream.forEachStep((step, site) => void (site >= 0 && site < isWanted.length && isWanted[site] && steps.push(step)));
+function stepsOf(recording: Recording, stream: Stream, sites: number[]): StepId[] {
+  const steps: StepId[] = [];
+  forEachStepAt(recording, stream, sites, (step) => steps.push(step));
   return steps;
 }
 
@@ -79,7 +79,7 @@ export function lineBreakpoint(
   const sites = chosen.map(([{ located }]) => located.id);
   const offsets = new Map<Stream, ArrayLike<number>>();
   const find = (stream: Stream): ArrayLike<number> =>
-    location.isStart ? Stops.of(recording, stream).startsOf(sites) : stepsOf(stream, sites);
+    location.isStart ? Stops.of(recording, stream).startsOf(sites) : stepsOf(recording, stream, sites);
   return {
     location,
     offsetsIn: (stream) => offsets.get(stream) ?? offsets.set(stream, find(stream)).get(stream)!,
@@ -165,16 +165,17 @@ export function dataBreakpoint(viewpoint: Viewpoint, { name, origin, property }:
     frames.sharesVariable(viewpoint, step, writer!.id) ||
     (facts.scopes[variable.scope].isCopied === true && calls.frameOf(step) === calls.frameOf(origin));
   return inOwnStream(
-    () => stepsOf(stream, variable.writers),
+    () => stepsOf(recording, stream, variable.writers),
     (step) => (isSame(step) ? writing(step) : undefined),
   );
 }
 
 /** On each `throw` statement, whether or not its error is caught. */
-export function throwBreakpoint({ trace }: Recording): Breakpoint {
+export function throwBreakpoint(recording: Recording): Breakpoint {
+  const { trace } = recording;
   const sites = trace.sites.flatMap((each) => (each?.site.kind === 'throw' && !each.site.isMadeUp ? each.id : []));
   return {
-    offsetsIn: (stream) => stepsOf(stream, sites),
+    offsetsIn: (stream) => stepsOf(recording, stream, sites),
     hitAt(stream, step) {
       const text = `This ${describeStep(trace.sites[stream.siteOf(step)]!, stream, step)}`;
       return { ...hitBefore(stream, step), text, failure: { name: 'throw', message: text } };

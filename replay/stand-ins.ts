@@ -63,7 +63,7 @@ export class StandIns {
   }
 
   #object(held: Held, value: Value & { type: 'object' }): object {
-    const { kind, label } = this.#viewpoint.stream.values.stateOf(value, 0);
+    const { kind, label } = this.#viewpoint.stream.values.typeOf(value);
     const all = once(() => partsOf(this.#viewpoint, held)!);
     const read = (needsAll: boolean): Parts => {
       if (!isReadable(all().state)) lacks(`what is in ${quoted(held)}`);

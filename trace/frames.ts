@@ -4,6 +4,7 @@ import type { StepId } from './format.ts';
 import { Calls } from './frames/calls.ts';
 import { Variables, type Variable } from './frames/variables.ts';
 import type { Recording } from './recording.ts';
+import { StepsBySite } from './steps-by-site.ts';
 import type { Located, Moment, Stream } from './trace.ts';
 
 export type { Variable };
@@ -63,9 +64,9 @@ export class Frames {
   }
 
   #variablesIn(stream: Stream): Variables {
-    const { trace, facts, counts } = this.#recording;
+    const { trace, facts } = this.#recording;
     const build = (): Variables =>
-      new Variables(trace, facts.scopes(), this.callsIn(stream), counts.get(stream)!.counts);
+      new Variables(trace, facts.scopes(), this.callsIn(stream), StepsBySite.of(this.#recording, stream));
     return getOrInsert(this.#variables, stream, build);
   }
 }

@@ -45,7 +45,7 @@ function previewElement(log: ValueLog, value: Value & { type: 'object' }): strin
   if (mark?.value.type !== 'symbol' || !/^Symbol\(react\.(transitional\.)?element\)$/.test(mark.value.text) || !type)
     return undefined;
   const component =
-    type.value.type === 'object' ? /^(?:function|class) (\w+)/.exec(log.stateOf(type.value, 0).label)?.[1] : undefined;
+    type.value.type === 'object' ? /^(?:function|class) (\w+)/.exec(log.typeOf(type.value).label)?.[1] : undefined;
   const tag = type.value.type === 'string' ? type.value.text : component;
   return tag === undefined ? '<…>' : `<${tag} …>`;
 }

@@ -69,6 +69,8 @@ interface Index {
   /** The others: a call gets its value only after the steps inside it. */
   late: Map<StepId, number>;
   objects: Map<number, number[]>;
+  /** For each object, those of its records that describe it afresh. */
+  descriptions: Map<number, number[]>;
   /** For each array whose elements have moved otherwise than by `shift`, the position where they first did. */
   firstSplices: Map<number, number>;
   /** The positions after which what was known of objects no longer holds. */
@@ -96,6 +98,7 @@ export class ValueLog {
     const words = this.words;
     const [steps, positions] = [0, 0].map(() => new Int32Array(words.length / VALUE_WORDS));
     const [late, objects] = [new Map<StepId, number>(), new Map<number, number[]>()];
+    const descriptions = new Map<number, number[]>();
     const restarts: number[] = [];
     const firstSplices = new Map<number, number>();
     let count = 0;
@@ -105,6 +108,7 @@ export class ValueLog {
       if (subject <= 0) continue;
       const isSplice = words[at + 1] === Tag.Shift && (words[at + 2] < 0 || words[at + 3] > 0);
       if (isSplice && !firstSplices.has(subject)) firstSplices.set(subject, at);
+      if (words[at + 1] === Tag.Describe) getOrInsert(descriptions, subject, () => []).push(at);
       if (words[at + 1] >= Tag.Describe) getOrInsert(objects, subject, () => []).push(at);
       else if (count > 0 && subject <= steps[count - 1]) late.set(subject, at);
       else {
@@ -117,6 +121,7 @@ export class ValueLog {
       positions: positions.subarray(0, count),
       late,
       objects,
+      descriptions,
       firstSplices,
       restarts,
     });
@@ -185,11 +190,20 @@ export class ValueLog {
     }
   }
 
+  /** What kind of object it is. Unlike its entries, that takes no replay of its changes. */
+  typeOf({ id, time }: Value & { type: 'object' }): Pick<ObjectState, 'label' | 'kind'> {
+    const all = this.#indexed.descriptions.get(id) ?? [];
+    const at = all[countUpTo(all, time - 1) - 1];
+    if (at === undefined) return { label: '', kind: ObjectKind.Opaque };
+    return { label: this.#textAt(this.words[at + 2]), kind: this.words[at + 3] as ObjectKind };
+  }
+
   /**
    * Replays an object's changes, from its last description up to `time`. With `most`, its entries are only the first so
    * many properties and members, and an array's length.
    */
-  stateOf({ id, time }: Value & { type: 'object' }, most = Infinity): ObjectState {
+  stateOf(object: Value & { type: 'object' }, most = Infinity): ObjectState {
+    const { id, time } = object;
     const words = this.words;
     const { objects, restarts, firstSplices } = this.#indexed;
     let events = objects.get(id) ?? [];
@@ -197,10 +211,9 @@ export class ValueLog {
     let first = end - 1;
     while (first >= 0 && words[events[first] + 1] !== Tag.Describe) first--;
     this.replayed += end - first;
-    const blank = { entries: [], clobbers: [], size: 0, isPartial: false, isStale: false };
-    if (first < 0) return { ...blank, label: '', kind: ObjectKind.Opaque };
-    const [label, kind] = [this.#textAt(words[events[first] + 2]), words[events[first] + 3] as ObjectKind];
-    const state: ObjectState = { ...blank, label, kind };
+    const { label, kind } = this.typeOf(object);
+    const state: ObjectState = { label, kind, entries: [], clobbers: [], size: 0, isPartial: false, isStale: false };
+    if (first < 0) return state;
 
     const isArray = kind === ObjectKind.Array;
     const spliced =

@@ -6,7 +6,7 @@ import { dataBreakpoint, locationsIn, type Breakpoint } from '../../replay/break
 import { Expression, followPath } from '../../replay/evaluate.ts';
 import { outputOf, type Written } from '../../replay/output.ts';
 import { Replay, type StackFrame } from '../../replay/replay.ts';
-import type { Held, Viewpoint } from '../../replay/values.ts';
+import { variablesAt, type Held, type Viewpoint } from '../../replay/values.ts';
 import { refuse, WhysliceError } from '../../support/problem.ts';
 import { nameFrom } from '../../support/source-files.ts';
 import type { Recording } from '../../trace/recording.ts';
@@ -30,6 +30,11 @@ export class Debuggee {
   /** `recording` is that of `last`, on its sources. `stdout` is what the run wrote, unless that is to be read from its trace. */
   constructor(last: LastRecording, recording: Recording, places: Places, stdout?: string) {
     [this.last, this.places, this.replay] = [last, places, new Replay(recording)];
+    // The indexes of variables and of values take a pass over the run, which is better made now than in a step.
+    for (const stream of this.replay.threads.slice(0, 1)) {
+      variablesAt({ ...this.replay.positionIn(stream), recording, now: 0 });
+      stream.values.timeOf(0);
+    }
     this.#output = stdout === '' ? [] : outputOf(recording, this.replay.order, stdout).reverse();
   }
 

@@ -11,7 +11,7 @@ function returnsDecision(stream: Stream, step: StepId, { site, file }: Located):
   const value = stream.values.valueOf(step);
   const text = file.source.text.slice(...(site.operand ?? site.span));
   if (value === undefined) return !/^\(?\s*</.test(text);
-  if (value.type === 'object') return stream.values.stateOf(value).kind === ObjectKind.Array;
+  if (value.type === 'object') return stream.values.typeOf(value).kind === ObjectKind.Array;
   if (value.type !== 'primitive') return false;
   // A call that gives nothing is made for its effect, and `return null` is told by its condition.
   return typeof value.value === 'boolean' || (value.value === undefined && !text.endsWith(')'));

@@ -34,7 +34,7 @@ function isLoggedInPart(log: ValueLog, root: Value, isOfStep: boolean): boolean 
     for (const { value, origin, kind } of entries) {
       if (value.type !== 'object' || objects.has(value.id)) continue;
       const isUntraced = origin < FIRST_STEP && kind !== EntryKind.Hidden;
-      if (isUntraced && log.stateOf(value).kind !== ObjectKind.Opaque) return true;
+      if (isUntraced && log.typeOf(value).kind !== ObjectKind.Opaque) return true;
       objects.set(value.id, value);
     }
   }

@@ -3,6 +3,7 @@ import { refuse, WhysliceError } from '../../support/problem.ts';
 import { plural } from '../../support/wording.ts';
 import { UNMATCHED, type StepId } from '../../trace/format.ts';
 import type { Recording } from '../../trace/recording.ts';
+import { forEachStepAt } from '../../trace/steps-by-site.ts';
 import { isFailing, type Test } from '../../trace/tests/results.ts';
 import type { Stream } from '../../trace/trace.ts';
 import type { CriterionSite, Hit, ResolvedCriterion } from './criterion.ts';
@@ -32,8 +33,6 @@ function forEachHit(recording: Recording, stream: Stream, sites: CriterionSite[]
   const bySite: CriterionSite[][] = [];
   for (const via of sites) (bySite[via.located.id] ??= []).push(via);
   const next = sites.length === 1 ? sites[0].next : undefined;
-  const { counts, first, last } = recording.counts.get(stream)!;
-  const ran = [...sites.map(({ located }) => located.id), next ?? 0].filter((id) => id > 0 && counts[id] > 0);
   /** The steps of the `next` site whose values have yet to be taken, and the hits that wait for those. */
   const open: StepId[] = [];
   const waiting: Hit[] = [];
@@ -44,7 +43,7 @@ function forEachHit(recording: Recording, stream: Stream, sites: CriterionSite[]
       .forEach(visit);
   const onStep = (step: StepId, site: number): void => {
     if (site === next) open.push(step);
-    if (site < 0 || site >= bySite.length || bySite[site] === undefined) return;
+    if (bySite[site] === undefined) return;
     if (open.length === 0) return bySite[site].forEach((via) => visit({ via, step, time: step }));
     // Calls of an async function can overlap in any order, and their control parents tell them apart.
     const [time] = open.splice(
@@ -54,11 +53,7 @@ function forEachHit(recording: Recording, stream: Stream, sites: CriterionSite[]
     waiting.push({ via: sites[0], step, time });
     if (open.length === 0) flush();
   };
-  stream.forEachStep(
-    onStep,
-    Math.min(...ran.map((id) => first[id])),
-    stream.endOf(Math.max(...ran.map((id) => last[id]))),
-  );
+  forEachStepAt(recording, stream, [...sites.map(({ located }) => located.id), next ?? []].flat(), onStep);
   flush();
 }
 

@@ -158,7 +158,7 @@ export function valueOf(stream: Stream, { via, step, time }: Hit): Value | undef
   if (recorded?.type !== 'object') return recorded;
   // An object is wanted as it was at this line. The log may first see one when its constructor has returned.
   const value = { ...recorded, time: log.timeOf(time) };
-  const { kind, label } = log.stateOf(value);
+  const { kind, label } = log.typeOf(value);
   return kind === ObjectKind.Opaque && label === '' ? undefined : value;
 }
 

@@ -3,6 +3,7 @@ import { callResultOf } from '../../trace/call-result.ts';
 import type { StepId } from '../../trace/format.ts';
 import { contentsOf } from '../../trace/preview.ts';
 import type { Recording } from '../../trace/recording.ts';
+import { forEachStepAt } from '../../trace/steps-by-site.ts';
 import type { Located, Stream } from '../../trace/trace.ts';
 import type { CriterionSite, Finding } from './criterion.ts';
 import { findingFor } from './finding.ts';
@@ -18,8 +19,8 @@ function countAt(recording: Recording, stream: Stream, step: StepId): { number: 
   const isInTestsOnly = recording.isFocused && recording.testsAlong(stream)(step) !== undefined;
   const testAt = recording.testsAlong(stream);
   let [number, count] = [0, 0];
-  stream.forEachStep((each, id) => {
-    if (id !== site || (isInTestsOnly && testAt(each) === undefined)) return;
+  forEachStepAt(recording, stream, [site], (each) => {
+    if (isInTestsOnly && testAt(each) === undefined) return;
     count++;
     if (each === step) number = count;
   });

@@ -1,7 +1,6 @@
 // How far each site of a slice is from the wrong value. Following the value itself costs least, so the nearest sites
 // are those of its thin slice (Sridharan, Fink and Bodík 2007): what produced it, without what only found its object.
 // Dependences point backwards, so one sweep gives every step its shortest distance.
-import { getOrInsert } from '../../support/maps.ts';
 import { copiesBehind } from '../../trace/copies.ts';
 import { FIRST_SITE, FIRST_STEP, Synthetic, type StepId } from '../../trace/format.ts';
 import type { Leg } from '../../trace/links.ts';
@@ -32,7 +31,7 @@ export const COSTS = {
 };
 
 /** After so many steps of a slice, only those within `NEAR` of the wrong value are followed. The others are just counted. */
-const MOST_FOLLOWED = 1 << 19;
+const MOST_FOLLOWED = 1 << 14;
 const NEAR = 8;
 
 /** The step that stands for a site, or for one outcome of a predicate: the nearest, and of those the last. */
@@ -79,14 +78,8 @@ function passesOn(located: Located): boolean {
 }
 
 /** In `text.trim()` and `pattern.test(text)` the receiver is an operand. In `cart.total()` it only says where to look. */
-function operandsIn(log: ValueLog): (receiver: Value | undefined) => boolean {
-  // To rebuild an object takes its whole history, so each is looked at once.
-  const patterns = new Map<number, boolean>();
-  return (receiver) =>
-    receiver?.type === 'object'
-      ? getOrInsert(patterns, receiver.id, () => log.stateOf(receiver).label.startsWith('/'))
-      : receiver !== undefined;
-}
+const isOperand = (log: ValueLog, receiver: Value | undefined): boolean =>
+  receiver?.type === 'object' ? log.typeOf(receiver).label.startsWith('/') : receiver !== undefined;
 
 /** Gives the cost of each dependence of a step. */
 function costsIn(
@@ -94,7 +87,6 @@ function costsIn(
   { stream, linked }: Closure,
   copies: (boolean | undefined)[],
 ): (step: StepId, from: StepId, need: number, input: number) => keyof typeof COSTS {
-  const isOperand = operandsIn(stream.values);
   return (step, from, need, input) => {
     const id = stream.siteOf(step);
     const site = sites[id]?.site;
@@ -111,7 +103,7 @@ function costsIn(
       if (parent === undefined || parent.kind === 'call' || isLoopTest(parent)) return 'context';
       return parent.kind === 'predicate' ? 'decision' : 'operand';
     }
-    if (site?.kind === 'call') return isOperand(stream.values.valueOf(from)) ? 'copy' : 'context';
+    if (site?.kind === 'call') return isOperand(stream.values, stream.values.valueOf(from)) ? 'copy' : 'context';
     if (need === Need.Presence || (input === 0 && site?.address)) return 'context';
     if (input < (site?.address ?? 0)) return 'key';
     if (id === Synthetic.Approximate) return linked.links.isSettled(stream, step) ? 'copy' : 'guess';
@@ -168,7 +160,9 @@ export function distancesOf(trace: Trace, { linked }: Closure, finding: Finding)
   for (const root of starts) home.reach(root, possible.has(root) ? COSTS.decision : 0, !possible.has(root));
 
   const reached = new Map<number, Reached>();
-  const tallies = new Array<Reached | undefined>(trace.sites.length).fill(undefined);
+  /** The same, by the same keys, where they are quicker to find. */
+  const tallies = new Array<Reached | undefined>(2 * trace.sites.length).fill(undefined);
+  const predicates = trace.sites.map((located) => (located?.site.kind === 'predicate' ? located : undefined));
   const telling = new Array<boolean | undefined>(trace.sites.length).fill(undefined);
   let left = MOST_FOLLOWED;
   const flow: StepId[] = [];
@@ -221,8 +215,7 @@ export function distancesOf(trace: Trace, { linked }: Closure, finding: Finding)
       count: known?.count ?? 1,
     };
     reached.set(key, entry);
-    // A predicate is counted by its outcome, which has to be looked up.
-    if (located.site.kind !== 'predicate') tallies[id] = entry;
+    tallies[key] = entry;
   }
 
   function sweep(near: Nearness, { from, to }: Leg): void {
@@ -231,7 +224,12 @@ export function distancesOf(trace: Trace, { linked }: Closure, finding: Finding)
     for (let each = needs.before(to, floor); each >= floor; each = needs.before(each, floor)) {
       const id = stream.siteOf(each);
       const isFar = --left < 0 && near.distanceOf(each) > NEAR;
-      if (isFar && tallies[id] !== undefined) tallies[id].count++;
+      const predicate = isFar && id >= FIRST_SITE ? predicates[id] : undefined;
+      const known =
+        isFar &&
+        id >= FIRST_SITE &&
+        tallies[2 * id + Number(predicate !== undefined && outcomeOf(predicate, stream, each) === true)];
+      if (known) known.count++;
       else {
         step = each;
         tell(near, id, isFar);

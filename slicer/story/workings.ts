@@ -213,7 +213,7 @@ export class Workings {
       const receiver = made && made.#valueAt(callee.object);
       // A text or a list is what its method works on. Any other object is known better by its name.
       const isData =
-        receiver && (receiver.type !== 'object' || stream.values.stateOf(receiver).kind === ObjectKind.Array);
+        receiver && (receiver.type !== 'object' || stream.values.typeOf(receiver).kind === ObjectKind.Array);
       const isShort =
         callee.object.end - callee.object.start <= OPERAND_WIDTH && callee.object.type !== 'CallExpression';
       const { type } = unwrap(callee.object);

@@ -5,10 +5,10 @@
 import { countUpTo } from '../../support/sorted.ts';
 import { copiesBehind } from '../copies.ts';
 import { Synthetic, type Origin, type StepId } from '../format.ts';
+import type { StepsBySite } from '../steps-by-site.ts';
 import type { Trace } from '../trace.ts';
 import type { Calls, FrameId } from './calls.ts';
 import type { Scope, ScopeFacts } from './scopes.ts';
-import type { StepsBySite } from './steps-by-site.ts';
 
 /** From a method to its object, from that to its class, and so on. */
 const MOST_HOPS = 6;

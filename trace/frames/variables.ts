@@ -1,12 +1,12 @@
 // The variables that the code at a step can name, each with its last write.
 import { countUpTo } from '../../support/sorted.ts';
 import type { StepId } from '../format.ts';
+import type { StepsBySite } from '../steps-by-site.ts';
 import type { Trace } from '../trace.ts';
 import type { Value } from '../value-reader.ts';
 import type { Calls } from './calls.ts';
 import { Closures } from './closures.ts';
 import type { Declaration, Scope, ScopeFacts } from './scopes.ts';
-import { StepsBySite } from './steps-by-site.ts';
 
 export interface Variable {
   name: string;
@@ -28,11 +28,11 @@ export class Variables {
   readonly #closures: Closures;
   readonly #valuesEnd: StepId;
 
-  constructor(trace: Trace, facts: ScopeFacts, calls: Calls, counts: Uint32Array) {
+  constructor(trace: Trace, facts: ScopeFacts, calls: Calls, steps: StepsBySite) {
     this.#sites = trace.sites;
     this.#facts = facts;
     this.#calls = calls;
-    this.#steps = new StepsBySite(calls.stream, counts);
+    this.#steps = steps;
     this.#closures = new Closures(trace, facts, calls, this.#steps);
     this.#valuesEnd = calls.stream.notesOf('values-end').at(0)?.step ?? Infinity;
   }

@@ -70,7 +70,7 @@ function baseOf(steps: Steps, write: StepId): Origin {
 function placeOfCall(steps: Steps, call: StepId, method: string): Place | undefined {
   const receiver = steps.receiverOf(call);
   const [object, value] = [objectAt(steps, receiver), steps.valueOf(receiver)];
-  const kind = value?.type === 'object' ? steps.stream.values.stateOf(value).kind : ObjectKind.Array;
+  const kind = value?.type === 'object' ? steps.stream.values.typeOf(value).kind : ObjectKind.Array;
   if (object === undefined || kind === ObjectKind.Object || kind === ObjectKind.Opaque) return undefined;
   return { object, key: KEYED.test(method) ? keyOf(steps.valueOf(steps.argumentOf(call))) : undefined };
 }

@@ -4,6 +4,7 @@ import type { StepId } from '../../../trace/format.ts';
 import { framesOf } from '../../../trace/frames.ts';
 import { DEFERS } from '../../../trace/frames/calls.ts';
 import { isDeletion } from '../../../trace/sites.ts';
+import { forEachStepAt } from '../../../trace/steps-by-site.ts';
 import type { Located } from '../../../trace/trace.ts';
 import { keyOf, mutatorOf, NAME, placeWritten, readsIn, type Place, type Read } from './accesses.ts';
 import { pendingWrites } from './pending.ts';
@@ -83,33 +84,34 @@ export function lateWrites(around: Surroundings): Omission[] {
   // Judging a write takes the frames of the whole run, which in a long one would cost several times the slice.
   if (stream.words.length > LONGEST_SEARCH) return [];
   const reads = readsIn(around).filter(({ step }) => around.at(stream.ownStep(step)) !== undefined);
-  const open = groupBy(reads, ({ place }) => holderOf(place));
+  const inOrder = reads.toSorted((a, b) => a.step - b.step);
+  /** The reads of each place that no write has followed yet. Only the first write can be the one that a read needed. */
+  const open = groupBy(inOrder, ({ place }) => holderOf(place));
   const mayWrite = recording.trace.sites.map((each) => {
     const located = each && asRun(each);
     if (located?.site.kind !== 'write') return located !== undefined && mutatorOf(located) !== undefined;
     const target = textOf(located, located.site.target);
     return !NAME.test(target) || open.has(target);
   });
-  /** Only the first write after a read can be the one that it needed. */
-  const answered = new Set<Read>();
   const found = new Map<Read, Omission | undefined>();
   let left = MOST_WRITES;
-  const visit = (step: StepId, id: number): void => {
-    const place = left > 0 && mayWrite[id] ? placeWritten(around, step) : undefined;
+  const visit = (step: StepId): void => {
+    const place = left > 0 ? placeWritten(around, step) : undefined;
     const waiting = place && open.get(holderOf(place));
-    if (!waiting) return;
+    if (!waiting || (waiting.at(0)?.step ?? step) >= step) return;
     // What the wrong value has come through was in time for it.
     const isUsed = around.steps.has(step);
-    const earlier = waiting.filter((read) => read.step < step && !answered.has(read) && overlaps(read, place));
+    const earlier = waiting.filter((read) => read.step < step && overlaps(read, place));
     if (earlier.length > 0 && !isUsed) left--;
     for (const read of earlier) {
       const isOwn = isUsed || (!read.isUnset && isInSameFunction(around.at(read.step), around.at(step)!));
       if (!isOwn && !isSameVariable(around, read, step)) continue;
-      answered.add(read);
+      waiting.splice(waiting.indexOf(read), 1);
       if (!isOwn) found.set(read, lateWrite(around, read, step));
     }
   };
-  stream.forEachStep(visit, Math.min(...reads.map(({ step }) => step)));
+  const writers = mayWrite.flatMap((may, id) => (may ? id : []));
+  forEachStepAt(recording, stream, writers, visit, inOrder.at(0)?.step ?? Infinity);
   const unanswered = reads.filter((read) => found.get(read) === undefined);
   return [...reads.flatMap((read) => found.get(read) ?? []), ...pendingWrites(around, unanswered)];
 }

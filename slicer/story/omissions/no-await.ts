@@ -19,7 +19,7 @@ const WRAPPER = /^(?:TS(?:As|NonNull|Satisfies)Expression|ChainExpression|Parent
 const parsedFiles = (): Map<SourceFile, Syntax | undefined> => new Map();
 
 const isPromise = ({ stream }: Surroundings, value: Value | undefined): boolean =>
-  value?.type === 'object' && /^Promise\b/.test(stream.values.stateOf(value).label);
+  value?.type === 'object' && /^Promise\b/.test(stream.values.typeOf(value).label);
 
 /** The call of an async function records no value, but the function's first step follows it. */
 function givesPromise(around: Surroundings, origin: Origin): boolean {
