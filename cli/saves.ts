@@ -12,7 +12,8 @@ const BUILT = /(?:^|\/)(?:dist|build|out|coverage)\//;
 
 export class Saves {
   isRunning = true;
-  #isFirstRun = true;
+  /** How many more runs may count as the first. */
+  #firstRuns = 5;
   readonly #cwd: string;
   readonly #watcher: FSWatcher;
   readonly #generated = new Set<string>();
@@ -38,15 +39,19 @@ export class Saves {
 
   #isSave(name: string, existed: boolean): boolean {
     if (!this.isRunning) this.#generated.delete(name);
-    else if (this.#isFirstRun) this.#generated.add(name);
+    else if (this.#firstRuns > 0) this.#generated.add(name);
     const isSource = (isScript(name) || isComponent(name)) && !BUILT.test(name) && !this.#generated.has(name);
     return !this.isRunning || (existed && isSource);
   }
 
-  /** Call it when a run has ended. It gives a file that was saved during the first, by whether it `hasChanged` since it ran. */
+  /**
+   * Call it when a run has ended. It gives a file that was saved during the first run, by whether it `hasChanged` since it
+   * was loaded. The next run then counts as the first, but not for ever, as a test may rewrite a file that it has loaded.
+   */
   missed(hasChanged: (name: string) => boolean): string | undefined {
-    const name = this.#isFirstRun ? [...this.#generated].find(hasChanged) : undefined;
-    this.#isFirstRun = false;
+    const name = this.#firstRuns > 1 ? [...this.#generated].find(hasChanged) : undefined;
+    this.#firstRuns = name === undefined ? 0 : this.#firstRuns - 1;
+    if (name !== undefined) this.#generated.clear();
     return name;
   }
 

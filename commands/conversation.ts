@@ -142,16 +142,30 @@ export class Conversation {
   }
 
   /** The program gets no input, as this process's own belongs to its protocol. */
-  #running<Options extends SourceOptions>(options: Options): Options {
+  async #run<Options extends SourceOptions, Answer>(
+    options: Options,
+    ask: (options: Options) => Promise<Answer>,
+  ): Promise<Answer> {
+    const [earlier, { open }] = [this.#latest, this.#memory];
     this.#latest = this.#subjectOf(options);
-    return { output: 'quiet', stdin: '', ...options, ...this.#latest, keep: true, archive: this.#memory };
+    try {
+      return await ask({ output: 'quiet', stdin: '', ...options, ...this.#latest, keep: true, archive: this.#memory });
+    } catch (error) {
+      // What was refused before it ran, such as a misspelt command, must not hold for the next question.
+      if (this.#memory.open === open) this.#latest = earlier;
+      throw error;
+    }
   }
 
   /** For a command that cannot do with a saved trace. */
-  #rerunning<Options extends SourceOptions>(options: Options): Options {
-    const running = this.#running(options);
-    demand(running.trace === undefined, 'A saved trace cannot be run again', "Give `{ command: ['npm', 'test'] }`.");
-    return running;
+  #rerun<Options extends SourceOptions, Answer>(
+    options: Options,
+    ask: (options: Options) => Promise<Answer>,
+  ): Promise<Answer> {
+    return this.#run(options, (running) => {
+      demand(running.trace === undefined, 'A saved trace cannot be run again', "Give `{ command: ['npm', 'test'] }`.");
+      return ask(running);
+    });
   }
 
   /**
@@ -166,7 +180,7 @@ export class Conversation {
     const { open } = this.#memory;
     const { cwd = open?.root, include, exclude, inputs } = options;
     const isOther = namesSubject(options) || cwd !== open?.root || (include ?? exclude ?? inputs) !== undefined;
-    if (!options.last && (open === undefined || isOther)) return ask(this.#running(options));
+    if (!options.last && (open === undefined || isOther)) return this.#run(options, ask);
     const askOpen = (): Promise<Answer> => ask({ ...options, cwd, last: true, keep: true, archive: this.#memory });
     if (options.last || !looksLikeTests(this.#latest!)) return askOpen();
 
@@ -181,30 +195,32 @@ export class Conversation {
     }
     reason ||= 'The last recording lacks what this question needs';
     options.onNotice?.({ code: 'last-recording', message: `${reason}, so the tests run again` });
-    return ask(this.#running(options));
+    return this.#run(options, ask);
   }
 
   /** Opens a recording that has all that any question needs, as the library's `record` and `open` do. */
-  async record(options: SourceOptions): Promise<LastRecording> {
-    const running = this.#running(options);
-    const plan = { elision: Elision.None, keepsOutput: true, valueBudget: WHOLE_VALUE_BUDGET };
-    const recording = await recordingFor(running, [], { ...plan, seconds: running.timeout });
-    keeperFor(running, plan, []).keep(running.trace === undefined ? recording : focused(recording, running.test));
-    return this.#memory.last();
+  record(options: SourceOptions): Promise<LastRecording> {
+    return this.#run(options, async (running) => {
+      const plan = { elision: Elision.None, keepsOutput: true, valueBudget: WHOLE_VALUE_BUDGET };
+      const recording = await recordingFor(running, [], { ...plan, seconds: running.timeout });
+      keeperFor(running, plan, []).keep(running.trace === undefined ? recording : focused(recording, running.test));
+      return this.#memory.last();
+    });
   }
 
   /** The recording of the failing tests is open from the first answer on, which may be a preliminary one. */
   locate(options: LocateOptions): Promise<Location> {
-    const running = this.#rerunning({ ...options, explorable: true });
-    const keeper = keeperFor(running, { elision: Elision.None }, []);
-    let isKept = false;
-    return locateWith({ ...running, onStart: keeper.onStart }, ({ evidence, surveyed }) => {
-      const slices = evidence.failing.flatMap(({ slice }) => slice ?? []);
-      if (isKept || slices.length === 0) return;
-      const [tests, isFocused] = [slices.map(({ test }) => test), options.test !== undefined];
-      const only = surveyed?.isWhole ? undefined : isFocused ? 'some' : 'failing';
-      keeper.keep(slices[0].recording.with({ tests, only, isFocused }));
-      isKept = true;
+    return this.#rerun({ ...options, explorable: true }, (running) => {
+      const keeper = keeperFor(running, { elision: Elision.None }, []);
+      let isKept = false;
+      return locateWith({ ...running, onStart: keeper.onStart }, ({ evidence, surveyed }) => {
+        const slices = evidence.failing.flatMap(({ slice }) => slice ?? []);
+        if (isKept || slices.length === 0) return;
+        const [tests, isFocused] = [slices.map(({ test }) => test), options.test !== undefined];
+        const only = surveyed?.isWhole ? undefined : isFocused ? 'some' : 'failing';
+        keeper.keep(slices[0].recording.with({ tests, only, isFocused }));
+        isKept = true;
+      });
     });
   }
 
@@ -217,11 +233,11 @@ export class Conversation {
   }
 
   diff(options: DiffOptions): Promise<Differences> {
-    return options.since === undefined ? this.#ask(options, diff) : diff(this.#rerunning(options));
+    return options.since === undefined ? this.#ask(options, diff) : this.#rerun(options, diff);
   }
 
   switch(options: SwitchOptions): Promise<Switching> {
-    return switchPredicates(this.#rerunning(options));
+    return this.#rerun(options, switchPredicates);
   }
 
   why(options: WhyOptions): Promise<Slice> {

@@ -3,7 +3,7 @@ import { copiesBehind } from '../trace/copies.ts';
 import { EntryKind, FIRST_STEP, ObjectKind, type Origin, type StepId } from '../trace/format.ts';
 import { framesOf, type Variable } from '../trace/frames.ts';
 import { keepingAt } from '../trace/missing.ts';
-import { isShown, preview } from '../trace/preview.ts';
+import { isShown, preview, privateNameOf } from '../trace/preview.ts';
 import type { Recording } from '../trace/recording.ts';
 import type { Located, Moment, Stream } from '../trace/trace.ts';
 import { indexIn, lengthIn, type Entry, type ObjectState, type Value } from '../trace/value-reader.ts';
@@ -29,8 +29,6 @@ export interface Held {
 }
 
 const IDENTIFIER = /^[\p{ID_Start}$_][\p{ID_Continue}$]*$/u;
-/** The log tells the private names of different classes apart by a number. */
-const PRIVATE = /^(#.+)@\d+$/;
 
 const heldIn = ({ name, value, step, scope }: Variable): Held => ({ name, path: name, value, origin: step, scope });
 
@@ -112,12 +110,12 @@ function nameOf(stream: Stream, { key, kind }: Entry): { name: string; accessor?
   const shown = preview(stream.values, key);
   if (kind === EntryKind.Member) return { name: shown };
   if (key.type !== 'string') return { name: shown, accessor: key.type === 'primitive' ? `[${shown}]` : undefined };
-  const name = (kind === EntryKind.Hidden && PRIVATE.exec(key.text)?.[1]) || key.text;
+  const name = privateNameOf(key.text) ?? key.text;
   const isPlain = IDENTIFIER.test(name) || name !== key.text;
   return { name, accessor: isPlain ? `.${name}` : `[${JSON.stringify(name)}]` };
 }
 
-/** The log has no value for a private field, but the step that wrote it has. */
+/** The log has no value for a private field that has only its first one, but the step that wrote it has. */
 function privateValue(viewpoint: Viewpoint, { origin }: Entry): Value | undefined {
   const { recording, stream } = viewpoint;
   const [write] = copiesBehind(stream, recording.trace.sites, origin);
@@ -152,13 +150,17 @@ export function partsOf(
   };
   const shown = state.entries.filter(isShown);
   const placeOf = ({ key }: Entry): number => (indexIn(key) < 0 ? Number.MAX_VALUE : indexIn(key));
-  if (state.kind === ObjectKind.Array) shown.sort((a, b) => placeOf(a) - placeOf(b));
+  if (state.kind === ObjectKind.Array) {
+    shown.sort((a, b) => placeOf(a) - placeOf(b));
+    // The log has only the start of a long array that untraced code has made, and does not tell its rest from holes.
+    state.isPartial ||= shown.filter(({ key }) => indexIn(key) >= 0).length < lengthIn(state.entries);
+  }
   const parts = shown.map((entry) => partOf(entry, entry.value));
   const isCollection = state.kind === ObjectKind.Map || state.kind === ObjectKind.Set;
   for (const entry of state.entries) {
     const name = entry.kind === EntryKind.Hidden && entry.key.type === 'string' ? entry.key.text : '';
     const count = (value: number): Held => partOf(entry, { type: 'primitive', value });
-    if (PRIVATE.test(name)) parts.push(partOf(entry, privateValue(viewpoint, entry)));
+    if (privateNameOf(name)) parts.push(partOf(entry, privateValue(viewpoint, entry)));
     else if (name === 'length' && state.kind === ObjectKind.Array) parts.push(count(lengthIn(state.entries)));
     else if (name === 'size' && isCollection && !state.isPartial) parts.push(count(state.size));
   }

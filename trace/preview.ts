@@ -37,6 +37,9 @@ function previewString({ text, length }: Value & { type: 'string' }, room: numbe
   return cutAt(end);
 }
 
+/** The log tells the private names of different classes apart by a number. Nothing for any other key. */
+export const privateNameOf = (key: string): string | undefined => /^(#[^@\s]+)@\d+$/.exec(key)?.[1];
+
 export const isShown = ({ kind, value }: Entry): boolean => kind !== EntryKind.Hidden && value.type !== 'absent';
 
 /** An element of React's is shown by its tag, since its first entries are the same in all. */
@@ -73,8 +76,9 @@ function previewObject(log: ValueLog, value: Value & { type: 'object' }, room: n
   };
   const partOf = ({ key, value: held, kind: entryKind }: Entry, left: number): string => {
     if (kind === ObjectKind.Set || (isList && indexIn(key) >= 0)) return preview(log, held, left, depth + 1);
-    const isName = key.type === 'string' && entryKind === EntryKind.Property && /^[\w$]+$/.test(key.text);
-    const name = `${isName ? key.text : preview(log, key, 24, DEEPEST - 1)}${entryKind === EntryKind.Member ? ' =>' : ':'} `;
+    const text = key.type === 'string' && entryKind === EntryKind.Property ? key.text : '';
+    const bare = /^[\w$]+$/.test(text) ? text : privateNameOf(text);
+    const name = `${bare ?? preview(log, key, 24, DEEPEST - 1)}${entryKind === EntryKind.Member ? ' =>' : ':'} `;
     return name + preview(log, held, left - name.length, depth + 1);
   };
 

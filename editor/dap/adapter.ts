@@ -11,7 +11,7 @@ import type { Arrival, Stride } from '../../replay/replay.ts';
 import { looksLikeTests } from '../../runners/tests/survey.ts';
 import { inTurn } from '../../support/in-turn.ts';
 import { workingDirectory } from '../../support/paths.ts';
-import { problemOf, refuse } from '../../support/problem.ts';
+import { problemOf, refuse, type Problem } from '../../support/problem.ts';
 import { followMaps } from '../../trace/source-maps/follow.ts';
 import { describingProgress } from '../../viz/progress.ts';
 import { sentenceOf } from '../sentences.ts';
@@ -41,6 +41,12 @@ const CAPABILITIES: Protocol.Capabilities = {
 const URGENT = ['initialize', 'pause', 'cancel', 'disconnect'];
 /** Most clients send their breakpoints and `launch` at once, in either order. Some send `launch` only afterwards. */
 const LAUNCH_WAIT_MS = 200;
+
+const PAST_BUDGET: Problem = {
+  code: 'past-value-budget',
+  message: 'The run was long, so the objects and most other values of its later steps were not recorded',
+  help: 'Record less of it, with `test` or `exclude`.',
+};
 
 /** A recording that is open already, and where to stop in it first. */
 export interface Opening {
@@ -176,11 +182,13 @@ export class Adapter extends DebugSession {
 
   async #record(args: LaunchArguments, signal: AbortSignal): Promise<void> {
     const options = optionsOf(args);
+    // A launch never stands for whatever ran last.
+    if ((options.program ?? options.command ?? options.trace ?? this.#opening) === undefined)
+      options.command =
+        this.#conversation.testCommandIn(options.cwd) ??
+        refuse('usage', 'There is nothing to run', 'Give `program`, `command` or `trace`.');
     // A test runner holds its tests' output back, so nothing tells when that was written.
-    const isSuite =
-      looksLikeTests(options) ||
-      options.test !== undefined ||
-      (options.program ?? options.command ?? options.trace) === undefined;
+    const isSuite = looksLikeTests(options) || options.test !== undefined;
     let stdout = '';
     const onOutput = (category: string, output: string): void => {
       if (category === 'stdout' && !isSuite) stdout += output;
@@ -205,7 +213,8 @@ export class Adapter extends DebugSession {
       this.#client,
     );
     const debuggee = new Debuggee(last, recording, places, options.trace === undefined ? stdout : undefined);
-    const { warnings } = recording;
+    const isPastBudget = recording.streams.some((stream) => stream.notesOf('values-end').length > 0);
+    const warnings = [...recording.warnings, ...(isPastBudget ? [PAST_BUDGET] : [])];
     if (debuggee.replay.threads.length === 0) {
       if (stdout !== '') this.#tell('output', { category: 'stdout', output: stdout });
       refuse('nothing-traced', warnings.at(0)?.message ?? 'No traced code ran', warnings.at(0)?.help);

@@ -65,13 +65,15 @@ export class Debuggee {
   }
 
   get threads(): Protocol.Thread[] {
-    const { tests, cwd } = this.replay.recording;
+    const { tests, cwd, trace } = this.replay.recording;
     return this.replay.threads.map((stream, i) => {
       const [[process], [start]] = [stream.notesOf('process'), stream.notesOf('start')];
       const test = tests.find((each) => each.stream === process?.id && each.file !== undefined);
       const script = test ? nameFrom(cwd, test.file!) : path.basename(process?.thread?.replace(/\W\d+$/, '') ?? '');
+      // A worker thread has no main script, so it is named for the file that it ends in.
+      const last = trace.sites[stream.siteOf(this.replay.stopsIn(stream).last)]!.file.path;
       const which = `process ${start?.pid}${start?.thread ? `, thread ${start.thread}` : ''}`;
-      return { id: i + 1, name: script ? `${script} (${which})` : which };
+      return { id: i + 1, name: `${script || last} (${which})` };
     });
   }
 

@@ -3,11 +3,12 @@ import type { DebugProtocol as Protocol } from '@vscode/debugprotocol';
 import type { Expression } from '../../replay/evaluate.ts';
 import { isReadable, partsOf, variablesAt, type Held, type Viewpoint } from '../../replay/values.ts';
 import { groupBy } from '../../support/maps.ts';
+import { once } from '../../support/once.ts';
 import { refuse } from '../../support/problem.ts';
 import { ObjectKind } from '../../trace/format.ts';
 import { keepingAt } from '../../trace/missing.ts';
 import { preview } from '../../trace/preview.ts';
-import { indexIn, lengthIn } from '../../trace/value-reader.ts';
+import { indexIn, lengthIn, type ObjectState } from '../../trace/value-reader.ts';
 
 const SCOPES = { local: 'Local', closure: 'Closure', 'top level': 'Module' };
 const OBJECT_WIDTH = 100;
@@ -34,9 +35,13 @@ export function describeResult(viewpoint: Viewpoint, expression: Expression): st
 
 interface Container {
   viewpoint: Viewpoint;
-  parts(): Held[];
-  /** Set if the recording lacks some parts. */
-  remark?: string;
+  /** A scope has no `state`. */
+  read(): { parts: Held[]; state?: ObjectState };
+}
+
+function remarkOn(state: ObjectState): string | undefined {
+  if (!isReadable(state)) return 'its contents at this step were not recorded';
+  return state.isPartial ? 'it may have more, which was not recorded' : undefined;
 }
 
 const indexOf = ({ property, isMember }: Held): number => (property && !isMember ? indexIn(property.key) : -1);
@@ -66,7 +71,7 @@ export class Variables {
     return (kinds.length > 0 ? kinds : (['local'] as const)).map((kind) => ({
       name: SCOPES[kind],
       presentationHint: kind === 'local' ? 'locals' : undefined,
-      variablesReference: this.#add({ viewpoint, parts: () => byScope.get(kind) ?? [] }),
+      variablesReference: this.#add({ viewpoint, read: () => ({ parts: byScope.get(kind) ?? [] }) }),
       expensive: false,
     }));
   }
@@ -78,37 +83,32 @@ export class Variables {
       type: value?.type === 'primitive' ? (value.value === null ? 'null' : typeof value.value) : value?.type,
       presentationHint: { attributes: ['readOnly'] },
     };
-    const state = value?.type === 'object' ? viewpoint.stream.values.stateOf(value, 0) : undefined;
+    const state = value?.type === 'object' ? viewpoint.stream.values.stateOf(value, 1) : undefined;
     if (state === undefined || state.kind === ObjectKind.Opaque || (state.summary ?? '') !== '') return plain;
-    const remark = !isReadable(state)
-      ? 'its contents at this step were not recorded'
-      : state.isPartial
-        ? 'it has more, which was not recorded'
-        : undefined;
     const length = state.kind === ObjectKind.Array && isReadable(state) ? lengthIn(state.entries) : 0;
     return {
       ...plain,
-      variablesReference: this.#add({ viewpoint, parts: () => partsOf(viewpoint, held)!.parts, remark }),
+      variablesReference: this.#add({ viewpoint, read: once(() => partsOf(viewpoint, held)!) }),
       ...(length > MOST_UNPAGED && length < Infinity && { indexedVariables: length, namedVariables: 1 }),
     };
   }
 
   partsOf({ variablesReference, filter, start = 0, count }: Protocol.VariablesArguments): Protocol.Variable[] {
-    const { viewpoint, parts, remark } = this.#containerAt(variablesReference);
+    const { viewpoint, read } = this.#containerAt(variablesReference);
+    const { parts, state } = read();
+    const remark = state && remarkOn(state);
     const end = count ? start + count : Infinity;
     const chosen =
       filter === 'indexed'
-        ? parts().filter((part) => indexOf(part) >= start && indexOf(part) < end)
-        : parts()
-            .filter((part) => filter !== 'named' || indexOf(part) < 0)
-            .slice(start, end);
+        ? parts.filter((part) => indexOf(part) >= start && indexOf(part) < end)
+        : parts.filter((part) => filter !== 'named' || indexOf(part) < 0).slice(start, end);
     const note =
       remark !== undefined && filter !== 'indexed' ? [{ name: '…', value: remark, variablesReference: 0 }] : [];
     return [...chosen.map((held) => this.variableOf(viewpoint, held)), ...note];
   }
 
   partNamed(reference: number, name: string): { viewpoint: Viewpoint; held?: Held } {
-    const { viewpoint, parts } = this.#containerAt(reference);
-    return { viewpoint, held: parts().find((part) => part.name === name) };
+    const { viewpoint, read } = this.#containerAt(reference);
+    return { viewpoint, held: read().parts.find((part) => part.name === name) };
   }
 }
