@@ -4,19 +4,16 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { Elision } from '../analysis/host.ts';
 import type { SwitchOptions } from '../predswitch/session.ts';
-import type { KeptStory, Making } from '../runners/last.ts';
 import { WHOLE_VALUE_BUDGET } from '../runners/record.ts';
 import { focused } from '../runners/recordings.ts';
 import { looksLikeTests } from '../runners/tests/survey.ts';
 import type { Question } from '../slicer/question.ts';
-import type { Slicing } from '../slicer/slicing.ts';
-import { demand, refuse, WhysliceError, type AnyProblem } from '../support/problem.ts';
+import { demand, WhysliceError, type AnyProblem } from '../support/problem.ts';
 import { parseJson, Reader } from '../support/reader.ts';
-import type { Recording } from '../trace/recording.ts';
-import type { Stream } from '../trace/trace.ts';
 import { diff, type Differences, type DiffOptions } from './diff.ts';
-import { keeperFor, LastRecording, type Archive } from './last.ts';
+import { keeperFor, type LastRecording } from './last.ts';
 import { locateWith, type LocateOptions, type Location } from './locate.ts';
+import { Memory, type Told } from './memory.ts';
 import type { SliceOptions } from './slice-options.ts';
 import { slice, type Slice } from './slice.ts';
 import { recordingFor, type SourceOptions } from './source.ts';
@@ -27,15 +24,8 @@ import { sliceLast, why, type WhyOptions } from './why.ts';
 /** What to run or to read, apart from any question about it. */
 export type Subject = Pick<
   SourceOptions,
-  'program' | 'command' | 'trace' | 'cwd' | 'include' | 'exclude' | 'inputs' | 'timeout'
+  'program' | 'command' | 'trace' | 'cwd' | 'include' | 'exclude' | 'inputs' | 'timeout' | 'stdin'
 >;
-
-/** A story, with all that is needed to show its slice and to go on from its entries. */
-export interface Told {
-  last: LastRecording;
-  story: KeptStory;
-  slicing: Slicing;
-}
 
 /** The problems that another run may not have, as it is made for the question and traces other tests. */
 const LACKING = ['not-in-trace', 'nothing-to-compare'];
@@ -51,36 +41,7 @@ function hasTestScript(cwd: string): boolean {
   return typeof script === 'string' && !script.includes('no test specified');
 }
 
-/** A story keeps its own recording, so its entries can be asked about after a later question has run the tests again. */
-class Memory implements Archive {
-  open: LastRecording | undefined;
-  told: Told | undefined;
-  /** By the trace's streams, which all the recordings of one run share. */
-  readonly #runs = new WeakMap<Stream[], LastRecording>();
-
-  forget(): void {
-    this.open = undefined;
-  }
-
-  keep(recording: Recording, making: Making): void {
-    this.open = new LastRecording({ recording, making });
-    this.#runs.set(recording.trace.streams, this.open);
-  }
-
-  keepStory(story: KeptStory, slicing: Slicing): void {
-    this.told = { last: this.#runs.get(slicing.recording.trace.streams)!, story, slicing };
-  }
-
-  last(): LastRecording {
-    return this.open ?? refuse('no-recording', 'No recording is open', "Give `{ command: ['npm', 'test'] }`.");
-  }
-
-  lastStory(): Told {
-    return this.told ?? refuse('no-recording', 'No story has been told yet', 'Ask for one with `slice()`.');
-  }
-}
-
-/** Ask one question at a time. Each rejects with a WhysliceError on bad input. */
+/** Each question rejects with a WhysliceError on bad input. */
 export class Conversation {
   readonly #memory = new Memory();
   readonly #usual: Subject & { cwd: string };
@@ -109,9 +70,9 @@ export class Conversation {
     return this.#latest?.cwd ?? this.#usual.cwd;
   }
 
-  /** Whether a question can do without naming what to run. */
-  get hasSubject(): boolean {
-    return this.#latest !== undefined || this.testCommandIn() !== undefined;
+  /** What was run or read last. */
+  get latest(): Subject | undefined {
+    return this.#latest;
   }
 
   /** What the paths of a question start from. */
@@ -127,8 +88,8 @@ export class Conversation {
 
   /** What the options name, or else what was named last, or else the project's tests. */
   #subjectOf(options: Subject): Subject {
-    const { program, command, trace, cwd, include, exclude, inputs, timeout } = options;
-    const given = Object.entries({ program, command, trace, cwd, include, exclude, inputs, timeout });
+    const { program, command, trace, cwd, include, exclude, inputs, timeout, stdin } = options;
+    const given = Object.entries({ program, command, trace, cwd, include, exclude, inputs, timeout, stdin });
     const isNew = namesSubject(options) || (cwd !== undefined && cwd !== this.#latest?.cwd);
     const earlier = (!isNew && this.#latest) || { ...this.#usual, command: undefined };
     const subject: Subject = { ...earlier, ...Object.fromEntries(given.filter(([, value]) => value !== undefined)) };
@@ -147,12 +108,12 @@ export class Conversation {
     ask: (options: Options) => Promise<Answer>,
   ): Promise<Answer> {
     const [earlier, { open }] = [this.#latest, this.#memory];
-    this.#latest = this.#subjectOf(options);
+    const subject = (this.#latest = this.#subjectOf(options));
     try {
-      return await ask({ output: 'quiet', stdin: '', ...options, ...this.#latest, keep: true, archive: this.#memory });
+      return await ask({ output: 'quiet', stdin: '', ...options, ...subject, keep: true, archive: this.#memory });
     } catch (error) {
       // What was refused before it ran, such as a misspelt command, must not hold for the next question.
-      if (this.#memory.open === open) this.#latest = earlier;
+      if (this.#memory.open === open && this.#latest === subject) this.#latest = earlier;
       throw error;
     }
   }

@@ -2,6 +2,7 @@
 import { McpServer, type CallToolResult, type ServerContext } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { Conversation, type Subject } from '../commands/conversation.ts';
+import { withoutSecrets } from '../runners/standings.ts';
 import { inTurn } from '../support/in-turn.ts';
 import { problemOf, type AnyProblem } from '../support/problem.ts';
 import { version } from '../support/version.ts';
@@ -41,7 +42,7 @@ export function serve(usual: Subject): void {
       signal: context.mcpReq.signal,
       onProgress: progressTo(context),
       onNotice: ({ code, message }: AnyProblem) => void (code === 'real-effects' || notes.set(code, message)),
-      onOutput: (_, text) => (output += text),
+      onOutput: (_, text) => (output += withoutSecrets(text, [])),
     };
     const ending = (): string => output && `The command's output ended with:\n${output.trim()}`;
     try {

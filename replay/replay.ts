@@ -5,7 +5,7 @@ import { framesOf } from '../trace/frames.ts';
 import type { Leg } from '../trace/links.ts';
 import type { Recording } from '../trace/recording.ts';
 import type { Located, Stream } from '../trace/trace.ts';
-import type { Breakpoint, Hit } from './breakpoints.ts';
+import type { Breakpoint, Hit } from './breakpoints/breakpoint.ts';
 import { offsetOf, Order, type Direction, type Position } from './position.ts';
 import { Stops } from './stops.ts';
 import type { Viewpoint } from './values.ts';

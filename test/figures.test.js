@@ -20,6 +20,7 @@ const STATEMENTS = {
       'slicer/story/story.ts',
       'at most {MOST_ENTRIES} entries … up to {MOST_COMPARED} are compared … at most {MOST_OMISSIONS} of these',
     ],
+    ['slicer/story/distances.ts', 'more than {MOST_FOLLOWED} steps … a distance of {NEAR}'],
     ['viz/slice.ts', 'fits in {SCREEN_ROWS} rows'],
     [
       'slicer/story/distances.ts',
@@ -51,6 +52,7 @@ const STATEMENTS = {
     ['runners/quiet.ts', 'Its last {MOST_ROWS} lines'],
     ['slicer/explain/graph.ts', 'nearest to the criterion (default {MAX_NODES})'],
   ],
+  'agents.md': [['mcp/tools.ts', 'spend up to {SWITCH_SECONDS} seconds']],
   'debugging.md': [['slicer/values.ts', 'lists its first {MOST_OCCURRENCES} occurrences']],
   'endings.md': [['runners', 'killed if it has not ended after {GRACE_MS / 1000} seconds']],
   'evaluate.md': [['evaluation', 'for {CUTOFFS[0]}, {CUTOFFS[1]}, {CUTOFFS[2]} and {CUTOFFS[3]} |']],

@@ -9,13 +9,20 @@ import { basket, RUNNERS } from './support/basket.js';
 import { CLI, project } from './support/project.js';
 import { byTurns, SLOW } from './support/thorough.js';
 
+const TOKEN = 'Zq81-not-for-an-agent';
+
 /** The test fails if anything but the protocol comes over the stream. */
 async function agentIn(t, cwd, options) {
   const client = new Client({ name: 'test', version: '1' }, options);
   const troubles = [];
   client.onerror = (error) => troubles.push(error.message);
   await client.connect(
-    new StdioClientTransport({ command: process.execPath, args: [CLI, 'mcp'], cwd, env: process.env }),
+    new StdioClientTransport({
+      command: process.execPath,
+      args: [CLI, 'mcp'],
+      cwd,
+      env: { ...process.env, API_TOKEN: TOKEN },
+    }),
   );
   // With the list at hand, the client checks each answer against its tool's schema.
   const { tools } = await client.listTools();
@@ -93,7 +100,7 @@ t.test('a program', async (t) => {
       'n *= 21;',
       "console.log('{ not the protocol', n, require('fs').readFileSync(0).length);",
     ],
-    'broken.js': ["require('./nothing');"],
+    'broken.js': ['console.error(process.env.API_TOKEN);', "require('./nothing');"],
     'sub/app.js': ['const m = 1;'],
   });
   fs.symlinkSync(outside, path.join(cwd, 'link'));
@@ -147,10 +154,9 @@ t.test('a program', async (t) => {
   t.equal(runsIn(cwd), 1, 'a program that is no test is never run again unasked');
   t.match((await call('slice', { cwd: 'sub', program: 'app.js', at: 'app.js:1:m' })).criteria, [{ value: '1' }]);
   t.match((await call('values', { at: 'app.js:1:m' })).values, [{ value: '1' }], 'paths still start from that folder');
-  t.match(
-    (await call('slice', { program: 'broken.js' })).text,
-    /output ended with:[^]*Cannot find module '.\/nothing'/,
-  );
+  const broken = await call('slice', { program: 'broken.js' });
+  t.match(broken.text, /output ended with:[^]*Cannot find module '.\/nothing'/);
+  t.notMatch(JSON.stringify(broken), TOKEN);
 });
 
 t.test('a cancelled call ends its run', SLOW, async (t) => {

@@ -5,20 +5,16 @@ import type { DebugProtocol as Protocol } from '@vscode/debugprotocol';
 import type { Conversation } from '../../commands/conversation.ts';
 import type { LastRecording } from '../../commands/last.ts';
 import type { SuiteOptions } from '../../index.ts';
-import type { Hit } from '../../replay/breakpoints.ts';
+import type { Hit } from '../../replay/breakpoints/breakpoint.ts';
 import type { Direction, Position } from '../../replay/position.ts';
 import type { Arrival, Stride } from '../../replay/replay.ts';
-import { looksLikeTests } from '../../runners/tests/survey.ts';
 import { inTurn } from '../../support/in-turn.ts';
-import { workingDirectory } from '../../support/paths.ts';
-import { problemOf, refuse, type Problem } from '../../support/problem.ts';
-import { followMaps } from '../../trace/source-maps/follow.ts';
+import { problemOf, refuse } from '../../support/problem.ts';
 import { describingProgress } from '../../viz/progress.ts';
 import { sentenceOf } from '../sentences.ts';
 import { Breakpoints, FILTERS, type Known } from './breakpoints.ts';
-import { Debuggee } from './debuggee.ts';
-import { optionsOf, type LaunchArguments } from './launch.ts';
-import { Places } from './places.ts';
+import type { Debuggee } from './debuggee.ts';
+import { launch, type LaunchArguments } from './launch.ts';
 import { answerInConsole } from './questions.ts';
 
 const CAPABILITIES: Protocol.Capabilities = {
@@ -42,12 +38,6 @@ const URGENT = ['initialize', 'pause', 'cancel', 'disconnect'];
 /** Most clients send their breakpoints and `launch` at once, in either order. Some send `launch` only afterwards. */
 const LAUNCH_WAIT_MS = 200;
 
-const PAST_BUDGET: Problem = {
-  code: 'past-value-budget',
-  message: 'The run was long, so the objects and most other values of its later steps were not recorded',
-  help: 'Record less of it, with `test` or `exclude`.',
-};
-
 /** A recording that is open already, and where to stop in it first. */
 export interface Opening {
   last: LastRecording;
@@ -64,7 +54,7 @@ export class Adapter extends DebugSession {
   readonly #launching = new Promise((resolve) => this.once('launch', resolve));
   #client: Protocol.InitializeRequestArguments = { adapterID: '' };
   #launch: LaunchArguments = {};
-  /** Of the request or the move that is being worked on. */
+  /** Of the request that is being worked on. A move has the number 0. */
   #work = { seq: 0, controller: new AbortController() };
   #state: 'configuring' | 'configured' | 'stopped' | 'at the end' | 'gone' = 'configuring';
   #failure: Hit['failure'];
@@ -103,7 +93,8 @@ export class Adapter extends DebugSession {
       this.#beginIfReady();
     },
     disconnect: () => this.shutdown(),
-    pause: () => void (this.#work.seq === 0 && this.#work.controller.abort()),
+    // The move that it is meant for may have been asked for in the same breath.
+    pause: () => void setImmediate(() => this.#work.seq === 0 && this.#work.controller.abort()),
     cancel: ({ requestId, progressId }: Protocol.CancelArguments) =>
       void ((requestId ?? Number(progressId)) === this.#work.seq && this.#work.controller.abort()),
 
@@ -181,51 +172,21 @@ export class Adapter extends DebugSession {
   }
 
   async #record(args: LaunchArguments, signal: AbortSignal): Promise<void> {
-    const options = optionsOf(args);
-    // A launch never stands for whatever ran last.
-    if ((options.program ?? options.command ?? options.trace ?? this.#opening) === undefined)
-      options.command =
-        this.#conversation.testCommandIn(options.cwd) ??
-        refuse('usage', 'There is nothing to run', 'Give `program`, `command` or `trace`.');
-    // A test runner holds its tests' output back, so nothing tells when that was written.
-    const isSuite = looksLikeTests(options) || options.test !== undefined;
-    let stdout = '';
-    const onOutput = (category: string, output: string): void => {
-      if (category === 'stdout' && !isSuite) stdout += output;
-      else this.#tell('output', { category, output });
-    };
-    const last =
-      this.#opening?.last ??
-      (await this.#withProgress((onProgress) =>
-        this.#conversation.record({
-          ...options,
-          cwd: workingDirectory(options),
-          output: 'inherit',
-          onOutput,
-          onProgress,
-          signal,
-        }),
-      ));
-    const recording = await followMaps(last.recording, []);
-    const places = new Places(
-      recording,
-      workingDirectory(options) === recording.cwd ? options.cwd : recording.cwd,
-      this.#client,
+    const tell = (category: string, output: string): void => this.#tell('output', { category, output });
+    const [conventions, last] = [this.#client, this.#opening?.last];
+    const debuggee = await this.#withProgress((onProgress) =>
+      launch(this.#conversation, args, { conventions, last, signal, onProgress, tell }),
     );
-    const debuggee = new Debuggee(last, recording, places, options.trace === undefined ? stdout : undefined);
-    const isPastBudget = recording.streams.some((stream) => stream.notesOf('values-end').length > 0);
-    const warnings = [...recording.warnings, ...(isPastBudget ? [PAST_BUDGET] : [])];
-    if (debuggee.replay.threads.length === 0) {
-      if (stdout !== '') this.#tell('output', { category: 'stdout', output: stdout });
-      refuse('nothing-traced', warnings.at(0)?.message ?? 'No traced code ran', warnings.at(0)?.help);
-    }
-    for (const warning of warnings) this.#tell('output', { category: 'important', output: `${sentenceOf(warning)}\n` });
     [this.debuggee, this.#launch] = [debuggee, args];
     const log = (text: string, position: Position): void => {
       this.#showOutput(debuggee.replay.order.timeOf(position));
       this.#tell('output', { category: 'console', output: `${text}\n` });
     };
-    for (const breakpoint of this.#breakpoints.setIn({ recording, places, log }))
+    for (const breakpoint of this.#breakpoints.setIn({
+      recording: debuggee.replay.recording,
+      places: debuggee.places,
+      log,
+    }))
       this.#tell('breakpoint', { reason: 'changed', breakpoint });
     this.#beginIfReady();
   }

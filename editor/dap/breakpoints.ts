@@ -1,14 +1,8 @@
 // The breakpoints that a client has asked for. It may ask before there is a recording to set them in.
 import type { DebugProtocol as Protocol } from '@vscode/debugprotocol';
-import {
-  failureBreakpoint,
-  lineBreakpoint,
-  locationsIn,
-  throwBreakpoint,
-  withCondition,
-  withHitCount,
-  type Breakpoint,
-} from '../../replay/breakpoints.ts';
+import { withCondition, withHitCount, type Breakpoint } from '../../replay/breakpoints/breakpoint.ts';
+import { failureBreakpoint, throwBreakpoint } from '../../replay/breakpoints/failures.ts';
+import { lineBreakpoint, locationsIn } from '../../replay/breakpoints/lines.ts';
 import { Expression } from '../../replay/evaluate.ts';
 import type { Position } from '../../replay/position.ts';
 import { once } from '../../support/once.ts';

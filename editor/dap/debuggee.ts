@@ -2,7 +2,9 @@
 import path from 'node:path';
 import type { DebugProtocol as Protocol } from '@vscode/debugprotocol';
 import type { LastRecording } from '../../commands/last.ts';
-import { dataBreakpoint, locationsIn, type Breakpoint } from '../../replay/breakpoints.ts';
+import type { Breakpoint } from '../../replay/breakpoints/breakpoint.ts';
+import { locationsIn } from '../../replay/breakpoints/lines.ts';
+import { dataBreakpoint } from '../../replay/breakpoints/writes.ts';
 import { Expression, followPath } from '../../replay/evaluate.ts';
 import { outputOf, type Written } from '../../replay/output.ts';
 import { Replay, type StackFrame } from '../../replay/replay.ts';

@@ -61,6 +61,9 @@ async function force(
       `Line ${line} has no condition that can be forced`,
       'Step to an `if`, a loop or a `?:`.',
     );
+  // The condition is named by its place in the text that ran.
+  const [change] = debuggee.last.changes;
+  if (change !== undefined) refuse(change.code, change.message, 'Restart the debugger first.');
   const answer = await conversation.switch({
     ...options,
     force: `${condition.instanceName}=${argument ?? 'flip'}`,

@@ -1,11 +1,13 @@
 // Answers the questions of the VS Code extension, for one project.
 import path from 'node:path';
 import { conditionsOn, type Condition } from '../../commands/conditions.ts';
-import type { Conversation, Subject, Told } from '../../commands/conversation.ts';
+import type { Conversation, Subject } from '../../commands/conversation.ts';
+import type { Told } from '../../commands/memory.ts';
 import type { SliceOptions } from '../../commands/slice-options.ts';
 import { testAt } from '../../commands/test-at.ts';
 import type { Location, Slice, SuiteOptions } from '../../index.ts';
-import { lineBreakpoint, locationsIn, positionOf } from '../../replay/breakpoints.ts';
+import { positionOf } from '../../replay/breakpoints/failures.ts';
+import { lineBreakpoint, locationsIn } from '../../replay/breakpoints/lines.ts';
 import type { Position } from '../../replay/position.ts';
 import { Stops } from '../../replay/stops.ts';
 import { realIfThere } from '../../support/paths.ts';
@@ -69,9 +71,17 @@ export class Answers implements Answering {
     return nameFrom(root, realIfThere(path.resolve(this.#cwd, file)));
   }
 
-  /** In a project with no tests, the file that is asked about is the program. */
+  /**
+   * Nothing if the open recording may answer. In a project with no tests, the file that is asked about is the program,
+   * unless the last one has loaded it.
+   */
   #subjectFor(file: string): Subject {
-    return this.#conversation.hasSubject ? {} : { program: file };
+    const { open, latest } = this.#conversation;
+    const isLoaded = open?.recording.fileNamed(this.#nameIn(open.root, file)) !== undefined;
+    const isOtherProgram = latest === undefined || (latest.program !== undefined && !isLoaded);
+    if (isOtherProgram && this.#conversation.testCommandIn() === undefined) return { program: file };
+    // The lines that the user points at are those of today's text.
+    return open?.changes.length ? latest! : {};
   }
 
   /** What the test never came to is asked of all the tests. */

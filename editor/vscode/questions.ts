@@ -165,7 +165,7 @@ export class Questions {
       (this.#state.stale.length === 0 && this.#debugging.stop) || {};
     const line = lineIn(host, pointed);
     const conditions = await this.#ask(host, 'conditions', { ...line, stop });
-    const placeHolder = 'The tests run again in a copy of the project. Their network calls are real.';
+    const placeHolder = 'The forced run is in a copy of the project, but its network calls are real.';
     const picked = await vscode.window.showQuickPick(conditions.flatMap(forcesOf), { placeHolder });
     if (picked === undefined) return;
     const { force, test, what } = picked;
