@@ -59,7 +59,8 @@ export interface Stop {
 }
 
 export interface Methods {
-  /** Without a line or a name, about all the tests. Its first answer comes before the re-runs, as `partial`. */
+  /** Without a line or a name, about all the tests. With both, the name is the title that the line has had in a run.
+   * Its first answer comes before the re-runs, as `partial`. */
   failure(params: Partial<Line> & { test?: string }): ShownFailure;
   value(params: Line & { expression?: string; stop?: Stop }): ShownSlice;
   variable(params: { expression: string; stop: Stop }): ShownSlice;
@@ -88,6 +89,6 @@ export type FromHost =
   | { type: 'ready'; version: number }
   | { type: 'progress'; id: number; message: string }
   | { type: 'partial' | 'answer'; id: number; answer: unknown }
-  | { type: 'refusal'; id: number; message: string }
+  | { type: 'refusal'; id: number; code: string; message: string }
   | { type: 'output'; text: string }
   | { type: 'debug'; session: string; message: object };

@@ -19,8 +19,16 @@ function partsOf(given: Node, isTable: boolean): string[] {
   return isTable ? texts.flatMap((text) => text.split(PLACEHOLDER)) : texts;
 }
 
-/** The titles of the test and of the suites around it, or else a part of one. Nothing outside any test. */
-export function testNameAt({ program, lines }: Parsed, line: number): string | undefined {
+/** The innermost titles that are fixed. Of one that is not, its longest part, unless the suites around it say more. */
+function nameOf(titles: string[][]): string {
+  const worked = titles.findLastIndex((parts) => parts.length > 1);
+  if (worked < titles.length - 1 || worked < 0) return titles.slice(worked + 1).join(' > ');
+  const names = [...titles[worked].map((part) => part.trim()), nameOf(titles.slice(0, worked))];
+  return names.reduce((longest, name) => (name.length > longest.length ? name : longest));
+}
+
+/** `title` is what a runner has seen of a title that is worked out as the tests run. Nothing outside any test. */
+export function testNameAt({ program, lines }: Parsed, line: number, title?: string): string | undefined {
   const titles: string[][] = [];
   walk(program, (node) => {
     if (lines.lineOf(node.start) > line || lines.lineOf(node.end) < line) return false;
@@ -29,12 +37,6 @@ export function testNameAt({ program, lines }: Parsed, line: number): string | u
     const chain = chainOf(callee.type === 'TaggedTemplateExpression' ? callee.tag : callee);
     if (DECLARATION.test(chain)) titles.push(partsOf(node.arguments[0], /\.(?:each|for)\b/.test(chain)));
   });
-  // A title that is all worked out as the tests run says nothing, so the suite around it has to do.
-  while (titles.at(-1)?.join('').trim() === '') titles.pop();
-  const isWorkedOut = titles.findLastIndex((parts) => parts.length > 1);
-  if (isWorkedOut < titles.length - 1) return titles.slice(isWorkedOut + 1).join(' > ');
-  return titles
-    .at(-1)
-    ?.toSorted((a, b) => b.length - a.length)[0]
-    .trim();
+  if (title !== undefined && titles.at(-1)?.length !== 1) titles.splice(-1, 1, [title]);
+  return nameOf(titles) || undefined;
 }

@@ -101,6 +101,7 @@ t.test('a program', async (t) => {
       "console.log('{ not the protocol', n, require('fs').readFileSync(0).length);",
     ],
     'broken.js': ['console.error(process.env.API_TOKEN);', "require('./nothing');"],
+    'package.json': JSON.stringify({ scripts: { lost: 'no-such-program' } }),
     'sub/app.js': ['const m = 1;'],
   });
   fs.symlinkSync(outside, path.join(cwd, 'link'));
@@ -154,6 +155,8 @@ t.test('a program', async (t) => {
   t.equal(runsIn(cwd), 1, 'a program that is no test is never run again unasked');
   t.match((await call('slice', { cwd: 'sub', program: 'app.js', at: 'app.js:1:m' })).criteria, [{ value: '1' }]);
   t.match((await call('values', { at: 'app.js:1:m' })).values, [{ value: '1' }], 'paths still start from that folder');
+  const failed = await call('locate', { command: ['npm', 'run', 'lost'] });
+  t.match(failed.text, /no-process[^]*output ended with:[^]*no-such-program/);
   const broken = await call('slice', { program: 'broken.js' });
   t.match(broken.text, /output ended with:[^]*Cannot find module '.\/nothing'/);
   t.notMatch(JSON.stringify(broken), TOKEN);

@@ -13,6 +13,7 @@ const SOURCE = [
   "  test.each`n`('takes $n coupons', () => {}); // coupons",
   "  it('is 100%s safe', () => {}); // a cart > is 100%s safe",
   '  it(`ships to ${land}`, () => {}); // ships to',
+  '  it(`${a} with ${b}`, () => {}); // a cart',
   '  it(title, () => {}); // a cart',
   '  describe(kind, () => {',
   "    it('is empty', { timeout: 5 }, () => {}); // is empty",
@@ -28,4 +29,7 @@ t.test('the name of the test at a line', async (t) => {
     const [, name] = text.split('//');
     if (name !== undefined) t.equal(testNameAt(parsed, i + 1), name.trim() || undefined, text);
   });
+  const lineOf = (text) => SOURCE.findIndex((line) => line.includes(text)) + 1;
+  t.equal(testNameAt(parsed, lineOf('ships to'), 'ships to Peru'), 'a cart > ships to Peru');
+  t.equal(testNameAt(parsed, lineOf('adds up'), 'a label of another kind'), 'a cart > adds up');
 });

@@ -98,8 +98,9 @@ t.test('in VS Code, from a red test to its fix', options, async (t) => {
     .click();
   await page.getByText('Ln 13, Col 3').waitFor();
   const before = fs.readFileSync(source, 'utf8');
+  const fix = page.locator('.action-widget .monaco-list-row', { hasText: 'Possible fix' });
   await page.keyboard.press('Control+.');
-  await page.locator('.action-widget .monaco-list-row', { hasText: 'Possible fix' }).waitFor();
+  await fix.waitFor();
   await page.keyboard.press('Enter');
   const stale = page.row('Story', 'basket.ts has changed since this run');
   await stale.waitFor();

@@ -125,8 +125,8 @@ export class Adapter extends DebugSession {
       return { content: file.source.text, mimeType: 'text/javascript' };
     },
     exceptionInfo: () => {
-      const { name, message, stack } = this.#failure ?? refuse('usage', 'The replay has not stopped at a failure');
-      return { exceptionId: name, description: message, breakMode: 'always', details: { message, stackTrace: stack } };
+      const { name, message } = this.#failure ?? refuse('usage', 'The replay has not stopped at a failure');
+      return { exceptionId: name, description: message, breakMode: 'always' };
     },
     evaluate: async (args: Protocol.EvaluateArguments, signal) => {
       const answer = args.context === 'repl' && answerInConsole(this.#conversation, this.#open, args, { signal });

@@ -10,6 +10,7 @@ import { positionOf } from '../../replay/breakpoints/failures.ts';
 import { lineBreakpoint, locationsIn } from '../../replay/breakpoints/lines.ts';
 import type { Position } from '../../replay/position.ts';
 import { Stops } from '../../replay/stops.ts';
+import { focused } from '../../runners/recordings.ts';
 import { realIfThere } from '../../support/paths.ts';
 import { refuse, WhysliceError, type Problem } from '../../support/problem.ts';
 import { nameFrom } from '../../support/source-files.ts';
@@ -43,7 +44,7 @@ export class Answers implements Answering {
   readonly #cwd: string;
   readonly #slices = new Map<number, { slice: Slice; told: Told }>();
   #lastId = 0;
-  /** The test that the user has asked about, which later questions keep to. */
+  /** The test that the first story is about, which later questions keep to. */
   #test: string | undefined;
 
   constructor(conversation: Conversation, cwd: string) {
@@ -99,16 +100,21 @@ export class Answers implements Answering {
 
   async failure({ file, line, test: name }: Params<'failure'>, { options, onPartial }: Asking): Promise<ShownFailure> {
     const conversation = this.#conversation;
-    const test = line === undefined ? name : testAt(this.#cwd, file!, line);
+    const test = line === undefined ? name : testAt(this.#cwd, file!, line, name);
     const command = conversation.testCommandIn();
     // A file of node:test, tap or tape runs by itself.
     const subject = command === undefined && file !== undefined ? { program: file } : { command };
     let slice: ShownSlice | undefined;
+    let told: string | undefined;
+    this.#test = undefined;
     const answerOf = async (location: Location): Promise<ShownFailure> => {
-      this.#test = test;
       const story = slice === undefined && conversation.open && (await conversation.slice({ last: true, ...options }));
-      if (story && story.criteria.length > 0) slice = this.#show(story);
-      return { slice, test, suspects: shownSuspects(location), caveats: caveatsOf(location.warnings) };
+      if (story && story.criteria.length > 0) {
+        slice = this.#show(story);
+        told = story.criteria[story.told ?? 0].test;
+        this.#test = conversation.open!.recording.details.only ? told : undefined;
+      }
+      return { slice, test, suspects: shownSuspects(location, told), caveats: caveatsOf(location.warnings) };
     };
     const onPreliminary = async (location: Location): Promise<void> => onPartial(await answerOf(location));
     return answerOf(await conversation.locate({ ...subject, cwd: this.#cwd, test, ...options, onPreliminary }));
@@ -161,7 +167,13 @@ export class Answers implements Answering {
       (isCurrent
         ? conversation.open!
         : await conversation.record({ ...this.#subjectFor(file), test: this.#test, ...options }));
-    const found = conditionsOn(await followMaps(last.recording, []), this.#nameIn(last.root, file), line, upTo);
+    const test = last.recording.tests.some(({ name }) => name === this.#test) ? this.#test : undefined;
+    const found = conditionsOn(
+      await followMaps(focused(last.recording, test), []),
+      this.#nameIn(last.root, file),
+      line,
+      upTo,
+    );
     return found.length > 0
       ? found
       : refuse('no-such-predicate', `No condition on line ${line} was evaluated in the recorded run`);

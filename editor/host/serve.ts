@@ -32,7 +32,8 @@ export function serve(usual: Subject): void {
     try {
       send({ type: 'answer', id, answer: await answers[method](params as never, asking) });
     } catch (error) {
-      send({ type: 'refusal', id, message: sentenceOf(problemOf(error)) });
+      const problem = problemOf(error);
+      send({ type: 'refusal', id, code: problem.code, message: sentenceOf(problem) });
     } finally {
       asked.delete(id);
     }

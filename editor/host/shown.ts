@@ -66,14 +66,16 @@ function shownFix({ diff }: Fix): ShownFix {
   };
 }
 
-/** The first few, and any other that has a fix. */
-export function shownSuspects({ rankings, fixes }: Location): ShownSuspect[] {
+/** The first few, and any other that has a fix. `told` is the test that the story is about. */
+export function shownSuspects({ rankings, fixes }: Location, told: string | undefined): ShownSuspect[] {
   return rankings.combined.flatMap((suspect, i) => {
     const { rank, file, line, column, cited, score, reasons, values } = suspect;
     const own = fixes.filter((fix) => fix.file === file && fix.line === line && fix.column === column);
     if (i >= MOST_SUSPECTS && own.length === 0) return [];
     const evidence = [
-      ...(values ? [`failing: ${values.failing.detail}`] : []),
+      ...(values
+        ? [`failing: ${values.failing.detail}${values.failing.test === told ? '' : ` (in "${values.failing.test}")`}`]
+        : []),
       ...(values?.passing ? [`passing: ${values.passing.detail}`] : []),
       ...reasons,
     ];

@@ -23,6 +23,15 @@ async function reveal(uri: vscode.Uri, { line }: Line): Promise<void> {
   await vscode.window.showTextDocument(document, { selection: new vscode.Range(start, start), viewColumn });
 }
 
+/** The problems that another test command may not have. */
+const OF_THE_COMMAND = ['no-process', 'cannot-start', 'no-tests', 'no-such-test'];
+
+async function tell({ message, code }: Error & { code?: string }): Promise<void> {
+  const actions = OF_THE_COMMAND.includes(code!) ? ['Set the test command'] : [];
+  if (await vscode.window.showErrorMessage(plain(message), ...actions))
+    await vscode.commands.executeCommand('workbench.action.openWorkspaceSettings', 'whyslice.command');
+}
+
 export function activate({ subscriptions }: vscode.ExtensionContext): void {
   const [projects, state] = [new Projects(), new State()];
   const [debugging, graph] = [new Debugging(projects), new GraphPanel(state)];
@@ -53,8 +62,7 @@ export function activate({ subscriptions }: vscode.ExtensionContext): void {
         try {
           await command(argument);
         } catch (error) {
-          if (!(error instanceof vscode.CancellationError))
-            void vscode.window.showErrorMessage(plain((error as Error).message));
+          if (!(error instanceof vscode.CancellationError)) void tell(error as Error);
         }
       }),
     );

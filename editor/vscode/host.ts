@@ -84,7 +84,7 @@ export class Host {
     if (message.type === 'progress') return pending?.onProgress?.(message.message);
     if (message.type === 'partial') return pending?.onPartial?.(message.answer);
     this.#pending.delete(message.id);
-    if (message.type === 'refusal') pending?.reject(new Error(message.message));
+    if (message.type === 'refusal') pending?.reject(Object.assign(new Error(message.message), { code: message.code }));
     else pending?.resolve(message.answer);
   }
 

@@ -1,6 +1,6 @@
 // The story and the suspects as lists. A click on a row goes to its line.
 import * as vscode from 'vscode';
-import { percent } from '../../support/wording.ts';
+import { clip, percent } from '../../support/wording.ts';
 import type { Line, ShownSlice } from '../messages.ts';
 import { staleNotice } from './staleness.ts';
 import type { Shown, State } from './state.ts';
@@ -26,6 +26,8 @@ export class Row extends vscode.TreeItem {
   }
 }
 
+/** More would push the values out of the row. */
+const CODE_WIDTH = 56;
 const WARNING = 'list.warningForeground';
 const ICONS: Partial<Record<ShownSlice['entries'][number]['kind'], [icon: string, colour: string]>> = {
   value: ['symbol-variable', 'charts.blue'],
@@ -48,14 +50,18 @@ function storyRows({ slices, forced }: Shown): Row[] {
   const slice = slices.at(-1);
   if (slice === undefined) return verdicts;
   const { heading, criterion, entries, caveats } = slice;
+  // What is wrong comes before the test's name, which may fill the row.
   const top = criterion.isFailure
-    ? new Row(heading[0], 'error', 'testing.iconFailed')
+    ? new Row(heading.at(-1)!, 'error', 'testing.iconFailed')
     : new Row(heading[0], 'question');
-  top.at(criterion, 'place', heading.slice(1)).description = heading.slice(1).join(' ');
+  top.at(criterion, 'place', heading.slice(0, -1)).description = heading.slice(0, -1).join(' ');
   top.line = undefined;
   const rows = entries.map((entry, i) => {
     const { kind, code, detail, remarks } = entry;
-    const row = new Row(`${i + 1}  ${code}`, ...(ICONS[kind] ?? (['circle-slash', 'charts.red'] as const)));
+    const row = new Row(
+      `${i + 1}  ${clip(code, CODE_WIDTH)}`,
+      ...(ICONS[kind] ?? (['circle-slash', 'charts.red'] as const)),
+    );
     row.entry = i + 1;
     return row.at(entry, 'entry', [detail, remarks.length > 0 ? `(${remarks.join('; ')})` : '']);
   });

@@ -81,7 +81,7 @@ export class Questions {
   /** Without a place, about all the tests. */
   test({ uri, range, label }: Partial<Pointed> & { label?: string } = {}): Promise<void> {
     const host = this.#projects.hostFor(uri);
-    if (uri && range) return this.#failure(host, lineIn(host, { uri, range }));
+    if (uri && range) return this.#failure(host, { ...lineIn(host, { uri, range }), test: label });
     // An item of the Testing view that has no range stands for a file, or for a test that was seen only as it ran.
     return this.#failure(host, { test: uri?.path.endsWith(label!) ? undefined : label });
   }

@@ -13,7 +13,7 @@ export interface Hit {
   /** What happens there, or why its condition could not be tested. */
   text?: string;
   /** Set at a failure. */
-  failure?: { name: string; message: string; stack?: string };
+  failure?: { name: string; message: string };
 }
 
 export interface Breakpoint {

@@ -33,9 +33,9 @@ export function positionOf({ trace }: Recording, finding: Finding): Position {
 export function failureBreakpoint(recording: Recording): Breakpoint {
   const tests = recording.tests.filter((test) => isFailing(test) && recording.isTrusted(test));
   const ofTests = tests.flatMap((test) => {
-    const { message, stack } = test.failure!;
+    const { message } = test.failure!;
     const finding = findFailure(recording, test);
-    return finding ? { finding, failure: { name: test.name, message, stack } } : [];
+    return finding ? { finding, failure: { name: test.name, message } } : [];
   });
   const uncaught = ofTests.length > 0 ? undefined : findUncaught(recording);
   const all =

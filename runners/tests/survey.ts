@@ -115,7 +115,11 @@ export function survey(options: SuiteOptions, { pins, enclosure, next }: Surveyi
     const streams = recorder.notes();
     const results = new Results(streams);
     const last = finished.at(-1)!;
-    if (!results.hasProcess(0) && last.stopped === undefined) throw noProcess(recorder);
+    if (!results.hasProcess(0) && last.stopped === undefined) {
+      // A package manager has started, and its script has failed before Node did.
+      if (output === 'quiet') showEndIfWrong(last, [], options);
+      throw noProcess(recorder);
+    }
     const found = finished.map((ending, number) => testsOf(parts[number], results, number, ending));
     let tests = found.flatMap((each) => each.tests);
     nameProjects(tests);

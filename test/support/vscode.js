@@ -77,10 +77,25 @@ export async function openVSCode(t, cwd, settings = {}) {
 
   const rowsOf = (view) =>
     page.locator('.pane', { has: page.locator(`.pane-header[aria-label^="${view}"]`) }).locator('.monaco-list-row');
+  /** A list or a menu is filled once, as it opens, and a busy VS Code may not have had the item by then. */
+  async function patiently(open, item) {
+    for (let left = 20; ; left--) {
+      try {
+        await open();
+        await item.hover({ timeout: 4000 });
+        return item;
+      } catch (error) {
+        if (left === 0) throw error;
+        await page.keyboard.press('Escape');
+      }
+    }
+  }
   async function pick(typed, hasText) {
-    await page.keyboard.press('F1');
-    await page.locator('.quick-input-box input').fill(typed);
-    await page.locator('.quick-input-list .monaco-list-row', { hasText }).first().click();
+    const open = async () => {
+      await page.keyboard.press('F1');
+      await page.locator('.quick-input-box input').fill(typed, { timeout: 4000 });
+    };
+    await (await patiently(open, page.locator('.quick-input-list .monaco-list-row', { hasText }).first())).click();
   }
   return Object.assign(page, {
     rowsOf,
@@ -107,8 +122,10 @@ export async function openVSCode(t, cwd, settings = {}) {
         range.setStart(walker.currentNode, walker.currentNode.data.indexOf(wanted) + 1);
         return range.getBoundingClientRect().toJSON();
       }, word);
-      await page.mouse.click(x, y + 6, { button: 'right' });
-      await page.getByRole('menuitem', { name: title }).hover();
+      await patiently(
+        () => page.mouse.click(x, y + 6, { button: 'right' }),
+        page.getByRole('menuitem', { name: title }),
+      );
       await page.keyboard.press('Enter');
     },
     /** Waits for a text that the extension puts after a line, or without one until there is none. They are in style sheets. */
