@@ -104,7 +104,7 @@ await measure(
   async (i) => (await client.breakAt('shop.js', 2 + (i % 3)), move('continue')),
 );
 await measure(
-  'continue to a condition, 1,000 hits on',
+  'continue to a condition, 1,000 to 5,000 hits on',
   async (i) => {
     await client.breakAt('shop.js', { line: 17, condition: `id === ${(ORDERS >> 1) + 1000 * ((i % 5) + 1)}` });
     await move('continue');

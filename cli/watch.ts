@@ -6,8 +6,7 @@ import picocolors from 'picocolors';
 import { attempt } from '../runners/cache-folder.ts';
 import { catchSignals, interruption } from '../runners/endings/interruption.ts';
 import { onlyFilesOf } from '../runners/tests/selection.ts';
-import type { SuiteOptions } from '../runners/tests/suite.ts';
-import type { Survey } from '../runners/tests/survey.ts';
+import type { Found, SuiteOptions } from '../runners/tests/suite.ts';
 import { workingDirectory } from '../support/paths.ts';
 import { problemOf } from '../support/problem.ts';
 import { readSource } from '../support/source-files.ts';
@@ -40,8 +39,8 @@ const say = (text: string): void => void process.stderr.write(`${text}\n`);
 
 class Rounds {
   /** Of the latest run of all the tests, and of the latest run of any. */
-  whole: Survey | undefined;
-  latest: Survey | undefined;
+  whole: Found | undefined;
+  latest: Found | undefined;
   readonly #watched: Watched;
   /** A pipe can be read only once, and may never end. */
   readonly #stdin = attempt(() => (fstatSync(0).isFile() ? readFileSync(0) : undefined)) ?? '';
@@ -53,10 +52,10 @@ class Rounds {
   /** Whether a test of those files still fails. If none does, there is no story to wait for. */
   async #retell(signal: AbortSignal): Promise<boolean> {
     const failed = this.latest?.tests.filter(isFailing) ?? [];
-    const only = this.whole && onlyFilesOf(this.whole, failed);
+    const only = this.whole && onlyFilesOf(this.whole.tests, failed);
     if (only === undefined || this.#watched.retell === undefined) return false;
     const mended = new AbortController();
-    const onSurvey = (survey: Survey): void => {
+    const onSurvey = (survey: Found): void => {
       this.latest = survey;
       const passing = new Set(survey.tests.filter(({ verdict }) => verdict === 'passed').map(identityOf));
       const { length } = failed.filter((test) => passing.has(identityOf(test)));

@@ -209,9 +209,13 @@ export class LastRecording {
     reuseWatches(recording, this.#making, lines);
     const [changes, partial] = [this.changes, only ? [partialWarning(recording)] : []];
     const caveats = isWithin || (only === 'failing' && plan.isOfFailures) ? changes : [...changes, ...partial];
-    const withCaveats = (): Recording => recording.with({ warnings: [...recording.warnings, ...caveats] });
+    const watches = lines.flatMap(({ watch }) => watch ?? []);
+    const withCaveats = (): Recording =>
+      caveats.length + watches.length === 0
+        ? recording
+        : recording.with({ warnings: [...recording.warnings, ...caveats] });
     try {
-      const key = JSON.stringify([caveats, lines.flatMap(({ watch }) => watch ?? [])]);
+      const key = JSON.stringify([caveats, watches]);
       const answer = await ask({ recording: getOrInsert(this.#asked, key, withCaveats), id: this.id });
       answer.warnings.forEach((warning, i) => (answer.warnings[i] = aboutLast(warning)));
       return answer;

@@ -3,6 +3,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import t from 'tap';
 import { WHOLE_VALUE_BUDGET } from '../dist/runners/record.js';
+import { ask } from '../dist/slicer/question.js';
+import { storyOf } from '../dist/slicer/story/story.js';
 import { operationsOf } from './support/operations.js';
 import { project, ROOT } from './support/project.js';
 import { runInRealm } from './support/realm.js';
@@ -201,5 +203,14 @@ t.test('the copy of a monorepo', async (t) => {
     const { stdout, counts } = await operationsOf(path.join(root, 'packages/app'), args);
     t.match(stdout, /weight > 6/);
     return [...counts].reduce((sum, [file, own]) => sum + (/^runners\/rerun|places/.test(file) ? own : 0), 0);
+  });
+});
+
+t.test('a story does not replay an array for each push to it', async (t) => {
+  await checkGrowth(t, 'records that are gone through', async (n) => {
+    const text = `const all = []; let last = 0;\nfor (let i = 0; i < ${n}; i++) { last = i; all.push(i); }\nconst next = last + 1;`;
+    const { recording } = await runInRealm('main.cjs', text, { valueBudget: WHOLE_VALUE_BUDGET });
+    storyOf(ask(recording, { kind: 'plain', starts: [{ kind: 'line', file: 'main.cjs', line: 3 }] }).slicing);
+    return 1 + recording.streams[0].values.replayed;
   });
 });

@@ -30,7 +30,7 @@ const strings = JSON.parse(fs.readFileSync(path.join(ROOT, 'tsconfig.json'), 'ut
   .filter((file) => /\.tsx?$/.test(file) && path.basename(file) !== 'problem-codes.ts')
   .flatMap((file) => stringsOf(file).map((text) => ({ folder: file.split(path.sep)[0], text })));
 const textsOf = (isWanted) => strings.filter(({ folder }) => isWanted(folder)).map(({ text }) => text);
-const library = textsOf((folder) => folder !== 'cli' && folder !== 'viz');
+const library = textsOf((folder) => !['cli', 'mcp', 'viz'].includes(folder));
 const flags = new Set(
   textsOf((folder) => folder === 'cli').flatMap((text) => /^(?:-\w, )?(--[a-z-]+)(?: <|$)/.exec(text)?.[1] ?? []),
 );

@@ -35,7 +35,7 @@ export function onlyThese(survey: Survey, wanted: Test[]): NonNullable<Orders['o
 }
 
 /** All the tests in the files of some. Nothing if one of those is a whole file or command. */
-export function onlyFilesOf({ tests }: Survey, some: Test[]): Orders['only'] {
+export function onlyFilesOf(tests: Test[], some: Test[]): Orders['only'] {
   const files = new Set(some.map(({ file }) => file));
   if (some.length === 0 || some.some(({ key }) => key === '')) return undefined;
   const keys = tests.filter(({ file, key }) => files.has(file) && key !== '').map(({ key }) => key);

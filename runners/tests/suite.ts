@@ -2,6 +2,7 @@
 import type { Readable } from 'node:stream';
 import type { Problem } from '../../support/problem.ts';
 import { nameFrom } from '../../support/source-files.ts';
+import type { CountedSource } from '../../trace/counters.ts';
 import type { Failure } from '../../trace/test-notes.ts';
 import type { Results, Test } from '../../trace/tests/results.ts';
 import { StandardInput } from '../input.ts';
@@ -10,7 +11,12 @@ import type { Orders } from '../protocol.ts';
 import type { ProgramOptions } from '../record.ts';
 import { casesIn, differenceOf } from './inputs.ts';
 import type { Progress } from './progress.ts';
-import type { Survey } from './survey.ts';
+
+/** The tests of a run, and the files that it has loaded. */
+export interface Found {
+  tests: Test[];
+  counted: CountedSource[];
+}
 
 export interface SuiteOptions extends ProgramOptions {
   /** A folder of inputs with expected outputs. Each is one test of the program. */
@@ -28,7 +34,7 @@ export interface SuiteOptions extends ProgramOptions {
   /** @internal Skips the other tests from the first run on. */
   only?: Orders['only'];
   /** @internal Gets what the first run has found. */
-  onSurvey?(survey: Survey): void;
+  onSurvey?(found: Found): void;
 }
 
 export interface Part {

@@ -143,7 +143,8 @@ export function survey(options: SuiteOptions, { pins, enclosure, next }: Surveyi
       warnings.push(timedOutWarning(streams, cwd, options.timeout!, lingersAfter !== undefined));
     }
     if (tests.length > 0) warnings.push(...recording.warnings);
-    const surveyed: Survey = {
+    options.onSurvey?.({ tests, counted: recording.counted });
+    return {
       parts,
       tests,
       isWhole,
@@ -155,7 +156,5 @@ export function survey(options: SuiteOptions, { pins, enclosure, next }: Surveyi
       ms: performance.now() - started,
       warnings,
     };
-    options.onSurvey?.(surveyed);
-    return surveyed;
   });
 }
