@@ -151,7 +151,7 @@ const MOCHA = ['--', 'node', 'node_modules/mocha/bin/mocha.js'];
 const locateIn = (cwd, ...args) => operationsOf(cwd, ['locate', '--no-rerun', '--format', 'json', ...MOCHA, ...args]);
 const placesIn = ({ stdout }) => JSON.parse(stdout).rankings.combined.map(({ file, line }) => `${file}:${line}`);
 
-t.test('locate on a large suite', async (t) => {
+t.test('locate on a large suite', SLOW, async (t) => {
   const large = await checkOperations(t, 60, (count) => locateIn(suiteOf(count)));
   t.ok(placesIn(large).slice(0, 3).includes('src/part0.js:23'));
 });
@@ -183,7 +183,7 @@ t.test('a test of a large suite is traced with the other files if it needs one',
   t.match(JSON.parse(stdout).lines, [{ file: 'test/a.test.js', line: 1 }]);
 });
 
-t.test('the copy of a monorepo', async (t) => {
+t.test('the copy of a monorepo', SLOW, async (t) => {
   await checkGrowth(t, 'listing and copying', async (size) => {
     const count = size / 4;
     const root = project({
@@ -208,9 +208,13 @@ t.test('the copy of a monorepo', async (t) => {
 
 t.test('a story does not replay an array for each push to it', async (t) => {
   await checkGrowth(t, 'records that are gone through', async (n) => {
-    const text = `const all = []; let last = 0;\nfor (let i = 0; i < ${n}; i++) { last = i; all.push(i); }\nconst next = last + 1;`;
+    const text = [
+      'const books = { last: 0, all: [] };',
+      'const next = books.last + 1;',
+      `for (let i = 0; i < ${n}; i++) books.all.push(i);`,
+    ].join('\n');
     const { recording } = await runInRealm('main.cjs', text, { valueBudget: WHOLE_VALUE_BUDGET });
-    storyOf(ask(recording, { kind: 'plain', starts: [{ kind: 'line', file: 'main.cjs', line: 3 }] }).slicing);
+    storyOf(ask(recording, { kind: 'plain', starts: [{ kind: 'line', file: 'main.cjs', line: 2 }] }).slicing);
     return 1 + recording.streams[0].values.replayed;
   });
 });
