@@ -48,7 +48,7 @@ t.test('a wrong option is told with its line', SLOW, async (t) => {
   t.match(await whyslice(configured({ budjet: 1 }), 'locate', '--help'), { status: 0 });
 });
 
-t.test('every command has examples, with flags that it takes', async (t) => {
+t.test('every command has examples, with flags that it takes', SLOW, async (t) => {
   const cwd = project({});
   const overview = (await whyslice(cwd, '--help')).stdout;
   const commands = [...overview.matchAll(/^ {2}(\w+) \[options\]/gm)].map(([, name]) => name);

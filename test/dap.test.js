@@ -278,7 +278,7 @@ t.test('threads and processes, in a saved trace', async (t) => {
   t.equal(client.printed(), '21\n');
 });
 
-for (const runner of byTurns(RUNNERS, 1))
+for (const runner of byTurns(RUNNERS, 0))
   t.test(`a test under ${runner}`, async (t) => {
     const client = debuggerIn(t, basket(runner));
     await client.begin({ command: ['npm', 'test'], test: 'is cheaper' });

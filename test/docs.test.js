@@ -43,7 +43,7 @@ t.jobs = 2;
 t.equal(lessons.length, 7);
 
 for (const [name, folder] of PAGES) {
-  t.test(name, process.env.UPDATE || !/lessons\/[2-5]/.test(name) ? {} : SLOW, async (t) => {
+  t.test(name, process.env.UPDATE || !/lessons\/[2-7]/.test(name) ? {} : SLOW, async (t) => {
     const root = project({ 'package.json': '{ "type": "module" }' });
     fs.cpSync(path.join(ROOT, 'examples'), path.join(root, 'examples'), { recursive: true });
     const [file, cwd] = [path.join(ROOT, name), path.join(root, folder)];

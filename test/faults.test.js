@@ -9,6 +9,7 @@ import { slice } from '../dist/index.js';
 import { Marks } from '../dist/slicer/closure/marks.js';
 import { randomSource } from './support/programs.js';
 import { CLI, linesOf, node, project, ROOT, start, whyslice } from './support/project.js';
+import { SLOW } from './support/thorough.js';
 
 const LOOP = ['let sum = 0;', 'let other = 0;', 'for (let i = 0; i < 3e6; i++) sum += i;', 'console.log(sum);'];
 const emptyFolder = () => fs.mkdtempSync(path.join(project({}), 'temporary-'));
@@ -79,7 +80,7 @@ t.test('a line that runs millions of times keeps its last value', async (t) => {
   t.same(linesOf(result), [1, 3]);
 });
 
-t.test('a file past a limit runs plain with a warning, or is refused', async (t) => {
+t.test('a file past a limit runs plain with a warning, or is refused', SLOW, async (t) => {
   const cwd = project({
     'large.js': `console.log("ran");//${'x'.repeat(25 * 2 ** 20)}`,
     'deep.js': `const x = ${'['.repeat(4000)}${']'.repeat(4000)};console.log("ran");`,

@@ -138,7 +138,7 @@ for (const [name, runner] of Object.entries(RUNNERS)) {
     });
   });
 
-  t.test(`${name}: what cannot be put back takes a new worker`, async (t) => {
+  t.test(`${name}: what cannot be put back takes a new worker`, SLOW, async (t) => {
     const leaks = {
       package: ['dependency.leak = 1', 'dependency.leak'],
       'frozen class': ['Object.freeze(WeakSet.prototype)', 'Object.isFrozen(WeakSet.prototype)'],
@@ -158,7 +158,7 @@ for (const [name, runner] of Object.entries(RUNNERS)) {
     });
   });
 
-  t.test(`${name}: a test that cannot run twice in one worker gets a new one each time`, async (t) => {
+  t.test(`${name}: a test that cannot run twice in one worker gets a new one each time`, SLOW, async (t) => {
     const files = {
       ...configure(),
       ...packageOf('let ids = 0;', 'exports.next = () => ++ids;'),

@@ -69,7 +69,7 @@ const SETUPS = {
 };
 
 for (const [name, { script, tests, files, isBuilt }] of Object.entries(SETUPS)) {
-  if (!isThorough && /^(Mocha|ts-jest)/.test(name)) continue;
+  if (!isThorough && /^(Mocha|ts-jest|code that tsc)/.test(name)) continue;
   t.test(name, async (t) => {
     const cwd = withModules({
       'package.json': JSON.stringify({ scripts: { test: script } }),

@@ -6,6 +6,7 @@ import { slice, values, why } from '../dist/index.js';
 import { keptRecording } from '../dist/runners/last.js';
 import { ask } from '../dist/slicer/question.js';
 import { CLI, linesOf, project, start } from './support/project.js';
+import { SLOW } from './support/thorough.js';
 
 const cache = path.join(project({}), 'cache');
 process.env.WHYSLICE_CACHE = cache;
@@ -204,7 +205,7 @@ t.test('an error outside any test shows, though a failed test explains the exit 
   }
 });
 
-t.test('only a run that starts costs the last recording', async (t) => {
+t.test('only a run that starts costs the last recording', SLOW, async (t) => {
   const cwd = project({ 'app.js': FEE, 'idle.js': '' });
   await keepFee(cwd);
   for (const typo of [

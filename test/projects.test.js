@@ -7,7 +7,7 @@
 //   top, unranked  one of `any` ranks `within` so many lines; places that are not ranked at all
 //   tests          the numbers of tests that passed and failed
 //   critical       the places of all critical predicates
-// Those that need packages run only with THOROUGH=1, or when ONLY is a part of their name.
+// Those that need packages, and the longest, run only with THOROUGH=1, or when ONLY is a part of their name.
 import fs from 'node:fs';
 import path from 'node:path';
 import t from 'tap';
@@ -16,7 +16,13 @@ import { CLI, project, ROOT, shell } from './support/project.js';
 import { SLOW } from './support/thorough.js';
 
 const CASES = path.join(ROOT, 'test/cases/projects');
-const LONGEST = ['boundary-http-fetch', 'rerun-stopped-in-endless-test'];
+const LONGEST = [
+  'boundary-http-fetch',
+  'rerun-stopped-in-endless-test',
+  'rerun-forced-operand',
+  'rerun-every-instance',
+  'rerun-random-test-title',
+];
 const { ONLY } = process.env;
 
 const placesIn = (list = []) => list.map(({ file, line }) => `${file}:${line}`);

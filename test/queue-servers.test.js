@@ -9,6 +9,7 @@ import t from 'tap';
 import { CLI, project, start, whyslice } from './support/project.js';
 import { freePort, saying, startCluster, startRedis } from './support/redis.js';
 import { lacks, whyNot } from './support/tools.js';
+import { SLOW } from './support/thorough.js';
 
 const FILES = {
   'fee.js': ['exports.fee = (weight) => {', '  if (weight > 20) return 9;', '  return 5;', '};'],
@@ -50,7 +51,7 @@ async function forward(t, server, event, redis, rewrite = (reply) => reply) {
 
 const refusalOf = (url) => whyslice(project(FILES), 'locate', '--queue', url, ...COMMAND);
 
-t.test('a cluster, through a node that has none of the keys', NEEDS_REDIS, async (t) => {
+t.test('a cluster, through a node that has none of the keys', { ...NEEDS_REDIS, ...SLOW }, async (t) => {
   const cluster = await startCluster('secret', project({}));
   t.teardown(cluster.kill);
   await isServed(t, cluster.url);

@@ -143,7 +143,7 @@ t.test('a task has no room for code', async (t) => {
   t.notOk(isTask({ ...task, mutant: { ...task.mutant, span: ['1', 2] } }));
 });
 
-t.test('with Redis', { skip: lacks('redis-server') }, async (t) => {
+t.test('with Redis', { skip: lacks('redis-server'), ...SLOW }, async (t) => {
   const { Queue, QueueEvents } = await import('bullmq');
   const redis = await startRedis(PASSWORD);
   t.teardown(redis.kill);

@@ -95,7 +95,7 @@ t.test(
   },
 );
 
-t.test('two regressions are two groups, each with its own first suspect', async (t) => {
+t.test('two regressions are two groups, each with its own first suspect', SLOW, async (t) => {
   const found = await since(
     changed(FILES, cartWith(HARMLESS, WRONG_RATE, { 13: 'exports.label = (name) => `${name}?`;' })),
   );
@@ -180,7 +180,7 @@ t.test('a change that keeps the tests from loading is found too', SLOW, async (t
     }
 });
 
-t.test('nothing is blamed for a test that failed before', async (t) => {
+t.test('nothing is blamed for a test that failed before', SLOW, async (t) => {
   const cwd = changed({ ...FILES, ...cartWith(WRONG_RATE) }, cartWith(WRONG_RATE, HARMLESS));
   const [found, plain] = await Promise.all([since(cwd), since(cwd, { since: false })]);
   t.match(found, { changes: { search: { outcome: 'fails-before' } } });

@@ -114,7 +114,7 @@ t.test('the address of a request that the program serves', async (t) => {
   t.strictSame(leaksIn(textOf(read(cwd, 'a.trace'))), []);
 });
 
-t.test('what a forced run prints', async (t) => {
+t.test('what a forced run prints', SLOW, async (t) => {
   const cwd = project({ 'app.js': ['const isVerbose = false;', 'if (isVerbose) console.log(process.env);'] });
   const forced = ['switch', 'app.js', '--force', 'app.js:2=true'];
   const { stdout } = await whyslice(cwd, ...forced, '--format', 'json');

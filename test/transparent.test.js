@@ -4,7 +4,7 @@ import t from 'tap';
 import { openTrace } from '../dist/trace/file.js';
 import { casesIn } from './support/cases.js';
 import { node, project, ROOT, whyslice } from './support/project.js';
-import { byTurns, isThorough } from './support/thorough.js';
+import { byTurns, isThorough, SLOW } from './support/thorough.js';
 
 const EVERY_HOOK = path.join(ROOT, 'bench/analyses/empty.cjs');
 const behaviour = ({ stdout, status }) => ({ stdout, status });
@@ -19,13 +19,13 @@ const LIGHT = [
 ];
 
 for (const [turn, { name, folder, entry, files, stage }] of casesIn('transparent').entries()) {
-  t.test(name, async (t) => {
+  t.test(name, turn % 2 === 0 ? {} : SLOW, async (t) => {
     const cwd = stage();
     const expected = entry.endsWith('.ts')
       ? { stdout: fs.readFileSync(path.join(folder, entry.replace(/ts$/, 'out')), 'utf8'), status: 0 }
       : behaviour(await node(cwd, entry));
-    // The usual suite has time for every third case. Three shares no factor with the four modes, so each gets its turn.
-    const light = isThorough || turn % 3 === 0 ? byTurns(LIGHT, turn) : [];
+    // The usual suite has time for every second case, and for a light mode in every third of those.
+    const light = isThorough || turn % 3 === 0 ? byTurns(LIGHT, turn / 6) : [];
     const ways = [...byTurns(TRACED, turn >> 2), ...light];
     const results = await Promise.all(ways.map((flags) => whyslice(cwd, 'run', entry, '--strict', ...flags)));
     ways.forEach((flags, i) => t.strictSame(behaviour(results[i]), expected, `run ${flags.join(' ')}`));

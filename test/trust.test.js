@@ -105,7 +105,7 @@ t.test('every command makes the check', SLOW, async (t) => {
   await t.rejects(slice({ ...options, at, test: 'ten' }), { problem: { code: 'changed-by-whyslice' } });
 });
 
-t.test('a test that fails three times in four, whatever the code does, is fixed by nothing', async (t) => {
+t.test('a test that fails three times in four, whatever the code does, is fixed by nothing', SLOW, async (t) => {
   const flaky = () => suiteWith('price(10), price(11), price(3), price(12);', `assert.ok(${runCounter()} % 4 === 0);`);
   const located = await locate(flaky());
   t.match(located.diverged, [{ test: 'ten', cause: 'flaky', again: { verdict: 'passed' } }]);
@@ -221,7 +221,7 @@ t.test('under Vitest, a test is compared with its own snapshot', SLOW, async (t)
 
 const FEE = ['const assert = require("node:assert");', 'const fee = (member) => (!member ? 0 : 9);'];
 
-t.test('all instances of an inverted predicate are flipped together', async (t) => {
+t.test('all instances of an inverted predicate are flipped together', SLOW, async (t) => {
   const lines = [...FEE, 'assert.equal(fee(true), 0);', 'assert.equal(fee(false), 9);'];
   const found = await switchLines(lines);
   t.match(found.searches, [{ together: [{ line: 2, outcome: 'flip', changed: 2, force: 'main.cjs:2:26=flip' }] }]);
