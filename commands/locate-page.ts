@@ -14,7 +14,10 @@ import { reportOfSlice } from '../viz/html/slice.ts';
 async function slicingOf({ failing }: Evidence, options: LocalisationOptions): Promise<Slicing | undefined> {
   const slices = failing.flatMap(({ slice }) => slice ?? []);
   if (slices.length === 0) return undefined;
-  const recording = await followMaps(slices[0].recording.with({ tests: slices.map(({ test }) => test) }), []);
+  const recording = await followMaps(
+    slices[0].recording.with({ tests: slices.map(({ test }) => test), only: 'failing' }),
+    [],
+  );
   const findings = slices.flatMap(({ test }) => findFailure(recording, test) ?? []);
   return new Slicing(recording, findings, options.kind ?? 'full');
 }

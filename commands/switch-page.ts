@@ -38,5 +38,10 @@ export async function reportOfSwitch(
     forces,
     ...endingOf(test, observation),
   }));
-  return { ...report, summary, runs: [{ ...report.runs[0], ...endingOf(test, original) }, ...others] };
+  return {
+    ...report,
+    summary,
+    isOfSomeTests: test !== undefined,
+    runs: [{ ...report.runs[0], ...endingOf(test, original) }, ...others],
+  };
 }

@@ -2,17 +2,21 @@
 import path from 'node:path';
 import { compare } from '../predswitch/comparison.ts';
 import { evaluationsOf } from '../predswitch/experiment.ts';
-import { nameOf, parseForce } from '../predswitch/forces.ts';
+import { allForcings } from '../predswitch/forced.ts';
+import { nameOf, parseForce, type UserForce } from '../predswitch/forces.ts';
+import type { Searched } from '../predswitch/result.ts';
 import { Session, type Examined, type Observation } from '../predswitch/session.ts';
 import { searchIn } from '../predswitch/switch.ts';
 import type { StopOptions } from '../runners/endings/stopping.ts';
 import { Budget } from '../runners/rerun/budget.ts';
 import { ProjectCopy } from '../runners/rerun/copy.ts';
 import { totalsOf } from '../runners/rerun/outcome.ts';
+import { withoutSecrets } from '../runners/standings.ts';
+import { inTurn } from '../support/in-turn.ts';
 import { groupBy } from '../support/maps.ts';
 import { refuse, WhysliceError } from '../support/problem.ts';
-import { plural } from '../support/wording.ts';
-import type { Condition, Report, RunRequest } from '../viz/html/report.ts';
+import { clip, plural } from '../support/wording.ts';
+import type { Condition, Report, RunRequest, ShownRun } from '../viz/html/report.ts';
 import { claimOf } from '../viz/switch.ts';
 import { reportOfSwitch } from './switch-page.ts';
 
@@ -21,11 +25,15 @@ const MOST_INSTANCES = 24;
 /** Statements and outcomes. A trace of more would take too long for someone who waits. */
 const MOST_EXECUTED = 3_000_000;
 const SEARCH_SECONDS = 15;
+/** Of a program that was stopped. */
+const SHOWN_OUTPUT = 200;
 
 /** The program that was run last. It lacks a session, or more, if it was refused. */
 interface Loaded {
   key: string;
-  copy: ProjectCopy;
+  /** Ends its runs for good. */
+  controller: AbortController;
+  copy?: ProjectCopy;
   session?: Session;
   examined?: Examined;
 }
@@ -48,6 +56,37 @@ function conditionsOf(session: Session, observation: Observation): Condition[] {
   }));
 }
 
+/** Counters find that out quickly, while a trace of it would be long and say nothing. */
+async function refuseIfEndless(session: Session, { test, prepared }: Examined, userForces: UserForce[]): Promise<void> {
+  if (userForces.length === 0) return;
+  const forces = allForcings(userForces, session.settingOf([test]));
+  const { tests } = await session.engine.rerun(prepared, [test], { forces });
+  if (tests.get(test)!.outcome === 'timed-out')
+    refuse('runaway', 'With that outcome forced, the program does not end', 'The page still shows the run before it.');
+}
+
+function endOfSearch({ tried, total, ending }: Searched, found: number): string {
+  const count = `Tried ${tried} of ${plural(total, 'instance')}.`;
+  if (ending === 'flaky') return 'The program does not run the same way each time, so nothing is claimed.';
+  if (tried < total) return `The search ended early, so a flip that was not tried may make it succeed. ${count}`;
+  return found === 0 ? `No single flip makes it succeed. ${count}` : count;
+}
+
+/** A student expects to see all that a terminal would show. Of a long output, only the end of that is known. */
+function withErrorOutput(run: ShownRun, { rerun, recording }: Observation): ShownRun {
+  const { stdout, tail } = rerun.finished;
+  if (stdout.endsWith(tail)) return run;
+  const output = withoutSecrets(
+    tail,
+    recording.trace.files.map(({ source }) => source),
+  );
+  const hasAsserted = run.verdict!.isGood && /^Assertion failed/m.test(tail) && !stdout.includes('Assertion failed');
+  const message = hasAsserted
+    ? 'A console.assert has failed, but that only prints. Use assert to make it fail.'
+    : run.verdict!.message;
+  return { ...run, output, verdict: { ...run.verdict!, message } };
+}
+
 interface WorkbenchOptions extends StopOptions {
   /** In seconds, for a run with counters. */
   timeout: number;
@@ -58,7 +97,7 @@ export class Workbench {
   readonly #own: string | undefined;
   readonly #options: WorkbenchOptions;
   #loaded: Loaded | undefined;
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #whenFree = inTurn();
 
   constructor(own: string | undefined, options: WorkbenchOptions) {
     this.#own = own;
@@ -73,15 +112,18 @@ export class Workbench {
   }
 
   /** Forcing and searching use the same program again and again, so the last one stays ready. */
-  async #load({ name, text, expected }: RunRequest): Promise<Required<Loaded>> {
+  async #load({ name, text, expected, isFresh }: RunRequest, signal?: AbortSignal): Promise<Required<Loaded>> {
     const key = JSON.stringify([name, text, expected]);
-    if (this.#loaded?.key === key && this.#loaded.examined) return this.#loaded as Required<Loaded>;
+    if (!isFresh && this.#loaded?.key === key && this.#loaded.examined && !this.#loaded.controller.signal.aborted)
+      return this.#loaded as Required<Loaded>;
     await this.#unload();
     const home = this.#own !== undefined && path.basename(this.#own) === name ? path.dirname(this.#own) : undefined;
-    const copy = await ProjectCopy.of(home, name, text, this.#options);
-    const loaded: Loaded = (this.#loaded = { key, copy });
+    signal?.throwIfAborted();
+    const loaded: Loaded = (this.#loaded = { key, controller: new AbortController() });
+    const stop = { ...this.#options, signal: loaded.controller.signal };
+    const copy = (loaded.copy = await ProjectCopy.of(home, name, text, stop));
     const options = {
-      ...this.#options,
+      ...stop,
       program: name,
       cwd: copy.cwd,
       strict: true,
@@ -94,17 +136,17 @@ export class Workbench {
     ));
 
     const [test] = [...session.failing, ...session.tests];
-    const { stopped, signal } = session.survey.finished;
+    const { stopped, signal: killer, stdout } = session.survey.finished;
     if (stopped === 'timed-out')
       refuse(
         'runaway',
         `The program was stopped after ${plural(options.timeout, 'second')}`,
-        'Look for a loop that never ends. `{ timeout: SECONDS }` gives it more.',
+        `Look for a loop that never ends. \`{ timeout: SECONDS }\` gives it more.${stdout && ` It had printed ${JSON.stringify(clip(withoutSecrets(stdout.slice(0, 2 * SHOWN_OUTPUT), session.survey.counted), SHOWN_OUTPUT))}.`}`,
       );
-    if (signal !== null || test === undefined)
+    if (killer !== null || test === undefined)
       refuse(
         'runaway',
-        `The program ${signal ? `was stopped by ${signal}` : 'ran no test'}`,
+        `The program ${killer ? `was stopped by ${killer}` : 'ran no test'}`,
         'It may have run out of memory.',
       );
     const executed = [...totalsOf([...test.early.counts, ...test.late.counts]).values()].reduce((a, b) => a + b, 0);
@@ -114,28 +156,31 @@ export class Workbench {
         'The program runs too long to explore live',
         'Give it a smaller input, or write the HTML report of `slice()`.',
       );
+    // The later runs start from copies of this one, which must not have what the first has written.
+    await copy.restore(stop);
     const examined = await session.examine(test);
     if (examined.original === undefined) throw new WhysliceError(session.flaky(test));
-    return Object.assign(loaded, { session, examined });
+    return Object.assign(loaded, { copy, session, examined });
   }
 
-  async #search(session: Session, examined: Examined): ReturnType<typeof searchIn> {
+  async #search(session: Session, examined: Examined, seconds = SEARCH_SECONDS): ReturnType<typeof searchIn> {
     if (examined.original!.outcome === 'passed')
       refuse(
         'no-failure',
         'The program succeeds as it is',
         'Add an assertion that fails, or say what it should print.',
       );
-    return searchIn(session, examined, new Budget(SEARCH_SECONDS), true);
+    return searchIn(session, examined, new Budget(seconds), true);
   }
 
-  async #carryOut(order: RunRequest): Promise<Report> {
-    const { session, examined } = await this.#load(order);
+  async #carryOut(order: RunRequest, signal?: AbortSignal): Promise<Report> {
+    const { session, examined } = await this.#load(order, signal);
     const userForces = order.forces.map((text) => parseForce(session.predicates, text));
-    const { searched, explained = [] } = order.searches ? await this.#search(session, examined) : {};
+    await refuseIfEndless(session, examined, userForces);
+    const { searched, explained = [] } = order.searches ? await this.#search(session, examined, order.seconds) : {};
     const summary = searched && [
       ...explained.map(({ critical }) => claimOf(critical)),
-      `${explained.length === 0 ? 'No single flip makes it succeed. ' : ''}Tried ${searched.tried} of ${plural(searched.total, 'instance')}.`,
+      endOfSearch(searched, explained.length),
     ];
     const comparison = await compare(session, examined, explained, userForces);
     const report = await reportOfSwitch(comparison, summary ?? [], session.engine.warnings);
@@ -143,19 +188,29 @@ export class Workbench {
     return {
       ...report,
       title: order.name,
-      runs: report.runs.map((run, i) => ({ ...run, conditions: conditionsOf(session, observations[i]) })),
+      isSearchCut: searched?.ending === 'budget',
+      runs: report.runs.map((run, i) => ({
+        ...withErrorOutput(run, observations[i]),
+        conditions: conditionsOf(session, observations[i]),
+      })),
     };
   }
 
-  /** One at a time. */
-  run(order: RunRequest): Promise<Report> {
-    const report = this.#queue.then(() => this.#carryOut(order));
-    this.#queue = report.catch(() => {});
-    return report;
+  /** One at a time. With `signal` aborted, its runs are ended. */
+  run(order: RunRequest, signal?: AbortSignal): Promise<Report> {
+    return this.#whenFree(async () => {
+      signal?.throwIfAborted();
+      const stop = (): void => this.#loaded?.controller.abort();
+      signal?.addEventListener('abort', stop);
+      try {
+        return await this.#carryOut(order, signal);
+      } finally {
+        signal?.removeEventListener('abort', stop);
+      }
+    });
   }
 
-  async close(): Promise<void> {
-    await this.#queue;
-    await this.#unload();
+  close(): Promise<void> {
+    return this.#whenFree(() => this.#unload());
   }
 }

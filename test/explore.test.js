@@ -65,11 +65,11 @@ t.test("it stops runaway programs, and never writes the user's files", SLOW, asy
   });
   const before = contentsOf(cwd);
   const { run } = await explore(t, cwd, 'main.js', '--timeout', '3');
-  t.match(await run('for (;;);'), { problem: { code: 'runaway' } });
+  t.match(await run('console.log(7); for (;;);'), { problem: { code: 'runaway', help: 'It had printed "7\\n"' } });
   t.match(await run('let n = 0; while (n < 1e7) n++;'), { problem: { code: 'too-large' } });
   t.match(await run('let a = ;'), { problem: { code: 'syntax-error', place: { line: 1 } } });
   const forced = await run('let n = 0; while (n < 3) n++;', { forces: ['main.js:1=true'] });
-  t.match(forced.report.runs[1].verdict, { text: 'The program does not end.' });
+  t.match(forced, { problem: { code: 'runaway', message: 'With that outcome forced' } });
 
   const targets = ['data.txt', 'node_modules/dep/index.js', path.join(cwd, 'data.txt')];
   const { report } = await run(`for (const file of ${JSON.stringify(targets)})
@@ -116,4 +116,102 @@ t.test('forcing a branch, searching and editing, in a browser', NEEDS_BROWSER, a
   await page.reload();
   await page.see('h1', 'Why is a * 7 42');
   await page.leave();
+});
+
+const editorOf = (page) => page.getByRole('textbox', { name: 'Program', exact: true });
+const idle = (page) => page.locator('.toolbar[aria-busy=false]').waitFor();
+
+async function runText(page, text) {
+  await page.button('Edit').click();
+  await editorOf(page).fill(text);
+  await page.keyboard.press('Control+Enter');
+}
+
+t.test('no edit is lost, and no answer is of other code', { ...NEEDS_BROWSER, ...SLOW }, async (t) => {
+  const cwd = project({
+    'main.js': ["const rate = require('./rate.js');", 'console.log(rate * 2);'],
+    'rate.js': 'module.exports = 1;',
+  });
+  const { url } = await explore(t, cwd, 'main.js');
+  const page = await open(t, url.href);
+  await page.see('h1', 'Why is rate * 2 2');
+  fs.writeFileSync(path.join(cwd, 'rate.js'), 'module.exports = 4;');
+  await page.button(/^Run$/).click();
+  await page.see('h1', 'Why is rate * 2 8');
+
+  await page.value(2, 'rate').click();
+  await page.button('Edit').click();
+  await editorOf(page).press('Control+Home');
+  await page.keyboard.insertText('const first = 1;\n');
+  await page.button(/^Slice$/).click();
+  fs.writeFileSync(path.join(cwd, 'main.js'), 'console.log(99);');
+  await page.reload();
+  await page.see('h1', 'Why is rate * 2 8 at main.js:3');
+  await page.see('.notices', 'main.js has changed on disk');
+
+  await page.button('Edit').click();
+  await editorOf(page).press('Control+z');
+  t.notMatch(await editorOf(page).innerText(), 'first', 'the undo history outlasts a run and a reload');
+  await page.button('Reset').click();
+  t.equal(await editorOf(page).innerText(), 'console.log(99);');
+  await editorOf(page).press('Control+z');
+  t.match(await editorOf(page).innerText(), 'rate * 2', 'Reset can be undone');
+
+  await runText(page, 'Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 500);');
+  await page.see('.toolbar', 'Running');
+  await page.keyboard.type('// 2');
+  await idle(page);
+  t.match(await editorOf(page).innerText(), /\/\/ 2$/, 'whoever types during a run stays in the editor');
+
+  await page.getByLabel('Program to run').selectOption('6-omission.js');
+  await page.see('h1', /^Why does 6-omission.js:9 fail\? Line 2 of the output is "fail", not "pass"$/);
+  await page.getByLabel('Program to run').selectOption({ label: 'New program' });
+  await page.see('h2', 'new-program.js');
+  t.equal(await page.getByLabel('What it should print').inputValue(), '');
+  await page.leave();
+});
+
+t.test('forces, searches and programs that do not end', { ...NEEDS_BROWSER, ...SLOW }, async (t) => {
+  const { url, run } = await explore(t, project({ 'main.js': '' }), 'main.js', '--timeout', '600');
+  const page = await open(t, url.href);
+  await idle(page);
+  await runText(page, 'for (;;);');
+  await page.button('Stop').click();
+  await page.see('[role=alert]', 'You have stopped the run');
+
+  await runText(
+    page,
+    "let n = 0;\nwhile (n !== 3) n++;\nif (n > 0 && n > 5) n = 7;\nif (n !== 7) throw new Error('no');",
+  );
+  await page.see('.ending', 'The program crashes');
+  t.same(
+    await page.texts('[data-line="3"] .instances code'),
+    ['n > 0', 'n > 0 && n > 5'],
+    'the chips of one line are labelled',
+  );
+  await page.button('The 4th evaluation of n !== 3').click();
+  await page.see('[role=alert]', 'With that outcome forced, the program does not end');
+  await page.button('The 1st evaluation of n > 0 && n > 5').click();
+  await page.see('.ending', 'The program succeeds');
+  await page.goBack();
+  await page.see('.ending', 'The program crashes');
+  await idle(page);
+  t.same(await page.texts('button.force'), [], 'Back takes the force back');
+
+  await page.button('Find critical predicates').click();
+  await page.see('.found', 'The program succeeds if');
+  await page.reload();
+  await page.see('.found', 'The program succeeds if');
+  await page.leave();
+
+  const slow = 'for (let i = 0; i < 3000; i++) if (i < 0) process.exitCode = 2;\nthrow new Error("always");';
+  t.match((await run(slow, { searches: true, seconds: 1 })).report, {
+    isSearchCut: true,
+    summary: [/^The search ended early/],
+  });
+  const appending =
+    "const fs = require('fs');\nfs.appendFileSync('log', 'x');\nconsole.log(fs.readFileSync('log', 'utf8'));";
+  t.equal((await run(appending)).report.runs[0].output, 'x\n', 'a file has what one run wrote');
+  const [asserting] = (await run('console.assert(1 > 2, "order");')).report.runs;
+  t.match(asserting, { output: 'Assertion failed: order', verdict: { message: 'A console.assert has failed' } });
 });

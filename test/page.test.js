@@ -387,3 +387,65 @@ t.test('imported coverage is coloured too, with or without its sources', NEEDS_B
   await page.see('table', 'test 2');
   await page.leave();
 });
+
+t.test("a student's marks last, and are judged by the whole run", { ...NEEDS_BROWSER, ...SLOW }, async (t) => {
+  const cwd = project({
+    'main.js': [
+      'let sum = 0;',
+      'let other = 0;',
+      'for (let i = 0; i < 2e5; i++) {',
+      '  if (i === 9e4) sum += 1;',
+      '  sum += i;',
+      '}',
+      'console.log(sum, other);',
+    ],
+  });
+  const page = await open(t, await report(cwd, 'slice', 'main.js', '--at', 'main.js:7:sum'), '#view=exercise');
+  for (const line of [1, 3, 4]) await page.locator(`[data-line="${line}"]`).click();
+  await page.button(/^Slice$/).click();
+  await page.button('Exercise').click();
+  await page.reload();
+  t.same(await page.linesAfter('sum'), [1, 3, 4]);
+  await page.locator('[data-line="5"]').click();
+  await page.button('Reveal the slice').click();
+  await page.reload();
+  await page.see('h2', 'That is the slice.');
+  t.match(await page.saved('Save as an exercise'), '<title>Exercise: sum at main.js:7</title>');
+  await page.keyboard.press('d');
+  await page.see('.task', 'only to its first question');
+  await page.leave();
+});
+
+t.test(
+  'Shift-click adds to the first question, and Esc leaves nothing behind',
+  { ...NEEDS_BROWSER, ...SLOW },
+  async (t) => {
+    const page = await open(t, await cart(), SLICE);
+    await page.value(26, 'shipping').click({ modifiers: ['Shift'] });
+    t.match(await page.texts('h1 > span'), [/^Why is due 105/, /^Why is shipping 5/]);
+    await page.value(8, 'sum').click();
+    await page.button('Effects').click();
+    await page.keyboard.press('Escape');
+    await page.value(11, 'sum').click();
+    await page.see('h1', 'Why is sum');
+    await page.keyboard.press('Escape');
+    await page.locator('[data-line="23"] .number').click();
+    for (let hops = 0; hops < 8; hops++) (await page.keyboard.press('+'), await page.waitForTimeout(100));
+    await page.see('.node.marked', 'const items');
+
+    const whole = fs.readFileSync(await cart());
+    for (const length of [2000, whole.length >> 1]) {
+      await page.goto(`file://${project({ 'cut.html': whole.subarray(0, length) })}/cut.html`);
+      await page.see('p', 'the file is cut short');
+    }
+    await page.close();
+  },
+);
+
+t.test('a line that only passing tests ran is not said never to have run', { ...NEEDS_BROWSER, ...SLOW }, async (t) => {
+  const file = await report(path.join(ROOT, 'examples/shipping'), 'locate', '--no-rerun', '--', 'node', '--test');
+  const page = await open(t, file, `${SLICE}&file=shipping.js`);
+  t.same(await page.linesAfter('', 'never'), [9]);
+  t.same(await page.texts('.legend.never'), ['× not run by the traced tests']);
+  await page.leave();
+});

@@ -9,7 +9,8 @@ export function questionOf(criterion: SliceCriterion): string {
     criterion;
   const which = [
     occurrences > 1 && `occurrence ${occurrence} of ${occurrences}`,
-    test !== undefined ? `in "${test}"` : process !== undefined && `process ${process}`,
+    // A program that is judged as a whole is a test of its own name.
+    test !== undefined && test !== file ? `in "${test}"` : process !== undefined && `process ${process}`,
     criterion.request && `request #${criterion.request.number}, ${clip(criterion.request.name, VALUE_WIDTH)}`,
   ].filter(Boolean);
   const where = `${file}:${line}${which.length > 0 ? ` (${which.join(', ')})` : ''}`;
@@ -24,8 +25,9 @@ export function questionOf(criterion: SliceCriterion): string {
   if (criterion.output && criterion.field === undefined) return `Why does ${where} write ${clip(value!, VALUE_WIDTH)}?`;
   if (occurrences === 0) return `What may \`${expression}\` at ${where} depend on?`;
   if (value === null) return `Where does \`${expression}\` at ${where} come from?`;
-  if (uncaught || failed)
-    return `Why does ${where} ${uncaught ? 'throw' : 'fail with'} ${clip(value.split('\n', 1)[0].replace(/:$/, ''), VALUE_WIDTH)}?`;
+  const gist = clip(value.split('\n', 1)[0].replace(/:$/, ''), VALUE_WIDTH);
+  if (uncaught) return `Why does ${where} throw ${gist}?`;
+  if (failed) return `Why does ${where} fail? ${gist}`;
   const { difference } = criterion;
   if (difference !== undefined)
     return `Why is \`${expression}${difference.path}\` ${difference.value} (expected ${difference.expected}) at ${where}?`;

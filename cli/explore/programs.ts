@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { demand } from '../../support/problem.ts';
 import { readSource } from '../../support/source-files.ts';
-import type { Program } from '../../viz/html/report.ts';
+import { BLANK, type Program } from '../../viz/html/report.ts';
 import { MOST_BYTES } from './guard.ts';
 
 const EXAMPLES = path.resolve(import.meta.dirname, '../../../examples/lessons');
@@ -18,12 +18,13 @@ function exampleOf(name: string): Program {
 
 export function programsOf(own: string | undefined, expected = ''): Program[] {
   const examples = readdirSync(EXAMPLES).filter((name) => /^\d-\w+\.js$/.test(name));
-  if (own === undefined) return examples.map(exampleOf);
+  const offered = [...examples.map(exampleOf), { name: BLANK, title: 'New program', text: '', expected: '' }];
+  if (own === undefined) return offered;
   const [name, text] = [path.basename(own), readSource(own)];
   demand(
     Buffer.byteLength(JSON.stringify([text, expected])) < MOST_BYTES,
     `${name} is too large to edit in a page`,
     'Use `whyslice slice -o report.html`.',
   );
-  return [{ name, title: name, text, expected }, ...examples.filter((each) => each !== name).map(exampleOf)];
+  return [{ name, title: name, text, expected }, ...offered.filter((each) => each.name !== name)];
 }

@@ -18,13 +18,21 @@ const HEADERS = {
 };
 
 function orderIn(body: unknown, programs: Program[]): RunRequest {
-  const { name, text, expected, forces, searches } = (body ?? {}) as Partial<RunRequest>;
+  const { name, text, expected, forces, searches, seconds, isFresh } = (body ?? {}) as Partial<RunRequest>;
   const isOrder =
     programs.some((each) => each.name === name) &&
     Array.isArray(forces) &&
     [text, expected, ...forces].every((each) => typeof each === 'string');
   if (!isOrder) throw new Refusal(400, 'That is no program of this page');
-  return { name, text, expected, forces, searches: searches === true } as RunRequest;
+  return {
+    name,
+    text,
+    expected,
+    forces,
+    searches: searches === true,
+    seconds: Number(seconds) > 0 ? Number(seconds) : undefined,
+    isFresh: isFresh === true,
+  } as RunRequest;
 }
 
 function send(response: ServerResponse, status: number, type: string, body: string): void {
@@ -48,7 +56,10 @@ export async function serve(
       return send(response, 200, 'text/html', page);
     }
     if (route !== 'POST /run') throw new Refusal(404, 'There is nothing here');
-    const reply: Reply = { report: await workbench.run(orderIn(await bodyOf(request), programs)) };
+    // A page that no longer waits has been stopped, or left.
+    const left = new AbortController();
+    response.on('close', () => response.writableFinished || left.abort());
+    const reply: Reply = { report: await workbench.run(orderIn(await bodyOf(request), programs), left.signal) };
     send(response, 200, 'application/json', toJson(reply));
   }
 

@@ -11,6 +11,8 @@ import { paced } from './pace.ts';
 import { mayLoadPackages } from './packages.ts';
 import { Sandbox } from './sandbox.ts';
 
+const refuseInterrupted = (): never => refuse('interrupted', 'Copying the project was interrupted');
+
 export class ProjectCopy {
   readonly #folder = new TemporaryFolder();
   #home = path.join(this.#folder.path, 'files');
@@ -18,15 +20,19 @@ export class ProjectCopy {
   /** The copy of the folder that it was made for. */
   cwd = this.#root;
 
+  #sandbox: Sandbox | undefined;
+  readonly #changed: { name: string; text: string };
+
+  private constructor(name: string, text: string) {
+    this.#changed = { name, text };
+  }
+
   /** Without `cwd` it is empty. `name` starts from there, and must stay inside. */
   static async of(cwd: string | undefined, name: string, text: string, stop: StopOptions = {}): Promise<ProjectCopy> {
-    const copy = new ProjectCopy();
+    const copy = new ProjectCopy(name, text);
     try {
-      if (cwd === undefined) mkdirSync(copy.cwd, { recursive: true });
-      else await copy.#fill(cwd, mayLoadPackages(new Map([[path.join(cwd, name), text]])), stop);
-      // It may be a link to another file.
-      rmSync(path.join(copy.cwd, name), { force: true });
-      writeFileSync(path.join(copy.cwd, name), text);
+      if (cwd !== undefined) await copy.#list(cwd, mayLoadPackages(new Map([[path.join(cwd, name), text]])), stop);
+      await copy.restore(stop);
       return copy;
     } catch (error) {
       await copy.remove();
@@ -35,15 +41,27 @@ export class ProjectCopy {
     }
   }
 
-  async #fill(cwd: string, withPackages: boolean, stop: StopOptions): Promise<void> {
-    const isInterrupted = (): boolean => isStopped(stop);
+  async #list(cwd: string, withPackages: boolean, stop: StopOptions): Promise<void> {
     const inventory = new Inventory(rootOf(cwd), withPackages);
-    const sandbox = (await paced(inventory.take(), isInterrupted)) && new Sandbox(this.#folder.path, inventory);
-    if (!sandbox || !(await paced(sandbox.mend(), isInterrupted)))
-      refuse('interrupted', 'Copying the project was interrupted');
-    this.#home = sandbox.confinement.home;
-    this.#root = sandbox.confinement.copy;
+    if (!(await paced(inventory.take(), () => isStopped(stop)))) refuseInterrupted();
+    const { confinement } = (this.#sandbox = new Sandbox(this.#folder.path, inventory));
+    [this.#home, this.#root] = [confinement.home, confinement.copy];
     this.cwd = path.join(this.#root, path.relative(inventory.root, cwd));
+  }
+
+  /** Makes it as it was before anything ran in it. */
+  async restore(stop: StopOptions): Promise<void> {
+    if (this.#sandbox === undefined) {
+      rmSync(this.cwd, { recursive: true, force: true });
+      mkdirSync(this.cwd, { recursive: true });
+    } else {
+      this.#sandbox.isDirty = true;
+      if (!(await paced(this.#sandbox.mend(), () => isStopped(stop)))) refuseInterrupted();
+    }
+    const file = path.join(this.cwd, this.#changed.name);
+    // It may be a link to another file.
+    rmSync(file, { force: true });
+    writeFileSync(file, this.#changed.text);
   }
 
   /** Keeps runs from changing the project around `file`, or anything else outside the temporary folder. */

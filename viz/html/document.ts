@@ -34,10 +34,10 @@ export function documentOf({ title, style, script, hash, payload, isLive }: Part
 <meta name="referrer" content="no-referrer">
 <link rel="icon" href="data:,">
 <title>${escape(title)}</title>
-<style id="style">${style}</style>
 </head>
 <body>
-<div id="page"><noscript>This report needs JavaScript.</noscript></div>
+<div id="page"><p class="empty">The report is opening. If this line stays, the file is cut short or damaged, or JavaScript is off.</p></div>
+<style id="style">${style}</style>
 <script id="report" type="application/gzip">${payload}</script>
 <script id="script" data-hash="${hash}">${script}</script>
 </body>

@@ -81,6 +81,10 @@ export interface Report {
   story?: ShownStory;
   /** What a search has found. */
   summary?: string[];
+  /** Set if that search ran out of time. */
+  isSearchCut?: boolean;
+  /** Set if other tests ran that were not traced. */
+  isOfSomeTests?: boolean;
   ranking?: ShownRanking;
   /** The first run has a mark for each row. */
   differences?: { headings: string[]; rows: Difference[]; folded: string[] };
@@ -92,6 +96,9 @@ export interface Report {
   /** Only in a live page: what can be run, with the user's own program first. */
   programs?: Program[];
 }
+
+/** The name of the program that starts empty. */
+export const BLANK = 'new-program.js';
 
 export interface Program {
   /** Of its file. */
@@ -106,6 +113,10 @@ export interface Program {
 export interface RunRequest extends Omit<Program, 'title'> {
   forces: string[];
   searches: boolean;
+  /** For a search. */
+  seconds?: number;
+  /** Set if the project's other files are to be read again. */
+  isFresh?: boolean;
 }
 
 export type Reply = { report: Report } | { problem: Problem };

@@ -53,6 +53,7 @@ export function reportOfSlice(
     kind,
     combine: data.combine ?? 'union',
     whole: packed.steps.kept < packed.steps.all ? data.lines : undefined,
+    isOfSomeTests: recording.details.only !== undefined,
     story: story?.entries.length ? shownStory(forStory, story, packed) : undefined,
     warnings,
   };

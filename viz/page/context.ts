@@ -1,4 +1,5 @@
 // What the views of a run share.
+import type { SliceLine } from '../../slicer/result.ts';
 import type { Slicing } from '../../slicer/slicing.ts';
 import type { SourceFile } from '../../trace/trace.ts';
 import type { Report, ShownInstance } from '../html/report.ts';
@@ -38,3 +39,12 @@ export function cursorOf({
 /** Each file of a run, with how many of these lines it has. */
 export const filesOf = (run: Run, lines: { file: string }[]): { path: string; count: number }[] =>
   run.files.map(({ path }) => ({ path, count: lines.filter(({ file }) => file === path).length }));
+
+/** Of a run that is cut, the page knows the true lines only for the report's own question. */
+export function wholeSliceOf({ report, state, question }: Sliced): SliceLine[] | undefined {
+  const isFirst =
+    question.picks.length + state.only + state.run === 0 &&
+    state.kind === report.kind &&
+    state.combine === report.combine;
+  return isFirst ? report.whole : undefined;
+}

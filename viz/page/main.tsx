@@ -4,6 +4,7 @@ import { readReport } from './files.ts';
 import { Live } from './live/live.tsx';
 import './style/index.css';
 
+// If that fails, the line that the document opens with stays, and says what may be wrong.
 void readReport().then((report) => {
   const page = document.getElementById('page')!;
   page.replaceChildren();

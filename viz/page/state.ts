@@ -18,7 +18,7 @@ const CHOICES = {
 export type State = { -readonly [Key in keyof typeof CHOICES]: (typeof CHOICES)[Key][number] } & {
   /** An index of the report's runs. */
   run: number;
-  /** The values that were clicked, as `textOf` in data/picks.ts has them. Without any, the report's own question. */
+  /** The values that were clicked, as `textOf` in data/picks.ts has them. Without any, the report's own question, which `OWN` also stands for. */
   at: string[];
   /** Of the report's findings, from 1. With 0, all. */
   only: number;
@@ -33,20 +33,25 @@ export type State = { -readonly [Key in keyof typeof CHOICES]: (typeof CHOICES)[
   hops: number;
   technique: string;
   formula: string;
-  /** In a live page: which program, and the outcomes that are forced in it. */
+  /** In a live page: which program, the outcomes that are forced in it, and the seconds of its search if it has one. */
   program: string;
   forces: string[];
+  search: number;
+  /** The fingerprint of the text that the places above are in. */
+  version: string;
 };
+
+export const OWN = 'own';
 
 export type View = State['view'];
 export type Change = (changes: Partial<State>) => void;
 
 /** A change to one of these is a step that Back undoes. */
-const REMEMBERED = ['view', 'run', 'at', 'only'];
+const REMEMBERED = ['view', 'run', 'at', 'only', 'program', 'forces', 'search'];
 
 /** What a new question leaves behind. */
 export const AFRESH = { only: 0, step: 0, hops: 0 };
-export const FIRST_QUESTION: Partial<State> = { ...AFRESH, at: [], file: '', line: 0 };
+export const FIRST_QUESTION: Partial<State> = { ...AFRESH, at: [], direction: 'backward', file: '', line: 0 };
 /** The story is about the first question in the first run, so it leaves any other behind. */
 export const STORY: Partial<State> = { ...FIRST_QUESTION, view: 'story', run: 0 };
 
@@ -74,7 +79,7 @@ function defaultsOf({ kind, combine, ranking, differences, isExercise }: Report)
       formula: ranking?.formula ?? '',
       ...AFRESH,
     },
-    ...{ program: '', forces: [] },
+    ...{ program: '', forces: [], search: 0, version: '' },
   };
 }
 

@@ -1,4 +1,5 @@
 // Marks a student's guess at a slice, and says why each miss is one.
+import type { SliceLine } from '../../../slicer/result.ts';
 import type { Slicing } from '../../../slicer/slicing.ts';
 import type { SourceFile } from '../../../trace/trace.ts';
 import { placeOf, type PageQuestion } from './question.ts';
@@ -34,6 +35,8 @@ function whyNotIn(question: PageQuestion, slicing: Slicing, file: SourceFile, li
   const { run } = question;
   const { kind, findings, data } = slicing;
   if (!run.linesOf(file).get(line)) return 'It never ran, and a dynamic slice holds only what ran.';
+  // The reasons below are read from the steps, which may be missing.
+  if (run.isCut) return 'It ran, but no dependence links it to the value.';
   const wider = (other: 'full' | 'relevant'): boolean =>
     holds(question.slicing(other, data.combine ?? 'union'), file.path, line);
   if (data.combine === 'intersection' && holds(question.slicing(kind, 'union'), file.path, line))
@@ -54,17 +57,30 @@ function whyNotIn(question: PageQuestion, slicing: Slicing, file: SourceFile, li
   );
 }
 
-/** The lines of the criteria are given, and so are not marked. */
-export function markGuess(question: PageQuestion, slicing: Slicing, guess: Set<string>): Mark[] {
+/** The lines of the criteria are given, and so are not marked. `whole` is the true slice, if the run is cut. */
+export function markGuess(
+  question: PageQuestion,
+  slicing: Slicing,
+  guess: Set<string>,
+  whole: SliceLine[] = [],
+): Mark[] {
   const { run } = question;
   const narration = slicing.narrate();
   const held = new Map(slicing.explain().map((each) => [placeOf(each), each]));
+  const isInWhole = new Set(whole.map(placeOf));
   return run.files.flatMap((file) =>
     [...run.linesOf(file).keys()]
       .sort((a, b) => a - b)
       .flatMap((line): Mark | Mark[] => {
         const place = placeOf({ file: file.path, line });
         const explained = held.get(place);
+        if (explained === undefined && isInWhole.has(place))
+          return {
+            file,
+            line,
+            verdict: guess.has(place) ? 'right' : 'missed',
+            why: 'It matters in the part of the run that this page leaves out.',
+          };
         if (explained === undefined)
           return guess.has(place) ? { file, line, verdict: 'extra', why: whyNotIn(question, slicing, file, line) } : [];
         if (explained.reason === 'asked') return [];

@@ -3,7 +3,7 @@ import type { Finding } from '../../../slicer/criteria/criterion.ts';
 import type { Combination, SliceKind, SliceLine } from '../../../slicer/result.ts';
 import { Slicing } from '../../../slicer/slicing.ts';
 import { WhysliceError } from '../../../support/problem.ts';
-import type { State } from '../state.ts';
+import { OWN, type State } from '../state.ts';
 import { findingOf, firstPickOf, parsePick, type Pick } from './picks.ts';
 import type { Run } from './run.ts';
 
@@ -15,6 +15,8 @@ export class PageQuestion {
   readonly run: Run;
   /** Empty if the question is the report's own. */
   readonly picks: Pick[];
+  /** Whether the report's own question is asked, alone or beside the picks. */
+  readonly hasOwn: boolean;
   /** Why a pick has no answer. */
   problem: string | undefined;
   readonly #asked: Asked;
@@ -25,13 +27,17 @@ export class PageQuestion {
     this.#asked = asked;
     const clicked = asked.at.flatMap((text) => parsePick(text) ?? []);
     this.picks = clicked.length > 0 || run.findings.length > 0 ? clicked : [firstPickOf(run) ?? []].flat();
+    this.hasOwn = run.findings.length > 0 && (this.picks.length === 0 || asked.at.includes(OWN));
+  }
+
+  get #own(): Finding[] {
+    const [{ only }, { findings }] = [this.#asked, this.run];
+    return !this.hasOwn ? [] : only > 0 && only <= findings.length ? [findings[only - 1]] : findings;
   }
 
   findings(kind: SliceKind): Finding[] {
-    const { only, direction } = this.#asked;
-    const { findings } = this.run;
-    if (this.picks.length === 0) return only > 0 && only <= findings.length ? [findings[only - 1]] : findings;
-    return this.picks.flatMap((pick) => {
+    const { direction } = this.#asked;
+    const picked = this.picks.flatMap((pick) => {
       try {
         // What made the value's line run is no source of its effects.
         return { ...findingOf(this.run, pick, direction === 'forward' ? 'data' : kind), direction };
@@ -41,10 +47,11 @@ export class PageQuestion {
         return [];
       }
     });
+    return [...this.#own, ...picked];
   }
 
   slicing(kind: SliceKind, combine: Combination): Slicing {
-    const isSingle = (this.picks.length || (this.#asked.only > 0 ? 1 : this.run.findings.length)) < 2;
+    const isSingle = this.picks.length + this.#own.length < 2;
     const how = isSingle ? 'union' : combine;
     const key = `${kind} ${how}`;
     if (!this.#slicings.has(key))

@@ -3,17 +3,29 @@ import type { JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import type { Problem } from '../../../support/problem.ts';
 import { inFlags } from '../../flags.ts';
-import type { Program, Report, ShownInstance } from '../../html/report.ts';
+import { BLANK, type Program, type Report, type ShownInstance } from '../../html/report.ts';
 import { printable } from '../../printable.ts';
 import { Views } from '../app.tsx';
 import { download } from '../files.ts';
 import { Menu, Prose } from '../parts/controls.tsx';
 import { Block, Ending } from '../parts/ending.tsx';
 import { AFRESH, FIRST_QUESTION, useUrlState, type State } from '../state.ts';
+import { fingerprintOf, useStored } from '../stored.ts';
 import { Editor } from './editor.tsx';
-import { draftOf, keepDraft, send } from './server.ts';
+import { send } from './server.ts';
 
-const NEW_PROGRAM: Partial<State> = { ...FIRST_QUESTION, view: 'slice', run: 0 };
+const NEW_PROGRAM: Partial<State> = { ...FIRST_QUESTION, view: 'slice', run: 0, forces: [], search: 0 };
+/** Of the first search. Each further one has twice the time. */
+const SEARCH_SECONDS = 15;
+
+/** `base` is the text that the edits were made to. */
+type Draft = Pick<Program, 'text' | 'expected'> & { base: string };
+
+/** What a run is asked for, all of which is in the URL. */
+type Wanted = Pick<State, 'forces' | 'search'>;
+
+const keyOf = ({ program, forces, search }: Pick<State, 'program'> & Wanted): string =>
+  JSON.stringify([program, forces, search]);
 
 function Trouble({ message, place, help }: Problem): JSX.Element {
   return (
@@ -30,45 +42,58 @@ function Trouble({ message, place, help }: Problem): JSX.Element {
 export function Live({ empty, programs }: { empty: Report; programs: Program[] }): JSX.Element {
   const [state, change] = useUrlState(empty);
   const original = programs.find(({ name }) => name === state.program) ?? programs[0];
-  const [, redraw] = useState({});
-  const drafts = useRef(new Map<Program, Program>()).current;
-  const draft = drafts.get(original) ?? drafts.set(original, draftOf(original)).get(original)!;
+  const [edits, setEdits] = useStored<Draft>('sessionStorage', `draft ${original.name}`);
+  const draft: Program = { ...original, ...(edits && { text: edits.text, expected: edits.expected }) };
   const [{ report, ran }, setResult] = useState<{ report: Report; ran?: Program }>({ report: empty });
   const [problem, setProblem] = useState<Problem>();
-  const [isBusy, setIsBusy] = useState(true);
-  const orders = useRef(0);
+  const [running, setRunning] = useState<AbortController>();
+  /** `answered` tells what the report on show was asked for. */
+  const latest = useRef({ draft, running, answered: '' });
+  latest.current.draft = draft;
   const { forces = [] } = report.runs.at(state.run) ?? {};
+  const isSame = (one: Program, other?: Program): boolean =>
+    one.name === other?.name && one.text === other.text && one.expected === other.expected;
+  const edit = (changes: Partial<Draft>): void =>
+    setEdits({ base: edits?.base ?? original.text, text: draft.text, expected: draft.expected, ...changes });
 
-  function edit(changes: Partial<Program>): void {
-    keepDraft(original, drafts.set(original, { ...drafts.get(original)!, ...changes }).get(original)!);
-    redraw({});
-  }
-
-  /** `then` is where the page goes once it has the answer. */
-  async function order(
-    program: Program,
-    wanted: { forces?: string[]; searches?: boolean },
-    then: Partial<State>,
-  ): Promise<void> {
-    const number = ++orders.current;
-    setIsBusy(true);
-    const reply = await send({ ...program, forces: [], searches: false, ...wanted });
-    if (number !== orders.current) return;
-    setIsBusy(false);
+  /** `then` is where the page goes once it has the answer. Only a run that `isFresh` copies the project anew. */
+  async function order(program: Program, wanted: Wanted, then: Partial<State>, isFresh = false): Promise<void> {
+    const [controller, before] = [new AbortController(), latest.current.draft];
+    latest.current.running?.abort();
+    setRunning((latest.current.running = controller));
+    const request = { ...program, forces: wanted.forces, searches: wanted.search > 0, seconds: wanted.search, isFresh };
+    const reply = await send(request, controller.signal);
+    if (latest.current.running !== controller) return;
+    setRunning((latest.current.running = undefined));
     setProblem('problem' in reply ? reply.problem : undefined);
     if ('report' in reply) {
       setResult({ report: reply.report, ran: program });
-      change({ ...then, forces: wanted.forces ?? [] });
-    } else if (!wanted.searches || program !== ran) {
-      if (program !== ran) setResult({ report: empty });
-      change({ view: program === ran ? state.view : 'edit' });
+      latest.current.answered = keyOf({ program: state.program, ...wanted });
+      // Whoever has typed on meanwhile stays in the editor, where keys are no shortcuts.
+      const isTyping = !isSame(before, latest.current.draft);
+      change({ ...then, ...wanted, version: fingerprintOf(program.text), ...(isTyping && { view: 'edit' }) });
+    } else if (!isSame(program, ran)) {
+      setResult({ report: empty });
+      change({ view: 'edit' });
     }
   }
 
-  useEffect(() => void order(draft, { forces: state.forces }, {}), [original]);
-  const run = (): Promise<void> => order(draft, {}, NEW_PROGRAM);
+  // The first load, another program, and Back and Forward.
+  useEffect(() => {
+    if (latest.current.answered === keyOf(state)) return;
+    // The places in the URL are in the text that ran, and mean nothing in another.
+    const known = [ran, draft].find(
+      (each) => each?.name === original.name && fingerprintOf(each.text) === state.version,
+    );
+    if (known === undefined && state.version !== '')
+      void order(draft, { forces: [], search: 0 }, { ...FIRST_QUESTION, run: 0 }, true);
+    else void order(known ?? draft, { forces: state.forces, search: state.search }, {}, ran === undefined);
+  }, [keyOf(state)]);
+  const run = (): Promise<void> => order(draft, { forces: [], search: 0 }, NEW_PROGRAM, true);
+  const search = (seconds: number): Promise<void> => order(draft, { forces: [], search: seconds }, NEW_PROGRAM);
   const force = (all: string[]): Promise<void> =>
-    order(ran!, { forces: all }, { ...AFRESH, run: Math.sign(all.length) });
+    order(ran!, { forces: all, search: 0 }, { ...AFRESH, run: Math.sign(all.length) });
+  const isBusy = running !== undefined;
 
   function toggle({ name, outcome, isForced }: ShownInstance): void {
     const others = forces.filter((each) => !each.startsWith(`${name}=`));
@@ -82,12 +107,18 @@ export function Live({ empty, programs }: { empty: Report; programs: Program[] }
           label="Program to run"
           options={programs.map(({ name, title }) => ({ value: name, label: printable(title) }))}
           value={original.name}
-          onChange={(program) => change({ ...NEW_PROGRAM, program, forces: [] })}
+          onChange={(program) =>
+            change({ ...NEW_PROGRAM, program, version: '', ...(program === BLANK && { view: 'edit' }) })
+          }
         />
         <button class="primary" onClick={run}>
           Run
         </button>
-        <button onClick={() => order(draft, { searches: true }, NEW_PROGRAM)}>Find critical predicates</button>
+        {isBusy && <button onClick={() => running.abort()}>Stop</button>}
+        <button onClick={() => search(SEARCH_SECONDS)}>Find critical predicates</button>
+        {report.isSearchCut && (
+          <button onClick={() => search(2 * state.search)}>Search for {2 * state.search} seconds</button>
+        )}
         {forces.map((each) => (
           <button class="force" title="Set it free" onClick={() => force(forces.filter((other) => other !== each))}>
             {printable(each)} ×
@@ -96,11 +127,17 @@ export function Live({ empty, programs }: { empty: Report; programs: Program[] }
         <span class="share">
           {isBusy
             ? 'Running…'
-            : ran && draft !== ran
+            : ran && !isSame(draft, ran)
               ? 'The program has changed since this run.'
               : forces.length === 0 && 'Click a T or an F beside a condition to force the other outcome.'}
         </span>
       </div>
+      {edits && edits.base !== original.text && (
+        <div class="notices" role="note">
+          {printable(original.name)} has changed on disk since you began to edit it. This page has your edits, and Reset
+          under Edit loads the file.
+        </div>
+      )}
       {problem && <Trouble {...problem} />}
     </>
   );
@@ -112,6 +149,9 @@ export function Live({ empty, programs }: { empty: Report; programs: Program[] }
           <h2>{printable(draft.name)}</h2>
           <span class="share">Ctrl-Enter runs it. Edits stay in this tab.</span>
           <span class="spacer" />
+          <button disabled={edits === undefined} title="Undo brings your text back" onClick={() => setEdits(undefined)}>
+            Reset
+          </button>
           <button onClick={() => download(draft.name, 'text/plain', draft.text)}>Download</button>
         </div>
         <Editor name={draft.name} text={draft.text} onChange={(text) => edit({ text })} onRun={run} />

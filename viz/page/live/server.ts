@@ -1,8 +1,9 @@
 // The live page's end of cli/explore/server.ts.
 import { fromJson } from '../../../slicer/portable/format.ts';
-import type { Program, Reply, RunRequest } from '../../html/report.ts';
+import type { Reply, RunRequest } from '../../html/report.ts';
 
-export async function send(order: RunRequest): Promise<Reply> {
+/** With `signal` aborted, the server ends the run. */
+export async function send(order: RunRequest, signal: AbortSignal): Promise<Reply> {
   const headers = { authorization: `Bearer ${new URLSearchParams(location.search).get('token')}` };
   try {
     // Under the page's own policy, the browser would hide its origin.
@@ -11,25 +12,12 @@ export async function send(order: RunRequest): Promise<Reply> {
       headers,
       body: JSON.stringify(order),
       referrerPolicy: 'origin',
+      signal,
     });
     return fromJson<Reply>(await response.text());
   } catch {
+    if (signal.aborted) return { problem: { code: 'interrupted', message: 'You have stopped the run' } };
     const help = 'Copy your program if you need it, and start `whyslice explore` again.';
     return { problem: { code: 'no-server', message: 'The server does not answer', help } };
-  }
-}
-
-/** Edits are in no file, so the tab keeps them across a reload. They lapse when the user's own file changes. */
-const keyOf = ({ name, text }: Program): string => JSON.stringify([name, text]);
-
-export function draftOf(program: Program): Program {
-  return (JSON.parse(sessionStorage.getItem(keyOf(program)) ?? 'null') as Program | null) ?? program;
-}
-
-export function keepDraft(program: Program, draft: Program): void {
-  try {
-    sessionStorage.setItem(keyOf(program), JSON.stringify(draft));
-  } catch {
-    // The storage is full, and the editor still has the text.
   }
 }

@@ -1,9 +1,10 @@
 // Guess the slice, then see it, with each miss explained.
 import type { JSX } from 'preact';
-import { useMemo, useState } from 'preact/hooks';
+import { useEffect, useMemo } from 'preact/hooks';
 import { plural } from '../../../support/wording.ts';
+import type { Report } from '../../html/report.ts';
 import { printable } from '../../printable.ts';
-import { filesOf, type Sliced } from '../context.ts';
+import { filesOf, wholeSliceOf, type Sliced } from '../context.ts';
 import { markGuess, type Mark } from '../data/marking.ts';
 import { textOf } from '../data/picks.ts';
 import { placeOf } from '../data/question.ts';
@@ -12,6 +13,7 @@ import { download, pageOf } from '../files.ts';
 import { classes, Prose } from '../parts/controls.tsx';
 import { Files, Listing, type Row } from '../parts/listing.tsx';
 import { hashOf } from '../state.ts';
+import { fingerprintOf, useStored } from '../stored.ts';
 import { Headings, Kinds } from './slice/question.tsx';
 
 const TASKS = {
@@ -27,14 +29,31 @@ const VERDICTS = {
   extra: { gutter: '−', label: 'not in the slice' },
 };
 
-async function save({ report, state: { kind, combine, direction, only }, run, question }: Sliced): Promise<void> {
-  const start = hashOf({ kind, combine, direction, only, at: question.picks.map(textOf) });
-  const runs = [{ packed: run.shown.packed, forces: run.shown.forces }];
-  download(
-    'exercise.html',
-    'text/html',
-    await pageOf({ title: `Exercise: ${report.title}`, runs, kind, combine, warnings: [], start, isExercise: true }),
-  );
+async function save(sliced: Sliced): Promise<void> {
+  const { report, state, run, question, slicing } = sliced;
+  const { kind, combine, direction, only } = state;
+  const at = question.hasOwn ? state.at : question.picks.map(textOf);
+  const exercise: Report = {
+    title: `Exercise: ${slicing.data.criteria.map(({ expression, file, line }) => `${expression} at ${file}:${line}`)[0] ?? report.title}`,
+    runs: [{ packed: run.shown.packed, forces: run.shown.forces }],
+    ...{ kind, combine, warnings: [], isExercise: true, isOfSomeTests: report.isOfSomeTests },
+    whole: wholeSliceOf(sliced),
+    start: hashOf({ kind, combine, direction, only, at }),
+  };
+  download('exercise.html', 'text/html', await pageOf(exercise));
+}
+
+/** A student's work on one question. */
+interface Attempt {
+  guess: string[];
+  isRevealed: boolean;
+}
+
+/** The same question about the same code is the same exercise, in any tab and after any reload. */
+function keyOf({ run, slicing }: Sliced): string {
+  const texts = run.files.map(({ source }) => source.text);
+  const { kind, combine, criteria } = slicing.data;
+  return `exercise ${fingerprintOf(JSON.stringify([texts, run.shown.forces, kind, combine, criteria]))}`;
 }
 
 function Score({ marks, onMark }: { marks: Mark[]; onMark(mark: Mark): void }): JSX.Element {
@@ -69,12 +88,18 @@ function Score({ marks, onMark }: { marks: Mark[]; onMark(mark: Mark): void }): 
 
 export function ExerciseView({ onReveal, ...sliced }: Sliced & { onReveal(): void }): JSX.Element {
   const { report, state, change, run, question, slicing, file, line: cursor } = sliced;
-  const [guess, setGuess] = useState(new Set<string>());
-  const [isRevealed, setIsRevealed] = useState(false);
-  const marks = useMemo(() => (isRevealed ? markGuess(question, slicing, guess) : []), [isRevealed]);
+  const key = useMemo(() => keyOf(sliced), [slicing]);
+  const [attempt = { guess: [], isRevealed: false }, setAttempt] = useStored<Attempt>('localStorage', key);
+  const [guess, { isRevealed }, whole] = [new Set(attempt.guess), attempt, wholeSliceOf(sliced)];
+  const setGuess = (next: Set<string>): void => setAttempt({ ...attempt, guess: [...next] });
+  const setIsRevealed = (next: boolean): void => setAttempt({ ...attempt, isRevealed: next });
+  useEffect(() => void (isRevealed && onReveal()), [isRevealed]);
+  const marks = useMemo(() => (isRevealed ? markGuess(question, slicing, guess, whole) : []), [isRevealed]);
+  const canBeJudged = !run.isCut || whole !== undefined;
   const given = slicing.findings.flatMap((each) => (each.file === file ? each.line : []));
   const hasRun = run.linesOf(file);
-  const canBeMarked = (line: number): boolean => !isRevealed && hasRun.has(line) && !given.includes(line);
+  const canBeMarked = (line: number): boolean =>
+    canBeJudged && !isRevealed && hasRun.has(line) && !given.includes(line);
 
   function toggle(line: number): void {
     change({ file: file.path, line });
@@ -106,7 +131,9 @@ export function ExerciseView({ onReveal, ...sliced }: Sliced & { onReveal(): voi
             <Kinds {...sliced} counts={false} />
             <span class="share">To ask about another value, click it under Slice.</span>
             <span class="spacer" />
-            <button onClick={() => save(sliced)}>Save as an exercise</button>
+            <button disabled={!canBeJudged} onClick={() => save(sliced)}>
+              Save as an exercise
+            </button>
           </div>
         )}
       </section>
@@ -125,7 +152,12 @@ export function ExerciseView({ onReveal, ...sliced }: Sliced & { onReveal(): voi
           />
         </section>
         <section class="pane task scrolls">
-          {isRevealed ? (
+          {!canBeJudged ? (
+            <p>
+              This page holds only a part of the run, so it knows the true answer only to its first question, in its
+              first kind of slice.
+            </p>
+          ) : isRevealed ? (
             <>
               <Score marks={marks} onMark={(mark) => change({ file: mark.file.path, line: mark.line })} />
               <button onClick={() => setIsRevealed(false)}>Try again</button>
@@ -139,7 +171,7 @@ export function ExerciseView({ onReveal, ...sliced }: Sliced & { onReveal(): voi
                   : 'Mark each line that answers the question, directly or through other lines.'}
               </p>
               <p class="share">Click a line, or use ↑ ↓ and Space. {plural(guess.size, 'line')} marked.</p>
-              <button class="primary" onClick={() => (setIsRevealed(true), onReveal())}>
+              <button class="primary" onClick={() => setIsRevealed(true)}>
                 Reveal the slice
               </button>
             </>

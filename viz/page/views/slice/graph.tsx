@@ -42,7 +42,15 @@ function narrowed(graph: SliceGraph): SliceGraph {
   return copy;
 }
 
-export function GraphPanel({ slicing, state, change, file, line, tabs }: Sliced & { tabs: JSX.Element }): JSX.Element {
+export function GraphPanel({
+  run,
+  slicing,
+  state,
+  change,
+  file,
+  line,
+  tabs,
+}: Sliced & { tabs: JSX.Element }): JSX.Element {
   const whole = useLater(() => slicing.graph({ nodes: state.nodes, maxNodes: MOST_NODES }), [slicing, state.nodes]);
   const {
     graph,
@@ -51,6 +59,11 @@ export function GraphPanel({ slicing, state, change, file, line, tabs }: Sliced 
   } = useMemo(() => whole && within(whole, state.hops), [whole, state.hops]) ?? {};
   const svg = useLater(() => graph && renderSvg(renderDot(slicing.data, narrowed(graph), false)), [graph]);
   const nodes = graph ? nodesInOrder(graph).map((id) => graph.node(id)) : [];
+  // A node is at the first line of its statement.
+  const starts = run
+    .sitesOf(file)
+    .flatMap(({ site }) => (site.lines.includes(line) ? file.lines.lineOf(site.statement[0]) : []));
+  const marked = [line, ...starts].find((each) => nodes.some((node) => node.file === file.path && node.line === each));
   const grow = (by: number): void => change({ hops: Math.min(Math.max(hops + by, 1), furthest) });
   useKeys({ '+': () => grow(1), '=': () => grow(1), '-': () => grow(-1) });
   const save = async (): Promise<void> =>
@@ -76,7 +89,7 @@ export function GraphPanel({ slicing, state, change, file, line, tabs }: Sliced 
         svg={svg}
         nodes={nodes.map((node) => ({
           label: `Line ${node.line}: ${node.code[0]}`,
-          isMarked: node.file === file.path && node.line === line,
+          isMarked: node.file === file.path && node.line === marked,
         }))}
         onNode={(index) => change({ file: nodes[index].file, line: nodes[index].line })}
       >

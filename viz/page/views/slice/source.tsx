@@ -2,12 +2,12 @@
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
 import type { ExplainedLine } from '../../../../slicer/result.ts';
-import { ordinal } from '../../../../support/wording.ts';
+import { clip, ordinal } from '../../../../support/wording.ts';
 import type { Span } from '../../../../trace/format.ts';
 import type { Moment } from '../../../../trace/trace.ts';
 import type { Condition } from '../../../html/report.ts';
 import { printable } from '../../../printable.ts';
-import { filesOf, type Sliced } from '../../context.ts';
+import { filesOf, wholeSliceOf, type Sliced } from '../../context.ts';
 import { evaluationsOf, meantOf, pickOf, previewOf, textOf, type Pick } from '../../data/picks.ts';
 import type { Spot } from '../../data/run.ts';
 import { Text } from '../../data/text.ts';
@@ -15,13 +15,15 @@ import type { Values } from '../../parts/code.tsx';
 import { classes } from '../../parts/controls.tsx';
 import { Ending } from '../../parts/ending.tsx';
 import { Files, Listing, type Row } from '../../parts/listing.tsx';
-import { AFRESH } from '../../state.ts';
+import { AFRESH, OWN } from '../../state.ts';
 
 const STATES = {
   in: { gutter: '●', label: 'in the slice' },
   ran: { gutter: '○', label: 'ran' },
   never: { gutter: '×', label: 'never ran' },
 };
+
+const LABEL_WIDTH = 30;
 
 function Reason({ explained: { reason, detail, relevant, executions } }: { explained: ExplainedLine }): JSX.Element {
   const times =
@@ -41,9 +43,11 @@ function Reason({ explained: { reason, detail, relevant, executions } }: { expla
 
 function Instances({
   condition,
+  isLabelled,
   onForce,
 }: {
   condition: Condition;
+  isLabelled: boolean;
   onForce: NonNullable<Sliced['onForce']>;
 }): JSX.Element {
   const { text, instances, count } = condition;
@@ -54,6 +58,7 @@ function Instances({
       aria-label={`Evaluations of ${text}`}
       onClick={(event) => event.stopPropagation()}
     >
+      {isLabelled && <code>{printable(clip(text, LABEL_WIDTH))}</code>}
       {instances.map((instance) => {
         const { number, outcome, isForced, why } = instance;
         const action = isForced ? 'Click to set it free.' : `Click to force it ${!outcome}.`;
@@ -99,26 +104,25 @@ function valuesOf(
     },
     onPick(spot, adds) {
       const text = textOf(pickOf(file, spot, ...meant(spot)));
-      const others = adds ? question.picks.map(textOf) : [];
+      const others = adds ? [...(question.hasOwn ? [OWN] : []), ...question.picks.map(textOf)] : [];
       const at = others.includes(text) ? state.at.filter((each) => each !== text) : [...others, text];
-      change({ ...AFRESH, at, file: file.path, line });
+      change({ ...AFRESH, at, file: file.path, line, ...(adds && { only: state.only }) });
     },
   });
 }
 
 export function Source({ now, ...sliced }: Sliced & { now?: Moment }): JSX.Element {
-  const { report, state, change, run, question, slicing, file, line: cursor, onForce } = sliced;
+  const { report, change, run, question, slicing, file, line: cursor, onForce } = sliced;
   const all = useMemo(() => slicing.explain(), [slicing]);
   const explained = new Map(all.flatMap((each) => (each.file === file.path ? [[each.line, each]] : [])));
-  const isFirst =
-    question.picks.length + state.only + state.run === 0 &&
-    state.kind === report.kind &&
-    state.combine === report.combine;
-  const whole = (isFirst && report.whole) || slicing.data.lines;
+  const whole = wholeSliceOf(sliced) ?? slicing.data.lines;
   const held = new Set(whole.flatMap((each) => (each.file === file.path ? each.line : [])));
   const hasRun = run.linesOf(file);
+  const states = report.isOfSomeTests
+    ? { ...STATES, never: { gutter: '×', label: 'not run by the traced tests' } }
+    : STATES;
   const values = valuesOf(sliced, now);
-  const here = now && run.locate(now);
+  const current = now && run.locate(now);
   const ask = (pick: Pick): void => change({ ...AFRESH, at: [textOf(pick)], direction: 'backward', file: '', line: 0 });
   const blocked = question.picks.flatMap((pick) =>
     pick.kind === 'why-not' && pick.file === file.path ? pick.line : [],
@@ -128,10 +132,13 @@ export function Source({ now, ...sliced }: Sliced & { now?: Moment }): JSX.Eleme
   function rowOf(line: number): Row {
     const own = explained.get(line);
     const name = own || held.has(line) ? 'in' : hasRun.has(line) ? (hasRun.get(line) ? 'ran' : 'never') : undefined;
-    const isNow = here?.file === file && here.site.lines[0] === line;
+    const isNow = current?.file === file && current.site.lines[0] === line;
+    const here = conditions.filter((each) => each.line === line);
     const note = (
       <>
-        {conditions.map((each) => each.line === line && <Instances condition={each} onForce={onForce!} />)}
+        {here.map((each) => (
+          <Instances condition={each} isLabelled={here.length > 1} onForce={onForce!} />
+        ))}
         {own ? <Reason explained={own} /> : name === 'in' && <span class="detail">in the part that is left out</span>}
         {name === 'never' && (
           <button
@@ -148,7 +155,7 @@ export function Source({ now, ...sliced }: Sliced & { now?: Moment }): JSX.Eleme
       </>
     );
     return {
-      ...(name && STATES[name]),
+      ...(name && states[name]),
       ...(own?.count !== undefined && { gutter: `${own.count}/${slicing.findings.length}` }),
       ...(isNow && { gutter: '▶' }),
       look: classes(name, (own?.reason === 'asked' || blocked.includes(line)) && 'asked', isNow && 'now'),
@@ -162,7 +169,7 @@ export function Source({ now, ...sliced }: Sliced & { now?: Moment }): JSX.Eleme
       <div class="bar">
         <Files files={filesOf(run, whole)} value={file.path} onChange={(path) => change({ file: path, line: 0 })} />
         <span class="spacer" />
-        {Object.entries(STATES).map(([name, { gutter, label }]) => (
+        {Object.entries(states).map(([name, { gutter, label }]) => (
           <span class={`legend ${name}`}>
             <span class="gutter">{gutter}</span> {label}
           </span>
