@@ -430,7 +430,10 @@ t.test(
     await page.see('h1', 'Why is sum');
     await page.keyboard.press('Escape');
     await page.locator('[data-line="23"] .number').click();
-    for (let hops = 0; hops < 8; hops++) (await page.keyboard.press('+'), await page.waitForTimeout(100));
+    for (let hops = 0; hops < 8; hops++) {
+      await page.keyboard.press('+');
+      await page.waitForTimeout(100);
+    }
     await page.see('.node.marked', 'const items');
 
     const whole = fs.readFileSync(await cart());
