@@ -452,3 +452,58 @@ t.test('a line that only passing tests ran is not said never to have run', { ...
   t.same(await page.texts('.legend.never'), ['× not run by the traced tests']);
   await page.leave();
 });
+
+t.test('a click inside a conditional or logical expression', { ...NEEDS_BROWSER, ...SLOW }, async (t) => {
+  const lines = ['const price = 10;', 'const tax = 2;', 'const vip = true;', 'const a = vip ? price + tax : price;'];
+  const cwd = project({ 'main.js': [...lines, 'const b = vip && price + tax;'] });
+  const page = await open(t, await report(cwd, 'slice', 'main.js', '--at', 'main.js:1:price'), SLICE);
+  for (const line of [4, 5]) {
+    await page.value(line, /^\s*\+\s*$/).click();
+    t.same(await page.linesAfter(`price + tax 12 at main.js:${line}`), [1, 2, 3, line]);
+  }
+  await page.leave();
+});
+
+t.test('the slider ends on the line that crashes, on any screen', { ...NEEDS_BROWSER, ...SLOW }, async (t) => {
+  const cwd = project({
+    'main.js': [
+      'const user = null;',
+      "const aNameThatIsLongerThanAnyPhoneHasRoomForInOneLine = 'a value of some length';",
+      'const name = user.name;',
+    ],
+  });
+  const page = await open(t, await report(cwd, 'slice', 'main.js'), `${SLICE}&panel=values`);
+  t.match(await page.texts('output'), [/^3 of 3 line 3:/]);
+  await page.setViewportSize({ width: 375, height: 700 });
+  const { width } = await page.locator('.variable :last-child', { hasText: 'a value' }).boundingBox();
+  t.ok(width > 150, 'a long name leaves room for its value', { width });
+  t.equal(await page.locator('html').evaluate((root) => root.scrollWidth), 375);
+  await page.leave();
+});
+
+t.test('a suspect is marked on the line that its evidence names', { ...NEEDS_BROWSER, ...SLOW }, async (t) => {
+  const cwd = project({
+    'fee.js': [
+      'exports.fee = (weight) => {',
+      '  const fee =',
+      '    weight > 6',
+      '      ? 7',
+      '      : 5;',
+      '  return fee;',
+      '};',
+    ],
+    'fee.test.js': [
+      "const [test, assert, { fee }] = [require('node:test'), require('node:assert'), require('./fee.js')];",
+      "test('light', () => assert.equal(fee(1), 5));",
+      "test('heavy', () => assert.equal(fee(9), 7));",
+      `test('edge', () => assert.equal(fee(6), 7, '${'a long message, '.repeat(11)}to its end'));`,
+    ],
+  });
+  const page = await open(t, await report(cwd, 'locate', '--', 'node', '--test'));
+  await page.see('.failure', 'to its end');
+  t.ok(await page.locator('.failure').evaluate((each) => each.scrollWidth <= each.clientWidth), 'the message is whole');
+  t.ok((await page.linesAfter('1 test failed', 'suspect')).includes(3));
+  await page.locator('[data-line="3"]').click();
+  await page.see('.suspects .marked', 'fee.js:2');
+  await page.leave();
+});

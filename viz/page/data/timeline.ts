@@ -16,15 +16,19 @@ export class Timeline {
   readonly stops: StepId[] = [];
   readonly #recording: Recording;
 
-  static of({ recording }: Run, stream: Stream): Timeline {
-    return getOrInsert(Timeline.#known, stream, () => new Timeline(recording, stream));
+  static of(run: Run, stream: Stream): Timeline {
+    return getOrInsert(Timeline.#known, stream, () => new Timeline(run, stream));
   }
 
-  private constructor(recording: Recording, stream: Stream) {
+  private constructor({ recording, findings }: Run, stream: Stream) {
     this.#recording = recording;
     this.stream = stream;
     const isStop = recording.trace.sites.map((each) => each && !each.site.isMadeUp && STOP.test(each.site.kind));
-    stream.forEachStep((step, id) => isStop[id] && this.stops.push(step));
+    // A read or an operator is no stop, except where it has thrown.
+    const faults = findings.flatMap((each) =>
+      each.stream === stream && each.kind === 'error' ? each.steps.slice(-1) : [],
+    );
+    stream.forEachStep((step, id) => (isStop[id] || faults.includes(step)) && this.stops.push(step));
   }
 
   at(step: StepId): Located {

@@ -19,7 +19,7 @@ export function Ending({
 }): JSX.Element | null {
   if (verdict === undefined) return null;
   return (
-    <div class="ending">
+    <div class="ending" tabIndex={0}>
       <p class={verdict.isGood ? 'good' : 'bad'} role="status">
         <b>
           {verdict.isGood ? '✓' : '✗'} {printable(verdict.text)}

@@ -15,15 +15,23 @@ import { Files, Listing, type Row } from '../parts/listing.tsx';
 
 const AT_ONCE = 30;
 const MOST_FAILURES = 3;
+/** Lines. A mutant may replace a whole block. */
+const MOST_CITED = 5;
 
 const lineOf = (each: Ranked): number => (each as Suspect).statement?.line ?? each.line;
+
+function citedLinesOf(each: Ranked): number[] {
+  const { cited } = each as Suspect;
+  if (cited === undefined) return [];
+  return Array.from({ length: Math.min(cited.endLine - cited.line + 1, MOST_CITED) }, (_, i) => cited.line + i);
+}
 
 export const Heat = (): JSX.Element => <span class="heat" />;
 
 function Failures({ tests, failures }: ShownRanking): JSX.Element {
   const groups = new Set(failures.map(({ group }) => group)).size;
   const item = ({ name, message, group }: ShownRanking['failures'][0]): JSX.Element => (
-    <p class="failure" title={message}>
+    <p class="failure">
       <b>✗ {printable(name)}</b> {groups > 1 && `(group ${group}) `}
       {printable(message.replace(/\s+/g, ' '))}
     </p>
@@ -57,10 +65,12 @@ export function RankingView({ ranking, state, change }: Shown & { ranking: Shown
     : (ranked.at(0)?.file ?? Object.keys(ranking.texts).at(0) ?? '');
   const own = ranked.filter(({ file }) => file === path);
   const byLine = new Map(own.toReversed().map((each) => [lineOf(each), each]));
+  // The evidence may name a condition on a later line of the statement.
+  const citing = new Map(own.toReversed().flatMap((each) => citedLinesOf(each).map((line) => [line, each])));
   const cursor = (state.file === path && state.line) || (own.length > 0 ? lineOf(own[0]) : 1);
   const [passing, never] = [ranking.lines[path]?.passing, ranking.lines[path]?.never].map((lines) => new Set(lines));
   const [shown, setShown] = useState(AT_ONCE);
-  const current = byLine.get(cursor);
+  const current = byLine.get(cursor) ?? citing.get(cursor);
   const list = useRef<HTMLOListElement>(null);
   useEffect(() => void list.current!.querySelector('.marked')?.scrollIntoView({ block: 'nearest' }), [current]);
 
@@ -74,7 +84,7 @@ export function RankingView({ ranking, state, change }: Shown & { ranking: Shown
   const scoreOf = ({ score }: Ranked): string => (isChance ? `chance ${percent(score)}` : `score ${rounded(score)}`);
 
   function rowOf(line: number): Row {
-    const each = byLine.get(line);
+    const each = byLine.get(line) ?? citing.get(line);
     if (each === undefined)
       return passing.has(line)
         ? { look: 'ran', label: 'only passing tests ran it' }
@@ -82,7 +92,7 @@ export function RankingView({ ranking, state, change }: Shown & { ranking: Shown
           ? { look: 'never', label: 'no test ran it' }
           : {};
     const rank = rankIn(scores, each.score);
-    const gutter = (
+    const gutter = byLine.has(line) && (
       <>
         <Heat />
         <span class="rank">#{rank}</span>
@@ -155,7 +165,7 @@ export function RankingView({ ranking, state, change }: Shown & { ranking: Shown
           <Listing
             text={textIn(ranking, path)}
             rowOf={rowOf}
-            kept={top.filter(({ file }) => file === path).map(lineOf)}
+            kept={top.filter(({ file }) => file === path).flatMap((each) => [lineOf(each), ...citedLinesOf(each)])}
             cursor={cursor}
             onCursor={(line) => change({ file: path, line })}
           />
