@@ -45,17 +45,8 @@ t.test('in VS Code, from a red test to its fix', options, async (t) => {
   await suspect.click();
   await page.getByText('Ln 13, Col 3').waitFor();
   await page.hasNote('[3] false: member is true');
-  const opacityOf = (text) =>
-    page
-      .codeLine(text)
-      .locator('span span')
-      .last()
-      .evaluate((span) => span.ownerDocument.defaultView.getComputedStyle(span).opacity);
-  t.same(
-    [await opacityOf('names.push'), await opacityOf('let sum')],
-    ['0.4', '1'],
-    'only what is outside the slice is dim',
-  );
+  await t.resolves(page.hasOpacity('names.push', '0.4'), 'what is outside the slice is dim');
+  await t.resolves(page.hasOpacity('let sum', '1'), 'what is in it is not');
 
   await suspect.getByRole('button', { name: 'Replay from here' }).click();
   await page.row('Call Stack', /total.*13:3/).waitFor();

@@ -137,6 +137,17 @@ export async function openVSCode(t, cwd, settings = {}) {
           .filter((each) => each !== 'none');
         return wanted === undefined ? notes.length === 0 : notes.includes(JSON.stringify(wanted));
       }, text),
+    /** The editor redraws its lines at any time, so a line is found and measured in one go. */
+    hasOpacity: (text, opacity) =>
+      page.waitForFunction(
+        ([wanted, expected]) => {
+          const lines = [...globalThis.document.querySelectorAll('.editor-instance .view-line')];
+          const line = lines.find((each) => each.textContent.replace(/\s/g, ' ').includes(wanted));
+          const span = line && [...line.querySelectorAll('span span')].at(-1);
+          return span && globalThis.getComputedStyle(span).opacity === expected;
+        },
+        [text, opacity],
+      ),
     async picture(name) {
       await page.mouse.move(200, 480);
       await page.waitForTimeout(1000);
