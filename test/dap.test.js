@@ -5,7 +5,7 @@ import t from 'tap';
 import { basket, RUNNERS } from './support/basket.js';
 import { debuggerIn, valuesOf } from './support/debugger.js';
 import { project, whyslice } from './support/project.js';
-import { byTurns, SLOW } from './support/thorough.js';
+import { SLOW } from './support/thorough.js';
 
 const CART = {
   'rate.mjs': ['export const RATE = 2;', 'export const taxed = (price) => price * RATE;'],
@@ -278,8 +278,8 @@ t.test('threads and processes, in a saved trace', async (t) => {
   t.equal(client.printed(), '21\n');
 });
 
-for (const runner of byTurns(RUNNERS, 0))
-  t.test(`a test under ${runner}`, async (t) => {
+for (const runner of RUNNERS)
+  t.test(`a test under ${runner}`, SLOW, async (t) => {
     const client = debuggerIn(t, basket(runner));
     await client.begin({ command: ['npm', 'test'], test: 'is cheaper' });
     t.match([client.stack[0], client.stopped.reason], [/basket.test.ts:13$/, 'exception']);

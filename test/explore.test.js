@@ -79,7 +79,7 @@ t.test("it stops runaway programs, and never writes the user's files", SLOW, asy
   t.equal(fs.readFileSync(path.join(cwd, 'data.txt'), 'utf8'), 'kept');
 });
 
-t.test('forcing a branch, searching and editing, in a browser', NEEDS_BROWSER, async (t) => {
+t.test('forcing a branch, searching and editing, in a browser', { ...NEEDS_BROWSER, ...SLOW }, async (t) => {
   const { url } = await explore(t, project({}));
   const page = await open(t, url.href);
   await page.see('h1', 'Why is frame 70');

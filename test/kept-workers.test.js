@@ -211,7 +211,7 @@ for (const [name, runner] of Object.entries(RUNNERS)) {
     },
   );
 
-  t.test(`${name}: a change reaches a program that the test starts`, async (t) => {
+  t.test(`${name}: a change reaches a program that the test starts`, SLOW, async (t) => {
     const files = {
       ...configure(),
       'src/say.cjs': 'process.stdout.write(process.argv[2] ? "yes" : "no");',

@@ -7,7 +7,7 @@ import t from 'tap';
 import { inArguments } from '../dist/mcp/wording.js';
 import { basket, RUNNERS } from './support/basket.js';
 import { CLI, project } from './support/project.js';
-import { byTurns, SLOW } from './support/thorough.js';
+import { SLOW } from './support/thorough.js';
 
 const TOKEN = 'Zq81-not-for-an-agent';
 
@@ -41,8 +41,8 @@ async function agentIn(t, cwd, options) {
 const COUNTING = "require('fs').appendFileSync(__dirname + '/runs', '.');";
 const runsIn = (cwd) => fs.readFileSync(path.join(cwd, 'runs'), 'utf8').length;
 
-for (const runner of byTurns(RUNNERS, 0))
-  t.test(`from a failing test to its fault, under ${runner}`, async (t) => {
+for (const runner of RUNNERS)
+  t.test(`from a failing test to its fault, under ${runner}`, SLOW, async (t) => {
     const cwd = basket(runner);
     const { call } = await agentIn(t, cwd);
     const progress = [];

@@ -8,6 +8,7 @@ import { parse } from '../dist/instrument/parse.js';
 import { withRecorder } from '../dist/runners/record.js';
 import { node, project, whyslice } from './support/project.js';
 import { contentsOf } from './support/runners.js';
+import { SLOW } from './support/thorough.js';
 
 t.jobs = 2;
 
@@ -128,7 +129,7 @@ const AGES = [
   ['fare(40)', 9],
 ];
 
-t.test('the default answers at once, then finds a fix, and repeats itself', async (t) => {
+t.test('the default answers at once, then finds a fix, and repeats itself', SLOW, async (t) => {
   const cwd = suiteOf(ADULT.join('\r\n'), AGES);
   const before = contentsOf(cwd);
   const early = [];

@@ -105,7 +105,7 @@ t.test('the story names its test, and leads to the others that fail', NEEDS_BROW
   await page.leave();
 });
 
-t.test('a click slices as the command line does', NEEDS_BROWSER, async (t) => {
+t.test('a click slices as the command line does', { ...NEEDS_BROWSER, ...SLOW }, async (t) => {
   const page = await open(t, await cart(), SLICE);
   t.same(await page.linesAfter('Why is due 105'), await linesAt('cart.ts:27:due'));
   t.same(await page.linesAfter('', 'never'), [15]);
@@ -271,7 +271,7 @@ t.test('a switched run stands beside the original', { ...NEEDS_BROWSER, ...SLOW 
   }
 });
 
-t.test('a ranking, its matrix, and the slices of its tests', NEEDS_BROWSER, async (t) => {
+t.test('a ranking, its matrix, and the slices of its tests', { ...NEEDS_BROWSER, ...SLOW }, async (t) => {
   const page = await open(t, await report(path.join(LESSONS, '7-ranking'), 'locate', '--', 'node', '--test'));
   await page.see('h1', '2 tests failed, 3 passed');
   t.match(await page.locator('[data-line="4"] .gutter').getAttribute('aria-label'), /^rank \d, chance \d+%$/);
@@ -329,7 +329,7 @@ t.test('a slice that stops at untraced code says so', NEEDS_BROWSER, async (t) =
   }
 });
 
-t.test('a large run is cut, and says so', NEEDS_BROWSER, async (t) => {
+t.test('a large run is cut, and says so', { ...NEEDS_BROWSER, ...SLOW }, async (t) => {
   const cwd = project({
     'main.js': [
       'let sum = 0, other = 0;',

@@ -7,7 +7,7 @@
 //   top, unranked  one of `any` ranks `within` so many lines; places that are not ranked at all
 //   tests          the numbers of tests that passed and failed
 //   critical       the places of all critical predicates
-// Those that need packages, and the longest, run only with THOROUGH=1, or when ONLY is a part of their name.
+// Those that need packages, the longest, and every second one run only with THOROUGH=1, or when ONLY is a part of their name.
 import fs from 'node:fs';
 import path from 'node:path';
 import t from 'tap';
@@ -69,10 +69,11 @@ function environmentFor(major) {
   return { PATH, NO_COLOR: '1', TZ: 'UTC', WHYSLICE_CACHE: path.join(bin, 'cache') };
 }
 
-for (const name of fs.readdirSync(CASES).filter((each) => each.includes(ONLY ?? ''))) {
+const names = fs.readdirSync(CASES).filter((each) => each.includes(ONLY ?? ''));
+for (const [turn, name] of names.entries()) {
   const source = path.join(CASES, name);
   const { node: major, checks } = JSON.parse(fs.readFileSync(path.join(source, 'case.json'), 'utf8'));
-  const isSlow = (Object.keys(packagesOf(source)).length > 0 || LONGEST.includes(name)) && !ONLY;
+  const isSlow = (Object.keys(packagesOf(source)).length > 0 || LONGEST.includes(name) || turn % 2 === 1) && !ONLY;
   t.test(name, { skip: (isSlow && SLOW.skip) || lacksNode(major) }, async (t) => {
     const cwd = project({});
     fs.cpSync(source, cwd, { recursive: true, filter: (file) => path.basename(file) !== 'case.json' });

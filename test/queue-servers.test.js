@@ -65,7 +65,7 @@ t.test('a cluster whose slots have no node', NEEDS_REDIS, async (t) => {
   t.match(await refusalOf(node.url), { status: 2, stderr: /its cluster is down/ });
 });
 
-t.test('a single server', NEEDS_REDIS, async (t) => {
+t.test('a single server', { ...NEEDS_REDIS, ...SLOW }, async (t) => {
   const redis = await startRedis('secret', '--user', 'reader', 'on', '>word', '~*', '+@all', '-@scripting');
   t.teardown(redis.kill);
 

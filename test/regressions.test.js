@@ -77,7 +77,7 @@ t.test('the one hunk to blame is found and ranked first, and the repository is u
   );
 });
 
-t.test('removed code is blamed where it was', async (t) => {
+t.test('removed code is blamed where it was', SLOW, async (t) => {
   const found = await since(changed(FILES, cartWith(HARMLESS, { 10: [] })));
   t.same(culpritsOf(found), ['cart.js:10']);
   t.same(found.rankings.combined.slice(0, 2).map(placeOf).sort(), ['cart.js:10', 'cart.js:9']);
@@ -240,7 +240,7 @@ t.test('from a package of a monorepo, with other line breaks and a byte order ma
   t.equal(firstOf(found), '../é x/cart.js:10');
 });
 
-t.test('with no flag, uncommitted changes are evidence, and the text says so', async (t) => {
+t.test('with no flag, uncommitted changes are evidence, and the text says so', SLOW, async (t) => {
   const cwd = changed(FILES, cartWith(WRONG_RATE));
   const [found, without] = await Promise.all([undefined, false].map((ref) => since(cwd, { since: ref, rerun: false })));
   const chanceOf = ({ rankings }) => rankings.combined.find(({ line }) => line === 1).score;
@@ -276,7 +276,7 @@ t.test('a missing repository or commit is told before any test runs', async (t) 
   }
 });
 
-t.test('diff compares a test with its own earlier run, from the first difference on', async (t) => {
+t.test('diff compares a test with its own earlier run, from the first difference on', SLOW, async (t) => {
   const cwd = changed(FILES, cartWith(HARMLESS, WRONG_RATE, { 2: ['// More lines', '', CART[1]] }));
   const before = stateOf(cwd);
   const found = await diff({ cwd, command, since: 'HEAD', output: 'ignore' });

@@ -30,7 +30,7 @@ const switchWatched = (options) =>
 const WARM = ['node:test', 'tape', 'mocha', 'jest', 'vitest'];
 for (const [runner, { script, head, test, equal, isModule, files }] of Object.entries(DIALECTS)) {
   // Of the runners that need a fresh process for each run, Jasmine starts fastest.
-  if (!isThorough && !['node:test', 'mocha', 'vitest', 'jasmine'].includes(runner)) continue;
+  if (!isThorough && !['node:test', 'mocha', 'jasmine'].includes(runner)) continue;
   t.test(`a failing test under ${runner}`, async (t) => {
     const load = isModule ? 'import { fee } from "../fee.js";' : 'const { fee } = require("../fee.js");';
     const cwd = withModules({

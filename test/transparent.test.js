@@ -19,14 +19,13 @@ const LIGHT = [
 ];
 
 for (const [turn, { name, folder, entry, files, stage }] of casesIn('transparent').entries()) {
-  t.test(name, turn % 2 === 0 ? {} : SLOW, async (t) => {
+  t.test(name, turn % 3 === 0 ? {} : SLOW, async (t) => {
     const cwd = stage();
     const expected = entry.endsWith('.ts')
       ? { stdout: fs.readFileSync(path.join(folder, entry.replace(/ts$/, 'out')), 'utf8'), status: 0 }
       : behaviour(await node(cwd, entry));
-    // The usual suite has time for every second case, and for a light mode in every third of those.
-    const light = isThorough || turn % 3 === 0 ? byTurns(LIGHT, turn / 6) : [];
-    const ways = [...byTurns(TRACED, turn >> 2), ...light];
+    // The usual suite has time for every third case. Three shares no factor with the four modes, so each gets its turn.
+    const ways = [...byTurns(TRACED, turn >> 2), ...byTurns(LIGHT, turn)];
     const results = await Promise.all(ways.map((flags) => whyslice(cwd, 'run', entry, '--strict', ...flags)));
     ways.forEach((flags, i) => t.strictSame(behaviour(results[i]), expected, `run ${flags.join(' ')}`));
     if (ways.includes(TRACED[1]))
