@@ -16,7 +16,7 @@ import { inTurn } from '../support/in-turn.ts';
 import { groupBy } from '../support/maps.ts';
 import { refuse, WhysliceError } from '../support/problem.ts';
 import { clip, plural } from '../support/wording.ts';
-import type { Condition, Report, RunRequest, ShownRun } from '../viz/html/report.ts';
+import { SEARCH_SECONDS, type Condition, type Report, type RunRequest, type ShownRun } from '../viz/html/report.ts';
 import { claimOf } from '../viz/switch.ts';
 import { reportOfSwitch } from './switch-page.ts';
 
@@ -24,7 +24,6 @@ import { reportOfSwitch } from './switch-page.ts';
 const MOST_INSTANCES = 24;
 /** Statements and outcomes. A trace of more would take too long for someone who waits. */
 const MOST_EXECUTED = 3_000_000;
-const SEARCH_SECONDS = 15;
 /** Of a program that was stopped. */
 const SHOWN_OUTPUT = 200;
 

@@ -120,3 +120,6 @@ export interface RunRequest extends Omit<Program, 'title'> {
 }
 
 export type Reply = { report: Report } | { problem: Problem };
+
+/** The time of a live page's first search. Each further one has twice as much. */
+export const SEARCH_SECONDS = 15;

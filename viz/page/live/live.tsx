@@ -3,7 +3,7 @@ import type { JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import type { Problem } from '../../../support/problem.ts';
 import { inFlags } from '../../flags.ts';
-import { BLANK, type Program, type Report, type ShownInstance } from '../../html/report.ts';
+import { BLANK, SEARCH_SECONDS, type Program, type Report, type ShownInstance } from '../../html/report.ts';
 import { printable } from '../../printable.ts';
 import { Views } from '../app.tsx';
 import { download } from '../files.ts';
@@ -15,8 +15,6 @@ import { Editor } from './editor.tsx';
 import { send } from './server.ts';
 
 const NEW_PROGRAM: Partial<State> = { ...FIRST_QUESTION, view: 'slice', run: 0, forces: [], search: 0 };
-/** Of the first search. Each further one has twice the time. */
-const SEARCH_SECONDS = 15;
 
 /** `base` is the text that the edits were made to. */
 type Draft = Pick<Program, 'text' | 'expected'> & { base: string };
