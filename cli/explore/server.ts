@@ -2,9 +2,11 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { inquire } from '../../commands/inquire.ts';
 import type { Workbench } from '../../commands/workbench.ts';
 import { toJson } from '../../slicer/portable/format.ts';
 import { refuse, WhysliceError, type Problem } from '../../support/problem.ts';
+import type { Inquiry } from '../../viz/html/course.ts';
 import { renderHtml } from '../../viz/html/render.ts';
 import type { Program, Reply, RunRequest } from '../../viz/html/report.ts';
 import { bodyOf, Guard, Refusal } from './guard.ts';
@@ -55,6 +57,8 @@ export async function serve(
       const page = renderHtml({ title: 'Explore', runs: [], kind: 'full', combine: 'union', warnings: [], programs });
       return send(response, 200, 'text/html', page);
     }
+    if (route === 'POST /inquire')
+      return send(response, 200, 'application/json', toJson({ response: inquire((await bodyOf(request)) as Inquiry) }));
     if (route !== 'POST /run') throw new Refusal(404, 'There is nothing here');
     // A page that no longer waits has been stopped, or left.
     const left = new AbortController();

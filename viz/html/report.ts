@@ -5,6 +5,7 @@ import type { PackedRun } from '../../slicer/portable/format.ts';
 import type { Combination, SliceKind, SliceLine, StoryEntry } from '../../slicer/result.ts';
 import type { Counts } from '../../spectrum/formulas.ts';
 import type { AnyProblem, Problem } from '../../support/problem.ts';
+import type { Lesson } from './course.ts';
 
 /** One evaluation of a predicate. */
 export interface ShownInstance {
@@ -100,20 +101,28 @@ export interface Report {
 /** The name of the program that starts empty. */
 export const BLANK = 'new-program.js';
 
-export interface Program {
-  /** Of its file. */
+export interface ProgramFile {
   name: string;
-  title: string;
   text: string;
+}
+
+/** Its first file is what runs, unless it has files of tests. */
+export interface Program extends ProgramFile {
+  title: string;
+  /** Its further files, all in the same folder. */
+  others?: ProgramFile[];
   /** What it should print; empty if its exit code judges it. */
   expected: string;
+  lesson?: Lesson;
 }
 
 /** What a live page asks of its server. */
-export interface RunRequest extends Omit<Program, 'title'> {
+export interface RunRequest extends Omit<Program, 'title' | 'lesson'> {
   forces: string[];
   searches: boolean;
-  /** For a search. */
+  /** Set if the statements behind its failing tests are to be ranked. */
+  ranks?: boolean;
+  /** For a search or a ranking. */
   seconds?: number;
   /** Set if the project's other files are to be read again. */
   isFresh?: boolean;

@@ -2,12 +2,23 @@
 import type { SliceLine } from '../../slicer/result.ts';
 import type { Slicing } from '../../slicer/slicing.ts';
 import type { SourceFile } from '../../trace/trace.ts';
-import type { Report, ShownInstance } from '../html/report.ts';
+import type { Program, Report, ShownInstance } from '../html/report.ts';
 import type { PageQuestion } from './data/question.ts';
 import type { Run } from './data/run.ts';
+import type { BackEnd } from './live/back-end.ts';
 import type { Change, State } from './state.ts';
 
+/** What the views of a live page can ask of it. */
+export interface Liveness {
+  /** As it stands in the editor. */
+  program: Program;
+  backEnd: BackEnd;
+  /** Puts another text of the program into the editor, where it can be undone, and runs it. */
+  onRun(changed: Program): void;
+}
+
 export interface Shown {
+  live?: Liveness;
   report: Report;
   state: State;
   change: Change;

@@ -2,6 +2,7 @@
 import { useCallback, useEffect, useRef, useState } from 'preact/hooks';
 import { COMBINATIONS, DIRECTIONS, KINDS } from '../../slicer/result.ts';
 import type { Report } from '../html/report.ts';
+import { LIVE_DEFAULTS, LIVE_REMEMBERED, type LiveState } from './live/state.ts';
 
 const CHOICES = {
   view: ['story', 'slice', 'compare', 'runs', 'differences', 'ranking', 'matrix', 'exercise', 'edit'],
@@ -33,13 +34,7 @@ export type State = { -readonly [Key in keyof typeof CHOICES]: (typeof CHOICES)[
   hops: number;
   technique: string;
   formula: string;
-  /** In a live page: which program, the outcomes that are forced in it, and the seconds of its search if it has one. */
-  program: string;
-  forces: string[];
-  search: number;
-  /** The fingerprint of the text that the places above are in. */
-  version: string;
-};
+} & LiveState;
 
 export const OWN = 'own';
 
@@ -47,7 +42,7 @@ export type View = State['view'];
 export type Change = (changes: Partial<State>) => void;
 
 /** A change to one of these is a step that Back undoes. */
-const REMEMBERED = ['view', 'run', 'at', 'only', 'program', 'forces', 'search'];
+const REMEMBERED = ['view', 'run', 'at', 'only', ...LIVE_REMEMBERED];
 
 /** What a new question leaves behind. */
 export const AFRESH = { only: 0, step: 0, hops: 0 };
@@ -79,7 +74,7 @@ function defaultsOf({ kind, combine, ranking, differences, isExercise }: Report)
       formula: ranking?.formula ?? '',
       ...AFRESH,
     },
-    ...{ program: '', forces: [], search: 0, version: '' },
+    ...LIVE_DEFAULTS,
   };
 }
 

@@ -11,8 +11,8 @@ import { Menu, Prose } from '../parts/controls.tsx';
 import { Block, Ending } from '../parts/ending.tsx';
 import { AFRESH, FIRST_QUESTION, useUrlState, type State } from '../state.ts';
 import { fingerprintOf, useStored } from '../stored.ts';
+import type { BackEnd } from './back-end.ts';
 import { Editor } from './editor.tsx';
-import { send } from './server.ts';
 
 const NEW_PROGRAM: Partial<State> = { ...FIRST_QUESTION, view: 'slice', run: 0, forces: [], search: 0 };
 
@@ -37,7 +37,13 @@ function Trouble({ message, place, help }: Problem): JSX.Element {
   );
 }
 
-export function Live({ empty, programs }: { empty: Report; programs: Program[] }): JSX.Element {
+interface Props {
+  empty: Report;
+  programs: Program[];
+  backEnd: BackEnd;
+}
+
+export function Live({ empty, programs, backEnd }: Props): JSX.Element {
   const [state, change] = useUrlState(empty);
   const original = programs.find(({ name }) => name === state.program) ?? programs[0];
   const [edits, setEdits] = useStored<Draft>('sessionStorage', `draft ${original.name}`);
@@ -59,8 +65,18 @@ export function Live({ empty, programs }: { empty: Report; programs: Program[] }
     const [controller, before] = [new AbortController(), latest.current.draft];
     latest.current.running?.abort();
     setRunning((latest.current.running = controller));
-    const request = { ...program, forces: wanted.forces, searches: wanted.search > 0, seconds: wanted.search, isFresh };
-    const reply = await send(request, controller.signal);
+    const { name, text, others, expected } = program;
+    const request = {
+      name,
+      text,
+      others,
+      expected,
+      forces: wanted.forces,
+      searches: wanted.search > 0,
+      seconds: wanted.search,
+      isFresh,
+    };
+    const reply = await backEnd.run(request, controller.signal);
     if (latest.current.running !== controller) return;
     setRunning((latest.current.running = undefined));
     setProblem('problem' in reply ? reply.problem : undefined);
@@ -170,5 +186,23 @@ export function Live({ empty, programs }: { empty: Report; programs: Program[] }
       </section>
     </main>
   );
-  return <Views report={report} state={state} change={change} toolbar={toolbar} editor={editor} onForce={toggle} />;
+  const live = {
+    program: draft,
+    backEnd,
+    onRun: (changed: Program) => (
+      edit({ text: changed.text }),
+      void order(changed, { forces: [], search: 0 }, NEW_PROGRAM, true)
+    ),
+  };
+  return (
+    <Views
+      report={report}
+      state={state}
+      change={change}
+      toolbar={toolbar}
+      editor={editor}
+      onForce={toggle}
+      live={live}
+    />
+  );
 }

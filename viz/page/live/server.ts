@@ -1,23 +1,29 @@
 // The live page's end of cli/explore/server.ts.
 import { fromJson } from '../../../slicer/portable/format.ts';
-import type { Reply, RunRequest } from '../../html/report.ts';
+import type { Problem } from '../../../support/problem.ts';
+import type { BackEnd } from './back-end.ts';
 
-/** With `signal` aborted, the server ends the run. */
-export async function send(order: RunRequest, signal: AbortSignal): Promise<Reply> {
+async function post<T>(route: string, body: object, signal?: AbortSignal): Promise<T | { problem: Problem }> {
   const headers = { authorization: `Bearer ${new URLSearchParams(location.search).get('token')}` };
   try {
     // Under the page's own policy, the browser would hide its origin.
-    const response = await fetch('/run', {
+    const response = await fetch(route, {
       method: 'POST',
       headers,
-      body: JSON.stringify(order),
+      body: JSON.stringify(body),
       referrerPolicy: 'origin',
       signal,
     });
-    return fromJson<Reply>(await response.text());
+    return fromJson<T>(await response.text());
   } catch {
-    if (signal.aborted) return { problem: { code: 'interrupted', message: 'You have stopped the run' } };
+    if (signal?.aborted) return { problem: { code: 'interrupted', message: 'You have stopped the run' } };
     const help = 'Copy your program if you need it, and start `whyslice explore` again.';
     return { problem: { code: 'no-server', message: 'The server does not answer', help } };
   }
 }
+
+export const server: BackEnd = {
+  run: (order, signal) => post('/run', order, signal),
+  inquire: (inquiry) => post('/inquire', inquiry),
+  isSandboxed: false,
+};
