@@ -1,5 +1,6 @@
 // The library's `graph`.
 import type { FunctionData, FunctionOptions } from '../slicer/static/graphs.ts';
+import { workingDirectory } from '../support/paths.ts';
 import { demandOneOf } from '../support/problem.ts';
 import {
   GRAPH_KINDS,
@@ -15,7 +16,11 @@ export interface FunctionGraphs extends FunctionData {
 
 /** The static graphs of a function. Nothing is run. Rejects with a WhysliceError on bad input. */
 export async function graph(options: FunctionOptions): Promise<FunctionGraphs> {
-  const data = (await import('../slicer/static/graphs.ts')).graphsOf(options);
+  const [{ graphsOf }, { openSource }] = await Promise.all([
+    import('../slicer/static/graphs.ts'),
+    import('../slicer/static/open.ts'),
+  ]);
+  const data = graphsOf(openSource(workingDirectory(options), options.file), options.function);
   return {
     ...data,
     async render(format, renderOptions = {}) {

@@ -81,7 +81,8 @@ export async function sliceStatically(options: SliceOptions): Promise<Slice> {
     'A static slice is about no run, so it has no occurrence, story, program or page',
     "Leave out `{ kind: 'static' }`, or ask for text, JSON, DOT or SVG.",
   );
-  const views = new (await import('../slicer/static/slice.ts')).StaticSlicing(workingDirectory(options), criterion);
+  const source = (await import('../slicer/static/open.ts')).openSource(workingDirectory(options), criterion.file);
+  const views = new (await import('../slicer/static/slice.ts')).StaticSlicing(source, criterion);
   return sliceAnswer({ data: views.data, views, warnings: [] });
 }
 

@@ -10,7 +10,7 @@ import type { SourceFile, Trace } from '../trace/trace.ts';
 import { ParsedFacts } from './potential/parsed-facts.ts';
 import { scopeFactsOf } from './scope-facts.ts';
 
-function spotOf({ kind, node }: Target): Spot {
+export function spotOf({ kind, node }: Target): Spot {
   const inner = unwrap(node);
   // An identifier's own span takes in its type annotation.
   return { kind, span: inner.type === 'Identifier' ? [inner.start, inner.start + inner.name.length] : spanOf(inner) };

@@ -102,8 +102,9 @@ function editsOf({ parsed: { program, comments, text } }: Syntax, { kept, bare }
   return [...edits, ...orphans.map((span): [Span, string] => [span, ''])].sort(([a], [b]) => a[0] - b[0]);
 }
 
-/** `wanted` are spans inside the statements to keep. */
-export function prune(syntax: Syntax, wanted: Span[], hasRun: (span: Span) => boolean): Pruned {
+/** `wanted` are spans inside the statements to keep, and `ran` those of all the code that ran. */
+export function prune(syntax: Syntax, wanted: Span[], ran: Span[]): Pruned {
+  const hasRun = ([start, end]: Span): boolean => ran.some((span) => start <= span[0] && span[1] <= end);
   const { program, text, lines } = syntax.parsed;
   const selection = new Selection(syntax);
   const statements: Node[] = [];

@@ -2,11 +2,10 @@
 import { postDominators } from '../../instrument/control/dependence.ts';
 import type { Point } from '../../instrument/control/flow.ts';
 import { groupBy } from '../../support/maps.ts';
-import { workingDirectory } from '../../support/paths.ts';
 import { refuse } from '../../support/problem.ts';
 import { plural } from '../../support/wording.ts';
 import { Dependences } from './dependences.ts';
-import { functionIn, openSource, Unit } from './unit.ts';
+import { functionIn, Unit, type ParsedFile } from './unit.ts';
 
 export interface FunctionOptions {
   file: string;
@@ -53,17 +52,12 @@ function outcomesOf({ key }: Point): string[] {
       : ['', 'skip'];
 }
 
-export function graphsOf(options: FunctionOptions): FunctionData {
-  const { file, syntax } = openSource(workingDirectory(options), options.file);
-  if (typeof options.function === 'number' && options.function > file.lines.count) {
+export function graphsOf({ file, syntax }: ParsedFile, which: FunctionOptions['function']): FunctionData {
+  if (typeof which === 'number' && which > file.lines.count) {
     const message = `${file.path} has only ${plural(file.lines.count, 'line')}`;
     refuse('no-such-line', message, 'Check the line number.');
   }
-  const unit = new Unit(
-    file,
-    syntax,
-    options.function === undefined ? undefined : functionIn(file, syntax, options.function),
-  );
+  const unit = new Unit(file, syntax, which === undefined ? undefined : functionIn(file, syntax, which));
   const { entry, exit, points } = unit.flow;
   // A loop's head has its list or its first statement before its test.
   const offsetOf = (point: Point): number =>

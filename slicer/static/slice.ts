@@ -9,7 +9,7 @@ import { addEdge, MAX_NODES, type GraphOptions, type SliceGraph } from '../expla
 import { functionAround } from '../potential/syntax.ts';
 import type { ExplainedLine, SliceData } from '../result.ts';
 import { Dependences, type Edge } from './dependences.ts';
-import { openSource, Unit } from './unit.ts';
+import { Unit, type ParsedFile } from './unit.ts';
 
 export class StaticSlicing {
   readonly data: SliceData;
@@ -18,9 +18,9 @@ export class StaticSlicing {
   /** For each point of the slice, what it depends on, and in how many edges a criterion reaches it. */
   readonly #reached = new Map<Point, { causes: Edge[]; distance: number }>();
 
-  constructor(cwd: string, { file: name, line, expression }: Criterion) {
-    const { file, syntax } = openSource(cwd, name);
-    const targets = resolveCriterion(syntax.parsed, () => syntax.scopes, line, expression);
+  /** `start` is the offset of the expression, where its line has it more than once. */
+  constructor({ file, syntax }: ParsedFile, { line, expression }: Omit<Criterion, 'file'>, start?: number) {
+    const targets = resolveCriterion(syntax.parsed, () => syntax.scopes, line, expression, start);
     const fn = functionAround(targets[0].node);
     const unit = (this.#unit = new Unit(file, syntax, fn));
     const dependences = new Dependences(unit);
@@ -63,6 +63,12 @@ export class StaticSlicing {
       incomplete: [],
       executedLines: linesOf(unit.flow.points).add(line).size,
     };
+  }
+
+  /** The first and the last line of the function that the slice keeps to. */
+  get extent(): [first: number, last: number] {
+    const { file, fn } = this.#unit;
+    return fn ? [file.lines.lineOf(fn.start), file.lines.lineOf(fn.end)] : [1, file.lines.count];
   }
 
   #pointOf(node: Node): Point {

@@ -11,9 +11,7 @@ import {
 import { flowOf, type FlowGraph, type Point } from '../../instrument/control/flow.ts';
 import { getOrInsert } from '../../support/maps.ts';
 import { nearest } from '../../support/nearest.ts';
-import { existingFile } from '../../support/paths.ts';
 import { refuse } from '../../support/problem.ts';
-import { nameFrom, readSource } from '../../support/source-files.ts';
 import { SourceFile } from '../../trace/trace.ts';
 import { nameOfFunction, Syntax } from '../potential/syntax.ts';
 
@@ -30,15 +28,13 @@ const WIDTH = 48;
 /** Reaching definitions take time with the square of this. */
 const MOST_POINTS = 2000;
 
-export function openSource(cwd: string, name: string): { file: SourceFile; syntax: Syntax } {
-  const path = existingFile(cwd, name);
-  const file = new SourceFile({
-    path: nameFrom(cwd, path),
-    text: readSource(path),
-    firstSite: 0,
-    sites: [],
-    guards: [],
-  });
+export interface ParsedFile {
+  file: SourceFile;
+  syntax: Syntax;
+}
+
+export function parseFile(path: string, text: string): ParsedFile {
+  const file = new SourceFile({ path, text, firstSite: 0, sites: [], guards: [] });
   return { file, syntax: new Syntax(file, new Set()) };
 }
 
