@@ -28,7 +28,7 @@ async function explore(program: string | undefined, command: string[], flags: Fl
   const [{ serve }, { programsOf }, { Workbench }] = await Promise.all([
     import('./explore/server.ts'),
     import('./explore/programs.ts'),
-    import('../commands/workbench.ts'),
+    import('../commands/live/workbench.ts'),
   ]);
   const workbench = new Workbench(own, { timeout, handleSignals: true });
   const stopped = new Promise((resolve) => catchSignals(resolve));

@@ -32,7 +32,7 @@ async function faultOf({ text, lines }: Pruned, finding: Finding, original: Orig
   const own = path.resolve(cwd, finding.file.path);
   const isInside = !finding.file.path.startsWith('..');
   const [home, name] = isInside ? [cwd, finding.file.path] : [path.dirname(own), path.basename(own)];
-  const copy = await ProjectCopy.of(home, name, text, options);
+  const copy = await ProjectCopy.of(home, [{ name, text }], options);
   try {
     const moved = { ...start, file: name, line: lines.indexOf(finding.line) + 1 };
     const args = options.command?.slice(2) ?? [];

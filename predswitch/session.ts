@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Elision } from '../analysis/host.ts';
 import { stoppable } from '../runners/endings/stopping.ts';
-import { pinsFor, type Enclosure } from '../runners/protocol.ts';
+import { pinsFor } from '../runners/protocol.ts';
 import { Recorder, WHOLE_VALUE_BUDGET } from '../runners/record.ts';
 import { Engine, type Forcing, type TracedRerun } from '../runners/rerun/engine.ts';
 import type { PreparedTests } from '../runners/rerun/preparation.ts';
@@ -120,11 +120,7 @@ export class Session {
   }
 
   /** Runs the tests once. `keepsSteps` is for slices from anywhere, afterwards. Call `engine.close` at the end. */
-  static async open(
-    options: SwitchOptions,
-    keepsSteps = options.explorable,
-    enclosure: Enclosure = {},
-  ): Promise<Session> {
+  static async open(options: SwitchOptions, keepsSteps = options.explorable): Promise<Session> {
     check(options);
     const [cwd, pins] = [workingDirectory(options), pinsFor(options)];
     const [predicates, goal] = [new Predicates(cwd), goalOf(options, cwd)];
@@ -132,7 +128,6 @@ export class Session {
       mode: 'trace',
       steers: true,
       pins,
-      spared: enclosure.spared,
       watches: goal && [{ ...goal.start, path: existingFile(cwd, goal.start.file) }],
       occurrence: options.occurrence,
       elision: keepsSteps ? Elision.None : Elision.Reads,
@@ -145,10 +140,10 @@ export class Session {
       // The answer for a forced program holds its unforced output.
       const output = options.output ?? (forces.length > 0 && !isSuite ? 'ignore' : undefined);
       // A suite is surveyed by the real clock, so that no test fails only because of whyslice.
-      const surveyed = await survey({ ...options, output }, { pins: isSuite ? { seed: pins.seed } : pins, enclosure });
+      const surveyed = await survey({ ...options, output }, { pins: isSuite ? { seed: pins.seed } : pins });
       const isOne = surveyed.isWhole || options.test !== undefined;
       demand(goal === undefined || isOne, 'An expected value is about one test', "Pick it with `{ test: 'NAME' }`.");
-      const engine = new Engine(options, surveyed, { pins, enclosure, tracer });
+      const engine = new Engine(options, surveyed, { pins, tracer });
       return new Session({ options, predicates, forces, goal, survey: surveyed, engine });
     } catch (error) {
       await tracer.close();

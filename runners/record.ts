@@ -28,7 +28,16 @@ import {
   type ProgramOutput,
 } from './launch.ts';
 import { noRoom } from './no-room.ts';
-import { BALLAST, PACKAGES, REQUESTS, RESPONSES, STREAMS, type Selection, type Settings } from './protocol.ts';
+import {
+  BALLAST,
+  PACKAGES,
+  REQUESTS,
+  RESPONSES,
+  STREAMS,
+  type Enclosure,
+  type Selection,
+  type Settings,
+} from './protocol.ts';
 import { showEndIfWrong } from './quiet.ts';
 import { selectionFor } from './selection.ts';
 import type { Rewriting, Watch } from './server/rewriter.ts';
@@ -54,6 +63,8 @@ export interface ProgramOptions extends StopOptions, OutputOptions {
   output?: ProgramOutput;
   /** @internal Is called when a process has started and no file that the user has named is refused. */
   onStart?(): void;
+  /** @internal Confines all runs, for a project that is a copy already. */
+  enclosure?: Enclosure;
 }
 
 export interface RecordedFiles {
@@ -176,7 +187,7 @@ export class Recorder {
     const directory = this.#folder.path;
     this.job = { command, cwd, output };
     this.#options = options;
-    this.#settings = { directory, cache: cacheFolder(), server: process.pid, selection, ...plan };
+    this.#settings = { directory, cache: cacheFolder(), server: process.pid, selection, ...options.enclosure, ...plan };
     const nodeOptions = optionsFor(command);
     this.server = new Server({
       nodeOptions,

@@ -3,13 +3,16 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { inquire } from '../../commands/inquire.ts';
-import type { Workbench } from '../../commands/workbench.ts';
+import type { Workbench } from '../../commands/live/workbench.ts';
 import { toJson } from '../../slicer/portable/format.ts';
 import { refuse, WhysliceError, type Problem } from '../../support/problem.ts';
 import type { Inquiry } from '../../viz/html/course.ts';
 import { renderHtml } from '../../viz/html/render.ts';
 import type { Program, Reply, RunRequest } from '../../viz/html/report.ts';
 import { bodyOf, Guard, Refusal } from './guard.ts';
+
+/** It is written into a copy of the project, so it must not lead out of that. */
+const isFileName = (name: string): boolean => /^(?!\.\.?$)[^\\/:\0]{1,200}$/.test(name);
 
 const LOOPBACK = '127.0.0.1';
 const HEADERS = {
@@ -19,21 +22,22 @@ const HEADERS = {
   'cross-origin-resource-policy': 'same-origin',
 };
 
-function orderIn(body: unknown, programs: Program[]): RunRequest {
-  const { name, text, expected, forces, searches, seconds, isFresh } = (body ?? {}) as Partial<RunRequest>;
+function orderIn(body: unknown): RunRequest {
+  const { name, text, others = [], expected, forces, seconds, ...flags } = (body ?? {}) as Partial<RunRequest>;
+  const files = Array.isArray(others) ? [{ name, text }, ...others] : [undefined];
   const isOrder =
-    programs.some((each) => each.name === name) &&
     Array.isArray(forces) &&
-    [text, expected, ...forces].every((each) => typeof each === 'string');
-  if (!isOrder) throw new Refusal(400, 'That is no program of this page');
+    [expected, ...forces, ...files.flatMap((file) => [file?.name, file?.text])].every(
+      (each) => typeof each === 'string',
+    ) &&
+    files.every((file) => isFileName(file!.name!));
+  if (!isOrder) throw new Refusal(400, 'That is no program');
   return {
-    name,
-    text,
-    expected,
-    forces,
-    searches: searches === true,
+    ...{ name, text, others, expected, forces },
+    searches: flags.searches === true,
+    ranks: flags.ranks === true,
     seconds: Number(seconds) > 0 ? Number(seconds) : undefined,
-    isFresh: isFresh === true,
+    isFresh: flags.isFresh === true,
   } as RunRequest;
 }
 
@@ -48,12 +52,13 @@ export async function serve(
   workbench: Workbench,
 ): Promise<{ url: string; close(): void }> {
   const guard = new Guard();
-  let programs = programsOf();
+  // A program that cannot be offered is refused now, and not at the first visit.
+  programsOf();
 
   async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const route = `${request.method} ${guard.admit(request).pathname}`;
     if (route === 'GET /') {
-      programs = programsOf();
+      const programs = programsOf();
       const page = renderHtml({ title: 'Explore', runs: [], kind: 'full', combine: 'union', warnings: [], programs });
       return send(response, 200, 'text/html', page);
     }
@@ -63,7 +68,7 @@ export async function serve(
     // A page that no longer waits has been stopped, or left.
     const left = new AbortController();
     response.on('close', () => response.writableFinished || left.abort());
-    const reply: Reply = { report: await workbench.run(orderIn(await bodyOf(request), programs), left.signal) };
+    const reply: Reply = { report: await workbench.run(orderIn(await bodyOf(request)), left.signal) };
     send(response, 200, 'application/json', toJson(reply));
   }
 

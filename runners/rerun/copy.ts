@@ -1,4 +1,4 @@
-// A copy of a project with one file changed, so that the user's own stay as they are.
+// A copy of a project with some files changed, so that the user's own stay as they are.
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { rootOf, systemTemporaryFolder } from '../../support/paths.ts';
@@ -11,6 +11,11 @@ import { paced } from './pace.ts';
 import { mayLoadPackages } from './packages.ts';
 import { Sandbox } from './sandbox.ts';
 
+export interface ChangedFile {
+  name: string;
+  text: string;
+}
+
 const refuseInterrupted = (): never => refuse('interrupted', 'Copying the project was interrupted');
 
 export class ProjectCopy {
@@ -21,17 +26,20 @@ export class ProjectCopy {
   cwd = this.#root;
 
   #sandbox: Sandbox | undefined;
-  readonly #changed: { name: string; text: string };
+  readonly #changed: ChangedFile[];
 
-  private constructor(name: string, text: string) {
-    this.#changed = { name, text };
+  private constructor(changed: ChangedFile[]) {
+    this.#changed = changed;
   }
 
-  /** Without `cwd` it is empty. `name` starts from there, and must stay inside. */
-  static async of(cwd: string | undefined, name: string, text: string, stop: StopOptions = {}): Promise<ProjectCopy> {
-    const copy = new ProjectCopy(name, text);
+  /** Without `cwd` it is empty. Each name starts from there, and must stay inside. */
+  static async of(cwd: string | undefined, changed: ChangedFile[], stop: StopOptions = {}): Promise<ProjectCopy> {
+    const copy = new ProjectCopy(changed);
     try {
-      if (cwd !== undefined) await copy.#list(cwd, mayLoadPackages(new Map([[path.join(cwd, name), text]])), stop);
+      if (cwd !== undefined) {
+        const texts = new Map(changed.map(({ name, text }) => [path.join(cwd, name), text]));
+        await copy.#list(cwd, mayLoadPackages(texts), stop);
+      }
       await copy.restore(stop);
       return copy;
     } catch (error) {
@@ -58,10 +66,12 @@ export class ProjectCopy {
       this.#sandbox.isDirty = true;
       if (!(await paced(this.#sandbox.mend(), () => isStopped(stop)))) refuseInterrupted();
     }
-    const file = path.join(this.cwd, this.#changed.name);
-    // It may be a link to another file.
-    rmSync(file, { force: true });
-    writeFileSync(file, this.#changed.text);
+    for (const { name, text } of this.#changed) {
+      const file = path.join(this.cwd, name);
+      // It may be a link to another file.
+      rmSync(file, { force: true });
+      writeFileSync(file, text);
+    }
   }
 
   /** Keeps runs from changing the project around `file`, or anything else outside the temporary folder. */

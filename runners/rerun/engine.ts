@@ -14,7 +14,7 @@ import type { Force } from '../../trace/steering.ts';
 import { isFailing, type Test } from '../../trace/tests/results.ts';
 import { parseNotes, Trace, type StreamBytes } from '../../trace/trace.ts';
 import { isCannotWrite } from '../no-room.ts';
-import type { Enclosure, Pins } from '../protocol.ts';
+import type { Pins } from '../protocol.ts';
 import { Recorder, type RecordingPlan } from '../record.ts';
 import { recordingOf } from '../recording-of.ts';
 import { divergenceOf, type Divergence } from '../tests/divergence.ts';
@@ -41,7 +41,6 @@ export type TracedRerun = Rerun & { recording: Recording };
 
 export interface EngineSetup {
   pins: Pins;
-  enclosure?: Enclosure;
   /** With this it can mutate. */
   mutable?: RecordingPlan['mutable'];
   /** With this it can trace. It must steer, with the same pins. The engine closes it. */
@@ -59,7 +58,6 @@ export class Engine {
   readonly lanes: Lanes;
   readonly #options: RerunOptions;
   readonly #survey: Survey;
-  readonly #enclosure: Enclosure;
   readonly #counter: Recorder;
   readonly #tracer: Recorder | undefined;
   readonly #requests: Requests;
@@ -69,13 +67,13 @@ export class Engine {
   #failure: Error | undefined;
 
   /** Copies are made of the project as the survey has left it, with whatever it has built. Close it when done. */
-  constructor(options: RerunOptions, survey: Survey, { pins, enclosure = {}, mutable, tracer }: EngineSetup) {
-    [this.#options, this.#survey, this.#enclosure, this.#tracer] = [options, survey, enclosure, tracer];
+  constructor(options: RerunOptions, survey: Survey, { pins, mutable, tracer }: EngineSetup) {
+    [this.#options, this.#survey, this.#tracer] = [options, survey, tracer];
     const { jobs = availableParallelism(), onNotice } = options;
     const cwd = workingDirectory(options);
     const project = { root: rootOf(cwd), needsPackages: needsPackages(survey, cwd), onNotice };
     const mode = mutable ? 'mutate' : 'switch';
-    this.#counter = new Recorder(options, { mode, mutable, steers: true, pins, spared: enclosure.spared });
+    this.#counter = new Recorder(options, { mode, mutable, steers: true, pins });
     this.lanes = new Lanes(project, jobs, options);
     this.#requests = new Requests(options, survey, this.#counter);
     this.#preparation = new Preparation(survey, this.lanes, this.#requests, (...run) => this.#run(...run));
@@ -164,7 +162,7 @@ export class Engine {
   ): Promise<{ trusted: Test[]; diverged: Map<Test, Divergence> }> {
     const repeat = async (tests: Test[]): Promise<Repeats> =>
       repeatsIn(await (run === 'traced' ? this.trace(prepared, tests, []) : this.rerun(prepared, tests, {}, true)));
-    const setting = { options: this.#options, survey: this.#survey, enclosure: this.#enclosure };
+    const setting = { options: this.#options, survey: this.#survey };
     const repeats = repeatsIn(first);
     const diverged = await checkRepeats({ ...setting, run, repeat, isInterrupted: () => this.isInterrupted }, repeats);
     return {

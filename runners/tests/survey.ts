@@ -5,7 +5,7 @@ import type { Note } from '../../trace/notes.ts';
 import type { Launch } from '../../trace/test-notes.ts';
 import { Results, type Test } from '../../trace/tests/results.ts';
 import type { Finished } from '../launch.ts';
-import type { Enclosure, Pins } from '../protocol.ts';
+import type { Pins } from '../protocol.ts';
 import { showEndIfWrong } from '../quiet.ts';
 import { noProcess, withRecorder, type Recorder, type RecordingPlan } from '../record.ts';
 import { following } from './progress.ts';
@@ -91,13 +91,12 @@ function withoutTests(options: SuiteOptions, notes: Note[], whole: Test): { test
 
 interface Surveying {
   pins?: Pins;
-  enclosure?: Enclosure;
   /** The recorder that is to repeat some of the tests. It starts their runner meanwhile. */
   next?: Recorder;
 }
 
-export function survey(options: SuiteOptions, { pins, enclosure, next }: Surveying = {}): Promise<Survey> {
-  const plan: RecordingPlan = { mode: 'coverage', keepsLaunches: true, pins, ...enclosure };
+export function survey(options: SuiteOptions, { pins, next }: Surveying = {}): Promise<Survey> {
+  const plan: RecordingPlan = { mode: 'coverage', keepsLaunches: true, pins };
   const { output = options.onProgress ? 'ignore' : 'stderr' } = options;
   return withRecorder({ ...options, output }, plan, async (recorder) => {
     const { parts, warnings } = partsOf(options, recorder.job);

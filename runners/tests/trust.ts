@@ -1,7 +1,6 @@
 // The trust check: finds out why a test has ended otherwise than in the survey, by running it again both ways.
 import { workingDirectory } from '../../support/paths.ts';
 import type { Test } from '../../trace/tests/results.ts';
-import type { Enclosure } from '../protocol.ts';
 import { withRecorder, type RecordingPlan } from '../record.ts';
 import { divergenceOf, type Divergence } from './divergence.ts';
 import { endsAlike, endsSame } from './endings.ts';
@@ -12,7 +11,6 @@ import type { Survey } from './survey.ts';
 export interface TrustCheck {
   options: SuiteOptions;
   survey: Survey;
-  enclosure?: Enclosure;
   /** How the runs that are checked differ from the survey. */
   run: Divergence['run'];
   /** Makes another such run. */
@@ -42,7 +40,7 @@ export async function checkRepeats(check: TrustCheck, repeats: Repeats): Promise
     void found.set(test, divergenceOf(workingDirectory(options), survey, { test, again, run, cause }));
 
   const plan: RecordingPlan = { mode: 'coverage', keepsLaunches: true };
-  await withRecorder(options, { ...plan, ...check.enclosure }, async (recorder) => {
+  await withRecorder(options, plan, async (recorder) => {
     const seconds = SECONDS.floor + (SECONDS.times * survey.ms) / 1000;
     const controls = check.repeater?.under(recorder, seconds) ?? new Repeater(recorder, survey, seconds);
     const end = performance.now() + MOST_MS;
