@@ -166,7 +166,7 @@ t.test('no edit is lost, and no answer is of other code', { ...NEEDS_BROWSER, ..
   await page.getByLabel('Program to run').selectOption('6-omission.js');
   await page.see('h1', /^Why does 6-omission.js:9 fail\? Line 2 of the output is "fail", not "pass"$/);
   await page.getByLabel('Program to run').selectOption({ label: 'New program' });
-  await page.see('h2', 'new-program.js');
+  await page.see('.tabs', 'new-program.js');
   t.equal(await page.getByLabel('What it should print').inputValue(), '');
   await page.leave();
 });

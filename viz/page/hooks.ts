@@ -17,13 +17,15 @@ export function useLater<T>(make: () => T | Promise<T>, inputs: unknown[]): T | 
   return known?.inputs.every((each, i) => each === inputs[i]) ? known.value : undefined;
 }
 
-/** Keys that work anywhere but in a field. */
+const FIELDS = 'textarea, select, [contenteditable], [type=number], [type=text], dialog';
+
+/** Keys that work anywhere but in a field or a dialog. */
 export function useKeys(actions: Record<string, () => void>): void {
   const latest = useRef(actions);
   latest.current = actions;
   useEffect(() => {
     const act = (event: KeyboardEvent): void => {
-      const isTyping = (event.target as Element).closest('textarea, select, [contenteditable], [type=number]');
+      const isTyping = (event.target as Element).closest(FIELDS);
       // On many keyboards a bracket needs AltGr, which counts as Ctrl and Alt together.
       if (isTyping || event.metaKey || (event.ctrlKey && !event.altKey) || !Object.hasOwn(latest.current, event.key))
         return;

@@ -1,5 +1,5 @@
 // A reader's work, kept in the browser so that neither another view nor a reload loses it.
-import { useState } from 'preact/hooks';
+import { useEffect, useState } from 'preact/hooks';
 
 /** FNV-1a. It only tells texts apart, and must not wait as the browser's own digests do. */
 export function fingerprintOf(text: string): string {
@@ -8,31 +8,38 @@ export function fingerprintOf(text: string): string {
   return (hash >>> 0).toString(36);
 }
 
+export type Storage = 'localStorage' | 'sessionStorage';
+
 /** The storage may be full, or forbidden to the page. The work then lasts until the page is left. */
-const inMemory = new Map<string, unknown>();
+const unsaved = { localStorage: new Map<string, unknown>(), sessionStorage: new Map<string, unknown>() };
 
-type Storage = 'localStorage' | 'sessionStorage';
+export const isUnsaved = (storage: Storage, key: string): boolean => unsaved[storage].has(key);
 
+/** It reads the storage each time, as another tab may have written to it. */
 export function recall<T>(storage: Storage, key: string): T | undefined {
+  if (isUnsaved(storage, key)) return unsaved[storage].get(key) as T | undefined;
   try {
-    if (!inMemory.has(key))
-      inMemory.set(key, JSON.parse(window[storage].getItem(`whyslice ${key}`) ?? 'null') ?? undefined);
+    return JSON.parse(window[storage].getItem(`whyslice ${key}`) ?? 'null') ?? undefined;
   } catch {
-    // Nothing can have been stored.
+    return undefined;
   }
-  return inMemory.get(key) as T | undefined;
 }
 
 export function store(storage: Storage, key: string, value: unknown): void {
-  inMemory.set(key, value);
   try {
     window[storage].setItem(`whyslice ${key}`, JSON.stringify(value ?? null));
+    unsaved[storage].delete(key);
   } catch {
-    // It is in memory.
+    unsaved[storage].set(key, value);
   }
 }
 
 export function useStored<T>(storage: Storage, key: string): [T | undefined, (value: T | undefined) => void] {
   const [, redraw] = useState({});
+  useEffect(() => {
+    const follow = (event: StorageEvent): void => void (event.key === `whyslice ${key}` && redraw({}));
+    addEventListener('storage', follow);
+    return () => removeEventListener('storage', follow);
+  }, [key]);
   return [recall<T>(storage, key), (value) => (store(storage, key, value), redraw({}))];
 }

@@ -8,10 +8,12 @@ import { basicSetup, EditorView } from 'codemirror';
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { dialectOf } from '../data/text.ts';
-import { recall, store } from '../stored.ts';
+import type { Kept } from './shelf.ts';
 
 interface Props {
   name: string;
+  /** Where its undo history is kept. */
+  history: Kept<unknown>;
   /** Any other text than the editor's own takes its place, as one step that can be undone. */
   text: string;
   onChange(text: string): void;
@@ -27,7 +29,7 @@ export function Editor(props: Props): JSX.Element {
   latest.current = props;
   useLayoutEffect(() => {
     // The undo history outlasts a run, another view and a reload.
-    const key = `editor ${props.name}`;
+    const { history } = props;
     const extensions = [
       keymap.of([{ key: 'Mod-Enter', run: () => (latest.current.onRun(), true) }]),
       basicSetup,
@@ -36,22 +38,22 @@ export function Editor(props: Props): JSX.Element {
       EditorView.contentAttributes.of({ 'aria-label': 'Program' }),
       EditorView.updateListener.of(({ docChanged, state }) => {
         if (!docChanged) return;
-        store('sessionStorage', key, state.toJSON(FIELDS));
+        history.write(state.toJSON(FIELDS));
         if (state.doc.toString() !== state.toText(latest.current.text).toString())
           latest.current.onChange(state.doc.toString());
       }),
     ];
-    const kept = recall('sessionStorage', key);
+    const kept = history.read();
     const state = kept
       ? EditorState.fromJSON(kept, { extensions }, FIELDS)
       : EditorState.create({ doc: props.text, extensions });
     const view = (editor.current = new EditorView({ parent: parent.current!, state }));
     return () => view.destroy();
-  }, [props.name]);
+  }, [props.history.key]);
   useLayoutEffect(() => {
     const { state } = editor.current!;
     const insert = state.toText(props.text);
     if (!insert.eq(state.doc)) editor.current!.dispatch({ changes: { from: 0, to: state.doc.length, insert } });
-  }, [props.name, props.text]);
+  }, [props.history.key, props.text]);
   return <div class="editor" ref={parent} />;
 }

@@ -1,0 +1,72 @@
+// What a live page can do with its program, and what kept it from that.
+import type { ComponentChildren, JSX } from 'preact';
+import type { Problem } from '../../../support/problem.ts';
+import { inFlags } from '../../flags.ts';
+import { SEARCH_SECONDS } from '../../html/report.ts';
+import { printable } from '../../printable.ts';
+import { Prose } from '../parts/controls.tsx';
+import { Block } from '../parts/ending.tsx';
+import type { State } from '../state.ts';
+import { contentOf, hasTests, isSame, type Content } from './program.ts';
+import type { Runs } from './runs.ts';
+
+export function Trouble({ message, place, help, namesFile }: Problem & { namesFile?: boolean }): JSX.Element {
+  const where = place?.line ? `, at line ${place.line}${namesFile ? ` of ${place.file}` : ''}` : '';
+  return (
+    <div class="trouble" role="alert" tabIndex={0}>
+      <b>
+        <Prose text={`${message}${where}.`} />
+      </b>{' '}
+      {help && <Prose text={inFlags(help)} />}
+      {place?.text && <Block text={place.text} label="The line" />}
+    </div>
+  );
+}
+
+interface Props {
+  draft: Content;
+  runs: Runs;
+  state: State;
+  /** The choice of a program. */
+  menu: ComponentChildren;
+}
+
+export function Toolbar({ draft, runs, state, menu }: Props): JSX.Element {
+  const { report, ran, stop } = runs;
+  const { forces = [] } = report?.runs.at(state.run) ?? {};
+
+  function status(): string | undefined {
+    if (stop) return 'Running…';
+    if (ran && !isSame(draft, contentOf(ran))) return 'The program has changed since this run.';
+    const canForce = state.view === 'slice' && report?.runs.at(0)?.conditions?.length && forces.length === 0;
+    return canForce ? 'Click a T or an F beside a condition to force the other outcome.' : undefined;
+  }
+
+  return (
+    <div class="toolbar" aria-busy={stop !== undefined}>
+      {menu}
+      <button class="primary" onClick={() => runs.run()}>
+        Run
+      </button>
+      {stop && <button onClick={stop}>Stop</button>}
+      <button onClick={() => runs.search(SEARCH_SECONDS)}>Find critical predicates</button>
+      {report?.isSearchCut && state.search > 0 && (
+        <button onClick={() => runs.search(2 * state.search)}>Search for {2 * state.search} seconds</button>
+      )}
+      {hasTests(draft) && (
+        <button title="Rank the statements behind the failing tests" onClick={() => runs.rank(SEARCH_SECONDS)}>
+          Rank
+        </button>
+      )}
+      {report?.isSearchCut && state.rank > 0 && (
+        <button onClick={() => runs.rank(2 * state.rank)}>Rank for {2 * state.rank} seconds</button>
+      )}
+      {forces.map((each) => (
+        <button class="force" title="Set it free" onClick={() => runs.force(forces.filter((other) => other !== each))}>
+          {printable(each)} ×
+        </button>
+      ))}
+      <span class="share">{status()}</span>
+    </div>
+  );
+}
