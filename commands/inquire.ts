@@ -13,8 +13,7 @@ function isInquiry(given: unknown): given is Inquiry {
   if (typeof name !== 'string' || typeof text !== 'string') return false;
   const isSpan = (each: unknown): boolean =>
     Array.isArray(each) && each.length === 2 && each.every(isCount) && each[0] <= each[1] && each[1] <= text.length;
-  if (kind === 'static') return isCount(line) && line > 0 && (span === undefined || isSpan(span));
-  if (kind === 'graphs') return isCount(line);
+  if (kind === 'static' || kind === 'graphs') return isCount(line) && line > 0 && (span === undefined || isSpan(span));
   return kind === 'pruned' && [wanted, ran, sites].every((spans) => Array.isArray(spans) && spans.every(isSpan));
 }
 
@@ -29,7 +28,7 @@ export function inquire(inquiry: Inquiry): Response {
       return { data: slicing.data, explained: slicing.explain(), extent: slicing.extent };
     }
     case 'graphs':
-      return { data: graphsOf(source, inquiry.line || undefined) };
+      return { data: graphsOf(source, inquiry.line) };
     case 'pruned': {
       const { text, lines, holds } = prune(source.syntax, inquiry.wanted, inquiry.ran);
       return { text, lines, held: inquiry.sites.map(holds) };

@@ -25,7 +25,7 @@ export interface FunctionRenderOptions extends TextOptions {
   kind?: GraphKind;
 }
 
-const TITLES = { flow: 'Control flow', postdominators: 'Post-dominator tree', dependence: 'Dependences' };
+export const GRAPH_TITLES = { flow: 'Control flow', postdominators: 'Post-dominator tree', dependence: 'Dependences' };
 
 const titleOf = (data: FunctionData): string => `${data.function ?? 'The top level'} in ${data.file}`;
 const labelOf = ({ line, text }: FunctionNode): string => (line === null ? text : `${line}  ${text}`);
@@ -37,29 +37,33 @@ function edgesOf(data: FunctionData, kind: GraphKind): [FunctionEdge, Attributes
   return data.dependences.map((edge) => [edge, edge.kind === 'data' ? DATA_EDGE : CONTROL_EDGE]);
 }
 
-function rowsOf(data: FunctionData, kind: GraphKind): string[] {
+function rowsOf(data: FunctionData, kind: GraphKind, prefix: string = kind): string[] {
   const shown = kind === 'dependence' ? data.nodes.slice(0, -1) : data.nodes;
   const nodes = shown.map((node, i) => {
     const isEnd = i === 0 || i === data.nodes.length - 1;
     const look = isEnd ? { style: '"filled,rounded,bold"' } : node.isPredicate && PREDICATE;
-    return `${kind}${i} [${attributes({ label: leftAligned([labelOf(node)]), ...look })}];`;
+    return `${prefix}${i} [${attributes({ label: leftAligned([labelOf(node)]), ...look })}];`;
   });
   const edges = edgesOf(data, kind).map(([{ from, to, labels }, look]) => {
     const label = labels.length > 0 && { label: leftAligned([` ${labels.join(', ')}`]) };
     // The text runs down the page, so an edge that goes against it is laid out in reverse.
     const isBack = kind !== 'postdominators' && from > to;
     const [upper, lower] = isBack ? [to, from] : [from, to];
-    return `${kind}${upper} -> ${kind}${lower} [${attributes({ ...look, ...label, ...(isBack && { dir: 'back' }) })}];`;
+    return `${prefix}${upper} -> ${prefix}${lower} [${attributes({ ...look, ...label, ...(isBack && { dir: 'back' }) })}];`;
   });
   return [...nodes, ...edges];
 }
 
 export function renderFunctionDot(data: FunctionData, only?: GraphKind): string {
   const legend = only === undefined || only === 'dependence' ? ['Solid blue: data. Dashed: control.'] : [];
-  if (only !== undefined) return digraph(only, [titleOf(data), TITLES[only], ...legend, ' '], rowsOf(data, only));
-  const rows = GRAPH_KINDS.flatMap((kind, i) => cluster(i, TITLES[kind], rowsOf(data, kind)));
+  if (only !== undefined) return digraph(only, [titleOf(data), GRAPH_TITLES[only], ...legend, ' '], rowsOf(data, only));
+  const rows = GRAPH_KINDS.flatMap((kind, i) => cluster(i, GRAPH_TITLES[kind], rowsOf(data, kind)));
   return digraph('graphs', [titleOf(data), ...legend, ' '], rows);
 }
+
+/** For a page, which has its own caption. The node `n3` is the one at 3 of `data.nodes`. */
+export const renderBareFunctionDot = (data: FunctionData, kind: GraphKind): string =>
+  digraph(kind, [], rowsOf(data, kind, 'n'));
 
 /** A node goes by its line, and by a letter too if others share that. */
 function namesOf({ nodes }: FunctionData): string[] {

@@ -88,7 +88,7 @@ function programsIn(folder: string, lessons = folder): Program[] {
     demand(found.has(path.parse(file).name), `${shown(file)} belongs to no program`, FORMAT);
   const lessonAt = (name: string): string => path.join(lessons, `${name}.md`);
   const links = new Map([...found].map(([name, [first]]) => [lessonAt(name), path.basename(first)]));
-  return [...found].map(([name, paths]) => {
+  const programs = [...found].map(([name, paths]): Program => {
     const files = paths.map((file) => ({ name: path.basename(file), text: textOf(file) }));
     const output = path.join(folder, `${name}.out`);
     const lesson = existsSync(lessonAt(name)) ? lessonOf(lessonAt(name), files, links) : undefined;
@@ -102,6 +102,9 @@ function programsIn(folder: string, lessons = folder): Program[] {
     demandEditable(program, 'Shorten it, or take it out of the folder.');
     return program;
   });
+  const taught = programs.filter(({ lesson }) => lesson !== undefined);
+  for (const [i, { name, title }] of taught.slice(1).entries()) taught[i].lesson!.next = { name, title };
+  return programs;
 }
 
 /** `folder` holds a teacher's programs and lessons, which take the place of whyslice's own. */

@@ -1,5 +1,5 @@
 // What the course adds to a live page, as plain data.
-import type { Combination, Direction, ExplainedLine, SliceData, SliceKind } from '../../slicer/result.ts';
+import type { Combination, Direction, ExplainedLine, SliceData, SliceKind, SliceLine } from '../../slicer/result.ts';
 import type { FunctionData } from '../../slicer/static/graphs.ts';
 import type { Span } from '../../trace/format.ts';
 import type { GraphKind } from '../function-graphs.ts';
@@ -22,8 +22,8 @@ export interface SliceGoal {
   kind: SliceKind;
   direction: Direction;
   combine: Combination;
-  /** Set if the slice is that of an entry of the story, from 1. */
-  entry?: number;
+  /** Set if the slice is that of the story's entry at this line. */
+  entry?: SliceLine;
 }
 
 /** What the page shows in place of a command's output. */
@@ -46,6 +46,8 @@ export interface Lesson {
   /** It holds no script and loads nothing. A button's `data-step` is an index of `steps`, and `data-program` names another program. */
   html: string;
   steps: LessonStep[];
+  /** The program of the lesson after it. */
+  next?: { name: string; title: string };
 }
 
 /** Each kind of question about a program's text, with its answer. They need the parser, and no run. */
@@ -55,7 +57,7 @@ export interface Inquiries {
     asked: { line: number; span?: Span };
     answer: { data: SliceData; explained: ExplainedLine[]; extent: [first: number, last: number] };
   };
-  /** The graphs of the function around a line. With 0, those of the top level. */
+  /** The graphs of the function around a line. */
   graphs: { asked: { line: number }; answer: { data: FunctionData } };
   /** The program cut down to the statements around `wanted`. For each of `sites`, `held` says whether it is left. */
   pruned: {

@@ -2,6 +2,8 @@ import type { ComponentChildren, JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import type { Report } from '../html/report.ts';
 import { cursorOf, type Shown, type Sliced } from './context.ts';
+import { LessonPane } from './course/lesson.tsx';
+import { firstPicksOf } from './course/steps.ts';
 import { PageQuestion } from './data/question.ts';
 import { Run } from './data/run.ts';
 import { Frame } from './parts/frame.tsx';
@@ -9,10 +11,12 @@ import { useUrlState, type View } from './state.ts';
 import { CompareView } from './views/compare.tsx';
 import { DifferencesView } from './views/differences.tsx';
 import { ExerciseView } from './views/exercise.tsx';
+import { GraphsView } from './views/graphs.tsx';
 import { MatrixView } from './views/matrix.tsx';
 import { RankingView } from './views/ranking.tsx';
 import { RunsView } from './views/runs.tsx';
 import { SliceView } from './views/slice/slice.tsx';
+import { StaticView } from './views/static.tsx';
 import { StoryView } from './views/story.tsx';
 
 interface Props extends Shown, Pick<Sliced, 'onForce'> {
@@ -30,16 +34,21 @@ function noticesOf({ warnings, story }: Report, run: Run | undefined): string[] 
 }
 
 function RunViews({ onReveal, ...props }: Props & { run: Run; onReveal(): void }): JSX.Element {
-  const { run, state } = props;
-  const question = useMemo(() => new PageQuestion(run, state), [run, state.at.join('\n'), state.only, state.direction]);
+  const { live, report, run, state } = props;
+  const question = useMemo(
+    () => new PageQuestion(run, state, firstPicksOf(report, live)),
+    [run, state.at.join('\n'), state.only, state.direction],
+  );
   const slicing = question.slicing(state.kind, state.combine);
   const sliced = { ...props, question, slicing, ...cursorOf({ state, run, slicing }) };
   if (state.view === 'exercise') return <ExerciseView key={slicing} {...sliced} onReveal={onReveal} />;
+  if (state.view === 'static') return <StaticView {...sliced} live={live!} />;
+  if (state.view === 'graphs') return <GraphsView {...sliced} live={live!} />;
   return state.view === 'compare' ? <CompareView {...sliced} /> : <SliceView {...sliced} />;
 }
 
 export function Views(props: Props): JSX.Element {
-  const { report, change, editor, toolbar } = props;
+  const { live, report, change, editor, toolbar } = props;
   const { runs, story, ranking, differences } = report;
   const [isLocked, setIsLocked] = useState(report.isExercise);
   const hasRun = runs.length > 0 && runs[0].packed.files.some(({ isHidden }) => !isHidden);
@@ -50,6 +59,7 @@ export function Views(props: Props): JSX.Element {
     ...(hasRun
       ? ([story !== undefined && 'story', 'slice', runs.length > 1 && 'runs', 'compare', 'exercise'] as const)
       : []),
+    ...(hasRun && live ? (['static', 'graphs'] as const) : []),
   ];
   const views = offered.filter((each): each is View => each !== false && (!isLocked || each === 'exercise'));
   const [view] = [props.state.view, 'slice' as const, ...views].filter((each) => views.includes(each));
@@ -71,8 +81,11 @@ export function Views(props: Props): JSX.Element {
     return <RunViews {...props} state={state} run={run} onReveal={() => (change({ view }), setIsLocked(false))} />;
   }
 
+  const lesson = live?.program.lesson && !isLocked && (
+    <LessonPane key={live.program.name} {...props} live={live} lesson={live.program.lesson} />
+  );
   return (
-    <Frame views={views} state={state} change={change} notices={noticesOf(report, run)}>
+    <Frame views={views} state={state} change={change} notices={noticesOf(report, run)} lesson={lesson}>
       {toolbar}
       {content()}
     </Frame>

@@ -40,7 +40,10 @@ export function cursorOf({
   run,
   slicing,
 }: Pick<Sliced, 'state' | 'run' | 'slicing'>): Pick<Sliced, 'file' | 'line'> {
-  const file = run.fileNamed(state.file) ?? slicing.findings.at(0)?.file ?? run.files[0];
+  const [asked, { lines }] = [slicing.findings.at(0)?.file, slicing.data];
+  // An intersection may have no line in the file of its criteria.
+  const held = lines.some(({ file }) => file === asked?.path) ? asked : run.fileNamed(lines.at(0)?.file ?? '');
+  const file = run.fileNamed(state.file) ?? held ?? asked ?? run.files[0];
   const own =
     slicing.findings.find((each) => each.file === file) ??
     slicing.data.lines.findLast((each) => each.file === file.path);

@@ -1,12 +1,27 @@
 // All that the reader has chosen. It is kept in the URL, so that a link or the Back button brings it back.
 import { useCallback, useEffect, useRef, useState } from 'preact/hooks';
 import { COMBINATIONS, DIRECTIONS, KINDS } from '../../slicer/result.ts';
+import { GRAPH_KINDS } from '../function-graphs.ts';
 import type { Report } from '../html/report.ts';
 import { LIVE_DEFAULTS, LIVE_REMEMBERED, type LiveState } from './live/state.ts';
 
 const CHOICES = {
-  view: ['story', 'slice', 'compare', 'runs', 'differences', 'ranking', 'matrix', 'exercise', 'edit'],
-  panel: ['graph', 'narration', 'values'],
+  view: [
+    'story',
+    'slice',
+    'compare',
+    'runs',
+    'differences',
+    'ranking',
+    'matrix',
+    'exercise',
+    'edit',
+    'static',
+    'graphs',
+  ],
+  panel: ['graph', 'narration', 'values', 'program'],
+  graph: GRAPH_KINDS,
+  lesson: ['open', 'folded'],
   kind: KINDS,
   direction: DIRECTIONS,
   combine: COMBINATIONS,
@@ -28,6 +43,8 @@ export type State = { -readonly [Key in keyof typeof CHOICES]: (typeof CHOICES)[
   /** Where the cursor is. Empty and 0 stand for the criterion. */
   file: string;
   line: number;
+  /** The line of the cursor's file that a static slice starts from. With 0, it starts from the criterion. */
+  from: number;
   /** Where the slider is, as the id of a step. With 0, at the criterion. */
   step: number;
   /** With 0, as many as can be read. */
@@ -45,7 +62,7 @@ export type Change = (changes: Partial<State>) => void;
 const REMEMBERED = ['view', 'run', 'at', 'only', ...LIVE_REMEMBERED];
 
 /** What a new question leaves behind. */
-export const AFRESH = { only: 0, step: 0, hops: 0 };
+export const AFRESH = { only: 0, step: 0, hops: 0, from: 0 };
 export const FIRST_QUESTION: Partial<State> = { ...AFRESH, at: [], direction: 'backward', file: '', line: 0 };
 /** The story is about the first question in the first run, so it leaves any other behind. */
 export const STORY: Partial<State> = { ...FIRST_QUESTION, view: 'story', run: 0 };
@@ -56,6 +73,8 @@ function defaultsOf({ kind, combine, ranking, differences, isExercise }: Report)
     ...{
       view,
       panel: 'graph',
+      graph: 'flow',
+      lesson: 'open',
       kind,
       direction: 'backward',
       combine,

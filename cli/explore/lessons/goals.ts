@@ -19,6 +19,12 @@ export interface Translation {
   written?: (string | undefined)[];
 }
 
+/** A command's goal, and the output that the lesson quotes for it. */
+export interface Answered {
+  goal: Goal;
+  output: string;
+}
+
 /** The file of the program that a command means by a name. Throws if there is none. */
 export type FileNamed = (name: string) => ProgramText;
 
@@ -104,7 +110,12 @@ function graph(words: string[], fileNamed: FileNamed): Translation | undefined {
   const [, name, line] = /^([^]*?)(?::(\d+))?$/.exec(positionals[0])!;
   const data = graphsOf(parsed(fileNamed(name)), flags.function ?? (line === undefined ? undefined : Number(line)));
   return {
-    goal: { view: 'graphs', file: data.file, line: data.nodes[0].line ?? 0, graph: kind as GraphKind },
+    goal: {
+      view: 'graphs',
+      file: data.file,
+      line: data.nodes.find((node) => node.line !== null)?.line ?? 1,
+      graph: kind as GraphKind,
+    },
     label: `Draw the graphs of ${data.function === undefined ? 'the top level' : `\`${data.function}\``}`,
     written: [flags.o],
   };
@@ -117,14 +128,22 @@ function locate(words: string[]): Translation | undefined {
   return { goal: { view: 'ranking', technique: flags.technique ?? 'combined' }, label, written: [flags.o] };
 }
 
-/** A page has one story, so it can go on from that alone. */
-function why([entry, ...rest]: string[], before: Goal | undefined): Translation | undefined {
-  if (!/^[1-9]\d*$/.test(entry) || rest.length > 0 || before?.view !== 'story' || before.entry) return undefined;
-  return { goal: { ...before, entry: Number(entry) }, label: `Ask why, from entry ${entry} of the story` };
+/** A page's story may have an entry more than a terminal's, so the quoted output says which line a number means. */
+function why([number, ...rest]: string[], fileNamed: FileNamed, before?: Answered): Translation | undefined {
+  if (rest.length > 0 || before?.goal.view !== 'story' || before.goal.entry) return undefined;
+  const [, , name, line] =
+    [...before.output.matchAll(/^ *(\d+) +(\S+):(\d+) /gm)].find((row) => row[1] === number) ?? [];
+  if (name === undefined) return undefined;
+  const entry = { file: fileNamed(name).name, line: Number(line) };
+  return { goal: { ...before.goal, entry }, label: `Ask why, from the story's entry for line ${line}` };
 }
 
-/** `before` is the goal of the command before. There is nothing for a command that a page cannot carry out. */
-export function translate([name, ...words]: string[], fileNamed: FileNamed, before?: Goal): Translation | undefined {
+/** `before` is the command before. There is nothing for a command that a page cannot carry out. */
+export function translate(
+  [name, ...words]: string[],
+  fileNamed: FileNamed,
+  before?: Answered,
+): Translation | undefined {
   switch (name) {
     case 'slice':
       return slice(words, fileNamed);
@@ -133,7 +152,7 @@ export function translate([name, ...words]: string[], fileNamed: FileNamed, befo
     case 'locate':
       return locate(words);
     case 'why':
-      return why(words, before);
+      return why(words, fileNamed, before);
     case 'switch':
       return flagsOf(words, OUT) && { goal: { view: 'search' }, label: 'Find critical predicates' };
     default:

@@ -1,6 +1,7 @@
 // A lesson's Markdown as HTML that runs no script and loads nothing, with a button in place of each command.
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import path from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { Marked, type Token, type Tokens } from 'marked';
 import { decodeText } from '../../../support/decode.ts';
 import { refuse, WhysliceError } from '../../../support/problem.ts';
@@ -61,10 +62,12 @@ export function lessonOf(file: string, files: ProgramText[], programs: Map<strin
   }
 
   /** The page shows the answer itself, so the output that the lesson quotes is left out. */
-  function command(session: string): string {
+  function command(session: string, index: number): string {
     const [, line] = /^\$ (.*)/.exec(session) ?? [];
-    const outcome = line === undefined ? 'unknown' : at(line, () => shell.follow(line, steps.at(-1)?.files));
+    const outcome = line === undefined ? 'unknown' : at(line, () => shell.follow(line, session));
     if (typeof outcome === 'string') return outcome === 'unknown' ? block(session) : '';
+    // One command may print a slice and the next draw it, while the page does both at once.
+    if (index > 0 && isDeepStrictEqual(outcome.step, steps.at(-1))) return '';
     return `<button class="step" data-step="${steps.push(outcome.step) - 1}">${withCode(outcome.label)}</button>`;
   }
 

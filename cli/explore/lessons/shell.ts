@@ -2,7 +2,7 @@
 import path from 'node:path';
 import { refuse } from '../../../support/problem.ts';
 import type { Goal, LessonStep, ProgramText } from '../../../viz/html/course.ts';
-import { translate } from './goals.ts';
+import { translate, type Answered } from './goals.ts';
 import { substitute } from './sed.ts';
 
 /** A button; or that the page needs nothing for the command; or that it cannot carry it out. */
@@ -17,7 +17,7 @@ function labelOf(before: string, after: string): string {
   const [old, rows] = [before, after].map((text) => text.split('\n'));
   const changed = rows.flatMap((row, i) => (row === old[i] ? [] : `line ${i + 1} to \`${row.trim()}\``));
   const isBrief = old.length === rows.length && changed.length <= MOST_QUOTED_LINES;
-  return `Change ${isBrief ? changed.join(', ') : 'the program'} and run it`;
+  return `Change ${isBrief ? changed.join(' and ') : 'the program'}, and run it`;
 }
 
 export class Shell {
@@ -26,7 +26,8 @@ export class Shell {
   /** By their names in the commands. An edited copy keeps the `name` of its original, whose place it takes in the page. */
   readonly #files: Map<string, ProgramText>;
   readonly #names: string[];
-  #goal: Goal | undefined;
+  /** The last command, if that was one of whyslice's that a page can carry out. */
+  #before: (Answered & LessonStep) | undefined;
 
   constructor(files: ProgramText[]) {
     this.#files = new Map(files.map(({ name, text }) => [name, { name, text }]));
@@ -42,7 +43,7 @@ export class Shell {
 
   #stepOf(goal: Goal, named: ProgramText[]): LessonStep {
     const files = this.#names.map((name) => named.find((each) => each.name === name) ?? this.#files.get(name)!);
-    return { files, goal: (this.#goal = goal) };
+    return { files, goal };
   }
 
   /** As `sed SCRIPT FILE > COPY`, maybe with `&& mv COPY FILE`; or as `sed -i SCRIPT FILE`. */
@@ -62,17 +63,20 @@ export class Shell {
     return { step: this.#stepOf({ view: 'run' }, [edited]), label: labelOf(original.text, text) };
   }
 
-  #whyslice(words: string[], last: ProgramText[]): Outcome {
-    const named = words[0] === 'why' ? [...last] : [];
+  #whyslice(words: string[], output: string): Outcome {
+    const named = words[0] === 'why' ? [...(this.#before?.files ?? [])] : [];
     const fileNamed = (name: string): ProgramText => named[named.push(this.#fileNamed(name)) - 1];
-    const translation = translate(words, fileNamed, this.#goal);
-    if (translation === undefined) return ((this.#goal = undefined), 'unknown');
+    const translation = translate(words, fileNamed, this.#before);
+    this.#before = undefined;
+    if (translation === undefined) return 'unknown';
     for (const name of translation.written ?? []) this.written.add(name);
-    return { step: this.#stepOf(translation.goal, named), label: translation.label };
+    const step = this.#stepOf(translation.goal, named);
+    this.#before = { ...step, output };
+    return { step, label: translation.label };
   }
 
-  /** `last` are the files of the step before. Throws a WhysliceError if the command does not fit the program. */
-  follow(command: string, last: ProgramText[] = []): Outcome {
+  /** `output` is what the lesson quotes. Throws a WhysliceError if the command does not fit the program. */
+  follow(command: string, output: string): Outcome {
     const plain = command.replace(/\s*(?:2?>\s*\/dev\/null|2>&1)/g, '');
     const [program, ...words] = (plain.match(WORD) ?? []).map(unquoted);
     const isKnown = (name: string): boolean => this.#files.has(path.posix.basename(name)) || this.written.has(name);
@@ -80,7 +84,7 @@ export class Shell {
     if (program === 'cat') return words.every((word) => word === '-n' || isKnown(word)) ? 'needless' : 'unknown';
     if (program === 'sed') return this.#sed(words);
     return program === 'whyslice' && !words.some((word) => /^(\||&&|>|<)$/.test(word))
-      ? this.#whyslice(words, last)
+      ? this.#whyslice(words, output)
       : 'unknown';
   }
 }

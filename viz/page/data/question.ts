@@ -22,11 +22,12 @@ export class PageQuestion {
   readonly #asked: Asked;
   readonly #slicings = new Map<string, Slicing>();
 
-  constructor(run: Run, asked: Asked) {
+  /** `first` is what to ask of a run that came with no question. */
+  constructor(run: Run, asked: Asked, first?: Pick[]) {
     this.run = run;
     this.#asked = asked;
     const clicked = asked.at.flatMap((text) => parsePick(text) ?? []);
-    this.picks = clicked.length > 0 || run.findings.length > 0 ? clicked : [firstPickOf(run) ?? []].flat();
+    this.picks = clicked.length > 0 || run.findings.length > 0 ? clicked : (first ?? [firstPickOf(run) ?? []].flat());
     this.hasOwn = run.findings.length > 0 && (this.picks.length === 0 || asked.at.includes(OWN));
   }
 

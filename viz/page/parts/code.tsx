@@ -67,6 +67,11 @@ export function Code({ text, line, values, isCurrent, column }: Props): JSX.Elem
       event.stopPropagation();
       values!.onPick(spot, event.shiftKey);
     };
+    const press = (event: KeyboardEvent): void => {
+      if (event.key !== 'Enter' && event.key !== ' ') return;
+      event.preventDefault();
+      pick(event);
+    };
     const isStop = isCurrent && !seen.has(spot);
     seen.add(spot);
     return (
@@ -75,7 +80,7 @@ export function Code({ text, line, values, isCurrent, column }: Props): JSX.Elem
         role="button"
         tabIndex={isStop ? 0 : -1}
         onClick={pick}
-        onKeyDown={(event) => event.key === 'Enter' && pick(event)}
+        onKeyDown={press}
         onMouseEnter={explain}
         onFocus={explain}
       >

@@ -4,15 +4,19 @@ import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { useKeys } from '../hooks.ts';
 import { STORY, type Change, type State, type View } from '../state.ts';
 import { Choice, Prose } from './controls.tsx';
+import { focusSource, useKeptFocus } from './focus.ts';
 
 const NAMES: Record<View, string> = {
   ...{ edit: 'Edit', ranking: 'Suspects', matrix: 'Matrix', story: 'Story', slice: 'Slice' },
   ...{ compare: 'Compare', runs: 'Side by side', exercise: 'Exercise', differences: 'Differences' },
+  ...{ static: 'Static', graphs: 'Graphs' },
 };
 
 const KEYS = [
   ['Click, Shift-click', 'slice from a value; add it to those chosen'],
-  ['↑ ↓, then Tab, Enter', 'in the source: go to a line, then to a value on it'],
+  ['c', 'go to the source'],
+  ['↑ ↓, ← →', 'in the source: go to a line, and to a value or a button on it'],
+  ['Enter, Shift-Enter', 'on a value: as a click and a Shift-click'],
   ['n p', 'next and previous entry of the story, or line of the slice'],
   ['w', 'in the story: ask why, from the chosen entry'],
   ['s', 'back to the story'],
@@ -23,6 +27,8 @@ const KEYS = [
   ['Esc', 'back to the first question'],
   ['1 2 3 …', 'the views'],
 ];
+
+const LESSON_KEY = ['l', 'go back to the lesson'];
 
 function useIsDark(theme: State['theme']): boolean {
   const [query] = useState(() => matchMedia('(prefers-color-scheme: dark)'));
@@ -36,12 +42,15 @@ interface Props {
   state: State;
   change: Change;
   notices: string[];
+  /** Stands beside every view. */
+  lesson?: ComponentChildren;
   children: ComponentChildren;
 }
 
-export function Frame({ views, state: { view, theme, size }, change, notices, children }: Props): JSX.Element {
+export function Frame({ views, state: { view, theme, size }, change, notices, lesson, children }: Props): JSX.Element {
   const help = useRef<HTMLDialogElement>(null);
   const isDark = useIsDark(theme);
+  useKeptFocus();
   useLayoutEffect(() => {
     Object.assign(document.documentElement.dataset, { theme: isDark ? 'dark' : 'light', size });
   }, [isDark, size]);
@@ -49,6 +58,7 @@ export function Frame({ views, state: { view, theme, size }, change, notices, ch
   const show = (to: View): void => change(to === 'story' ? STORY : { view: to });
   useKeys({
     '?': showHelp,
+    c: focusSource,
     ...Object.fromEntries(views.map((each, i) => [i + 1, () => show(each)])),
     ...(views.includes('story') && { s: () => show('story') }),
   });
@@ -78,18 +88,28 @@ export function Frame({ views, state: { view, theme, size }, change, notices, ch
         </button>
         <button onClick={showHelp}>Keys</button>
       </header>
-      {notices.length > 0 && (
-        <div class="notices" role="note">
-          {notices.map((text) => (
-            <p>
-              <Prose text={text} />
-            </p>
-          ))}
+      <div class="desk">
+        {lesson}
+        <div class="work">
+          {notices.length > 0 && (
+            <div class="notices" role="note" tabIndex={0}>
+              {notices.map((text) => (
+                <p>
+                  <Prose text={text} />
+                </p>
+              ))}
+            </div>
+          )}
+          {children}
         </div>
-      )}
-      {children}
+      </div>
       <dialog ref={help} aria-label="Keys" onKeyDown={(event) => event.stopPropagation()}>
-        <dl>{KEYS.flatMap(([keys, meaning]) => [<dt>{keys}</dt>, <dd>{meaning}</dd>])}</dl>
+        <dl>
+          {[...KEYS, ...(lesson ? [LESSON_KEY] : [])].flatMap(([keys, meaning]) => [
+            <dt>{keys}</dt>,
+            <dd>{meaning}</dd>,
+          ])}
+        </dl>
         <button onClick={() => help.current!.close()}>Close</button>
       </dialog>
     </>

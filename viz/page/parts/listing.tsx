@@ -59,7 +59,20 @@ function Lines({ text, rowOf, kept, cursor, onCursor, onLine = onCursor, head }:
     if (row && (row.top < top || row.bottom > bottom)) box.current!.scrollTop += row.top - top - height / 2;
   }, [cursor, kept.join()]);
 
+  /** Along the values and the buttons of the cursor's line. */
+  function moveAlong(event: KeyboardEvent, by: number): void {
+    const stops = [...box.current!.querySelectorAll<HTMLElement>('.cursor :is(.value, button):not([tabindex="-1"])')];
+    const from = stops.indexOf(event.target as HTMLElement);
+    const next = from < 0 ? stops.at(Math.min(by, 0)) : stops[from + by];
+    if (next === undefined) return;
+    event.preventDefault();
+    next.focus();
+  }
+
   function move(event: KeyboardEvent): void {
+    // With Alt, these arrows are the browser's Back and Forward.
+    const by = event.altKey || event.metaKey ? undefined : { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    if (by !== undefined) return moveAlong(event, by);
     const to = { ArrowDown: cursor + 1, ArrowUp: cursor - 1, Home: 1, End: count }[event.key];
     const isPress = event.target === box.current && (event.key === 'Enter' || event.key === ' ');
     if (to === undefined && !isPress) return;

@@ -36,7 +36,8 @@ const LISTED = 25;
 
 export function Headings({ slicing, question }: Sliced): JSX.Element {
   const { criteria } = slicing.data;
-  const texts = criteria.slice(0, MOST_HEADINGS).map(questionOf);
+  // "and 1 more" would take a row too.
+  const texts = criteria.slice(0, criteria.length === MOST_HEADINGS + 1 ? undefined : MOST_HEADINGS).map(questionOf);
   return (
     <h1 aria-live="polite">
       {[question.problem ?? [], texts].flat().map((text) => (
@@ -44,7 +45,7 @@ export function Headings({ slicing, question }: Sliced): JSX.Element {
           <Prose text={text} />
         </span>
       ))}
-      {criteria.length > MOST_HEADINGS && <small>and {criteria.length - MOST_HEADINGS} more</small>}
+      {criteria.length > texts.length && <small>and {criteria.length - MOST_HEADINGS} more</small>}
       {criteria.length === 0 && !question.problem && 'Click a value to slice from it.'}
     </h1>
   );

@@ -8,6 +8,7 @@ import { Choice, Prose } from '../../parts/controls.tsx';
 import { FIRST_QUESTION } from '../../state.ts';
 import { GraphPanel } from './graph.tsx';
 import { NarrationPanel } from './narration.tsx';
+import { ProgramPanel } from './program.tsx';
 import { QuestionBar } from './question.tsx';
 import { Slider } from './slider.tsx';
 import { Source } from './source.tsx';
@@ -18,9 +19,11 @@ const PANELS = [
   { value: 'narration', label: 'Narration' },
   { value: 'values', label: 'Values' },
 ] as const;
+/** It needs the parser, which only a live page can reach. */
+const PROGRAM = { value: 'program', label: 'Program' } as const;
 
 export function SliceView(sliced: Sliced): JSX.Element {
-  const { state, change, run, slicing, file, line } = sliced;
+  const { live, state, change, run, slicing, file, line } = sliced;
   const [first] = slicing.findings;
   const timeline = Timeline.of(run, first?.stream ?? run.recording.streams[0]);
   const step = timeline.stopFrom(state.step || (first?.steps.at(-1) ?? Infinity));
@@ -38,13 +41,14 @@ export function SliceView(sliced: Sliced): JSX.Element {
     ...slicing.findings.flatMap(({ warnings }) => warnings.map(({ message }) => `${message}.`)),
     ...[missingSentence(slicing.data) || []].flat(),
   ];
+  const panel = state.panel === 'program' && !live ? 'graph' : state.panel;
   const tabs = (
     <Choice
       look="tabs"
       label="Panel"
-      options={[...PANELS]}
-      value={state.panel}
-      onChange={(panel) => change({ panel })}
+      options={live ? [...PANELS, PROGRAM] : [...PANELS]}
+      value={panel}
+      onChange={(to) => change({ panel: to })}
     />
   );
   return (
@@ -62,9 +66,10 @@ export function SliceView(sliced: Sliced): JSX.Element {
       <main class="split" data-wider={state.wider}>
         <Source {...sliced} now={state.step && step ? { stream: timeline.stream, step } : undefined} />
         <section class="pane">
-          {state.panel === 'graph' && <GraphPanel {...sliced} tabs={tabs} />}
-          {state.panel === 'narration' && <NarrationPanel {...sliced} tabs={tabs} />}
-          {state.panel === 'values' && <ValuesPanel {...sliced} tabs={tabs} timeline={timeline} step={step} />}
+          {panel === 'graph' && <GraphPanel {...sliced} tabs={tabs} />}
+          {panel === 'narration' && <NarrationPanel {...sliced} tabs={tabs} />}
+          {panel === 'values' && <ValuesPanel {...sliced} tabs={tabs} timeline={timeline} step={step} />}
+          {panel === 'program' && <ProgramPanel {...sliced} live={live!} tabs={tabs} />}
         </section>
       </main>
       {step !== undefined && <Slider {...sliced} timeline={timeline} step={step} />}

@@ -25,7 +25,11 @@ const STATES = {
 
 const LABEL_WIDTH = 30;
 
-function Reason({ explained: { reason, detail, relevant, executions } }: { explained: ExplainedLine }): JSX.Element {
+export function Reason({
+  explained: { reason, detail, relevant, executions },
+}: {
+  explained: ExplainedLine;
+}): JSX.Element {
   const times =
     executions > 1 && reason !== 'asked'
       ? ` (${relevant < executions ? `${relevant} of ` : ''}${executions} times)`
@@ -80,7 +84,7 @@ function Instances({
   );
 }
 
-function valuesOf(
+export function valuesOf(
   { run, file, question, slicing, state, change }: Sliced,
   now: Moment | undefined,
 ): (line: number) => Values {
