@@ -29,7 +29,7 @@ export default [
     files: [
       '{analysis,runners/child}/**/*.{ts,cts}',
       'runners/reach.ts',
-      'support/{captured,file-kinds,line-index,places}.ts',
+      'support/{captured,file-kinds,line-index,natives,places}.ts',
       'trace/{format,links/digest}.ts',
     ],
     // These clear up after one run of a warm worker, which is not used again if they fail.

@@ -42,6 +42,8 @@ export interface Host {
   /** Set under a moving window, where values are always kept. */
   segmentBytes?: number;
   environment: Environment;
+  /** What the names of the runtime's own files start with, in a stack. */
+  ownFiles: string;
   /** The name of this stream, which no other of the run has. */
   stream: string;
   /** In microseconds, on a clock that all processes share and that the program cannot replace. */

@@ -1,117 +1,36 @@
-// Starts the tracer in this realm.
-import { ARITY_BITS } from '../trace/format.ts';
-import type { ScopeId } from '../trace/test-notes.ts';
-import { adoptContext, blame, confirm, tests } from './calls/assertions.ts';
-import { calleeOf } from './calls/callee.ts';
-import { forgetErrors, noteFault, originOfError } from './calls/exceptions.ts';
-import { frame } from './calls/invocation.ts';
-import { leaveRequest, serve, wroteOutput } from './calls/outputs.ts';
-import { adoptSink } from './calls/sinks.ts';
-import { disguiseFunctionText } from './disguise/function-text.ts';
-import { disguiseStacks } from './disguise/stack.ts';
-import { beginHistory } from './dom/history.ts';
+// Starts the tracer in a realm of Node's.
 import { installDom } from './dom/install.ts';
-import { host, setHost, type Host } from './host.ts';
+import type { Host } from './host.ts';
 import { installHttp, traffic } from './http/install.ts';
-import { isObject, SafeMap, toText, type AnyFunction } from './intrinsics.ts';
 import { childStarting } from './links/children.ts';
-import { reportExit, reportUncaught } from './links/endings.ts';
 import { installLinks } from './links/install.ts';
-import { installModels } from './models/table.ts';
+import { modelNode } from './models/node-table.ts';
 import { optimiseLater } from './natives.ts';
 import { installPlatform } from './platform/install.ts';
 import { setPlatform, type Platform } from './platform/platform.ts';
-import { probes } from './probes/index.ts';
-import { markWorkerData, required } from './probes/modules.ts';
-import { warmUp } from './probes/warm-up.ts';
-import { finishWatches, saveWatches } from './probes/watch.ts';
-import { errorLabel } from './record/labels.ts';
-import { redacted } from './record/redaction.ts';
-import { renewForTest, startRenewals } from './record/renewal.ts';
-import { note } from './record/sink.ts';
-import { flush, hasUnflushed, startRecording, wordsLogged } from './record/steps.ts';
-import type { Runtime, Tracer } from './runtime.ts';
-import { moveTo, noteUsage, steer } from './steering/steer.ts';
+import { markWorkerData } from './probes/modules.ts';
+import type { Runtime } from './runtime.ts';
+import { startTracer } from './start.ts';
 import { watchConnections } from './stores/sockets.ts';
-
-const texts = new SafeMap<number, string | undefined>();
-
-function originalText(callee: AnyFunction, text: string): string {
-  const site = calleeOf(callee).tag >> ARITY_BITS;
-  if (site === 0) return text;
-  if (!texts.has(site)) texts.set(site, host.textOf(site));
-  return texts.get(site) ?? text;
-}
-
-let spanStart = 0;
-
-function attribute(scope: ScopeId): void {
-  saveWatches();
-  const now = wordsLogged();
-  if (tests.scope !== 0 && now > spanStart) note({ type: 'span', scope: tests.scope, from: spanStart, to: now });
-  spanStart = now;
-  tests.scope = scope;
-}
-
-function save(): void {
-  serve();
-  attribute(tests.scope);
-  if (hasUnflushed()) flush();
-}
-
-const tracer: Tracer = {
-  beginTest() {
-    frame.invocation = undefined;
-    tests.start = wordsLogged();
-    forgetErrors();
-    beginHistory();
-    renewForTest();
-  },
-  adoptContext,
-  blame,
-  confirm,
-  required,
-  adoptSink,
-  wroteOutput,
-  serve,
-  leaveRequest,
-  childStarting,
-  traffic,
-  noteUncaught(error, at) {
-    const step = originOfError(error, undefined);
-    noteFault(error);
-    reportUncaught(step);
-    note({ type: 'uncaught', step, error: redacted(isObject(error) ? errorLabel(error) : toText(error)), at });
-  },
-};
 
 /** @startup */
 export function install(given: Host, platform?: Platform): Runtime {
-  setHost(given);
   setPlatform(platform);
-  disguiseFunctionText(Function.prototype, originalText);
-  disguiseStacks();
-  installModels();
-  if (platform !== undefined) {
-    installPlatform(platform);
-    installHttp(platform);
-    watchConnections();
-  }
-  installDom();
-  warmUp();
-  startRenewals();
-  startRecording();
-  markWorkerData();
-  if (platform !== undefined) installLinks();
-  optimiseLater();
-  const finish = (): void => {
-    finishWatches();
-    reportExit();
-    leaveRequest();
-    attribute(tests.scope);
-    flush();
-    noteUsage();
-    note({ type: 'end' });
-  };
-  return { probes, note, attribute, save, idle: save, finish, tracer, steerer: { steer, moveTo } };
+  return startTracer(given, {
+    model() {
+      modelNode();
+      if (platform !== undefined) {
+        installPlatform(platform);
+        installHttp(platform);
+        watchConnections();
+      }
+      installDom();
+    },
+    link() {
+      markWorkerData();
+      if (platform !== undefined) installLinks();
+      optimiseLater();
+    },
+    tracer: { childStarting, traffic },
+  });
 }

@@ -54,11 +54,21 @@ export function instrumentPackage(file: Parsed, name: string): Marked & { sites:
 }
 
 /** For the text of what `Function` has made. The `parts` are its parameters and its body. */
-export function instrumentFunction(text: string, isFolded = false): { parts: Marked[]; sites: Site[] } {
+export function instrumentFunction(
+  text: string,
+  isFolded = false,
+  isPortable = false,
+): { parts: Marked[]; sites: Site[] } {
   // The name in its head is no variable, so it is read as an expression without one, at the same offsets.
   const file = parseScript(`${'(function'.padEnd(text.indexOf('('))}${text.slice(text.indexOf('('))})`);
   // It has no `require` or `module`, as an ES module has none.
-  const options = { id: '', resolve: () => undefined, watches: new Map(), package: isFolded ? '' : undefined };
+  const options = {
+    id: '',
+    resolve: () => undefined,
+    watches: new Map(),
+    isPortable,
+    package: isFolded ? '' : undefined,
+  };
   const context = new Context({ ...file, kind: 'module' }, new Scopes(file), options);
   context.fn = new Activation([]);
   const node = (file.program.body[0] as NodeOf<'ExpressionStatement'>).expression as FunctionNode;

@@ -40,7 +40,7 @@ const LIMITS = [
   },
   {
     from: /^analysis\//,
-    to: /^(support\/(?!captured|line-index)|trace\/(?!format|markers|links\/digest))/,
+    to: /^(support\/(?!captured|line-index|natives)|trace\/(?!format|markers|links\/digest))/,
     values: isNoConstant,
     why: 'The runtime may call only code that the rule no-replaceable checks.',
   },

@@ -17,7 +17,7 @@ import {
   sliceText,
   type AnyFunction,
 } from '../intrinsics.ts';
-import { CALLEE } from '../natives.ts';
+import { CALLEE, STAMPS } from '../natives.ts';
 import { join } from '../record/steps.ts';
 import type { Model, Shortcut } from './invocation.ts';
 
@@ -62,12 +62,14 @@ let recognise: (callee: AnyFunction) => Callee | undefined = () => undefined;
 
 type Stamped = { [CALLEE]?: Callee };
 
-export const calleeOf = (callee: AnyFunction): Callee =>
-  (callee as Stamped)[CALLEE] ?? unstamped.get(callee) ?? classify(callee);
+export const calleeOf: (callee: AnyFunction) => Callee = STAMPS
+  ? (callee) => (callee as Stamped)[CALLEE] ?? unstamped.get(callee) ?? classify(callee)
+  : (callee) => unstamped.get(callee) ?? classify(callee);
 
 export function define(callee: object, description: Callee): Callee {
   // Some of V8's fast paths check the shape of these.
-  if (callee === SAFE_PROMISE || callee === SAFE_REGEXP || isProxy(callee)) unstamped.set(callee, description);
+  if (!STAMPS || callee === SAFE_PROMISE || callee === SAFE_REGEXP || isProxy(callee))
+    unstamped.set(callee, description);
   else (callee as Stamped)[CALLEE] = description;
   return description;
 }

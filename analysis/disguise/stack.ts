@@ -20,8 +20,6 @@ import {
 type Methods = Record<string, () => unknown>;
 type Prepare = (error: Error, frames: NodeJS.CallSite[]) => unknown;
 
-/** The folder of the compiled runtime, as a URL. */
-const OWN_FILES = new URL('../../', import.meta.url).href;
 const MADE_UP_NAMES = /(?:\$\$w\w*\.?)+/g;
 const FRAME_POSITION = /^(\s*at (?:async )?(?:[^(\n]*\()?)(.+):(\d+):(\d+)(?=\)?$)/gm;
 const { pathToFileURL } = url;
@@ -100,7 +98,7 @@ function restore(error: Error, frames: NodeJS.CallSite[], transformed: string[])
   for (let i = 0; i < frames.length; i++) {
     const frame = frames[i];
     const file = frame.getFileName() ?? '';
-    if (lastIndexOf(file, OWN_FILES, 0) === 0) continue;
+    if (lastIndexOf(file, host.ownFiles, 0) === 0) continue;
     // One formatter may call another.
     const found = relocations.has(frame)
       ? undefined

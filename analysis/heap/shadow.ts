@@ -14,7 +14,7 @@ import {
   shielded,
   toText,
 } from '../intrinsics.ts';
-import { SHADOW, SLOTS } from '../natives.ts';
+import { SHADOW, SLOTS, STAMPS } from '../natives.ts';
 import type { Members } from './members.ts';
 import { View } from './view.ts';
 
@@ -148,16 +148,35 @@ const REGEXP_PROTOTYPE = RegExp.prototype;
 const KEY: typeof SHADOW = SHADOW;
 type Stamped = { [SHADOW]?: Shadow; [SLOTS]?: Slots<Origin> };
 
-export const findShadow = (object: object): Shadow | undefined => (object as Stamped)[KEY] ?? unstamped.get(object);
-export const shadowOf = (object: object): Shadow => (object as Stamped)[KEY] ?? unstamped.get(object) ?? adopt(object);
+export const findShadow: (object: object) => Shadow | undefined = STAMPS
+  ? (object) => (object as Stamped)[KEY] ?? unstamped.get(object)
+  : (object) => unstamped.get(object);
+
+export const shadowOf: (object: object) => Shadow = STAMPS
+  ? (object) => (object as Stamped)[KEY] ?? unstamped.get(object) ?? adopt(object)
+  : (object) => unstamped.get(object) ?? adopt(object);
 
 /** Whether it is no proxy. None is ever stamped, and asking Node takes far longer. */
-export const isOrdinary = (object: object): boolean => (object as Stamped)[SLOTS] !== undefined || !isProxy(object);
+export const isOrdinary: (object: object) => boolean = STAMPS
+  ? (object) => (object as Stamped)[SLOTS] !== undefined || !isProxy(object)
+  : (object) => !isProxy(object);
+
+/** The slots that a literal has collected, which its object has before it has a shadow. */
+const literalSlots = new SafeWeakMap<object, Slots<Origin>>();
+
+const slotsOf = (object: object): Slots<Origin> | undefined =>
+  STAMPS ? (object as Stamped)[SLOTS] : literalSlots.get(object);
+
+/** For an object that a literal has just made. */
+export function giveSlots(object: object, slots: Slots<Origin>): void {
+  if (STAMPS) (object as Stamped)[SLOTS] = slots;
+  else literalSlots.set(object, slots);
+}
 
 /** From now on, instrumented code leaves this object's slots to the probes. */
 export function leaveFastPath(shadow: Shadow): void {
   const object = shadow.object as Stamped;
-  if (object[KEY] !== undefined) object[SLOTS] = NO_SLOTS;
+  if (STAMPS && object[KEY] !== undefined) object[SLOTS] = NO_SLOTS;
   shadow.quick = NO_SLOTS;
   shadow.above = undefined;
 }
@@ -185,7 +204,7 @@ export function isWritten(shadow: Shadow): boolean {
 /** Whether a change to the object could concern traced code. Unlike `shadowOf`, it leaves a stranger alone. */
 export function matters(object: object): boolean {
   const shadow = findShadow(object);
-  return shadow === undefined ? (object as Stamped)[SLOTS] !== undefined : shadow.touched || isWritten(shadow);
+  return shadow === undefined ? slotsOf(object) !== undefined : shadow.touched || isWritten(shadow);
 }
 
 let forwarderFor: (object: object) => Forwarder | undefined = () => undefined;
@@ -195,7 +214,7 @@ export function findForwardersWith(find: typeof forwarderFor): void {
   forwarderFor = find;
 }
 
-const canStamp = (object: object): boolean => !isProxy(object) && getPrototypeOf(object) !== REGEXP_PROTOTYPE;
+const canStamp = (object: object): boolean => STAMPS && !isProxy(object) && getPrototypeOf(object) !== REGEXP_PROTOTYPE;
 
 /** Gives an object that has no slots yet its slots, if nothing but them is needed to follow writes by name. */
 export function stampSlots(object: object): Slots<Origin> | undefined {
@@ -213,18 +232,10 @@ function adopt(object: object): Shadow {
 }
 
 function attach(object: object): Shadow {
-  const stamps = canStamp(object);
-  const shadow = new Shadow(object, (object as Stamped)[SLOTS] ?? new Table());
-  if (!stamps) {
-    if (isProxy(object)) shadow.parent = null;
+  const shadow = new Shadow(object, slotsOf(object) ?? new Table());
+  if (!canStamp(object) || !stamp(object, shadow)) {
     unstamped.set(object, shadow);
-    return shadow;
-  }
-  try {
-    (object as Stamped)[KEY] = shadow;
-    (object as Stamped)[SLOTS] = shadow.properties;
-  } catch {
-    unstamped.set(object, shadow); // an object of WebAssembly
+    if (isProxy(object)) return ((shadow.parent = null), shadow);
   }
   if (isArray(object)) shadow.length = object.length;
   else if (isView(object)) {
@@ -232,6 +243,16 @@ function attach(object: object): Shadow {
     makeSpecial(shadow);
   }
   return shadow;
+}
+
+function stamp(object: Stamped, shadow: Shadow): boolean {
+  try {
+    object[KEY] = shadow;
+    object[SLOTS] = shadow.properties;
+    return true;
+  } catch {
+    return false; // an object of WebAssembly
+  }
 }
 
 export function keepUnstamped(object: object): Shadow {

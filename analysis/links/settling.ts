@@ -2,7 +2,7 @@
 import type { Origin } from '../../trace/format.ts';
 import type { Finish, Invocation } from '../calls/invocation.ts';
 import { attachCell, Cell } from '../calls/promises.ts';
-import { settlementOf } from '../heap/internals.ts';
+import { settlementOf } from '../heap/settlement.ts';
 import { isNativeError } from '../intrinsics.ts';
 
 export function settling(

@@ -1,11 +1,5 @@
 // Which built-in has which model. To add one, write the model and name it here.
 import assert from 'node:assert';
-import { EventEmitter } from 'node:events';
-import { Stats } from 'node:fs';
-import Module from 'node:module';
-import os from 'node:os';
-import path from 'node:path';
-import url from 'node:url';
 import util from 'node:util';
 import { checking } from '../calls/assertions.ts';
 import { Callee, recogniseWith } from '../calls/callee.ts';
@@ -51,7 +45,7 @@ import { readsDate, regExpMethods, setsDate, stringMethods } from './text.ts';
 const modelled = new SafeWeakMap<object, Callee>();
 
 /** The first model given for a function stands. */
-function model(callee: unknown, its: Model | undefined): void {
+export function model(callee: unknown, its: Model | undefined): void {
   if (typeof callee !== 'function' || its === undefined || modelled.has(callee)) return;
   modelled.set(callee, calleeWith(its));
 }
@@ -60,7 +54,7 @@ function shortcut(callee: object, its: Shortcut): void {
   modelled.get(callee)!.shortcut = its;
 }
 
-function methods(owner: object, ...tables: Models[]): void {
+export function methods(owner: object, ...tables: Models[]): void {
   for (const table of tables) {
     for (const names of ownKeys(table)) {
       for (const name of typeof names === 'string' ? names.split(' ') : [names]) {
@@ -71,14 +65,14 @@ function methods(owner: object, ...tables: Models[]): void {
   }
 }
 
-function remaining(owner: object, choose: (name: string) => Model | undefined): void {
+export function remaining(owner: object, choose: (name: string) => Model | undefined): void {
   for (const name of ownKeys(owner)) if (name !== 'constructor') model(peekOwn(owner, name), choose(String(name)));
 }
 
 /** Their objects never change. */
 const INTL = ['Collator', 'DateTimeFormat', 'ListFormat', 'NumberFormat', 'PluralRules', 'RelativeTimeFormat'];
 
-const prototypeOf = (value: object): object => getPrototypeOf(value)!;
+export const prototypeOf = (value: object): object => getPrototypeOf(value)!;
 
 function modelLanguage(realm: typeof globalThis): void {
   const TypedArray = prototypeOf(realm.Int8Array) as AnyFunction;
@@ -161,7 +155,8 @@ function modelLanguage(realm: typeof globalThis): void {
   }
 }
 
-function modelNode(): void {
+/** What Node and the playground both offer. */
+function modelCommon(): void {
   methods(globalThis, {
     'setTimeout setInterval': deferring(2),
     'setImmediate queueMicrotask': deferring(1),
@@ -170,27 +165,19 @@ function modelNode(): void {
     'atob btoa': pure,
   });
   methods(process, { nextTick: deferring(1), exit: exiting, 'cwd hrtime uptime cpuUsage memoryUsage': shallow });
+  model(process.hrtime.bigint, shallow);
   methods(Buffer, bufferFunctions);
   methods(Buffer.prototype as object, bufferMethods);
   remaining(Buffer.prototype as object, numberAccess);
-  model(EventEmitter, shallow);
   remaining(console, () => printing);
   for (const owner of [assert, assert.strict]) {
     model(owner, asserting);
     remaining(owner, (name) => (matches(/^[A-Z]/, name) ? pure : checking));
   }
-  for (const owner of [path.posix, path.win32]) remaining(owner, () => pure);
   remaining(util.types, () => shallow);
   methods(util, { 'format inspect isDeepStrictEqual': pure });
   methods(util, { inherits });
-  methods(util.TextEncoder.prototype, { encode: pure });
-  methods(Module, { createRequire: pure });
-  methods(Module.prototype, { require: requiring });
-  methods(os, { 'arch cpus availableParallelism endianness homedir hostname platform release tmpdir type': pure });
-  remaining(prototypeOf(Stats.prototype), (name) => (startsWith(name, 'is') ? reads : undefined));
   methods(prototypeOf(performance), { now: shallow });
-  model(process.hrtime.bigint, shallow);
-  methods(url, { fileURLToPath: pure });
 }
 
 const REQUIRE = new Callee();
@@ -207,7 +194,7 @@ export function installModels(): void {
   modelLanguage(globalThis);
   // Under Jest, the arrays and promises that Node makes belong to another realm.
   if (platform !== undefined && platform.global !== globalThis) modelLanguage(platform.global);
-  modelNode();
+  modelCommon();
   findResolutionsWith((promise) => cellOf(promise)?.value);
   recogniseWith(
     (callee) =>

@@ -9,7 +9,6 @@ import url from 'node:url';
 import util from 'node:util';
 import { getPrototypeOf, getterOf, peekOwn, split } from '../intrinsics.ts';
 import { pure, reads, shallow } from '../models/common.ts';
-import { iteratorMethods } from '../models/iterators.ts';
 import { modelClasses, modelMethods, prototypeIn, whenLoaded } from '../models/registry.ts';
 import { modelAborts } from './abort.ts';
 import { on, once } from './awaited-events.ts';
@@ -39,9 +38,8 @@ import { compose, composeWith, finished, pipeline, promisedFinished, promisedPip
 import type { Platform } from './platform.ts';
 import { queryFunctions } from './queries.ts';
 import { createInterface, explainLines, interfaceMethods } from './readline.ts';
-import { newParams, PARAMS_ITERATOR, paramsMethods } from './search-params.ts';
 import { consumers, decoding } from './text-streams.ts';
-import { newUrl, urlMethods } from './urls.ts';
+import { modelWebUrls, newUrl } from './urls.ts';
 import { modelWebStreams } from './web-streams.ts';
 
 function modelEvents({ global, tap }: Platform): void {
@@ -88,13 +86,10 @@ function modelReadline(module: unknown): void {
 }
 
 function modelUrls(): void {
-  modelMethods(url, { 'URL pathToFileURL': newUrl, URLSearchParams: newParams });
+  modelWebUrls();
+  modelMethods(url, { pathToFileURL: newUrl });
   modelMethods(url, { 'parse format resolve Url domainToASCII domainToUnicode urlToHttpOptions': pure });
   modelClasses(url, 'Url', { 'format resolve': reads });
-  modelMethods(url.URL, { parse: newUrl, canParse: pure });
-  modelMethods(url.URL.prototype, urlMethods);
-  modelMethods(url.URLSearchParams.prototype, paramsMethods);
-  modelMethods(PARAMS_ITERATOR, iteratorMethods);
   whenLoaded('querystring', (module) => modelMethods(module, queryFunctions));
 }
 

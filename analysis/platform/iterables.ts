@@ -3,7 +3,7 @@ import { Boundary, presenceOf, type Origin, type StepId } from '../../trace/form
 import { calleeOf } from '../calls/callee.ts';
 import { frame, type Finish, type Invocation } from '../calls/invocation.ts';
 import { cellOf, settledOrigin } from '../calls/promises.ts';
-import { settlementOf } from '../heap/internals.ts';
+import { settlementOf } from '../heap/settlement.ts';
 import { originOf } from '../heap/slots.ts';
 import {
   append,

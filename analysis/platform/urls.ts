@@ -1,13 +1,15 @@
 // URL, by part. An assignment to a part is recorded as a write of any property is, and a read works out which counts.
-import { URL } from 'node:url';
+import { URL, URLSearchParams } from 'node:url';
 import type { Origin } from '../../trace/format.ts';
 import type { Invocation, Model } from '../calls/invocation.ts';
 import { extraOf, makeSpecial, shadowOf, slotOf, type Key, type Shadow } from '../heap/shadow.ts';
 import { originOf } from '../heap/slots.ts';
 import { getterOf, indexOf, isObject, max, SafeMap, startsWith } from '../intrinsics.ts';
-import { deepOrigin, reads, type Models } from '../models/common.ts';
+import { deepOrigin, pure, reads, type Models } from '../models/common.ts';
+import { iteratorMethods } from '../models/iterators.ts';
+import { modelMethods } from '../models/registry.ts';
 import { join } from '../record/steps.ts';
-import { Params } from './search-params.ts';
+import { newParams, PARAMS_ITERATOR, paramsMethods, Params } from './search-params.ts';
 import { holdHidden, markGetters, setState } from './state.ts';
 
 const searchParamsOf = getterOf<object>(URL.prototype, 'searchParams');
@@ -84,9 +86,18 @@ export const newUrl: Model = (call) => (made: object | null) => {
   return call.step;
 };
 
-export const urlMethods: Models = {
+const urlMethods: Models = {
   'toString toJSON': (call) =>
     isObject(call.receiver) && shadowOf(call.receiver).extra?.forwarder !== undefined
       ? () => call.derive(originOf(call.receiver, 'href'))
       : reads(call),
 };
+
+/** @startup */
+export function modelWebUrls(): void {
+  modelMethods({ URL, URLSearchParams }, { URL: newUrl, URLSearchParams: newParams });
+  modelMethods(URL, { parse: newUrl, canParse: pure });
+  modelMethods(URL.prototype, urlMethods);
+  modelMethods(URLSearchParams.prototype, paramsMethods);
+  modelMethods(PARAMS_ITERATOR, iteratorMethods);
+}

@@ -1,10 +1,9 @@
 // Object and array literals collect origins as they are evaluated, and the finished object takes them.
 import type { Origin, StepId } from '../../trace/format.ts';
 import { arraysIterateAsBuilt, refuse, type Cursor } from '../calls/cursor.ts';
-import { newSlots, normalKey, shadowOf } from '../heap/shadow.ts';
+import { giveSlots, newSlots, normalKey, shadowOf } from '../heap/shadow.ts';
 import { reparent, setSlot } from '../heap/slots.ts';
 import { append, create, defineProperty, iteratorKey, ownKeys, propertyIsEnumerable } from '../intrinsics.ts';
-import { SLOTS } from '../natives.ts';
 import { bare1, derive } from '../record/steps.ts';
 import { lastRead, readTraced } from './access.ts';
 
@@ -21,7 +20,7 @@ export function put(collector: object, key: unknown, origin: Origin): void {
 
 export function madeObject<T extends object>(object: T, collector: object): T {
   const { properties, elements, deleted } = shadowOf(collector);
-  (object as { [SLOTS]?: unknown })[SLOTS] = properties;
+  giveSlots(object, properties);
   if (elements === undefined && deleted === undefined) return object;
   const shadow = shadowOf(object);
   shadow.elements = elements;

@@ -1,7 +1,8 @@
 // A summary is a text that says what matters of an object whose entries do not, such as a URL's address or what a
 // promise has settled with. It is written from the object as it is now, and runs none of the program's code.
 import { ABSENT, ACCESSOR, memberIterator, ownValue } from '../heap/entries.ts';
-import { settlementOf, targetOf } from '../heap/internals.ts';
+import { targetOf } from '../heap/internals.ts';
+import { settlementOf } from '../heap/settlement.ts';
 import { findShadow } from '../heap/shadow.ts';
 import {
   getPrototypeOf,

@@ -200,18 +200,18 @@ function invocation(
   }
   if (!isReused) before.push(`${called}=${value.code}`);
   const given = [header, context.control, from.origin, self.origin];
-  const begin = `${token}=${context.mark(at)}${callProbe(given, called, object, args)}`;
+  const begin = `${token}=${context.mark(at)}${callProbe(context, given, called, object, args)}`;
   const role = node.type === 'CallExpression' ? roleOf(node) : Role.None;
   if (role !== Role.None) before.push(probe('announce', role), begin, probe('announce', Role.None));
   before.push(`${role === Role.None ? `(${begin})` : token}===void 0||(${called}=${FRAME}.target)`);
   return { before, token, code: context.mark(at) + code, line };
 }
 
-function callProbe(given: string[], called: string, object: string, args: Arguments): string {
+function callProbe(context: Context, given: string[], called: string, object: string, args: Arguments): string {
   const { each, relayed = 0 } = args;
   if (each === undefined || each.length > MOST_ARGUMENTS)
     return probe('callN', ...given, called, object, args.values, args.origins);
-  const common = [...given, called, `${called}?.[${global('CALLEE')}]`, object];
+  const common = [...given, called, context.stampOf(called, 'CALLEE'), object];
   if (each.length === 0) return probe('call0', ...common);
   if (each.length > 3) return probe('call6', ...common, relayed, each.length, ...each.flat());
   return probe(`call${each.length as 1 | 2 | 3}`, ...common, relayed, ...each.flat());

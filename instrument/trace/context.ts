@@ -28,6 +28,8 @@ export interface TraceOptions {
   watches: Map<number, Watched[]>;
   /** Whether outcomes can be forced. */
   steers?: boolean;
+  /** Set for a runtime that stamps no object, as it has no private symbols. The probes then look everything up. */
+  isPortable?: boolean;
   /** Set for the code of a package, which is folded: that package's name. */
   package?: string;
 }
@@ -163,6 +165,11 @@ export class Context {
       });
     };
     return [...this.#guards.keys()].map((guard) => [...new Set(expand(guard, new Set()))]);
+  }
+
+  /** Code for what the runtime has put on a value under a private symbol. */
+  stampOf(value: string, key: 'SHADOW' | 'SLOTS' | 'CALLEE'): string {
+    return this.options.isPortable ? 'void 0' : `${value}?.[${global(key)}]`;
   }
 
   /** The place that holds a variable's origin. */

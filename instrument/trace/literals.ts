@@ -89,9 +89,9 @@ export function object(context: Context, node: NodeOf<'ObjectExpression'>): Trac
   return built(context, node, () => {
     const shadow = context.fn.value();
     const prototype = node.properties.some(setsPrototype) ? context.fn.origin() : undefined;
-    const isPlain = node.properties.every(
-      (each) => each.type === 'Property' && !each.computed && !/^\d/.test(keyName(each.key)),
-    );
+    const isPlain =
+      !context.options.isPortable &&
+      node.properties.every((each) => each.type === 'Property' && !each.computed && !/^\d/.test(keyName(each.key)));
     const afterSpread = node.properties.findIndex(({ type }) => type === 'SpreadElement');
     const parts = node.properties.map((each, i) =>
       context.fn.scoped(() => {

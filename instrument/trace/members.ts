@@ -110,18 +110,14 @@ function access(context: Context, { object, isSuper, key, at }: Member): Access 
   };
 }
 
-const shadowOf = (object: Traced): string => `${object.code}?.[${global('SHADOW')}]`;
-
-const slotsOf = (object: Traced): string => `${object.code}?.[${global('SLOTS')}]`;
-
 /** Code for the origin of a plain slot, else 0 or `undefined`. It stands at the site, where V8 caches its lookups. */
-function slotOf({ object, key, node }: Member): string {
-  if ('computed' in key) return probe('slotAt', shadowOf(object), key.computed.code);
-  if ('private' in key) return `${slotsOf(object)}?.[${key.slot}]`;
+function slotOf(context: Context, { object, key, node }: Member): string {
+  if ('computed' in key) return probe('slotAt', context.stampOf(object.code, 'SHADOW'), key.computed.code);
+  if ('private' in key) return `${context.stampOf(object.code, 'SLOTS')}?.[${key.slot}]`;
   const parent = parentOf(node);
   const isMethod = parent?.type === 'CallExpression' && parent.callee === node;
-  const inherited = isMethod ? [`${shadowOf(object)}?.above?.quick.${key.name}`] : [];
-  const slot = [`${slotsOf(object)}?.${key.name}`, ...inherited].join('??');
+  const inherited = isMethod ? [`${context.stampOf(object.code, 'SHADOW')}?.above?.quick.${key.name}`] : [];
+  const slot = [`${context.stampOf(object.code, 'SLOTS')}?.${key.name}`, ...inherited].join('??');
   if (Object.hasOwn(String.prototype, key.name)) return `(typeof ${object.code}=="string"?${UNWRITTEN}:${slot})`;
   return isMethod ? `(${slot})` : slot;
 }
@@ -159,13 +155,13 @@ export function read(context: Context, target: Member): Traced {
     atom: 'fixed',
   });
   // The path without a step more than doubles the code of a read.
-  if (context.fn.isCold) return result(asStep);
+  if (context.fn.isCold || context.options.isPortable) return result(asStep);
 
   // The same access runs with and without a step, so that V8 has seen it run by the time reads are elided.
   const isElided = context.fn.local('e');
   return result([
     ...('computed' in key && name !== key.computed.code ? [`${name}=${key.computed.code}`] : []),
-    `(${origin}=${isElided}=${slotOf(target)}&${global('eliding')}.reads)||(${asStep.slice(0, -2).join()})`,
+    `(${origin}=${isElided}=${slotOf(context, target)}&${global('eliding')}.reads)||(${asStep.slice(0, -2).join()})`,
     asStep.at(-2)!,
     `${isElided}||(${asStep.at(-1)})`,
   ]);
@@ -204,10 +200,11 @@ export function write(context: Context, target: Member, whole: Node, value: Trac
   const made = step(context, 'write', whole, value, { addresses, lines, target: spanOf(node) });
   const args = [origin, object.code, name, value.code];
   const isPlainName = 'name' in key && key.name !== 'length' && key.name !== '__proto__';
-  let record = probe('wroteAt', ...args, shadowOf(object));
+  let record = probe('wroteAt', ...args, context.stampOf(object.code, 'SHADOW'));
   if ('private' in key) record = probe('wrotePrivate', ...args);
   else if (context.folds) record = probe('wrote', ...args);
-  else if (isPlainName) record = `${probe('wroteNamed', ...args, slotsOf(object))}.${key.name}=${origin}`;
+  else if (isPlainName)
+    record = `${probe('wroteNamed', ...args, context.stampOf(object.code, 'SLOTS'))}.${key.name}=${origin}`;
   before.push(`${origin}=${probe('beginAccess', made)}`, `${code}=${value.code}`, record);
   const watch = watchedWrite(context, node, value.code, origin);
   if (watch !== origin) before.push(watch);
@@ -261,7 +258,7 @@ export function membership(context: Context, node: NodeOf<'BinaryExpression'>): 
     test(key),
     `${origin}=${probe('got', origin, result)}`,
   ];
-  const slot = probe('slotAt', shadowOf(object), given.code);
+  const slot = probe('slotAt', context.stampOf(object.code, 'SHADOW'), given.code);
   const presence = `${origin}=${origin}>0?-${origin}:${origin}`;
   const whole = combine([given, object], result, { atom: 'fixed', isPrimitive: true });
   whole.before.push(

@@ -15,6 +15,7 @@ import { Segments } from './segments.ts';
 
 /** So a segment's size is looked at some twenty times as it fills. */
 const BYTES_PER_VALUE = 1024;
+const OWN_FILES = new URL('../../', import.meta.url).href;
 const { getBuiltinModule, moduleLoadList, pid, platform } = process as typeof process & { moduleLoadList: string[] };
 const { fileURLToPath } = url;
 const nanoseconds = process.hrtime.bigint;
@@ -55,6 +56,7 @@ export function createHost(stream: string, save: () => void): Host {
     keepsChecks: settings.keepsChecks,
     segmentBytes,
     environment,
+    ownFiles: OWN_FILES,
     stream,
     parentage: stream === identity ? parentage : undefined,
     realPath,

@@ -3,7 +3,7 @@ import { setImmediate as turn } from 'node:timers/promises';
 import { apply, type AnyFunction } from '../../analysis/intrinsics.ts';
 import { Checkpoint, type Global } from './checkpoint.ts';
 import { Page } from './page.ts';
-import { rewind } from './pins.ts';
+import { rewind } from './pinned-timers.ts';
 
 const HOOKS = ['beforeAll', 'afterAll', 'beforeEach', 'afterEach'];
 /** The standard streams, and the ways to the main process. */

@@ -16,7 +16,7 @@ import { hookImport } from './esm.ts';
 import { createHost } from './host.ts';
 import { watchTraffic } from './http.ts';
 import { watchWrites } from './outputs.ts';
-import { pinThread } from './pins.ts';
+import { pinThread } from './pinned-timers.ts';
 import { active, loadPart, saveActive, startRuntime, threadOf } from './runtimes.ts';
 import { publishScopes } from './scopes.ts';
 import { standBy, standsBy } from './standby.ts';

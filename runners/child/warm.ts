@@ -11,7 +11,7 @@ import { ORDERS_PIPE, RUN_END, type Orders, type Readiness } from '../protocol.t
 import { identity, inSandbox, orders, setOrders, settings } from './client.ts';
 import { forgetWrites } from './confinement.ts';
 import { GENERATION, shared } from './hooks.ts';
-import { rewind } from './pins.ts';
+import { rewind } from './pinned-timers.ts';
 import { Snapshot } from './reset.ts';
 import { active, begin, moveTo, threadOf } from './runtimes.ts';
 import { abandonScopes, currentScope, hasOpenScope, root } from './scopes.ts';

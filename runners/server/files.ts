@@ -79,7 +79,7 @@ export class Files {
   readonly #warn: (problem: Problem) => void;
   readonly #files = new Map<string, File | undefined>();
   readonly #rewriter: Rewriter;
-  /** Only in the trace mode. */
+  /** Only in the trace mode, and only with stamps: folded code would be far too slow without. */
   readonly #packages: Packages | undefined;
   readonly #mayFold: (file: string) => boolean;
   readonly #folding: Rewriter = folding();
@@ -92,7 +92,7 @@ export class Files {
     this.#plan = plan;
     this.#isSelected = selector(plan.selection);
     this.#mayFold = packageSelector(plan.selection);
-    this.#packages = plan.mode === 'trace' ? new Packages(plan.directory) : undefined;
+    this.#packages = plan.mode === 'trace' && !plan.isPortable ? new Packages(plan.directory) : undefined;
     this.#rewriter = rewriter;
     this.#warn = warn;
   }

@@ -21,6 +21,8 @@ export interface Rewriting {
   watches: Watch[];
   /** Whether some run may force an outcome. */
   steers: boolean;
+  /** Set if the tracer has to do without V8's runtime functions. */
+  isPortable?: boolean;
   /** For each file, the offsets of the statements to mutate. Without it, all are. */
   mutable?: Map<string, number[]>;
 }

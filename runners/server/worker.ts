@@ -4,6 +4,7 @@ import path from 'node:path';
 import { parentPort, workerData } from 'node:worker_threads';
 import type { Generated } from '../../analysis/hooks/format.ts';
 import type { Decision, Pause } from '../../analysis/host.ts';
+import { stampingNatives } from '../../support/natives.ts';
 import { WhysliceError, type Problem } from '../../support/problem.ts';
 import type { CountedSource } from '../../trace/counters.ts';
 import type { Source } from '../../trace/format.ts';
@@ -48,7 +49,8 @@ export type InstrumenterRequest =
   /** Asks for the tables of what has been loaded, and of these files, which are instrumented if need be. */
   { type: 'tables'; id: number; files: Included[] } | { type: 'resume'; outcome: Decision };
 
-const setup = workerData as InstrumenterData;
+const given = workerData as InstrumenterData;
+const setup = { ...given, isPortable: given.mode === 'trace' && stampingNatives() === undefined };
 const warnings: Problem[] = [];
 const report = (message: InstrumenterMessage): void => parentPort!.postMessage(message);
 let refused = false;

@@ -9,9 +9,9 @@ export const instrumenter = (): typeof import('../../../instrument/instrument.ts
 
 /** Gives the arguments for `Function`. `number` keeps a text's sites, and gives the id of the first. */
 export const generator =
-  (number: (text: string, sites: Site[]) => number) =>
+  (number: (text: string, sites: Site[]) => number, isPortable = false) =>
   ({ text, isFolded }: Generated): string[] => {
-    const { parts, sites } = instrumenter().instrumentFunction(text, isFolded);
+    const { parts, sites } = instrumenter().instrumentFunction(text, isFolded, isPortable);
     const firstSite = number(text, sites);
     // `Function` puts a line break after the parameters, and another before the body.
     const lines = new LineIndex(text);

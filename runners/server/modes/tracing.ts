@@ -33,7 +33,7 @@ function criteriaIn({ cwd, watches }: Rewriting, original: Original): WatchReque
 }
 
 export function tracing(rewriting: Rewriting): Rewriter<Draft> {
-  const { steers } = rewriting;
+  const { steers, isPortable } = rewriting;
   const [sources, generated]: Source[][] = [[], []];
   let [next, nextGenerated] = [FIRST_SITE, FIRST_GENERATED_SITE];
 
@@ -41,6 +41,7 @@ export function tracing(rewriting: Rewriting): Rewriter<Draft> {
     sources,
     keyOf: (original) => [
       steers,
+      isPortable,
       criteriaIn(rewriting, original).map(({ built, ...asked }) => [
         asked,
         built?.source.text,
@@ -55,7 +56,12 @@ export function tracing(rewriting: Rewriting): Rewriter<Draft> {
       };
       // Importers know a component by the name of its file, and not by that of its compiled form.
       const id = fileOnDisk(file);
-      const draft = instrumenter().instrument(parsed, criteriaIn(rewriting, original), { id, resolve, steers });
+      const draft = instrumenter().instrument(parsed, criteriaIn(rewriting, original), {
+        id,
+        resolve,
+        steers,
+        isPortable,
+      });
       return { ...draft, resolved: [...resolved] };
     },
     isCurrent: ({ file }, { resolved }) =>
@@ -70,7 +76,7 @@ export function tracing(rewriting: Rewriting): Rewriter<Draft> {
     generate: generator((text, sites) => {
       generated.push({ path: '', text, firstSite: nextGenerated, sites, guards: [] });
       return (nextGenerated += sites.length) - sites.length;
-    }),
+    }, isPortable),
     siteAt: (id) => siteAmong(id < 0 ? generated : sources, id),
   };
 }
