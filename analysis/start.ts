@@ -51,7 +51,7 @@ function save(): void {
   if (hasUnflushed()) flush();
 }
 
-const tracer: Omit<Tracer, keyof Surroundings['tracer']> = {
+const tracer: Omit<Tracer, 'childStarting' | 'traffic'> = {
   beginTest() {
     frame.invocation = undefined;
     tests.start = wordsLogged();
@@ -81,7 +81,8 @@ export interface Surroundings {
   model(): void;
   /** Is called once steps can be recorded. */
   link(): void;
-  tracer: Pick<Tracer, 'childStarting' | 'traffic'>;
+  /** Missing where there are no processes and no servers, so that nothing calls them. */
+  tracer?: Pick<Tracer, 'childStarting' | 'traffic'>;
 }
 
 /** @startup */
@@ -111,7 +112,7 @@ export function startTracer(given: Host, surroundings: Surroundings): Runtime {
     save,
     idle: save,
     finish,
-    tracer: { ...tracer, ...surroundings.tracer },
+    tracer: { ...tracer, ...surroundings.tracer! },
     steerer: { steer, moveTo },
   };
 }

@@ -22,6 +22,7 @@ export const LAYERS = [
   'viz',
   'commands',
   'index.ts',
+  'playground',
   ...FRONT_ENDS,
 ];
 
@@ -46,7 +47,7 @@ const LIMITS = [
   },
   {
     // Besides child/ and adapters/, these files of runners/ run inside the program, when it starts another.
-    but: /^(analysis\/|runners\/(child\/|adapters\/|(node-shim|reach|relocation|untouched)\.ts))/,
+    but: /^(analysis\/|playground\/program\/|runners\/(child\/|adapters\/|(node-shim|reach|relocation|untouched)\.ts))/,
     to: /^analysis\//,
     // `Elision` and `Exit` are tables of numbers. `Environment` has no state but its instances'.
     values: (name) => !['Elision', 'Exit', 'Environment'].includes(name),

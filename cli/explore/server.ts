@@ -7,7 +7,7 @@ import type { Workbench } from '../../commands/live/workbench.ts';
 import { toJson } from '../../slicer/portable/format.ts';
 import { refuse, WhysliceError, type Problem } from '../../support/problem.ts';
 import type { Inquiry } from '../../viz/html/course.ts';
-import { renderHtml } from '../../viz/html/render.ts';
+import { renderLive } from '../../viz/html/render.ts';
 import type { Program, Reply, RunRequest } from '../../viz/html/report.ts';
 import { bodyOf, Guard, Refusal } from './guard.ts';
 
@@ -58,9 +58,7 @@ export async function serve(
   async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const route = `${request.method} ${guard.admit(request).pathname}`;
     if (route === 'GET /') {
-      const programs = programsOf();
-      const page = renderHtml({ title: 'Explore', runs: [], kind: 'full', combine: 'union', warnings: [], programs });
-      return send(response, 200, 'text/html', page);
+      return send(response, 200, 'text/html', renderLive(programsOf()));
     }
     if (route === 'POST /inquire')
       return send(response, 200, 'application/json', toJson({ response: inquire((await bodyOf(request)) as Inquiry) }));

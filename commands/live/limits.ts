@@ -38,6 +38,14 @@ function printed(stdout: string, counted: CountedSource[]): string {
   return stdout && ` It had printed ${JSON.stringify(start)}.`;
 }
 
+function refuseTimedOut({ timeout }: SuiteOptions, stdout: string, counted: CountedSource[]): never {
+  refuse(
+    'runaway',
+    `The program was stopped after ${plural(timeout!, 'second')}`,
+    `Look for a timer that is never cleared, or other work that does not end.${printed(stdout, counted)}`,
+  );
+}
+
 /** Runs the program with counters, which stop it at the step limit. */
 export async function refuseIfBusy(options: SuiteOptions): Promise<void> {
   await withRecorder(options, { mode: 'switch', steers: true, pins: pinsFor({}) }, async (recorder) => {
@@ -46,12 +54,14 @@ export async function refuseIfBusy(options: SuiteOptions): Promise<void> {
     await recorder.ready;
     const number = await recorder.run({ ...job, orders: { steering } });
     const notes = recorder.notes().flat();
-    if (notesOf({ notes }, 'exhausted').length === 0) return;
     const { counted } = await recorder.server.tables();
+    const { stdout, stopped } = recorder.finished[number];
+    if (notesOf({ notes }, 'exhausted').length === 0)
+      return void (stopped === 'timed-out' && refuseTimedOut(options, stdout, counted));
     refuse(
       'runaway',
       `The program was stopped after ${MOST_DECISIONS / 1e6} million conditions`,
-      `Look for a loop that never ends, or give it a smaller input.${printed(recorder.finished[number].stdout, counted)}`,
+      `Look for a loop that never ends, or give it a smaller input.${printed(stdout, counted)}`,
       busiestPlace(counted, countsOf({ notes })),
     );
   });
@@ -62,11 +72,7 @@ export async function refuseIfTooLong({ options, survey, tests }: Session): Prom
   const { stopped, signal, stdout } = survey.finished;
   if (stopped === 'timed-out') {
     await refuseIfBusy(options);
-    refuse(
-      'runaway',
-      `The program was stopped after ${plural(options.timeout!, 'second')}`,
-      `Look for a timer that is never cleared, or other work that does not end.${printed(stdout, survey.counted)}`,
-    );
+    refuseTimedOut(options, stdout, survey.counted);
   }
   if (signal !== null) refuse('runaway', `The program was stopped by ${signal}`, 'It may have run out of memory.');
   if (tests.length === 0) refuse('runaway', 'The program ran no test', 'All its tests are skipped.');

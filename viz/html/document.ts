@@ -10,11 +10,13 @@ export interface Parts {
   payload: string;
   /** Whether it may talk to the server that it came from. */
   isLive?: boolean;
+  /** Whether it may load a playground's engine and sandbox from there. */
+  isPlayground?: boolean;
 }
 
 const escape = (text: string): string => text.replace(/[&<>"]/g, (sign) => `&#${sign.charCodeAt(0)};`);
 
-export function documentOf({ title, style, script, hash, payload, isLive }: Parts): string {
+export function documentOf({ title, style, script, hash, payload, isLive, isPlayground }: Parts): string {
   const policy = [
     "default-src 'none'",
     // Graphviz is WebAssembly.
@@ -22,6 +24,7 @@ export function documentOf({ title, style, script, hash, payload, isLive }: Part
     "style-src 'unsafe-inline'",
     'img-src data:',
     `connect-src ${isLive ? "'self'" : "'none'"}`,
+    ...(isPlayground ? ["worker-src 'self'", "frame-src 'self'"] : []),
     "base-uri 'none'",
     "form-action 'none'",
   ];

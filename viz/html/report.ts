@@ -6,6 +6,7 @@ import type { Combination, SliceKind, SliceLine, StoryEntry } from '../../slicer
 import type { Counts } from '../../spectrum/formulas.ts';
 import type { AnyProblem, Problem } from '../../support/problem.ts';
 import type { Lesson } from './course.ts';
+import type { Playground } from './playground.ts';
 
 /** One evaluation of a predicate. */
 export interface ShownInstance {
@@ -96,6 +97,8 @@ export interface Report {
   isExercise?: boolean;
   /** Only in a live page: what can be run, with the user's own program first. */
   programs?: Program[];
+  /** Set if a live page runs them in the browser. */
+  playground?: Playground;
 }
 
 /** The name of the program that starts empty. */

@@ -2,6 +2,7 @@ import { render } from 'preact';
 import { App } from './app.tsx';
 import { readReport } from './files.ts';
 import { Live } from './live/live.tsx';
+import { playground } from './live/playground.ts';
 import { server } from './live/server.ts';
 import './style/index.css';
 
@@ -10,7 +11,15 @@ void readReport().then((report) => {
   const page = document.getElementById('page')!;
   page.replaceChildren();
   render(
-    report.programs ? <Live empty={report} programs={report.programs} backEnd={server} /> : <App report={report} />,
+    report.programs ? (
+      <Live
+        empty={report}
+        programs={report.programs}
+        backEnd={report.playground ? playground(report.playground) : server}
+      />
+    ) : (
+      <App report={report} />
+    ),
     page,
   );
 });

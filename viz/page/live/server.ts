@@ -1,7 +1,7 @@
 // The live page's end of cli/explore/server.ts.
 import { fromJson } from '../../../slicer/portable/format.ts';
 import type { Problem } from '../../../support/problem.ts';
-import type { BackEnd } from './back-end.ts';
+import { STOPPED, type BackEnd } from './back-end.ts';
 
 async function post<T>(route: string, body: object, signal?: AbortSignal): Promise<T | { problem: Problem }> {
   const headers = { authorization: `Bearer ${new URLSearchParams(location.search).get('token')}` };
@@ -16,7 +16,7 @@ async function post<T>(route: string, body: object, signal?: AbortSignal): Promi
     });
     return fromJson<T>(await response.text());
   } catch {
-    if (signal?.aborted) return { problem: { code: 'interrupted', message: 'You have stopped the run' } };
+    if (signal?.aborted) return { problem: STOPPED };
     const help = 'Copy your program if you need it, and start `whyslice explore` again.';
     return { problem: { code: 'no-server', message: 'The server does not answer', help } };
   }

@@ -1,0 +1,132 @@
+// Loads the program's files. ES modules are left to the browser, so that they bind and wait as the language says.
+import { apply, parseJson, replace, SafeMap, type AnyFunction } from '../../analysis/intrinsics.ts';
+import { FOLDER, IMPORT, type Script } from '../messages.ts';
+import { order, tell } from './client.ts';
+import { hold } from './loop.ts';
+import { builtIns } from './process.ts';
+import { active } from './runtimes.ts';
+import { byUrl, scripts, WRAPPER } from './scripts.ts';
+
+const [SafeBlob, { createObjectURL }] = [Blob, URL];
+const loadScript = (self as unknown as { importScripts: AnyFunction }).importScripts.bind(self);
+const realm = globalThis as { $$w?: unknown };
+const EXTENSIONS = ['', '.js', '.ts', '.json'];
+
+const modules = new SafeMap<string, { exports: unknown }>();
+/** For an ES module that is being linked, nothing yet. */
+const urls = new SafeMap<string, string | undefined>();
+/** What the modules that this file makes up call, by their numbers. */
+const callbacks: (() => unknown)[] = [];
+
+/** The function that the last CommonJS file was wrapped in. */
+let defined: AnyFunction;
+
+const urlFor = (text: string, type = 'text/javascript'): string => createObjectURL(new SafeBlob([text], { type }));
+const callTo = (callback: () => unknown): string => `${IMPORT}.callbacks[${callbacks.push(callback) - 1}]()`;
+
+export const runScript = (code: string): void => loadScript(urlFor(code));
+
+function urlOfScript(script: Script, code: string): string {
+  const url = urlFor(`${code}\n//# sourceURL=${script.path.replace(/\s/g, '_')}`);
+  byUrl.set(url, script);
+  tell({ type: 'loaded', path: script.path });
+  return url;
+}
+
+const failure = (message: string, code: string): Error => Object.assign(new Error(message), { code });
+
+/** A path, or the name of a built-in module after `node:`. */
+function resolve(specifier: string): string {
+  const name = specifier.replace(/^node:/, '');
+  if (name in builtIns && specifier !== 'test') return `node:${name}`;
+  const path = specifier.replace(/^\.(?=\/)/, FOLDER);
+  const candidates = [...EXTENSIONS.map((extension) => path + extension), path.replace(/js$/, 'ts')];
+  const found = candidates.find((each) => scripts.has(each) || Object.hasOwn(order.data, each));
+  if (found !== undefined) return found;
+  const offered = `. The playground has no packages, and of Node's modules only ${Object.keys(builtIns).sort().join(', ')}`;
+  throw failure(`Cannot find module '${specifier}'${specifier.startsWith('.') ? '' : offered}`, 'MODULE_NOT_FOUND');
+}
+
+function require(specifier: string): unknown {
+  const path = resolve(specifier);
+  if (path.startsWith('node:')) return builtIns[path.slice('node:'.length)];
+  if (modules.has(path)) return modules.get(path)!.exports;
+  const script = scripts.get(path);
+  if (script?.format === 'module')
+    throw failure(`${specifier} is an ES module, which the playground loads only with import`, 'ERR_REQUIRE_ESM');
+  const module = { id: path, filename: path, exports: script ? {} : parseJson(order.data[path]) };
+  modules.set(path, module);
+  if (script === undefined) return module.exports;
+  if (path === order.main) Object.assign(require, { main: module });
+  loadScript(urlOfScript(script, `${WRAPPER}${replace(/^#!/, script.code, '//')}\n})`));
+  try {
+    apply(defined, module.exports, [module.exports, require, module, path, FOLDER]);
+  } catch (error) {
+    modules.delete(path);
+    throw error;
+  }
+  active().tracer?.required(module.exports, path);
+  return module.exports;
+}
+
+// By these two the tracer knows a `require`.
+Object.assign(require, { resolve: Object.assign(resolve, { paths: () => [] }), extensions: {} });
+
+/** An ES module that stands for any other. What a CommonJS file exports is not known yet, so it has what is asked of it. */
+function facadeOf(path: string, asked: string[]): string {
+  const names = path.startsWith('node:') ? Object.keys(require(path) as object) : asked;
+  const exported = [...new Set(names)]
+    .filter((name) => name !== 'default')
+    .map((name, i) => `const $${i} = all[${JSON.stringify(name)}]; export { $${i} as ${JSON.stringify(name)} };`);
+  return urlFor(`const all = ${callTo(() => require(path))}; export default all; ${exported.join('')}`);
+}
+
+function link(specifier: string, names: string[]): string {
+  const path = resolve(specifier);
+  const script = scripts.get(path);
+  if (Object.hasOwn(order.data, path)) return urlFor(order.data[path], 'application/json');
+  if (script?.format !== 'module')
+    return facadeOf(path, [
+      ...names,
+      ...(script?.text.match(/[A-Za-z_$][\w$]*/g)?.filter(() => names.length === 0) ?? []),
+    ]);
+  // A URL is made from a text, so two texts cannot each hold the URL of the other.
+  if (urls.has(path) && urls.get(path) === undefined)
+    throw new Error(`${specifier} is in a cycle of imports, which the playground can run only with require`);
+  if (!urls.has(path)) {
+    urls.set(path, undefined);
+    const code = script.imports.reduceRight(
+      (text, each) => `${text.slice(0, each.start)}"${link(each.specifier, each.names)}"${text.slice(each.end)}`,
+      script.code,
+    );
+    urls.set(path, urlOfScript(script, code));
+  }
+  return urls.get(path)!;
+}
+
+/** The module in between tells when all is loaded. From then on the program may wait for a timer. */
+async function load(specifier: unknown, options?: ImportCallOptions): Promise<unknown> {
+  const url = link(String(specifier), []);
+  const release = hold();
+  const attributes = options?.with ? ` with ${JSON.stringify(options.with)}` : '';
+  try {
+    return (await import(urlFor(`import "${urlFor(callTo(release))}"; export * as all from "${url}"${attributes};`)))
+      .all;
+  } catch (error) {
+    // The browser names a module by its URL.
+    if (error instanceof SyntaxError)
+      error.stack = `SyntaxError: ${(error.message = error.message.replace(/blob:[^\s']+/g, (each) => byUrl.get(each)?.path ?? 'of Node'))}`;
+    throw error;
+  } finally {
+    release();
+  }
+}
+
+/** Gives a promise for an ES module, which may wait at its top level. */
+export function runMain(): Promise<unknown> | undefined {
+  realm.$$w = Object.assign(load, { callbacks, define: (run: AnyFunction) => (defined = run) });
+  runScript(`const ${IMPORT} = globalThis.$$w; delete globalThis.$$w;`);
+  if (scripts.get(order.main)?.format === 'module') return load(order.main);
+  require(order.main);
+  return undefined;
+}
