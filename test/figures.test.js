@@ -68,6 +68,7 @@ const STATEMENTS = {
     ['cli/explore/guard.ts', 'a request of over {MOST_BYTES / 2 ** 20} MB'],
     ['cli/explore.ts', 'after this long; the default is {SECONDS} |'],
   ],
+  'lessons/README.md': [['viz/page/views/graphs.tsx', 'of up to {MOST_NODES} nodes']],
   'limits.md': [
     ['runners', '{VALUE_BUDGET} for `slice`'],
     ['runners', '{WHOLE_VALUE_BUDGET} for `run --out` … first {WHOLE_VALUE_BUDGET} steps'],

@@ -61,9 +61,9 @@ export function renderFunctionDot(data: FunctionData, only?: GraphKind): string 
   return digraph('graphs', [titleOf(data), ...legend, ' '], rows);
 }
 
-/** For a page, which has its own caption. The node `n3` is the one at 3 of `data.nodes`. */
+/** For a page, which has its own caption and less room. The node `n3` is the one at 3 of `data.nodes`. */
 export const renderBareFunctionDot = (data: FunctionData, kind: GraphKind): string =>
-  digraph(kind, [], rowsOf(data, kind, 'n'));
+  digraph(kind, [], ['graph [ranksep=0.2];', 'node [height=0.3];', ...rowsOf(data, kind, 'n')]);
 
 /** A node goes by its line, and by a letter too if others share that. */
 function namesOf({ nodes }: FunctionData): string[] {

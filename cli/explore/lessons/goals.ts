@@ -1,6 +1,7 @@
 // What a page shows for a `whyslice` command, and the words on the button that does so.
 import { parseArgs, type ParseArgsConfig } from 'node:util';
 import { resolveCriterion } from '../../../instrument/criterion.ts';
+import { chooseTechniques } from '../../../ranking/techniques.ts';
 import { parseCriterion } from '../../../slicer/criteria/criterion.ts';
 import { spotOf } from '../../../slicer/facts.ts';
 import { COMBINATIONS, DIRECTIONS, KINDS } from '../../../slicer/result.ts';
@@ -87,6 +88,8 @@ function slice(words: string[], fileNamed: FileNamed): Translation | undefined {
   const chosen = at.flatMap((place) => startsAt(place, fileNamed));
   if (chosen.some(({ start }) => start === undefined)) return undefined;
 
+  // It refuses a line that has no code.
+  if (whyNot !== undefined) startsAt(whyNot, fileNamed);
   const blocked = whyNot === undefined ? undefined : parseCriterion(whyNot);
   const starts = chosen.map(({ start }) => start!);
   if (blocked) starts.push({ kind: 'why-not', file: fileNamed(blocked.file).name, line: blocked.line });
@@ -124,8 +127,12 @@ function graph(words: string[], fileNamed: FileNamed): Translation | undefined {
 function locate(words: string[]): Translation | undefined {
   const { values: flags } = flagsOf(words, { technique: TEXT, top: TEXT, o: TEXT }) ?? {};
   if (flags === undefined) return undefined;
-  const label = `Rank the statements${flags.technique === undefined ? '' : ` by \`${flags.technique}\``}`;
-  return { goal: { view: 'ranking', technique: flags.technique ?? 'combined' }, label, written: [flags.o] };
+  const [technique, ...more] =
+    flags.technique === undefined ? ['combined'] : chooseTechniques(flags.technique, undefined, 'reruns').keys();
+  // The page has each technique by itself, and all of them combined.
+  if (more.length > 0) return undefined;
+  const label = `Rank the statements${flags.technique === undefined ? '' : ` by \`${technique}\``}`;
+  return { goal: { view: 'ranking', technique }, label, written: [flags.o] };
 }
 
 /** A page's story may have an entry more than a terminal's, so the quoted output says which line a number means. */

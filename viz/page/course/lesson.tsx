@@ -22,15 +22,18 @@ export function LessonPane({ lesson, ...shown }: Shown & { live: Liveness; lesso
     },
   });
 
+  function open(program: string): void {
+    change({ ...NEW_PROGRAM, program, version: '' });
+    requestAnimationFrame(() => document.querySelector<HTMLElement>('.lesson-text')?.focus());
+  }
+
   function press({ target }: MouseEvent): void {
     const button = (target as Element).closest('button');
     const { step, program } = button?.dataset ?? {};
-    if (program !== undefined) change({ ...NEW_PROGRAM, program, version: '' });
+    if (program !== undefined) open(program);
     if (step === undefined) return;
     button!.classList.add('taken');
     take(lesson.steps[Number(step)]);
-    // On a phone the page scrolls behind the lesson, and the answer is at the top of it.
-    document.querySelector('.work')!.scrollIntoView({ block: 'start' });
   }
 
   return (

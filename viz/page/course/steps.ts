@@ -70,6 +70,18 @@ function needsNewRun(goal: Goal, { report, state }: Shown): boolean {
   return 'starts' in goal && goal.starts.length === 0 && state.search + state.rank > 0;
 }
 
+/** A small screen has room for a part of the view. `scrollIntoView` would also move a page that embeds this one. */
+function reveal(goal: Goal): void {
+  const work = document.querySelector('.work')!;
+  const [question, source, panel] = ['.question', '.split > :first-child', '.split > :last-child'].map((selector) =>
+    work.querySelector(selector)?.getBoundingClientRect(),
+  );
+  const isInPanel = goal.view === 'graphs' || ('panel' in goal && goal.panel !== 'graph');
+  const { top = 0 } = (isInPanel && panel?.top !== source?.top ? panel : question) ?? {};
+  if (work.scrollHeight > work.clientHeight) work.scrollBy(0, top - work.getBoundingClientRect().top);
+  else scrollBy(0, top);
+}
+
 export function useSteps(shown: Shown & { live: Liveness }): { take(step: LessonStep): void; notice?: string } {
   const { report, change, live } = shown;
   const [notice, setNotice] = useState<string>();
@@ -79,6 +91,7 @@ export function useSteps(shown: Shown & { live: Liveness }): { take(step: Lesson
     const { state, notice: lack } = arrivalOf(step, report);
     if (lack !== undefined) setNotice(lack);
     change(state);
+    requestAnimationFrame(() => reveal(step.goal));
   }
 
   useLayoutEffect(() => {

@@ -59,6 +59,8 @@ export function RankingView({ ranking, state, change }: Shown & { ranking: Shown
   const ranked = rankings[technique].filter(({ file }) => Object.hasOwn(ranking.texts, file));
   const scores = ranked.map(({ score }) => score);
   const isChance = technique === 'combined' && combination === 'model';
+  // The reasons are those of the combined ranking. Under one technique of several they would pass for its own.
+  const isExplained = technique === 'combined' || Object.keys(rankings).length <= 2;
   const heat = heatOf(scores, isChance);
   const path = Object.hasOwn(ranking.texts, state.file)
     ? state.file
@@ -113,6 +115,15 @@ export function RankingView({ ranking, state, change }: Shown & { ranking: Shown
     const tied = scores.lastIndexOf(score) - scores.indexOf(score) + 1;
     const about = [home && `in ${home}`, scoreOf(each), group && `for group ${group}`, tied > 1 && `${tied} tied`];
     const fix = fixes.find((other) => other.file === file && other.line === lineOf(each));
+    const evidence = (
+      <ul>
+        {reasons.map((text) => (
+          <li>
+            <Prose text={text} />
+          </li>
+        ))}
+      </ul>
+    );
     return (
       <li
         class={classes('suspect', each === current && 'marked')}
@@ -128,13 +139,14 @@ export function RankingView({ ranking, state, change }: Shown & { ranking: Shown
           <Heat />
         </button>
         <Code text={textIn(ranking, file)} line={lineOf(each)} column={((each as Suspect).statement ?? each).column} />
-        <ul>
-          {reasons.map((text) => (
-            <li>
-              <Prose text={text} />
-            </li>
-          ))}
-        </ul>
+        {isExplained || reasons.length === 0 ? (
+          evidence
+        ) : (
+          <details>
+            <summary>What all the techniques found</summary>
+            {evidence}
+          </details>
+        )}
         {fix && (
           <details>
             <summary>A change with which every test passes</summary>

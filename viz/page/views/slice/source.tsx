@@ -48,10 +48,13 @@ export function Reason({
 function Instances({
   condition,
   isLabelled,
+  isOfOneTest,
   onForce,
 }: {
   condition: Condition;
   isLabelled: boolean;
+  /** The line's reason may then speak of another test, and of another outcome. */
+  isOfOneTest: boolean;
   onForce: NonNullable<Sliced['onForce']>;
 }): JSX.Element {
   const { text, instances, count } = condition;
@@ -62,6 +65,7 @@ function Instances({
       aria-label={`Evaluations of ${text}`}
       onClick={(event) => event.stopPropagation()}
     >
+      {isOfOneTest && <small>one test:</small>}
       {isLabelled && <code>{printable(clip(text, LABEL_WIDTH))}</code>}
       {instances.map((instance) => {
         const { number, outcome, isForced, why } = instance;
@@ -132,6 +136,7 @@ export function Source({ now, ...sliced }: Sliced & { now?: Moment }): JSX.Eleme
     pick.kind === 'why-not' && pick.file === file.path ? pick.line : [],
   );
   const conditions = run.shown.conditions?.filter((each) => each.file === file.path) ?? [];
+  const isOfOneTest = report.warnings.some(({ code }) => code === 'one-test');
 
   function rowOf(line: number): Row {
     const own = explained.get(line);
@@ -141,7 +146,7 @@ export function Source({ now, ...sliced }: Sliced & { now?: Moment }): JSX.Eleme
     const note = (
       <>
         {here.map((each) => (
-          <Instances condition={each} isLabelled={here.length > 1} onForce={onForce!} />
+          <Instances condition={each} isLabelled={here.length > 1} isOfOneTest={isOfOneTest} onForce={onForce!} />
         ))}
         {own ? <Reason explained={own} /> : name === 'in' && <span class="detail">in the part that is left out</span>}
         {name === 'never' && (
