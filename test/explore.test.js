@@ -82,7 +82,7 @@ t.test("it stops runaway programs, and never writes the user's files", SLOW, asy
 t.test('forcing a branch, searching and editing, in a browser', { ...NEEDS_BROWSER, ...SLOW }, async (t) => {
   const { url } = await explore(t, project({}));
   const page = await open(t, url.href);
-  await page.see('h1', 'Why is frame 70');
+  await page.see('h1', 'Why is glass 144');
   await page.getByLabel('Program to run').selectOption('6-omission.js');
   await page.see('.ending', 'The program fails.');
   t.same(await page.linesAfter('', 'never'), [6]);

@@ -173,6 +173,12 @@ const STATEMENTS = {
     ['predswitch/switch.ts', 'How long to flip (default {SECONDS})'],
   ],
   'teaching.md': [
+    ['viz/page/live/drafts.ts', 'which holds the last {MOST_VERSIONS}.'],
+    [
+      'viz/page/sharing/link-format.ts',
+      'up to {MOST_LINK_FILES} files and {MOST_LINK_BYTES >> 20} MB, in {MOST_LINK_CHARACTERS} characters',
+    ],
+    ['viz/page/sharing/link-fields.tsx', 'may cut one of over {SAFE_LENGTH},'],
     ['slicer/static', 'A function may have {MOST_POINTS} nodes'],
     ['slicer/explain/narration.ts', "at most {MOST_SENTENCES} sentences, from the slice's last {MOST_STEPS} steps"],
   ],

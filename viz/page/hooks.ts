@@ -17,6 +17,16 @@ export function useLater<T>(make: () => T | Promise<T>, inputs: unknown[]): T | 
   return known?.inputs.every((each, i) => each === inputs[i]) ? known.value : undefined;
 }
 
+/** As `useLater`, for work that may fail with a message for the reader. */
+export function useOutcome<T>(make: () => Promise<T>, inputs: unknown[]): { value?: T; fault?: string } {
+  const settle = (): Promise<{ value?: T; fault?: string }> =>
+    make().then(
+      (value) => ({ value }),
+      (error: Error) => ({ fault: error.message }),
+    );
+  return useLater(settle, inputs) ?? {};
+}
+
 const FIELDS = 'textarea, select, [contenteditable], [type=number], [type=text], dialog';
 
 /** Keys that work anywhere but in a field or a dialog. */

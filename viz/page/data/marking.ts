@@ -11,6 +11,12 @@ export interface Mark {
   why: string;
 }
 
+export function countsOf(marks: Mark[]): Record<Mark['verdict'], number> {
+  const counts = { right: 0, missed: 0, extra: 0 };
+  for (const { verdict } of marks) counts[verdict]++;
+  return counts;
+}
+
 const holds = ({ data }: Slicing, path: string, line: number): boolean =>
   data.lines.some((each) => each.file === path && each.line === line);
 

@@ -8,6 +8,7 @@ import { useStored } from '../stored.ts';
 import type { Draft } from './drafts.ts';
 import { Editor } from './editor.tsx';
 import { FileTabs } from './file-tabs.tsx';
+import { Hint } from './hint.tsx';
 import { hasTests, isSame, type Content } from './program.ts';
 import type { Runs } from './runs.ts';
 import type { Shelf } from './shelf.ts';
@@ -39,7 +40,7 @@ export function EditView({ draft, given, shelf, runs }: Props): JSX.Element {
 
   const [done, setDone] = useState<Done>();
   const undoButton = useRef<HTMLButtonElement>(null);
-  // The button that was pressed may be disabled by now, which would drop the focus.
+  // The button that was pressed is gone or disabled by now, which would drop the focus.
   useLayoutEffect(() => undoButton.current?.focus(), [done]);
   const tell = (text: string, after: Content): void =>
     setDone({ text, before: { files, expected }, after, name: file.name });
@@ -77,11 +78,10 @@ export function EditView({ draft, given, shelf, runs }: Props): JSX.Element {
           onRun={() => runs.run()}
         />
         <div class="bar foot">
-          <span class="share">
+          <Hint>
             Ctrl-Enter runs {hasTests(draft) ? 'the tests' : printable(files[0].name)}. Edits stay in this{' '}
             {shelf.storage === 'localStorage' ? 'browser' : 'tab'}.
-          </span>
-          <span class="spacer" />
+          </Hint>
           <button disabled={!draft.isEdited} onClick={reset}>
             Reset
           </button>

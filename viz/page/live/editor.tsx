@@ -13,10 +13,11 @@ import type { Kept } from './shelf.ts';
 interface Props {
   name: string;
   /** Where its undo history is kept. */
-  history: Kept<unknown>;
+  history?: Kept<unknown>;
   /** Any other text than the editor's own takes its place, as one step that can be undone. */
   text: string;
-  onChange(text: string): void;
+  /** Without this, the text can only be read. */
+  onChange?(text: string): void;
   onRun(): void;
 }
 
@@ -33,27 +34,28 @@ export function Editor(props: Props): JSX.Element {
     const extensions = [
       keymap.of([{ key: 'Mod-Enter', run: () => (latest.current.onRun(), true) }]),
       basicSetup,
+      EditorState.readOnly.of(props.onChange === undefined),
       javascript(dialectOf(props.name)),
       syntaxHighlighting(classHighlighter),
       EditorView.contentAttributes.of({ 'aria-label': 'Program' }),
       EditorView.updateListener.of(({ docChanged, state }) => {
         if (!docChanged) return;
-        history.write(state.toJSON(FIELDS));
+        history?.write(state.toJSON(FIELDS));
         if (state.doc.toString() !== state.toText(latest.current.text).toString())
-          latest.current.onChange(state.doc.toString());
+          latest.current.onChange?.(state.doc.toString());
       }),
     ];
-    const kept = history.read();
+    const kept = history?.read();
     const state = kept
       ? EditorState.fromJSON(kept, { extensions }, FIELDS)
       : EditorState.create({ doc: props.text, extensions });
     const view = (editor.current = new EditorView({ parent: parent.current!, state }));
     return () => view.destroy();
-  }, [props.history.key]);
+  }, [props.name, props.history?.key]);
   useLayoutEffect(() => {
     const { state } = editor.current!;
     const insert = state.toText(props.text);
     if (!insert.eq(state.doc)) editor.current!.dispatch({ changes: { from: 0, to: state.doc.length, insert } });
-  }, [props.history.key, props.text]);
+  }, [props.name, props.history?.key, props.text]);
   return <div class="editor" ref={parent} />;
 }

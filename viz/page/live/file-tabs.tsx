@@ -86,9 +86,7 @@ export function FileTabs({ draft: { files, edit }, shelf, file, onOpen, onRemove
           <NameForm name={file.name} beside={others} action="Rename" onName={(name) => (close(), rename(name))} />
         )}
       </DialogButton>
-      <button disabled={others.length === 0} onClick={onRemove}>
-        Remove
-      </button>
+      {others.length > 0 && <button onClick={onRemove}>Remove</button>}
     </div>
   );
 }

@@ -1,17 +1,34 @@
 // The page of `whyslice explore` and of a playground: the same views, with an editor and a back end to run what it holds.
 import type { JSX } from 'preact';
+import { useMemo, useRef } from 'preact/hooks';
 import { BLANK, type Program, type Report, type ShownInstance } from '../../html/report.ts';
 import { printable } from '../../printable.ts';
 import { Views } from '../app.tsx';
 import { Menu } from '../parts/controls.tsx';
+import { NewTab, useEmbedding } from '../sharing/embedding.tsx';
+import { linkHolding, sharedOf, SharingContext, type Sharing } from '../sharing/links.ts';
+import { OpenLink } from '../sharing/open-link.tsx';
+import { Share } from '../sharing/share.tsx';
 import { useUrlState, type State } from '../state.ts';
 import type { BackEnd } from './back-end.ts';
+import { useChosen, useOffers } from './chosen.ts';
 import { useDraft } from './drafts.ts';
 import { EditView } from './edit-view.tsx';
+import { Notices } from './notices.tsx';
 import { contentOf, isSame } from './program.ts';
-import { NEW_PROGRAM, useRuns } from './runs.ts';
-import { Shelf } from './shelf.ts';
+import { ReadingView } from './reading-view.tsx';
+import { fits, NEW_PROGRAM, useRuns } from './runs.ts';
 import { Toolbar, Trouble } from './toolbar.tsx';
+
+/**
+ * The views look only at their start whether a report is an exercise, and a reveal opens them. So any other change of
+ * `isLocked` gives them a new key, which starts them again.
+ */
+function useLock(isLocked: boolean): { key: number; onReveal(): void } {
+  const lock = useRef({ isLocked, key: 0 });
+  if (lock.current.isLocked !== isLocked) lock.current = { isLocked, key: lock.current.key + 1 };
+  return { key: lock.current.key, onReveal: () => void (lock.current.isLocked = false) };
+}
 
 interface Props {
   empty: Report;
@@ -20,12 +37,25 @@ interface Props {
 }
 
 export function Live({ empty, programs, backEnd }: Props): JSX.Element {
+  const { isSandboxed } = backEnd;
   const [state, change] = useUrlState(empty);
-  const original = programs.find(({ name }) => name === state.program) ?? programs[0];
-  const shelf = new Shelf(backEnd.isSandboxed, original.name);
+  useEmbedding(state.embed > 0);
+  const chosen = useChosen(programs, state, isSandboxed);
+  const { original, shelf, isForeign, isReady } = chosen;
   const draft = useDraft(original, shelf);
-  const runs = useRuns({ backEnd, draft: draft.program, state, change });
-  const { report = empty, problem } = runs;
+  const offers = useOffers(programs, chosen, draft.isEdited);
+  // An exercise and a hand-in are about the link's own program, whatever the reader has made of it before.
+  const isAsGiven = isForeign && (state.exercise > 0 || state.handIn !== '') && fits(state, original);
+  const isExercise = isAsGiven && state.exercise > 0;
+  const program = isAsGiven ? original : draft.program;
+  const content = contentOf(program);
+
+  const runs = useRuns({ backEnd, draft: program, isForeign, state, change });
+  const { ran, problem, isHeld } = runs;
+  const hasRun = ran !== undefined && isSame(contentOf(ran), content);
+  const isLocked = isExercise && ran !== undefined;
+  const lock = useLock(isLocked);
+  const report = useMemo(() => ({ ...(runs.report ?? empty), isExercise: isLocked }), [runs.report, isLocked]);
 
   function toggle({ name, outcome, isForced }: ShownInstance): void {
     const others = report.runs.at(state.run)?.forces.filter((each) => !each.startsWith(`${name}=`)) ?? [];
@@ -37,42 +67,55 @@ export function Live({ empty, programs, backEnd }: Props): JSX.Element {
     runs.run(changed, then);
   }
 
-  const menu = (
-    <Menu
-      label="Program to run"
-      options={programs.map(({ name, title }) => ({ value: name, label: printable(title) }))}
-      value={original.name}
-      onChange={(program) =>
-        change({ ...NEW_PROGRAM, program, version: '', ...(program === BLANK && { view: 'edit' }) })
-      }
-    />
-  );
+  function choose(name: string): void {
+    const { version } = offers.find((each) => each.program === name)!;
+    change({ ...NEW_PROGRAM, program: name, version, ...(name === BLANK && { view: 'edit' }) });
+  }
+
+  const live = isHeld ? undefined : { program, backEnd, onRun };
+  const sharing: Sharing = {
+    linkTo: (question) => linkHolding(contentOf(ran!), question),
+    canEmbed: isSandboxed,
+    onReveal: () => (lock.onReveal(), change({ exercise: 0 })),
+  };
+
+  const options = offers.map((each) => ({ value: each.program, label: printable(each.title) }));
+  const menu = <Menu label="Program to run" options={options} value={chosen.key} onChange={choose} />;
   const toolbar = (
     <>
-      <Toolbar draft={draft} runs={runs} state={state} menu={menu} />
-      {draft.isOutdated && (
-        <div class="notices" role="note">
-          {printable(original.name)} has changed on {backEnd.isSandboxed ? 'this site' : 'disk'} since you began to edit
-          it. This page has your edits, and Reset under Edit loads the file.
-        </div>
-      )}
-      {draft.isUnsaved && (
-        <div class="notices" role="note">
-          This browser does not let the page store your edits. Download them before you leave or reload it.
-        </div>
-      )}
-      {problem && <Trouble {...problem} namesFile={draft.files.length > 1} />}
+      <Toolbar draft={content} runs={runs} state={state} menu={menu} canRun={isReady} isExercise={isExercise}>
+        {state.embed > 0 ? (
+          <NewTab state={state} edited={draft.isEdited && !isAsGiven ? content : undefined} hasRun={hasRun} />
+        ) : isReady && !isExercise ? (
+          <Share
+            content={hasRun ? contentOf(ran) : content}
+            question={hasRun ? () => sharedOf({ report, state, live }) : undefined}
+            isSandboxed={isSandboxed}
+          />
+        ) : (
+          <OpenLink />
+        )}
+      </Toolbar>
+      <Notices
+        chosen={chosen}
+        draft={isAsGiven ? undefined : draft}
+        state={state}
+        isHeld={isHeld}
+        isSandboxed={isSandboxed}
+      />
+      {problem && <Trouble {...problem} namesFile={content.files.length > 1} />}
     </>
   );
+  const editor = !isReady ? (
+    <main />
+  ) : isAsGiven ? (
+    <ReadingView content={content} onRun={() => runs.run()} />
+  ) : (
+    <EditView key={chosen.key} draft={draft} given={contentOf(original)} shelf={shelf} runs={runs} />
+  );
   return (
-    <Views
-      report={report}
-      state={state}
-      change={change}
-      toolbar={toolbar}
-      editor={<EditView key={original.name} draft={draft} given={contentOf(original)} shelf={shelf} runs={runs} />}
-      onForce={toggle}
-      live={{ program: draft.program, backEnd, onRun }}
-    />
+    <SharingContext.Provider value={sharing}>
+      <Views key={lock.key} {...{ report, state, change, toolbar, editor, live }} onForce={toggle} />
+    </SharingContext.Provider>
   );
 }

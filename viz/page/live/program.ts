@@ -1,4 +1,5 @@
 // A program as the editor sees it: a list of files, and what it should print.
+import { isNamedAsTest } from '../../../support/test-files.ts';
 import type { Program, ProgramFile } from '../../html/report.ts';
 import { fingerprintOf } from '../stored.ts';
 
@@ -25,10 +26,10 @@ export const isSame = (one: Content, other: Content): boolean =>
   one.expected === other.expected && textOf(one.files) === textOf(other.files);
 
 /** The places in a URL hold for the programs that have its version. */
-export const versionOf = ({ files }: Content): string => fingerprintOf(textOf(files));
+export const versionOf = ({ files }: Content): string =>
+  fingerprintOf(JSON.stringify(files.map(({ name, text }) => [name, text])));
 
-export const hasTests = ({ files }: Content): boolean =>
-  files.some(({ name }) => /\.(test|spec)\.[cm]?[jt]sx?$/.test(name));
+export const hasTests = ({ files }: Content): boolean => files.some(({ name }) => isNamedAsTest(name));
 
 /** What is wrong with a name for one more file beside these, if anything. */
 export function faultOfName(name: string, beside: ProgramFile[]): string | undefined {

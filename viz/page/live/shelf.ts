@@ -7,6 +7,9 @@ export interface Kept<T> {
   write(value: T | undefined): void;
 }
 
+/** All the playgrounds of one origin have the same storage, and this tells them apart. */
+export const siteOf = (): string => location.pathname.replace(/index\.html$/, '');
+
 export class Shelf {
   /** A playground's work outlasts its tab. `explore` has another port at each start, and so would not find it again. */
   readonly storage: Storage;
@@ -14,8 +17,7 @@ export class Shelf {
 
   constructor(isLasting: boolean, program: string) {
     this.storage = isLasting ? 'localStorage' : 'sessionStorage';
-    // All the playgrounds of one site have the same storage.
-    this.#prefix = `${location.pathname.replace(/index\.html$/, '')} ${program}`;
+    this.#prefix = `${siteOf()} ${program}`;
   }
 
   keyOf(what: string): string {

@@ -7,6 +7,7 @@ import { printable } from '../../printable.ts';
 import { Prose } from '../parts/controls.tsx';
 import { Block } from '../parts/ending.tsx';
 import type { State } from '../state.ts';
+import { Hint } from './hint.tsx';
 import { contentOf, hasTests, isSame, type Content } from './program.ts';
 import type { Runs } from './runs.ts';
 
@@ -29,26 +30,17 @@ interface Props {
   state: State;
   /** The choice of a program. */
   menu: ComponentChildren;
+  /** What stands at its end. */
+  children: ComponentChildren;
+  canRun: boolean;
+  /** Set while an exercise is open. Another run would leave it, and give its answer away. */
+  isExercise: boolean;
 }
 
-export function Toolbar({ draft, runs, state, menu }: Props): JSX.Element {
-  const { report, ran, stop } = runs;
-  const { forces = [] } = report?.runs.at(state.run) ?? {};
-
-  function status(): string | undefined {
-    if (stop) return 'Running…';
-    if (ran && !isSame(draft, contentOf(ran))) return 'The program has changed since this run.';
-    const canForce = state.view === 'slice' && report?.runs.at(0)?.conditions?.length && forces.length === 0;
-    return canForce ? 'Click a T or an F beside a condition to force the other outcome.' : undefined;
-  }
-
+function Searches({ draft, runs, state }: Pick<Props, 'draft' | 'runs' | 'state'>): JSX.Element {
+  const { report } = runs;
   return (
-    <div class="toolbar" aria-busy={stop !== undefined}>
-      {menu}
-      <button class="primary" onClick={() => runs.run()}>
-        Run
-      </button>
-      {stop && <button onClick={stop}>Stop</button>}
+    <>
       <button onClick={() => runs.search(SEARCH_SECONDS)}>Find critical predicates</button>
       {report?.isSearchCut && state.search > 0 && (
         <button onClick={() => runs.search(2 * state.search)}>Search for {2 * state.search} seconds</button>
@@ -61,12 +53,47 @@ export function Toolbar({ draft, runs, state, menu }: Props): JSX.Element {
       {report?.isSearchCut && state.rank > 0 && (
         <button onClick={() => runs.rank(2 * state.rank)}>Rank for {2 * state.rank} seconds</button>
       )}
-      {forces.map((each) => (
-        <button class="force" title="Set it free" onClick={() => runs.force(forces.filter((other) => other !== each))}>
-          {printable(each)} ×
+    </>
+  );
+}
+
+export function Toolbar({ draft, runs, state, menu, children, canRun, isExercise }: Props): JSX.Element {
+  const { report, ran, stop, isHeld } = runs;
+  const { forces = [] } = isHeld ? state : (report?.runs.at(state.run) ?? {});
+  const isFree = !isHeld && !isExercise;
+
+  const hasChanged = ran !== undefined && !isSame(draft, contentOf(ran));
+  const status = stop ? 'Running…' : hasChanged && 'The program has changed since this run.';
+  const canForce = isFree && state.view === 'slice' && forces.length === 0 && !!report?.runs.at(0)?.conditions?.length;
+
+  return (
+    <div class="toolbar" aria-busy={stop !== undefined}>
+      {menu}
+      {(isHeld || isFree) && (
+        <button class="primary" disabled={!canRun} onClick={() => runs.run()}>
+          Run
         </button>
-      ))}
-      <span class="share">{status()}</span>
+      )}
+      {stop && <button onClick={stop}>Stop</button>}
+      {isFree && <Searches draft={draft} runs={runs} state={state} />}
+      {forces.map((each) =>
+        isFree ? (
+          <button
+            class="force"
+            title="Set it free"
+            onClick={() => runs.force(forces.filter((other) => other !== each))}
+          >
+            {printable(each)} ×
+          </button>
+        ) : (
+          <span class="forced">Forced: {printable(each)}</span>
+        ),
+      )}
+      <span class="share" role="status">
+        {status}
+      </span>
+      <Hint>{!status && canForce && 'Click a T or an F to force the other outcome.'}</Hint>
+      {children}
     </div>
   );
 }
