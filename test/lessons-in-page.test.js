@@ -200,10 +200,13 @@ t.test('the course', { ...NEEDS_BROWSER, ...SLOW }, async (t) => {
     await press('by muse');
     await page.see('.suspects .suspect:first-child', 'larger.js:2');
     t.same((await suspects()).slice(0, 3), ['#1', 'larger.js:2', '#2']);
+    t.same(await page.texts('.pane > .notices'), [], 'it has scored every statement');
     await press('A change with which every test passes');
     await page.see('.suspects pre', '+  let max = x;');
     await passesAxe(t, 'a ranking');
 
+    await page.getByLabel('Technique').selectOption('switch');
+    await page.see('.pane > .notices', /This technique has scored \d of the 6 suspects/);
     await press(/^Matrix$/);
     await page.see('tr:has-text("let max = -x")', /= 0\.632/);
     await page.see('tr:has-text("max = y")', /= 0\.707/);

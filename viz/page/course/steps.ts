@@ -7,6 +7,9 @@ import { textOf, type Pick } from '../data/picks.ts';
 import { contentOf, isSame, withContent } from '../live/program.ts';
 import { FIRST_QUESTION, STORY, type State } from '../state.ts';
 
+/** A lesson speaks of the finished ranking, so a slow phone must get through all the mutants too. */
+const RANK_SECONDS = 120;
+
 const hasFiles = (program: Program, files: ProgramText[]): boolean =>
   isSame(contentOf(program), { files, expected: program.expected });
 
@@ -43,7 +46,7 @@ function arrivalOf({ goal, files }: LessonStep, report: Report): Arrival {
   if (goal.view === 'graphs') return { state: { ...first, ...goal } };
   if (goal.view === 'search')
     return { state: { ...first, view: 'slice', forces: [], rank: 0, search: SEARCH_SECONDS } };
-  if (goal.view === 'ranking') return { state: { ...first, ...goal, forces: [], search: 0, rank: SEARCH_SECONDS } };
+  if (goal.view === 'ranking') return { state: { ...first, ...goal, forces: [], search: 0, rank: RANK_SECONDS } };
   const { view, panel, kind, direction, combine, starts, entry } = goal;
   // A failure is found in a test, but a lesson is about the program.
   const file = starts.length === 0 ? files[0].name : '';

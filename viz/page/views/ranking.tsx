@@ -53,11 +53,13 @@ function Failures({ tests, failures }: ShownRanking): JSX.Element {
   );
 }
 
-export function RankingView({ ranking, state, change }: Shown & { ranking: ShownRanking }): JSX.Element {
+export function RankingView({ report, ranking, state, change }: Shown & { ranking: ShownRanking }): JSX.Element {
   const { rankings, combination, fixes } = ranking;
   const technique = Object.hasOwn(rankings, state.technique) ? state.technique : 'combined';
   const ranked = rankings[technique].filter(({ file }) => Object.hasOwn(ranking.texts, file));
   const scores = ranked.map(({ score }) => score);
+  const suspects = rankings.combined.filter(({ file }) => Object.hasOwn(ranking.texts, file)).length;
+  const isPartial = ranked.length > 0 && ranked.length < suspects;
   const isChance = technique === 'combined' && combination === 'model';
   // The reasons are those of the combined ranking. Under one technique of several they would pass for its own.
   const isExplained = technique === 'combined' || Object.keys(rankings).length <= 2;
@@ -192,6 +194,12 @@ export function RankingView({ ranking, state, change }: Shown & { ranking: Shown
               onChange={(to) => change({ technique: to, file: '', line: 0 })}
             />
           </div>
+          {(report.isSearchCut || isPartial) && (
+            <p class="notices" role="note">
+              {report.isSearchCut && 'The time ran out before every statement was examined, so the order may change. '}
+              {isPartial && `This technique has scored ${ranked.length} of the ${plural(suspects, 'suspect')}.`}
+            </p>
+          )}
           <ol class="suspects scrolls" ref={list}>
             {[...new Set([...top, current ?? []].flat())].map(card)}
             {ranked.length === 0 && <li class="empty">This technique found nothing.</li>}
