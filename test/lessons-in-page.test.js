@@ -205,7 +205,7 @@ t.test('the course', { ...NEEDS_BROWSER, ...SLOW }, async (t) => {
     await page.see('.suspects pre', '+  let max = x;');
     await passesAxe(t, 'a ranking');
 
-    await page.getByLabel('Technique').selectOption('switch');
+    await page.getByLabel('Technique').selectOption('slice-intersection');
     await page.see('.pane > .notices', /This technique has scored \d of the 6 suspects/);
     await press(/^Matrix$/);
     await page.see('tr:has-text("let max = -x")', /= 0\.632/);

@@ -1,13 +1,13 @@
 // What a live page offers to run.
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
+import { lessonOf } from '../../commands/lessons/render.ts';
 import { decodeText } from '../../support/decode.ts';
 import { groupBy } from '../../support/maps.ts';
 import { demand, refuse } from '../../support/problem.ts';
 import { readSource } from '../../support/source-files.ts';
 import { BLANK, type Program } from '../../viz/html/report.ts';
 import { MOST_BYTES } from './guard.ts';
-import { lessonOf } from './lessons/render.ts';
 
 const ROOT = path.resolve(import.meta.dirname, '../../..');
 const CODE = /(?<!\.d)\.[cm]?[jt]sx?$/;

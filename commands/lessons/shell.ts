@@ -1,7 +1,7 @@
 // Follows the commands of a lesson without running any, to know what each would show and of which text.
 import path from 'node:path';
-import { refuse } from '../../../support/problem.ts';
-import type { Goal, LessonStep, ProgramText } from '../../../viz/html/course.ts';
+import { refuse } from '../../support/problem.ts';
+import type { Goal, LessonStep, ProgramText } from '../../viz/html/course.ts';
 import { translate, type Answered } from './goals.ts';
 import { substitute } from './sed.ts';
 

@@ -1,16 +1,16 @@
 // What a page shows for a `whyslice` command, and the words on the button that does so.
 import { parseArgs, type ParseArgsConfig } from 'node:util';
-import { resolveCriterion } from '../../../instrument/criterion.ts';
-import { chooseTechniques } from '../../../ranking/techniques.ts';
-import { parseCriterion } from '../../../slicer/criteria/criterion.ts';
-import { spotOf } from '../../../slicer/facts.ts';
-import { COMBINATIONS, DIRECTIONS, KINDS } from '../../../slicer/result.ts';
-import { graphsOf } from '../../../slicer/static/graphs.ts';
-import { parseFile, type ParsedFile } from '../../../slicer/static/unit.ts';
-import { demandOneOf } from '../../../support/problem.ts';
-import { ordinal } from '../../../support/wording.ts';
-import { GRAPH_KINDS, type GraphKind } from '../../../viz/function-graphs.ts';
-import type { Goal, ProgramText, SliceGoal, Start } from '../../../viz/html/course.ts';
+import { resolveCriterion } from '../../instrument/criterion.ts';
+import { chooseTechniques } from '../../ranking/techniques.ts';
+import { parseCriterion } from '../../slicer/criteria/criterion.ts';
+import { spotOf } from '../../slicer/facts.ts';
+import { COMBINATIONS, DIRECTIONS, KINDS } from '../../slicer/result.ts';
+import { graphsOf } from '../../slicer/static/graphs.ts';
+import { parseFile, type ParsedFile } from '../../slicer/static/unit.ts';
+import { demandOneOf } from '../../support/problem.ts';
+import { ordinal } from '../../support/wording.ts';
+import { GRAPH_KINDS, type GraphKind } from '../../viz/function-graphs.ts';
+import type { Goal, ProgramText, SliceGoal, Start } from '../../viz/html/course.ts';
 
 export interface Translation {
   goal: Goal;

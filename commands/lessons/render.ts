@@ -3,9 +3,9 @@ import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { Marked, type Token, type Tokens } from 'marked';
-import { decodeText } from '../../../support/decode.ts';
-import { refuse, WhysliceError } from '../../../support/problem.ts';
-import type { Lesson, LessonStep, ProgramText } from '../../../viz/html/course.ts';
+import { decodeText } from '../../support/decode.ts';
+import { refuse, WhysliceError } from '../../support/problem.ts';
+import type { Lesson, LessonStep, ProgramText } from '../../viz/html/course.ts';
 import { Shell } from './shell.ts';
 
 const IMAGES = new Map(
