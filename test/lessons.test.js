@@ -2,9 +2,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import t from 'tap';
-import { substitute } from '../dist/commands/lessons/sed.js';
-import { inquire } from '../dist/commands/inquire.js';
 import { programsOf } from '../dist/cli/explore/programs.js';
+import { inquire } from '../dist/commands/inquire.js';
+import { substitute } from '../dist/commands/lessons/sed.js';
 import { project, shell } from './support/project.js';
 
 const SUM = 'const a = 1;\nconst b = 2;\n\nconsole.log(a + b);\n';

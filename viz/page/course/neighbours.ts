@@ -38,5 +38,5 @@ function sentenceOf(
 }
 
 /** A sentence for each node of the line. */
-export const neighboursOf = (data: FunctionData, graph: GraphKind, line: number): string =>
-  data.nodes.flatMap((node, index) => (node.line === line ? sentenceOf(data, graph, index) : [])).join(' ');
+export const neighboursOf = (data: FunctionData, graph: GraphKind, line: number): string[] =>
+  data.nodes.flatMap((node, index) => (node.line === line ? sentenceOf(data, graph, index) : []));

@@ -56,7 +56,7 @@ function arrivalOf({ goal, files }: LessonStep, report: Report): Arrival {
     state: { ...slice, view: 'slice' },
     notice: `${lack}, so this is the whole slice.`,
   });
-  if (!hasStoryOf(report, goal)) return instead('Only a failure has a story here');
+  if (!hasStoryOf(report, goal)) return instead('The page tells a story only from where the program fails');
   if (entry === undefined) return { state: { ...STORY, entry: 0 } };
   const told = report.story!.entries.find((each) => each.file === entry.file && each.line === entry.line);
   if (told === undefined) return instead(`The story here has no entry for line ${entry.line}`);

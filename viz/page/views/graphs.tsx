@@ -62,9 +62,14 @@ export function GraphsView({ live, state, change, run, file, line }: Sliced & { 
             cursor={line}
             onCursor={go}
           />
-          <p class="neighbours" role="status">
-            {data?.file === file.path && <Prose text={neighboursOf(data, state.graph, line)} />}
-          </p>
+          <div class="neighbours scrolls" role="status" tabIndex={0}>
+            {data?.file === file.path &&
+              neighboursOf(data, state.graph, line).map((text) => (
+                <p>
+                  <Prose text={text} />
+                </p>
+              ))}
+          </div>
         </section>
         <section class="pane">
           <div class="bar">
