@@ -66,11 +66,16 @@ export const withValueBudget = (command: Command): Command =>
 export const withGraph = (command: Command): Command =>
   command
     .addOption(
-      new Option('--nodes <unit>', 'what a node of the graph stands for')
-        .choices(['statement', 'step'])
-        .default('statement'),
+      new Option('--nodes <unit>', 'fold nothing, and draw the graph with a node for each of these').choices([
+        'statement',
+        'step',
+      ]),
     )
-    .option('--max-nodes <n>', 'cut the graph to this many nodes (default: 60)', wholeNumber(1));
+    .option(
+      '--max-nodes <n>',
+      'fold nothing, and cut the graph to this many nodes (default with --nodes: 60)',
+      wholeNumber(1),
+    );
 
 export const withLanes = (command: Command): Command =>
   command

@@ -10,7 +10,7 @@ import { nothingToSlice } from '../slicer/criteria/never-ran.ts';
 import type { GraphOptions, SliceGraph } from '../slicer/explain/graph.ts';
 import { askAbortably, lineStartsOf, type Question } from '../slicer/question.ts';
 import type { SliceData } from '../slicer/result.ts';
-import type { Slicing } from '../slicer/slicing.ts';
+import { Slicing } from '../slicer/slicing.ts';
 import type { Story } from '../slicer/story/story.ts';
 import { once } from '../support/once.ts';
 import { workingDirectory } from '../support/paths.ts';
@@ -19,6 +19,7 @@ import type { Recording } from '../trace/recording.ts';
 import { followMaps } from '../trace/source-maps/follow.ts';
 import { renderDot } from '../viz/dot.ts';
 import { renderDoubts } from '../viz/doubts.ts';
+import { renderGraph } from '../viz/drawing.ts';
 import { renderSlice } from '../viz/slice.ts';
 import { draw, FORMATS, json, pageOf, type Answer, type Format, type RenderOptions } from './answer.ts';
 import { archiveOf, type LastOptions, type Obtained } from './last.ts';
@@ -54,7 +55,12 @@ export function sliceAnswer(sliced: Sliced): Slice {
         return (
           renderDoubts(warnings, options) + renderSlice(withStory(), views.explain(), story?.().compounds, options)
         );
-      if (format !== 'html') return draw(renderDot(data, views.graph(options)), format);
+      // A static slice lies within one function, so there is nothing to fold it by.
+      if (format !== 'html')
+        return draw(
+          views instanceof Slicing ? renderGraph(views, options, story) : renderDot(data, views.graph(options)),
+          format,
+        );
       return pageOf(explorable !== undefined, async () => ({
         ...(await import('../viz/html/slice.ts')).reportOfSlice(explorable!, warnings),
         isExercise: options.exercise,

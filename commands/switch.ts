@@ -2,9 +2,11 @@
 import type { SwitchData } from '../predswitch/result.ts';
 import type { SwitchOptions } from '../predswitch/session.ts';
 import { withDoubtsFirst } from '../runners/tests/divergence.ts';
+import { isCritical } from '../slicer/criteria/criterion.ts';
+import { Slicing } from '../slicer/slicing.ts';
 import { demand, demandOneOf } from '../support/problem.ts';
-import { renderDot } from '../viz/dot.ts';
 import { renderDoubts } from '../viz/doubts.ts';
+import { renderGraph } from '../viz/drawing.ts';
 import { draw, FORMATS, json, pageOf, type Answer, type Format, type RenderOptions } from './answer.ts';
 
 export interface Switching extends SwitchData, Answer<Format | 'html', RenderOptions> {}
@@ -43,7 +45,17 @@ export async function switchPredicates(options: SwitchOptions): Promise<Switchin
         );
       const slicing = await overview();
       demand(slicing !== undefined, 'There is no failure to draw', 'Ask for `text` or `json`.');
-      return draw(renderDot(slicing.data, slicing.graph(renderOptions)), format);
+      const { hasStory, storyOf } = await import('../slicer/story/story.ts');
+      // The failure is the first finding, and the critical predicates are no part of its story.
+      const failure = new Slicing(
+        slicing.recording,
+        slicing.findings.filter((each) => !isCritical(each)),
+        slicing.kind,
+      );
+      return draw(
+        renderGraph(slicing, renderOptions, () => (hasStory(failure) ? storyOf(failure) : undefined)),
+        format,
+      );
     },
   };
 }

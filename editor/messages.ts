@@ -66,8 +66,16 @@ export interface Methods {
   variable(params: { expression: string; stop: Stop }): ShownSlice;
   whyNot(params: Line): ShownSlice;
   goOn(params: { slice: number; entry: number }): ShownSlice;
-  /** `lines` are those of the nodes, and `criterion` is an index into them. */
-  graph(params: { slice: number }): { svg: string; lines: Line[]; criterion: number };
+  /**
+   * `lines` are those of the nodes, and `criterion` is an index into them. Where a node is a fold, `folds` has its id,
+   * by which it can be `opened`.
+   */
+  graph(params: { slice: number; opened?: string[] }): {
+    svg: string;
+    lines: Line[];
+    criterion: number;
+    folds?: (string | null)[];
+  };
   conditions(params: Line & { stop?: Stop }): Condition[];
   force(params: { force: string; test?: string; file: string }): { verdict: string; message: string; details: string };
   /** Makes a session replay the recording of a slice: from one of its entries, from a line, or from its criterion. */

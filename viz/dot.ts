@@ -27,13 +27,18 @@ const LEGENDS = {
   static: 'What may happen in any run. Solid: data. Dashed: control.',
 };
 
-function nodeStyle({ file, line, code, detail, count, ...node }: GraphNode, slices: number): string {
+/** `fit` may clip or wrap the rows of the code and of the detail. */
+export function nodeStyle(
+  { file, line, code, detail, count, ...node }: GraphNode,
+  slices: number,
+  fit: (row: string, isDetail: boolean) => string[] = (row) => [row],
+): Attributes {
   const { isCriterion, isPredicate, isCritical } = node;
   const indent = ' '.repeat(String(line).length + 2);
   const rows = [
-    ...code.map((text, i) => (i === 0 ? `${line}  ${text}` : indent + text)),
-    ...(detail ? [`${indent}» ${detail}`] : []),
-    ...(isCritical ? [`${indent}CRITICAL: the other outcome succeeds`] : []),
+    ...code.flatMap((text, i) => fit(i === 0 ? `${line}  ${text}` : indent + text, false)),
+    ...(detail ? fit(`${indent}» ${detail}`, true) : []),
+    ...(isCritical ? fit(`${indent}CRITICAL: the other outcome succeeds`, true) : []),
     ...(count === undefined ? [] : [`${indent}in ${count} of ${plural(slices, 'slice')}`]),
   ];
   const weight = count !== undefined && { penwidth: (0.5 + (2.5 * count) / slices).toFixed(1) };
@@ -46,36 +51,31 @@ function nodeStyle({ file, line, code, detail, count, ...node }: GraphNode, slic
     style: '"filled,rounded"',
     class: '"critical"',
   };
-  return attributes({ label: leftAligned(rows), tooltip: quoted(`${file}:${line}`), ...weight, ...look, ...mark });
+  return { label: leftAligned(rows), tooltip: quoted(`${file}:${line}`), ...weight, ...look, ...mark };
 }
 
-function edgeStyle({ kind, labels: all }: GraphEdge): string {
-  if (kind === 'potential')
-    return attributes({
-      style: 'dotted',
-      color: quoted(CRITICAL),
-      penwidth: 1.6,
-      arrowhead: 'odot',
-      arrowtail: 'odot',
-    });
-  if (kind === 'control') return attributes(CONTROL_EDGE);
-  const labels = all.filter(
-    (label) => !all.some((other) => other.startsWith(`${label}.`) || other.startsWith(`${label}[`)),
-  );
+/** `a.b` says all that `a` does. */
+export const labelsOf = ({ labels }: GraphEdge): string[] =>
+  labels.filter((label) => !labels.some((other) => other.startsWith(`${label}.`) || other.startsWith(`${label}[`)));
+
+export function edgeStyle(edge: GraphEdge): Attributes {
+  if (edge.kind === 'potential')
+    return { style: 'dotted', color: quoted(CRITICAL), penwidth: 1.6, arrowhead: 'odot', arrowtail: 'odot' };
+  if (edge.kind === 'control') return CONTROL_EDGE;
+  const labels = labelsOf(edge);
   const shown = labels.length > MOST_LABELS ? [...labels.slice(0, MOST_LABELS), '…'] : labels;
-  return attributes({
-    ...DATA_EDGE,
-    label: leftAligned(shown.map((label) => ` ${label}`)),
-  });
+  return { ...DATA_EDGE, label: leftAligned(shown.map((label) => ` ${label}`)) };
 }
 
-function caption(slice: SliceData, graph: SliceGraph): string[] {
+function sizeOf(graph: SliceGraph): string {
   const { nodes, total } = graph.graph()!;
   const furthest = Math.max(0, ...graph.nodes().map((id) => graph.node(id).distance));
-  const size =
-    graph.nodeCount() < total
-      ? `Cut: the ${graph.nodeCount()} of ${plural(total, nodes)} nearest to the criterion, up to ${plural(furthest, 'edge')} away`
-      : plural(total, nodes);
+  return graph.nodeCount() < total
+    ? `Cut: the ${graph.nodeCount()} of ${plural(total, nodes)} nearest to the criterion, up to ${plural(furthest, 'edge')} away`
+    : plural(total, nodes);
+}
+
+export function captionOf(slice: SliceData, size: string): string[] {
   const shared = slice.combine === 'intersection' ? ': the criteria, and what all their slices hold' : '';
   const legend = LEGENDS[slice.kind];
   const missing = missingSentence(slice);
@@ -83,7 +83,7 @@ function caption(slice: SliceData, graph: SliceGraph): string[] {
     slice.approximate.length > 0
       ? [`Approximate at ${plural(slice.approximate.length, 'call')} into code that is not traced.`]
       : [];
-  return [...headingsOf(slice), `${size}${shared}. ${legend}`, ...guessed, ...(missing ? [missing] : []), ' '];
+  return [...headingsOf(slice), `${size}${shared}. ${legend}`, ...guessed, ...(missing ? [missing] : [])];
 }
 
 function edgeRows(graph: SliceGraph, names: Map<string, string>, clusterOf: (id: string) => number): string[] {
@@ -104,17 +104,16 @@ function edgeRows(graph: SliceGraph, names: Map<string, string>, clusterOf: (id:
         ...(isBack ? ['dir=back'] : []),
         ...(isCall ? [`${isBack ? 'ltail' : 'lhead'}=cluster_${clusterOf(to)}`] : []),
       ];
-      return `${upper} -> ${lower} [${[edgeStyle(graph.edge(from, to, kind)), ...extra].join(', ')}];`;
+      return `${upper} -> ${lower} [${[attributes(edgeStyle(graph.edge(from, to, kind))), ...extra].join(', ')}];`;
     });
 }
 
-/** The node `n3` of the DOT text is the one at 3 here. */
-export const nodesInOrder = (graph: SliceGraph): string[] =>
+const nodesInOrder = (graph: SliceGraph): string[] =>
   graph
     .nodes()
     .sort((a, b) => graph.node(a).file.localeCompare(graph.node(b).file) || graph.node(a).line - graph.node(b).line);
 
-export function renderDot(slice: SliceData, graph: SliceGraph, hasCaption = true): string {
+export function renderDot(slice: SliceData, graph: SliceGraph): string {
   const ids = nodesInOrder(graph);
   const names = new Map(ids.map((id, i) => [id, `n${i}`]));
   const manyFiles = new Set(ids.map((id) => graph.node(id).file)).size > 1;
@@ -127,12 +126,19 @@ export function renderDot(slice: SliceData, graph: SliceGraph, hasCaption = true
     // The top level of a single file frames nothing, and the layout is better without the box.
     const key = node.function === undefined && !manyFiles ? '' : title;
     clusterOf.set(id, key);
-    clusters.set(key, [...(clusters.get(key) ?? []), `${names.get(id)} [${nodeStyle(node, slice.criteria.length)}];`]);
+    clusters.set(key, [
+      ...(clusters.get(key) ?? []),
+      `${names.get(id)} [${attributes(nodeStyle(node, slice.criteria.length))}];`,
+    ]);
   }
 
   const titles = [...clusters.keys()];
-  return digraph('slice', hasCaption ? caption(slice, graph) : [], [
-    ...[...clusters].flatMap(([title, nodes], i) => (title === '' ? nodes : cluster(i, title, nodes))),
-    ...edgeRows(graph, names, (id) => (clusterOf.get(id) === '' ? -1 : titles.indexOf(clusterOf.get(id)!))),
-  ]);
+  return digraph(
+    'slice',
+    [...captionOf(slice, sizeOf(graph)), ' '],
+    [
+      ...[...clusters].flatMap(([title, nodes], i) => (title === '' ? nodes : cluster(i, title, nodes))),
+      ...edgeRows(graph, names, (id) => (clusterOf.get(id) === '' ? -1 : titles.indexOf(clusterOf.get(id)!))),
+    ],
+  );
 }

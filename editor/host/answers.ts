@@ -3,6 +3,7 @@ import path from 'node:path';
 import { conditionsOn, type Condition } from '../../commands/conditions.ts';
 import type { Conversation, Subject } from '../../commands/conversation.ts';
 import type { Told } from '../../commands/memory.ts';
+import { panelGraph } from '../../commands/panel-graph.ts';
 import type { SliceOptions } from '../../commands/slice-options.ts';
 import { testAt } from '../../commands/test-at.ts';
 import type { Location, Slice, SuiteOptions } from '../../index.ts';
@@ -16,7 +17,6 @@ import { refuse, WhysliceError, type Problem } from '../../support/problem.ts';
 import { nameFrom } from '../../support/source-files.ts';
 import { followMaps } from '../../trace/source-maps/follow.ts';
 import type { Moment } from '../../trace/trace.ts';
-import { nodesInOrder } from '../../viz/dot.ts';
 import { verbOf } from '../../viz/switch.ts';
 import type { Adapter, Opening } from '../dap/adapter.ts';
 import type { Debuggee } from '../dap/debuggee.ts';
@@ -34,7 +34,6 @@ type Answering = { [M in keyof Methods]: (params: Params<M>, asking: Asking) => 
 
 /** Each holds on to its recording, which may be large. */
 const MOST_SLICES = 20;
-const GRAPH = { maxNodes: 40 };
 
 export class Answers implements Answering {
   /** By the id of their session. */
@@ -146,15 +145,10 @@ export class Answers implements Answering {
     return this.#show(await this.#conversation.why({ entry, signal }));
   }
 
-  async graph({ slice: id }: Params<'graph'>): Promise<ReturnType<Methods['graph']>> {
+  async graph({ slice: id, opened }: Params<'graph'>): Promise<ReturnType<Methods['graph']>> {
     const { slice, told } = this.#kept(id);
-    const graph = slice.graph(GRAPH);
-    const nodes = nodesInOrder(graph).map((node) => graph.node(node));
-    return {
-      svg: await slice.render('svg', GRAPH),
-      lines: nodes.map((node) => lineFrom(this.#cwd, told.slicing, node)),
-      criterion: nodes.findIndex(({ isCriterion }) => isCriterion),
-    };
+    const graph = await panelGraph(slice, told, opened);
+    return { ...graph, lines: graph.lines.map((line) => lineFrom(this.#cwd, told.slicing, line)) };
   }
 
   async conditions({ file, line, stop }: Params<'conditions'>, { options }: Asking): Promise<Condition[]> {

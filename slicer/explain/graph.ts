@@ -102,11 +102,17 @@ function codeOf({ site, file }: Located, used: number[]): string[] {
   return lines.length > CODE_LINES ? [...code, '  …'] : code;
 }
 
+/** The id of a site's node in a graph of statements. */
+export const statementOf = ({ file, site }: Located): string =>
+  `${file.path}@${site.statement[0]}-${site.statement[1]}`;
+
+/** The id of the node for an error that no step has raised, by the index of its finding. */
+export const faultOf = (finding: number): string => `error ${finding}`;
+
 function statements({ trace, closures, sites, findings, keeps }: GraphInput): Projection {
-  const keyOf = ({ file, site }: Located): string => `${file.path}@${site.statement[0]}-${site.statement[1]}`;
   const members = new Map<string, Contribution[]>();
   const add = (each: Contribution): string => {
-    const key = keyOf(each.located);
+    const key = statementOf(each.located);
     getOrInsert(members, key, () => []).push(each);
     return key;
   };
@@ -121,11 +127,11 @@ function statements({ trace, closures, sites, findings, keeps }: GraphInput): Pr
     for (const { from, to, dependence } of siteEdges(trace, linked, findings)) {
       // Within a statement only a value that goes round a loop is worth an edge.
       if (
-        keyOf(from) === keyOf(to) &&
+        statementOf(from) === statementOf(to) &&
         (dependence.kind !== 'data' || from.site.kind !== 'write' || to.site.kind === 'watch')
       )
         continue;
-      getOrInsert(causes, keyOf(to), () => []).push({ from: keyOf(from), dependence });
+      getOrInsert(causes, statementOf(to), () => []).push({ from: statementOf(from), dependence });
     }
   }
   const linesOf: Projection['linesOf'] = (node) => {
@@ -135,7 +141,7 @@ function statements({ trace, closures, sites, findings, keeps }: GraphInput): Pr
   return {
     total: [...members.keys()].filter((node) => roots.has(node) || (keeps?.(...linesOf(node)) ?? true)).length,
     roots,
-    nodeOf: ({ stream, step }) => keyOf(trace.sites[stream.siteOf(step)]!),
+    nodeOf: ({ stream, step }) => statementOf(trace.sites[stream.siteOf(step)]!),
     later: () => [...members.keys()],
     causes: (node) => causes.get(node) ?? [],
     linesOf,
@@ -219,7 +225,7 @@ function withFaults(projection: Projection, { trace, findings }: GraphInput): Pr
   const faults = new Map(
     findings.flatMap((finding, i) => {
       const located = finding.kind === 'error' && finding.fault && trace.sites[finding.fault.site];
-      return located ? [[`error ${i}` as string, { finding, located, i }] as const] : [];
+      return located ? [[faultOf(i), { finding, located, i }] as const] : [];
     }),
   );
   function causesOf({ stream, roots }: Finding): ReturnType<Projection['causes']> {

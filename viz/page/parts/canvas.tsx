@@ -1,107 +1,158 @@
-// An SVG picture that pans and zooms.
-import { select } from 'd3-selection';
-import { zoom, zoomIdentity, zoomTransform } from 'd3-zoom';
+// An SVG picture that pans and zooms, whose nodes are buttons.
 import type { ComponentChildren, JSX } from 'preact';
-import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { legibleIn, Viewport } from './viewport.ts';
+
+export interface CanvasNode {
+  /** What it stands for, which a screen reader says after its text. */
+  label: string;
+  isMarked: boolean;
+  /** Tells it from the others in the next picture too. */
+  id?: string;
+  /** Set on a fold. When a click on it brings a new picture, it stays where it is. */
+  isOpen?: boolean;
+  /** Whether a new picture opens on it, rather than on the marked node. */
+  isStart?: boolean;
+}
 
 interface Props {
   /** From Graphviz. The last one stays, faded, while this is missing. */
   svg: string | undefined;
-  /** For each node `n3`, at 3: its name for a screen reader, and whether it is marked. */
-  nodes: { label: string; isMarked: boolean }[];
+  /** For each node `n3`, at 3. */
+  nodes: CanvasNode[];
   onNode(index: number): void;
-  /** More buttons. */
+  /** The name of the picture, for a screen reader. */
+  label?: string;
+  /** Is told how wide the frame is, in ems of the smallest text that can be read. */
+  onWidth?(ems: number): void;
+  /** More buttons: among those that zoom, and apart from them. */
   children?: ComponentChildren;
+  tools?: ComponentChildren;
 }
 
-const SCALES: [number, number] = [0.1, 5];
-/** A larger picture is shown in part, since its text could not be read. */
-const FITTING = { least: 0.62, most: 1.25 };
 const PAN = 60;
-/** The height that is left to the buttons. */
-const FOOT = 28;
+const ARROWS: Partial<Record<string, [number, number]>> = {
+  ArrowLeft: [-PAN, 0],
+  ArrowRight: [PAN, 0],
+  ArrowUp: [0, -PAN],
+  ArrowDown: [0, PAN],
+};
 
 const indexOf = (node: Element): number => Number((node as SVGElement).dataset.index);
 
-export function Canvas({ svg, nodes, onNode, children }: Props): JSX.Element {
+/** Graphviz names a node `n3` and an edge `n3->n4` in a title, which a browser would show as a tooltip. */
+function pictureOf(svg: string, nodes: CanvasNode[]): Element {
+  const picture = new DOMParser().parseFromString(svg, 'image/svg+xml').documentElement;
+  const numbersOf = (part: Element): string => part.querySelector('title')!.textContent.match(/\d+/g)!.join(' ');
+  for (const edge of picture.querySelectorAll<SVGElement>('.edge')) edge.dataset.ends = numbersOf(edge);
+  for (const node of picture.querySelectorAll<SVGElement>('.node')) {
+    node.dataset.index = numbersOf(node);
+    const { label, isOpen } = nodes[indexOf(node)];
+    // One who operates the page by voice says what can be seen, so that must be the name.
+    const text = [...node.querySelectorAll('text')].map((row) => row.textContent).join(' ');
+    const spoken = text.replace(/\s+/g, ' ').replace(/^(\d+) /, 'Line $1: ');
+    const all = {
+      role: 'button',
+      tabindex: 0,
+      'aria-label': spoken,
+      'aria-description': spoken.includes(label) ? undefined : label,
+      'aria-expanded': isOpen,
+    };
+    for (const [name, value] of Object.entries(all)) if (value !== undefined) node.setAttribute(name, String(value));
+  }
+  for (const title of picture.querySelectorAll('title')) title.remove();
+  return picture;
+}
+
+export function Canvas(props: Props): JSX.Element {
+  const { svg, nodes, onNode, label = 'Dependence graph', children, tools } = props;
   const [frame, sheet] = [useRef<HTMLDivElement>(null), useRef<HTMLDivElement>(null)];
-  const behaviour = useMemo(() => zoom<HTMLDivElement, unknown>().scaleExtent(SCALES).clickDistance(4), []);
-  const act = <Args extends unknown[]>(
-    action: (on: ReturnType<typeof select<HTMLDivElement, unknown>>, ...args: Args) => void,
-    ...args: Args
-  ): void => action(select(frame.current!), ...args);
+  const viewport = useRef<Viewport>(undefined!);
+  const latest = useRef(props);
+  latest.current = props;
+  /** The fold that was chosen last, and where it was. */
+  const anchor = useRef<{ id?: string; x: number; y: number }>(undefined);
+  const isAnchored = useRef(false);
+  const [sight, setSight] = useState({ above: 0, below: 0, isLegible: true });
 
-  function reveal(): void {
-    const node = sheet.current!.querySelector('.node.marked')?.getBoundingClientRect();
-    if (node === undefined) return;
-    const outer = frame.current!.getBoundingClientRect();
-    const { k } = zoomTransform(frame.current!);
-    const shift = (low: number, high: number): number => (low > 0 ? low + PAN / 2 : high < 0 ? high - PAN / 2 : 0) / k;
-    act(
-      behaviour.translateBy,
-      shift(outer.left - node.left, outer.right - node.right),
-      shift(outer.top - node.top, outer.bottom - node.bottom),
-    );
-  }
-
-  function fit(least: number): void {
-    const [{ clientWidth, clientHeight }, { offsetWidth, offsetHeight }] = [frame.current!, sheet.current!];
-    const em = parseFloat(getComputedStyle(frame.current!).fontSize) / 14;
-    const height = clientHeight - FOOT * em;
-    const k = Math.max(Math.min(clientWidth / offsetWidth, height / offsetHeight, FITTING.most * em), least * em);
-    act(
-      behaviour.transform,
-      zoomIdentity.translate((clientWidth - k * offsetWidth) / 2, (height - k * offsetHeight) / 2).scale(k),
-    );
-  }
-
-  const settle = (): void => (fit(FITTING.least), reveal());
+  const find = (test: (node: CanvasNode) => boolean | undefined): SVGElement | undefined =>
+    sheet.current!.querySelector<SVGElement>(`[data-index="${latest.current.nodes.findIndex(test)}"]`) ?? undefined;
+  const open = (): void => viewport.current.open(find(({ isStart }) => isStart) ?? find(({ isMarked }) => isMarked));
 
   useLayoutEffect(() => {
-    behaviour.on(
-      'zoom',
-      ({ transform: { x, y, k } }) => (sheet.current!.style.transform = `translate(${x}px, ${y}px) scale(${k})`),
-    );
-    act(behaviour);
-    const observer = new ResizeObserver(settle);
+    viewport.current = new Viewport(frame.current!, sheet.current!, () => {
+      const [above, below] = viewport.current.countHidden();
+      setSight({ above, below, isLegible: viewport.current.isLegible });
+    });
+    let width = 0;
+    const observer = new ResizeObserver(() => {
+      const before = width;
+      width = frame.current!.clientWidth / legibleIn(frame.current!);
+      latest.current.onWidth?.(width);
+      // Opening a fold can add a row to the caption, which is no reason to lose the reader's place.
+      if (width !== before || !isAnchored.current) open();
+    });
     observer.observe(frame.current!);
     return () => observer.disconnect();
   }, []);
 
   useLayoutEffect(() => {
     if (svg === undefined) return;
-    const picture = new DOMParser().parseFromString(svg, 'image/svg+xml').documentElement;
-    for (const node of picture.querySelectorAll<SVGElement>('.node')) {
-      node.dataset.index = node.querySelector('title')!.textContent.slice(1);
-      for (const [name, value] of Object.entries({
-        role: 'button',
-        tabindex: '0',
-        'aria-label': nodes[indexOf(node)].label,
-      }))
-        node.setAttribute(name, value);
-    }
-    for (const title of picture.querySelectorAll('title')) title.remove();
-    sheet.current!.replaceChildren(picture);
-    fit(FITTING.least);
+    const hadFocus = sheet.current!.contains(document.activeElement);
+    viewport.current.show(pictureOf(svg, nodes));
+    const before = anchor.current;
+    const fold = before && find(({ id }) => id === before.id);
+    [anchor.current, isAnchored.current] = [undefined, fold !== undefined];
+    if (fold) {
+      const { x, y } = fold.getBoundingClientRect();
+      viewport.current.moveBy(before.x - x, before.y - y);
+    } else open();
+    if (hadFocus) (fold ?? frame.current!).focus({ preventScroll: true });
   }, [svg]);
 
+  const drawn = useRef<string>(undefined);
   useLayoutEffect(() => {
     if (svg === undefined) return;
-    for (const node of sheet.current!.querySelectorAll('.node'))
-      node.classList.toggle('marked', nodes[indexOf(node)].isMarked);
-    reveal();
+    const isMarked = (index: string | undefined): boolean => nodes[Number(index)]?.isMarked;
+    for (const part of sheet.current!.querySelectorAll<SVGElement>('.node, .edge'))
+      part.classList.toggle('marked', (part.dataset.ends ?? part.dataset.index!).split(' ').some(isMarked));
+    const marked = find((node) => node.isMarked);
+    // A new picture has just been put in its place.
+    if (marked && drawn.current === svg) viewport.current.reveal(marked);
+    drawn.current = svg;
   }, [svg, nodes.map(({ isMarked }) => isMarked).join()]);
 
   function choose({ target }: Event): void {
     const node = (target as Element).closest('.node');
-    if (node !== null && svg !== undefined) onNode(indexOf(node));
+    if (node === null || svg === undefined) return;
+    if (!viewport.current.isLegible) viewport.current.open(node);
+    const [{ id, isOpen }, { x, y }] = [nodes[indexOf(node)], node.getBoundingClientRect()];
+    anchor.current = isOpen === undefined ? undefined : { id, x, y };
+    onNode(indexOf(node));
   }
 
   function press(event: KeyboardEvent): void {
-    const [x, y] = { ArrowLeft: [1, 0], ArrowRight: [-1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] }[event.key] ?? [];
-    if (x !== undefined) act(behaviour.translateBy, x * PAN, y! * PAN);
-    if (event.key === 'Enter') choose(event);
+    const arrow = ARROWS[event.key];
+    if (arrow) viewport.current.scroll(...arrow);
+    else if (event.key === 'Enter' || event.key === ' ') choose(event);
+    else return;
+    event.preventDefault();
   }
+
+  function follow({ target }: FocusEvent): void {
+    if ((target as Element).matches('.node:focus-visible')) viewport.current.reveal(target as Element);
+  }
+
+  const more = (count: number, where: string, sign: string, pages: number): JSX.Element | false =>
+    count > 0 && (
+      <button
+        aria-label={`${count} more ${where}`}
+        title={`${count} more ${where}`}
+        onClick={() => viewport.current.scroll(0, pages * frame.current!.clientHeight)}
+      >
+        {sign} {count}
+      </button>
+    );
 
   return (
     <div class="canvas">
@@ -110,22 +161,34 @@ export function Canvas({ svg, nodes, onNode, children }: Props): JSX.Element {
         ref={frame}
         tabIndex={0}
         role="group"
-        aria-label="Dependence graph"
+        aria-label={label}
         aria-busy={svg === undefined}
         onClick={choose}
         onKeyDown={press}
+        onFocusIn={follow}
       >
         <div class="sheet" ref={sheet} />
       </div>
-      <div class="segments zoom">
-        {children}
-        <button aria-label="Zoom out" onClick={() => act(behaviour.scaleBy, 0.8)}>
-          −
-        </button>
-        <button onClick={() => fit(0)}>Fit</button>
-        <button aria-label="Zoom in" onClick={() => act(behaviour.scaleBy, 1.25)}>
-          +
-        </button>
+      <div class="zoom">
+        {tools}
+        <span class="spacer" />
+        <div class="segments">
+          {more(sight.above, 'above', '↑', -0.8)}
+          {more(sight.below, 'below', '↓', 0.8)}
+          {children}
+          <button aria-label="Zoom out" onClick={() => viewport.current.zoomBy(0.8)}>
+            −
+          </button>
+          <button
+            title={sight.isLegible ? 'Show the whole graph' : 'Zoom in until the text can be read'}
+            onClick={sight.isLegible ? () => viewport.current.fit() : open}
+          >
+            {sight.isLegible ? 'Fit' : 'Read'}
+          </button>
+          <button aria-label="Zoom in" onClick={() => viewport.current.zoomBy(1.25)}>
+            +
+          </button>
+        </div>
       </div>
     </div>
   );
