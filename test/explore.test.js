@@ -99,6 +99,17 @@ t.test('forcing a branch, searching and editing, in a browser', { ...NEEDS_BROWS
   await page.button('Click to set it free').click();
   await page.see('.ending', 'The program fails.');
 
+  await page.button(/^Share$/).click();
+  await page.see('dialog', 'It leaves out the token');
+  await page.locator('button:enabled', { hasText: 'Copy the link' }).waitFor();
+  const link = await page.getByLabel('Link', { exact: true }).inputValue();
+  t.notMatch(link, url.searchParams.get('token'));
+  await page.getByLabel('Open a link').fill(link);
+  await page.keyboard.press('Enter');
+  await page.see('.notices', 'The code would run on this computer as you');
+  await page.button(/^Run$/).click();
+  await page.see('.ending', 'The program fails.');
+
   await page.button('Find critical predicates').click();
   await page.see('.found', 'The program succeeds if score > passMark at 6-omission.js:5 is true.');
   await page.see('.node.critical', 'score > passMark');
@@ -107,6 +118,9 @@ t.test('forcing a branch, searching and editing, in a browser', { ...NEEDS_BROWS
     await page.getByRole('textbox', { name: 'Program', exact: true }).fill(text);
     await page.keyboard.press('Control+Enter');
   };
+  await page.getByLabel('Program to run').selectOption('6-omission.js');
+  await page.see('.lesson', 'Omissions');
+  await idle(page);
   await page.button('Edit').click();
   await page.getByLabel('What it should print').fill('');
   await type('const a = ;');

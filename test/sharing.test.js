@@ -1,11 +1,12 @@
 // Programs of several files, links, exercises, hand-ins and the embedded page, in a browser.
 import { once } from 'node:events';
 import fs from 'node:fs';
-import { createRequire } from 'node:module';
 import path from 'node:path';
 import { deflateSync } from 'node:zlib';
 import t from 'tap';
-import { browserFor, NEEDS_BROWSER } from './support/browser.js';
+import { browserFor, launch, NEEDS_BROWSER } from './support/browser.js';
+import { violationsIn } from './support/keyboard.js';
+import { servePlayground } from './support/playground.js';
 import { CLI, project, start } from './support/project.js';
 import { SLOW } from './support/thorough.js';
 
@@ -19,7 +20,6 @@ const SAMPLE = {
 const LINK = `#program=${SAMPLE.program}&${SAMPLE.question}&version=${SAMPLE.version}`;
 
 const OPTIONS = { ...NEEDS_BROWSER, ...SLOW };
-const AXE = fs.readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');
 const open = browserFor(t);
 
 /** The live page that all these tests use. */
@@ -52,23 +52,7 @@ async function linkIn(page) {
   return page.getByLabel('Link', { exact: true }).inputValue();
 }
 
-/** The drawing of a graph has tests of its own. */
-async function checkAccess(t, page, what) {
-  if (await page.evaluate(() => globalThis.axe === undefined)) await page.evaluate(AXE);
-  for (const colorScheme of ['light', 'dark']) {
-    await page.emulateMedia({ colorScheme });
-    await page.locator(`html[data-theme=${colorScheme}]`).waitFor();
-    const { violations } = await page.evaluate(() =>
-      globalThis.axe.run({ exclude: '.sheet' }, { resultTypes: ['violations'] }),
-    );
-    const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
-    t.same(
-      serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)),
-      [],
-      `${what} is accessible in the ${colorScheme} theme`,
-    );
-  }
-}
+const checkAccess = async (t, page, what) => t.same(await violationsIn(page), [], `${what} is accessible`);
 
 async function checkHeld(t, page, when) {
   await page.see('.notices', 'from a link');
@@ -289,11 +273,11 @@ t.test("an embedded page needs no storage, and leaves its host's history alone",
   t.notOk(await page.getByLabel('Program to run').isVisible());
   const away = page.getByRole('link', { name: 'Open in a new tab' });
   t.match(await away.getAttribute('href'), /^(?!.*embed).*&at=price.js@write/);
-  await checkAccess(t, page, 'an embedded page');
 
   await press(page, 'Edit');
   await editorOf(page).fill('console.log(6 * 7);');
   await page.see('.notices', 'does not let the page store your edits');
+  await checkAccess(t, page, 'an embedded page');
   await press(page, 'Run');
   await page.see('h1', 'Why is 6 * 7 42');
   t.equal(await page.evaluate('history.length'), before);
@@ -302,4 +286,70 @@ t.test("an embedded page needs no storage, and leaves its host's history alone",
   await checkHeld(t, page, 'in the new tab');
   t.equal(await editorOf(page).innerText(), 'console.log(6 * 7);', 'the link to a new tab has the edits');
   await page.leave();
+});
+
+t.test('a playground keeps the work of each tab, and is a quiet guest in course notes', OPTIONS, async (t) => {
+  const [{ url, folder, close }, browser] = await Promise.all([servePlayground(), launch()]);
+  t.teardown(() => (close(), browser.close()));
+  const context = await browser.newContext();
+  async function tab(address) {
+    const page = await context.newPage();
+    await page.goto(url + address);
+    return page;
+  }
+  const BLANK = '#program=new-program.js&view=edit';
+
+  const one = await tab(BLANK);
+  await editorOf(one).fill('// first');
+  const two = await tab(`index.html${BLANK}`);
+  t.equal(await editorOf(two).innerText(), '// first');
+  await editorOf(two).fill('// second');
+  await editorOf(one).pressSequentially(' again');
+  t.same([await editorOf(one).innerText(), await editorOf(two).innerText()], ['// first again', '// second']);
+  await Promise.all([one.close(), two.close()]);
+
+  const page = await tab(BLANK);
+  t.equal(await editorOf(page).innerText(), '// first again', 'edits outlast their tab');
+  await editorOf(page).press('Control+z');
+  t.notMatch(await editorOf(page).innerText(), 'again', 'and so does their undo history');
+  await press(page, 'Versions');
+  await page.getByRole('button', { name: 'From another tab' }).nth(1).click();
+  t.equal(await editorOf(page).innerText(), '// second');
+  fs.copyFileSync(path.join(folder, 'index.html'), path.join(folder, 'other.html'));
+  await page.goto(`${url}other.html${BLANK}`);
+  t.equal((await editorOf(page).innerText()).trim(), '', 'another playground has none of them');
+
+  await page.goto(url + LINK);
+  await page.getByText('in your browser alone').waitFor();
+  await press(page, 'Run');
+  await press(page, 'Exercise');
+  const [download] = await Promise.all([page.waitForEvent('download'), press(page, 'Save as an exercise')]);
+  await download.saveAs(path.join(folder, 'exercise.html'));
+  await press(page, 'Share as an exercise');
+  await linkIn(page);
+  const frame = await page.getByLabel('HTML for course notes').inputValue();
+  const story = `<iframe src="./#embed=1&program=6-omission.js&view=story&entry=2" height="300"></iframe>`;
+  fs.writeFileSync(path.join(folder, 'notes.html'), `<input autofocus>${frame}<p style="height: 200vh"></p>${story}`);
+  await page.goto(`${url}notes.html`);
+  const host = () => page.evaluate('[scrollY, history.length, document.activeElement.tagName]');
+  const [, entries] = await host();
+  const [guest, below] = [0, 1].map((i) => page.frameLocator('iframe').nth(i));
+  await below.locator('.row.cursor[data-line="5"]').waitFor();
+  t.same(await host(), [0, entries, 'INPUT']);
+  await press(guest, 'Run');
+  await press(guest, 'Reveal the slice');
+  await press(guest, 'Compare');
+  t.same(await host(), [0, entries, 'IFRAME']);
+
+  await page.goto(`${url}exercise.html`);
+  await page.getByRole('button', { name: 'Try again' }).click();
+  await page.locator('[data-line="3"]').click();
+  await press(page, 'Reveal the slice');
+  await press(page, 'Hand in');
+  const link = await linkIn(page);
+  const teacher = await open(t, `${url}exercise.html`, hashOf(link));
+  await teacher.see('.task', /The student found 1 of 4 lines.*of the 2nd try/);
+  await goTo(teacher, hashOf(link).slice(0, 60));
+  await teacher.see('[role=alert]', 'The hand-in is cut short');
+  await teacher.leave();
 });

@@ -63,7 +63,10 @@ export function Live({ empty, programs, backEnd }: Props): JSX.Element {
   }
 
   function onRun(changed: Program, then?: Partial<State>): void {
-    if (!isSame(contentOf(changed), draft)) draft.replace(contentOf(changed), 'a step of the lesson');
+    // A lesson's own texts are not kept as versions, where they would crowd out the reader's.
+    const isLessons = original.lesson?.steps.some(({ files }) => isSame({ files, expected: original.expected }, draft));
+    if (isLessons) draft.edit(contentOf(changed));
+    else if (!isSame(contentOf(changed), draft)) draft.replace(contentOf(changed), 'a step of the lesson');
     runs.run(changed, then);
   }
 
