@@ -17,6 +17,7 @@ import { watchConnections } from './stores/sockets.ts';
 export function install(given: Host, platform?: Platform): Runtime {
   setPlatform(platform);
   return startTracer(given, {
+    /** @startup */
     model() {
       modelNode();
       if (platform !== undefined) {
@@ -26,6 +27,7 @@ export function install(given: Host, platform?: Platform): Runtime {
       }
       installDom();
     },
+    /** @startup */
     link() {
       markWorkerData();
       if (platform !== undefined) installLinks();

@@ -62,6 +62,16 @@ const IN_PROGRAM = {
   'runners/child/runtimes.ts': 'program/runtimes.ts',
 };
 
+/** By the end of a path. The polyfills behind `assert` would take most of the time of a small run. */
+const TEXTS = {
+  'scope-manager/dist/lib/index.js': 'exports.lib = new Map();',
+  'call-bind/callBound.js': 'module.exports = () => Function.prototype.call.bind(RegExp.prototype.test);',
+  'is-nan/index.js': 'module.exports = Number.isNaN;',
+  'object-is/index.js': 'module.exports = Object.is;',
+  'object-is/polyfill.js': 'module.exports = () => Object.is;',
+  'object.assign/polyfill.js': 'module.exports = () => Object.assign;',
+};
+
 const replacing = (files) => ({
   name: 'replacing',
   setup({ onResolve, onLoad }) {
@@ -72,7 +82,8 @@ const replacing = (files) => ({
       if (specifier === `${PARSER}p1`) return { path: `./${PARSER_NAME}.js`, external: true };
       return other ? { path: path.resolve(here, other) } : undefined;
     });
-    onLoad({ filter: /scope-manager.dist.lib.index\.js$/ }, () => ({ contents: 'exports.lib = new Map();' }));
+    for (const [end, contents] of Object.entries(TEXTS))
+      onLoad({ filter: new RegExp(`${end.replaceAll('/', '.')}$`) }, () => ({ contents }));
   },
 });
 
@@ -91,7 +102,17 @@ async function bundle(entry, options) {
   return `${outputFiles[0].text}${licencesIn(options.absWorkingDir ?? root, metafile)}`;
 }
 
-const [parser, engine, typescript, program] = await Promise.all([
+const bundleProgram = (traces) =>
+  bundle('program/main.ts', {
+    // The names of classes and functions show in what a program prints.
+    keepNames: true,
+    banner: { js: 'let $$wimp; onmessage = ({ data: ORDER }) => { onmessage = null;' },
+    footer: { js: '};' },
+    define: { 'process.env.WHYSLICE_NATIVES': '"off"', TRACES: String(traces) },
+    plugins: [replacing({ ...IN_PROGRAM, 'node:async_hooks': 'node/async-hooks.ts' })],
+  });
+
+const [parser, engine, typescript, tracing, counting] = await Promise.all([
   // It waits at its top level, which in one bundle with modules that import each other would never end.
   bundle(path.join(PARSER_FOLDER, 'parser.wasi-browser.js'), {
     format: 'esm',
@@ -105,16 +126,12 @@ const [parser, engine, typescript, program] = await Promise.all([
     plugins: [replacing(IN_ENGINE)],
   }),
   bundle('engine/typescript.ts', { format: 'esm' }),
-  bundle('program/main.ts', {
-    // The names of classes and functions show in what a program prints.
-    keepNames: true,
-    banner: { js: 'onmessage = ({ data: ORDER }) => { onmessage = null;' },
-    footer: { js: '};' },
-    define: { 'process.env.WHYSLICE_NATIVES': '"off"' },
-    plugins: [replacing({ ...IN_PROGRAM, 'node:async_hooks': 'node/async-hooks.ts' })],
-  }),
+  bundleProgram(true),
+  bundleProgram(false),
 ]);
-const frame = await bundle('frame.ts', { define: { PROGRAM: JSON.stringify(program) } });
+const frame = await bundle('frame.ts', {
+  define: { TRACING: JSON.stringify(tracing), COUNTING: JSON.stringify(counting) },
+});
 
 // A worker that is made from a blob has the policy of its frame, so a program can reach no server at all.
 const POLICY =

@@ -48,6 +48,8 @@ export interface Order {
   scripts: Script[];
   /** The texts of the other files, by their paths. */
   data: Record<string, string>;
+  /** By file and line, the latest message of a TypeError in a run with counters. */
+  wordings: Record<string, string>;
 }
 
 export type End = { type: 'end'; exitCode: number | null; isTimedOut?: boolean };
@@ -57,4 +59,7 @@ export type Event =
   | { type: 'write'; part: StreamPart; bytes: Uint8Array }
   | { type: 'output'; to: 'stdout' | 'stderr'; text: string }
   | { type: 'loaded'; path: string }
+  | { type: 'wording'; place: string; message: string }
+  /** The runtime could not start. */
+  | { type: 'fault'; message: string }
   | End;

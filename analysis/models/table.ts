@@ -54,6 +54,7 @@ function shortcut(callee: object, its: Shortcut): void {
   modelled.get(callee)!.shortcut = its;
 }
 
+/** @startup */
 export function methods(owner: object, ...tables: Models[]): void {
   for (const table of tables) {
     for (const names of ownKeys(table)) {
@@ -65,6 +66,7 @@ export function methods(owner: object, ...tables: Models[]): void {
   }
 }
 
+/** @startup */
 export function remaining(owner: object, choose: (name: string) => Model | undefined): void {
   for (const name of ownKeys(owner)) if (name !== 'constructor') model(peekOwn(owner, name), choose(String(name)));
 }

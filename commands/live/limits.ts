@@ -98,3 +98,14 @@ export async function refuseIfEndless(
   if (tests.get(test)!.outcome === 'timed-out')
     refuse('runaway', 'With that outcome forced, the program does not end', 'The page still shows the run before it.');
 }
+
+/** `doubt` says why a later run has ended otherwise than the first. Its own help names options that a page lacks. */
+export function refuseUnrepeated(doubt: Problem): never {
+  if (/call stack size|too much recursion/.test(doubt.message))
+    refuse(
+      'too-large',
+      'The program recurses too deeply to be traced',
+      'A traced call takes more of the stack. Give it a smaller input.',
+    );
+  refuse(doubt.code, doubt.message, doubt.code === 'flaky' ? doubt.help : undefined);
+}

@@ -13,10 +13,11 @@ import { traceTests } from '../../runners/tests/traced.ts';
 import { findFailure } from '../../slicer/criteria/failures.ts';
 import { Slicing } from '../../slicer/slicing.ts';
 import { groupBy } from '../../support/maps.ts';
+import { escapeRegExp } from '../../support/patterns.ts';
 import { refuse } from '../../support/problem.ts';
 import { clip, plural } from '../../support/wording.ts';
 import { followMaps } from '../../trace/source-maps/follow.ts';
-import { canBeTraced } from '../../trace/tests/results.ts';
+import { canBeTraced, isFailing } from '../../trace/tests/results.ts';
 import { SEARCH_SECONDS, type Condition, type Report, type RunRequest, type ShownRun } from '../../viz/html/report.ts';
 import { reportOfSlice } from '../../viz/html/slice.ts';
 import { claimOf } from '../../viz/switch.ts';
@@ -53,12 +54,16 @@ function endOfSearch({ tried, total, ending }: Searched, found: number): string 
   return found === 0 ? `No single flip makes it succeed. ${count}` : count;
 }
 
+/** The copy that a program runs in means nothing to its reader. */
+const withoutFolder = (text: string, cwd: string): string =>
+  text.replace(new RegExp(`(?<![\\w/.-])(?:file://)?${escapeRegExp(cwd)}[\\\\/](?=[^\\s:]+:\\d)`, 'g'), '');
+
 /** A student expects to see all that a terminal would show. Of a long output, only the end of that is known. */
-function withErrorOutput(run: ShownRun, { rerun, recording }: Observation): ShownRun {
+function withErrorOutput(run: ShownRun, { rerun, recording }: Observation, cwd: string): ShownRun {
   const { stdout, tail } = rerun.finished;
   if (stdout.endsWith(tail)) return run;
   const output = withoutSecrets(
-    tail,
+    withoutFolder(tail, cwd),
     recording.trace.files.map(({ source }) => source),
   );
   const hasAsserted = run.verdict!.isGood && /^Assertion failed/m.test(tail) && !stdout.includes('Assertion failed');
@@ -90,19 +95,20 @@ export async function reportOfRuns(session: Session, examined: Examined, order: 
     ...report,
     isSearchCut: searched?.ending === 'budget',
     runs: report.runs.map((run, i) => ({
-      ...(session.survey.isWhole ? withErrorOutput(run, observations[i]) : run),
+      ...(session.survey.isWhole ? withErrorOutput(run, observations[i], session.cwd) : run),
       conditions: conditionsOf(session, observations[i]),
     })),
   };
 }
 
 /** Each test with its verdict, in place of what their runner prints. */
-function endingOfTests({ tests, failing }: Session): Pick<ShownRun, 'verdict' | 'output'> {
+function endingOfTests({ tests: all, failing }: Session): Pick<ShownRun, 'verdict' | 'output'> {
+  const tests = all.filter((test) => isFailing(test) || test.failure === undefined);
   const rows = tests.map(({ name, failure }) =>
     failure ? `✗ ${name}\n${failure.message.trimEnd().replace(/^(?=.)/gm, '    ')}` : `✓ ${name}`,
   );
-  const all = plural(tests.length, 'test');
-  const text = failing.length === 0 ? `${all} passed` : `${failing.length} of ${all} failed`;
+  const count = plural(tests.length, 'test');
+  const text = failing.length === 0 ? `${count} passed` : `${failing.length} of ${count} failed`;
   return { verdict: { isGood: failing.length === 0, text }, output: clip(rows.join('\n'), MOST_CHARACTERS) };
 }
 
@@ -137,6 +143,14 @@ export async function reportOfRanks(session: Session, budget = SEARCH_SECONDS): 
     resume: false,
     budget,
   } as const;
-  const report = await reportOfRanking(await locateFaults(options), options);
-  return { ...report, runs: report.runs.map((run) => ({ ...run, ...endingOfTests(session) })) };
+  const located = await locateFaults(options);
+  const report = await reportOfRanking(located, options);
+  const { ending, examined, total } = located.data.reruns ?? {};
+  const message = `The time ran out after ${examined} of ${total} statements, so the rankings by flips and mutants are unfinished`;
+  return {
+    ...report,
+    isSearchCut: ending === 'budget',
+    warnings: [...report.warnings, ...(ending === 'budget' ? [{ code: 'budget', message }] : [])],
+    runs: report.runs.map((run) => ({ ...run, ...endingOfTests(session) })),
+  };
 }

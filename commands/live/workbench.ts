@@ -4,10 +4,9 @@ import { Session, type Examined, type SwitchOptions } from '../../predswitch/ses
 import type { StopOptions } from '../../runners/endings/stopping.ts';
 import { ProjectCopy } from '../../runners/rerun/copy.ts';
 import { inTurn } from '../../support/in-turn.ts';
-import { WhysliceError } from '../../support/problem.ts';
 import { isNamedAsTest } from '../../support/test-files.ts';
 import type { Report, RunRequest } from '../../viz/html/report.ts';
-import { refuseIfBusy, refuseIfTooLong } from './limits.ts';
+import { refuseIfBusy, refuseIfTooLong, refuseUnrepeated } from './limits.ts';
 import { reportOfRanks, reportOfRuns, reportOfTests } from './reports.ts';
 
 /** The program that was run last. It lacks a session, or more, if it was refused. */
@@ -81,7 +80,7 @@ export class Workbench {
     // The later runs start from copies of this one, which must not have what the first has written.
     await copy.restore(stop);
     const examined = await session.examine(test);
-    if (examined.original === undefined) throw new WhysliceError(session.flaky(test));
+    if (examined.original === undefined) refuseUnrepeated(session.flaky(test));
     return Object.assign(loaded, { copy, session, examined });
   }
 

@@ -22,9 +22,11 @@ const compiler = (): Promise<typeof import('./typescript.ts')> =>
   );
 
 /** The sandbox gives each module a URL of its own, and has to put those in the place of the specifiers. */
-function linkable(code: string, format: ModuleKind): Pick<Script, 'code' | 'imports'> {
+function linkable(path: string, code: string, format: ModuleKind): Pick<Script, 'code' | 'imports'> {
   if (!/\b(?:import|from)\b/.test(code)) return { code, imports: [] };
-  const { staticImports, staticExports, dynamicImports } = parseSync('a.js', code, { sourceType: format }).module;
+  const { staticImports, staticExports, dynamicImports, importMetas } = parseSync('a.js', code, {
+    sourceType: format,
+  }).module;
   const uses = [
     ...staticImports.flatMap(({ moduleRequest, entries }) => [
       { moduleRequest, name: null },
@@ -42,7 +44,12 @@ function linkable(code: string, format: ModuleKind): Pick<Script, 'code' | 'impo
     if (!imports.has(start)) imports.set(start, { specifier, start, end, names: [] });
     if (name !== null) imports.get(start)!.names.push(name);
   }
-  for (const { start } of dynamicImports) code = code.slice(0, start) + IMPORT + code.slice(start + IMPORT.length);
+  const put = (text: string, at: number): void => void (code = code.slice(0, at) + text + code.slice(at + text.length));
+  for (const { start } of dynamicImports) put(IMPORT, start);
+  // The browser's `import.meta` would have that URL too. The call is as long, so that no column moves.
+  for (const { start, end } of importMetas) put('($$wmeta())'.padEnd(end - start), start);
+  const meta = JSON.stringify({ url: `file://${path}`, filename: path, dirname: FOLDER });
+  if (importMetas.length > 0) code += `\nfunction $$wmeta() { return Object.assign(import.meta, ${meta}); }`;
   return { code, imports: [...imports.values()].sort((a, b) => a.start - b.start) };
 }
 
@@ -66,7 +73,7 @@ async function scriptOf(rewriter: Rewriter, parsed: Parsed, format: ModuleKind):
     draft,
     firstSite,
     ...compiled,
-    ...linkable(compiled?.code ?? code, format),
+    ...linkable(original.file, compiled?.code ?? code, format),
   };
 }
 

@@ -24,6 +24,7 @@ const PATIENCE_MS = 60_000;
 
 const tell = (message: FromEngine, transfer: Transferable[] = []): void => postMessage(message, { transfer });
 const idle: Sandbox[] = [];
+const wordings: Order['wordings'] = {};
 let made = 0;
 
 function create(): Sandbox {
@@ -41,26 +42,27 @@ function create(): Sandbox {
 export const warmUp = (): void => void idle.push(create());
 
 /** With `signal` aborted it ends at once. */
-export async function runInSandbox(order: Order, signal: AbortSignal): Promise<Outcome> {
+export async function runInSandbox(order: Omit<Order, 'wordings'>, signal: AbortSignal): Promise<Outcome> {
   const sandbox = idle.pop() ?? create();
   await sandbox.ready;
   const chunks = new Map(STREAM_PARTS.map((part) => [part, [] as Uint8Array[]]));
   const seen = { stdout: '', tail: '', loaded: [] as string[] };
   let [timer, interrupt] = [0, (): void => {}];
-  const end = await new Promise<End | NonNullable<Finished['stopped']>>((resolve) => {
+  const end = await new Promise<End | (Event & { type: 'fault' }) | NonNullable<Finished['stopped']>>((resolve) => {
     timer = self.setTimeout(resolve, 1000 * order.seconds, 'timed-out');
     signal.addEventListener('abort', (interrupt = () => resolve('interrupted')));
     if (signal.aborted) return interrupt();
     sandbox.port.onmessage = ({ data: event }: MessageEvent<Event>) => {
-      if (event.type === 'end') resolve(event);
+      if (event.type === 'end' || event.type === 'fault') resolve(event);
       else if (event.type === 'write') chunks.get(event.part)!.push(event.bytes);
       else if (event.type === 'loaded') seen.loaded.push(event.path);
+      else if (event.type === 'wording') wordings[event.place] = event.message;
       else {
         if (event.to === 'stdout') seen.stdout += event.text;
         seen.tail = (seen.tail + event.text).slice(-TAIL);
       }
     };
-    sandbox.port.postMessage(order);
+    sandbox.port.postMessage({ ...order, wordings } satisfies Order);
   });
   clearTimeout(timer);
   signal.removeEventListener('abort', interrupt);
@@ -68,6 +70,12 @@ export async function runInSandbox(order: Order, signal: AbortSignal): Promise<O
   // A program that did not end by itself may have taken its whole sandbox down, so that is not used again.
   if (typeof end === 'string') tell({ type: 'remove-sandbox', id: sandbox.id });
   else idle.push(sandbox);
+  if (typeof end !== 'string' && end.type === 'fault')
+    refuse(
+      'no-process',
+      `The program could not be started in this browser: ${end.message}`,
+      'Try a recent Chrome, Edge or Firefox.',
+    );
   const { exitCode, stopped } =
     typeof end === 'string'
       ? { exitCode: null, stopped: end }

@@ -1,6 +1,6 @@
 // How a program ends: with nothing left to do, by `process.exit`, or by an error.
 import { firstTracedFrame } from '../../analysis/disguise/stack.ts';
-import { isObject } from '../../analysis/intrinsics.ts';
+import { isObject, SafeInt32Array } from '../../analysis/intrinsics.ts';
 import { abandonScopes, currentScope, root } from '../../runners/child/scopes.ts';
 import type { End } from '../messages.ts';
 import { inspect } from '../node/util.ts';
@@ -9,8 +9,7 @@ import { emit, flushOutput, print, process } from './process.ts';
 import { active } from './runtimes.ts';
 import { withOwnStack } from './stacks.ts';
 
-/** Of a page that is not isolated, only WebAssembly has memory that a worker can sleep on. */
-const memory = new Int32Array(new WebAssembly.Memory({ initial: 1, maximum: 1, shared: true }).buffer);
+const { Memory } = WebAssembly;
 const { wait } = Atomics;
 const close = self.close.bind(self);
 let isExiting = false;
@@ -19,6 +18,8 @@ let isExiting = false;
 export function halt(end: Omit<End, 'type'>): never {
   flushOutput();
   tell({ type: 'end', ...end });
+  // On a page that is not isolated, only WebAssembly has memory that a worker can sleep on.
+  const memory = new SafeInt32Array(new Memory({ initial: 1, maximum: 1, shared: true }).buffer);
   for (;;) wait(memory, 0, 0);
 }
 

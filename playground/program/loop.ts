@@ -18,7 +18,10 @@ interface Task {
 }
 
 const rejected = Promise.reject.bind(Promise);
-const [FIRST_TURN, SECOND_TURN] = [{}, {}];
+/** Firefox shows these in its console. */
+const [FIRST_TURN, SECOND_TURN] = ['begins', 'goes on'].map(
+  (verb) => `No error: a turn of whyslice's event loop ${verb}`,
+);
 
 /** By their ids. A task that is set again moves to the end, so of two that are due together the earlier comes first. */
 const tasks = new SafeMap<number, Task>();

@@ -5,7 +5,7 @@ import type { Runtime } from '../../analysis/runtime.ts';
 import { watchOutput } from '../../runners/adapters/output.ts';
 import { pinRealm, rewindPins } from '../../runners/child/pins.ts';
 import { FOLDER } from '../messages.ts';
-import { order, orders, settings } from './client.ts';
+import { order, orders, settings, tell } from './client.ts';
 import { crash, end, halt } from './ending.ts';
 import { hideBrowser, offerGlobals } from './globals.ts';
 import { host } from './host.ts';
@@ -14,12 +14,15 @@ import { runMain, runScript } from './modules.ts';
 import { setActive } from './runtimes.ts';
 import { failRunningTest, finishTests } from './tests.ts';
 
+/** build.js makes one bundle with the tracer, and a much smaller one without. */
+declare const TRACES: boolean;
+
 /** Node's exit code for a module that still waits when nothing is left to run. */
 const UNSETTLED = 13;
 
 /** Only the runtime of this mode is evaluated, and it finds the globals in place. */
 async function startRuntime(): Promise<Runtime> {
-  if (settings.mode === 'trace') return (await import('./tracer.ts')).install(host);
+  if (TRACES) return (await import('./tracer.ts')).install(host);
   if (settings.mode === 'coverage') return (await import('../../analysis/coverage/install.ts')).install(host);
   return (await import('../../analysis/steering/install.ts')).install(host);
 }
@@ -67,4 +70,6 @@ const thread = `${order.main} 0`;
 offerGlobals();
 rewindPins(thread);
 pinRealm(globalThis);
-void startRuntime().then((runtime) => (begin(runtime, thread), run()));
+startRuntime()
+  .then((runtime) => (begin(runtime, thread), run()))
+  .catch((error: Error) => tell({ type: 'fault', message: error.message }));

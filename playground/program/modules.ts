@@ -7,9 +7,12 @@ import { builtIns } from './process.ts';
 import { active } from './runtimes.ts';
 import { byUrl, scripts, WRAPPER } from './scripts.ts';
 
+/** What `IMPORT` names. build.js declares it outside the bundle, where the program's code can reach it. */
+// eslint-disable-next-line @typescript-eslint/no-unused-vars
+declare let $$wimp: unknown;
+
 const [SafeBlob, { createObjectURL }] = [Blob, URL];
 const loadScript = (self as unknown as { importScripts: AnyFunction }).importScripts.bind(self);
-const realm = globalThis as { $$w?: unknown };
 const EXTENSIONS = ['', '.js', '.ts', '.json'];
 
 const modules = new SafeMap<string, { exports: unknown }>();
@@ -72,9 +75,14 @@ function require(specifier: string): unknown {
 // By these two the tracer knows a `require`.
 Object.assign(require, { resolve: Object.assign(resolve, { paths: () => [] }), extensions: {} });
 
-/** An ES module that stands for any other. What a CommonJS file exports is not known yet, so it has what is asked of it. */
+/**
+ * An ES module that stands for a built-in or a CommonJS file. What such a file exports is not known before it has run,
+ * so the module has the names that are asked of it, and those that the file plainly assigns.
+ */
 function facadeOf(path: string, asked: string[]): string {
-  const names = path.startsWith('node:') ? Object.keys(require(path) as object) : asked;
+  const names = path.startsWith('node:')
+    ? Object.keys(require(path) as object)
+    : [...asked, ...(scripts.get(path)!.text.match(/(?<=\bexports\.)[\w$]+/g) ?? [])];
   const exported = [...new Set(names)]
     .filter((name) => name !== 'default')
     .map((name, i) => `const $${i} = all[${JSON.stringify(name)}]; export { $${i} as ${JSON.stringify(name)} };`);
@@ -84,15 +92,13 @@ function facadeOf(path: string, asked: string[]): string {
 function link(specifier: string, names: string[]): string {
   const path = resolve(specifier);
   const script = scripts.get(path);
-  if (Object.hasOwn(order.data, path)) return urlFor(order.data[path], 'application/json');
-  if (script?.format !== 'module')
-    return facadeOf(path, [
-      ...names,
-      ...(script?.text.match(/[A-Za-z_$][\w$]*/g)?.filter(() => names.length === 0) ?? []),
-    ]);
+  if (Object.hasOwn(order.data, path) && !urls.has(path)) urls.set(path, urlFor(order.data[path], 'application/json'));
+  if (script?.format !== 'module') return urls.get(path) ?? facadeOf(path, names);
   // A URL is made from a text, so two texts cannot each hold the URL of the other.
   if (urls.has(path) && urls.get(path) === undefined)
-    throw new Error(`${specifier} is in a cycle of imports, which the playground can run only with require`);
+    throw new Error(
+      `${specifier} is in a cycle of imports, which the playground cannot run. Use require, or break the cycle`,
+    );
   if (!urls.has(path)) {
     urls.set(path, undefined);
     const code = script.imports.reduceRight(
@@ -124,8 +130,7 @@ async function load(specifier: unknown, options?: ImportCallOptions): Promise<un
 
 /** Gives a promise for an ES module, which may wait at its top level. */
 export function runMain(): Promise<unknown> | undefined {
-  realm.$$w = Object.assign(load, { callbacks, define: (run: AnyFunction) => (defined = run) });
-  runScript(`const ${IMPORT} = globalThis.$$w; delete globalThis.$$w;`);
+  $$wimp = Object.assign(load, { callbacks, define: (run: AnyFunction) => (defined = run) });
   if (scripts.get(order.main)?.format === 'module') return load(order.main);
   require(order.main);
   return undefined;

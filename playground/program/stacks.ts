@@ -1,9 +1,27 @@
-// Only V8 lets the runtime put the program's own positions into a stack as that is made. Elsewhere it is done afterwards.
+// Only V8 lets the runtime put the program's own positions into a stack as that is made. Elsewhere, an error is mended
+// once it has ended a test or the program.
 import type { Position } from '../../analysis/host.ts';
 import { isNativeError } from '../../analysis/intrinsics.ts';
+import { order, settings, tell } from './client.ts';
 import { positionIn } from './scripts.ts';
 
 const FRAME = /^(.*)@(.+):(\d+):(\d+)$/gm;
+
+const MADE_UP_NAME = /\$\$w[\w$]*/g;
+/** The tracer throws some errors in the engine's place, in the words of V8. */
+const AS_IN_V8 = /is not (?:a function|a constructor|(?:async )?iterable)|^Cannot (?:destructure|read)/;
+
+/**
+ * Firefox quotes the code that has failed, which instrumenting has changed. Counters leave expressions as they are, so
+ * an error takes the words that a run with counters has had at its line.
+ */
+function reword(error: Error, place: string): void {
+  const { message } = error;
+  const plain = message.replace(MADE_UP_NAME, 'a value');
+  if (plain !== message || (settings.mode === 'trace' && AS_IN_V8.test(message)))
+    error.message = order.wordings[place] ?? plain;
+  else if (settings.mode !== 'trace') tell({ type: 'wording', place, message });
+}
 
 /** Gives an error a stack in V8's form, with the program's frames alone. Gives the first of those. */
 export function withOwnStack(error: unknown): Position | undefined {
@@ -16,6 +34,8 @@ export function withOwnStack(error: unknown): Position | undefined {
     const place = `${path}:${line}:${column}`;
     return `\n    at ${name ? `${name} (${place})` : place}`;
   });
-  if (frames.length > 0) Reflect.set(error, 'stack', `${error.name}: ${error.message}${lines.join('')}`);
+  if (frames.length === 0) return undefined;
+  if (error.name === 'TypeError') reword(error, `${frames[0].path}:${frames[0].line}`);
+  Reflect.set(error, 'stack', `${error.name}: ${error.message}${lines.join('')}`);
   return frames.at(0);
 }

@@ -38,9 +38,10 @@ function shareEngine() {
 
 /** Gives `run(files, changes)`. The first file is the one that runs. */
 export async function engineIn(page, url) {
-  await page.addInitScript(shareEngine);
+  // Playwright and Puppeteer each have a name for this.
+  await (page.addInitScript ?? page.evaluateOnNewDocument).call(page, shareEngine);
   await page.goto(url);
-  await page.waitForFunction(() => globalThis.askEngine);
+  await page.waitForFunction(() => 'askEngine' in globalThis);
   return async (files, changes = {}) => {
     const [first, ...others] = Object.entries(files).map(([name, text]) => ({ name, text }));
     const order = { ...first, others, expected: '', forces: [], searches: false, timeout: 5, ...changes };
