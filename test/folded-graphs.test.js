@@ -296,7 +296,7 @@ t.test('after Fit, a button or a click makes the text legible again', IN_BROWSER
   t.ok(await page.isInSight('Line 26'));
   await page.locator('.frame').hover();
   await page.mouse.wheel(0, -5000);
-  await page.button(/more below/).waitFor();
+  await page.button(/^0 more above/).waitFor();
   t.ok((await page.smallestText()) > 11.9, 'the wheel scrolls');
 
   await page.evaluate(axe.source);

@@ -143,9 +143,11 @@ export function Canvas(props: Props): JSX.Element {
     if ((target as Element).matches('.node:focus-visible')) viewport.current.reveal(target as Element);
   }
 
+  // Both stay while there is more either way, so that neither goes from under the pointer or the focus.
   const more = (count: number, where: string, sign: string, pages: number): JSX.Element | false =>
-    count > 0 && (
+    sight.above + sight.below > 0 && (
       <button
+        aria-disabled={count === 0}
         aria-label={`${count} more ${where}`}
         title={`${count} more ${where}`}
         onClick={() => viewport.current.scroll(0, pages * frame.current!.clientHeight)}
