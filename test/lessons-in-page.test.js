@@ -21,18 +21,7 @@ t.test('the course', { ...NEEDS_BROWSER, ...SLOW }, async (t) => {
   const settled = () => page.waitForFunction(() => !globalThis.document.querySelector('[aria-busy="true"]'));
   const linesAfter = async (heading, share = '') => (await page.see('.question', share), page.linesAfter(heading));
   const next = async (title) => (await keys('l'), await press(`Next: ${title}`), page.see('.lesson h2', title));
-
-  async function passesAxe(t, name) {
-    await settled();
-    const all = await violationsIn(page);
-    const ofNodes = all.filter((each) => each.includes('label-content-name-mismatch: <g '));
-    if (ofNodes.length > 0) t.fail("a graph's nodes have their text in their names", { todo: true });
-    t.same(
-      all.filter((each) => !ofNodes.includes(each)),
-      [],
-      `axe: ${name}`,
-    );
-  }
+  const passesAxe = async (t, name) => (await settled(), t.same(await violationsIn(page), [], `axe: ${name}`));
 
   await t.test('1. Data dependence', async (t) => {
     t.same(await linesAfter('Why is glass 144'), [1, 2, 4, 6, 7, 9], 'it opens on no answer to an exercise');

@@ -86,6 +86,7 @@ export function GraphsView({ live, state, change, run, file, line }: Sliced & { 
           ) : (
             <Canvas
               svg={svg}
+              label={GRAPH_TITLES[state.graph]}
               nodes={nodes.map((node) => ({
                 label: node.line === null ? node.text : `Line ${node.line}: ${node.text}`,
                 isMarked: node.line === line,
