@@ -55,6 +55,7 @@ export const EXAMPLES: Record<string, Example[]> = {
   explore: [
     ['explore', 'start from the examples'],
     ['explore grade.js --expect-output expected.txt', 'edit a copy of your own program'],
+    ['explore --export site --lessons course', 'a static site for a class, with your own lessons'],
   ],
   dap: [['dap', 'as the command of a debug adapter, in the settings of an editor']],
   mcp: [

@@ -150,6 +150,8 @@ export const PROBLEMS = {
     runaway: ['error', 'The program was stopped, as it ran too long or ran out of memory.'],
     refused: ['error', 'The server refused a request.'],
     'no-server': ['error', 'The page gets no answer from its server.'],
+    'one-test': ['warning', 'Of several tests, forces and the search are about the one that is named.'],
+    'ranking-cut': ['warning', 'The time for a ranking ran out before all statements were examined.'],
   }),
 };
 

@@ -100,6 +100,10 @@ const STATEMENTS = {
     ['support/reader.ts', 'A file may have {MOST_BYTES / 1e6} MB'],
     ['spectrum/importers', 'a folder {MOST_FILES} files'],
   ],
+  'playground.md': [
+    ['commands/live/limits.ts', 'stopped after {MOST_DECISIONS / 1e6} million conditions'],
+    ['playground/program/process.ts', 'ends after {MOST_CHARACTERS >> 20} million characters'],
+  ],
   'queue.md': [
     ['runners/queue', 'after about {(STALLING.lockDuration + STALLING.stalledInterval) / 1000} seconds'],
     ['runners/queue', 'has killed {STALLING.maxStalledCount + 1} workers'],

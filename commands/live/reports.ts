@@ -150,7 +150,7 @@ export async function reportOfRanks(session: Session, budget = SEARCH_SECONDS): 
   return {
     ...report,
     isSearchCut: ending === 'budget',
-    warnings: [...report.warnings, ...(ending === 'budget' ? [{ code: 'budget', message }] : [])],
+    warnings: [...report.warnings, ...(ending === 'budget' ? [{ code: 'ranking-cut', message }] : [])],
     runs: report.runs.map((run) => ({ ...run, ...endingOfTests(session) })),
   };
 }

@@ -34,7 +34,7 @@ export function browserFor(root) {
     const url = new URL(where.startsWith('http:') ? where : pathToFileURL(where));
     const page = await (await (browser ??= launch())).newPage({ viewport: { width: 1300, height: 800 } });
     const troubles = [];
-    const isOwn = (asked) => asked === url.href || asked === `${url.origin}/run` || asked === `${url.origin}/inquire`;
+    const isOwn = (asked) => asked === url.href || asked.startsWith(`${url.origin}/`) || asked.startsWith('blob:');
     page.on('console', (message) => troubles.push(message.text()));
     page.on('pageerror', (error) => troubles.push(error.stack));
     page.on('request', (request) => isOwn(request.url().split('#')[0]) || troubles.push(request.url()));
