@@ -1,22 +1,16 @@
-// The seven lessons, done in the page alone and by keyboard alone. The answers are those that their texts give.
-import { once } from 'node:events';
+// The seven lessons, done in the playground alone and by keyboard alone. The answers are those that their texts give.
 import t from 'tap';
 import { browserFor, NEEDS_BROWSER } from './support/browser.js';
 import { keyboardOf, violationsIn } from './support/keyboard.js';
-import { CLI, project, start } from './support/project.js';
+import { servePlayground } from './support/playground.js';
 import { SLOW } from './support/thorough.js';
 
 const open = browserFor(t);
 
-/** The address of a live page that has the lessons. */
-async function urlOfPage(t) {
-  const { child } = start(project({}), [CLI, 'explore', '--timeout', '30']);
-  t.teardown(() => child.kill('SIGINT'));
-  return String(await once(child.stdout, 'data')).trim();
-}
-
 t.test('the course', { ...NEEDS_BROWSER, ...SLOW }, async (t) => {
-  const page = await open(t, await urlOfPage(t));
+  const site = await servePlayground('--timeout', '30');
+  t.teardown(site.close);
+  const page = await open(t, site.url);
   const { keys, reach, press, goToLine, pressOnLine, edit } = keyboardOf(page);
   const settled = () => page.waitForFunction(() => !globalThis.document.querySelector('[aria-busy="true"]'));
   const linesAfter = async (heading, share = '') => (await page.see('.question', share), page.linesAfter(heading));
