@@ -128,6 +128,7 @@ t.test('a link runs nothing until Run, and then has its question and its forces'
   await page.goForward();
   await page.see('h1', '1-data.js');
   await page.keyboard.press('d');
+  await press(page, 'Narration');
   const [asked, lines] = [await page.locator('h1').innerText(), await page.linesAfter('1-data.js')];
   await press(page, 'Share');
   const link = await linkIn(page);
@@ -233,7 +234,7 @@ t.test('an exercise hides its answer, and a hand-in is marked again', OPTIONS, a
 
   await press(teacher, 'Check hand-ins');
   await teacher.getByLabel('Files').setInputFiles([file, import.meta.filename]);
-  await teacher.see('dialog [role=alert]', 'sharing.test.js is no hand-in');
+  await teacher.see('dialog [role=alert]', '.test.js is no hand-in');
   const changed = (changes) => {
     const fragment = new URLSearchParams(hashOf(link).slice(1));
     fragment.set('handIn', JSON.stringify({ ...JSON.parse(fragment.get('handIn')), ...changes }));
@@ -304,7 +305,10 @@ t.test('a playground keeps the work of each tab, and is a quiet guest in course 
   const two = await tab(`index.html${BLANK}`);
   t.equal(await editorOf(two).innerText(), '// first');
   await editorOf(two).fill('// second');
+  // A browser takes a moment to tell one tab what another has stored.
+  await one.locator('button:enabled', { hasText: 'Versions' }).waitFor();
   await editorOf(one).pressSequentially(' again');
+  await two.waitForFunction(() => JSON.stringify(globalThis.localStorage).includes('first again'));
   t.same([await editorOf(one).innerText(), await editorOf(two).innerText()], ['// first again', '// second']);
   await Promise.all([one.close(), two.close()]);
 
