@@ -78,10 +78,12 @@ export function EditView({ draft, given, shelf, runs }: Props): JSX.Element {
           onRun={() => runs.run()}
         />
         <div class="bar foot">
-          <Hint>
-            Ctrl-Enter runs {hasTests(draft) ? 'the tests' : printable(files[0].name)}. Edits stay in this{' '}
-            {shelf.storage === 'localStorage' ? 'browser' : 'tab'}.
-          </Hint>
+          <Hint
+            sentences={[
+              `Ctrl-Enter runs ${hasTests(draft) ? 'the tests' : printable(files[0].name)}.`,
+              `Edits stay in this ${shelf.storage === 'localStorage' ? 'browser' : 'tab'}.`,
+            ]}
+          />
           <button disabled={!draft.isEdited} onClick={reset}>
             Reset
           </button>

@@ -1,8 +1,10 @@
-import type { ComponentChildren, JSX } from 'preact';
+import type { JSX } from 'preact';
 
-/** It fills the room that a bar has left, and shows its text only if all of that fits. */
-export const Hint = ({ children }: { children: ComponentChildren }): JSX.Element => (
+/** It fills the room that a bar has left, with as many whole sentences as fit. */
+export const Hint = ({ sentences }: { sentences: string[] }): JSX.Element => (
   <span class="hint share">
-    <span>{children}</span>
+    {sentences.map((each) => (
+      <span>{each}&nbsp;</span>
+    ))}
   </span>
 );

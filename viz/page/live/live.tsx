@@ -106,7 +106,7 @@ export function Live({ empty, programs, backEnd }: Props): JSX.Element {
         isHeld={isHeld}
         isSandboxed={isSandboxed}
       />
-      {problem && <Trouble {...problem} namesFile={content.files.length > 1} />}
+      {problem && <Trouble {...problem} namesFile={content.files.some(({ name }) => name !== problem.place?.file)} />}
     </>
   );
   const editor = !isReady ? (

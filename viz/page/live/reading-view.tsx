@@ -16,7 +16,7 @@ export function ReadingView({ content: { files, expected }, onRun }: { content: 
     <main class="pane reading">
       <div class="bar">
         <Choice look="tabs" label="File" options={options} value={file.name} onChange={open} />
-        <Hint>It cannot be edited while its exercise or hand-in is open.</Hint>
+        <Hint sentences={['It cannot be edited while its exercise or hand-in is open.']} />
       </div>
       <Editor name={file.name} text={file.text} onRun={onRun} />
       {expected && (

@@ -92,7 +92,7 @@ export function Toolbar({ draft, runs, state, menu, children, canRun, isExercise
       <span class="share" role="status">
         {status}
       </span>
-      <Hint>{!status && canForce && 'Click a T or an F to force the other outcome.'}</Hint>
+      <Hint sentences={!status && canForce ? ['Click a T or an F to force the other outcome.'] : []} />
       {children}
     </div>
   );
