@@ -35,7 +35,7 @@ const MODULES = {
   ),
 };
 
-/** By path, from the project's root. */
+/** By specifier, or by path from the project's root. */
 const IN_ENGINE = {
   'instrument/scope-manager.ts': 'engine/scope-manager.ts',
   'runners/recorder.ts': 'engine/recorder.ts',
@@ -58,6 +58,8 @@ const IN_ENGINE = {
 
 const IN_PROGRAM = {
   'analysis/heap/settlement.ts': 'program/settlement.ts',
+  'node:async_hooks': 'node/async-hooks.ts',
+  'support/natives.ts': 'program/natives.ts',
   'runners/child/client.ts': 'program/client.ts',
   'runners/child/runtimes.ts': 'program/runtimes.ts',
 };
@@ -108,8 +110,8 @@ const bundleProgram = (traces) =>
     keepNames: true,
     banner: { js: 'let $$wimp; onmessage = ({ data: ORDER }) => { onmessage = null;' },
     footer: { js: '};' },
-    define: { 'process.env.WHYSLICE_NATIVES': '"off"', TRACES: String(traces) },
-    plugins: [replacing({ ...IN_PROGRAM, 'node:async_hooks': 'node/async-hooks.ts' })],
+    define: { TRACES: String(traces) },
+    plugins: [replacing(IN_PROGRAM)],
   });
 
 const [parser, engine, typescript, tracing, counting] = await Promise.all([

@@ -10,8 +10,8 @@ import { engineIn, servePlayground } from './support/playground.js';
 import { node, project, ROOT } from './support/project.js';
 import { SLOW } from './support/thorough.js';
 
-const OTHER_MODULE =
-  /(?:require\(|from |import\()\\?['"](?!\.|(?:node:)?assert\b)|\bMessageChannel\b|\bprocess\.(?:stdin|execPath)/;
+const NEEDS_NODE =
+  /(?:require\(|from |import\()['"](?!\.|(?:node:)?assert\b)|'node:(?!assert)|\b(?:MessageChannel|Headers|process\.stdin)\b/;
 
 /** What a browser cannot do must be said, and never answered wrongly. docs/playground.md gives the reasons. */
 const BEYOND_A_BROWSER = {
@@ -24,7 +24,7 @@ const BEYOND_A_BROWSER = {
 function casesOf(kind) {
   return casesIn(kind).flatMap(({ files, entry, ...rest }) => {
     const texts = Object.values(files);
-    const needsNode = texts.some((text) => OTHER_MODULE.test(text));
+    const needsNode = texts.some((text) => NEEDS_NODE.test(text));
     return needsNode ? [] : { ...rest, entry, files: { [entry]: files[entry], ...files } };
   });
 }
@@ -65,6 +65,15 @@ t.test('in the playground', { ...SLOW, ...(NEEDS_BROWSER.skip && NEEDS_BROWSER) 
         question,
       );
       t.same({ ...mismatches(marks, data), approximate: data.approximate }, { ...NO_MISMATCH, approximate: [] });
+    });
+
+  for (const { name, files, question } of casesOf('scenes'))
+    await t.test(`scenes: ${name}`, async (t) => {
+      const [marks, report] = [marksOf(files), await reportOf(files)];
+      for (const asked of marks.filter(({ sign }) => sign === '?')) {
+        const own = marks.filter(({ scene }) => scene === asked.scene);
+        t.same(mismatches(own, slice(report, asked, question)), NO_MISMATCH, asked.place);
+      }
     });
 
   for (const { name, files } of casesOf('switches'))

@@ -17,6 +17,7 @@ import {
   SafeMap,
   SafeWeakMap,
 } from '../intrinsics.ts';
+import { STAMPS } from '../natives.ts';
 import { Parts, quoted, quotedAddress } from './summary-text.ts';
 
 /** `type` is the class that it was chosen for. It gives what follows the name of the object's own class. */
@@ -142,17 +143,23 @@ const outgoing: ClassSummary = (object) => {
 /** jsdom has classes of its own for some of these. */
 const ofJsdom = (object: object, name: string): unknown => peekOwn(symbolField(object, 'impl'), name);
 
+/** Without V8's runtime functions its entries are out of reach, and it must not seem to have none. */
+const unread = (object: object): string | undefined => (!STAMPS && keys(object).length === 0 ? '{…}' : undefined);
+
 /** By the name of the class. */
 export const WEB_SUMMARIES = new SafeMap<unknown, ClassSummary>()
   .set('URL', addressOf)
   .set(
     'URLSearchParams',
-    (object, type) => flatPairs(fieldOf(object, type, 'searchParams')) ?? pairs(ofJsdom(object, '_list'), 0, 1),
+    (object, type) =>
+      flatPairs(fieldOf(object, type, 'searchParams')) ?? pairs(ofJsdom(object, '_list'), 0, 1) ?? unread(object),
   )
-  .set('FormData', (object, type) =>
-    pairs(fieldOf(object, type, 'state') ?? ofJsdom(object, '_entries'), 'name', 'value'),
+  .set(
+    'FormData',
+    (object, type) =>
+      pairs(fieldOf(object, type, 'state') ?? ofJsdom(object, '_entries'), 'name', 'value') ?? unread(object),
   )
-  .set('Headers', (object, type) => headersIn(fieldOf(object, type, 'headersList')))
+  .set('Headers', (object, type) => headersIn(fieldOf(object, type, 'headersList')) ?? unread(object))
   .set('Request', fetchMessage)
   .set('Response', fetchMessage)
   .set('IncomingMessage', incoming)

@@ -5,8 +5,10 @@ const { getOwnPropertyDescriptor, getPrototypeOf } = Reflect;
 const { isView } = ArrayBuffer;
 
 /** The language has no test for a proxy, so program/proxies.ts notes each as it is made. */
-export const proxies = new WeakSet<object>();
-export const isProxy = WeakSet.prototype.has.bind(proxies) as (value: unknown) => boolean;
+const targets = new WeakMap<object, object>();
+export const noteProxy = targets.set.bind(targets);
+export const targetOfProxy = targets.get.bind(targets);
+export const isProxy = targets.has.bind(targets) as (value: unknown) => boolean;
 
 const getterOf = (owner: object, key: PropertyKey): (() => unknown) => getOwnPropertyDescriptor(owner, key)!.get!;
 

@@ -17,7 +17,7 @@ const isDeepStrictEqual = (a: unknown, b: unknown): boolean =>
   // eslint-disable-next-line @typescript-eslint/no-require-imports
   require('assert/build/internal/util/comparisons.js').isDeepStrictEqual(a, b);
 
-const types = { ...checks, proxies: undefined };
+const types = Object.fromEntries(Object.entries(checks).filter(([name]) => name.startsWith('is'))) as typeof checks;
 
 export { format, inspect, isDeepStrictEqual, stripVTControlCharacters, types };
 export default { format, inspect, isDeepStrictEqual, stripVTControlCharacters, types };

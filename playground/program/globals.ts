@@ -13,8 +13,9 @@ const KEPT = `
   globalThis undefined NaN Infinity eval isFinite isNaN parseFloat parseInt escape unescape decodeURI decodeURIComponent
   encodeURI encodeURIComponent Object Function Boolean Symbol Number BigInt Math Date String RegExp Array Map Set WeakMap
   WeakSet WeakRef ArrayBuffer DataView JSON Promise Reflect Proxy Intl Iterator DisposableStack AsyncDisposableStack
-  Temporal URL URLSearchParams TextEncoder TextDecoder AbortController AbortSignal DOMException structuredClone atob btoa
-  queueMicrotask process Buffer global`.split(/\s+/);
+  Temporal URL URLSearchParams TextEncoder TextDecoder AbortController AbortSignal DOMException process Buffer global`.split(
+  /\s+/,
+);
 const KEPT_FAMILIES =
   /^(?:(?:Aggregate|Eval|Range|Reference|Suppressed|Syntax|Type|URI)?Error|\w+\d(?:Clamped)?Array)$/;
 
@@ -31,7 +32,9 @@ class Performance {
   }
 }
 
-const offered = { ...timers, console, performance: new Performance() };
+/** A worker only inherits these four, while the tracer looks for its models' functions on the global object itself. */
+const inherited = { atob, btoa, queueMicrotask, structuredClone };
+const offered = { ...timers, ...inherited, console, performance: new Performance() };
 
 export function offerGlobals(): void {
   for (const [name, value] of Object.entries(offered))

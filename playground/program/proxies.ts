@@ -1,19 +1,18 @@
 // Notes each proxy that the program makes, so that the tracer can keep from firing its traps.
-import { proxies } from '../node/types.ts';
+import { noteProxy } from '../node/types.ts';
 
 const { apply, construct } = Reflect;
-const note = WeakSet.prototype.add.bind(proxies);
 
 export function noteProxies(): void {
   const Real = Proxy;
   const revocable = (target: never, self: unknown, args: unknown[]): unknown => {
     const made = apply(target, self, args) as { proxy: object };
-    note(made.proxy);
+    noteProxy(made.proxy, args[0] as object);
     return made;
   };
   const create = (target: never, args: unknown[]): object => {
     const proxy = construct(target, args) as object;
-    note(proxy);
+    noteProxy(proxy, args[0] as object);
     return proxy;
   };
   // As proxies themselves, these look like the built-ins that they stand for.

@@ -38,6 +38,7 @@ const FROM_NODE = {
   ownUrl: import.meta.url,
 };
 const compiled = {};
+const isPortable = process.env.WHYSLICE_NATIVES === 'off';
 
 async function compileRuntime(mode) {
   const body = await bundleRuntime(RUNTIMES[mode]);
@@ -49,6 +50,7 @@ function hostFor(rewriter, written, settings) {
     valueBudget: WHOLE_VALUE_BUDGET,
     elision: Elision.None,
     ...settings,
+    ownFiles: new URL('../../', import.meta.url).href,
     environment: new Environment({ env: {} }, () => []),
     write: (part, { buffer, byteOffset }, bytes) =>
       written[part].push(Buffer.from(buffer.slice(byteOffset, byteOffset + bytes))),
@@ -72,7 +74,7 @@ function hostFor(rewriter, written, settings) {
 
 /** Other settings are those of the runtime's `Host`. Without any, the recording holds what a saved trace does. */
 export async function runInRealm(name, text, { mode = 'trace', watches = [], steering, analysis, ...settings } = {}) {
-  const rewriter = rewriterFor({ cwd, mode, watches, steers: steering !== undefined });
+  const rewriter = rewriterFor({ cwd, mode, watches, steers: steering !== undefined, isPortable });
   const original = { file: path.join(cwd, name), path: name, text };
   const { code, restore } = rewriter.adopt(original, rewriter.draft(original, parse(name, text)));
   const printed = [];

@@ -7,7 +7,7 @@ import { STOPPED, type BackEnd } from './back-end.ts';
 const NO_ENGINE: Problem = {
   code: 'no-server',
   message: 'The playground could not be loaded',
-  help: 'It has to come from a web server, and not from a file. Else check your connection, and reload the page.',
+  help: 'It cannot start from a file, or in a frame whose sandbox lacks allow-same-origin. Else check your connection, and reload the page.',
 };
 
 /** Without `allow-same-origin` its origin is nobody's, so a program can reach neither this page nor what that has stored. */
