@@ -11,25 +11,25 @@ const VISITS = 5;
 const RUNS = 3;
 
 /** Twenty lines. Each `mark` gives another text, and another value at the end. */
-const programOf = (mark, type) => `const stock = new Map();
-function sell(item${type('string')}, count${type('number')}) {
-  const entry = stock.get(item) ?? { sold: 0, takings: 0 };
-  entry.sold += count;
-  if (count > 3) entry.takings += count * 9;
-  else entry.takings += count * 10;
-  stock.set(item, entry);
-  return entry.takings;
+const programOf = (mark, type) => `function sorted(given${type('number[]')}) {
+  const list = [...given];
+  for (let i = 1; i < list.length; i++) {
+    const held = list[i];
+    let at = i;
+    while (at > 0 && list[at - 1] > held) {
+      list[at] = list[at - 1];
+      at--;
+    }
+    list[at] = held;
+  }
+  return list;
 }
-let seed = 1;
-let best = 0;
-for (let order = 0; order < 50; order++) {
-  seed = (seed * 75) % 65537;
-  const item = 'item ' + (seed % 7);
-  best = Math.max(best, sell(item, seed % 6));
-}
-const sold = stock.get('item 5').sold;
-const mark${mark} = best + sold;
-console.log(sold);
+const scores${type('number[]')} = [];
+for (let i = 0; i < 20; i++) scores.push((i * 37) % 101);
+const inOrder = sorted(scores);
+const best = inOrder.at(-1);
+const mark${mark} = (inOrder[9] + inOrder[10]) / 2;
+console.log(best);
 console.log(mark${mark});`;
 
 /** Runs in the page. Gives the time from a click on Run to the first frame whose heading has this text. */

@@ -229,3 +229,20 @@ t.test('forces, searches and programs that do not end', { ...NEEDS_BROWSER, ...S
   const [asserting] = (await run('console.assert(1 > 2, "order");')).report.runs;
   t.match(asserting, { output: 'Assertion failed: order', verdict: { message: 'A console.assert has failed' } });
 });
+
+t.test('it speaks of the program as its reader knows it', { ...NEEDS_BROWSER, ...SLOW }, async (t) => {
+  const cwd = project({ 'main.js': "require('./broken.js');", 'broken.js': 'let a = ;' });
+  const { url, own, ask, run } = await explore(t, cwd, 'main.js', '--timeout', '3');
+  t.match(await run('let i = 0;\nwhile (i !== 3) i += 2;'), { problem: { code: 'runaway', place: { line: 2 } } });
+  t.match((await run('\nnull.a;')).report.runs[0].output, /^main\.js:2\n[^]*\(main\.js:2:/, 'no path of the copy');
+  const inquiry = JSON.stringify({ kind: 'static', name: 'a.js', text: 'let a = 1;\nlet b = 2;\nb = a;', line: 3 });
+  t.match(JSON.parse((await ask('POST', '/inquire', own, inquiry)).text).response.data.lines, [
+    { line: 1 },
+    { line: 3 },
+  ]);
+
+  const page = await open(t, url.href);
+  await page.see('[role=alert]', 'broken.js cannot be instrumented');
+  t.notMatch(await page.texts('[role=alert]'), [/--exclude|--strict|\{ /], 'its help names no option');
+  await page.leave();
+});

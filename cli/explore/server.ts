@@ -8,11 +8,8 @@ import { toJson } from '../../slicer/portable/format.ts';
 import { refuse, WhysliceError, type Problem } from '../../support/problem.ts';
 import type { Inquiry } from '../../viz/html/course.ts';
 import { renderLive } from '../../viz/html/render.ts';
-import type { Program, Reply, RunRequest } from '../../viz/html/report.ts';
+import { isFileName, type Program, type Reply, type RunRequest } from '../../viz/html/report.ts';
 import { bodyOf, Guard, Refusal } from './guard.ts';
-
-/** It is written into a copy of the project, so it must not lead out of that. */
-const isFileName = (name: string): boolean => /^(?!\.\.?$)[^\\/:\0]{1,200}$/.test(name);
 
 const LOOPBACK = '127.0.0.1';
 const HEADERS = {

@@ -1,38 +1,17 @@
 // Stands for runners/rerun/lanes.ts. Every re-run has a fresh worker, which needs no copy and is never kept warm.
-import { isStopped, onStop, type StopOptions } from '../../runners/endings/stopping.ts';
+import type { StopOptions } from '../../runners/endings/stopping.ts';
+import { Interruptible } from '../../runners/rerun/interruptible.ts';
 import type * as Node from '../../runners/rerun/lanes.ts';
-import type { Problem } from '../../support/problem.ts';
 import { parseNotes } from '../../trace/trace.ts';
 import type { Recorder } from './recorder.ts';
 
-export class Lanes implements Omit<Node.Lanes, never> {
-  problem: Problem | undefined;
+export class Lanes extends Interruptible implements Omit<Node.Lanes, never> {
   readonly count: number;
-  readonly #release: () => void;
   readonly #running = new Set<Promise<unknown>>();
-  #interruption = new AbortController();
 
   constructor(_: unknown, count: number, stop: StopOptions) {
+    super(stop);
     this.count = count;
-    this.#release = onStop(stop, () => this.interrupt());
-    if (isStopped(stop)) this.interrupt();
-  }
-
-  get interruption(): AbortSignal {
-    return this.#interruption.signal;
-  }
-
-  interrupt(): void {
-    this.#interruption.abort();
-  }
-
-  resume(): void {
-    if (this.interruption.aborted) this.#interruption = new AbortController();
-  }
-
-  halt(problem: Problem): void {
-    this.problem ??= problem;
-    this.interrupt();
   }
 
   async run({ recorder, job, orders, seconds }: Node.RerunRequest): Promise<Node.LaneRun> {
@@ -60,6 +39,6 @@ export class Lanes implements Omit<Node.Lanes, never> {
 
   async close(): Promise<void> {
     this.interrupt();
-    this.#release();
+    this.release();
   }
 }

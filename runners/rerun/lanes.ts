@@ -1,11 +1,11 @@
 // Where re-runs happen. A lane is one sandbox with its warm workers, and takes one run at a time.
-import type { Problem } from '../../support/problem.ts';
-import { isStopped, onStop, type StopOptions } from '../endings/stopping.ts';
+import type { StopOptions } from '../endings/stopping.ts';
 import { NEVER_STARTED, optionsFor, type Job } from '../launch.ts';
 import { isCannotWrite, isDiskFull, isNoRoom, noRoom } from '../no-room.ts';
 import type { Orders } from '../protocol.ts';
 import type { Recorder } from '../record.ts';
 import { Copies, type Original } from './copies.ts';
+import { Interruptible } from './interruptible.ts';
 import type { Sandbox } from './sandbox.ts';
 import { Worker, type RawRerun } from './worker.ts';
 
@@ -71,12 +71,9 @@ const startsWorker = ({ readiness, files }: Worker, { worker, only }: Orders): b
     ? readiness.stream === undefined || !isSameJson(files, only?.files)
     : worker === 'new' || readiness.stream !== undefined;
 
-export class Lanes {
-  /** Why the runs were ended early, if a full disk was the cause. */
-  problem: Problem | undefined;
+export class Lanes extends Interruptible {
   readonly count: number;
   readonly #copies: Copies;
-  readonly #release: () => void;
   readonly #lanes: Lane[] = [];
   readonly #workers = new Set<Worker>();
   readonly #waiting: (() => void)[] = [];
@@ -84,41 +81,23 @@ export class Lanes {
   #exclusive: Promise<unknown> = Promise.resolve();
   /** Set while a lane is being added. */
   #adding: Promise<void> | undefined;
-  #interruption = new AbortController();
   #mayGrow = true;
   #isClosed = false;
 
   constructor(original: Original, count: number, stop: StopOptions) {
+    super(stop);
     this.count = count;
     this.#copies = new Copies(original, () => this.#isStopped);
-    this.#release = onStop(stop, () => this.interrupt());
-    if (isStopped(stop)) this.interrupt();
-  }
-
-  /** Aborted once the runs are interrupted, for whatever reason. Each run then ends at once, and says nothing. */
-  get interruption(): AbortSignal {
-    return this.#interruption.signal;
   }
 
   get #isStopped(): boolean {
     return this.interruption.aborted || this.#isClosed;
   }
 
-  interrupt(): void {
+  override interrupt(): void {
     for (const worker of this.#workers) void worker.stop('interrupted');
     this.#wake();
-    this.#interruption.abort();
-  }
-
-  /** Lets runs start again after an interruption. */
-  resume(): void {
-    if (this.interruption.aborted) this.#interruption = new AbortController();
-  }
-
-  /** Ends the runs as Ctrl-C does, so that what they have found is kept. */
-  halt(problem: Problem): void {
-    this.problem ??= problem;
-    this.interrupt();
+    super.interrupt();
   }
 
   /** Makes the first copy, as the first run would. Rejects with a WhysliceError if there can be none. */
@@ -293,6 +272,6 @@ export class Lanes {
     this.#wake();
     await Promise.all([...this.#workers].map((worker) => worker.stop('interrupted')));
     await Promise.allSettled([this.#adding, ...this.#running]);
-    await this.#copies.remove().finally(this.#release);
+    await this.#copies.remove().finally(this.release);
   }
 }

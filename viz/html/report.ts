@@ -104,6 +104,9 @@ export interface Report {
 /** The name of the program that starts empty. */
 export const BLANK = 'new-program.js';
 
+/** A file is written into a copy of the project, so its name must not lead out of that. */
+export const isFileName = (name: string): boolean => /^(?!\.\.?$)[^\\/:\0]{1,200}$/.test(name);
+
 export interface ProgramFile {
   name: string;
   text: string;

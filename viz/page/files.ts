@@ -37,18 +37,9 @@ export function download(name: string, type: string, text: string): void {
   setTimeout(() => URL.revokeObjectURL(href));
 }
 
-/** A report has its script inside, and a playground has it in a file beside it. */
-async function scriptOf({ src, textContent }: HTMLScriptElement): Promise<string> {
-  if (src === '') return textContent;
-  const response = await fetch(src);
-  if (!response.ok) throw new Error(`The server answered ${response.status} for the page's script`);
-  return response.text();
-}
-
 /** This page's script around another report. */
 export async function pageOf(report: Report): Promise<string> {
   const payload = base64Of(await compress(toJson(report), 'gzip'));
-  const element = document.getElementById('script') as HTMLScriptElement;
-  const [script, hash] = [await scriptOf(element), element.dataset.hash!];
-  return documentOf({ title: report.title, style: textOf('style'), script, hash, payload });
+  const hash = document.getElementById('script')!.dataset.hash!;
+  return documentOf({ title: report.title, style: textOf('style'), script: textOf('script'), hash, payload });
 }

@@ -1,7 +1,6 @@
 // What a live page can do with its program, and what kept it from that.
 import type { ComponentChildren, JSX } from 'preact';
 import type { Problem } from '../../../support/problem.ts';
-import { inFlags } from '../../flags.ts';
 import { SEARCH_SECONDS } from '../../html/report.ts';
 import { printable } from '../../printable.ts';
 import { Prose } from '../parts/controls.tsx';
@@ -11,6 +10,13 @@ import { Hint } from './hint.tsx';
 import { contentOf, hasTests, isSame, type Content } from './program.ts';
 import type { Runs } from './runs.ts';
 
+/** A page has none of the library's options, so a sentence that names one is no help there. */
+const withoutOptions = (help: string): string =>
+  help
+    .split(/(?<=\.) /)
+    .filter((sentence) => !/`(\{ |--)/.test(sentence))
+    .join(' ');
+
 export function Trouble({ message, place, help, namesFile }: Problem & { namesFile?: boolean }): JSX.Element {
   const where = place?.line ? `, at line ${place.line}${namesFile ? ` of ${place.file}` : ''}` : '';
   return (
@@ -18,7 +24,7 @@ export function Trouble({ message, place, help, namesFile }: Problem & { namesFi
       <b>
         <Prose text={`${message}${where}.`} />
       </b>{' '}
-      {help && <Prose text={inFlags(help)} />}
+      {help && <Prose text={withoutOptions(help)} />}
       {place?.text && <Block text={place.text} label="The line" />}
     </div>
   );

@@ -1,7 +1,7 @@
 // A program in the fragment of a link: `link:1:`, and then its JSON, deflated, in base64 for URLs.
 // Links are handed out and kept, so every later release must read each version of this.
 import { bytesOf } from '../../../slicer/portable/unpack.ts';
-import type { ProgramFile } from '../../html/report.ts';
+import { isFileName, type ProgramFile } from '../../html/report.ts';
 import { base64Of, compress, decompress } from '../files.ts';
 import type { Content } from '../live/program.ts';
 
@@ -28,7 +28,7 @@ export async function pack({ files, expected }: Content): Promise<string> {
 }
 
 const isFile = (file?: Partial<ProgramFile>): boolean =>
-  typeof file?.text === 'string' && typeof file.name === 'string' && /^(?!\.\.?$)[^\\/:\0]{1,200}$/.test(file.name);
+  typeof file?.text === 'string' && typeof file.name === 'string' && isFileName(file.name);
 
 function isContent(data?: Partial<Content>): data is Content {
   const { files, expected } = data ?? {};
