@@ -15,6 +15,8 @@ export interface Position {
   source: number;
   line: number;
   column: number;
+  /** The name that stacks give the file, if that is not the one that it was loaded by. */
+  file?: string;
 }
 
 /** A predicate whose outcome is up to the user. */

@@ -9,7 +9,7 @@ import type { PreparedTests } from '../runners/rerun/preparation.ts';
 import { checkReruns, type RerunOptions } from '../runners/rerun/options.ts';
 import { countsOf, type Rerun, type TestResult } from '../runners/rerun/outcome.ts';
 import { doubtsOf, type Divergence } from '../runners/tests/divergence.ts';
-import { endsAlike } from '../runners/tests/endings.ts';
+import { endsAlike, overflowsStack } from '../runners/tests/endings.ts';
 import { testCodeIn } from '../runners/tests/roles.ts';
 import { looksLikeTests, survey, type Survey } from '../runners/tests/survey.ts';
 import { criterionOf, type Criterion, type Finding } from '../slicer/criteria/criterion.ts';
@@ -245,7 +245,9 @@ export class Session {
     // The values in its message are known to vary, so only the kind of its failure can be compared.
     const isKnown = this.diverged.has(test) && endsAlike(test, original.test);
     if (!isKnown && (await this.check(prepared, original.rerun, 'traced')).length === 0) return examined;
-    if (await this.#tookSamePath(prepared, original)) return { ...examined, original };
+    // A traced call takes more room, so the two runs overflow the stack at different depths.
+    if (overflowsStack(test.failure?.message) || (await this.#tookSamePath(prepared, original)))
+      return { ...examined, original };
 
     const again = await Promise.all([1, 2, 3].map(() => this.engine.rerun(prepared, [test], {}, true)));
     const isSteady = again.every((rerun) => isDeepStrictEqual(countsOf(rerun), countsOf(prepared.baseline)));

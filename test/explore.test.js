@@ -235,6 +235,9 @@ t.test('it speaks of the program as its reader knows it', { ...NEEDS_BROWSER, ..
   const { url, own, ask, run } = await explore(t, cwd, 'main.js', '--timeout', '3');
   t.match(await run('let i = 0;\nwhile (i !== 3) i += 2;'), { problem: { code: 'runaway', place: { line: 2 } } });
   t.match((await run('\nnull.a;')).report.runs[0].output, /^main\.js:2\n[^]*\(main\.js:2:/, 'no path of the copy');
+  t.match((await run('console.log(1);\nconst a = b;')).report.runs[0].packed.findings, [{ line: 2 }]);
+  const others = [{ name: 'a.test.js', text: "require('node:test')('one', () => console.log('DEBUG'));" }];
+  t.equal((await run('', { others })).report.runs[0].output, '✓ one\n\nPrinted:\nDEBUG');
   const inquiry = JSON.stringify({ kind: 'static', name: 'a.js', text: 'let a = 1;\nlet b = 2;\nb = a;', line: 3 });
   t.match(JSON.parse((await ask('POST', '/inquire', own, inquiry)).text).response.data.lines, [
     { line: 1 },

@@ -102,6 +102,7 @@ const STATEMENTS = {
   ],
   'playground.md': [
     ['commands/live/limits.ts', 'stopped after {MOST_DECISIONS / 1e6} million conditions'],
+    ['playground/program/main.ts', 'outlast for {MOST_TIMERS} timers'],
     ['playground/program/process.ts', 'ends after {MOST_CHARACTERS >> 20} million characters'],
   ],
   'queue.md': [

@@ -507,3 +507,12 @@ t.test('a suspect is marked on the line that its evidence names', { ...NEEDS_BRO
   await page.see('.suspects .marked', 'fee.js:2');
   await page.leave();
 });
+
+t.test("the asked line stays in sight at the projector's size", { ...NEEDS_BROWSER, ...SLOW }, async (t) => {
+  const cwd = project({ 'main.js': ['let n = 0;', ...Array(80).fill('n += 1;'), 'console.log(n);'] });
+  await whyslice(cwd, 'slice', 'main.js', '--at', 'main.js:82', '-o', 'report.html');
+  const page = await open(t, path.join(cwd, 'report.html'), '#view=slice&size=projector');
+  const { y } = await page.locator('[data-line="82"]').boundingBox();
+  t.ok(y > 0 && y < page.viewportSize().height, `${y}`);
+  await page.leave();
+});

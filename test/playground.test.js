@@ -1,8 +1,8 @@
 // `explore --export`, and the playground that it writes, on a plain server.
 import fs from 'node:fs';
+import { createRequire } from 'node:module';
 import path from 'node:path';
 import { gzipSync } from 'node:zlib';
-import puppeteer from 'puppeteer-core';
 import t from 'tap';
 import { launch, NEEDS_BROWSER } from './support/browser.js';
 import { engineIn, servePlayground } from './support/playground.js';
@@ -11,6 +11,8 @@ import { serveFolder } from './support/static-server.js';
 import { SLOW } from './support/thorough.js';
 import { lacks } from './support/tools.js';
 
+// tap's loader cannot resolve the imports of its ES modules.
+const puppeteer = createRequire(import.meta.url)('puppeteer-core');
 const FIREFOX = process.env.FIREFOX ?? '/usr/bin/firefox-esr';
 const slowUnless = (skip) => (skip ? { skip } : SLOW);
 
@@ -125,6 +127,44 @@ async function mainJobs(t, ask) {
   );
 }
 
+const ODD_TESTS = `const { describe, it, test, before } = require('node:test');
+const assert = require('node:assert');
+const sleep = (ms) => new Promise((done) => setTimeout(done, ms));
+test('forgets to wait', () => { console.log('DEBUG'); sleep(5).then(() => assert.equal(1, 2)); });
+test('innocent', () => sleep(20));
+test('slow', { timeout: 100 }, () => sleep(500));
+describe('hooked', () => { before(() => { throw new Error('no'); }); it('inside', () => {}); });
+describe('throws', () => { throw new Error('no'); });
+test('last', () => {});`;
+
+/** The slips that students make. */
+async function slips(t, ask) {
+  const run = async (files) => (await ask(typeof files === 'string' ? { 'my main.js': files } : files)).report.runs[0];
+  const misspelt = await run('const price = 10;\nconsole.log("start");\nconst total = prise * 2;');
+  t.match(misspelt.packed.findings, [{ line: 3 }], 'a misspelt name is blamed on its own line');
+  const endless = await run('function fact(n) {\n  if (n === 0) return 1;\n  return n * fact(n - 1);\n}\nfact(-1);');
+  t.match(endless.verdict.message, /call stack size|too much recursion/);
+  const countdown = await run('let n = 10;\nconst timer = setInterval(() => --n || clearInterval(timer), 1000);');
+  t.ok(countdown.verdict.isGood, 'a program may wait for longer than it may run');
+  t.equal((await run('console.log(new Map([[1, 2]]).keys());')).output, '[Map Iterator] { <unknown> }\n');
+  t.match(
+    (await run({ 'main.js': "import { sum } from './sum.js';", 'sum.js': 'function sum() {}' })).output,
+    /SyntaxError.*'\.\/sum\.js'.*'sum'/,
+  );
+  t.match((await run({ 'main.mjs': "\nimport fs from 'fs';" })).output, /Cannot find module 'fs'.*\n +at main\.mjs:2:/);
+  const { output } = await run({ 'a.test.js': ODD_TESTS });
+  t.same(output.match(/^[✓✗].*/gm), [
+    '✓ forgets to wait',
+    '✓ innocent',
+    '✗ slow',
+    '✗ hooked',
+    '✗ throws',
+    '✓ last',
+    '✗ a.test.js',
+  ]);
+  t.match(output, /"forgets to wait" had ended[^]*Printed:\nDEBUG$/);
+}
+
 /** `other` is a second server of the test's own. */
 async function isSandboxed(t, ask, site) {
   const other = await serveFolder(project({ 'a.js': '' }));
@@ -139,8 +179,10 @@ for (const url of ${JSON.stringify([`${other.url}a.js`, `${site.url}a.js`])})
 }
 
 t.test('in Chromium', slowUnless(NEEDS_BROWSER.skip), async (t) => {
-  const [site, browser] = await Promise.all([servePlayground(), launch()]);
-  t.teardown(() => (site.close(), browser.close()));
+  const site = await servePlayground();
+  t.teardown(site.close);
+  const browser = await launch();
+  t.teardown(() => browser.close());
   const page = await browser.newPage();
   const requests = [];
   page.context().on('request', (request) => requests.push(request.url()));
@@ -164,6 +206,7 @@ t.test('in Chromium', slowUnless(NEEDS_BROWSER.skip), async (t) => {
     await page.locator('svg .node').first().waitFor();
   });
   await t.test('its main jobs', (t) => mainJobs(t, ask));
+  await t.test('slips', (t) => slips(t, ask));
   await t.test('its sandbox', (t) => isSandboxed(t, ask, site));
   t.same(
     requests.filter((url) => !/^(blob|data):/.test(url) && !url.startsWith(site.url) && !url.endsWith('/a.js')),
@@ -172,11 +215,10 @@ t.test('in Chromium', slowUnless(NEEDS_BROWSER.skip), async (t) => {
 });
 
 t.test('in Firefox', slowUnless(lacks(FIREFOX)), async (t) => {
-  const [site, browser] = await Promise.all([
-    servePlayground(),
-    puppeteer.launch({ browser: 'firefox', executablePath: FIREFOX }),
-  ]);
-  t.teardown(() => (site.close(), browser.close()));
+  const site = await servePlayground();
+  t.teardown(site.close);
+  const browser = await puppeteer.launch({ browser: 'firefox', executablePath: FIREFOX });
+  t.teardown(() => browser.close());
   const page = await browser.newPage();
   const ask = await engineIn(page, site.url);
   await page.waitForSelector('svg .node');
@@ -186,5 +228,6 @@ t.test('in Firefox', slowUnless(lacks(FIREFOX)), async (t) => {
     'it slices the first lesson, and draws that',
   );
   await t.test('its main jobs', (t) => mainJobs(t, ask));
+  await t.test('slips', (t) => slips(t, ask));
   await t.test('its sandbox', (t) => isSandboxed(t, ask, site));
 });

@@ -81,7 +81,7 @@ export type TracedFrame = { file: string } & Position;
 const firstFrames = new SafeWeakMap<object, TracedFrame>();
 
 /** The sites of a package are negative. */
-function noteFrame(error: object, file: string, place: Position): void {
+export function noteFrame(error: object, file: string, place: Position): void {
   if (place.source >= 0 && !firstFrames.has(error)) firstFrames.set(error, { file, ...place });
 }
 

@@ -11,6 +11,8 @@ import { MOST_BYTES } from './guard.ts';
 
 const ROOT = path.resolve(import.meta.dirname, '../../..');
 const CODE = /(?<!\.d)\.[cm]?[jt]sx?$/;
+/** A program's settings are not among its data. */
+const DATA = /(?<![\\/](package|package-lock|tsconfig))\.json$/;
 const TESTS = /\.(test|spec)\.\w+$/;
 const FORMAT =
   'A program is NAME.js, NAME.ts or a folder NAME, with NAME.md for its lesson and NAME.out for its output.';
@@ -68,7 +70,8 @@ function filesIn(folder: string): Map<string, string[]> {
       `${own.map(shown).join(' and ')} have the same name`,
       'Rename one.',
     );
-    found.set(name, inOrder(name, files));
+    const data = own.filter(isFolder).flatMap((each) => entriesOf(each).filter((file) => DATA.test(file)));
+    found.set(name, [...inOrder(name, files), ...data]);
   }
   // Links and a student's edits go by the name of a program's first file.
   const firsts = [BLANK, ...[...found.values()].map(([first]) => first)];

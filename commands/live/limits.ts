@@ -6,6 +6,7 @@ import { pinsFor } from '../../runners/protocol.ts';
 import { withRecorder } from '../../runners/record.ts';
 import { countsOf, notesOf, totalsOf } from '../../runners/rerun/outcome.ts';
 import { withoutSecrets } from '../../runners/standings.ts';
+import { overflowsStack } from '../../runners/tests/endings.ts';
 import { partsOf, type SuiteOptions } from '../../runners/tests/suite.ts';
 import { LineIndex } from '../../support/line-index.ts';
 import { refuse, type Problem } from '../../support/problem.ts';
@@ -41,7 +42,7 @@ function printed(stdout: string, counted: CountedSource[]): string {
 function refuseTimedOut({ timeout }: SuiteOptions, stdout: string, counted: CountedSource[]): never {
   refuse(
     'runaway',
-    `The program was stopped after ${plural(timeout!, 'second')}`,
+    `The program was still running after ${plural(timeout!, 'second')}, and was stopped`,
     `Look for a timer that is never cleared, or other work that does not end.${printed(stdout, counted)}`,
   );
 }
@@ -101,7 +102,7 @@ export async function refuseIfEndless(
 
 /** `doubt` says why a later run has ended otherwise than the first. Its own help names options that a page lacks. */
 export function refuseUnrepeated(doubt: Problem): never {
-  if (/call stack size|too much recursion/.test(doubt.message))
+  if (overflowsStack(doubt.message))
     refuse(
       'too-large',
       'The program recurses too deeply to be traced',

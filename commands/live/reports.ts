@@ -101,12 +101,14 @@ export async function reportOfRuns(session: Session, examined: Examined, order: 
   };
 }
 
-/** Each test with its verdict, in place of what their runner prints. */
-function endingOfTests({ tests: all, failing }: Session): Pick<ShownRun, 'verdict' | 'output'> {
+/** Each test with its verdict, and then what they have printed. */
+function endingOfTests({ tests: all, failing, survey, cwd }: Session): Pick<ShownRun, 'verdict' | 'output'> {
   const tests = all.filter((test) => isFailing(test) || test.failure === undefined);
   const rows = tests.map(({ name, failure }) =>
     failure ? `✗ ${name}\n${failure.message.trimEnd().replace(/^(?=.)/gm, '    ')}` : `✓ ${name}`,
   );
+  const printed = withoutSecrets(withoutFolder(survey.finished.tail, cwd), survey.counted).trimEnd();
+  if (printed !== '') rows.push('', 'Printed:', printed);
   const count = plural(tests.length, 'test');
   const text = failing.length === 0 ? `${count} passed` : `${failing.length} of ${count} failed`;
   return { verdict: { isGood: failing.length === 0, text }, output: clip(rows.join('\n'), MOST_CHARACTERS) };
@@ -145,8 +147,8 @@ export async function reportOfRanks(session: Session, budget = SEARCH_SECONDS): 
   } as const;
   const located = await locateFaults(options);
   const report = await reportOfRanking(located, options);
-  const { ending, examined, total } = located.data.reruns ?? {};
-  const message = `The time ran out after ${examined} of ${total} statements, so the rankings by flips and mutants are unfinished`;
+  const { ending } = located.data.reruns ?? {};
+  const message = 'The time ran out before all flips and mutants were tried, so the rankings by those are unfinished';
   return {
     ...report,
     isSearchCut: ending === 'budget',

@@ -26,11 +26,16 @@ interface WorkbenchOptions extends StopOptions {
   countsFirst?: boolean;
 }
 
+/** A reporter that passes on what the tests print. The page lists their verdicts itself. */
+const ONLY_OUTPUT = `data:text/javascript,${encodeURIComponent('export default async function* (events) { for await (const { type, data } of events) if (/^test:std/.test(type)) yield data.message; }')}`;
+
 function whatToRun({ name, others = [], expected }: RunRequest): SwitchOptions {
   const tests = [name, ...others.map((each) => each.name)].filter(isNamedAsTest);
   if (tests.length === 0) return { program: name, expectedOutput: expected || undefined };
   // No name can then be taken for an option.
-  return { command: [process.execPath, '--test', ...tests.map((test) => `./${test}`)] };
+  return {
+    command: [process.execPath, '--test', `--test-reporter=${ONLY_OUTPUT}`, ...tests.map((test) => `./${test}`)],
+  };
 }
 
 export class Workbench {

@@ -14,7 +14,7 @@ import { notSpreadable, quote } from '../quotes.ts';
 import { isDirectEval } from '../scopes.ts';
 import { roleOf } from '../test-code.ts';
 import { chain, optionalLink } from './branches.ts';
-import { FRAME, global, probe, type Context } from './context.ts';
+import { FRAME, probe, type Context } from './context.ts';
 import { expression, operands } from './expressions.ts';
 import { asCaller, foldedCall } from './folding.ts';
 import { list } from './literals.ts';

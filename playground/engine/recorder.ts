@@ -71,7 +71,9 @@ export class Recorder implements Shared {
     const settings = { job: this.#jobs++, mode: mode as Mode, valueBudget, elision, occurrence, keepsChecks, pins };
     const common = { settings, orders: job.orders ?? {}, seconds: job.seconds ?? SECONDS, scripts, data };
     const outcomes: Outcome[] = [];
-    for (const given of job.command.slice(1).filter((each) => each !== '--test')) {
+    for (const given of job.command
+      .slice(1)
+      .filter((each) => !each.startsWith('--test') || !job.command.includes('--test'))) {
       const [name, time] = [given.split('/').at(-1)!, ++this.#started];
       const own = {
         main: `${FOLDER}/${name}`,

@@ -38,6 +38,15 @@ function tableOf(data: object, only?: string[]): string {
   return [rule('┌┬┐'), head, rule('├┼┤'), ...body, rule('└┴┘')].join('\n');
 }
 
+function group(...args: unknown[]): void {
+  if (args.length > 0) write('stdout', args);
+  indent += '  ';
+}
+
+function timeLog(label = 'default', ...more: unknown[]): void {
+  if (starts.has(label)) write('stdout', ['%s: %sms', label, +(readClock() - starts.get(label)!).toFixed(3), ...more]);
+}
+
 export const console = {
   log: printer('stdout'),
   info: printer('stdout'),
@@ -56,10 +65,8 @@ export const console = {
   trace(...args: unknown[]): void {
     write('stderr', [Object.assign(new Error(apply(format, undefined, args)), { name: 'Trace' }).stack]);
   },
-  group(...args: unknown[]): void {
-    if (args.length > 0) write('stdout', args);
-    indent += '  ';
-  },
+  group,
+  groupCollapsed: group,
   groupEnd: (): void => void (indent = indent.slice(2)),
   count(label = 'default'): void {
     counts.set(label, (counts.get(label) ?? 0) + 1);
@@ -67,9 +74,7 @@ export const console = {
   },
   countReset: (label = 'default'): void => void counts.delete(label),
   time: (label = 'default'): void => void starts.set(label, readClock()),
-  timeEnd(label = 'default'): void {
-    if (starts.has(label)) write('stdout', [`${label}: ${+(readClock() - starts.get(label)!).toFixed(3)}ms`]);
-    starts.delete(label);
-  },
+  timeLog,
+  timeEnd: (label = 'default'): void => void (timeLog(label), starts.delete(label)),
   clear(): void {},
 };

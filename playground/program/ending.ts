@@ -7,7 +7,7 @@ import { inspect } from '../node/util.ts';
 import { tell } from './client.ts';
 import { emit, flushOutput, print, process } from './process.ts';
 import { active } from './runtimes.ts';
-import { withOwnStack } from './stacks.ts';
+import { mendStack } from './stacks.ts';
 
 const { Memory } = WebAssembly;
 const { wait } = Atomics;
@@ -50,7 +50,8 @@ export function end(): void {
 
 export function crash(error: unknown): void {
   if (emit('uncaughtException', error)) return;
-  const frame = withOwnStack(error) ?? (isObject(error) ? firstTracedFrame(error) : undefined);
+  mendStack(error);
+  const frame = isObject(error) ? firstTracedFrame(error) : undefined;
   active().tracer?.noteUncaught(error, frame && [frame.source, frame.line]);
   currentScope().fail({ error });
   print('stderr', `${typeof error === 'string' ? error : inspect(error)}\n`);

@@ -5,6 +5,7 @@ import { clock } from '../../runners/child/pins.ts';
 /** What the loop needs from the process around it. */
 interface Owner {
   onUncaught(error: unknown): void;
+  onUnhandled(reason: unknown): void;
   /** Nothing is left to run. */
   onIdle(): void;
   /** The clock is about to show this time, in milliseconds. */
@@ -15,6 +16,7 @@ interface Task {
   run(): void;
   due: number;
   isHeld: boolean;
+  author: object | undefined;
 }
 
 const rejected = Promise.reject.bind(Promise);
@@ -32,6 +34,9 @@ let now = 0;
 let loads = 0;
 let isTurning = false;
 let owner: Owner;
+
+/** Whose work is running. A timer hands that on to its callback. */
+export const running = { author: undefined as object | undefined };
 
 /**
  * A turn must wait for all promise jobs, and for the browser to tell of a rejection that nobody handles. The browser
@@ -68,6 +73,7 @@ function turn(): void {
   if (!isHeld) return owner.onIdle();
   owner.onTime((now = next!.due));
   clock.elapsed = max(clock.elapsed, now);
+  running.author = next!.author;
   wake();
   enter(next!.run);
 }
@@ -103,7 +109,7 @@ class Timeout {
       apply(callback, this, args);
     };
     this.#delay = delay;
-    this.#task = { run, due: 0, isHeld: true };
+    this.#task = { run, due: 0, isHeld: true, author: running.author };
     this.refresh();
   }
 
@@ -160,7 +166,7 @@ export function startLoop(given: Owner): void {
     event.preventDefault();
     if (event.reason === FIRST_TURN) void rejected(SECOND_TURN);
     else if (event.reason === SECOND_TURN) turn();
-    else owner.onUncaught(event.reason);
+    else owner.onUnhandled(event.reason);
   });
   // A callback of `queueMicrotask` has thrown.
   addEventListener('error', (event) => (event.preventDefault(), owner.onUncaught(event.error)));

@@ -12,13 +12,15 @@ import { host } from './host.ts';
 import { enter, isIdle, startLoop, wake } from './loop.ts';
 import { runMain, runScript } from './modules.ts';
 import { setActive } from './runtimes.ts';
-import { failRunningTest, finishTests } from './tests.ts';
+import { failTestBy, finishTests } from './tests.ts';
 
 /** build.js makes one bundle with the tracer, and a much smaller one without. */
 declare const TRACES: boolean;
 
 /** Node's exit code for a module that still waits when nothing is left to run. */
 const UNSETTLED = 13;
+/** To wait takes no real time, so a program may outlast its limit by its own clock, as long as it fires no more than these. */
+const MOST_TIMERS = 2000;
 
 /** Only the runtime of this mode is evaluated, and it finds the globals in place. */
 async function startRuntime(): Promise<Runtime> {
@@ -40,11 +42,12 @@ function begin(runtime: Runtime, thread: string): void {
 }
 
 function run(): void {
-  let isWaiting = false;
-  const onUncaught = (error: unknown): void => void (failRunningTest(error) || crash(error));
+  let [isWaiting, fired] = [false, 0];
+  const onUncaught = (error: unknown): void => void (failTestBy(error) || crash(error));
   startLoop({
     onUncaught,
-    onTime: (ms) => ms > 1000 * order.seconds && halt({ exitCode: null, isTimedOut: true }),
+    onUnhandled: (reason) => void (emit('unhandledRejection', reason) || onUncaught(reason)),
+    onTime: (ms) => ++fired > MOST_TIMERS && ms > 1000 * order.seconds && halt({ exitCode: null, isTimedOut: true }),
     onIdle() {
       if (finishTests()) return wake();
       enter(() => emit('beforeExit', process.exitCode ?? 0));

@@ -1,11 +1,11 @@
 // Loads the program's files. ES modules are left to the browser, so that they bind and wait as the language says.
 import { apply, parseJson, replace, SafeMap, type AnyFunction } from '../../analysis/intrinsics.ts';
-import { FOLDER, IMPORT, type Script } from '../messages.ts';
+import { FOLDER, IMPORT, type Import, type Script } from '../messages.ts';
 import { order, tell } from './client.ts';
 import { hold } from './loop.ts';
 import { builtIns } from './process.ts';
 import { active } from './runtimes.ts';
-import { byUrl, scripts, WRAPPER } from './scripts.ts';
+import { byUrl, nameInStacks, positionIn, scripts, WRAPPER } from './scripts.ts';
 
 /** What `IMPORT` names. build.js declares it outside the bundle, where the program's code can reach it. */
 // eslint-disable-next-line @typescript-eslint/no-unused-vars
@@ -18,6 +18,8 @@ const EXTENSIONS = ['', '.js', '.ts', '.json'];
 const modules = new SafeMap<string, { exports: unknown }>();
 /** For an ES module that is being linked, nothing yet. */
 const urls = new SafeMap<string, string | undefined>();
+/** By URL, how a program would name each module. */
+const specifiers = new SafeMap<string, string>();
 /** What the modules that this file makes up call, by their numbers. */
 const callbacks: (() => unknown)[] = [];
 
@@ -30,8 +32,9 @@ const callTo = (callback: () => unknown): string => `${IMPORT}.callbacks[${callb
 export const runScript = (code: string): void => loadScript(urlFor(code));
 
 function urlOfScript(script: Script, code: string): string {
-  const url = urlFor(`${code}\n//# sourceURL=${script.path.replace(/\s/g, '_')}`);
+  const url = urlFor(`${code}\n//# sourceURL=${nameInStacks(script)}`);
   byUrl.set(url, script);
+  specifiers.set(url, script.path.replace(FOLDER, '.'));
   tell({ type: 'loaded', path: script.path });
   return url;
 }
@@ -42,7 +45,7 @@ const failure = (message: string, code: string): Error => Object.assign(new Erro
 function resolve(specifier: string): string {
   const name = specifier.replace(/^node:/, '');
   if (name in builtIns && specifier !== 'test') return `node:${name}`;
-  const path = specifier.replace(/^\.(?=\/)/, FOLDER);
+  const path = specifier.replace(/^\.\/?$/, './index').replace(/^\.(?=\/)/, FOLDER);
   const candidates = [...EXTENSIONS.map((extension) => path + extension), path.replace(/js$/, 'ts')];
   const found = candidates.find((each) => scripts.has(each) || Object.hasOwn(order.data, each));
   if (found !== undefined) return found;
@@ -75,18 +78,23 @@ function require(specifier: string): unknown {
 // By these two the tracer knows a `require`.
 Object.assign(require, { resolve: Object.assign(resolve, { paths: () => [] }), extensions: {} });
 
-/**
- * An ES module that stands for a built-in or a CommonJS file. What such a file exports is not known before it has run,
- * so the module has the names that are asked of it, and those that the file plainly assigns.
- */
+/** What a CommonJS file exports is not known before it has run, so, as Node does, this goes by its text. */
+function namesIn(text: string, asked: string[]): string[] {
+  const words = new Set(text.slice(text.search(/\bexports\b|$/)).match(/[\p{ID_Continue}$]+/gu));
+  return [...asked.filter((name) => words.has(name)), ...(text.match(/(?<=\bexports\.)[\w$]+/g) ?? [])];
+}
+
+/** An ES module that stands for a built-in or a CommonJS file. */
 function facadeOf(path: string, asked: string[]): string {
   const names = path.startsWith('node:')
     ? Object.keys(require(path) as object)
-    : [...asked, ...(scripts.get(path)!.text.match(/(?<=\bexports\.)[\w$]+/g) ?? [])];
+    : namesIn(scripts.get(path)!.text, asked);
   const exported = [...new Set(names)]
     .filter((name) => name !== 'default')
     .map((name, i) => `const $${i} = all[${JSON.stringify(name)}]; export { $${i} as ${JSON.stringify(name)} };`);
-  return urlFor(`const all = ${callTo(() => require(path))}; export default all; ${exported.join('')}`);
+  const url = urlFor(`const all = ${callTo(() => require(path))}; export default all; ${exported.join('')}`);
+  specifiers.set(url, path.replace(FOLDER, '.'));
+  return url;
 }
 
 function link(specifier: string, names: string[]): string {
@@ -102,12 +110,26 @@ function link(specifier: string, names: string[]): string {
   if (!urls.has(path)) {
     urls.set(path, undefined);
     const code = script.imports.reduceRight(
-      (text, each) => `${text.slice(0, each.start)}"${link(each.specifier, each.names)}"${text.slice(each.end)}`,
+      (text, each) => `${text.slice(0, each.start)}"${linkFrom(script, each)}"${text.slice(each.end)}`,
       script.code,
     );
     urls.set(path, urlOfScript(script, code));
   }
   return urls.get(path)!;
+}
+
+/** An import that fails has no frame of the program's, so its error is given the place of the import. */
+function linkFrom(script: Script, { specifier, names, start }: Import): string {
+  try {
+    return link(specifier, names);
+  } catch (error) {
+    const before = script.code.slice(0, start).split('\n');
+    const { file, line, column } = positionIn(nameInStacks(script), before.length, before.at(-1)!.length + 1)!;
+    const { message, stack = '' } = error as Error;
+    if (!stack.includes(`at ${FOLDER}/`))
+      (error as Error).stack = `Error: ${message}\n    at ${file}:${line}:${column}`;
+    throw error;
+  }
 }
 
 /** The module in between tells when all is loaded. From then on the program may wait for a timer. */
@@ -121,7 +143,7 @@ async function load(specifier: unknown, options?: ImportCallOptions): Promise<un
   } catch (error) {
     // The browser names a module by its URL.
     if (error instanceof SyntaxError)
-      error.stack = `SyntaxError: ${(error.message = error.message.replace(/blob:[^\s']+/g, (each) => byUrl.get(each)?.path ?? 'of Node'))}`;
+      error.stack = `SyntaxError: ${(error.message = error.message.replace(/blob:[^\s']+/g, (each) => specifiers.get(each) ?? each))}`;
     throw error;
   } finally {
     release();

@@ -1,6 +1,6 @@
 // What the runtime asks about the program's files. Under Node, the instrumenter answers that.
 import type { Position } from '../../analysis/host.ts';
-import { SafeMap } from '../../analysis/intrinsics.ts';
+import { replace, SafeMap } from '../../analysis/intrinsics.ts';
 import { finishCounting } from '../../instrument/coverage/finish.ts';
 import { finish, type Locator } from '../../instrument/output.ts';
 import { LineIndex } from '../../support/line-index.ts';
@@ -11,6 +11,9 @@ import { order } from './client.ts';
 /** What makes a CommonJS file a function. It stands on the file's first line. */
 export const WRAPPER = `${IMPORT}.define(function(exports,require,module,__filename,__dirname){`;
 
+/** A `sourceURL` cannot hold white space. */
+export const nameInStacks = ({ path }: Script): string => replace(/\s/g, path, '%20');
+
 export const scripts = new SafeMap<string, Script>();
 /** The browser knows a script by the URL that it was loaded from, or by the path that it was told. */
 export const byUrl = new SafeMap<string, Script>();
@@ -19,14 +22,14 @@ const finished = new SafeMap<Script, { locate: Locator; restore?(text: string): 
 for (const script of order.scripts) {
   const { path, text, draft, firstSite } = script;
   scripts.set(path, script);
-  byUrl.set(path, script);
+  byUrl.set(nameInStacks(script), script);
   finished.set(
     script,
     'sites' in draft ? finish(draft, new LineIndex(text), firstSite) : finishCounting({ ...draft.source, text }, draft),
   );
 }
 
-export function positionIn(file: string, line: number, column: number): (Position & { path: string }) | undefined {
+export function positionIn(file: string, line: number, column: number): Required<Position> | undefined {
   const script = byUrl.get(file);
   if (script === undefined) return undefined;
   if (line === 1 && script.format === 'commonjs') column -= WRAPPER.length;
@@ -35,7 +38,7 @@ export function positionIn(file: string, line: number, column: number): (Positio
   const place = segment
     ? finished.get(script)!.locate(segment[2] + 1, segment[3] + 1)
     : finished.get(script)!.locate(line, column);
-  return { ...place, source: script.firstSite, path: script.path };
+  return { ...place, source: script.firstSite, file: nameInStacks(script) };
 }
 
 export function siteAt(id: number): { site: Site; text: string } | undefined {

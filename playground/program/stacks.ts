@@ -1,6 +1,6 @@
 // Only V8 lets the runtime put the program's own positions into a stack as that is made. Elsewhere, an error is mended
 // once it has ended a test or the program.
-import type { Position } from '../../analysis/host.ts';
+import { noteFrame } from '../../analysis/disguise/stack.ts';
 import { isNativeError } from '../../analysis/intrinsics.ts';
 import { order, settings, tell } from './client.ts';
 import { positionIn } from './scripts.ts';
@@ -23,19 +23,19 @@ function reword(error: Error, place: string): void {
   else if (settings.mode !== 'trace') tell({ type: 'wording', place, message });
 }
 
-/** Gives an error a stack in V8's form, with the program's frames alone. Gives the first of those. */
-export function withOwnStack(error: unknown): Position | undefined {
-  if (!isNativeError(error)) return undefined;
+/** Gives an error a stack in V8's form, with the program's frames alone. */
+export function mendStack(error: unknown): void {
+  if (!isNativeError(error)) return;
   const frames = [...String(error.stack).matchAll(FRAME)].flatMap(([, name, file, line, column]) => {
     const place = positionIn(file, +line, +column);
     return place ? { ...place, name: name.replace(/^.*\/|<$|\$\$w\w*\.?/g, '') } : [];
   });
-  const lines = frames.map(({ name, path, line, column }) => {
-    const place = `${path}:${line}:${column}`;
+  const lines = frames.map(({ name, file, line, column }) => {
+    const place = `${file}:${line}:${column}`;
     return `\n    at ${name ? `${name} (${place})` : place}`;
   });
-  if (frames.length === 0) return undefined;
-  if (error.name === 'TypeError') reword(error, `${frames[0].path}:${frames[0].line}`);
+  if (frames.length === 0) return;
+  if (error.name === 'TypeError') reword(error, `${frames[0].file}:${frames[0].line}`);
   Reflect.set(error, 'stack', `${error.name}: ${error.message}${lines.join('')}`);
-  return frames.at(0);
+  noteFrame(error, frames[0].file, frames[0]);
 }

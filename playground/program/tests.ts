@@ -1,15 +1,23 @@
 // A small `node:test`: tests, suites and their hooks, which run one after another.
 import type { AnyFunction } from '../../analysis/intrinsics.ts';
 import { root, type Scope } from '../../runners/child/scopes.ts';
+import { running, timers } from './loop.ts';
 import { builtIns, print, process } from './process.ts';
 import { active } from './runtimes.ts';
-import { withOwnStack } from './stacks.ts';
+import { mendStack } from './stacks.ts';
 
 const HOOKS = ['before', 'after', 'beforeEach', 'afterEach'] as const;
-type Options = { skip?: unknown; todo?: unknown };
+type Options = { skip?: unknown; todo?: unknown; timeout?: number };
 
-/** Fails the test that is running, and lets the next begin. */
-let interrupt: ((error: unknown) => void) | undefined;
+/** One call of a test's function or of a hook. */
+interface Call {
+  name: string;
+  /** Fails the test, and lets the next begin. It is gone once the call is over. */
+  fail?(error: unknown): void;
+}
+
+/** The innermost call that is not over. */
+let waiting: Call | undefined;
 
 class Test {
   readonly scope: Scope;
@@ -24,6 +32,9 @@ class Test {
   #queue: Promise<unknown>;
   #begin!: () => void;
   #hasFailedInside = false;
+  #timeout: number | undefined;
+  /** What the function of a suite has thrown. */
+  #thrown: [unknown] | undefined;
   isSkipped = false;
 
   constructor(scope: Scope, parent?: Test) {
@@ -35,10 +46,11 @@ class Test {
 
   add(kind: Scope['kind'], args: unknown[], preset: Options = {}): Promise<unknown> {
     const body = (args.find((each) => typeof each === 'function') ?? (() => {})) as AnyFunction;
-    const { skip, todo } = { ...(args.find((each) => typeof each === 'object') as Options), ...preset };
+    const { skip, todo, timeout } = { ...(args.find((each) => typeof each === 'object') as Options), ...preset };
     const name = typeof args[0] === 'string' ? args[0] : body.name || '<anonymous>';
     const child = new Test(this.scope.add(kind, name, process.argv[1]), this);
     child.isSkipped = Boolean(skip || todo);
+    child.#timeout = timeout;
     if (kind === 'suite' && !child.isSkipped) child.#declare(body);
     return (this.#queue = this.#queue.then(() => child.#run(kind === 'test' ? body : undefined)));
   }
@@ -49,13 +61,15 @@ class Test {
     current = this;
     try {
       body();
+    } catch (error) {
+      this.#thrown = [error];
     } finally {
       current = outer;
     }
   }
 
   #fail(error: unknown): void {
-    withOwnStack(error);
+    mendStack(error);
     this.scope.fail({ error });
   }
 
@@ -75,9 +89,13 @@ class Test {
 
   /** A function with a second parameter says through that when it is done. */
   async #call(body: AnyFunction): Promise<void> {
-    const outer = interrupt;
+    const [outer, call]: [Call | undefined, Call] = [waiting, { name: this.scope.name }];
+    running.author = waiting = call;
+    let timer: unknown;
     await new Promise<void>((resolve) => {
-      const fail = (interrupt = (error: unknown): void => (this.#fail(error), resolve()));
+      const fail = (call.fail = (error: unknown): void => void (call.fail && (this.#fail(error), resolve())));
+      const ms = this.#timeout;
+      if (ms !== undefined && ms < Infinity) timer = timers.setTimeout(() => fail(`test timed out after ${ms}ms`), ms);
       try {
         const result = body(this.#context(), (error: unknown) => (error ? fail(error) : resolve()));
         if (body.length < 2) Promise.resolve(result).then(() => resolve(), fail);
@@ -85,7 +103,11 @@ class Test {
         fail(error);
       }
     });
-    interrupt = outer;
+    timers.clearTimeout(timer);
+    call.fail = undefined;
+    // A promise that it has left behind may still be rejected, and must not be taken for the next call's.
+    await new Promise((resolve) => timers.setImmediate(resolve));
+    running.author = waiting = outer;
   }
 
   /** Each hook runs once. */
@@ -102,7 +124,10 @@ class Test {
     const { scope } = this;
     if (!scope.isWanted) return;
     await this.#parent!.callHooks('before');
+    // A suite whose function or hook has thrown is the one failure, and its tests do not run.
+    if (this.#parent!.scope !== root && this.#parent!.scope.hasFailed) return;
     scope.open();
+    if (this.#thrown) this.#fail(this.#thrown[0]);
     if (!this.isSkipped) {
       this.#begin();
       for (const each of body ? [...this.#inherited('beforeEach'), body] : [])
@@ -114,7 +139,6 @@ class Test {
     if (this.#hasFailedInside && body) scope.fail({ message: 'A subtest has failed', reason: 'subtests' });
     const hasFailed = !this.isSkipped && (scope.hasFailed || this.#hasFailedInside);
     scope.close(this.isSkipped ? 'skipped' : hasFailed ? undefined : 'passed');
-    print('stdout', `${this.isSkipped ? '﹣' : hasFailed ? '✖' : '✔'} ${scope.name}\n`);
     if (hasFailed) [this.#parent!.#hasFailedInside, process.exitCode] = [true, 1];
   }
 }
@@ -144,15 +168,21 @@ export const test = Object.assign(it, {
   ...Object.fromEntries(HOOKS.map((name) => [name, (hook: AnyFunction) => void current.hooks[name].push(hook)])),
 });
 
-/** Tells whether a test was running, to take an error that nothing has caught. */
-export function failRunningTest(error: unknown): boolean {
-  interrupt?.(error);
-  return interrupt !== undefined;
+/** Takes an error that nothing has caught, if the work of a test has thrown it, and tells whether it has. */
+export function failTestBy(error: unknown): boolean {
+  const call = running.author as Call | undefined;
+  if (call === undefined) return false;
+  if (call.fail !== undefined) return (call.fail(error), true);
+  mendStack(error);
+  const message = `"${call.name}" had ended, but work that it had not awaited failed: ${String(error)}`;
+  root.fail({ error, message });
+  process.exitCode = 1;
+  return true;
 }
 
 /** For when nothing else is left to run. Tells whether that has given the program more to do. */
 export function finishTests(): boolean {
-  if (failRunningTest(new Error('The test is still waiting, but nothing is left to run'))) return true;
+  if (waiting?.fail) return (waiting.fail('The test is still waiting, but nothing is left to run'), true);
   const hasHooks = file.hooks.after.length > 0;
   void file.callHooks('after');
   return hasHooks;

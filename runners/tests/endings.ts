@@ -61,3 +61,6 @@ export function endsAlike(first: Test, again: Test | undefined): boolean {
 
 export const endsSame = (first: Test, again: Test | undefined): boolean =>
   endsAlike(first, again) && messageOf(first) === messageOf(again!);
+
+/** In the words of V8, or in those of Firefox. */
+export const overflowsStack = (message = ''): boolean => /Maximum call stack size|too much recursion/.test(message);

@@ -100,7 +100,11 @@ export function findFailure(recording: Recording, test: Test): Finding | undefin
   const { blame, message = '' } = test.failure ?? {};
   if (stream === undefined || blame === undefined) return undefined;
   const [error] = message.split('\n', 1);
-  const note = stream.notesOf('failure').find((each) => each.blame === blame);
+  // The test of a re-run comes from another reading of the same notes.
+  const notes = stream.notesOf('failure');
+  const note =
+    notes.find((each) => each.blame === blame) ??
+    notes.find((each) => each.message === message && each.blame?.step === blame.step);
   const fault = note && !blame.compares ? findFault(recording, stream, note, blame.step, error) : undefined;
   // The finding of a test always has a step, which at the top level can only be the one before.
   const marked = fault && (fault.steps.at(0) ?? stream.ownStep(blame.step));

@@ -17,7 +17,8 @@ export async function serveFolder(folder) {
     response.writeHead(200, { 'content-type': TYPES[path.extname(name)] ?? 'application/octet-stream' });
     response.end(fs.readFileSync(file));
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
+  // A test that fails before it can close the server must still end.
+  await once(server.listen(0, '127.0.0.1').unref(), 'listening');
   return {
     url: `http://127.0.0.1:${server.address().port}/`,
     asked,

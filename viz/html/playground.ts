@@ -2,13 +2,6 @@
 import type { Inquiry } from './course.ts';
 import type { RunRequest } from './report.ts';
 
-export interface Playground {
-  /** Ends the URL of each file that the page loads, so that a browser's cache cannot mix two releases. */
-  version: string;
-  /** In seconds, for one run. */
-  timeout: number;
-}
-
 export type ToEngine =
   | { type: 'run'; id: number; order: RunRequest; timeout: number }
   | { type: 'inquire'; id: number; inquiry: Inquiry }

@@ -5,8 +5,7 @@ import { gzipSync } from 'node:zlib';
 import { toJson } from '../../slicer/portable/format.ts';
 import { printable } from '../printable.ts';
 import { documentOf } from './document.ts';
-import type { Playground } from './playground.ts';
-import type { Program, Report } from './report.ts';
+import type { Playground, Program, Report } from './report.ts';
 
 /** Made by viz/page/build.js. */
 const bundled = (name: string): string => readFileSync(new URL(`../page/${name}`, import.meta.url), 'utf8');

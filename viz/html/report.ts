@@ -6,7 +6,6 @@ import type { Combination, SliceKind, SliceLine, StoryEntry } from '../../slicer
 import type { Counts } from '../../spectrum/formulas.ts';
 import type { AnyProblem, Problem } from '../../support/problem.ts';
 import type { Lesson } from './course.ts';
-import type { Playground } from './playground.ts';
 
 /** One evaluation of a predicate. */
 export interface ShownInstance {
@@ -70,6 +69,13 @@ export interface ShownStory {
   kind: SliceKind;
   lines: number;
   missing?: string;
+}
+
+export interface Playground {
+  /** Ends the URL of each file that the page loads, so that a browser's cache cannot mix two releases. */
+  version: string;
+  /** In seconds, for one run. */
+  timeout: number;
 }
 
 export interface Report {

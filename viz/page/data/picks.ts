@@ -10,7 +10,7 @@ import { refuse } from '../../../support/problem.ts';
 import type { StepId } from '../../../trace/format.ts';
 import { preview } from '../../../trace/preview.ts';
 import { isSameSpan } from '../../../trace/spans.ts';
-import type { Moment, SourceFile } from '../../../trace/trace.ts';
+import type { Located, Moment, SourceFile } from '../../../trace/trace.ts';
 import type { Run, Spot } from './run.ts';
 
 /** It names no step, so that it still holds in a run with outcomes forced. */
@@ -112,16 +112,21 @@ function startOf(run: Run, pick: Pick): Start {
 export const findingOf = (run: Run, pick: Pick, kind: SliceKind): Finding =>
   resolve(run.recording, startOf(run, pick), kind)[0];
 
-/** For a run that came with no question: the last thing that it printed, or else the last that it wrote. */
+/** For a run that came with no question: the last thing that it printed, or else asserted, or else wrote. */
 export function firstPickOf(run: Run): Pick | undefined {
   const [stream] = run.recording.streams;
   const { last } = run.recording.counts.get(stream) ?? {};
   const sites = run.files.flatMap((file) => run.sitesOf(file)).filter(({ id }) => last?.[id]);
   sites.sort((a, b) => last![b.id] - last![a.id]);
-  const printed = sites.find(
-    ({ site, file }) => site.kind === 'argument' && file.quote(site.statement).startsWith('console.'),
+  const given = sites.filter(({ site }) => site.kind === 'argument');
+  const isFirstOfAssertion = ({ site, file }: Located): boolean =>
+    /\bassert(\.\w+)*\(\s*$/.test(file.source.text.slice(site.statement[0], site.span[0]));
+  const printed =
+    given.find(({ site, file }) => file.quote(site.statement).startsWith('console.')) ?? given.find(isFirstOfAssertion);
+  const written = sites.filter(
+    ({ site, file }) => site.kind === 'write' && site.target && !/\brequire\(/.test(file.quote(site.statement)),
   );
-  const { site, file } = printed ?? sites.find((each) => each.site.kind === 'write' && each.site.target) ?? {};
+  const { site, file } = printed ?? written.at(0) ?? {};
   if (site === undefined) return undefined;
   const spot: Spot = printed
     ? { kind: 'value', span: site.operand ?? site.span }

@@ -95,7 +95,9 @@ export function EditView({ draft, given, shelf, runs }: Props): JSX.Element {
         <label>
           <h2>What it should print</h2>
           <p class="share">
-            If this is empty, the program succeeds unless it throws or exits with another code than 0.
+            {hasTests(draft)
+              ? 'This program has files of tests. Those judge it, and this text does not count.'
+              : 'If this is empty, the program succeeds unless it throws or exits with another code than 0.'}
           </p>
           <textarea
             rows={6}

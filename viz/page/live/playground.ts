@@ -1,7 +1,8 @@
 // The live page's end of playground/engine/main.ts.
 import { fromJson } from '../../../slicer/portable/format.ts';
 import type { Problem } from '../../../support/problem.ts';
-import type { FromEngine, Playground, ToEngine } from '../../html/playground.ts';
+import type { FromEngine, ToEngine } from '../../html/playground.ts';
+import type { Playground } from '../../html/report.ts';
 import { STOPPED, type BackEnd } from './back-end.ts';
 
 const NO_ENGINE: Problem = {

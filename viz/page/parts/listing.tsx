@@ -53,11 +53,18 @@ function Lines({ text, rowOf, kept, cursor, onCursor, onLine = onCursor, head }:
   const [opened, setOpened] = useState<number[]>([]);
   const box = useRef<HTMLDivElement>(null);
   const { count } = text.lines;
-  useLayoutEffect(() => {
+  function showCursor(): void {
     const row = box.current!.querySelector('.cursor')?.getBoundingClientRect();
     const { top, bottom, height } = box.current!.getBoundingClientRect();
     if (row && (row.top < top || row.bottom > bottom)) box.current!.scrollTop += row.top - top - height / 2;
-  }, [cursor, kept.join()]);
+  }
+  useLayoutEffect(showCursor, [cursor, kept.join()]);
+  // The projector's larger text moves every line.
+  useLayoutEffect(() => {
+    const observer = new MutationObserver(showCursor);
+    observer.observe(document.documentElement, { attributeFilter: ['data-size'] });
+    return () => observer.disconnect();
+  }, []);
 
   /** Along the values and the buttons of the cursor's line. */
   function moveAlong(event: KeyboardEvent, by: number): void {
