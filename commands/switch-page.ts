@@ -10,7 +10,8 @@ import type { Report, ShownRun } from '../viz/html/report.ts';
 import { reportOfSlice } from '../viz/html/slice.ts';
 import { verdictOf } from '../viz/switch.ts';
 
-const MOST_CHARACTERS = 20_000;
+/** Of a run's output, in a page. */
+export const MOST_CHARACTERS = 20_000;
 
 function endingOf(test: string | undefined, { outcome, message, rerun, recording }: Observation): Partial<ShownRun> {
   const files = recording.trace.files.map(({ source }) => source);

@@ -6,6 +6,7 @@ import { Marked, type Token, type Tokens } from 'marked';
 import { decodeText } from '../../support/decode.ts';
 import { refuse, WhysliceError } from '../../support/problem.ts';
 import type { Lesson, LessonStep, ProgramText } from '../../viz/html/course.ts';
+import { escape } from '../../viz/html/document.ts';
 import { Shell } from './shell.ts';
 
 const IMAGES = new Map(
@@ -15,7 +16,6 @@ const IMAGES = new Map(
 const HARMLESS_TAG = /(<\/?(?:details|summary|kbd|sub|sup|b|i|em|strong|code)>|<details open>|<br ?\/?>)/;
 const PAGE_ONLY = /^\s*<!--\s*page:([^]*?)-->\s*$/;
 
-const escape = (text: string): string => text.replace(/[&<>"']/g, (sign) => `&#${sign.charCodeAt(0)};`);
 const withCode = (text: string): string => escape(text).replace(/`([^`]+)`/g, '<code>$1</code>');
 const block = (text: string): string => `<pre tabindex="0"><code>${escape(text.trimEnd())}</code></pre>`;
 const pathIn = (href: string): string =>

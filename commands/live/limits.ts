@@ -57,8 +57,10 @@ export async function refuseIfBusy(options: SuiteOptions): Promise<void> {
     const notes = recorder.notes().flat();
     const { counted } = await recorder.server.tables();
     const { stdout, stopped } = recorder.finished[number];
-    if (notesOf({ notes }, 'exhausted').length === 0)
-      return void (stopped === 'timed-out' && refuseTimedOut(options, stdout, counted));
+    if (notesOf({ notes }, 'exhausted').length === 0) {
+      if (stopped === 'timed-out') refuseTimedOut(options, stdout, counted);
+      return;
+    }
     refuse(
       'runaway',
       `The program was stopped after ${MOST_DECISIONS / 1e6} million conditions`,

@@ -22,12 +22,11 @@ import { SEARCH_SECONDS, type Condition, type Report, type RunRequest, type Show
 import { reportOfSlice } from '../../viz/html/slice.ts';
 import { claimOf } from '../../viz/switch.ts';
 import { reportOfRanking } from '../locate-page.ts';
-import { reportOfSwitch } from '../switch-page.ts';
+import { MOST_CHARACTERS, reportOfSwitch } from '../switch-page.ts';
 import { refuseIfEndless } from './limits.ts';
 
 /** The page shows no more of one predicate. */
 const MOST_INSTANCES = 24;
-const MOST_CHARACTERS = 20_000;
 
 function conditionsOf(session: Session, observation: Observation): Condition[] {
   const known = evaluationsOf(session, observation).filter(({ outcome }) => outcome !== undefined);

@@ -1,6 +1,7 @@
 // Cuts a program down to some of its statements, and to what those need in order to run.
 import { isFunction, isLoop, isTypeOnly, parentOf, spanOf, targetsOf, walk, type Node } from '../../instrument/ast.ts';
 import type { Span } from '../../trace/format.ts';
+import { contains } from '../../trace/spans.ts';
 import type { Syntax } from '../potential/syntax.ts';
 
 export interface Pruned {
@@ -104,7 +105,7 @@ function editsOf({ parsed: { program, comments, text } }: Syntax, { kept, bare }
 
 /** `wanted` are spans inside the statements to keep, and `ran` those of all the code that ran. */
 export function prune(syntax: Syntax, wanted: Span[], ran: Span[]): Pruned {
-  const hasRun = ([start, end]: Span): boolean => ran.some((span) => start <= span[0] && span[1] <= end);
+  const hasRun = (outer: Span): boolean => ran.some((span) => contains(outer, span));
   const { program, text, lines } = syntax.parsed;
   const selection = new Selection(syntax);
   const statements: Node[] = [];

@@ -14,7 +14,7 @@ export interface Parts {
   isPlayground?: boolean;
 }
 
-const escape = (text: string): string => text.replace(/[&<>"]/g, (sign) => `&#${sign.charCodeAt(0)};`);
+export const escape = (text: string): string => text.replace(/[&<>"']/g, (sign) => `&#${sign.charCodeAt(0)};`);
 
 export function documentOf({ title, style, script, hash, payload, isLive, isPlayground }: Parts): string {
   const policy = [
