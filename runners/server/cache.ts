@@ -10,15 +10,11 @@ import type { Draft } from './rewriter.ts';
 /** The length of an entry's JSON, and the checksum of all after these. */
 const HEAD_BYTES = 8;
 
-const OWN = path.resolve(import.meta.dirname, '../..');
-
-/** A version number would miss a build from a checkout. */
+/** The instrumenter's own code, and the versions of its packages. A version number would miss a build from a checkout. */
 function buildHash(): string {
   const hash = createHash('sha256').update(process.version);
-  const inFolder = (folder: string): string[] =>
-    fs.readdirSync(path.join(OWN, folder), { recursive: true, encoding: 'utf8' }).map((name) => `${folder}/${name}`);
-  const code = ['instrument', 'runners/server', 'analysis'].flatMap(inFolder).filter((name) => name.endsWith('.js'));
-  for (const name of ['../package.json', ...code.sort()]) hash.update(fs.readFileSync(path.join(OWN, name)));
+  for (const name of ['worker.bundle.cjs', '../../../package.json'])
+    hash.update(fs.readFileSync(path.join(import.meta.dirname, name)));
   return hash.digest('hex');
 }
 

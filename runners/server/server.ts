@@ -29,7 +29,7 @@ export class Server {
       execArgv: ['--no-warnings'],
       resourceLimits: { stackSizeMb: STACK_MB, maxOldGenerationSizeMb: HEAP_MB },
     };
-    this.#worker = new Worker(new URL('./worker.js', import.meta.url), options);
+    this.#worker = new Worker(new URL('./worker.bundle.cjs', import.meta.url), options);
     // Each run in progress may be waiting for a message.
     this.#worker.setMaxListeners(0);
     this.failure = new Promise((_, reject) => {
