@@ -20,6 +20,7 @@ import { investigate, type Investigated } from './reruns/investigate.ts';
 import { planOf, type RerunPlan } from './reruns/plan.ts';
 import type { Regression, Since } from './since.ts';
 import { chooseTechniques, type Technique } from './techniques.ts';
+import { Values } from './values.ts';
 
 /** The problems that leave re-runs no place, and take nothing from the ranking so far. */
 const WITHOUT_COPY = ['too-large-to-copy', 'cannot-write'];
@@ -34,13 +35,27 @@ export const tracingPlanOf = (options: LocalisationOptions, keepsChecks: boolean
   ...(options.explorable && FOR_A_PAGE),
 });
 
-async function gatherFor(options: LocalisationOptions, techniques: Technique[]): Promise<Gathered> {
+/** `use` gets `values` if the first suspects are to have those. */
+async function withEvidence<T>(
+  options: LocalisationOptions,
+  techniques: Technique[],
+  use: (gathered: Gathered, values?: Values) => Promise<T>,
+): Promise<T> {
   if (!options.graph && !options.explorable && !techniques.some(({ traces }) => traces))
-    return gather(options, await survey(options));
+    return use(await gather(options, await survey(options)));
   const together = techniques.some(({ traces }) => traces === 'all');
-  return withRecorder(options, tracingPlanOf(options, together), async (tracer) =>
-    gather(options, await survey(options, { next: together ? undefined : tracer }), tracer, together),
-  );
+  return withRecorder(options, tracingPlanOf(options, together), async (tracer) => {
+    const gathered = await gather(
+      options,
+      await survey(options, { next: together ? undefined : tracer }),
+      tracer,
+      together,
+    );
+    await tracer.dismissStandby();
+    if (options.values === false || gathered.slices.failures.size === 0) return use(gathered);
+    const values = new Values(tracer, gathered, options);
+    return use(gathered, values).finally(() => values.close());
+  });
 }
 
 /** Gets the answer without re-runs, if those are to come. */
@@ -57,15 +72,19 @@ async function sinceFor(options: LocalisationOptions, gathered: Gathered, named?
   return changes && new Since(options, gathered, changes);
 }
 
-async function locateWith(
-  options: LocalisationOptions,
-  techniques: Map<string, Technique>,
-  onCheap?: OnCheap,
-  link?: Link,
+interface Search {
+  options: LocalisationOptions;
+  techniques: Map<string, Technique>;
+  onCheap?: OnCheap;
+  link?: Link;
+}
+
+async function rank(
+  { options, techniques, onCheap, link }: Search,
+  gathered: Gathered,
+  named?: Changes,
+  values?: Values,
 ): Promise<Localisation> {
-  // A commit that is not there wastes no run, and what the tests write is no change.
-  const named = typeof options.since === 'string' ? changesSince(workingDirectory(options), options.since) : undefined;
-  const gathered = await gatherFor(options, [...techniques.values()]);
   const { surveyed, evidence, slices } = gathered;
   const since = await sinceFor(options, gathered, named);
   let regression: Regression = since?.regression ?? { culprits: named && [], warnings: [] };
@@ -85,11 +104,8 @@ async function locateWith(
     return { data, evidence, surveyed, linesOf: (file) => texts.get(file), warnings };
   }
 
-  async function finish(located: Localisation): Promise<Localisation> {
-    if (options.values === false || slices.failures.size === 0) return located;
-    const { withValues } = await import('./values.ts');
-    return { ...located, data: await withValues(located.data, gathered, options) };
-  }
+  const finish = async (located: Localisation): Promise<Localisation> =>
+    values ? { ...located, data: await values.addTo(located.data) } : located;
 
   const mayRerun = (): boolean => options.rerun !== false && !early().some(({ code }) => code === 'interrupted');
   const planned = (): RerunPlan | undefined =>
@@ -97,7 +113,8 @@ async function locateWith(
   const searches = named !== undefined && since !== undefined && mayRerun();
   let plan = planned();
   if (plan === undefined && !searches) return finish(answer());
-  await onCheap?.(answer());
+  const first = answer();
+  await onCheap?.(first);
   try {
     if (searches) {
       regression = await since.search(groups);
@@ -107,7 +124,8 @@ async function locateWith(
     const isTold = regression.changes?.search !== undefined;
     const onNotice = (notice: AnyProblem): void =>
       isTold && notice === REAL_EFFECTS ? undefined : options.onNotice?.(notice);
-    return finish(answer(plan && (await investigate({ ...options, onNotice }, gathered, plan, link))));
+    const meanwhile = (): Promise<unknown> | undefined => values?.startEarly((searches ? answer() : first).data);
+    return finish(answer(plan && (await investigate({ ...options, onNotice }, gathered, plan, { link, meanwhile }))));
   } catch (error) {
     if (!(error instanceof WhysliceError) || !WITHOUT_COPY.includes(error.problem.code)) throw error;
     const message = `${error.message}. The ranking is made without re-runs`;
@@ -116,14 +134,22 @@ async function locateWith(
   }
 }
 
+function locateWith(search: Search): Promise<Localisation> {
+  const { options, techniques } = search;
+  return stoppable(options, () => {
+    // A commit that is not there wastes no run, and what the tests write is no change.
+    const named =
+      typeof options.since === 'string' ? changesSince(workingDirectory(options), options.since) : undefined;
+    return withEvidence(options, [...techniques.values()], (gathered, values) => rank(search, gathered, named, values));
+  });
+}
+
 export async function locateFaults(options: LocalisationOptions, onCheap?: OnCheap): Promise<Localisation> {
   checkOptions(options);
   const { rerun = true, queue, from } = options;
   if (from !== undefined) return (await import('./imported.ts')).locateImported(options, [from].flat());
   const techniques = chooseTechniques(options.technique, options.formula, rerun ? 'reruns' : 'runs');
-  if (queue === undefined || !rerun) return stoppable(options, () => locateWith(options, techniques, onCheap));
+  if (queue === undefined || !rerun) return locateWith({ options, techniques, onCheap });
   // It connects first, so that a wrong address wastes no run.
-  return withLink(queue, options.onNotice, (link) =>
-    stoppable(options, () => locateWith(options, techniques, onCheap, link)),
-  );
+  return withLink(queue, options.onNotice, (link) => locateWith({ options, techniques, onCheap, link }));
 }

@@ -1,8 +1,9 @@
-// Adds values to the first suspects. That takes a traced run of its own, once the ranking is made: a passing test that
+// Adds values to the first suspects. That takes a traced run of its own: a passing test that
 // shared a process with the failing ones could fill a cache for them, and so change their slices and the ranking.
+import { availableParallelism } from 'node:os';
 import { Elision } from '../analysis/host.ts';
-import { isStopped } from '../runners/endings/stopping.ts';
-import { WHOLE_VALUE_BUDGET, withRecorder } from '../runners/record.ts';
+import { isStopped, stoppable } from '../runners/endings/stopping.ts';
+import { WHOLE_VALUE_BUDGET, type Recorder } from '../runners/record.ts';
 import { testCodeIn } from '../runners/tests/roles.ts';
 import { traceTests, type TracedTests } from '../runners/tests/traced.ts';
 import { nearestTest } from '../slicer/difference/anchors.ts';
@@ -73,49 +74,93 @@ function choicesOf({ rankings, failures }: LocateData, evidence: Evidence): Choi
   return choices;
 }
 
-/** Gives why it could not, as the ranking is worth having without values. */
-async function trace(tests: Test[], { surveyed }: Gathered, given: LocalisationOptions): Promise<TracedTests | string> {
-  const timeout = AbortSignal.timeout(Math.ceil(LIMIT.floorMs + LIMIT.times * surveyed.ms));
-  const options = { ...given, signal: AbortSignal.any([timeout, ...(given.signal ? [given.signal] : [])]) };
-  const plan = { mode: 'trace', elision: Elision.Reads, valueBudget: WHOLE_VALUE_BUDGET } as const;
-  try {
-    return await withRecorder(options, plan, (recorder) => traceTests(recorder, surveyed, tests, options));
-  } catch (error) {
-    given.signal?.throwIfAborted();
-    if (timeout.aborted) return 'the run for them took too long';
-    if (error instanceof WhysliceError) return `the run for them failed (${error.message})`;
-    throw error;
+const testsOf = (choices: Choice[]): Test[] => [
+  ...new Set(choices.flatMap(({ failing, passing }) => (passing ? [failing, passing] : failing))),
+];
+
+export class Values {
+  readonly #tracer: Recorder;
+  readonly #gathered: Gathered;
+  readonly #options: LocalisationOptions;
+  readonly #closing = new AbortController();
+  #early: Promise<TracedTests | string> | undefined;
+
+  /** `tracer` has made the slices, and so has the sources instrumented already. Close this before that. */
+  constructor(tracer: Recorder, gathered: Gathered, options: LocalisationOptions) {
+    [this.#tracer, this.#gathered, this.#options] = [tracer, gathered, options];
   }
-}
 
-export async function withValues(
-  data: LocateData,
-  gathered: Gathered,
-  options: LocalisationOptions,
-): Promise<LocateData> {
-  const { surveyed, evidence } = gathered;
-  const choices = choicesOf(data, evidence);
-  if (choices.length === 0) return data;
-  const tests = [...new Set(choices.flatMap(({ failing, passing }) => (passing ? [failing, passing] : failing)))];
-  const traced = isStopped(options) ? undefined : await trace(tests, gathered, options);
-  if (traced === undefined || isStopped(options)) return { ...data, valuesMissing: 'it was interrupted' };
-  if (typeof traced === 'string') return { ...data, valuesMissing: traced };
+  /** Gives why it could not, as the ranking is worth having without values. */
+  async #trace(tests: Test[], given: LocalisationOptions): Promise<TracedTests | string> {
+    const { surveyed } = this.#gathered;
+    const timeout = AbortSignal.timeout(Math.ceil(LIMIT.floorMs + LIMIT.times * surveyed.ms));
+    const signal = AbortSignal.any([timeout, this.#closing.signal, ...(given.signal ? [given.signal] : [])]);
+    const options = { ...given, signal };
+    try {
+      await this.#tracer.startOver(options, {
+        elision: Elision.Reads,
+        valueBudget: WHOLE_VALUE_BUDGET,
+        keepsChecks: false,
+      });
+      return await stoppable(options, () => traceTests(this.#tracer, surveyed, tests, options));
+    } catch (error) {
+      given.signal?.throwIfAborted();
+      if (timeout.aborted) return 'the run for them took too long';
+      if (error instanceof WhysliceError) return `the run for them failed (${error.message})`;
+      throw error;
+    }
+  }
 
-  const isTestCode = testCodeIn(workingDirectory(options), surveyed, options.include);
-  const observer = new Observer(await followMaps(traced.recording, []), evidence.statements, isTestCode);
-  const observed = new Map(
-    choices.map(({ suspect, statement, failing, passing }) => {
-      const [bad, good] = [failing, passing].map((test) => test && traced.tests.get(test));
-      return [suspect, bad && observer.observe(statement, suspect.cited, bad, good)];
-    }),
-  );
-  const untrusted = tests.find((test) => !traced.tests.has(test));
-  const valuesMissing = untrusted
-    ? `"${untrusted.name}" ended otherwise in the run for them`
-    : [...observed.values()].some((each) => each?.isPastBudget) && 'the run had stopped keeping them by then';
-  const combined = data.rankings.combined.map((suspect) => {
-    const values = observed.get(suspect)?.values;
-    return values ? { ...suspect, values } : suspect;
-  });
-  return { ...data, ...(valuesMissing && { valuesMissing }), rankings: { ...data.rankings, combined } };
+  /**
+   * Starts the run for the suspects so far, as re-runs seldom call for other tests. Gives its end, or nothing if it may
+   * not overlap with other runs.
+   */
+  startEarly(data: LocateData): Promise<unknown> | undefined {
+    const { surveyed, evidence } = this.#gathered;
+    const { jobs = availableParallelism() } = this.#options;
+    const tests = jobs > 1 && surveyed.takesPorts.size === 0 ? testsOf(choicesOf(data, evidence)) : [];
+    if (tests.length === 0) return undefined;
+    this.#early = this.#trace(tests, { ...this.#options, onProgress: undefined });
+    return this.#early.catch(() => {});
+  }
+
+  /** A test that has ended otherwise beside other runs may have collided with them, and so gets a run alone. */
+  async #traced(tests: Test[]): Promise<TracedTests | string | undefined> {
+    const early = await this.#early;
+    if (typeof early === 'object' && tests.every((test) => early.tests.has(test))) return early;
+    return isStopped(this.#options) ? undefined : this.#trace(tests, this.#options);
+  }
+
+  async addTo(data: LocateData): Promise<LocateData> {
+    const [{ surveyed, evidence }, options] = [this.#gathered, this.#options];
+    const choices = choicesOf(data, evidence);
+    if (choices.length === 0) return data;
+    const tests = testsOf(choices);
+    const traced = await this.#traced(tests);
+    if (traced === undefined || isStopped(options)) return { ...data, valuesMissing: 'it was interrupted' };
+    if (typeof traced === 'string') return { ...data, valuesMissing: traced };
+
+    const isTestCode = testCodeIn(workingDirectory(options), surveyed, options.include);
+    const observer = new Observer(await followMaps(traced.recording, []), evidence.statements, isTestCode);
+    const observed = new Map(
+      choices.map(({ suspect, statement, failing, passing }) => {
+        const [bad, good] = [failing, passing].map((test) => test && traced.tests.get(test));
+        return [suspect, bad && observer.observe(statement, suspect.cited, bad, good)];
+      }),
+    );
+    const untrusted = tests.find((test) => !traced.tests.has(test));
+    const valuesMissing = untrusted
+      ? `"${untrusted.name}" ended otherwise in the run for them`
+      : [...observed.values()].some((each) => each?.isPastBudget) && 'the run had stopped keeping them by then';
+    const combined = data.rankings.combined.map((suspect) => {
+      const values = observed.get(suspect)?.values;
+      return values ? { ...suspect, values } : suspect;
+    });
+    return { ...data, ...(valuesMissing && { valuesMissing }), rankings: { ...data.rankings, combined } };
+  }
+
+  async close(): Promise<void> {
+    this.#closing.abort();
+    await this.#early?.catch(() => {});
+  }
 }

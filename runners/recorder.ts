@@ -9,7 +9,6 @@ import type { CountedSource } from '../trace/counters.ts';
 import type { StreamFiles } from '../trace/file.ts';
 import { STREAM_PARTS, type Ending, type Source } from '../trace/format.ts';
 import type { Note } from '../trace/notes.ts';
-import type { Launch } from '../trace/test-notes.ts';
 import { Results } from '../trace/tests/results.ts';
 import { parseNotes } from '../trace/trace.ts';
 import { cacheFolder } from './cache-folder.ts';
@@ -87,6 +86,9 @@ export interface RecordingPlan extends Omit<
   isOfCopy?: boolean;
 }
 
+/** The part of a plan that makes no difference to the instrumented text. */
+export type Detail = Required<Pick<RecordingPlan, 'elision' | 'valueBudget' | 'keepsChecks'>>;
+
 function commandOf({ program, command }: ProgramOptions, cwd: string): { command: string[]; entry: string[] } {
   if ((program === undefined) === !command?.length) {
     const message = program === undefined ? 'There is nothing to run' : 'Both a program and a command were given';
@@ -155,7 +157,7 @@ export class Recorder {
   readonly job: Job;
   /** How each job has ended, by its number. */
   readonly finished: Finished[] = [];
-  readonly #options: ProgramOptions;
+  #options: ProgramOptions;
   readonly #folder: TemporaryFolder;
   readonly #settings: Omit<Settings, 'job' | 'added'>;
   readonly server: Server;
@@ -235,9 +237,25 @@ export class Recorder {
     return { ...this.#settings, ...confined, job: number, orders, added: optionsFor(job.command) };
   }
 
-  /** Starts a process that a later job is likely to need, on a core that would be idle. */
-  standBy(given: Launch): void {
-    if (availableParallelism() > 1) this.#standby ??= new Standby(given, (job) => this.settingsFor(job), this.#options);
+  /** Gets ready to repeat what another recorder runs: on a core that would be idle, it starts the runner and instruments. */
+  follow({ server }: Recorder): void {
+    if (availableParallelism() < 2) return;
+    server.onLaunch((given) => (this.#standby ??= new Standby(given, (job) => this.settingsFor(job), this.#options)));
+    server.onLoad((loaded) => this.server.draftAhead(loaded));
+  }
+
+  /** Drops what has been recorded, and records by another plan from now on. What has been instrumented is kept. */
+  async startOver(options: ProgramOptions, plan: Detail): Promise<void> {
+    await this.dismissStandby();
+    for (const file of this.streams.flatMap(Object.values)) rmSync(file as string, { force: true });
+    this.#options = options;
+    Object.assign(this.#settings, plan);
+  }
+
+  async dismissStandby(): Promise<void> {
+    const standby = this.#standby;
+    this.#standby = undefined;
+    await standby?.dismiss();
   }
 
   /** Resolves to the job's number. */
@@ -291,7 +309,7 @@ export class Recorder {
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.#standby?.dismiss(), this.server.close()]);
+    await Promise.all([this.dismissStandby(), this.server.close()]);
     this.#folder.remove();
   }
 }

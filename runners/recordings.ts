@@ -4,13 +4,13 @@ import { getOrInsert } from '../support/maps.ts';
 import { existingFile, workingDirectory } from '../support/paths.ts';
 import { WhysliceError } from '../support/problem.ts';
 import { coverageOf, type Coverage } from '../trace/coverage.ts';
+import type { Facts } from '../trace/facts.ts';
 import { loadStream, openTrace } from '../trace/file.ts';
 import type { Recording, RecordingDetails } from '../trace/recording.ts';
 import { testsNamed } from '../trace/tests/names.ts';
 import { canBeTraced, isFailing, Results, type Test } from '../trace/tests/results.ts';
 import { Trace } from '../trace/trace.ts';
 import { StandardInput } from './input.ts';
-import type { Pins } from './protocol.ts';
 import { withRecorder, type Recorder, type RecordingPlan } from './record.ts';
 import { recordingOf } from './recording-of.ts';
 import { isDoubt } from './tests/divergence.ts';
@@ -30,7 +30,10 @@ export interface TracingPlan extends Pick<
   seconds?: number;
 }
 
-type Recorded = Pick<RecordingDetails, 'tests' | 'only' | 'coverage' | 'untrusted' | 'warnings'> & { trace: Trace };
+type Recorded = Pick<RecordingDetails, 'tests' | 'only' | 'coverage' | 'untrusted' | 'warnings'> & {
+  trace: Trace;
+  facts?: Facts;
+};
 
 const focusedRecordings = (): Map<string, Recording> => new Map();
 
@@ -73,7 +76,8 @@ async function traceOnce(recorder: Recorder, options: SuiteOptions, { seconds, p
 }
 
 /** Counters find the tests that matter, and only those are traced. */
-async function traceChosen(recorder: Recorder, options: SuiteOptions, pins?: Pins): Promise<Recorded> {
+async function traceChosen(recorder: Recorder, options: SuiteOptions, plan: TracingPlan): Promise<Recorded> {
+  const { pins } = plan;
   await recorder.ready;
   const surveyed = await survey(options, { pins: pins && { seed: pins.seed }, next: recorder });
   const { tests, finished, warnings } = surveyed;
@@ -88,9 +92,10 @@ async function traceChosen(recorder: Recorder, options: SuiteOptions, pins?: Pin
   const only = options.test === undefined ? 'failing' : 'some';
   if (wanted.length === 0 || finished.stopped === 'interrupted')
     return { trace: new Trace([], [], finished), tests: tests.some(isFailing) ? chosen : tests, only, warnings };
-  const traced = await traceTests(recorder, surveyed, wanted, options);
+  const traced = await traceTests(recorder, surveyed, wanted, options, { foresees: plan.isOfFailures });
   return {
     trace: traced.recording.trace,
+    facts: traced.recording.facts,
     tests: traced.recording.tests,
     only: surveyed.isWhole ? undefined : only,
     coverage: coverageIn(surveyed, options),
@@ -107,16 +112,20 @@ export async function recordRun(options: SuiteOptions, plan: TracingPlan): Promi
   const isSuite = looksLikeTests(options);
   const isChosen = tracesChosen(options, isOfFailures);
   const output = options.onProgress && isSuite ? 'ignore' : 'stderr';
-  const { trace, ...details } = await withRecorder(
+  const { trace, facts, ...details } = await withRecorder(
     { output, ...options },
     { mode: 'trace', ...recorded },
     (recorder) =>
-      isChosen ? traceChosen(recorder, options, plan.pins) : traceOnce(recorder, options, { seconds, pins: plan.pins }),
+      isChosen ? traceChosen(recorder, options, plan) : traceOnce(recorder, options, { seconds, pins: plan.pins }),
   );
   const doubt = details.warnings?.find(isDoubt);
   // With no trace left to ask, any other error would blame the question.
   if (doubt && trace.streams.length === 0 && (!isOfFailures || plan.watches?.length)) throw new WhysliceError(doubt);
-  return recordingOf(trace, { ...details, cwd: workingDirectory(options), isFocused: options.test !== undefined });
+  return recordingOf(
+    trace,
+    { ...details, cwd: workingDirectory(options), isFocused: options.test !== undefined },
+    facts,
+  );
 }
 
 /** Checks the whole file. `name` is its path as the user gave it. */

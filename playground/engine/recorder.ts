@@ -31,9 +31,9 @@ export class Recorder implements Shared {
   readonly finished: Finished[] = [];
   readonly ready: ReturnType<typeof instrumentAll>;
   readonly streams: StreamFiles[] = [];
-  readonly server: Pick<Server, 'tables' | 'failure' | 'onLaunch'>;
-  readonly #options: Node.ProgramOptions;
-  readonly #plan: Node.RecordingPlan;
+  readonly server: Pick<Server, 'tables' | 'failure' | 'foresee'>;
+  #options: Node.ProgramOptions;
+  #plan: Node.RecordingPlan;
   readonly #folder = `/tmp/${++recorders}`;
   readonly #loaded = new Set<string>();
   #jobs = 0;
@@ -47,13 +47,13 @@ export class Recorder implements Shared {
     this.ready.catch(() => {});
     this.server = {
       failure: new Promise(() => {}),
-      onLaunch() {},
+      foresee: async () => [],
       tables: async (included = []) => {
         for (const { file } of included) this.#loaded.add(file);
         const { sources = [], counted = [] } = (await this.ready).rewriter;
         const wasLoaded = ({ path }: { path: string }): boolean => this.#loaded.has(`${FOLDER}/${path}`);
         const tables = { sources: sources.filter(wasLoaded), counted: counted.filter(wasLoaded) };
-        return { type: 'tables', id: 0, ...tables, hooked: [], folded: [], warnings: [] };
+        return { ...tables, hooked: [], folded: [], warnings: [] };
       },
     };
   }
@@ -115,7 +115,15 @@ export class Recorder implements Shared {
     return { sources, counted, streams: [...this.streams], ending: { exitCode, signal }, warnings: [] };
   }
 
-  standBy(): void {}
+  follow(): void {}
+
+  async dismissStandby(): Promise<void> {}
+
+  async startOver(options: Node.ProgramOptions, plan: Node.Detail): Promise<void> {
+    await this.close();
+    this.streams.length = 0;
+    [this.#options, this.#plan] = [options, { ...this.#plan, ...plan }];
+  }
 
   async stopFolding(): Promise<boolean> {
     return false;

@@ -25,6 +25,12 @@ export interface Investigated {
   warnings: Problem[];
 }
 
+interface Setting {
+  link?: Link;
+  /** May start unchanged runs in the project itself, and gives their end. They use the core that the first worker leaves idle. */
+  meanwhile?(): Promise<unknown> | undefined;
+}
+
 const SECONDS = 30;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
@@ -33,7 +39,7 @@ export async function investigate(
   options: LocalisationOptions,
   { surveyed, evidence }: Gathered,
   plan: RerunPlan,
-  link?: Link,
+  { link, meanwhile }: Setting = {},
 ): Promise<Investigated> {
   const { budget: seconds = SECONDS } = options;
   const total = plan.statements.length;
@@ -50,8 +56,15 @@ export async function investigate(
 
   try {
     options.onProgress?.({ phase: 'examining', tests: 0, total });
-    // The budget is for runs, so it starts once there is a copy to run in.
     await engine.lanes.prepare();
+    const beside = engine.isInterrupted ? undefined : meanwhile?.();
+    if (beside !== undefined) {
+      engine.runBeside(beside);
+      // The investigation waits for the same workers, and gets any error then.
+      local.prepareByProcess(plan.failing.map(({ test }) => test)).catch(() => {});
+      await beside;
+    }
+    // The budget is for re-runs, so it starts once they have a copy to run in, and the cores to themselves.
     const budget = new Budget(seconds);
     timer = setTimeout(() => engine.lanes.interrupt(), Math.min(1000 * seconds + 1, LONGEST_TIMER_MS));
     const queued = dispatcher && new QueueExecutor(dispatcher, local);

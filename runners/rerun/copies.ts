@@ -13,6 +13,8 @@ export interface Original {
   /** Whether its runs may use its `node_modules`. */
   needsPackages: boolean;
   onNotice?(notice: Problem): void;
+  /** Gives the end of the tests that are running in it, if any are. They may have a file half written. */
+  inUse?(): Promise<unknown> | undefined;
 }
 
 export class Copies {
@@ -59,6 +61,7 @@ export class Copies {
 
   /** False if it was stopped. */
   async mend(sandbox: Sandbox): Promise<boolean> {
+    if (sandbox.isDirty) await this.#original.inUse?.();
     try {
       return await paced(sandbox.mend(), this.#isStopped);
     } catch (error) {

@@ -65,13 +65,19 @@ export class Engine {
   readonly #counted = new Map<string, CountedSource | undefined>();
   readonly #traced = new Map<string, Source | undefined>();
   #failure: Error | undefined;
+  #beside: Promise<unknown> | undefined;
 
   /** Copies are made of the project as the survey has left it, with whatever it has built. Close it when done. */
   constructor(options: RerunOptions, survey: Survey, { pins, mutable, tracer }: EngineSetup) {
     [this.#options, this.#survey, this.#tracer] = [options, survey, tracer];
     const { jobs = availableParallelism(), onNotice } = options;
     const cwd = workingDirectory(options);
-    const project = { root: rootOf(cwd), needsPackages: needsPackages(survey, cwd), onNotice };
+    const project = {
+      root: rootOf(cwd),
+      needsPackages: needsPackages(survey, cwd),
+      onNotice,
+      inUse: () => this.#beside,
+    };
     const mode = mutable ? 'mutate' : 'switch';
     this.#counter = new Recorder(options, { mode, mutable, steers: true, pins });
     this.lanes = new Lanes(project, jobs, options);
@@ -150,7 +156,18 @@ export class Engine {
     return { ...rerun, streams: raw.streams, readiness: raw.readiness };
   }
 
-  prepareTests(tests: Test[]): Promise<PreparedTests> {
+  /** Says that tests are running in the project itself, until `end`. Start no changed run before that. */
+  runBeside(end: Promise<unknown>): void {
+    this.#beside = end.then(() => (this.#beside = undefined));
+  }
+
+  async prepareTests(tests: Test[]): Promise<PreparedTests> {
+    const beside = this.#beside;
+    const prepared = await this.#preparation.prepare(tests);
+    if (beside === undefined || prepared.tests.length === tests.length) return prepared;
+    // A test may have collided with itself, as in a database, which must not be held against it.
+    await beside;
+    this.lanes.cool(prepared.command);
     return this.#preparation.prepare(tests);
   }
 

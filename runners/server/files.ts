@@ -13,13 +13,14 @@ import { compiledName, fileOnDisk, isComponent, isScriptFile, needsCompiler } fr
 import { WhysliceError, type Problem } from '../../support/problem.ts';
 import { nameFrom, readSource } from '../../support/source-files.ts';
 import { FIRST_GENERATED_SITE } from '../../trace/format.ts';
-import { packageSelector, selector, type Loaded, type Loading, type Selection } from '../protocol.ts';
+import { attempt } from '../cache-folder.ts';
+import { packageOf, packageSelector, selector, type Loaded, type Loading, type Selection } from '../protocol.ts';
 import { Cache } from './cache.ts';
 import { checkNesting, checkSize, PackageBudget } from './limits.ts';
 import { folding } from './modes/folding.ts';
 import { declaredKind } from './module-kind.ts';
-import { Packages } from './packages.ts';
-import { parser, type Draft, type Instrumented, type Rewriter, type Rewriting } from './rewriter.ts';
+import { isTool, Packages } from './packages.ts';
+import { parser, type Draft, type Instrumented, type Original, type Rewriter, type Rewriting } from './rewriter.ts';
 import { Stripping } from './stripping.ts';
 
 export interface FileOptions extends Rewriting {
@@ -85,6 +86,8 @@ export class Files {
   readonly #folding: Rewriter = folding();
   readonly #budget = new PackageBudget();
   readonly #cache = new Cache();
+  readonly #drafted = new Map<string, { name: string; text: string; outline: Outline }>();
+  readonly #foreseen = new Set<string>();
   readonly #stripping = new Stripping();
   #hasCompiled = false;
 
@@ -141,17 +144,13 @@ export class Files {
     return this.#packages !== undefined && this.#mayFold(file) && !this.#isSelected(fileOnDisk(file));
   }
 
-  #prepare(file: string, text: string): File {
-    checkSize(text);
-    if (this.#isFolded(file)) this.#budget.take(text);
+  #rewriterOf(file: string): Rewriter | undefined {
+    return this.#isSelected(fileOnDisk(file)) ? this.#rewriter : this.#isFolded(file) ? this.#folding : undefined;
+  }
+
+  #outlineOf(original: Original, rewriter: Rewriter | undefined, isAhead = false): Outline {
+    const { file, text } = original;
     const declared = file === fileOnDisk(file) ? declaredKind(file) : undefined;
-    const original = { file, path: this.#nameOf(file), text };
-    const rewriter = this.#isSelected(fileOnDisk(file))
-      ? this.#rewriter
-      : this.#isFolded(file)
-        ? this.#folding
-        : undefined;
-    if (rewriter !== undefined) this.#packages?.learnFrom(fileOnDisk(file), text);
     const make = (): Outline => {
       const parsed = parser().parse(original.path, text, declared);
       const { kind, needsCompiling, depth } = parsed;
@@ -159,7 +158,47 @@ export class Files {
       return { text: '', ...rewriter?.draft(original, parsed), kind, needsCompiling, isConvertible, depth };
     };
     const key = [file, original.path, declared, rewriter && [this.#plan.mode, rewriter.keyOf(original)]];
-    const outline = this.#cache.remember(key, text, make, (kept) => rewriter?.isCurrent?.(original, kept) ?? true);
+    const isCurrent = (kept: Outline): boolean => rewriter?.isCurrent?.(original, kept) ?? true;
+    const [name, early] = [JSON.stringify(key), this.#drafted.get(file)];
+    const isDrafted = early?.name === name && early.text === text && isCurrent(early.outline);
+    const outline = isDrafted ? early.outline : this.#cache.remember(key, text, make, isCurrent);
+    if (isAhead) this.#drafted.set(file, { name, text, outline });
+    else this.#drafted.delete(file);
+    return outline;
+  }
+
+  /** Does the slow part for a file that may be loaded later. Gives its text, unless it is to run plain or is known already. */
+  draft(file: string): string | undefined {
+    const rewriter = this.#rewriterOf(file);
+    if (rewriter === undefined || this.#files.has(file)) return undefined;
+    // Whatever is wrong with it is told if it is loaded.
+    return attempt(() => {
+      const text = readSource(file);
+      checkSize(text);
+      if (this.#isFolded(file)) {
+        if (isTool(packageOf(file)!)) return undefined;
+        new PackageBudget().take(text);
+      }
+      this.#outlineOf({ file, path: this.#nameOf(file), text }, rewriter, true);
+      return text;
+    });
+  }
+
+  /** Gives a file of the project its sites now. The packages that it names are folded only once it is loaded. */
+  foresee(file: string): void {
+    if (this.#files.has(file) || !this.#isSelected(file) || isComponent(file)) return;
+    attempt(() => {
+      this.#files.set(file, this.#prepare(file, readSource(file), true));
+      this.#foreseen.add(file);
+    });
+  }
+
+  #prepare(file: string, text: string, isForeseen = false): File {
+    checkSize(text);
+    if (this.#isFolded(file)) this.#budget.take(text);
+    const [original, rewriter] = [{ file, path: this.#nameOf(file), text }, this.#rewriterOf(file)];
+    if (rewriter !== undefined && !isForeseen) this.#packages?.learnFrom(fileOnDisk(file), text);
+    const outline = this.#outlineOf(original, rewriter);
     const { kind, needsCompiling, isConvertible, depth } = outline;
     return {
       text,
@@ -187,6 +226,7 @@ export class Files {
     if (isOwnWork && text !== (this.#files.get(file)?.text ?? (existsSync(file) && readSource(file))))
       return this.#plain(file, text, by);
     try {
+      if (this.#foreseen.delete(file)) this.#packages?.learnFrom(file, text);
       // A program may write a file, and load it again.
       if (!this.#files.has(file) || (this.#files.get(file)?.text ?? text) !== text) {
         this.#files.set(file, undefined).set(file, this.#prepare(file, text));

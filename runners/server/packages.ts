@@ -24,7 +24,7 @@ const TOOLS = [
   'core-js* zone.js',
 ].flatMap((names) => names.split(' '));
 
-const isTool = (name: string): boolean =>
+export const isTool = (name: string): boolean =>
   TOOLS.some((tool) => (tool.endsWith('*') ? name.startsWith(tool.slice(0, -1)) : name === tool));
 
 /** Finds the packages that a text names. One that is only in a comment or a string does no harm, as nothing will load it. */

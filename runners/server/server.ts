@@ -1,8 +1,18 @@
 import { Worker } from 'node:worker_threads';
 import type { Decision } from '../../analysis/host.ts';
 import { WhysliceError } from '../../support/problem.ts';
+import type { CountedSource } from '../../trace/counters.ts';
+import type { Source } from '../../trace/format.ts';
 import type { Launch } from '../../trace/test-notes.ts';
-import type { Included, InstrumenterData, InstrumenterMessage, InstrumenterRequest } from './worker.ts';
+import type {
+  Included,
+  InstrumenterData,
+  InstrumenterMessage,
+  InstrumenterRequest,
+  LoadedFile,
+  Tables,
+  TablesRequest,
+} from './worker.ts';
 
 /** Visitors recurse, and real code has operator and `else if` chains that are thousands long. */
 const STACK_MB = 256;
@@ -22,6 +32,9 @@ export class Server {
   readonly #waiting = new Set<(error: Error) => void>();
   #error: Error | undefined;
   #requests = 0;
+  /** Tables are slow to pass between threads, so each comes only once. */
+  #sources: Source[] = [];
+  #counted: CountedSource[] = [];
 
   constructor(setup: InstrumenterData) {
     const options = {
@@ -34,10 +47,12 @@ export class Server {
     this.#worker.setMaxListeners(0);
     this.failure = new Promise((_, reject) => {
       this.#worker.on('error', reject);
-      this.#worker.on(
-        'message',
-        (message: InstrumenterMessage) => message.type === 'refused' && reject(new WhysliceError(message.problem)),
-      );
+      this.#worker.on('message', (message: InstrumenterMessage) => {
+        if (message.type === 'refused') reject(new WhysliceError(message.problem));
+        if (message.type !== 'tables') return;
+        this.#sources = this.#sources.concat(message.sources);
+        this.#counted = this.#counted.concat(message.counted);
+      });
     });
     this.ready = this.#await((message) => message.type === 'ready');
     this.ready.catch(() => {});
@@ -65,13 +80,32 @@ export class Server {
     this.#worker.postMessage(request);
   }
 
-  /** Of the files that have been loaded so far, and of `files`. */
-  async tables(files: Included[] = []): Promise<InstrumenterMessage & { type: 'tables' }> {
+  async #tablesFor(request: TablesRequest): Promise<Tables> {
     const id = this.#requests++;
-    this.#send({ type: 'tables', id, files });
-    return (await this.#await((message) => message.type === 'tables' && message.id === id)) as InstrumenterMessage & {
-      type: 'tables';
-    };
+    this.#send({ ...request, id });
+    const message = await this.#await((each) => each.type === 'tables' && each.id === id);
+    const { paths, hooked, folded, warnings } = message as InstrumenterMessage & { type: 'tables' };
+    const isMeant = ({ path }: { path: string }): boolean => paths.has(path);
+    return { sources: this.#sources.filter(isMeant), counted: this.#counted.filter(isMeant), hooked, folded, warnings };
+  }
+
+  /** Of the files that have been loaded so far, and of `files`. A file's table is the same object each time. */
+  tables(files: Included[] = []): Promise<Tables> {
+    return this.#tablesFor({ type: 'tables', files });
+  }
+
+  /** The tables of files that are likely to be loaded. They do not count as loaded for that. */
+  async foresee(files: string[]): Promise<Source[]> {
+    return (await this.#tablesFor({ type: 'foresee', files })).sources;
+  }
+
+  /** For each file of the project, as it is first loaded. */
+  onLoad(use: (loaded: LoadedFile) => void): void {
+    this.#worker.on('message', (message: InstrumenterMessage) => message.type === 'loaded' && use(message));
+  }
+
+  draftAhead({ file, bytes }: LoadedFile): void {
+    this.#send({ type: 'draft', file, bytes });
   }
 
   /** For the first runner that is slow to load. An error of `use` is dropped, as that only saves time. */

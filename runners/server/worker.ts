@@ -6,12 +6,14 @@ import type { Generated } from '../../analysis/hooks/format.ts';
 import type { Decision, Pause } from '../../analysis/host.ts';
 import { stampingNatives } from '../../support/natives.ts';
 import { WhysliceError, type Problem } from '../../support/problem.ts';
+import { nameFrom } from '../../support/source-files.ts';
 import type { CountedSource } from '../../trace/counters.ts';
 import type { Source } from '../../trace/format.ts';
 import type { Launch } from '../../trace/test-notes.ts';
 import { noRoom } from '../no-room.ts';
 import { REQUESTS, RESPONSES, type LoaderRequest } from '../protocol.ts';
 import { judgeBy } from '../standings.ts';
+import { Ahead } from './ahead.ts';
 import { Files, type FileOptions } from './files.ts';
 import { rewriterFor } from './modes/index.ts';
 import { resolveModule } from './resolve.ts';
@@ -24,20 +26,27 @@ export interface InstrumenterData extends FileOptions {
   strict: boolean;
 }
 
+export interface Tables {
+  sources: Source[];
+  counted: CountedSource[];
+  hooked: { path: string }[];
+  folded: string[];
+  warnings: Problem[];
+}
+
+export interface LoadedFile {
+  file: string;
+  bytes: number;
+}
+
 export type InstrumenterMessage =
   | { type: 'ready' }
   | { type: 'refused'; problem: Problem }
   | { type: 'launched'; launch: Launch }
   | { type: 'paused'; pause: Pause; stream: string }
-  | {
-      type: 'tables';
-      id: number;
-      sources: Source[];
-      counted: CountedSource[];
-      hooked: { path: string }[];
-      folded: string[];
-      warnings: Problem[];
-    };
+  | ({ type: 'loaded' } & LoadedFile)
+  /** It has the sources that no earlier message had. `paths` names those that are asked for, among all so far. */
+  | ({ type: 'tables'; id: number; paths: Set<string> } & Tables);
 
 /** A compiled component is in no folder, so it comes with the `text` that it had in an earlier run. */
 export interface Included {
@@ -45,9 +54,11 @@ export interface Included {
   text?: string;
 }
 
+/** Its files are instrumented if need be. */
+export type TablesRequest = { type: 'tables'; files: Included[] } | { type: 'foresee'; files: string[] };
+
 export type InstrumenterRequest =
-  /** Asks for the tables of what has been loaded, and of these files, which are instrumented if need be. */
-  { type: 'tables'; id: number; files: Included[] } | { type: 'resume'; outcome: Decision };
+  (TablesRequest & { id: number }) | ({ type: 'draft' } & LoadedFile) | { type: 'resume'; outcome: Decision };
 
 const given = workerData as InstrumenterData;
 const setup = { ...given, isPortable: given.mode === 'trace' && stampingNatives() === undefined };
@@ -68,6 +79,8 @@ const files = new Files(setup, rewriter, (problem) => {
   else warnings.push(problem);
 });
 
+const ahead = new Ahead((file) => files.draft(file));
+const sent = { sources: 0, counted: 0 };
 const judge = judgeBy(() => rewriter.sources ?? rewriter.counted ?? []);
 
 function generate(generated: Generated): string[] | undefined {
@@ -83,7 +96,13 @@ async function answer(question: LoaderRequest): Promise<unknown> {
   if ('path' in question) question.path = path.normalize(question.path);
   switch (question.type) {
     case 'load': {
-      const loaded = await files.load(question.path, question.by, question.copy);
+      ahead.stop();
+      const known = files.loaded.size;
+      const loading = files.load(question.path, question.by, question.copy);
+      const isNew = files.loaded.size > known;
+      const loaded = await loading;
+      if (isNew && loaded && setup.mode === 'coverage')
+        report({ type: 'loaded', file: question.path, bytes: loaded.original.length });
       return refused ? 'abort' : loaded;
     }
     case 'strippable':
@@ -145,14 +164,23 @@ function serve(): boolean {
   return names.length > 0;
 }
 
+/** Gives their names. */
+function foresee(likely: string[]): Set<string> {
+  for (const file of likely) files.foresee(file);
+  return new Set(likely.map((file) => nameFrom(setup.cwd, file)));
+}
+
 async function respond(request: InstrumenterRequest): Promise<void> {
   if (request.type === 'resume') return paused.shift()?.(request.outcome);
-  for (const { file, text } of request.files) await files.include(file, text);
-  const wasLoaded = ({ path: name }: { path: string }): boolean => files.loaded.has(name);
+  if (request.type === 'draft') return ahead.offer(request.file, request.bytes);
+  ahead.stop();
+  if (request.type === 'tables') for (const { file, text } of request.files) await files.include(file, text);
+  const paths = request.type === 'tables' ? files.loaded : foresee(request.files);
   const { sources = [], counted = [] } = rewriter;
+  const tables = { sources: sources.slice(sent.sources), counted: counted.slice(sent.counted) };
+  Object.assign(sent, { sources: sources.length, counted: counted.length });
   const hooked = setup.mode === 'hooks' ? [...files.loaded].map((name) => ({ path: name })) : [];
-  const tables = { sources: sources.filter(wasLoaded), counted: counted.filter(wasLoaded), hooked };
-  report({ type: 'tables', id: request.id, ...tables, folded: files.folded, warnings });
+  report({ type: 'tables', id: request.id, paths, ...tables, hooked, folded: files.folded, warnings });
 }
 
 try {

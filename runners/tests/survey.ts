@@ -91,7 +91,7 @@ function withoutTests(options: SuiteOptions, notes: Note[], whole: Test): { test
 
 interface Surveying {
   pins?: Pins;
-  /** The recorder that is to repeat some of the tests. It starts their runner meanwhile. */
+  /** The recorder that is to repeat some of the tests. It gets ready for that meanwhile. */
   next?: Recorder;
 }
 
@@ -101,7 +101,7 @@ export function survey(options: SuiteOptions, { pins, next }: Surveying = {}): P
   return withRecorder({ ...options, output }, plan, async (recorder) => {
     const { parts, warnings } = partsOf(options, recorder.job);
     const { finished } = recorder;
-    recorder.server.onLaunch((launch) => next?.standBy(launch));
+    if (next !== undefined) next.follow(recorder);
     const started = performance.now();
     const total = options.inputs === undefined ? undefined : parts.length;
     const tell = (count: number): void =>

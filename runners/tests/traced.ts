@@ -9,6 +9,7 @@ import type { Recorder } from '../record.ts';
 import { recordingOf } from '../recording-of.ts';
 import { doubtsOf } from './divergence.ts';
 import { endsAlike } from './endings.ts';
+import { factsFor, foresee } from './foresight.ts';
 import { following } from './progress.ts';
 import { counterpartsOf, Repeater, type Repeats } from './repeat.ts';
 import { testsOf, type SuiteOptions } from './suite.ts';
@@ -65,20 +66,29 @@ async function retryUnfolded(
   return mended.length > 0 ? [UNFOLDED] : [];
 }
 
-/** Traces no other tests if that can be helped. `together` goes straight to the whole command. */
+interface Tracing {
+  /** Whether to go straight to the whole command. */
+  together?: boolean;
+  /** Whether the trace is to be sliced, so that its sources are worth parsing meanwhile. */
+  foresees?: boolean;
+}
+
+/** Traces no other tests if that can be helped. */
 export async function traceTests(
   recorder: Recorder,
   survey: Survey,
   wanted: Test[],
   options: SuiteOptions,
-  together = false,
+  { together = false, foresees = false }: Tracing = {},
 ): Promise<TracedTests> {
   const repeater = new Repeater(recorder, survey);
   const { onProgress } = options;
   const tell = (started: number): void =>
     onProgress!({ phase: 'tracing', tests: Math.min(started, wanted.length), total: wanted.length });
   const trace = (tests: Test[]): Promise<Repeats> => (together ? repeater.runWhole(tests) : repeater.run(tests));
-  const repeats = await following(recorder, onProgress && tell, () => trace(wanted));
+  const running = following(recorder, onProgress && tell, () => trace(wanted));
+  if (foresees) foresee(recorder, survey, wanted, running);
+  const repeats = await running;
   const unfolded = await retryUnfolded(recorder, repeats, trace);
   const recorded = await recorder.finish();
   const { tests, flaky, warnings } = await checkTraced(options, survey, repeater, repeats);
@@ -93,10 +103,11 @@ export async function traceTests(
     (warning) => !survey.warnings.some(({ message }) => message === warning.message),
   );
   return {
-    recording: recordingOf(new Trace(recorded.sources, streams, recorded.ending), {
-      cwd: recorder.job.cwd,
-      tests: [...tests.values()],
-    }),
+    recording: recordingOf(
+      new Trace(recorded.sources, streams, recorded.ending),
+      { cwd: recorder.job.cwd, tests: [...tests.values()] },
+      factsFor(recorder, recorded.sources),
+    ),
     tests,
     flaky,
     warnings: [...warnings, ...unfolded, ...own],
