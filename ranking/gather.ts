@@ -97,7 +97,7 @@ export async function gather(
   if (tracer && statements.all.length > 0 && sliceable.length > 0 && surveyed.finished.stopped !== 'interrupted') {
     const wanted = together ? [...sliceable, ...passedIn(surveyed)] : sliceable;
     try {
-      const traced = await traceTests(tracer, surveyed, wanted, options, { together, foresees: true });
+      const traced = await traceTests(tracer, surveyed, wanted, options, { together, use: 'slices' });
       // Only a page tells a story, which needs to know what the passing tests ran.
       if (options.explorable) traced.recording = traced.recording.with({ coverage: coverageIn(surveyed, options) });
       slices = slicesOf(traced, statements, kind, usesLearnedRanking(options));

@@ -92,7 +92,9 @@ async function traceChosen(recorder: Recorder, options: SuiteOptions, plan: Trac
   const only = options.test === undefined ? 'failing' : 'some';
   if (wanted.length === 0 || finished.stopped === 'interrupted')
     return { trace: new Trace([], [], finished), tests: tests.some(isFailing) ? chosen : tests, only, warnings };
-  const traced = await traceTests(recorder, surveyed, wanted, options, { foresees: plan.isOfFailures });
+  const traced = await traceTests(recorder, surveyed, wanted, options, {
+    use: plan.isOfFailures ? 'story' : undefined,
+  });
   return {
     trace: traced.recording.trace,
     facts: traced.recording.facts,

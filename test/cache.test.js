@@ -128,3 +128,31 @@ t.test('what Vitest compiles', SLOW, async (t) => {
   for (const file of kept) fs.truncateSync(file, 20);
   t.equal(await slice(), '400400 fee.test.ts:3 fee.ts:2', 'is made again if it is damaged');
 });
+
+t.test('what esbuild compiles for Vitest', SLOW, async (t) => {
+  const ours = path.join(project({}), 'cache');
+  const cwd = withModules({
+    // It does what Vite did up to version 7.
+    'vitest.config.mjs': [
+      "import { transform } from 'esbuild';",
+      "const options = { loader: 'ts', sourcemap: true, define: { RATE: process.env.RATE } };",
+      "const compile = (code, id) => (id.endsWith('fee.ts') ? transform(code, options) : null);",
+      "export default { test: { globals: true }, plugins: [{ name: 'rate', enforce: 'pre', transform: compile }] };",
+    ],
+    'fee.ts': 'export const fee: number = RATE;',
+    'fee.test.ts': ["import { fee } from './fee.ts';", "test('fee', () => expect(fee).toBe(3));"],
+  });
+  async function valueWith(RATE) {
+    const args = [CLI, 'slice', '--format', 'json', '--', process.execPath, 'node_modules/vitest/vitest.mjs'];
+    return JSON.parse((await start(cwd, args, { WHYSLICE_CACHE: ours, RATE }).ended).stdout).criteria[0].value;
+  }
+  t.equal(await valueWith('400400'), '400400');
+  const kept = fs
+    .readdirSync(ours)
+    .map((name) => path.join(ours, name))
+    .filter((file) => /^\{"warnings":.*400400/.test(fs.readFileSync(file, 'utf8')));
+  t.equal(kept.length, 2, 'with counters, and traced');
+  for (const file of kept) fs.writeFileSync(file, fs.readFileSync(file, 'utf8').replaceAll('400400', '500500'));
+  t.equal(await valueWith('400400'), '500500', 'is taken from the cache');
+  t.equal(await valueWith('600600'), '600600', 'goes by the options');
+});

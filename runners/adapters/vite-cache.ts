@@ -1,12 +1,10 @@
 // After its plug-ins, Vite rewrites each module's imports for Node. On instrumented code that takes most of a run, and
 // it depends on nothing but what the plug-ins have made. So its result is kept in whyslice's cache.
-import { createHash, randomUUID } from 'node:crypto';
-import { readFileSync, renameSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { wrapMethod } from '../../analysis/disguise/function-text.ts';
 import { attempt } from '../cache-folder.ts';
-import { settings } from '../child/client.ts';
 import { stackHere } from '../child/failure.ts';
+import { entryFor, mayCache, readEntry, writeEntry } from './cache-entries.ts';
 import { versionIn } from './versions.ts';
 
 export interface Transformed {
@@ -26,25 +24,12 @@ const LOADING = /^\s*at loadAndTransform \((file:.*)\/dist\/node\//m;
 /** Vite has next to nothing to rewrite in this. */
 const STAND_IN = 'throw new Error("whyslice could not put a module from its cache in place. Set WHYSLICE_CACHE=off.");';
 
-function read(file: string): Transformed | undefined {
-  const kept = attempt(() => JSON.parse(readFileSync(file, 'utf8')) as Transformed);
-  if (kept !== undefined) attempt(() => utimesSync(file, new Date(), new Date()));
-  return kept;
-}
-
-function write(file: string, result: Transformed): void {
-  const partial = `${file}.${randomUUID()}`;
-  attempt(() => (writeFileSync(partial, JSON.stringify(result), { mode: 0o600 }), renameSync(partial, file)));
-  attempt(() => rmSync(partial, { force: true }));
-}
-
 export class ViteCache {
   /** By the id of a module that is on its way to the graph: what to do to its result. */
   readonly #pending = new Map<string, (result: Transformed) => void>();
 
-  /** Nothing in a sandbox, whose files have other paths each time. */
   static of(graph: ModuleGraph | undefined): ViteCache | undefined {
-    if (settings.cache === undefined || settings.confinement || !graph?.updateModuleTransformResult) return undefined;
+    if (!mayCache || !graph?.updateModuleTransformResult) return undefined;
     return new ViteCache(graph as Required<ModuleGraph>);
   }
 
@@ -64,10 +49,9 @@ export class ViteCache {
     const version = vite && attempt(() => versionIn(fileURLToPath(vite)).version);
     if (!version) return transforming;
     return transforming.then((made) => {
-      const key = createHash('sha256').update(JSON.stringify([version, id, made.code, made.map]));
-      const file = `${settings.cache}/${key.digest('hex')}`;
-      const kept = read(file);
-      this.#pending.set(id, (result) => (kept ? Object.assign(result, kept) : write(file, result)));
+      const file = entryFor([version, id, made.map], made.code);
+      const kept = readEntry<Transformed>(file);
+      this.#pending.set(id, (result) => (kept ? Object.assign(result, kept) : writeEntry(file, result)));
       return kept ? { ...made, code: STAND_IN, map: null } : made;
     });
   }

@@ -22,6 +22,7 @@ import {
   type Package,
 } from './adapter.ts';
 import { watchViteComponents, type VitePlugin } from './components.ts';
+import { cacheEsbuild, ESBUILD_PATCH } from './esbuild-cache.ts';
 import { noteTooOld, versionIn } from './versions.ts';
 import { ViteCache, type ModuleGraph, type Transformed } from './vite-cache.ts';
 import { repeatRuns, type RunningVitest } from './vitest-repeat.ts';
@@ -169,6 +170,7 @@ export const vitest: Adapter = {
     }
     becomeMainProcess(found);
     leaveOwnPackagesPlain();
+    cacheEsbuild();
     if (settings.pins !== undefined) moveCompiledFiles(found);
     if (found.major === 1) freeReloadPort();
     offer(
@@ -198,6 +200,7 @@ export const vitest: Adapter = {
       ...(wantedFiles() ?? []),
     );
   },
+  patches: [ESBUILD_PATCH],
   preload: ({ directory }) => import(pathToFileURL(`${directory}/dist/node.js`).href),
   listen() {
     if (mainProcess()?.name === 'vitest' && !(Symbol.for(HOOK) in process)) offer(watching);

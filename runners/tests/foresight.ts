@@ -12,6 +12,9 @@ import type { Recorder } from '../record.ts';
 import { resolveModule } from '../server/resolve.ts';
 import type { Survey } from './survey.ts';
 
+/** What a trace is for. A story needs the scopes of variables too. */
+export type Use = 'slices' | 'story';
+
 /** Less text than this is parsed too quickly for a wrong guess to be worth the risk. */
 const LEAST_BYTES = 30_000;
 
@@ -54,7 +57,7 @@ export function factsFor(recorder: Recorder, loaded: Source[]): Facts {
 }
 
 /** For the `run` that traces these tests. An error is dropped, as it comes again where the facts are needed. */
-export function foresee(recorder: Recorder, survey: Survey, tests: Test[], run: Promise<unknown>): void {
+export function foresee(recorder: Recorder, survey: Survey, tests: Test[], run: Promise<unknown>, use: Use): void {
   const { cwd } = recorder.job;
   let isOver = false;
   async function workOut(): Promise<void> {
@@ -68,7 +71,7 @@ export function foresee(recorder: Recorder, survey: Survey, tests: Test[], run: 
     const facts = factsFor(recorder, sources);
     facts.of(sources[0].firstSite);
     await turn();
-    if (!isOver) facts.scopes();
+    if (!isOver && use === 'story') facts.scopes();
   }
   run.finally(() => (isOver = true)).catch(() => {});
   workOut().catch(() => {});

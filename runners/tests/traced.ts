@@ -9,7 +9,7 @@ import type { Recorder } from '../record.ts';
 import { recordingOf } from '../recording-of.ts';
 import { doubtsOf } from './divergence.ts';
 import { endsAlike } from './endings.ts';
-import { factsFor, foresee } from './foresight.ts';
+import { factsFor, foresee, type Use } from './foresight.ts';
 import { following } from './progress.ts';
 import { counterpartsOf, Repeater, type Repeats } from './repeat.ts';
 import { testsOf, type SuiteOptions } from './suite.ts';
@@ -69,8 +69,8 @@ async function retryUnfolded(
 interface Tracing {
   /** Whether to go straight to the whole command. */
   together?: boolean;
-  /** Whether the trace is to be sliced, so that its sources are worth parsing meanwhile. */
-  foresees?: boolean;
+  /** With this, what that needs to know of the sources is worked out meanwhile. */
+  use?: Use;
 }
 
 /** Traces no other tests if that can be helped. */
@@ -79,7 +79,7 @@ export async function traceTests(
   survey: Survey,
   wanted: Test[],
   options: SuiteOptions,
-  { together = false, foresees = false }: Tracing = {},
+  { together = false, use }: Tracing = {},
 ): Promise<TracedTests> {
   const repeater = new Repeater(recorder, survey);
   const { onProgress } = options;
@@ -87,7 +87,7 @@ export async function traceTests(
     onProgress!({ phase: 'tracing', tests: Math.min(started, wanted.length), total: wanted.length });
   const trace = (tests: Test[]): Promise<Repeats> => (together ? repeater.runWhole(tests) : repeater.run(tests));
   const running = following(recorder, onProgress && tell, () => trace(wanted));
-  if (foresees) foresee(recorder, survey, wanted, running);
+  if (use !== undefined) foresee(recorder, survey, wanted, running, use);
   const repeats = await running;
   const unfolded = await retryUnfolded(recorder, repeats, trace);
   const recorded = await recorder.finish();
