@@ -81,6 +81,11 @@ const isCode = (path: string): boolean => isScriptFile(path) || internals._exten
 /** Its cache goes by a file's time. It would serve plain code to this run, and instrumented code to the user's next. */
 const BABEL_REGISTER = /[\\/]node_modules[\\/]@babel[\\/]register[\\/]/;
 const TYPESCRIPT_FORMAT = /typescript$/;
+const MODULE_SYNTAX = /(?:^|[;}/])\s*(?:(?:import|export)(?:\s+\w|\s*[{*'"])|await\s)|import\.meta/m;
+
+/** Where Node gives no format, it goes by the syntax. A wrong no costs only time. */
+const isCommonJs = (text: string, format: string | undefined): boolean =>
+  format === undefined ? !matches(MODULE_SYNTAX, text) : format === 'commonjs';
 
 const loadedOnce = new SafeSet<string>();
 const wrappers = new SafeMap<string, { text: string; run: AnyFunction }>();
@@ -121,8 +126,17 @@ export function hookRequire(runtime: Runtime, patches: Patch[]): void {
     internals.prototype,
     '_compile',
     function (this: NodeJS.Module, text: string, path: string, format?: string) {
-      if (pending?.path !== path)
-        return apply(compile, this, [patchFor(patches, path)?.source?.(text) ?? text, path, format]);
+      if (pending?.path !== path) {
+        const patched = patchFor(patches, path)?.source?.(text) ?? text;
+        if (
+          loadedOnce.has(path) &&
+          settings.isWarm &&
+          (wrappers.get(path)?.text === patched || isCommonJs(patched, format))
+        )
+          return runAgain(compile, this, patched, path);
+        if (settings.isWarm) loadedOnce.add(path);
+        return apply(compile, this, [patched, path, format]);
+      }
       const { loaded: given, restore } = pending;
       restore();
       if (!isUntransformed(text, given)) return apply(compile, this, [text, path, format]);
