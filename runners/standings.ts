@@ -60,7 +60,8 @@ export function judgeBy(files: () => File[]): Judge {
   }
 
   return (variables) => {
-    const standings = variables.map((variable) => judge(variable, files()));
+    const all = files();
+    const standings = variables.map((variable) => judge(variable, all));
     // One value may have two names, of which the program uses one.
     const shown = new Set(variables.filter((_, i) => standings[i] === 'named').map(({ value }) => value));
     return standings.map((standing, i) =>

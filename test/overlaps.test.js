@@ -58,6 +58,26 @@ t.test('a file that changes after it was drafted or foreseen is traced as it is 
   });
 });
 
+t.test('a file that is only foreseen does not give a secret away', async (t) => {
+  const secret = (process.env.OVERLAP_TOKEN = 'q7Hw2xLp9vRt4kZm');
+  t.teardown(() => delete process.env.OVERLAP_TOKEN);
+  const options = inProject(
+    {
+      'a.js':
+        "const token = Object.entries(process.env).find(([name]) => name.startsWith('OVERLAP_'))[1], size = 'a' + 'bc';",
+      'unused.js': 'module.exports = process.env.OVERLAP_TOKEN;',
+    },
+    'a.js',
+  );
+  await withRecorder(options, { mode: 'trace', valueBudget: 1000 }, async (recorder) => {
+    await recorder.server.foresee([path.join(options.cwd, 'unused.js')]);
+    await recorder.run(recorder.job);
+    const written = recorder.streams.flatMap(Object.values).map((file) => fs.readFileSync(file, 'latin1'));
+    t.match(written.join().replaceAll('\0', ''), 'abc');
+    t.notMatch(written.join().replaceAll('\0', ''), secret);
+  });
+});
+
 const LARGE = {
   'fee.js': [
     'exports.fee = (member) => {',

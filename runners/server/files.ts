@@ -54,6 +54,9 @@ interface File {
 /** What is cached of a file. */
 type Outline = Draft & Pick<File, 'kind' | 'needsCompiling' | 'isConvertible' | 'depth'>;
 
+/** While a larger file is drafted, a process that asks for another would have to wait for seconds. */
+const MOST_DRAFTED_AHEAD = 2 ** 20;
+
 function runsAsCommonJs(text: string): boolean {
   try {
     compileFunction(text);
@@ -75,6 +78,8 @@ function unchecked({ loaded, locate }: Output): Output {
 export class Files {
   /** Files that some process has asked for. */
   readonly loaded = new Set<string>();
+  /** Those that have their sites, though no process has asked for them yet. */
+  readonly foreseen = new Set<string>();
   readonly #plan: FileOptions;
   readonly #isSelected: (file: string) => boolean;
   readonly #warn: (problem: Problem) => void;
@@ -87,7 +92,6 @@ export class Files {
   readonly #budget = new PackageBudget();
   readonly #cache = new Cache();
   readonly #drafted = new Map<string, { name: string; text: string; outline: Outline }>();
-  readonly #foreseen = new Set<string>();
   readonly #stripping = new Stripping();
   #hasCompiled = false;
 
@@ -174,11 +178,7 @@ export class Files {
     // Whatever is wrong with it is told if it is loaded.
     return attempt(() => {
       const text = readSource(file);
-      checkSize(text);
-      if (this.#isFolded(file)) {
-        if (isTool(packageOf(file)!)) return undefined;
-        new PackageBudget().take(text);
-      }
+      if (text.length > MOST_DRAFTED_AHEAD || (this.#isFolded(file) && isTool(packageOf(file)!))) return undefined;
       this.#outlineOf({ file, path: this.#nameOf(file), text }, rewriter, true);
       return text;
     });
@@ -189,7 +189,7 @@ export class Files {
     if (this.#files.has(file) || !this.#isSelected(file) || isComponent(file)) return;
     attempt(() => {
       this.#files.set(file, this.#prepare(file, readSource(file), true));
-      this.#foreseen.add(file);
+      this.foreseen.add(this.#nameOf(file));
     });
   }
 
@@ -226,7 +226,7 @@ export class Files {
     if (isOwnWork && text !== (this.#files.get(file)?.text ?? (existsSync(file) && readSource(file))))
       return this.#plain(file, text, by);
     try {
-      if (this.#foreseen.delete(file)) this.#packages?.learnFrom(file, text);
+      if (this.foreseen.delete(this.#nameOf(file))) this.#packages?.learnFrom(file, text);
       // A program may write a file, and load it again.
       if (!this.#files.has(file) || (this.#files.get(file)?.text ?? text) !== text) {
         this.#files.set(file, undefined).set(file, this.#prepare(file, text));

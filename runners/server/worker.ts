@@ -81,7 +81,9 @@ const files = new Files(setup, rewriter, (problem) => {
 
 const ahead = new Ahead((file) => files.draft(file));
 const sent = { sources: 0, counted: 0 };
-const judge = judgeBy(() => rewriter.sources ?? rewriter.counted ?? []);
+/** A file that is only foreseen may never be part of the trace, and so cannot show that a value is no secret. */
+const judged = new Set<Source | CountedSource>();
+const judge = judgeBy(() => [...judged]);
 
 function generate(generated: Generated): string[] | undefined {
   try {
@@ -133,6 +135,8 @@ async function answer(question: LoaderRequest): Promise<unknown> {
     case 'locate':
       return files.locate(question.path, question.line, question.column, question.hash);
     case 'standings':
+      for (const each of rewriter.sources ?? rewriter.counted ?? [])
+        if (!files.foreseen.has(each.path)) judged.add(each);
       return judge(question.variables);
     case 'stopped':
       warnings.push({
