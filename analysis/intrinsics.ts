@@ -18,7 +18,7 @@ export function getterOf<R>(owner: object, key: PropertyKey): (self: object) => 
 }
 
 export const { apply, construct, defineProperty, getOwnPropertyDescriptor, getPrototypeOf, ownKeys } = Reflect;
-export const { assign, create, hasOwn, is, keys } = Object;
+export const { assign, create, hasOwn, is, isExtensible, keys } = Object;
 export const { isArray } = Array;
 export const { isView } = ArrayBuffer;
 export const { max, min, trunc } = Math;

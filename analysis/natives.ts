@@ -32,6 +32,8 @@ export function optimiseLater(): void {
   if (!STAMPS || !process.versions.v8.startsWith('11.')) return;
   setFlagsFromString('--interrupt-budget=200000');
   setFlagsFromString('--bytecode-size-allowance-per-tick=50');
+  // To compile the first round of a loop apart lets checks move out of it, but the calls of probes keep them in.
+  setFlagsFromString('--no-turbo-loop-peeling');
 }
 
 /**

@@ -19,6 +19,7 @@ import {
 } from '../intrinsics.ts';
 import { CALLEE, STAMPS } from '../natives.ts';
 import { join } from '../record/steps.ts';
+import { stampCallee } from '../stamps.ts';
 import type { Model, Shortcut } from './invocation.ts';
 
 export class Callee {
@@ -58,7 +59,7 @@ const SAFE_PROMISE: object = Promise;
 const SAFE_REGEXP: object = RegExp;
 const byTag = new SafeMap<number, Callee>();
 const unstamped = new SafeWeakMap<object, Callee>();
-let recognise: (callee: AnyFunction) => Callee | undefined = () => undefined;
+let recognise: (callee: AnyFunction, isProgram: boolean) => Callee | undefined = () => undefined;
 
 type Stamped = { [CALLEE]?: Callee };
 
@@ -70,11 +71,11 @@ export function define(callee: object, description: Callee): Callee {
   // Some of V8's fast paths check the shape of these.
   if (!STAMPS || callee === SAFE_PROMISE || callee === SAFE_REGEXP || isProxy(callee))
     unstamped.set(callee, description);
-  else (callee as Stamped)[CALLEE] = description;
+  else stampCallee(callee, description);
   return description;
 }
 
-/** Sets how to find the model of a function that is not traced. */
+/** Sets how to find the model of a function. `isProgram` tells that it is traced, and no package's. */
 export function recogniseWith(recogniser: typeof recognise): void {
   recognise = recogniser;
 }
@@ -99,12 +100,10 @@ const isClassText = (text: string): boolean =>
 /** A traced function's first probe names its tag, so closures cost nothing until they are called. */
 function classify(callee: AnyFunction): Callee {
   if (isProxy(callee)) return define(callee, UNKNOWN);
-  const known = recognise(callee);
-  if (known !== undefined) return define(callee, known);
   const text = functionText(callee);
   const at = isClassText(text) ? -1 : indexOf(text, ENTRY_MARK);
   const tag = at < 0 ? 0 : +sliceText(text, indexOf(text, '(', at) + 1, indexOf(text, ')', at));
-  return define(callee, tag ? calleeAt(tag) : UNKNOWN);
+  return define(callee, recognise(callee, tag > 0) ?? (tag ? calleeAt(tag) : UNKNOWN));
 }
 
 /** `constructorTag` is 0 for a class that declares none. */

@@ -65,7 +65,8 @@ const CONSTRUCTORS = new SafeMap<unknown, Callee>()
 export const domConstructor = (callee: AnyFunction): Callee | undefined =>
   CONSTRUCTORS.get(classOfPrototype(peekOwn(callee, 'prototype')));
 
-function forwarderFor(object: object): Forwarder | undefined {
+function forwarderFor(object: object, prototype: object | null | undefined): Forwarder | undefined {
+  if (prototype !== undefined && classOfPrototype(prototype) === null) return undefined;
   const kind = classOf(object);
   if (kind === 'event') return forwarderOfEvent(object);
   // Node's own storage is no proxy, and is kept in a file.

@@ -15,6 +15,7 @@ import {
   toText,
 } from '../intrinsics.ts';
 import { SHADOW, SLOTS, STAMPS } from '../natives.ts';
+import { stampShadow, stampSlots } from '../stamps.ts';
 import type { Members } from './members.ts';
 import { View } from './view.ts';
 
@@ -169,7 +170,7 @@ const slotsOf = (object: object): Slots<Origin> | undefined =>
 
 /** For an object that a literal has just made. */
 export function giveSlots(object: object, slots: Slots<Origin>): void {
-  if (STAMPS) (object as Stamped)[SLOTS] = slots;
+  if (STAMPS) stampSlots(object, slots, true);
   else literalSlots.set(object, slots);
 }
 
@@ -207,35 +208,56 @@ export function matters(object: object): boolean {
   return shadow === undefined ? slotsOf(object) !== undefined : shadow.touched || isWritten(shadow);
 }
 
-let forwarderFor: (object: object) => Forwarder | undefined = () => undefined;
+/** `prototype` is missing for a proxy. */
+let forwarderFor: (object: object, prototype: object | null | undefined) => Forwarder | undefined = () => undefined;
 
 /** Sets how to recognise the objects that need a forwarder from the start. */
 export function findForwardersWith(find: typeof forwarderFor): void {
   forwarderFor = find;
 }
 
-const canStamp = (object: object): boolean => STAMPS && !isProxy(object) && getPrototypeOf(object) !== REGEXP_PROTOTYPE;
+/** Nothing for a proxy, as asking it would fire a trap. */
+const prototypeOf = (object: object): object | null | undefined =>
+  isOrdinary(object) ? getPrototypeOf(object) : undefined;
+
+const canStamp = (prototype: object | null | undefined): boolean =>
+  STAMPS && prototype !== undefined && prototype !== REGEXP_PROTOTYPE;
 
 /** Gives an object that has no slots yet its slots, if nothing but them is needed to follow writes by name. */
-export function stampSlots(object: object): Slots<Origin> | undefined {
-  const isPlain = canStamp(object) && !unstamped.has(object) && forwarderFor(object) === undefined;
-  return isPlain ? ((object as Stamped)[SLOTS] = new Table()) : undefined;
+export function beginSlots(object: object): Slots<Origin> | undefined {
+  const prototype = prototypeOf(object);
+  if (!canStamp(prototype) || unstamped.has(object) || forwarderFor(object, prototype) !== undefined) return undefined;
+  const slots = new Table<Origin>();
+  stampSlots(object, slots);
+  return slots;
 }
 
 function adopt(object: object): Shadow {
-  const shadow = attach(object);
-  const forwarder = forwarderFor(object);
+  const prototype = prototypeOf(object);
+  const shadow = attach(object, prototype);
+  const forwarder = forwarderFor(object, prototype);
   if (forwarder === undefined) return shadow;
   extraOf(shadow).forwarder = forwarder;
   makeSpecial(shadow);
   return shadow;
 }
 
-function attach(object: object): Shadow {
-  const shadow = new Shadow(object, slotsOf(object) ?? new Table());
-  if (!canStamp(object) || !stamp(object, shadow)) {
+/** `shadowOf` for an array that a literal has just made, which needs none of its tests. */
+export function adoptArray(array: unknown[]): Shadow {
+  if (!STAMPS) return shadowOf(array);
+  const shadow = new Shadow(array, new Table());
+  shadow.length = array.length;
+  stampShadow(array, shadow, true);
+  stampSlots(array, shadow.properties, true);
+  return shadow;
+}
+
+function attach(object: object, prototype: object | null | undefined): Shadow {
+  const slots = slotsOf(object);
+  const shadow = new Shadow(object, slots ?? new Table());
+  if (!canStamp(prototype) || !stamp(object, shadow, slots !== undefined)) {
     unstamped.set(object, shadow);
-    if (isProxy(object)) return ((shadow.parent = null), shadow);
+    if (prototype === undefined) return ((shadow.parent = null), shadow);
   }
   if (isArray(object)) shadow.length = object.length;
   else if (isView(object)) {
@@ -245,10 +267,10 @@ function attach(object: object): Shadow {
   return shadow;
 }
 
-function stamp(object: Stamped, shadow: Shadow): boolean {
+function stamp(object: object, shadow: Shadow, hasSlots: boolean): boolean {
   try {
-    object[KEY] = shadow;
-    object[SLOTS] = shadow.properties;
+    stampShadow(object, shadow);
+    if (!hasSlots) stampSlots(object, shadow.properties);
     return true;
   } catch {
     return false; // an object of WebAssembly

@@ -10,6 +10,8 @@ import { values } from '../record/values.ts';
 import { memberOf } from './collections.ts';
 import { matched } from './text.ts';
 
+export const toObjectShortcut: Shortcut = (step, _, origin) => (values.recording ? 0 : derive(step, origin));
+
 /** A revoked proxy makes it throw. */
 export const isArrayShortcut: Shortcut = (step, _, origin, value) =>
   values.recording || (isObject(value) && !isOrdinary(value)) ? 0 : derive(step, origin);

@@ -38,7 +38,7 @@ import { objectFunctions, objectMethods, reflectFunctions } from './object.ts';
 import { newPromise, promiseFunctions, promiseMethods } from './promise.ts';
 import { newProxy, proxyFunctions } from './proxy.ts';
 import { calleeWith, registeredCallee } from './registry.ts';
-import { execShortcut, hasOwnShortcut, isArrayShortcut, memberShortcut } from './shortcuts.ts';
+import { execShortcut, hasOwnShortcut, isArrayShortcut, memberShortcut, toObjectShortcut } from './shortcuts.ts';
 import { sortMethods } from './sort.ts';
 import { readsDate, regExpMethods, setsDate, stringMethods } from './text.ts';
 
@@ -136,6 +136,7 @@ function modelLanguage(realm: typeof globalThis): void {
     keepUnstamped(owner);
   }
   shortcut(realm.Array.prototype.push, pushShortcut);
+  shortcut(realm.Object, toObjectShortcut);
   shortcut(realm.Array.isArray, isArrayShortcut);
   shortcut(realm.Object.prototype.hasOwnProperty, hasOwnShortcut);
   shortcut(realm.RegExp.prototype.exec, execShortcut);
@@ -191,6 +192,12 @@ RESOLVE.model = pure;
 const isRequire = (callee: AnyFunction): boolean => hasOwn(callee, 'resolve') && hasOwn(callee, 'extensions');
 const isResolve = (callee: AnyFunction): boolean => hasOwn(callee, 'paths') && peekOwn(callee, 'name') === 'resolve';
 
+const recognise = (callee: AnyFunction): Callee | undefined =>
+  registeredCallee(callee) ??
+  modelled.get(callee) ??
+  recogniseResolver(callee) ??
+  (isRequire(callee) ? REQUIRE : isResolve(callee) ? RESOLVE : (recogniseSpy(callee) ?? domConstructor(callee)));
+
 /** @startup */
 export function installModels(): void {
   modelLanguage(globalThis);
@@ -198,12 +205,7 @@ export function installModels(): void {
   if (platform !== undefined && platform.global !== globalThis) modelLanguage(platform.global);
   modelCommon();
   findResolutionsWith((promise) => cellOf(promise)?.value);
-  recogniseWith(
-    (callee) =>
-      registeredCallee(callee) ??
-      modelled.get(callee) ??
-      recogniseResolver(callee) ??
-      (isRequire(callee) ? REQUIRE : isResolve(callee) ? RESOLVE : (recogniseSpy(callee) ?? domConstructor(callee))),
-  );
+  // A program makes closures by the million, and of all that is known here such a one can only be a spy.
+  recogniseWith((callee, isProgram) => (isProgram ? recogniseSpy(callee) : recognise(callee)));
   installSpies();
 }

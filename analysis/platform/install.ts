@@ -7,7 +7,7 @@ import stream from 'node:stream';
 import stringDecoder from 'node:string_decoder';
 import url from 'node:url';
 import util from 'node:util';
-import { getPrototypeOf, getterOf, peekOwn, split } from '../intrinsics.ts';
+import { getPrototypeOf, getterOf, isArray, peekOwn, split } from '../intrinsics.ts';
 import { pure, reads, shallow } from '../models/common.ts';
 import { modelClasses, modelMethods, prototypeIn, whenLoaded } from '../models/registry.ts';
 import { modelAborts } from './abort.ts';
@@ -143,9 +143,10 @@ function modelComputations({ global, load }: Platform): void {
   modelMethods(util, {
     'formatWithOptions stripVTControlCharacters styleText toUSVString getSystemErrorName parseEnv': pure,
     parseArgs,
-    isArray: shallow,
     debuglog: newLogger,
   });
+  // In Node 20 this is `Array.isArray` itself, and a second model would hide the shortcut of that.
+  if (peekOwn(util, 'isArray') !== isArray) modelMethods(util, { isArray: shallow });
   modelMethods(getPrototypeOf(global.performance), { 'mark measure clearMarks clearMeasures': shallow });
   whenLoaded('crypto', modelCrypto);
   whenLoaded('internal/crypto/webcrypto', () => modelWebCrypto(load('crypto') as typeof Crypto));

@@ -7,13 +7,13 @@ import { contentsOf, removalsOf, WALK_LIMIT } from '../heap/contents.ts';
 import { noteRead } from '../heap/copied-reads.ts';
 import {
   addSlot,
+  beginSlots,
   extraOf,
   isIndex,
   newSlots,
   NO_SLOTS,
   normalKey,
   shadowOf,
-  stampSlots,
   type Key,
   type Shadow,
   type Slots,
@@ -111,7 +111,7 @@ const DISCARDED = newSlots<Origin>();
 function wroteSlowly(
   step: StepId, object: unknown, name: string, value: unknown, slots: Slots<Origin> | undefined,
 ): Slots<Origin> {
-  const first = slots === undefined && isObject(object) ? stampSlots(object) : undefined;
+  const first = slots === undefined && isObject(object) ? beginSlots(object) : undefined;
   if (first !== undefined && endQuietly(step)) return first;
   if ((first ?? slots ?? NO_SLOTS) !== NO_SLOTS) addSlot(first ?? slots!, name);
   wrote(step, object, name, value);

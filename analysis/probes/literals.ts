@@ -1,7 +1,7 @@
 // Object and array literals collect origins as they are evaluated, and the finished object takes them.
 import type { Origin, StepId } from '../../trace/format.ts';
 import { arraysIterateAsBuilt, refuse, type Cursor } from '../calls/cursor.ts';
-import { giveSlots, newSlots, normalKey, shadowOf } from '../heap/shadow.ts';
+import { adoptArray, giveSlots, newSlots, normalKey, shadowOf } from '../heap/shadow.ts';
 import { reparent, setSlot } from '../heap/slots.ts';
 import { append, create, defineProperty, iteratorKey, ownKeys, propertyIsEnumerable } from '../intrinsics.ts';
 import { bare1, derive } from '../record/steps.ts';
@@ -31,7 +31,7 @@ export function madeObject<T extends object>(object: T, collector: object): T {
 
 /** `extent` is what its length depends on. */
 export function madeArray<T>(array: T[], origins: Origin[], extent: Origin): T[] {
-  const shadow = shadowOf(array);
+  const shadow = adoptArray(array);
   shadow.elements = origins;
   shadow.written = true;
   if (extent !== 0) shadow.properties.length = extent;

@@ -17,16 +17,8 @@ import { max } from '../intrinsics.ts';
 import { keepOutOfLine } from '../natives.ts';
 import { makeAppenders, type Log } from './appenders.ts';
 import { note, rotate, spill, stop } from './sink.ts';
-import {
-  flushValues,
-  logPrimitive,
-  logRecord,
-  logText,
-  recordsLogged,
-  retractDescriptions,
-  rewindLog,
-} from './value-log.ts';
-import { logChange, logValue, restartValues, values } from './values.ts';
+import { flushValues, logText, recordsLogged, retractDescriptions, rewindLog } from './value-log.ts';
+import { logChange, logObject, logValue, restartValues, values } from './values.ts';
 
 const CAPACITY = 1 << 18;
 /** Room for the record that crosses the capacity, and for those made while the stack is too full to spill. */
@@ -70,7 +62,7 @@ export function startRecording(): void {
   grantValues(host.valueBudget);
   values.recording = budget.left > 0;
   if (budget.left <= SHORT_BUDGET && host.segmentBytes === undefined)
-    keepOutOfLine(keep, logValue, logChange, logPrimitive, logRecord, logText);
+    keepOutOfLine(logObject, logChange, logText, spend);
   if (values.recording) setImplicit(0);
   else endValues(0);
 }
@@ -142,9 +134,13 @@ export function flush(): void {
 
 function keep(step: StepId, value: unknown): void {
   // No answer shows the values inside a package, so they must not use up the budget.
-  if (siteOf(step) === Synthetic.Inside || siteOf(step) < FIRST_GENERATED_SITE) return;
+  const site = siteOf(step);
+  if (site === Synthetic.Inside || site < FIRST_GENERATED_SITE) return;
   logValue(step, value);
-  if (--budget.left > 0 && recordsLogged() < recordLimit) return;
+  if (--budget.left <= 0 || recordsLogged() >= recordLimit) spend(step);
+}
+
+function spend(step: StepId): void {
   if (host.segmentBytes === undefined) return endValues(step);
   // Under a window, the budget only says how often to look at the size.
   flush();
@@ -161,9 +157,15 @@ function spillAfter(step: StepId): StepId {
   return step;
 }
 
+/** V8 neither inlines nor optimises this, but it does optimise what this calls. */
 function attend(step: StepId, value: unknown): StepId {
+  return attendNow(step, value);
+}
+
+function attendNow(step: StepId, value: unknown): StepId {
   if (values.recording) keep(step, value);
-  spillAfter(step);
+  knownStep = step;
+  if (log.at >= CAPACITY) flush();
   if (log.implicit === 0) return step;
   const joined = join(step, setImplicit(0));
   if (values.recording) keep(joined, value);

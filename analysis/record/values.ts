@@ -224,14 +224,17 @@ function describeWaiting(): void {
 }
 let rounds = 0;
 
+export function logObject(step: StepId, object: object): void {
+  const id = identify(object);
+  describeWaiting();
+  logRecord(step, Tag.Object, id, 0);
+}
+
 /** `wanted` marks a criterion's value, which is kept whatever it costs. */
 export function logValue(step: StepId, value: unknown, wanted = false): void {
   isWanted = wanted;
-  if (isObject(value)) {
-    const id = identify(value);
-    describeWaiting();
-    logRecord(step, Tag.Object, id, 0);
-  } else logPrimitive(step, value, wanted);
+  if (isObject(value)) logObject(step, value);
+  else logPrimitive(step, value, wanted);
   if (!wanted) return;
   logWindow(value);
   isWanted = false;

@@ -192,7 +192,9 @@ export function libraryOf(value: unknown): Library | undefined {
   if (hasOwn(value, '_isMockFunction'))
     return hasOwn(value, 'mock') && hasMethod(value, 'mockImplementationOnce') ? JEST : undefined;
   if (hasOwn(value, 'isSinonProxy')) return isPlainArray(peekOwn(value, 'args')) ? SINON : undefined;
-  return hasMethod(peekOwn(value, 'and'), 'callFake') && hasMethod(peekOwn(value, 'calls'), 'all')
+  return hasOwn(value, 'and') &&
+    hasMethod(peekOwn(value, 'and'), 'callFake') &&
+    hasMethod(peekOwn(value, 'calls'), 'all')
     ? JASMINE
     : undefined;
 }

@@ -50,6 +50,13 @@ twice(() => {
 });
 
 twice(() => {
+  const list = []; //+
+  list.push(1); //-
+  const same = Object(list); //+
+  see(same === list); //? same === list
+});
+
+twice(() => {
   const last = (a, b, c, d, e, f) => f; //+
   const fourth = (a, b, c, d) => d; //+
   const unused = 1; //-
