@@ -219,6 +219,12 @@ t.test('under Vitest, a test is compared with its own snapshot', SLOW, async (t)
   t.same([instancesIn(found), found.warnings], [['price.js:3#1'], []]);
 });
 
+t.test('a test that has replaced process.cwd keeps its own message', SLOW, async (t) => {
+  const tests = ["it('lost', () => { process.cwd = () => ''; expect(price(11)).toBe(55); });"];
+  const found = await locate({ ...projectIn(DIALECTS.vitest, tests), rerun: false });
+  t.match(found.failures[0].message, /^AssertionError: expected 44 to be 55/);
+});
+
 const FEE = ['const assert = require("node:assert");', 'const fee = (member) => (!member ? 0 : 9);'];
 
 t.test('all instances of an inverted predicate are flipped together', SLOW, async (t) => {

@@ -6,13 +6,13 @@ import {
   append,
   apply,
   defineProperty,
-  getterOf,
   indexOf,
   isNativeError,
   lastIndexOf,
   replace,
   SafeWeakMap,
   sliceText,
+  startsWith,
   toText,
   uncurry,
 } from '../intrinsics.ts';
@@ -22,8 +22,7 @@ type Prepare = (error: Error, frames: NodeJS.CallSite[]) => unknown;
 
 const MADE_UP_NAMES = /(?:\$\$w\w*\.?)+/g;
 const FRAME_POSITION = /^(\s*at (?:async )?(?:[^(\n]*\()?)(.+):(\d+):(\d+)(?=\)?$)/gm;
-const { pathToFileURL } = url;
-const hrefOf = getterOf<string>(URL.prototype, 'href');
+const { fileURLToPath } = url;
 const SafeError = Error;
 const relocations = new SafeWeakMap<object, true>();
 const errorText = uncurry(Error.prototype.toString);
@@ -111,12 +110,17 @@ function restore(error: Error, frames: NodeJS.CallSite[], transformed: string[])
   return restored;
 }
 
+/**
+ * A source map names by its path what was loaded by its URL. To make a URL of each name in a stack instead would call
+ * `process.cwd`, which a test may have replaced.
+ */
+const pathOf = (file: string): string => (startsWith(file, 'file:') ? fileURLToPath(file) : file);
+
 function restoreText(error: Error, text: string, files: string[]): string {
   return replace(FRAME_POSITION, withoutMadeUpNames(text), (whole, before, file, line, column) => {
     let place: ReturnType<typeof host.locate>;
-    // A source map names by its path what was loaded by its URL.
     for (let i = 0; i < files.length; i++)
-      if (files[i] === file || files[i] === hrefOf(pathToFileURL(file))) place = host.locate(file, +line, +column);
+      if (files[i] === file || pathOf(files[i]) === file) place = host.locate(file, +line, +column);
     if (typeof place !== 'object') return whole;
     noteFrame(error, file, place);
     return `${before}${file}:${place.line}:${place.column}`;
