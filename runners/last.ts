@@ -1,7 +1,6 @@
 // The last recording of each project, and its last story, in the cache. Each file appears whole by a rename, and a
 // story names the recording that it is about, so commands can share them with no lock.
-import { randomUUID } from 'node:crypto';
-import { existsSync, readFileSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, statSync, utimesSync } from 'node:fs';
 import path from 'node:path';
 import type { Elision } from '../analysis/host.ts';
 import type { LineStart } from '../slicer/criteria/start.ts';
@@ -16,6 +15,7 @@ import type { Recording } from '../trace/recording.ts';
 import type { Test } from '../trace/tests/results.ts';
 import { attempt, cacheFolder, cachePath, isCacheOff, isSweepDue, sweepCache } from './cache-folder.ts';
 import { recordingOf } from './recording-of.ts';
+import { writeWhole } from './write-whole.ts';
 
 /** A larger one would hold up the answer, and push much else out of the cache. */
 const MOST_KEPT_BYTES = 250_000_000;
@@ -59,16 +59,6 @@ function projectOf(cwd: string): string {
 
 const fileOf = (kind: 'last' | 'story', cwd: string): string =>
   path.join(cachePath(), `${kind}-${digestOf(projectOf(cwd))}`);
-
-function writeWhole(file: string, text: string): void {
-  const partial = `${file}.${randomUUID()}`;
-  try {
-    writeFileSync(partial, text, { mode: 0o600 });
-    renameSync(partial, file);
-  } finally {
-    rmSync(partial, { force: true });
-  }
-}
 
 /** Puts the reason in place of the last recording. It is removed first, as that works on a full disk and with the cache off. */
 export function forgetRecording(cwd: string, reason: string): void {

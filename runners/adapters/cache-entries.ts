@@ -1,8 +1,9 @@
 // What a runner's process keeps in whyslice's cache. An entry appears whole by a rename, so runs need no lock.
-import { createHash, randomUUID } from 'node:crypto';
-import { readFileSync, renameSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { readFileSync, utimesSync } from 'node:fs';
 import { attempt } from '../cache-folder.ts';
 import { settings } from '../child/client.ts';
+import { writeWhole } from '../write-whole.ts';
 
 /** Not in a sandbox, whose files have other paths each time. */
 export const mayCache = settings.cache !== undefined && settings.confinement === undefined;
@@ -18,7 +19,5 @@ export function readEntry<T>(file: string): T | undefined {
 }
 
 export function writeEntry(file: string, value: unknown): void {
-  const partial = `${file}.${randomUUID()}`;
-  attempt(() => (writeFileSync(partial, JSON.stringify(value), { mode: 0o600 }), renameSync(partial, file)));
-  attempt(() => rmSync(partial, { force: true }));
+  attempt(() => writeWhole(file, JSON.stringify(value)));
 }

@@ -1,10 +1,11 @@
 // Keeps drafts between runs, by all that they were made from. It only ever saves time: what it cannot read, trust or
 // write, it passes over. An entry appears whole by a rename, so runs can share the folder with no lock.
-import { createHash, randomUUID } from 'node:crypto';
+import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { crc32 } from 'node:zlib';
 import { attempt, cacheFolder, isSweepDue, sweepCache } from '../cache-folder.ts';
+import { writeWhole } from '../write-whole.ts';
 import type { Draft } from './rewriter.ts';
 
 /** The length of an entry's JSON, and the checksum of all after these. */
@@ -51,14 +52,7 @@ export class Cache {
     const [json, code, head] = [Buffer.from(JSON.stringify(rest)), Buffer.from(text), Buffer.alloc(HEAD_BYTES)];
     head.writeUInt32LE(json.length);
     head.writeUInt32LE(crc32(code, crc32(json)), 4);
-    const partial = `${file}.${randomUUID()}`;
-    try {
-      fs.writeFileSync(partial, Buffer.concat([head, json, code]), { mode: 0o600 });
-      fs.renameSync(partial, file);
-    } catch (error) {
-      fs.rmSync(partial, { force: true });
-      throw error;
-    }
+    writeWhole(file, Buffer.concat([head, json, code]));
     this.#written += json.length + code.length;
     if (!isSweepDue(this.#folder!, this.#written)) return;
     this.#written = 0;
