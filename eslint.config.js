@@ -30,7 +30,7 @@ export default [
       '{analysis,runners/child}/**/*.{ts,cts}',
       'runners/reach.ts',
       'support/{captured,file-kinds,line-index,natives,places}.ts',
-      'trace/{format,links/digest}.ts',
+      'trace/{format,links/digest,packing/codec}.ts',
     ],
     // These clear up after one run of a warm worker, which is not used again if they fail.
     ignores: ['runners/child/{checkpoint,kept-realm,page,reset,warm}.ts'],

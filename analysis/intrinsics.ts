@@ -2,7 +2,7 @@
 // inside the program uses only what is captured here, and avoids `for-of`, spread and array methods.
 // lint/no-replaceable.js checks that.
 import { types } from 'node:util';
-import { indexOf, setPrototypeOf, sliceText, uncurry } from '../support/captured.ts';
+import { getterOf, indexOf, setPrototypeOf, sliceText, uncurry } from '../support/captured.ts';
 
 export * from '../support/captured.ts';
 
@@ -11,11 +11,6 @@ export type AnyFunction = (this: any, ...args: any[]) => any;
 /* eslint-enable */
 
 const { call } = Function.prototype;
-
-/** @startup */
-export function getterOf<R>(owner: object, key: PropertyKey): (self: object) => R {
-  return uncurry(Object.getOwnPropertyDescriptor(owner, key)!.get!);
-}
 
 export const { apply, construct, defineProperty, getOwnPropertyDescriptor, getPrototypeOf, ownKeys } = Reflect;
 export const { assign, create, hasOwn, is, isExtensible, keys } = Object;

@@ -29,7 +29,7 @@ async function measure({ file, at }) {
   const [stream] = recording.streams;
   return {
     steps: recording.counts.get(stream).counts.reduce((sum, count) => sum + count, 0),
-    bytes: 4 * stream.words.length,
+    bytes: stream.words.saved.length,
     lines: slicing.data.lines.length,
     tracing: (started - ran) / 1000,
     slicing: seconds,

@@ -80,7 +80,7 @@ export function keepRecording({ cwd, trace, tests, details }: Recording, making:
   const folder = cacheFolder();
   if (folder === undefined) return;
   const bytes = trace.streams.reduce(
-    (sum, { words, values }) => sum + 4 * words.length + values.words.byteLength + values.text.byteLength,
+    (sum, { words, values }) => sum + words.saved.length + values.words.byteLength + values.text.byteLength,
     0,
   );
   if (bytes > MOST_KEPT_BYTES)

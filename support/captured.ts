@@ -10,6 +10,11 @@ export function uncurry<T, A extends unknown[], R>(method: (this: T, ...args: A)
   return call.bind(method) as (self: T, ...args: A) => R;
 }
 
+/** @startup */
+export function getterOf<R>(owner: object, key: PropertyKey): (self: object) => R {
+  return uncurry(Object.getOwnPropertyDescriptor(owner, key)!.get!);
+}
+
 export const { setPrototypeOf } = Object;
 export const charCodeAt = uncurry(String.prototype.charCodeAt);
 export const sliceText = uncurry(String.prototype.slice);

@@ -74,6 +74,7 @@ export const PROBLEMS = {
     'not-a-trace': ['error', 'The file is not a trace.'],
     'damaged-trace': ['error', 'The trace is cut short or corrupt.'],
     'trace-version': ['error', 'The trace has a format version that this release does not read.'],
+    'no-webassembly': ['error', 'The steps of a long run are packed, and this Node has no WebAssembly to unpack them.'],
     'not-in-trace': ['either', 'The recording has no such file, or no step that answers for that value exactly.'],
     'no-recording': ['error', 'There is no last recording to ask, or it has no story with that entry.'],
     'last-recording': ['note', 'Which run the last recording is of, and how old it is.'],

@@ -3,6 +3,7 @@ import { closeSync, fstatSync, openSync, readSync, renameSync, rmSync, writeSync
 import { crc32 } from 'node:zlib';
 import { refuse, type ProblemCode } from '../support/problem.ts';
 import { FORMAT_VERSION, STREAM_PARTS, type Ending, type Source, type StreamPart } from './format.ts';
+import { unpacked } from './packing/unpack.ts';
 import { Trace, type Stream, type StreamBytes } from './trace.ts';
 import { isIndex, unsoundPartOf } from './validate.ts';
 import type { Stored } from './words.ts';
@@ -88,9 +89,11 @@ function loadPart(part: StreamPart, path: string, file: number, position: number
 }
 
 export function loadStream(files: StreamFiles): StreamBytes {
-  return eachPart((part) =>
+  const stream = eachPart((part) =>
     withFile(files[part], 'r', (file) => loadPart(part, files[part], file, 0, fstatSync(file).size)),
   ) as StreamBytes;
+  const damaged = (): never => refuse('damaged-trace', 'The steps that the run wrote make no sense', 'Run it again.');
+  return { ...stream, steps: unpacked(stream.steps, damaged) };
 }
 
 function appendFile(target: number, path: string): { bytes: number; crc32: number } {
@@ -136,11 +139,12 @@ function* chunksOf({ words, values, notes }: Stream, part: StreamPart): Generato
   if (part === 'notes') yield Buffer.from(notes.map((note) => `${JSON.stringify(note)}\n`).join(''));
   else if (part !== 'steps') yield part === 'values' ? values.words : values.text;
   else {
-    const chunk = new Int32Array(Math.min(words.length, CHUNK_BYTES / 4));
-    for (let at = 0; at < words.length; at += chunk.length) {
-      const count = Math.min(chunk.length, words.length - at);
-      for (let i = 0; i < count; i++) chunk[i] = words.at(at + i);
-      yield chunk.subarray(0, count);
+    const { saved } = words;
+    const buffer = new Uint8Array(Math.min(saved.length, CHUNK_BYTES));
+    for (let at = 0; at < saved.length; at += CHUNK_BYTES) {
+      const chunk = buffer.subarray(0, saved.length - at);
+      saved.read(chunk, at);
+      yield chunk;
     }
   }
 }
@@ -216,7 +220,8 @@ function readTrace(path: string, name: string, isOwn: boolean): { trace: Trace; 
         const { bytes, crc32: sum } = parts[part];
         if (position + bytes > indexAt || scanRange(file, position, bytes) !== sum)
           damaged(`the checksum of its ${part} does not match`);
-        return loadPart(part, path, file, (position += bytes) - bytes, bytes);
+        const loaded = loadPart(part, path, file, (position += bytes) - bytes, bytes);
+        return part === 'steps' ? unpacked(loaded, () => damaged('its steps make no sense')) : loaded;
       }),
     );
     const trace = parsing('notes', () => new Trace(index.sources, streams as StreamBytes[], index.ending));

@@ -1,6 +1,6 @@
 // The words and tables of a trace, as docs/trace-format.md describes them.
 
-export const FORMAT_VERSION = 2;
+export const FORMAT_VERSION = 3;
 
 /** A step's id is the offset of its first word in its stream, so every dependence points backwards. */
 export type StepId = number;

@@ -5,6 +5,8 @@ export interface Stored {
   length: number;
   /** Fills `target` from `position` on, as far as there are bytes. */
   read(target: Uint8Array, position: number): void;
+  /** Set if the bytes are unpacked from these. */
+  packed?: Stored;
 }
 
 const PAGE_BITS = 14;
@@ -13,7 +15,8 @@ export const PAGE_MASK = PAGE_WORDS - 1;
 /** 256 MB. A sweep needs only one, but a graph looks up the other end of each dependence. */
 const MOST_PAGES = 4096;
 
-function storedIn(bytes: Uint8Array): Stored {
+export function storedIn(bytes: Uint8Array | Stored): Stored {
+  if ('read' in bytes) return bytes;
   return { length: bytes.length, read: (target, at) => target.set(bytes.subarray(at, at + target.length)) };
 }
 
@@ -28,9 +31,14 @@ export class Words {
   #lent: (number | undefined)[] = [];
 
   constructor(source: Uint8Array | Stored) {
-    this.#stored = 'read' in source ? source : storedIn(source);
+    this.#stored = storedIn(source);
     this.length = Math.floor(source.length / 4);
     this.#pages = Array.from({ length: (this.length >> PAGE_BITS) + 1 }, () => undefined);
+  }
+
+  /** The bytes as a file has them. */
+  get saved(): Stored {
+    return this.#stored.packed ?? this.#stored;
   }
 
   /** Past the end there are zeros. */

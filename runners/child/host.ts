@@ -9,6 +9,7 @@ import { MOST_GENERATED, SEGMENTS, STREAMS } from '../protocol.ts';
 import { ask, identity, inProject, isSelected, settings } from './client.ts';
 import { environment } from './environment.ts';
 import { leavePlain, wasFolded } from './packages.ts';
+import { Packer } from './packer.ts';
 import { parentage } from './parentage.ts';
 import { realPath } from './real-files.ts';
 import { Segments } from './segments.ts';
@@ -49,6 +50,7 @@ export function createHost(stream: string, save: () => void): Host {
   const { directory, mode, parts, valueBudget = 0, elision = Elision.Arguments, windowBytes } = settings;
   const segments = new Segments(`${directory}/${STREAMS}/${stream}`, mode === 'trace' ? STREAM_PARTS : ['notes']);
   const segmentBytes = windowBytes && windowBytes / SEGMENTS;
+  const packer = new Packer((data, bytes, position) => segments.write('steps', data, bytes, position));
   return {
     valueBudget: segmentBytes ? segmentBytes / BYTES_PER_VALUE : valueBudget,
     elision,
@@ -64,7 +66,10 @@ export function createHost(stream: string, save: () => void): Host {
     loadedBuiltin: (name) => (includes(moduleLoadList, `NativeModule ${name}`) ? getBuiltinModule(name) : undefined),
     beginSegment: (first) => segments.begin(first),
     write(part, data, bytes, position) {
-      if (parts === undefined || includes(parts, part)) segments.write(part, data, bytes, position);
+      if (parts !== undefined && !includes(parts, part)) return;
+      // The steps of a window are numbered anew when it is saved, so they stay plain.
+      if (part === 'steps' && segmentBytes === undefined) packer.append(data, bytes / 4, position / 4);
+      else segments.write(part, data, bytes, position);
     },
     leavePlain,
     stopped: (reason) => void ask('stopped', { reason }),

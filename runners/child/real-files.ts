@@ -47,14 +47,16 @@ export function realPath(path: string): string {
 const { allocUnsafeSlow } = Buffer;
 const decode = TextDecoder.prototype.decode.bind(new TextDecoder('utf-8', { ignoreBOM: true }));
 
-export function readText(path: string): string {
+export function readBytes(path: string): Uint8Array {
   const file = openSync(path, 'r');
   const { size } = fstatSync(file);
   const bytes = allocUnsafeSlow(size);
   for (let at = 0; at < size;) at += readSync(file, bytes, at, size - at, at);
   closeSync(file);
-  return decode(bytes);
+  return bytes;
 }
+
+export const readText = (path: string): string => decode(readBytes(path));
 
 export function writeText(path: string, text: string, flag: 'w' | 'a' = 'w'): void {
   const file = openSync(path, flag);
