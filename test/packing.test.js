@@ -155,6 +155,8 @@ t.test('a long run is packed, and holds the same steps as without WebAssembly', 
 t.test('the last recording of a long run answers further questions', SLOW, async (t) => {
   const cwd = project({ 'app.js': LONG });
   process.env.WHYSLICE_CACHE = project({});
-  t.match((await slice({ cwd, program: 'app.js', at: 'app.js:7:result' })).criteria, [{ value: '2999997' }]);
+  t.match((await slice({ cwd, program: 'app.js', at: 'app.js:7:result', keep: true })).criteria, [
+    { value: '2999997' },
+  ]);
   t.same(linesOf(await slice({ cwd, last: true, at: 'app.js:5:other' })), [2, 3, 5]);
 });
