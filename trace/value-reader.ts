@@ -86,6 +86,8 @@ export class ValueLog {
   /** How many records of objects have been gone through so far. */
   replayed = 0;
   #index: Index | undefined;
+  /** Where in its `steps` the last search has ended. */
+  #found = 0;
   readonly #keys = new Map<number, Keys>();
 
   constructor(words: Int32Array, text: Uint16Array) {
@@ -129,7 +131,9 @@ export class ValueLog {
 
   #recordOf(step: StepId): number | undefined {
     const { steps, positions, late } = this.#indexed;
-    const index = countUpTo(steps, step) - 1;
+    // Past the budget few steps have a value, so a sweep mostly asks between the same two as before.
+    const isAsBefore = steps[this.#found] <= step && !(steps[this.#found + 1] <= step);
+    const index = isAsBefore ? this.#found : (this.#found = Math.max(countUpTo(steps, step) - 1, 0));
     return late.get(step) ?? (steps[index] === step ? positions[index] : undefined);
   }
 

@@ -2,12 +2,13 @@
 // are those of its thin slice (Sridharan, Fink and Bodík 2007): what produced it, without what only found its object.
 // Dependences point backwards, so one sweep gives every step its shortest distance.
 import { copiesBehind } from '../../trace/copies.ts';
-import { FIRST_SITE, FIRST_STEP, Synthetic, type StepId } from '../../trace/format.ts';
+import { ARITY_BITS, FIRST_SITE, FIRST_STEP, Synthetic, type StepId } from '../../trace/format.ts';
 import type { Leg } from '../../trace/links.ts';
 import { keepingAt } from '../../trace/missing.ts';
 import { isLoopTest } from '../../trace/sites.ts';
 import type { Located, Moment, Stream, Trace } from '../../trace/trace.ts';
 import type { Value, ValueLog } from '../../trace/value-reader.ts';
+import { PAGE_MASK } from '../../trace/words.ts';
 import { CONTROL, Need, POTENTIAL, type Closure, type RemoteVisit, type Visit } from '../closure/backward.ts';
 import type { Finding } from '../criteria/criterion.ts';
 import { recordsValue } from '../criteria/sites.ts';
@@ -222,7 +223,7 @@ export function distancesOf(trace: Trace, { linked }: Closure, finding: Finding)
     const { needs, stream } = near.closure;
     const floor = Math.max(from, FIRST_STEP);
     for (let each = needs.before(to, floor); each >= floor; each = needs.before(each, floor)) {
-      const id = stream.siteOf(each);
+      const id = stream.words.borrow(each)[each & PAGE_MASK] >> ARITY_BITS;
       const isFar = --left < 0 && near.distanceOf(each) > NEAR;
       const predicate = isFar && id >= FIRST_SITE ? predicates[id] : undefined;
       const known =
