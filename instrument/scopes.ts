@@ -69,7 +69,7 @@ export function isDirectEval(node: Node): boolean {
   );
 }
 
-export const analyseScopes = ({ program, kind }: Pick<Parsed, 'program' | 'kind'>): ReturnType<typeof analyze> =>
+const analyseScopes = ({ program, kind }: Pick<Parsed, 'program' | 'kind'>): ReturnType<typeof analyze> =>
   analyze(program as never, {
     sourceType: kind === 'module' ? 'module' : 'script',
     globalReturn: kind === 'commonjs',
@@ -79,7 +79,7 @@ export const analyseScopes = ({ program, kind }: Pick<Parsed, 'program' | 'kind'
   });
 
 export class Scopes {
-  readonly #manager: ScopeManager;
+  readonly manager: ScopeManager;
   readonly #variables = new Map<unknown, Variable>();
   readonly #globals = new Set<unknown>();
   readonly #bindings = new Map<Variable, Binding>();
@@ -87,8 +87,8 @@ export class Scopes {
   readonly #exposed = new Set<Scope>();
 
   constructor({ program, kind }: Parsed) {
-    this.#manager = analyseScopes({ program, kind });
-    for (const scope of this.#manager.scopes) {
+    this.manager = analyseScopes({ program, kind });
+    for (const scope of this.manager.scopes) {
       for (const variable of scope.variables)
         for (const name of variable.identifiers) this.#variables.set(name, variable);
       for (const { identifier, resolved } of scope.references) {
@@ -158,12 +158,12 @@ export class Scopes {
   }
 
   #own(node: Node): Scope {
-    return this.#manager.acquire(node as never, true)!;
+    return this.manager.acquire(node as never, true)!;
   }
 
   #scopeAt(node: Node): Scope {
     for (let above = parentOf(node)!; ; above = parentOf(above)!) {
-      const scope = this.#manager.acquire(above as never, true);
+      const scope = this.manager.acquire(above as never, true);
       if (scope !== null) return scope;
     }
   }

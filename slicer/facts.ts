@@ -9,6 +9,7 @@ import type { ScopeFacts } from '../trace/frames/scopes.ts';
 import type { SourceFile, Trace } from '../trace/trace.ts';
 import { ParsedFacts } from './potential/parsed-facts.ts';
 import { scopeFactsOf } from './scope-facts.ts';
+import { SyntaxTrees } from './syntax-trees.ts';
 
 export function spotOf({ kind, node }: Target): Spot {
   const inner = unwrap(node);
@@ -16,7 +17,7 @@ export function spotOf({ kind, node }: Target): Spot {
   return { kind, span: inner.type === 'Identifier' ? [inner.start, inner.start + inner.name.length] : spanOf(inner) };
 }
 
-export function factsOf(trace: Trace): Facts {
+export function factsOf(trace: Trace, trees = new SyntaxTrees()): Facts {
   const parsedFiles = new Map<SourceFile, Parsed>();
   let effects: ParsedFacts | undefined;
   let scopes: ScopeFacts | undefined;
@@ -26,8 +27,8 @@ export function factsOf(trace: Trace): Facts {
       const targets = resolveCriterion(parsed, () => new Scopes(parsed), line, expression);
       return targets.some((target) => target.kind === 'before' && target.path) ? [] : targets.map(spotOf);
     },
-    scopes: () => (scopes ??= scopeFactsOf(trace)),
-    of: (site) => (effects ??= new ParsedFacts(trace)).of(site),
-    untaken: (predicate, next) => (effects ??= new ParsedFacts(trace)).untaken(predicate, next),
+    scopes: () => (scopes ??= scopeFactsOf(trace, trace.sites.keys(), trees)),
+    of: (site) => (effects ??= new ParsedFacts(trace, trees)).of(site),
+    untaken: (predicate, next) => (effects ??= new ParsedFacts(trace, trees)).untaken(predicate, next),
   };
 }

@@ -1,14 +1,13 @@
 // Works out from the sources which scope each site is in, and which variables and functions it touches.
 import type { Scope as Analysed, Variable } from '@typescript-eslint/scope-manager';
 import { isFunction, isLoop, parentOf, spanOf, unwrap, walk, type Node } from '../instrument/ast.ts';
-import { parse } from '../instrument/parse.ts';
-import { analyseScopes } from '../instrument/scopes.ts';
 import { getOrInsert, groupBy } from '../support/maps.ts';
 import type { Site, Source, Span } from '../trace/format.ts';
 import type { ScopeFacts, SiteScope } from '../trace/frames/scopes.ts';
 import { isDefinition, isDeletion, isLoopTest } from '../trace/sites.ts';
 import { contains, isSameSpan } from '../trace/spans.ts';
 import type { Trace } from '../trace/trace.ts';
+import { SyntaxTrees, type SyntaxTree } from './syntax-trees.ts';
 
 const blockOf = (scope: Analysed): Node => scope.block as unknown as Node;
 const isIn = (node: Node | null, span: Span): boolean => node !== null && contains(spanOf(node), span);
@@ -42,9 +41,7 @@ class SourceScopes {
   readonly #loopTests: Map<string, Site[]>;
   readonly #top: number;
 
-  constructor(facts: ScopeFacts, source: Source) {
-    const { program, kind } = parse(source.path, source.text);
-    const manager = analyseScopes({ program, kind });
+  constructor(facts: ScopeFacts, source: Source, { parsed: { program }, scopes: { manager } }: SyntaxTree) {
     this.#facts = facts;
     this.#source = source;
     this.#loopTests = groupBy(source.sites.filter(isLoopTest), ({ statement }) => keyOf(statement));
@@ -221,12 +218,16 @@ class SourceScopes {
 }
 
 /** Of the sources that hold the given sites. */
-export function scopeFactsOf(trace: Trace, sites: Iterable<number> = trace.sites.keys()): ScopeFacts {
+export function scopeFactsOf(
+  trace: Trace,
+  sites: Iterable<number> = trace.sites.keys(),
+  trees = new SyntaxTrees(),
+): ScopeFacts {
   const facts: ScopeFacts = { scopes: [], variables: [], sites: {} };
   const sources = new Set(Array.from(sites, (id) => (trace.sites[id]?.asRun ?? trace.sites[id])?.file.source));
   for (const source of sources) {
     try {
-      if (source !== undefined) new SourceScopes(facts, source).addSites();
+      if (source !== undefined) new SourceScopes(facts, source, trees.of(source)).addSites();
     } catch (error) {
       if (!(error instanceof RangeError)) throw error; // nested too deeply for this thread
     }

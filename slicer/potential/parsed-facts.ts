@@ -1,6 +1,7 @@
 // Works out what potential dependences need to know of a trace's sites from its sources, each when it is asked for.
 import type { Reading, SiteFacts, Writes } from '../../trace/facts.ts';
 import type { Located, SourceFile, Trace } from '../../trace/trace.ts';
+import type { SyntaxTrees } from '../syntax-trees.ts';
 import { Aliases } from './aliases.ts';
 import { Callees } from './callees.ts';
 import { Effects } from './effects.ts';
@@ -16,11 +17,13 @@ export class ParsedFacts {
   readonly #untaken: Untaken;
   readonly #known: SiteFacts[] = [];
 
-  constructor(trace: Trace) {
+  constructor(trace: Trace, trees: SyntaxTrees) {
     this.#sites = trace.sites.map((located) => located?.asRun ?? located);
     const sites = this.#sites.filter((located) => located !== undefined);
     const names = new Set<string | undefined>();
-    this.#files = new Map([...new Set(sites.map(({ file }) => file))].map((file) => [file, syntaxOf(file, names)]));
+    this.#files = new Map(
+      [...new Set(sites.map(({ file }) => file))].map((file) => [file, syntaxOf(file, names, trees)]),
+    );
     const parsed = [...this.#files.values()].filter((syntax) => syntax !== undefined);
     const callees = new Callees(parsed);
     this.#locations = new Locations(new Aliases(parsed, callees));

@@ -10,10 +10,11 @@ import {
   type Node,
   type NodeOf,
 } from '../../instrument/ast.ts';
-import { parse, type Parsed } from '../../instrument/parse.ts';
-import { Scopes, type Binding } from '../../instrument/scopes.ts';
+import type { Parsed } from '../../instrument/parse.ts';
+import type { Binding, Scopes } from '../../instrument/scopes.ts';
 import type { Span } from '../../trace/format.ts';
 import type { SourceFile } from '../../trace/trace.ts';
+import { SyntaxTrees } from '../syntax-trees.ts';
 
 /** Calls of these, on whatever receiver, are far more likely to be of the built-in than of a namesake. */
 export const BUILT_IN_METHODS = new Set(
@@ -105,13 +106,14 @@ export class Syntax {
   readonly #functionNames: Set<string | undefined>;
 
   /** `functionNames` is shared by all files, and this one adds its own. */
-  constructor(file: SourceFile, functionNames: Set<string | undefined>) {
+  constructor(file: SourceFile, functionNames: Set<string | undefined>, trees = new SyntaxTrees()) {
+    const { parsed, scopes } = trees.of(file.source);
     this.#functionNames = functionNames;
-    const { path, source } = (this.#file = file);
-    const parsed = (this.parsed = parse(path, source.text));
+    this.#file = file;
+    this.parsed = parsed;
     this.program = parsed.program;
-    this.#id = source.firstSite;
-    this.scopes = new Scopes(parsed);
+    this.#id = file.source.firstSite;
+    this.scopes = scopes;
     walk(parsed.program, (node, parent) => {
       // Of the nodes with one span the innermost counts, but in `{ a }` that is the value, and not the key.
       if (parent?.type === 'Property' && parent.shorthand && node === parent.key && node !== parent.value) return;
@@ -210,9 +212,13 @@ export class Syntax {
   }
 }
 
-export function syntaxOf(file: SourceFile, functionNames: Set<string | undefined>): Syntax | undefined {
+export function syntaxOf(
+  file: SourceFile,
+  functionNames: Set<string | undefined>,
+  trees?: SyntaxTrees,
+): Syntax | undefined {
   try {
-    return new Syntax(file, functionNames);
+    return new Syntax(file, functionNames, trees);
   } catch (error) {
     if (error instanceof RangeError) return undefined; // nested too deeply for this thread
     throw error;
