@@ -2,7 +2,7 @@ import { AsyncResource } from 'node:async_hooks';
 import { wrapMethod } from '../../analysis/disguise/function-text.ts';
 import { active } from '../child/runtimes.ts';
 import { followAsyncWork, root, type Scope } from '../child/scopes.ts';
-import { isWarm, restart } from '../child/warm.ts';
+import { isWarm, keepListener, restart } from '../child/warm.ts';
 import { FILES_VARIABLE } from '../protocol.ts';
 import { hasMethods, type Adapter } from './adapter.ts';
 
@@ -39,6 +39,15 @@ function scopeOf(test: Test): Scope {
 function allowRestart({ hooks }: Test): void {
   const forget = (): void => Object.values(hooks).forEach((list) => Array.isArray(list) && list.splice(0));
   Object.assign(restart, { hasRunner: true, survivesOpenTests: false, forget });
+}
+
+/** Right after it has made the root, node:test listens for stray errors, so that one fails only the test that has caused it. */
+function keepErrorListeners(): void {
+  const awaited = new Set<string | symbol>(['uncaughtException', 'unhandledRejection']);
+  process.on('newListener', function onListener(event, listener: () => void) {
+    if (awaited.delete(event)) keepListener(listener);
+    if (awaited.size === 0) process.off('newListener', onListener);
+  });
 }
 
 function watch(test: Test): void {
@@ -84,7 +93,8 @@ export const nodeTest: Adapter = {
       configurable: true,
       set(this: Test, value: unknown) {
         Object.defineProperty(this, 'pendingSubtests', { value, writable: true, enumerable: true, configurable: true });
-        if (!this.parent || !/^(Test|Suite)$/.test(this.constructor.name)) return;
+        if (!/^(Test|Suite)$/.test(this.constructor.name)) return;
+        if (!this.parent) return isWarm && !isCommand ? keepErrorListeners() : undefined;
         if (hasMethods('node:test', this, 'run', 'postRun', 'fail', 'getRunArgs')) watch(this);
       },
     });

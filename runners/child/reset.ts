@@ -93,6 +93,11 @@ export class Snapshot {
     }
   }
 
+  /** Lets a listener on `process` outlast the runs. */
+  keep(listener: () => void): void {
+    this.#listeners[0].add(listener);
+  }
+
   /** False if the worker is spoilt. */
   restore(stateful: RegExp | undefined): boolean {
     if (!this.#isClean()) return false;

@@ -45,6 +45,9 @@ export function takeSnapshot(): boolean {
   return !snapshot.holdsProject;
 }
 
+/** For a runner that starts to listen on `process` in the first run, and stays loaded. */
+export const keepListener = (listener: () => void): void => snapshot.keep(listener);
+
 function retrying<T>(operation: () => T): T {
   for (;;) {
     try {
