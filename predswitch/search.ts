@@ -70,7 +70,13 @@ class Searcher {
   }
 
   #paceUntil(isLate: () => boolean): Parameters<typeof inOrder>[1] {
-    return { width: this.#how.engine.lanes.count, mayStart: () => !this.isOver && !isLate() };
+    const { lanes } = this.#how.engine;
+    return {
+      get width() {
+        return lanes.width;
+      },
+      mayStart: () => !this.isOver && !isLate(),
+    };
   }
 
   /** Goes on with the instances that are left, until only `reserve` seconds are. */

@@ -6,16 +6,16 @@ import { parseNotes } from '../../trace/trace.ts';
 import type { Recorder } from './recorder.ts';
 
 export class Lanes extends Interruptible implements Omit<Node.Lanes, never> {
-  readonly count: number;
+  readonly width: number;
   readonly #running = new Set<Promise<unknown>>();
 
   constructor(_: unknown, count: number, stop: StopOptions) {
     super(stop);
-    this.count = count;
+    this.width = count;
   }
 
   async run({ recorder, job, orders, seconds }: Node.RerunRequest): Promise<Node.LaneRun> {
-    while (this.#running.size >= this.count) await Promise.race(this.#running);
+    while (this.#running.size >= this.width) await Promise.race(this.#running);
     const started = performance.now();
     const running = (recorder as unknown as Recorder).execute(
       { ...job, orders, seconds: seconds?.cold },

@@ -3,7 +3,7 @@ import type { Mutant } from '../../mutation/trials.ts';
 import { Dispatcher } from '../../runners/queue/dispatcher.ts';
 import type { Link } from '../../runners/queue/link.ts';
 import { termsOf } from '../../runners/queue/terms.ts';
-import { Budget } from '../../runners/rerun/budget.ts';
+import { Budget, LONGEST_TIMER_MS } from '../../runners/rerun/budget.ts';
 import { doubtsOf } from '../../runners/tests/divergence.ts';
 import { testCodeIn } from '../../runners/tests/roles.ts';
 import { workingDirectory } from '../../support/paths.ts';
@@ -32,7 +32,6 @@ interface Setting {
 }
 
 const SECONDS = 30;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** Fills in `repeated` and `tried` of the evidence. */
 export async function investigate(

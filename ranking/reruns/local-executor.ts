@@ -64,7 +64,7 @@ export class LocalExecutor implements Executor {
   }
 
   get width(): number {
-    return this.engine.lanes.count;
+    return this.engine.lanes.width;
   }
 
   #portable(text: string): string {

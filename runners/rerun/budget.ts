@@ -1,5 +1,8 @@
 // Spends runs and seconds on a list of things to try, on all lanes.
 
+/** Node takes a longer one for one millisecond. */
+export const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
 export class Budget {
   runs: number;
   #end: number;
@@ -33,6 +36,9 @@ export class Budget {
   }
 }
 
+/** The width may grow while no attempt ends. */
+const WIDTH_POLL_MS = 50;
+
 /**
  * Keeps `width` attempts going, and hands their results to `take` in the order of `items`, so that the answer does not
  * depend on which ends first. It stops once `take` gives false, and then drops what was started ahead.
@@ -57,6 +63,7 @@ export async function inOrder<T, R>(
       started.push({ item, result });
     }
   };
+  const widening = setInterval(fill, WIDTH_POLL_MS);
   try {
     for (fill(); started.length > 0; fill()) {
       const { item, result } = started.shift()!;
@@ -64,6 +71,7 @@ export async function inOrder<T, R>(
     }
   } finally {
     isOver = true;
+    clearInterval(widening);
     await Promise.allSettled(started.map(({ result }) => result));
   }
 }

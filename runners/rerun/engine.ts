@@ -23,11 +23,12 @@ import type { Survey } from '../tests/survey.ts';
 import { checkRepeats, isTrusted } from '../tests/trust.ts';
 import { Chance } from './chance.ts';
 import { Lanes, type RerunRequest } from './lanes.ts';
+import { SECONDS } from './limits.ts';
 import { REAL_EFFECTS, type RerunOptions } from './options.ts';
 import { notesOf, rerunOf, type Rerun } from './outcome.ts';
 import { needsPackages } from './packages.ts';
 import { isSteady, Preparation, type PreparedTests, type Run } from './preparation.ts';
-import { onWorkers, Requests, SECONDS } from './requests.ts';
+import { onWorkers, Requests } from './requests.ts';
 
 /** A force on a predicate that is named by its file, as it ran, and its span. */
 export type Forcing = Omit<Force, 'predicate'> & { file: string; span: Span };
@@ -45,6 +46,15 @@ export interface EngineSetup {
   mutable?: RecordingPlan['mutable'];
   /** With this it can trace. It must steer, with the same pins. The engine closes it. */
   tracer?: Recorder;
+}
+
+/** Each takes a copy and a worker. */
+const MOST_SPARE_LANES = 4;
+
+/** None if the user has limited the runs or their time, as further runs may slow the others down. */
+function spareLanesFor({ jobs, timeout }: RerunOptions): number {
+  const cores = availableParallelism();
+  return jobs === undefined && timeout === undefined && cores > 1 ? Math.min(cores, MOST_SPARE_LANES) : 0;
 }
 
 const repeatsIn = ({ tests }: Rerun): Repeats => new Map([...tests].map(([test, again]) => [test, again.test]));
@@ -80,7 +90,7 @@ export class Engine {
     };
     const mode = mutable ? 'mutate' : 'switch';
     this.#counter = new Recorder(options, { mode, mutable, steers: true, pins });
-    this.lanes = new Lanes(project, jobs, options);
+    this.lanes = new Lanes(project, jobs, options, spareLanesFor(options));
     this.#requests = new Requests(options, survey, this.#counter);
     this.#preparation = new Preparation(survey, this.lanes, this.#requests, (...run) => this.#run(...run));
     for (const recorder of [this.#counter, tracer]) {

@@ -4,8 +4,10 @@ import { NEVER_STARTED, optionsFor, type Job } from '../launch.ts';
 import { isCannotWrite, isDiskFull, isNoRoom, noRoom } from '../no-room.ts';
 import type { Orders } from '../protocol.ts';
 import type { Recorder } from '../record.ts';
+import { LONGEST_TIMER_MS } from './budget.ts';
 import { Copies, type Original } from './copies.ts';
 import { Interruptible } from './interruptible.ts';
+import { OVERDUE } from './limits.ts';
 import type { Sandbox } from './sandbox.ts';
 import { Worker, type RawRerun } from './worker.ts';
 
@@ -72,7 +74,9 @@ const startsWorker = ({ readiness, files }: Worker, { worker, only }: Orders): b
     : worker === 'new' || readiness.stream !== undefined;
 
 export class Lanes extends Interruptible {
-  readonly count: number;
+  readonly #count: number;
+  readonly #spare: number;
+  #overdue = 0;
   readonly #copies: Copies;
   readonly #lanes: Lane[] = [];
   readonly #workers = new Set<Worker>();
@@ -84,10 +88,16 @@ export class Lanes extends Interruptible {
   #mayGrow = true;
   #isClosed = false;
 
-  constructor(original: Original, count: number, stop: StopOptions) {
+  constructor(original: Original, count: number, stop: StopOptions, spare = 0) {
     super(stop);
-    this.count = count;
+    this.#count = count;
+    this.#spare = spare;
     this.#copies = new Copies(original, () => this.#isStopped);
+  }
+
+  /** How many runs may go on now. One that is overdue leaves its core to a spare lane. */
+  get width(): number {
+    return this.#count + Math.min(this.#overdue, this.#spare);
   }
 
   get #isStopped(): boolean {
@@ -129,7 +139,8 @@ export class Lanes extends Interruptible {
     let mayWarmUp = warmKey !== undefined && !isExclusive;
     if (this.#lanes.length === 0) await this.prepare();
     while (!this.#isStopped) {
-      const free = this.#lanes.filter(({ isBusy }) => !isBusy);
+      const idle = this.#lanes.filter(({ isBusy }) => !isBusy);
+      const free = this.#lanes.length - idle.length < this.width ? idle : [];
       const warm = free.find((lane) => lane.warm.has(warmKey!));
       const lane = warm ?? free.at(0);
       if (lane !== undefined) {
@@ -137,7 +148,7 @@ export class Lanes extends Interruptible {
         if (warm !== undefined || !mayWarmUp || !this.#lanes.some(({ running }) => running === warmKey)) return lane;
         mayWarmUp = false;
         this.#track(this.#using(lane, () => this.#runIn(lane, unchanged(request))));
-      } else if (this.#mayGrow && this.#lanes.length < this.count && this.#copies.hasRoomForMore)
+      } else if (this.#mayGrow && this.#lanes.length < this.width && this.#copies.hasRoomForMore)
         this.#add().catch(() => (this.#mayGrow = false));
       await new Promise<void>((resolve) => this.#waiting.push(resolve));
     }
@@ -201,12 +212,30 @@ export class Lanes extends Interruptible {
     return this.#runPrimed(lane, { ...request, orders: { ...orders, worker: undefined } });
   }
 
+  async #timed(worker: Worker, orders: Orders, seconds: number | undefined): Promise<RawRerun> {
+    if (!seconds) return worker.run(orders, seconds);
+    let isOverdue = false;
+    const onOverdue = (): void => {
+      if (!isOverdue) this.#overdue++;
+      isOverdue = true;
+      worker.endIfLingering(orders);
+      this.#wake();
+    };
+    const timer = setInterval(onOverdue, Math.min(1000 * OVERDUE * seconds, LONGEST_TIMER_MS));
+    try {
+      return await worker.run(orders, seconds);
+    } finally {
+      clearInterval(timer);
+      if (isOverdue) this.#overdue--;
+    }
+  }
+
   async #runIn(lane: Lane, request: RerunRequest): Promise<LaneRun> {
     const { sandbox, warm } = lane;
     if (!(await this.#mend(lane))) return NOT_RUN;
     const worker = this.#workerFor(lane, request);
     const isWarm = worker.runs > 0 && !startsWorker(worker, request.orders);
-    const raw = await worker.run(request.orders, request.seconds?.[isWarm ? 'warm' : 'cold']);
+    const raw = await this.#timed(worker, request.orders, request.seconds?.[isWarm ? 'warm' : 'cold']);
     // Only Node says what it writes.
     sandbox.isDirty =
       optionsFor(request.job.command).length === 0 ||

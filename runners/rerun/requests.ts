@@ -7,6 +7,7 @@ import type { Recorder } from '../record.ts';
 import { ordersFor, type TestCommand } from '../tests/commands.ts';
 import type { Survey } from '../tests/survey.ts';
 import type { RerunRequest } from './lanes.ts';
+import { BYTES, MUTANT_PREDICATES, PREDICATES, SECONDS } from './limits.ts';
 import type { RerunOptions } from './options.ts';
 import { notesOf, type Rerun } from './outcome.ts';
 
@@ -17,13 +18,6 @@ interface Baseline {
   coldMs: number;
   warm?: { ms: number; worker?: Orders['worker'] };
 }
-
-/** A change may well make a run longer. Each limit is a floor, plus a multiple of what the unchanged run took. */
-const PREDICATES = { floor: 1e6, times: 100 };
-/** Mutants are many, and more of them loop for ever. */
-const MUTANT_PREDICATES = { floor: 5e4, times: 20 };
-const BYTES = { floor: 1 << 30, times: 2 };
-export const SECONDS = { floor: 2, times: 5, tracing: 20 };
 
 /** Set if a command runs the one file that holds these tests. */
 const scriptOf = ({ job: { command }, isAlone }: TestCommand, tests: Test[]): string | undefined =>

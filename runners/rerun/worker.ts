@@ -11,7 +11,7 @@ import { JobProcess, type Confined, type Finished, type Job } from '../launch.ts
 import { isDiskFull } from '../no-room.ts';
 import { ORDERS_PIPE, RUN_END, type Orders, type Readiness } from '../protocol.ts';
 import type { Recorder } from '../record.ts';
-import { watchLingering } from '../tests/lingering.ts';
+import { hasEndedAll, watchLingering } from '../tests/lingering.ts';
 
 /** What one re-run has written, before its tests are judged. */
 export interface RawRerun {
@@ -120,6 +120,16 @@ export class Worker {
     const last = Math.max(0, ...collected.notes.flat().flatMap((note) => (note.type === 'usage' ? note.memory : [])));
     this.#memory = { first: this.#memory?.first ?? last, last };
     return { job: this.#job, finished, readiness: this.readiness, ...collected, ms: performance.now() - started };
+  }
+
+  /** Changed code often fails a test before that has closed its server, and the run would then wait for its time limit. */
+  endIfLingering({ only, steering, worker }: Orders): void {
+    const isChanged = Boolean(steering?.mutant ?? steering?.forces.length);
+    // A hit is confirmed in a fresh process, which has all its time. Jest and Vitest end their runs themselves.
+    if (!isChanged || this.runs === 1 || worker !== undefined) return;
+    const files = this.#recorder.streamsOf(this.#job).map(({ notes }) => notes);
+    const notes = files.map((file) => readFrom(file, this.#offsets.get(file) ?? 0));
+    if (hasEndedAll(notes, only)) void this.stop('timed-out');
   }
 
   /** Takes the files of the run away, and kills what it has left running in process groups of their own. */

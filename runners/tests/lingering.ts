@@ -18,6 +18,16 @@ function hasRunAll(attempts: Attempt[], only: Orders['only'], count: number): bo
   return keys.length > 0 ? keys.every((key) => tests.some((test) => test.key === key)) : tests.length >= count;
 }
 
+const attemptsIn = (notes: Buffer[]): Attempt[] =>
+  notes.flatMap((bytes) => [...(threadOf(parseNotes(bytes))?.attempts.values() ?? [])]);
+
+/** Whether the tests that were ordered by name have ended, and their suites too. */
+export function hasEndedAll(notes: Buffer[], only: Orders['only']): boolean {
+  const attempts = attemptsIn(notes);
+  const areClosed = attempts.every(({ parent, isClosed }) => isClosed || parent === undefined);
+  return areClosed && !only?.keys.includes('') && hasRunAll(attempts, only, Infinity);
+}
+
 /** Calls `end` once a job with `lingersAfter` has run its tests. Returns what stops watching. */
 export function watchLingering(job: Job, streams: () => StreamFiles[], end: () => void): () => void {
   const { lingersAfter, orders } = job;
@@ -28,7 +38,7 @@ export function watchLingering(job: Job, streams: () => StreamFiles[], end: () =
     const size = files.reduce((sum, file) => sum + statSync(file).size, 0);
     [lastSize, quiet] = [size, size === lastSize ? quiet + 1 : 0];
     if (quiet !== QUIET_POLLS) return;
-    const attempts = files.flatMap((file) => [...(threadOf(parseNotes(readFileSync(file)))?.attempts.values() ?? [])]);
+    const attempts = attemptsIn(files.map((file) => readFileSync(file)));
     if (hasRunAll(attempts, orders?.only, lingersAfter)) end();
   }, POLL_MS);
   return () => clearInterval(timer);
