@@ -8,6 +8,7 @@ import t from 'tap';
 import { switchPredicates } from '../dist/index.js';
 import { withSession } from '../dist/predswitch/session.js';
 import { switchOutcomes } from '../dist/predswitch/switch.js';
+import { lacksNode, nodeFolder } from './support/packages.js';
 import { CLI, project, start } from './support/project.js';
 import { contentsOf, DIALECTS, withModules } from './support/runners.js';
 import { codesOf, instancesIn, switchLines } from './support/switching.js';
@@ -254,3 +255,15 @@ for (const [where, link] of [
     t.same(fs.readdirSync(path.join(home, 'store/node_modules/.cache')), ['kept']);
   });
 }
+
+t.test(
+  'a worker stays warm on a Node whose globals load when they are looked at',
+  { skip: lacksNode(22) },
+  async (t) => {
+    const command = [path.join(nodeFolder(22), 'node'), 'main.cjs'];
+    t.match(await switchWatched({ cwd: project({ 'main.cjs': FAULT }), command }), {
+      isWarm: true,
+      critical: [{ line: 2 }],
+    });
+  },
+);

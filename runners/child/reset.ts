@@ -47,6 +47,8 @@ export class Snapshot {
 
   /** Whether the built-ins are as the first run left them. */
   #isClean(): boolean {
+    // Since Node 22, to look at a global such as `Headers` loads its module, and that adds further globals.
+    if (this.#shared === undefined) propertiesOf(globalThis);
     this.#shared ??= SHARED.map(propertiesOf);
     return SHARED.every((object, i) => {
       const [before, keys] = [this.#shared![i], ownKeys(object)];
