@@ -75,7 +75,7 @@ const STATEMENTS = {
   'limits.md': [
     ['runners', '{VALUE_BUDGET} for `slice`'],
     ['runners', '{WHOLE_VALUE_BUDGET} for `run --out` … first {WHOLE_VALUE_BUDGET} steps'],
-    ['analysis/record/steps.ts', 'or {Math.round((LAST_WORD * 4) / 2 ** 30)} GB in the temporary folder'],
+    ['analysis/record/steps.ts', 'or {Math.round((LAST_WORD * 4) / 2 ** 30)} GB unpacked'],
     ['runners/server', 'A source file | {MOST_MEGABYTES} MB'],
     ['instrument/parse.ts', 'or {DEEPEST} open brackets'],
     ['runners', '{MOST_GENERATED} different ones'],

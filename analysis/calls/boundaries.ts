@@ -5,6 +5,7 @@ import {
   functionText,
   getPrototypeOf,
   hasOwn,
+  includes,
   indexOf,
   isObject,
   isProxy,
@@ -18,6 +19,7 @@ import {
   split,
   type AnyFunction,
 } from '../intrinsics.ts';
+import { platform } from '../platform/platform.ts';
 import { calleeOf } from './callee.ts';
 import type { Invocation } from './invocation.ts';
 import { tableOf } from './names.ts';
@@ -52,6 +54,12 @@ const WEB_CLASSES = tableOf<Boundary>([
     'AbortController AbortSignal EventTarget ReadableStream ReadableStreamDefaultReader TransformStream',
     Boundary.Events,
   ],
+]);
+/** Since Node 22, even a look at the descriptor of these loads their module, which would call the program's built-ins. */
+const LAZY_CLASSES = tableOf<string>([
+  ['Headers', 'NativeModule internal/deps/undici/undici'],
+  ['ReadableStream ReadableStreamDefaultReader', 'NativeModule internal/webstreams/readablestream'],
+  ['TransformStream', 'NativeModule internal/webstreams/transformstream'],
 ]);
 /** A module holds a class, which holds its prototype, which holds the methods. */
 const DEEPEST = 3;
@@ -100,7 +108,11 @@ export function catchUp(): void {
     entered.add(name);
     enter(module, boundary, 0, isGenuine);
   });
-  WEB_CLASSES.forEach((boundary, name) => enter(peekOwn(realm, name as string), boundary, 1, isGenuine));
+  WEB_CLASSES.forEach((boundary, name) => {
+    const entry = LAZY_CLASSES.get(name);
+    if (entry === undefined || platform === undefined || includes(platform.loaded, entry))
+      enter(peekOwn(realm, name as string), boundary, 1, isGenuine);
+  });
 }
 
 /** Whether this is a class such as `Array`, which has no state, or a module such as `fs`, whose state is outside the process. */

@@ -48,7 +48,9 @@ function forEachEntry(target: unknown, type: unknown, visit: (entry: Entry) => v
   for (let entry = root?.next; entry !== undefined; entry = entry.next) visit(entry);
 }
 
-export const isEventTarget = (value: unknown): value is object => isMap(symbolField(value, 'kEvents'));
+/** Newer versions of Node make the lists only for the first listener, so those cannot tell. */
+export const isEventTarget = (value: unknown): value is object =>
+  typeof symbolField(value, 'events.maxEventTargetListeners') === 'number';
 
 const addListener: Model = (call) => {
   const { 0: type, 1: listener } = call.args;
