@@ -1,6 +1,7 @@
 // Assertions change nothing that they are given, and a failed one depends on no more than what it found wrong.
 import { Boundary, Role, type Origin, type StepId } from '../../trace/format.ts';
 import type { Blame, ScopeId } from '../../trace/test-notes.ts';
+import { failBareAssertion, quotesItsCall } from '../disguise/bare-assertion.ts';
 import { absences } from '../dom/history.ts';
 import { lookedAt } from '../dom/matchers.ts';
 import { nodeOf } from '../dom/nodes.ts';
@@ -161,6 +162,14 @@ function check(call: Invocation, actual: Operand | undefined, first: number): Re
 /** For `assert.equal(actual, expected)` and its like. */
 export const checking: Model = (call) => check(call, operandOf(call, 0), 1);
 
+/** The same, for one that may word its message from the text of its call. */
+export const asserting: Model = (call) => {
+  const { callee, args } = call;
+  const source = args.length === 1 && !args[0] && quotesItsCall(callee) ? host.textOf(call.site) : undefined;
+  if (source !== undefined) call.target = () => failBareAssertion(callee, args[0], source);
+  return checking(call);
+};
+
 const opening: Model = (call) => check(call, (subject = operandOf(call, 0)), Infinity);
 
 const matching: Model = (call) => check(call, subject, 0);
@@ -194,7 +203,7 @@ export function assertionModel(receiver: unknown): Model | undefined {
   if (role === Role.Matcher) return matching;
   if (role === Role.Declaration) return declaring;
   if (role === Role.Should) return shoulding;
-  if (role === Role.Assertion) return checking;
+  if (role === Role.Assertion) return asserting;
   return isObject(receiver) && contexts.has(receiver) ? ofContext : undefined;
 }
 

@@ -1,5 +1,5 @@
 // Without a message, Node's `assert(x)` quotes the file at its caller's position, which instrumenting has moved.
-import { indexOf, sliceText, split } from '../intrinsics.ts';
+import { functionText, indexOf, sliceText, split, type AnyFunction } from '../intrinsics.ts';
 
 const { getBuiltinModule } = process;
 
@@ -16,12 +16,18 @@ function reindented(call: string): string {
   return text;
 }
 
-/** If `callee` is that `assert`, fails as it would have. `call` is the text of the call. */
-export function failBareAssertion(callee: unknown, value: unknown, call: string): void {
+/** Each test of node:test has a `t.assert.ok` of its own, which can be known only by the function of Node's that it calls. */
+export function quotesItsCall(callee: unknown): callee is AnyFunction {
   const assert: typeof import('node:assert') = getBuiltinModule('node:assert');
-  if (callee !== assert && callee !== assert.strict) return;
+  if (callee === assert || callee === assert.strict) return true;
+  return typeof callee === 'function' && indexOf(functionText(callee), 'innerOk(ok, ') >= 0;
+}
+
+/** If `callee` is such an assertion, fails as it would have. `call` is the text of the call. */
+export function failBareAssertion(callee: unknown, value: unknown, call: string): void {
+  if (!quotesItsCall(callee)) return;
   try {
-    assert(value, `The expression evaluated to a falsy value:\n\n${reindented(call)}\n`);
+    callee(value, `The expression evaluated to a falsy value:\n\n${reindented(call)}\n`);
   } catch (error) {
     (error as { generatedMessage: boolean }).generatedMessage = true;
     throw error;

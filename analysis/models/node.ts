@@ -1,10 +1,7 @@
 // Timers, `require` and output.
-import { checking } from '../calls/assertions.ts';
 import { Callback } from '../calls/callback.ts';
 import type { Model } from '../calls/invocation.ts';
-import { failBareAssertion } from '../disguise/bare-assertion.ts';
 import { reparent } from '../heap/slots.ts';
-import { host } from '../host.ts';
 import { getPrototypeOf, isObject, peekOwn, SafeWeakMap, tail } from '../intrinsics.ts';
 import { originOfExports } from '../probes/modules.ts';
 import { checkpoint } from '../record/checkpoint.ts';
@@ -39,13 +36,6 @@ function modelTimer(timer: unknown): void {
 export const printing: Model = (call) => {
   checkpoint();
   return shallow(call);
-};
-
-export const asserting: Model = (call) => {
-  const { callee, args } = call;
-  const source = args.length === 1 && !args[0] ? host.textOf(call.site) : undefined;
-  if (source !== undefined) call.target = () => failBareAssertion(callee, args[0], source);
-  return checking(call);
 };
 
 export const requiring: Model = (call) => (exports: unknown) => {

@@ -1,7 +1,7 @@
 // Which built-in has which model. To add one, write the model and name it here.
 import assert from 'node:assert';
 import util from 'node:util';
-import { checking } from '../calls/assertions.ts';
+import { asserting, checking } from '../calls/assertions.ts';
 import { Callee, recogniseWith } from '../calls/callee.ts';
 import type { Model, Shortcut } from '../calls/invocation.ts';
 import { cellOf } from '../calls/promises.ts';
@@ -33,7 +33,7 @@ import { functionMethods, reflectCalls } from './function.ts';
 import { newFunction } from './generated.ts';
 import { generatorMethods, iterableMethods, iteratorMethods, listIterators } from './iterators.ts';
 import { clone, jsonFunctions } from './json.ts';
-import { asserting, deferring, inherits, printing, requiring } from './node.ts';
+import { deferring, inherits, printing, requiring } from './node.ts';
 import { objectFunctions, objectMethods, reflectFunctions } from './object.ts';
 import { newPromise, promiseFunctions, promiseMethods } from './promise.ts';
 import { newProxy, proxyFunctions } from './proxy.ts';
@@ -173,10 +173,8 @@ function modelCommon(): void {
   methods(Buffer.prototype as object, bufferMethods);
   remaining(Buffer.prototype as object, numberAccess);
   remaining(console, () => printing);
-  for (const owner of [assert, assert.strict]) {
-    model(owner, asserting);
-    remaining(owner, (name) => (matches(/^[A-Z]/, name) ? pure : checking));
-  }
+  methods(assert, { 'ok strict': asserting });
+  for (const owner of [assert, assert.strict]) remaining(owner, (name) => (matches(/^[A-Z]/, name) ? pure : checking));
   remaining(util.types, () => shallow);
   methods(util, { 'format inspect isDeepStrictEqual': pure });
   methods(util, { inherits });

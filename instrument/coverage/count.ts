@@ -126,14 +126,24 @@ export function count({ path, text, lines, program }: Parsed, firstCounter: numb
     return true;
   }
 
-  /** Node would read the text of a bare `assert(x)` at a column that has moved. */
+  /**
+   * Node words the message of a bare `assert(x)` from the file at the call's column, which a probe before it would move. Since
+   * Node 22 it takes the code as it runs, with any probe in it, and only the first line of that.
+   */
   function guardAssertion(node: Node): void {
     const argument = node.type === 'CallExpression' ? bareAssertionOf(node) : undefined;
-    if (argument === undefined || !output.hasAnyIn(lines.startOf(lines.lineOf(node.start)), node.start)) return;
+    if (argument === undefined) return;
     const callee = text.slice(node.start, (node as NodeOf<'CallExpression'>).callee.end);
     if (!/^[\w$.]+$/.test(callee) || argument.type === 'SequenceExpression') return;
-    output.open(argument.start, insertions.beforeAsserted());
-    output.close(argument.end, insertions.afterAsserted(callee, text.slice(node.start, node.end)));
+    const line = lines.lineOf(node.start);
+    // The guard makes the error, so it starts on the line of the call if it can.
+    const after = node.start + callee.length;
+    const start = /^\(\s*$/.test(text.slice(after, argument.start)) ? after + 1 : argument.start;
+    const guard = [
+      output.open(start, insertions.beforeAsserted()),
+      output.close(argument.end, insertions.afterAsserted(callee, text.slice(node.start, node.end))),
+    ];
+    if (line === lines.lineOf(node.end)) output.dropIfAlone(guard, lines.startOf(line), argument.end);
   }
 
   const counting: Counting = {
@@ -175,5 +185,5 @@ export function count({ path, text, lines, program }: Parsed, firstCounter: numb
     if (specifier !== undefined) source.imports.push(specifier);
   });
   header?.(insertions.header(nextCounter));
-  return { text, source, insertions: output.all, definitions, nextCounter };
+  return { text, source, insertions: output.finish(), definitions, nextCounter };
 }

@@ -1,5 +1,6 @@
 // Text with pieces put in. No piece has a line break, so every line keeps its number.
 import type { LineIndex } from '../../support/line-index.ts';
+import { countUpTo } from '../../support/sorted.ts';
 import type { Locator } from '../output.ts';
 
 export interface Insertion {
@@ -13,32 +14,45 @@ const WORD_END = /[\p{ID_Continue}$]/u;
 
 export class Insertions {
   readonly #text: string;
-  readonly all: Insertion[] = [];
+  readonly #all: Insertion[] = [];
+  readonly #optional: { pieces: Insertion[]; from: number; to: number }[] = [];
 
   constructor(text: string) {
     this.#text = text;
   }
 
+  #add(offset: number, text: string, order: number): Insertion {
+    return this.#all[this.#all.push({ offset, text, order }) - 1];
+  }
+
   /** Of several at one offset, the first to be added is outermost. */
-  open(offset: number, text: string): void {
+  open(offset: number, text: string): Insertion {
     const joinsWord = WORD_END.test(this.#text[offset - 1] ?? '') && WORD_END.test(text[0]);
-    this.all.push({ offset, text: joinsWord ? ` ${text}` : text, order: this.all.length + 1 });
+    return this.#add(offset, joinsWord ? ` ${text}` : text, this.#all.length + 1);
   }
 
   /** Keeps a place for a text that is known only later. */
   reserve(offset: number): (text: string) => void {
-    const insertion = { offset, text: '', order: this.all.length + 1 };
-    this.all.push(insertion);
+    const insertion = this.#add(offset, '', this.#all.length + 1);
     return (text) => void (insertion.text = text);
   }
 
-  close(offset: number, text: string): void {
-    this.all.push({ offset, text, order: -this.all.length });
+  close(offset: number, text: string): Insertion {
+    return this.#add(offset, text, -this.#all.length);
   }
 
-  /** Whether any piece goes in between these offsets, or at either. */
-  hasAnyIn(from: number, to: number): boolean {
-    return this.all.some(({ offset }) => from <= offset && offset <= to);
+  /** These pieces stay only if, by the end, another goes in between the offsets or at either. */
+  dropIfAlone(pieces: Insertion[], from: number, to: number): void {
+    this.#optional.push({ pieces, from, to });
+  }
+
+  finish(): Insertion[] {
+    const offsets = Int32Array.from(this.#all, ({ offset }) => offset).sort();
+    const alone = this.#optional.filter(
+      ({ pieces, from, to }) => countUpTo(offsets, to) - countUpTo(offsets, from - 1) === pieces.length,
+    );
+    const dropped = new Set(alone.flatMap(({ pieces }) => pieces));
+    return this.#all.filter((piece) => !dropped.has(piece));
   }
 }
 
