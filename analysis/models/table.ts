@@ -173,7 +173,7 @@ function modelCommon(): void {
   methods(Buffer.prototype as object, bufferMethods);
   remaining(Buffer.prototype as object, numberAccess);
   remaining(console, () => printing);
-  methods(assert, { 'ok strict': asserting });
+  for (const bare of [assert, assert.ok, assert.strict]) model(bare, asserting);
   for (const owner of [assert, assert.strict]) remaining(owner, (name) => (matches(/^[A-Z]/, name) ? pure : checking));
   remaining(util.types, () => shallow);
   methods(util, { 'format inspect isDeepStrictEqual': pure });
