@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import t from 'tap';
+import { lacksNode, nodeFolder } from './support/packages.js';
 import { CLI, node, placesOf, project, shell, whyslice } from './support/project.js';
 
 const LIB = ['exports.twice = (n) => {', '  return n * 3;', '};'];
@@ -79,4 +80,23 @@ t.test('so does a program on another runtime', async (t) => {
     status: 2,
     stderr: /cannot attach to a program on Bun/,
   });
+});
+
+t.test('tracing does not make Node load the code behind `fetch`', { skip: lacksNode(22) }, async (t) => {
+  const cwd = project({
+    'app.js': [
+      "const { size } = require('node:fs').statSync(__filename);",
+      'console.error(process.moduleLoadList.filter((name) => name.includes("undici")), size > 0);',
+    ],
+  });
+  const { stderr } = await whyslice(
+    cwd,
+    'slice',
+    '--at',
+    'app.js:2',
+    '--',
+    path.join(nodeFolder(22), 'node'),
+    'app.js',
+  );
+  t.equal(stderr, '[] true\n');
 });
