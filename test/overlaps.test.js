@@ -7,7 +7,7 @@ import { withRecorder } from '../dist/runners/record.js';
 import { Ahead } from '../dist/runners/server/ahead.js';
 import { factsFor, filesLoadedBy } from '../dist/runners/tests/foresight.js';
 import { survey } from '../dist/runners/tests/survey.js';
-import { placesOf, project } from './support/project.js';
+import { placesOf, project, ROOT } from './support/project.js';
 
 const HEAD = "const test = require('node:test'), assert = require('node:assert');";
 const PADDING = `// ${'.'.repeat(100_000)}`;
@@ -30,6 +30,13 @@ t.test('files are drafted ahead once there is enough of them, with what they are
   ahead.stop();
   await ahead.offer(path.join(cwd, 'd.js'), 1000);
   t.equal(drafted.length, 3);
+});
+
+t.test('of a suite with thousands of files, only some hundreds are drafted ahead', async (t) => {
+  let drafted = 0;
+  const ahead = new Ahead(() => void drafted++);
+  for (let i = 0; i < 4000; i++) await ahead.offer(`${i}.js`, 500);
+  t.equal(drafted, 400);
 });
 
 t.test('a file that changes after it was drafted or foreseen is traced as it is then', async (t) => {
@@ -106,6 +113,26 @@ t.test('the sources of a trace are foreseen from the survey', async (t) => {
     placesOf(await slice(options)).filter((place) => place.startsWith('fee.js')),
     ['fee.js:1', 'fee.js:2', 'fee.js:3', 'fee.js:4'],
   );
+});
+
+t.test('where all files of tests share a process, only those of the failing tests are foreseen', async (t) => {
+  const options = inProject(
+    {
+      'fee.js': ["const rate = require('./rate.js');", 'exports.fee = () => rate;'],
+      'rate.js': ['module.exports = 40;'],
+      'other.js': ['exports.other = 1;'],
+      'test/fee.js': [
+        "const { fee } = require('../fee.js');",
+        "it('member', () => require('assert').equal(fee(), 35));",
+      ],
+      'test/other.js': ["require('../other.js');", "it('other', () => {});"],
+    },
+    path.join(ROOT, 'node_modules/mocha/bin/mocha.js'),
+  );
+  const surveyed = await survey(options);
+  const failing = surveyed.tests.filter(({ failure }) => failure);
+  const names = filesLoadedBy(options.cwd, surveyed, failing).map(({ path }) => path);
+  t.same(names.sort(), ['fee.js', 'rate.js', 'test/fee.js']);
 });
 
 /** `inTest` runs in the failing test, and knows whether it `isCopy`, and the `rows` of the log so far. */

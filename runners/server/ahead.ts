@@ -5,7 +5,7 @@ import { resolveModule } from './resolve.ts';
 /** With less text than this, a run would hardly wait for the instrumenter anyway. */
 const LEAST_BYTES = 100_000;
 /** The tests that fail may load only a small part of a large project. */
-const MOST_BYTES = 4_000_000;
+const MOST = { bytes: 4_000_000, files: 400 };
 /** A `require` that is indented may well be inside a function that is never called. */
 const REQUIRED = /^(?:[\w}].*?)?\brequire\(['"]([^'"]+)['"]\)/gm;
 
@@ -31,7 +31,11 @@ export class Ahead {
     this.#offeredBytes += bytes;
     if (this.#isBusy || this.#offeredBytes < LEAST_BYTES) return;
     this.#isBusy = true;
-    while (!this.#isStopped && this.#taken < this.#files.size && this.#draftedBytes < MOST_BYTES) {
+    while (
+      !this.#isStopped &&
+      this.#taken < Math.min(this.#files.size, MOST.files) &&
+      this.#draftedBytes < MOST.bytes
+    ) {
       this.#take();
       await turn();
     }

@@ -24,18 +24,25 @@ const countsAsItLoads = ({ statements, text }: CountedSource): boolean =>
     ({ owner, span: [start] }) => owner === undefined && !/[ \t]/.test(text[text.lastIndexOf('\n', start) + 1]),
   );
 
-/** The files that these tests had loaded in the survey. One that only declares things is known by its importer. */
-export function filesLoadedBy(cwd: string, { counted }: Pick<Survey, 'counted'>, tests: Test[]): CountedSource[] {
+/**
+ * The files that these tests had loaded in the survey. One that only declares things is known by its importer. If their process
+ * had other files of tests too, as under Mocha, a repeat leaves those out, and so loads only what its own files import.
+ */
+export function filesLoadedBy(cwd: string, survey: Survey, tests: Test[]): CountedSource[] {
   const lists = new Set(
     tests.flatMap(({ setUp, enclosing, early, late }) => [...setUp, ...enclosing, ...early.counts, ...late.counts]),
   );
   const raised = new Set([...lists].flatMap((pairs) => pairs.filter((_, i) => i % 2 === 0)));
-  const loaded = new Set(counted.filter(({ statements }) => statements.some(({ counter }) => raised.has(counter))));
-  const others = new Map(counted.flatMap((file) => (loaded.has(file) ? [] : [[path.resolve(cwd, file.path), file]])));
+  const hasRun = ({ statements }: CountedSource): boolean => statements.some(({ counter }) => raised.has(counter));
+  const counted = new Map(survey.counted.map((source) => [path.resolve(cwd, source.path), source]));
+  const filesOf = (some: Test[]): CountedSource[] => some.flatMap(({ file }) => counted.get(file ?? '') ?? []);
+  const own = new Set(filesOf(tests));
+  const isShared = filesOf(survey.tests).some((source) => !own.has(source) && hasRun(source));
+  const loaded = isShared ? own : new Set(survey.counted.filter(hasRun));
   for (const { path: name, imports } of loaded) {
     for (const specifier of imports) {
-      const imported = others.get(resolveModule(specifier, path.resolve(cwd, name)) ?? '');
-      if (imported !== undefined && !countsAsItLoads(imported)) loaded.add(imported);
+      const imported = counted.get(resolveModule(specifier, path.resolve(cwd, name)) ?? '');
+      if (imported !== undefined && (hasRun(imported) || !countsAsItLoads(imported))) loaded.add(imported);
     }
   }
   return [...loaded];
