@@ -64,8 +64,11 @@ async function measure({ engine, failing: [test] }) {
     }
   });
   const isRepeated = ([counter]) => !prepared.warm?.startUp?.has(counter);
-  const gistOf = (rerun) =>
-    JSON.stringify([rerun.tests.get(test).outcome, [...countsOf(rerun)].filter(isRepeated).sort()]);
+  function gistOf(rerun) {
+    const { outcome } = rerun.tests.get(test);
+    // The counters of a run that was killed depend on the moment.
+    return JSON.stringify([outcome, outcome === 'timed-out' ? [] : [...countsOf(rerun)].filter(isRepeated).sort()]);
+  }
   const compared = made.slice(made.length - Math.min(COMPARED, made.length));
   let alike = 0;
   for (const { flip, rerun } of compared)
