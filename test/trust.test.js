@@ -52,6 +52,10 @@ t.test('failures are compared by verdict, place and message, but not by ids', as
     ),
     [true, true],
   );
+  for (const format of ['toUTCString', 'toString']) {
+    const [first, later] = [0, 61_000].map((ms) => failing(`expires ${new Date(2030, 0, 1, 12, 0, 0, ms)[format]()}`));
+    t.same(compared(first, later), [true, true], format);
+  }
   t.same(compared(failing("expected 'a' to be 5"), failing("expected 'b' to be 6")), [true, false]);
   const quoting = (column) =>
     failing(`threw\n  > 2 | b(c());\n      | ${'^'.padStart(column)}\n\n      at b (a.js:2:${column})`);

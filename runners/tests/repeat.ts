@@ -15,6 +15,10 @@ const PATIENCE = 10;
 /** With more files of tests than this in one process, it is worth a try to load only those that are needed. */
 const MANY_FILES = 50;
 
+type CommandOf = typeof aloneCommand;
+
+const leanIfManyFiles: CommandOf = (survey, test) => leanCommand(survey, test, MANY_FILES);
+
 const positionOf = ({ lineage = [], file }: Test): string =>
   JSON.stringify([file, lineage.map(({ position }) => position)]);
 
@@ -39,21 +43,20 @@ export class Repeater {
   readonly #recorder: Recorder;
   readonly #survey: Survey;
   readonly #seconds: number | undefined;
-  /** For each test that has ended as in the survey: whether it did so with the other tests skipped. */
-  readonly #isAlone: Map<Test, boolean>;
-  readonly #needOtherFiles = new Set<Test>();
+  /** For each test that has ended as in the survey, the cheapest command in which it did. */
+  readonly #commands: Map<Test, CommandOf>;
 
   /** `seconds` is for a command that has no limit of its own. */
-  constructor(recorder: Recorder, survey: Survey, seconds?: number, isAlone = new Map<Test, boolean>()) {
+  constructor(recorder: Recorder, survey: Survey, seconds?: number, commands = new Map<Test, CommandOf>()) {
     this.#recorder = recorder;
     this.#survey = survey;
     this.#seconds = seconds;
-    this.#isAlone = isAlone;
+    this.#commands = commands;
   }
 
   /** One that starts each test in the same way, under another recorder. */
   under(recorder: Recorder, seconds: number): Repeater {
-    return new Repeater(recorder, this.#survey, seconds, this.#isAlone);
+    return new Repeater(recorder, this.#survey, seconds, this.#commands);
   }
 
   get isInterrupted(): boolean {
@@ -61,7 +64,7 @@ export class Repeater {
   }
 
   /** Runs one command for each group of tests. */
-  async #run(groups: Iterable<Test[]>, commandOf: typeof aloneCommand): Promise<Repeats> {
+  async #run(groups: Iterable<Test[]>, commandOf: CommandOf): Promise<Repeats> {
     const [recorder, survey] = [this.#recorder, this.#survey];
     const repeats: Repeats = new Map();
     for (const tests of groups) {
@@ -84,36 +87,36 @@ export class Repeater {
     return repeats;
   }
 
-  async #runAlone(tests: Test[]): Promise<Repeats> {
-    const byProcess = (some: Test[]): Iterable<Test[]> => groupBy(some, (test) => test.mainProcess).values();
-    const untried = tests.filter((test) => !this.#needOtherFiles.has(test));
-    const lean = await this.#run(byProcess(untried), (survey, test) => leanCommand(survey, test, MANY_FILES));
-    const rest = tests.filter((test) => !endsSame(test, lean.get(test)));
-    for (const test of rest) this.#needOtherFiles.add(test);
-    return new Map([...lean, ...(await this.#run(byProcess(rest), aloneCommand))]);
+  #runByProcess(tests: Test[], commandOf: CommandOf): Promise<Repeats> {
+    return this.#run(groupBy(tests, (test) => test.mainProcess).values(), commandOf);
   }
 
   runWhole(tests: Test[]): Promise<Repeats> {
     return this.#run(groupBy(tests, (test) => test.job).values(), wholeCommand);
   }
 
-  /** A test that ends otherwise alone may need a build or an earlier test, and gets the whole command. */
-  async run(tests: Test[]): Promise<Repeats> {
-    const untried = tests.filter((test) => !this.#isAlone.has(test));
-    const repeats = await this.#runAlone(tests.filter((test) => this.#isAlone.get(test) !== false));
-    // The whole command is no help to a test that ends in a new way each time, as a flaky one does.
-    const unclear = untried.filter((test) => {
+  /** Runs the tests that `commandOf` is known or still hoped to repeat, and notes those that it does. */
+  async #tryAlone(tests: Test[], commandOf: CommandOf): Promise<Repeats> {
+    const due = tests.filter((test) => (this.#commands.get(test) ?? commandOf) === commandOf);
+    const repeats = await this.#runByProcess(due, commandOf);
+    for (const [test, again] of repeats) if (endsSame(test, again)) this.#commands.set(test, commandOf);
+    // A fuller command is no help to a test that ends in a new way each time, as a flaky one does.
+    const unclear = due.filter((test) => {
       const again = repeats.get(test);
-      return again !== undefined && again.failure?.reason !== 'killed' && !endsSame(test, again);
+      return !this.#commands.has(test) && again !== undefined && again.failure?.reason !== 'killed';
     });
-    for (const [test, again] of await this.#runAlone(unclear))
-      if (endsAlike(test, again) && !endsSame(repeats.get(test)!, again)) this.#isAlone.set(test, true);
-    for (const test of untried) if (endsSame(test, repeats.get(test))) this.#isAlone.set(test, true);
-
-    for (const [test, again] of await this.runWhole(tests.filter((test) => this.#isAlone.get(test) !== true))) {
-      repeats.set(test, again);
-      if (endsAlike(test, again)) this.#isAlone.set(test, false);
-    }
+    for (const [test, again] of await this.#runByProcess(unclear, commandOf))
+      if (endsAlike(test, again) && !endsSame(repeats.get(test)!, again)) this.#commands.set(test, commandOf);
     return repeats;
+  }
+
+  /** A test that ends otherwise alone may need another file of tests, an earlier test or a build, so each try runs more. */
+  async run(tests: Test[]): Promise<Repeats> {
+    const alone = [...(await this.#tryAlone(tests, leanIfManyFiles)), ...(await this.#tryAlone(tests, aloneCommand))];
+    const whole = await this.runWhole(
+      tests.filter((test) => (this.#commands.get(test) ?? wholeCommand) === wholeCommand),
+    );
+    for (const [test, again] of whole) if (endsAlike(test, again)) this.#commands.set(test, wholeCommand);
+    return new Map([...alone, ...whole]);
   }
 }
