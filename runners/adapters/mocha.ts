@@ -1,7 +1,8 @@
 import type { EventEmitter } from 'node:events';
+import { createRequire } from 'node:module';
 import { wrapMethod } from '../../analysis/disguise/function-text.ts';
 import { root, type Scope } from '../child/scopes.ts';
-import { isWarm, restart, takeSnapshot } from '../child/warm.ts';
+import { isWarm, keepPackages, restart } from '../child/warm.ts';
 import { becomeMainProcess, hasMethods, type Adapter } from './adapter.ts';
 
 interface Runnable {
@@ -27,7 +28,7 @@ interface Runner extends EventEmitter {
 }
 
 interface Mocha {
-  options: object;
+  options: { rootHooks?: object; globalSetup?: unknown[]; globalTeardown?: unknown[] };
   files: string[];
   loadFilesAsync(): Promise<void>;
   run(done: () => void): void;
@@ -78,18 +79,27 @@ function watch(runner: Runner): void {
   for (const [event, listener] of Object.entries(listeners)) runner.prependListener(event, listener);
 }
 
+const hasPlugins = ({ rootHooks, globalSetup = [], globalTeardown = [] }: Mocha['options']): boolean =>
+  rootHooks !== undefined || globalSetup.length + globalTeardown.length > 0;
+
 /** Each later run gets a new instance like the first, which leaves out reading the command line and the configuration. */
+function restartLike({ options, files }: Mocha, Mocha: MochaClass): void {
+  const setUp = keepPackages();
+  // The options would go on calling the functions of the first run, with the state of its modules.
+  if (setUp.length > 0 && hasPlugins(options)) return;
+  restart.hasRunner = true;
+  restart.start = async () => {
+    for (const file of setUp) createRequire(file)(file);
+    const instance = Object.assign(new Mocha(options), { files });
+    await instance.loadFilesAsync();
+    instance.run(() => {});
+  };
+}
+
 function allowRestart(Mocha: MochaClass): void {
   let isFirst = true;
-  wrapMethod(Mocha.prototype, 'loadFilesAsync', ({ options, files }, proceed) => {
-    if (isFirst && takeSnapshot()) {
-      restart.hasRunner = true;
-      restart.start = async () => {
-        const instance = Object.assign(new Mocha(options), { files });
-        await instance.loadFilesAsync();
-        instance.run(() => {});
-      };
-    }
+  wrapMethod(Mocha.prototype, 'loadFilesAsync', (instance, proceed) => {
+    if (isFirst) restartLike(instance, Mocha);
     isFirst = false;
     return proceed();
   });

@@ -40,9 +40,11 @@ export class Snapshot {
   #shared: Properties[] | undefined;
   #repaired: [object, Properties][] | undefined;
 
-  /** Whether code of the project is loaded already, and so could not be loaded afresh. */
-  get holdsProject(): boolean {
-    return [...this.#modules].some((file) => !isDependency(file) && !file.startsWith(OWN_FOLDER));
+  /** Lets the project's modules that are loaded already be loaded afresh too. Gives those that no other of them has required. */
+  releaseProject(): string[] {
+    const files = new Set([...this.#modules].filter((file) => !isDependency(file) && !file.startsWith(OWN_FOLDER)));
+    for (const file of files) this.#modules.delete(file);
+    return [...files].filter((file) => !files.has(cache[file].parent?.filename ?? ''));
   }
 
   /** Whether the built-ins are as the first run left them. */

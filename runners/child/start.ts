@@ -59,7 +59,7 @@ export function start(): void {
   });
   if (settings.confinement !== undefined || !settings.sparesDetached) watchDetached();
   if (settings.confinement !== undefined) confine(settings.confinement);
-  else if (settings.keepsLaunches) watchPorts();
+  if (settings.confinement !== undefined || settings.keepsLaunches) watchPorts();
   // The environment may hold secrets, so it is never part of a trace.
   if (settings.keepsLaunches && isMainThread && inside === undefined) {
     const launch = { command: [execPath, ...execArgv, ...argv.slice(1)], cwd: process.cwd(), env };

@@ -39,10 +39,10 @@ const { reallyExit } = internals;
 const STANDARD_STREAMS = /^(Pipe|TTY)Wrap$/;
 let snapshot: Snapshot;
 
-/** What is loaded by now stays loaded. False if some of it belongs to the project. */
-export function takeSnapshot(): boolean {
+/** The packages that are loaded by now stay loaded. Gives the files of the project that a later run has to require again. */
+export function keepPackages(): string[] {
   snapshot = new Snapshot();
-  return !snapshot.holdsProject;
+  return snapshot.releaseProject();
 }
 
 /** For a runner that starts to listen on `process` in the first run, and stays loaded. */
@@ -108,7 +108,7 @@ function loadMain(script: string): void {
 }
 
 export function stayWarm(script: string): void {
-  takeSnapshot();
+  snapshot = new Snapshot();
   const { emit } = Object.getPrototypeOf(process) as NodeJS.Process & { emit: AnyFunction };
   let hasWarned = false;
   let isEnding = false;

@@ -32,6 +32,8 @@ export const notesOf = <T extends SteeringNote['type']>(
   type: T,
 ): (Note & { type: T })[] => notes.filter((note): note is Note & { type: T } => note.type === type);
 
+export const hasTakenPort = (rerun: Rerun): boolean => notesOf(rerun, 'effect').some(({ effect }) => effect === 'port');
+
 /** An error of the language, or one that was thrown on purpose, but not an assertion's. */
 const isCrash = ({ reason, message }: Failure): boolean =>
   reason === 'killed' || /^(?!\w*Assert)\w*Error\b(?!: expect)/.test(message);

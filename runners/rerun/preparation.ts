@@ -9,7 +9,7 @@ import { mayTakeSnapshots } from '../tests/selection.ts';
 import type { Survey } from '../tests/survey.ts';
 import type { Control, Lanes, RerunRequest } from './lanes.ts';
 import { haveSameCounts, startUpCounters } from './likeness.ts';
-import { countsOf, rerunOf, type Rerun } from './outcome.ts';
+import { countsOf, hasTakenPort, rerunOf, type Rerun } from './outcome.ts';
 import { onWorkers, type Requests } from './requests.ts';
 
 /** Tests that one command runs, with what an unchanged run has shown about them. */
@@ -92,7 +92,7 @@ export class Preparation {
     const baseline = await this.#run(tests, first);
     const steady = tests.filter((test) => isSteady(baseline, test));
     const prepared: PreparedTests = { command, tests: steady, baseline, coldMs: baseline.ms };
-    const mayBeWarm = steady.length > 0 && !first.isExclusive;
+    const mayBeWarm = steady.length > 0 && !(first.isExclusive && hasTakenPort(baseline));
     if (mayBeWarm) prepared.warm = await this.#warmthOf(prepared, tests, worker);
     if (baseline.readiness.keepsWorker && (prepared.warm === undefined || steady.length < tests.length)) {
       // Only the first file has had a new worker, and keeping one may have failed, so the baseline may itself be spoilt.

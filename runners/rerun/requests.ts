@@ -9,7 +9,7 @@ import type { Survey } from '../tests/survey.ts';
 import type { RerunRequest } from './lanes.ts';
 import { BYTES, MUTANT_PREDICATES, PREDICATES, SECONDS } from './limits.ts';
 import type { RerunOptions } from './options.ts';
-import { notesOf, type Rerun } from './outcome.ts';
+import { hasTakenPort, notesOf, type Rerun } from './outcome.ts';
 
 /** What an unchanged run of some tests has taken. */
 interface Baseline {
@@ -80,6 +80,8 @@ export class Requests {
     const secondsFor = (ms: number): number => this.#secondsFor(ms + restartsMs / SECONDS.times);
     return {
       ...first,
+      // The port of the survey may have been that of another test in the same process.
+      isExclusive: first.isExclusive && hasTakenPort(baseline),
       job: { ...command.job, nodeOptions: `--max-old-space-size=${Math.ceil(steering.memory / 2 ** 20)}` },
       orders: { ...first.orders, steering },
       seconds: { cold: secondsFor(coldMs), warm: secondsFor(warm?.ms ?? coldMs) },
