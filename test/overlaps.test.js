@@ -23,21 +23,26 @@ t.test('files are drafted ahead once there is enough of them, with what they are
   });
   const drafted = [];
   const ahead = new Ahead((file) => (drafted.push(path.basename(file)), fs.readFileSync(file, 'utf8')));
-  await ahead.offer(path.join(cwd, 'a.js'), 1000);
+  await ahead.offer(path.join(cwd, 'a.js'), 5000);
   t.same(drafted, []);
   await ahead.offer(path.join(cwd, 'c.js'), 100_000);
   t.same(drafted, ['a.js', 'c.js', 'b.js']);
   ahead.stop();
-  await ahead.offer(path.join(cwd, 'd.js'), 1000);
+  await ahead.offer(path.join(cwd, 'd.js'), 5000);
   t.equal(drafted.length, 3);
 });
 
-t.test('of a suite with thousands of files, only some hundreds are drafted ahead', async (t) => {
-  let drafted = 0;
-  const ahead = new Ahead(() => void drafted++);
-  for (let i = 0; i < 4000; i++) await ahead.offer(`${i}.js`, 500);
-  t.equal(drafted, 400);
-});
+t.test(
+  'of a suite with thousands of files, no small one is drafted ahead, and only some hundreds of the others',
+  async (t) => {
+    let drafted = 0;
+    const ahead = new Ahead(() => void drafted++);
+    for (let i = 0; i < 4000; i++) await ahead.offer(`small${i}.js`, 500);
+    t.equal(drafted, 0);
+    for (let i = 0; i < 4000; i++) await ahead.offer(`${i}.js`, 5000);
+    t.equal(drafted, 400);
+  },
+);
 
 t.test('a file that changes after it was drafted or foreseen is traced as it is then', async (t) => {
   const options = inProject(

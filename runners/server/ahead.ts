@@ -4,6 +4,8 @@ import { resolveModule } from './resolve.ts';
 
 /** With less text than this, a run would hardly wait for the instrumenter anyway. */
 const LEAST_BYTES = 100_000;
+/** A smaller file is quickly instrumented once it is asked for, and a large suite has thousands that never will be. */
+const LEAST_FILE_BYTES = 2000;
 /** The tests that fail may load only a small part of a large project. */
 const MOST = { bytes: 4_000_000, files: 400 };
 /** A `require` that is indented may well be inside a function that is never called. */
@@ -27,6 +29,7 @@ export class Ahead {
 
   /** For a file that another run has loaded. What it requires is drafted too, since that run has not told of packages. */
   async offer(file: string, bytes: number): Promise<void> {
+    if (bytes < LEAST_FILE_BYTES) return;
     this.#files.add(file);
     this.#offeredBytes += bytes;
     if (this.#isBusy || this.#offeredBytes < LEAST_BYTES) return;
