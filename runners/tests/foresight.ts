@@ -26,7 +26,7 @@ const countsAsItLoads = ({ statements, text }: CountedSource): boolean =>
 
 /**
  * The files that these tests had loaded in the survey. One that only declares things is known by its importer. If their process
- * had other files of tests too, as under Mocha, a repeat leaves those out, and so loads only what its own files import.
+ * had other files of tests too, as under Mocha, it gives only what their own files import, as a repeat may leave those out.
  */
 export function filesLoadedBy(cwd: string, survey: Survey, tests: Test[]): CountedSource[] {
   const lists = new Set(
